@@ -1,0 +1,106 @@
+package limit
+
+import (
+	"context"
+	"time"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+)
+
+// stepsBetweenLooks is how often a Meter looks at the clock and the context, which cost more than counting.
+const stepsBetweenLooks = 4096
+
+// A Meter counts one evaluation's work against its Limits. It belongs to one goroutine.
+// Once it has failed it keeps failing, so nothing can swallow a limit.
+type Meter struct {
+	Limits Limits
+
+	ctx      context.Context
+	deadline time.Time // set at the first look, so short evaluations never read the clock
+	ready    int       // steps that may be taken before the next look
+	reserve  int       // steps beyond those
+	bytes    int
+}
+
+// NewMeter returns a started Meter.
+func NewMeter(ctx context.Context, limits Limits) *Meter {
+	m := &Meter{Limits: limits.OrDefaults()}
+	m.Start(ctx)
+	return m
+}
+
+// Start begins a new evaluation with a full budget.
+func (m *Meter) Start(ctx context.Context) {
+	m.ctx, m.deadline, m.bytes = ctx, time.Time{}, m.Limits.Bytes
+	m.ready = min(stepsBetweenLooks, m.Limits.Steps)
+	m.reserve = m.Limits.Steps - m.ready
+}
+
+// Spend counts steps of work. A step is about the cost of a call in the language: some tens of nanoseconds.
+func (m *Meter) Spend(steps int) error {
+	if m.ready -= steps; m.ready < 0 {
+		return m.look()
+	}
+	return nil
+}
+
+func (m *Meter) look() error {
+	m.reserve, m.ready = max(m.reserve+m.ready, -1), 0
+	if m.reserve < 0 {
+		return Exceeded(m.Limits.Steps, "steps of work")
+	}
+	if err := m.Interrupted(); err != nil {
+		return err
+	}
+	m.ready = min(stepsBetweenLooks, m.reserve)
+	m.reserve -= m.ready
+	return nil
+}
+
+// Interrupted returns an error if the caller has canceled the work or its time is up.
+func (m *Meter) Interrupted() error {
+	if m.ctx.Err() != nil {
+		return diag.New(diag.Pos{}, diag.Canceled, "stopped before it finished")
+	}
+	now := time.Now()
+	if m.deadline.IsZero() {
+		m.deadline = now.Add(m.Limits.Time)
+	}
+	if now.After(m.deadline) {
+		return Exceeded(m.Limits.Time, "of running time")
+	}
+	return nil
+}
+
+// Take counts bytes of memory.
+func (m *Meter) Take(bytes int) error {
+	if m.bytes = max(m.bytes-bytes, -1); m.bytes < 0 {
+		return Exceeded(m.Limits.Bytes, "bytes of memory")
+	}
+	return nil
+}
+
+// MakeList counts a list of n items that is about to be made.
+func (m *Meter) MakeList(n int) error {
+	const bytesPerItem, bytesPerList = 16, 48
+	return m.makeItems(n, "items in a list", n, n*bytesPerItem+bytesPerList)
+}
+
+// MakeText counts a text of n bytes that is about to be made.
+func (m *Meter) MakeText(n int) error {
+	const bytesPerStep = 16
+	return m.makeItems(n, "bytes in a text", 1+n/bytesPerStep, n)
+}
+
+func (m *Meter) makeItems(n int, what string, steps, bytes int) error {
+	if n > m.Limits.Items {
+		return Exceeded(m.Limits.Items, what)
+	}
+	if err := m.Spend(steps); err != nil {
+		return err
+	}
+	return m.Take(bytes)
+}
+
+// Context returns the context that the evaluation runs under.
+func (m *Meter) Context() context.Context { return m.ctx }
