@@ -1,0 +1,228 @@
+package dice
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/limit"
+)
+
+// words lists the spellings of parts, each before any that it starts with.
+var words = []struct {
+	word string
+	op   Op
+}{
+	{"kh", KeepHighest}, {"kl", KeepLowest}, {"k", KeepHighest}, {"dh", DropHighest}, {"dl", DropLowest},
+	{"min", AtLeast}, {"max", AtMost}, {"!!", Compound}, {"!", Explode},
+	{"ro", RerollOnce}, {"rr", RerollUntil}, {"cs", CountHits},
+}
+
+// Parse reads one whole term, in any letter case. A number that is computed later is written as the hole "()",
+// as in "()d6" or "4d6kh()", and is given by [Term.Fill]. A term with no holes is fully checked.
+// Errors are of type *[diag.Diagnostic], with no place.
+func Parse(notation string) (Term, error) {
+	p := parser{notation: shorten(notation), rest: strings.ToLower(notation)}
+	t, err := p.term()
+	if p.overflowed {
+		return Term{}, limit.Exceeded(maxDigits, "digits in a number in a dice term")
+	}
+	if err != nil {
+		return Term{}, err
+	}
+	return t.checked()
+}
+
+// maxDigits is the longest number that is sure to fit an int64.
+const maxDigits = 18
+
+type parser struct {
+	notation   string // for messages
+	rest       string
+	overflowed bool
+}
+
+func (p *parser) take(prefix string) (found bool) {
+	p.rest, found = strings.CutPrefix(p.rest, prefix)
+	return found
+}
+
+func (p *parser) term() (Term, error) {
+	var t Term
+	var written bool
+	if t.count, written = p.number(); !written {
+		t.count.n, t.countOmitted = 1, true
+	}
+	if !p.take("d") {
+		return t, fault("%q is not a dice term", p.notation).WithFix("write dice like 3d6")
+	}
+	if err := p.die(&t); err != nil {
+		return t, err
+	}
+	for p.rest != "" {
+		c, err := p.clause()
+		if err == nil {
+			err = p.checkOrder(t.clauses, c)
+		}
+		if err != nil {
+			return t, err
+		}
+		t.clauses = append(t.clauses, c)
+	}
+	return t, nil
+}
+
+func (p *parser) die(t *Term) error {
+	switch digits := leadingDigits(p.rest); {
+	case p.take("%"):
+		t.shape, t.sides.n = percent, 100
+	case p.take("f"):
+		t.shape, t.sides.n = fudge, 3
+	case digits == "66" && p.take(digits):
+		t.shape, t.sides.n = tensUnits, 36
+	case digits == "00":
+		return fault("%s cannot be rolled: a die needs at least 1 side", p.notation).WithFix("write d%% or d100 for 1 to 100")
+	default:
+		var written bool
+		if t.sides, written = p.number(); !written {
+			return fault("%s does not say how many sides the dice have", p.notation).WithFix("write them after the d, as in 3d6")
+		}
+	}
+	return nil
+}
+
+// number reads digits, a hole, or a whole number in brackets, which is how String writes d(66) and min(-1).
+func (p *parser) number() (n number, written bool) {
+	if p.take("()") {
+		return number{hole: true}, true
+	}
+	digits := leadingDigits(p.rest)
+	if digits != "" && p.take(digits) {
+		n.n, _ = strconv.ParseInt(digits, 10, 64) // only length can fail it
+		p.overflowed = p.overflowed || len(digits) > maxDigits
+		return n, true
+	}
+	inside, rest, closed := strings.Cut(p.rest, ")")
+	inside, opened := strings.CutPrefix(inside, "(")
+	value, err := strconv.ParseInt(inside, 10, 64)
+	if !opened || !closed || err != nil {
+		return number{}, false
+	}
+	p.rest = rest
+	return number{n: value}, true
+}
+
+func (p *parser) comparison() string {
+	for _, sign := range []string{"<=", ">=", "==", "<", ">", "="} {
+		if p.take(sign) {
+			return sign
+		}
+	}
+	return ""
+}
+
+func (p *parser) clause() (clause, error) {
+	var c clause
+	for _, w := range words {
+		if p.take(w.word) {
+			c.op, c.word = w.op, w.word
+			break
+		}
+	}
+	if c.word == "" {
+		return c, p.foreign()
+	}
+	if c.op.compares() {
+		c.compare = p.comparison()
+	}
+	var written bool
+	c.number, written = p.number()
+	switch {
+	case c.op.explodes() && strings.HasPrefix(c.compare, "="):
+		return c, fault("the != in %s could mean an explosion or \"not equal\"", p.notation).
+			WithFix("write %s%s to explode on that face, or put a space before != to compare the total", c.word, c.number)
+	case written:
+	case c.compare == "" && (c.op.keeps() || c.op.explodes()):
+		c.number.n, c.omitted = 1, true
+	default:
+		return c, p.missingNumber(c)
+	}
+	return c, nil
+}
+
+func (p *parser) missingNumber(c clause) error {
+	example := "2"
+	if c.op == CountHits && c.compare == "" {
+		example = ">=5"
+	}
+	return fault("the %s%s in %s needs a number after it", c.word, c.compare, p.notation).
+		WithFix("write it like %s%s%s, with brackets round a computed number", c.word, c.compare, example)
+}
+
+func (p *parser) checkOrder(earlier []clause, c clause) error {
+	if len(earlier) == 0 {
+		return nil
+	}
+	last := earlier[len(earlier)-1]
+	exploded := slices.ContainsFunc(earlier, func(e clause) bool { return e.op.explodes() })
+	switch {
+	case len(earlier) == maxParts:
+		return limit.Exceeded(maxParts, "parts in one dice term")
+	case last.op == CountHits:
+		return fault("in %s, nothing can follow %s, which turns the dice into a count", p.notation, last).
+			WithFix("write one cs, and put it last")
+	case c.op.explodes() && exploded && last.op != c.op:
+		return fault("%s has two explosions, and rollers disagree on whether a die can explode twice", p.notation).
+			WithFix("use one of ! and !!; to explode on several faces, write them side by side, as in !1!6")
+	}
+	return nil
+}
+
+// foreign explains text that is not a part, which is most often another roller's spelling.
+func (p *parser) foreign() error {
+	unread := shorten(p.rest)
+	word := p.rest[:len(p.rest)-len(strings.TrimLeft(p.rest, "abcdefghijklmnopqrstuvwxyz"))]
+	p.take(word)
+	compare := p.comparison()
+	n, written := p.number()
+	if !written {
+		n.n = 1
+	}
+	ambiguous := func() *diag.Diagnostic {
+		return fault("the %s in %s means different things in different dice rollers", word, p.notation)
+	}
+	unknown := fault("%q in %s is not dice notation", unread, p.notation)
+	switch word {
+	case "r":
+		return ambiguous().WithFix("write ro%[1]s%[2]s to reroll once, or rr%[1]s%[2]s to reroll until it no longer matches", compare, n)
+	case "d":
+		return ambiguous().WithFix("write dl%[1]s to drop the lowest or dh%[1]s to drop the highest; to add dice, write + between the terms", n)
+	case "h", "b":
+		return ambiguous().WithFix("write kh%[1]s to keep the highest, or dh%[1]s to drop the highest", n)
+	case "l", "w":
+		return ambiguous().WithFix("write kl%[1]s to keep the lowest, or dl%[1]s to drop the lowest", n)
+	case "x", "e":
+		return ambiguous().WithFix("write ! to explode, cs>=%[1]s to count successes, or * %[1]s to multiply", n)
+	case "p", "o":
+		return ambiguous().WithFix("the explosions are ! and !!; to drop dice, write dl%[1]s or dh%[1]s", n)
+	case "mi", "ma":
+		return unknown.WithFix("write min%[1]s to raise low dice, or max%[1]s to lower high dice", n)
+	case "f", "cf":
+		return unknown.WithFix("count faces with cs%s%s", compare, n)
+	}
+	return unknown.WithFix("after the sides may come kh, kl, dh, dl, !, !!, ro, rr, min, max and cs")
+}
+
+func leadingDigits(text string) string {
+	return text[:len(text)-len(strings.TrimLeft(text, "0123456789"))]
+}
+
+// shorten keeps a runaway term from flooding a message.
+func shorten(text string) string {
+	const longest = 60
+	if len(text) <= longest {
+		return text
+	}
+	return strings.ToValidUTF8(text[:longest], "") + "…"
+}
