@@ -1,0 +1,183 @@
+package table
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/cowl-lang/cowl/lang/value"
+)
+
+const (
+	openLow  = math.MinInt64
+	openHigh = math.MaxInt64
+
+	keyEnd   = `([-+]?(?:` + wholeForm + `))(?:\.00?)?`
+	keyForms = "write a whole number (3), a range (3-5), an open range (11+ or ..0) or a word"
+)
+
+var (
+	singleKey  = regexp.MustCompile(`^` + keyEnd + `$`)
+	rangeKey   = regexp.MustCompile(`^` + keyEnd + ` *(?:--??|\.{2,3}|to) *` + keyEnd + `$`)
+	atLeastKey = regexp.MustCompile(`^(?:` + keyEnd + ` *(?:\+|\.{2,3}|(?:or|and) (?:more|higher|above|over|greater|up))|(?:>=|≥) *` + keyEnd + `)$`)
+	atMostKey  = regexp.MustCompile(`^(?:` + keyEnd + ` *(?:or|and) (?:less|lower|below|under|fewer)|(?:\.{2,3}|<=|≤|up to) *` + keyEnd + `)$`)
+
+	// rangeInWords matches the likes of "3 or 4", "3 bis 5" and "under 3".
+	rangeInWords = regexp.MustCompile(`^[-+]?\d+ +\pL+ +[-+]?\d+$|^[-+]?\d+ (?:or|and|to|plus)\b|` +
+		`^(?:under|over|below|above|from|between|at least|at most|(?:less|more|fewer|greater) than) [-+]?\d`)
+)
+
+func plainKey(text string) string { return strings.ToLower(plainSigns.Replace(text)) }
+
+// readEnds returns the ends of a number key. It fails if text is no such key, or an end is too large.
+func readEnds(text string) (low, high int64, ok bool) {
+	if !hasDigit(text) || len(text) > longestNumber {
+		return 0, 0, false
+	}
+	text = plainKey(text)
+	if m := singleKey.FindStringSubmatch(text); m != nil {
+		low, ok = readEnd(m[1])
+		return low, low, ok
+	}
+	if m := rangeKey.FindStringSubmatch(text); m != nil {
+		low, lowOK := readEnd(m[1])
+		high, highOK := readEnd(m[2])
+		if top, zeros := zerosAsTop(m[2]); zeros && low > 0 {
+			high = top
+		}
+		return low, high, lowOK && highOK
+	}
+	if m := atLeastKey.FindStringSubmatch(text); m != nil {
+		low, ok = readEnd(m[1] + m[2])
+		return low, openHigh, ok
+	}
+	if m := atMostKey.FindStringSubmatch(text); m != nil {
+		high, ok = readEnd(m[1] + m[2])
+		return openLow, high, ok
+	}
+	return 0, 0, false
+}
+
+func readEnd(digits string) (int64, bool) {
+	n, err := strconv.ParseInt(withoutGroups.Replace(digits), 10, 64)
+	return n, err == nil && n != openLow && n != openHigh
+}
+
+func isNumberKey(text string) bool {
+	_, _, ok := readEnds(text)
+	return ok
+}
+
+// zerosAsTop returns what all zeros stand for on percentile dice.
+func zerosAsTop(digits string) (top int64, ok bool) {
+	switch digits {
+	case "00":
+		return 100, true
+	case "000":
+		return 1000, true
+	}
+	return 0, false
+}
+
+// looksNumeric reports whether text was surely meant as a number or a range. "1st" and "10♠" are words.
+func looksNumeric(text string) bool {
+	if !strings.ContainsFunc(text, unicode.IsNumber) {
+		return false
+	}
+	wordy := strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || isPicture(r) })
+	return !wordy || rangeInWords.MatchString(plainKey(text))
+}
+
+func (f *faults) readKey(cell Cell) (Key, bool) {
+	low, high, isNumber := readEnds(cell.Text)
+	switch {
+	case isNumber && low <= high:
+		return Key{Cell: cell, Low: low, High: high}, true
+	case isNumber:
+		f.add(cell.Pos, "the range %s runs backwards, from %d down to %d", cell.shown(), low, high).
+			WithFix("put the lower number first: %s", rangeText(high, low))
+	case cell.Text == "":
+		f.add(cell.Pos, "this row has no key in its first cell").WithFix(keyForms)
+	case strings.Contains(cell.Text, "{"):
+		f.add(cell.Pos, "the key %s holds an expression, and only values can", cell.shown()).WithFix(keyForms)
+	case looksNumeric(cell.Text):
+		f.add(cell.Pos, "the key %s looks like a number or a range, but cannot be read as one", cell.shown()).WithFix(keyForms)
+	default:
+		return Key{Cell: cell, Word: true}, true
+	}
+	return Key{}, false
+}
+
+// checkWordsAmongNumbers catches slips such as "1O" and "6a", which no number would ever find.
+func (f *faults) checkWordsAmongNumbers(rows []Row) {
+	if !slices.ContainsFunc(rows, func(row Row) bool { return !row.Key.Word }) {
+		return
+	}
+	for _, row := range rows {
+		if key := row.Key; key.Word && hasDigit(key.Text) {
+			f.add(key.Pos, "the key %s stands among number keys, but cannot be read as a number or a range", key.shown()).
+				WithFix("%s without digits", keyForms)
+		}
+	}
+}
+
+// placeZeros makes a lone 00 mean 100, unless the table counts from it.
+func (t *Table) placeZeros() {
+	term, plus, _ := t.Dice()
+	rolled, fromZero := plainDie(term), t.countsFromZeros()
+	for i := range t.Rows {
+		key := &t.Rows[i].Key
+		top, zeros := zerosAsTop(key.Text)
+		if !zeros {
+			continue
+		}
+		isTop := !fromZero
+		if rolled == "d"+strconv.FormatInt(top, 10) {
+			isTop = plus >= 0
+		}
+		if isTop {
+			key.Low, key.High, key.Value = top, top, value.Int(top)
+		}
+	}
+}
+
+// countsFromZeros reports whether other keys reach down to 0, or a lone 00 is at the end of the table where 1 is.
+func (t *Table) countsFromZeros() bool {
+	var lows []int64
+	zerosFirst := false
+	for _, row := range t.Rows {
+		if _, zeros := zerosAsTop(row.Key.Text); zeros {
+			zerosFirst = len(lows) == 0
+		} else if !row.Key.Word {
+			lows = append(lows, row.Key.Low)
+		}
+	}
+	switch {
+	case len(lows) == 0:
+		return false
+	case slices.Min(lows) <= 0:
+		return true
+	case zerosFirst:
+		return lows[0] == 1
+	}
+	return len(lows) > 1 && lows[len(lows)-1] == 1
+}
+
+// rangeText writes a number key.
+func rangeText(low, high int64) string {
+	from, to := strconv.FormatInt(low, 10), strconv.FormatInt(high, 10)
+	switch {
+	case low == high:
+		return from
+	case low == openLow:
+		return ".." + to
+	case high == openHigh:
+		return from + "+"
+	case low < 0:
+		return from + ".." + to
+	}
+	return from + "-" + to
+}

@@ -1,0 +1,138 @@
+package table
+
+import (
+	"encoding/csv"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+)
+
+// A field is one cell of a CSV file.
+type field struct {
+	Cell
+	asTyped bool // it was written ="so" or 'so, which keeps a spreadsheet from changing it
+}
+
+// A record is a row of a CSV file that is not empty.
+type record struct {
+	fields   []field
+	afterGap bool // an empty row comes before it
+}
+
+func (c field) filled() bool { return c.Text != "" }
+
+// key returns the first field that is not empty.
+func (r record) key() field { return r.fields[slices.IndexFunc(r.fields, field.filled)] }
+
+func (r record) count(counts func(field) bool) (n int) {
+	for _, c := range r.fields {
+		if counts(c) {
+			n++
+		}
+	}
+	return n
+}
+
+// separatorLine matches the line with which a file tells Excel its separator.
+var separatorLine = regexp.MustCompile(`(?i)^"?sep=([,;|\t])"?[,;\t ]*\n`)
+
+// findSeparator returns what divides the cells of a file, and the offset where its rows start.
+// Other marks turn up in titles and texts, but only the separator divides row after row.
+func findSeparator(source *diag.Source) (separator byte, start int) {
+	if m := separatorLine.FindStringSubmatch(source.Text); m != nil {
+		return m[1][0], len(m[0])
+	}
+	const sampleBytes = 16 << 10
+	sample := &diag.Source{Text: source.Text[:min(len(source.Text), sampleBytes)]}
+	separator, longest := byte(','), 0
+	for _, candidate := range []byte{'\t', ';', '|', ','} {
+		run := 0
+		for _, r := range new(faults).readRecords(sample, 0, candidate) {
+			if run++; len(r.fields) == 1 {
+				run = 0
+			}
+			if run > longest {
+				separator, longest = candidate, run
+			}
+		}
+	}
+	return separator, 0
+}
+
+func (f *faults) readRecords(source *diag.Source, start int, separator byte) (records []record) {
+	text := f.tidyQuotes(source, start, separator)
+	reader := csv.NewReader(strings.NewReader(text[start:]))
+	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.ReuseRecord = rune(separator), -1, true, true
+	line, lineStart, lastEnd := 1, start, start
+	for {
+		cells, err := reader.Read()
+		if err != nil { // with lazy quotes and any number of fields, only the end of the text
+			return records
+		}
+		r := record{fields: make([]field, len(cells))}
+		for i, cell := range cells {
+			cellLine, column := reader.FieldPos(i)
+			for ; line < cellLine; line++ {
+				lineStart += strings.IndexByte(text[lineStart:], '\n') + 1
+			}
+			offset := min(lineStart+column-1, len(text))
+			if i == 0 {
+				r.afterGap = offset > lastEnd
+			}
+			if strings.HasPrefix(text[offset:], `"`) {
+				offset++
+			}
+			r.fields[i] = newField(cell, source.At(offset))
+		}
+		if slices.ContainsFunc(r.fields, field.filled) {
+			records, lastEnd = append(records, r), start+int(reader.InputOffset())
+		}
+	}
+}
+
+// tidyQuotes returns the source's text with the padding around quoted cells moved inside the quotes, where
+// encoding/csv can read it. No other character moves. It also reports a quoted cell that does not end as one:
+// the reader has to be lax for the sake of 6" pole, and would let such a cell swallow the rows after it.
+func (f *faults) tidyQuotes(source *diag.Source, start int, separator byte) string {
+	text, tidy, ends := source.Text, []byte(source.Text), string([]byte{separator, '\n'})
+	skipPadding := func(from int) int {
+		rest := strings.TrimLeftFunc(text[from:], func(r rune) bool { return isPadding(r) && !strings.ContainsRune(ends, r) })
+		return len(text) - len(rest)
+	}
+	for start < len(text) {
+		end := skipPadding(start)
+		if opening := end; strings.HasPrefix(text[opening:], `"`) {
+			closing := closingQuote(text, opening)
+			end = skipPadding(min(closing+1, len(text)))
+			if closing == len(text) || end < len(text) && !strings.Contains(ends, text[end:end+1]) {
+				f.add(source.At(opening), "the cell %s starts with a quote, but does not end with one", Cell{Text: text[opening+1 : closing]}.shown()).
+					WithFix(`put quotes around the whole cell and double each quote inside it, as in """Halt"" he said"`)
+			} else {
+				copy(tidy[start+1:], text[start:opening])
+				copy(tidy[closing:], text[closing+1:end])
+				tidy[start], tidy[end-1] = '"', '"'
+			}
+		}
+		rest := strings.IndexAny(text[end:], ends)
+		if rest < 0 {
+			break
+		}
+		start = end + rest + 1
+	}
+	return string(tidy)
+}
+
+// closingQuote returns the offset of the next quote that is not doubled, or len(text).
+func closingQuote(text string, opening int) int {
+	for i := opening + 1; i < len(text); i++ {
+		if text[i] == '"' {
+			if !strings.HasPrefix(text[i+1:], `"`) {
+				return i
+			}
+			i++
+		}
+	}
+	return len(text)
+}

@@ -1,0 +1,179 @@
+package table
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+)
+
+// month matches the months as spreadsheets shorten them in the languages of Europe, and in full in English.
+const month = `(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|` +
+	`january|february|march|april|june|july|august|september|october|november|december|` +
+	`jän|mär|mrz|märz|mai|juni|juli|okt|dez|janv|févr?|fevr?|mars|avr|juin|juil|août|aout|déc|` +
+	`ene|abr|ago|set|dic|out|gen|mag|giu|lug|ott|mrt|mei|maj|des|` +
+	`sty|lut|kwi|cze|lip|sie|wrz|paź|lis|gru|oca|şub|nis|haz|tem|ağu|eyl|eki|kas|ara|` +
+	`tammi|helmi|maalis|huhti|touko|kesä|heinä|elo|syys|loka|marras|joulu|` +
+	`янв|февр?|мар|апр|май|мая|июн|июл|авг|сент?|окт|нояб?|дек)\.?`
+
+var (
+	// madeDate matches what a spreadsheet makes of 1-2 or 1/2. It fills in the current year, so older dates are real.
+	madeDate = regexp.MustCompile(`^(?:\d\d?(?:[-/]|\. ?)` + month + `(?:[-/. ]+\d{2,4})?|` + month + `[-/.] ?\d{1,4}|` +
+		`\d\d? ` + month + ` 20\d\d|` + month + ` \d\d?,? 20\d\d|` +
+		`\d\d?[-/.] ?\d\d?[-/.] ?20\d\d|20\d\d[-/.] ?\d\d?[-/.] ?\d\d?\.?|(?:\d+[年년] ?)?\d\d?[月월] ?\d\d?[日일])` +
+		`(?:[ t]\d\d?:\d\d.*)?$`)
+	// keyDate matches more dates, which could be honest values (2/4/10, May 1) but are no keys.
+	keyDate = regexp.MustCompile(`^(?:\d\d? ` + month + `|` + month + ` \d\d?|` +
+		`\d\d?[/.]\d\d?[/.](?:\d\d|\d{4})?|\d\d-\d\d-\d\d|\d\d?[-/.]\d\d?[-/.]\d{4}|\d{4}-\d\d-\d\d)$`)
+
+	failedFormula = regexp.MustCompile(`^(?:#[\pL¡¿/0]+[!?]|#N/A|#NV|#{4,}|Err:\d{3}|=[A-Z]+[\d(].*)$`)
+	roundedNumber = regexp.MustCompile(`^-?\d(?:[.,]\d+)?[Ee][-+]\d\d+$`)
+
+	commaDecimal = regexp.MustCompile(`^[-+]?(?:[1-9]\d{0,2}(?:[. '’]\d{3})+|\d+)(?:,\d+)?$`)
+	pointDecimal = strings.NewReplacer(".", "", ",", ".")
+)
+
+func newField(raw string, pos diag.Pos) field {
+	cell := newCell(raw, pos)
+	text, pos := cell.Text, cell.Pos
+	if inner, ok := strings.CutPrefix(text, `="`); ok && strings.HasSuffix(inner, `"`) {
+		pos.Offset += len(`="`)
+		return field{newCell(strings.ReplaceAll(inner[:len(inner)-1], `""`, `"`), pos), true}
+	}
+	if rest, ok := strings.CutPrefix(text, "'"); ok && needsGuard(rest) {
+		pos.Offset++
+		return field{newCell(rest, pos), true}
+	}
+	return field{Cell: cell}
+}
+
+// needsGuard reports whether a spreadsheet would change text. Before anything else, as in 'Tis, an apostrophe is meant.
+func needsGuard(text string) bool {
+	if text == "" || strings.HasSuffix(text, "'") {
+		return false
+	}
+	return strings.Contains("=+-@", text[:1]) || looksNumeric(text) || isNumberKey(text) || isDate(text, true)
+}
+
+func isDate(text string, asKey bool) bool {
+	const shortest, longest = len("1.2."), 40
+	if len(text) < shortest || len(text) > longest || !hasDigit(text) {
+		return false
+	}
+	text = strings.ToLower(text)
+	return madeDate.MatchString(text) || asKey && keyDate.MatchString(text)
+}
+
+// dropSpoiledRows reports the cells whose contents a spreadsheet has lost.
+func (f *faults) dropSpoiledRows(header []field, rows [][]field) {
+	serials := hasDaySerials(rows)
+	realDates := make([]bool, len(header))
+	for column, heading := range header {
+		realDates[column] = column > 0 && slices.Contains(strings.Fields(strings.ToLower(heading.Text)), "date")
+		f.checkSpoiled(heading, isDate(heading.Text, false))
+	}
+	for i, row := range rows {
+		for column, c := range row {
+			date := !realDates[column] && isDate(c.Text, column == 0) || column == 0 && serials && isDaySerial(c)
+			if f.checkSpoiled(c, date) && column == 0 {
+				rows[i] = nil
+			}
+		}
+	}
+}
+
+func (f *faults) checkSpoiled(c field, date bool) (spoiled bool) {
+	switch {
+	case c.asTyped || !c.filled():
+		return false
+	case date:
+		f.add(c.Pos, "%s looks like a date that a spreadsheet made out of a range or a fraction, such as 1-2", c.shown()).
+			WithFix(`format the column as text and type it again, or write a range as 1..2; for a real date, write ="%s"`, c.Text)
+	case strings.Contains("#=E", c.Text[:1]) && failedFormula.MatchString(c.Text):
+		f.add(c.Pos, "%s is a spreadsheet's formula or error, not a value", c.shown()).
+			WithFix("type the value in its place; put an apostrophe before a text that starts with +, - or =")
+	case strings.ContainsAny(c.Text, "+-") && roundedNumber.MatchString(c.Text):
+		f.add(c.Pos, "%s is a number that a spreadsheet has shortened, and may have lost digits", c.shown()).
+			WithFix("write it out in full")
+	default:
+		return false
+	}
+	return true
+}
+
+// isDaySerial reports whether c could be a recent date shown as a count of days since 1900.
+func isDaySerial(c field) bool {
+	n, _ := c.Value.AsInt()
+	return c.Value.Kind() == value.KindNumber && 40_000 < n && n < 55_000 && n%100 != 0 && len(c.Text) == len("40000")
+}
+
+// hasDaySerials reports whether such counts stand among keys that are otherwise as small as rolls.
+func hasDaySerials(rows [][]field) bool {
+	if !slices.ContainsFunc(rows, func(row []field) bool { return row != nil && isDaySerial(row[0]) }) {
+		return false
+	}
+	small := false
+	for _, row := range rows {
+		if row == nil || isDaySerial(row[0]) {
+			continue
+		}
+		low, _, ok := readEnds(row[0].Text)
+		if low > 100 {
+			return false
+		}
+		small = small || ok
+	}
+	return small
+}
+
+// withDecimalComma reads c as most of Europe would, if that makes a difference.
+func withDecimalComma(c field) (value.Value, bool) {
+	if !strings.ContainsAny(c.Text, ".,") || !mayBeNumber(c.Text) {
+		return value.Value{}, false
+	}
+	text := plainSigns.Replace(c.Text)
+	if !commaDecimal.MatchString(text) {
+		return value.Value{}, false
+	}
+	return value.ParseNumber(withoutGroups.Replace(pointDecimal.Replace(text)))
+}
+
+// decimalMarks reports which marks a column uses in the numbers that have only one reading, such as 0.5 and 0,5.
+func decimalMarks(rows [][]field, column int) (points, commas bool) {
+	for _, row := range rows {
+		if row != nil && strings.ContainsAny(row[column].Text, ".,") {
+			_, byComma := withDecimalComma(row[column])
+			byPoint := row[column].Value.Kind() == value.KindNumber
+			points, commas = points || byPoint && !byComma, commas || byComma && !byPoint
+		}
+	}
+	return points, commas
+}
+
+// readDecimals settles what the commas and points in a column's numbers mean.
+// Spreadsheets put semicolons between cells in the countries where the comma is the decimal mark.
+func (f *faults) readDecimals(rows [][]field, column int, separator byte) {
+	points, commas := decimalMarks(rows, column)
+	for _, row := range rows {
+		if row == nil {
+			continue
+		}
+		c := &row[column]
+		number, byComma := withDecimalComma(*c)
+		byPoint := c.Value.Kind() == value.KindNumber
+		switch {
+		case !byComma:
+		case separator == ';' && (!byPoint || commas && !points):
+			c.Value = number
+		case !byPoint && !c.asTyped:
+			f.add(c.Pos, "%s could be a number with a decimal comma, or a text", c.shown()).
+				WithFix(`write %s for the number, or ="%s" for the text`, pointDecimal.Replace(c.Text), c.Text)
+		case separator == ';' && points == commas:
+			whole := withoutGroups.Replace(strings.ReplaceAll(c.Text, ".", ""))
+			f.add(c.Pos, "%s is ambiguous: in a file with semicolons, its mark could set off thousands or decimals", c.shown()).
+				WithFix("write %s for the whole number, or %s0 for the decimal", whole, c.Text)
+		}
+	}
+}

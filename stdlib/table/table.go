@@ -1,0 +1,155 @@
+// Package table reads lookup and random tables from Markdown rows and CSV files, and finds their rows.
+//
+// It neither rolls dice nor evaluates the expressions in cells. A Table does not change once it is made,
+// and is safe to share.
+package table
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+)
+
+// A Cell is one heading, key or value.
+type Cell struct {
+	Text  string      // trimmed, with `\|` already a bar and non-breaking spaces made plain
+	Pos   diag.Pos    // of its first character
+	Value value.Value // a number if Text reads as one, none if it is empty, and otherwise Text
+}
+
+// A Key says which lookups a row answers.
+type Key struct {
+	Cell
+	Word      bool  // the key is its Text, and Low and High mean nothing
+	Low, High int64 // both included; math.MinInt64 and math.MaxInt64 are open ends
+}
+
+// A Row is a key and its values.
+type Row struct {
+	Key   Key
+	Cells []Cell // one for each of the table's Headings
+}
+
+// A Table is rows whose keys neither repeat nor overlap, in the order written.
+type Table struct {
+	KeyHeading Cell
+	Headings   []Cell // of the value columns
+	Rows       []Row
+
+	spans []span         // the number keys, rising
+	exact map[string]int // the row of each word key
+	loose map[string]int // the same by looseName, or noRow where several keys share one
+}
+
+// faults gathers everything that is wrong with one table.
+type faults struct{ list diag.List }
+
+func (f *faults) add(pos diag.Pos, format string, args ...any) *diag.Diagnostic {
+	d := diag.New(pos, diag.Table, format, args...)
+	f.list = append(f.list, d)
+	return d
+}
+
+func (f *faults) err() error {
+	if len(f.list) == 0 {
+		return nil
+	}
+	return f.list.Sorted()
+}
+
+// shown returns c in quotes, short enough for a message.
+func (c Cell) shown() string {
+	const longest = 40
+	text := strings.ReplaceAll(c.Text, "\n", " ")
+	if start := []rune(text[:min(len(text), 4*(longest+1))]); len(start) > longest {
+		text = string(start[:longest]) + "…"
+	}
+	return `"` + text + `"`
+}
+
+func isPadding(r rune) bool {
+	return unicode.IsSpace(r) || r == '\u200b' || r == '\u2060' || r == '\ufeff'
+}
+
+// newCell returns the cell for raw text that starts at pos.
+func newCell(raw string, pos diag.Pos) Cell {
+	text := strings.TrimLeftFunc(raw, isPadding)
+	if text != "" {
+		pos.Offset += len(raw) - len(text)
+	}
+	text = strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII && unicode.Is(unicode.Zs, r) {
+			return ' '
+		}
+		return r
+	}, strings.TrimRightFunc(text, isPadding))
+	cell := Cell{Text: text, Pos: pos}
+	if number, ok := readNumber(text); ok {
+		cell.Value = number
+	} else if text != "" {
+		cell.Value = value.Text(text)
+	}
+	return cell
+}
+
+// build makes a table from its row of headings and its other rows, each of which starts with its key.
+// A row that the caller has reported as faulty is nil.
+func (f *faults) build(header []Cell, rows [][]Cell) (*Table, error) {
+	t := &Table{KeyHeading: header[0], Headings: header[1:], Rows: make([]Row, 0, len(rows))}
+	f.checkHeadings(header)
+	if len(rows) == 0 {
+		f.add(t.KeyHeading.Pos, "this table has headings but no rows").WithFix("add a row under the headings")
+	}
+	for _, cells := range rows {
+		if cells == nil {
+			continue
+		}
+		if key, ok := f.readKey(cells[0]); ok {
+			t.Rows = append(t.Rows, Row{Key: key, Cells: cells[1:]})
+		}
+	}
+	t.placeZeros()
+	f.checkWordsAmongNumbers(t.Rows)
+	return f.index(t)
+}
+
+func (f *faults) checkHeadings(header []Cell) {
+	if len(header) == 1 {
+		f.add(header[0].Pos, "this table has a column of keys but no column of values").WithFix("add a second column")
+	}
+	if isNumberKey(header[0].Text) {
+		f.missingHeadings(header[0])
+		return
+	}
+	seen := make(map[string]diag.Pos, len(header))
+	for _, heading := range header {
+		name := strings.ToLower(heading.Text)
+		if name == "" {
+			f.add(heading.Pos, "this column has no heading").WithFix("give it a name, or remove the column")
+		} else if first, repeated := seen[name]; repeated {
+			f.add(heading.Pos, "two columns have the heading %s", heading.shown()).
+				WithFix("rename one of them").WithNote(first, "the other is here")
+		} else {
+			seen[name] = heading.Pos
+		}
+	}
+}
+
+func (f *faults) missingHeadings(cell Cell) {
+	f.add(cell.Pos, "the first row should hold the headings, but %s looks like part of an ordinary row", cell.shown()).
+		WithFix("add a row above it that names every column")
+}
+
+// wrongWidth reports a row of got cells under want headings.
+func (f *faults) wrongWidth(key Cell, got, want int, fixForTooMany string) {
+	cells := "cells"
+	if got == 1 {
+		cells = "cell"
+	}
+	d := f.add(key.Pos, "the row %s has %d %s, but the row of headings has %d", key.shown(), got, cells, want)
+	if d.Fix = fixForTooMany; got < want {
+		d.Fix = "give it a cell for every heading, even an empty one"
+	}
+}
