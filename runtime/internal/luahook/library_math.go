@@ -1,0 +1,82 @@
+package luahook
+
+import (
+	"math"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+func mathLibrary() library {
+	const degreesPerRadian = 180 / math.Pi
+	members := libraryOf("math.", map[string]func(call) int{
+		// Floats make 0.29 * 100 a hair under 29, and its floor should be what the rules would say.
+		"floor": unary(func(f float64) float64 { return math.Floor(snapped(f)) }),
+		"ceil":  unary(func(f float64) float64 { return math.Ceil(snapped(f)) }),
+		"abs":   unary(math.Abs), "sqrt": unary(math.Sqrt), "exp": unary(math.Exp), "log10": unary(math.Log10),
+		"sin": unary(math.Sin), "cos": unary(math.Cos), "tan": unary(math.Tan),
+		"asin": unary(math.Asin), "acos": unary(math.Acos), "atan": unary(math.Atan),
+		"deg":  unary(func(f float64) float64 { return f * degreesPerRadian }),
+		"rad":  unary(func(f float64) float64 { return f / degreesPerRadian }),
+		"fmod": binary(math.Mod), "pow": binary(math.Pow), "atan2": binary(math.Atan2),
+		"max": extreme(math.Max), "min": extreme(math.Min),
+		"log": logarithm, "modf": modf, "random": random,
+	})
+	members["pi"], members["huge"] = lua.LNumber(math.Pi), lua.LNumber(math.Inf(1))
+	return members
+}
+
+// atMost refuses extra arguments where their number decides what a call means.
+func (c call) atMost(count int) {
+	if c.state.GetTop() > count {
+		c.fail(luaError("%s is given %d arguments, but takes no more than %d", c.name, c.state.GetTop(), count))
+	}
+}
+
+func unary(function func(float64) float64) func(call) int {
+	return func(c call) int { return c.give(number(function(c.number(1)))) }
+}
+
+func binary(function func(a, b float64) float64) func(call) int {
+	return func(c call) int { return c.give(number(function(c.number(1), c.number(2)))) }
+}
+
+func extreme(better func(a, b float64) float64) func(call) int {
+	return func(c call) int {
+		best := c.number(1)
+		for n := 2; n <= c.state.GetTop(); n++ {
+			best = better(best, c.number(n))
+		}
+		return c.give(number(best))
+	}
+}
+
+func logarithm(c call) int {
+	log := math.Log(c.number(1))
+	if c.arg(2) != lua.LNil {
+		log /= math.Log(c.number(2))
+	}
+	return c.give(number(log))
+}
+
+func modf(c call) int {
+	whole, part := math.Modf(snapped(c.number(1)))
+	return c.give(number(whole), number(part))
+}
+
+func random(c call) int {
+	c.atMost(2)
+	if c.state.GetTop() == 0 {
+		c.fail(luaError("math.random needs to know its sides, so that its odds can be counted").
+			WithFix("write math.random(100) for 1 to 100, or math.random(low, high)"))
+	}
+	low, high := int64(1), c.whole(1)
+	if c.state.GetTop() == 2 {
+		low, high = high, c.whole(2)
+	}
+	if low > high {
+		c.fail(luaError("math.random has no numbers to choose from between %d and %d", low, high))
+	}
+	face, err := c.host.Face(low, high)
+	c.check(err)
+	return c.give(number(float64(face)))
+}
