@@ -1,0 +1,192 @@
+package lang
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/participle/v2"
+	plexer "github.com/alecthomas/participle/v2/lexer"
+)
+
+// The grammar of one item. Blocks have been folded into single tokens by then, so no production is recursive
+// and a fault in one item never hides the next. The parser's own functions read the parts below.
+type (
+	wordPart  Expr // one word
+	titlePart Expr // a name as a book prints it, or in quotes
+	levelPart Expr // a trailing number
+	blockPart interface{ items() []Item }
+)
+
+type useForm struct {
+	Target titlePart `parser:"'use' @@"`
+}
+
+type declForm struct {
+	Noun      wordPart     `parser:"@@"`
+	Name      titlePart    `parser:"@@"`
+	Level     levelPart    `parser:"@@?"`
+	HasParams bool         `parser:"( @'('"`
+	Params    []*paramForm `parser:"  ( @@ ','? )* ')' )?"`
+	Extends   titlePart    `parser:"( 'extends' @@ )?"`
+	From      titlePart    `parser:"( 'from' @@ )?"`
+	Value     Expr         `parser:"( '=' @@ )?"`
+	Body      blockPart    `parser:"@@?"`
+}
+
+type paramForm struct {
+	Name    wordPart `parser:"@@"`
+	Default Expr     `parser:"( '=' @@ )? (?= ',' | ')')"`
+}
+
+type valueForm struct {
+	Keyword string     `parser:"@Word"`
+	Names   []wordPart `parser:"@@ ( ',' @@ )*"`
+	Value   Expr       `parser:"( '=' @@ )?"`
+	Attrs   blockPart  `parser:"@@?"`
+}
+
+type statementForm struct {
+	Left  Expr      `parser:"@@"`
+	Op    string    `parser:"( @( '=' | '+=' | '-=' | '*=' )"`
+	Right Expr      `parser:"  @@ )?"`
+	Attrs blockPart `parser:"@@?"`
+}
+
+type ifForm struct {
+	Cond Expr      `parser:"'if' @@"`
+	Then blockPart `parser:"@@"`
+	Else []*struct {
+		Cond Expr      `parser:"'else' ( 'if' @@ )?"`
+		Body blockPart `parser:"@@"`
+	} `parser:"@@*"`
+}
+
+type forForm struct {
+	Var  wordPart  `parser:"'for' @@"`
+	List Expr      `parser:"'in' @@"`
+	Body blockPart `parser:"@@"`
+}
+
+type checkForm struct {
+	Keyword string `parser:"@Word"`
+	Cond    Expr   `parser:"@@"`
+	Message Expr   `parser:"( 'else' @@ )?"`
+}
+
+type modifyForm struct {
+	Reach  string   `parser:"'modify' @Reach?"`
+	Target Expr     `parser:"@@"`
+	Op     []string `parser:"( @( '=' | '+=' | '-=' | '*=' ) | @'at' @( 'least' | 'most' ) )"`
+	Value  Expr     `parser:"@@"`
+	When   Expr     `parser:"( 'when' @@ )?"`
+}
+
+type hookForm struct {
+	Keyword string    `parser:"@Word"`
+	Reach   string    `parser:"@Reach?"`
+	Target  wordPart  `parser:"@@"`
+	Step    wordPart  `parser:"( '.' @@ )?"`
+	When    Expr      `parser:"( 'when' @@ )?"`
+	Body    blockPart `parser:"@@"`
+}
+
+// allForms is the root that participle builds the grammar from. Parsing starts at one of its productions.
+type allForms struct {
+	Use       *useForm       `parser:"  @@"`
+	Decl      *declForm      `parser:"| @@"`
+	Value     *valueForm     `parser:"| @@"`
+	If        *ifForm        `parser:"| @@"`
+	For       *forForm       `parser:"| @@"`
+	Check     *checkForm     `parser:"| @@"`
+	Modify    *modifyForm    `parser:"| @@"`
+	Hook      *hookForm      `parser:"| @@"`
+	Statement *statementForm `parser:"| @@"`
+}
+
+func (p *parser) buildGrammar() {
+	p.grammar = participle.MustBuild[allForms](
+		participle.Lexer(tokenTypes{}),
+		participle.UseLookahead(0),
+		participle.CaseInsensitive("Word"),
+		participle.ParseTypeWith(part(p, p.exprPart)),
+		participle.ParseTypeWith(part(p, p.wordPart)),
+		participle.ParseTypeWith(part(p, p.titlePart)),
+		participle.ParseTypeWith(part(p, p.levelPart)),
+		participle.ParseTypeWith(part(p, p.blockPart)),
+	)
+}
+
+// part adapts a function that reads from the front of some tokens, and says how many it took, to participle.
+func part[T any](p *parser, read func([]token) (T, int)) func(*plexer.PeekingLexer) (T, error) {
+	return func(lex *plexer.PeekingLexer) (T, error) {
+		result, taken := read(p.tokens[lex.RawCursor():])
+		for range taken {
+			lex.Next()
+		}
+		switch {
+		case p.fault != nil:
+			return result, p.fault
+		case taken == 0:
+			return result, participle.NextMatch
+		}
+		return result, nil
+	}
+}
+
+// parseForm reads tokens as one production. On a fault it sets p.fault and returns nil.
+func parseForm[Form any](p *parser, tokens []token, example string) *Form {
+	p.tokens = tokens
+	production, err := participle.ParserForProduction[Form](p.grammar)
+	var lex *plexer.PeekingLexer
+	if err == nil {
+		lex, err = plexer.Upgrade(&tokenFeed{tokens: tokens})
+	}
+	var form *Form
+	if err == nil {
+		form, err = production.ParseFromLexer(lex)
+	}
+	if err == nil {
+		return form
+	}
+	// participle's own message names Go types, so only its position is used.
+	blamed := len(tokens)
+	if fault, ok := errors.AsType[participle.Error](err); ok {
+		blamed = fault.Position().Offset
+	}
+	p.blame(tokens, blamed, example)
+	return nil
+}
+
+// reachType marks "incoming" or "any" where it is a keyword, and not an action's name.
+const reachType = plexer.TokenType(badToken + 1)
+
+type tokenTypes struct{ plexer.Definition }
+
+func (tokenTypes) Symbols() map[string]plexer.TokenType {
+	return map[string]plexer.TokenType{"EOF": plexer.EOF, "Word": plexer.TokenType(wordToken), "Reach": reachType}
+}
+
+// A tokenFeed hands an item's tokens to participle, each with its index as its offset.
+type tokenFeed struct {
+	tokens []token
+	at     int
+}
+
+func (f *tokenFeed) Next() (plexer.Token, error) {
+	pos := plexer.Position{Offset: f.at}
+	if f.at == len(f.tokens) {
+		return plexer.EOFToken(pos), nil
+	}
+	t := f.tokens[f.at]
+	fed := plexer.Token{Type: plexer.TokenType(t.kind), Pos: pos}
+	switch {
+	case f.at == 1 && t.isKeyword("incoming", "any") && len(f.tokens) > 2 && f.tokens[2].kind == wordToken &&
+		f.tokens[0].isKeyword("modify", "before", "after"):
+		fed.Type, fed.Value = reachType, strings.ToLower(t.text)
+	case slices.Contains([]tokenKind{wordToken, reservedToken, punctToken}, t.kind):
+		fed.Value = t.text
+	}
+	f.at++
+	return fed, nil
+}

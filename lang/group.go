@@ -1,0 +1,233 @@
+package lang
+
+import (
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+)
+
+var closerOf = map[string]string{"(": ")", "[": "]", "{": "}"}
+
+func (t token) opens() bool  { return t.is("(") || t.is("[") || t.is("{") }
+func (t token) closes() bool { return t.is(")") || t.is("]") || t.is("}") }
+
+// A grouper folds each { … } into one token, drops comments and the line breaks inside ( ) and [ ],
+// and turns a bracket with no partner into a badToken.
+type grouper struct {
+	source *diag.Source
+	// byIndent is set once the brackets are known not to match. A bracket is then given up on where the text returns
+	// to its line's margin, which blames the right one and saves the rest of the file.
+	byIndent bool
+
+	out     []token
+	open    []opener
+	margin  int
+	unequal bool
+}
+
+type opener struct{ index, margin int }
+
+// group returns the grouped tokens of source, or an error if they nest too deeply to go on.
+func group(source *diag.Source, maxNesting int) ([]token, *diag.Diagnostic) {
+	g := grouper{source: source}
+	fault := g.run(maxNesting)
+	if fault == nil && g.unequal {
+		g = grouper{source: source, byIndent: true}
+		fault = g.run(maxNesting)
+	}
+	return g.out, fault
+}
+
+func (g *grouper) run(maxNesting int) *diag.Diagnostic {
+	lex := newLexer(g.source, 0, len(g.source.Text), maxNesting)
+	lineStart := 0
+	for t := lex.next(); t.kind != endToken; t = lex.next() {
+		switch {
+		case t.kind == commentToken:
+			continue
+		case t.kind == newlineToken:
+			lineStart = t.end
+			g.endLine(t)
+			continue
+		case lineStart >= 0:
+			g.startLine(t, t.start-lineStart)
+			lineStart = -1
+		}
+		if t.closes() {
+			g.close(t)
+			continue
+		}
+		if t.opens() {
+			if len(g.open) >= maxNesting {
+				return diag.From(tooDeep(maxNesting), g.source.At(t.start))
+			}
+			g.open = append(g.open, opener{len(g.out), g.margin})
+		}
+		g.out = append(g.out, t)
+	}
+	for len(g.open) > 0 {
+		g.abandon()
+	}
+	return nil
+}
+
+func (g *grouper) innermost() token {
+	if len(g.open) == 0 {
+		return token{}
+	}
+	return g.out[g.open[len(g.open)-1].index]
+}
+
+func (g *grouper) endLine(t token) {
+	inBrackets := g.innermost().is("(") || g.innermost().is("[")
+	if !inBrackets && len(g.out) > 0 && g.out[len(g.out)-1].kind != newlineToken {
+		g.out = append(g.out, t)
+	}
+}
+
+func (g *grouper) startLine(first token, margin int) {
+	g.margin = margin
+	for g.byIndent && len(g.open) > 0 {
+		opened := g.open[len(g.open)-1].margin
+		if margin > opened || margin == opened && (first.closes() || first.kind == rowToken) {
+			return
+		}
+		g.abandon()
+		g.endLine(token{kind: newlineToken, start: first.start, end: first.start})
+	}
+}
+
+func (g *grouper) close(t token) {
+	for t.is("}") && len(g.open) > 0 && !g.innermost().is("{") {
+		g.abandon()
+	}
+	if closerOf[g.innermost().text] != t.text {
+		g.unequal = true
+		g.out = append(g.out, g.fault(t, syntaxError("this %s closes nothing", t.text).WithFix("take it out, or add its opening partner")))
+		return
+	}
+	index := g.pop()
+	if t.is("}") {
+		g.fold(index, t.end)
+	} else {
+		g.out = append(g.out, t)
+	}
+}
+
+func (g *grouper) pop() (index int) {
+	last := len(g.open) - 1
+	index, g.open = g.open[last].index, g.open[:last]
+	return index
+}
+
+func (g *grouper) fold(index, end int) {
+	block := token{kind: blockToken, text: "{", start: g.out[index].start, end: end, inner: append([]token{}, g.out[index+1:]...)}
+	g.out = append(g.out[:index], block)
+}
+
+// abandon gives up on the innermost open bracket. A block keeps what it holds, so that its own faults are found too.
+func (g *grouper) abandon() {
+	g.unequal = true
+	index := g.pop()
+	t := g.out[index]
+	bad := g.fault(t, syntaxError("this %s is never closed", t.text).WithFix("add the missing %s", closerOf[t.text]))
+	if !t.is("{") {
+		g.out[index] = bad
+		return
+	}
+	g.out = append(g.out, token{kind: newlineToken}, bad)
+	g.fold(index, g.out[len(g.out)-3].end)
+}
+
+func (g *grouper) fault(t token, fault *diag.Diagnostic) token {
+	return token{kind: badToken, start: t.start, end: t.end, fault: diag.From(fault, g.source.At(t.start))}
+}
+
+var (
+	goesOnAfter = setOf("=", "+=", "-=", "*=", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%", "..",
+		"and", "or", "not", "in", "if", "then", "else", "when")
+	goesOnBefore = setOf("then", "else", "when", "and", "or")
+)
+
+func (t token) among(signs map[string]bool) bool {
+	return (t.kind == punctToken || t.kind == reservedToken) && signs[t.text]
+}
+
+func (t token) isKeyword(keywords ...string) bool {
+	for _, keyword := range keywords {
+		if t.kind == wordToken && strings.EqualFold(t.text, keyword) {
+			return true
+		}
+	}
+	return false
+}
+
+// cutItem returns the tokens of the first item, less its line breaks, and the tokens after it.
+func cutItem(tokens []token) (item, rest []token) {
+	depth, broken := 0, false
+	listsNames := tokens[0].isKeyword("stat", "track", "state") && len(tokens) > 1 && tokens[1].kind == wordToken
+	end := 0
+scan:
+	for ; end < len(tokens); end++ {
+		switch t := tokens[end]; {
+		case t.kind == newlineToken:
+			if end == 0 || !goesOn(tokens, end, listsNames) {
+				break scan
+			}
+			broken = true
+		case t.opens():
+			depth++
+		case t.closes():
+			depth--
+		case t.kind == badToken && t.fault.Code == diag.Syntax:
+			depth++ // the commas after a faulty bracket are not known to end anything
+		case depth <= 0 && (t.is(";") || t.is(",") && !listsNames):
+			break scan
+		case t.kind != wordToken && !t.is(","):
+			listsNames = false
+		}
+	}
+	item, rest = tokens[:end], tokens[min(end+1, len(tokens)):]
+	if broken {
+		whole := make([]token, 0, len(item))
+		for _, t := range item {
+			if t.kind != newlineToken {
+				whole = append(whole, t)
+			}
+		}
+		item = whole
+	}
+	return item, rest
+}
+
+// goesOn reports whether the item that starts tokens continues past the line break at index i.
+func goesOn(tokens []token, i int, listsNames bool) bool {
+	if i+1 == len(tokens) || tokens[0].isKeyword("drop") && i > 1 && tokens[1].kind == wordToken {
+		return false
+	}
+	return tokens[i-1].among(goesOnAfter) || tokens[i+1].among(goesOnBefore) || listsNames && tokens[i-1].is(",")
+}
+
+// Unfinished reports whether text stops in the middle of an item, so that a prompt should ask for more.
+func Unfinished(text string) bool {
+	const anyNesting = 1 << 10
+	lex := newLexer(&diag.Source{Text: text}, 0, len(text), anyNesting)
+	depth, dropping := 0, false
+	var last token
+	for t := lex.next(); t.kind != endToken; t = lex.next() {
+		switch {
+		case t.kind == commentToken || t.kind == newlineToken:
+			continue
+		case t.kind == badToken && text[t.start] == '{' && t.end == len(text) && strings.HasSuffix(strings.TrimSpace(text[:t.start]), "lua"):
+			return true
+		case t.opens():
+			depth++
+		case t.closes():
+			depth--
+		case t.isKeyword("drop"):
+			dropping = true
+		}
+		last = t
+	}
+	return depth > 0 || depth == 0 && !dropping && last.among(goesOnAfter)
+}

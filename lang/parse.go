@@ -1,0 +1,328 @@
+package lang
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/alecthomas/participle/v2"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/limit"
+)
+
+// mostFaults is where a file stops being read: past it, the file is not rules at all.
+const mostFaults = 100
+
+// Parse returns the items of source and all of its syntax errors. An item with an error is a [Bad].
+func Parse(source *diag.Source, limits limit.Limits) ([]Item, diag.List) {
+	limits = limits.OrDefaults()
+	tokens, fault := group(source, limits.Nesting)
+	if fault != nil {
+		return nil, diag.List{fault}
+	}
+	p, ok := parsers.Get().(*parser)
+	if !ok {
+		p = &parser{}
+		p.buildGrammar()
+	}
+	p.source, p.limits = source, limits
+	items, faults := p.items(tokens), p.faults
+	*p = parser{grammar: p.grammar}
+	parsers.Put(p)
+	return items, faults
+}
+
+// ParseText reads bare text with {expressions} to fill in, such as a table's cell, as if it stood at pos.
+func ParseText(text string, pos diag.Pos, limits limit.Limits) (Expr, *diag.Diagnostic) {
+	limits = limits.OrDefaults()
+	source, start := pos.Source, pos.Offset
+	if !strings.HasPrefix(source.Text[start:], text) {
+		// Quoting in the file has changed the text, so only its line can be kept.
+		padding := strings.Repeat("\n", pos.Line()-1)
+		source, start = &diag.Source{Name: source.Name, Text: padding + text}, len(padding)
+	}
+	t := newLexer(source, start, start+len(text), limits.Nesting).scanPieces(start, "")
+	if t.kind == badToken {
+		return nil, t.fault
+	}
+	p := exprParser{source: source, limits: limits}
+	return p.text(t), p.fault
+}
+
+// parsers saves building the grammar for each file. A grammar calls back into its own parser, so they are kept together.
+var parsers sync.Pool
+
+type parser struct {
+	grammar *participle.Parser[allForms]
+	source  *diag.Source
+	limits  limit.Limits
+	faults  diag.List
+	tokens  []token          // of the item being read
+	fault   *diag.Diagnostic // the first in that item
+}
+
+func (p *parser) items(tokens []token) []Item {
+	var items []Item
+	for len(tokens) > 0 && len(p.faults) < mostFaults {
+		var line []token
+		if line, tokens = cutItem(tokens); len(line) == 0 {
+			continue
+		}
+		if bad := slices.IndexFunc(line, func(t token) bool { return t.kind == badToken }); bad >= 0 {
+			p.fault = line[bad].fault
+		} else if parsed := p.item(line, itemSpan{p.spanOf(line)}); p.fault == nil {
+			items = append(items, parsed...)
+			continue
+		}
+		items = append(items, p.giveUp(line))
+	}
+	return items
+}
+
+// giveUp records the item's fault, and looks for more in its blocks.
+func (p *parser) giveUp(line []token) Item {
+	p.faults, p.fault = append(p.faults, p.fault), nil
+	for _, t := range line {
+		if t.kind == blockToken {
+			p.items(t.inner)
+		}
+	}
+	return &Bad{itemSpan{p.spanOf(line)}, guessNames(line)}
+}
+
+// keywordOf returns the first word in lower case if it introduces the item, and "" if it is the start of a statement.
+func keywordOf(line []token) string {
+	if line[0].is("for") || line[0].is("if") && line[len(line)-1].kind == blockToken {
+		return line[0].text
+	}
+	if line[0].kind != wordToken || len(line) == 1 {
+		return ""
+	}
+	first, second := strings.ToLower(line[0].text), line[1]
+	switch second.kind {
+	case wordToken, textToken, numberToken, diceToken:
+		return first
+	case reservedToken, punctToken, luaToken:
+		isCheck := first == "require" || first == "expect"
+		if isCheck && !second.is(".") && !second.among(assignments) || first == "use" && second.is(".") && second.start > line[0].end {
+			return first
+		}
+	case blockToken:
+		if first == "test" || first == "ruleset" {
+			return first
+		}
+	}
+	return ""
+}
+
+var assignments = setOf("=", "+=", "-=", "*=")
+
+func (p *parser) item(line []token, at itemSpan) []Item {
+	switch keyword := keywordOf(line); keyword {
+	case "setting", "stat", "track", "state", "option", "side":
+		return p.values(line, at)
+	case "patch":
+		return p.patch(line, at)
+	default:
+		return []Item{p.singleItem(keyword, line, at)}
+	}
+}
+
+func (p *parser) singleItem(keyword string, line []token, at itemSpan) Item {
+	switch keyword {
+	case "":
+		return p.statement(line, at)
+	case "use":
+		return p.use(line, at)
+	case "drop":
+		return &Drop{at, &Name{exprSpan{p.spanOf(line[1:])}, p.spell(line[1:])}}
+	case "grant":
+		return &Grant{at, p.decl(line[1:], itemSpan{p.spanOf(line[1:])})}
+	case "if":
+		return p.ifItem(line, at)
+	case "for":
+		return p.forItem(line, at)
+	case "require", "expect":
+		return p.check(line, at)
+	case "modify":
+		return p.modify(line, at)
+	case "before", "after", "on":
+		return p.hook(line, at)
+	}
+	return p.decl(line, at)
+}
+
+func (p *parser) patch(line []token, at itemSpan) []Item {
+	if line[1].isKeyword("patch") {
+		p.blame(line, 1, "patch power Armor { cost = 6 }")
+		return nil
+	}
+	changes := p.item(line[1:], itemSpan{p.spanOf(line[1:])})
+	for i, change := range changes {
+		changes[i] = &Patch{at, change}
+	}
+	return changes
+}
+
+func (p *parser) use(line []token, at itemSpan) Item {
+	form := parseForm[useForm](p, line, `use "./house"`)
+	if form == nil {
+		return nil
+	}
+	return &Use{at, nameOf(form.Target), line[1].kind == textToken}
+}
+
+var (
+	keywordNouns = setOf("ruleset", "define", "unit", "trait", "facet", "action", "table", "deck", "scene", "test")
+	declExamples = map[string]string{
+		"define": "define half(n) = floor(n / 2)",
+		"action": "action attack(actor, target) { … }",
+		"table":  `table loot { … } or table loot from "loot.csv"`,
+		"test":   `test "what it shows" { … }`,
+	}
+)
+
+func (p *parser) decl(line []token, at itemSpan) *Decl {
+	noun := strings.ToLower(line[0].text)
+	form := parseForm[declForm](p, line, declExamples[noun])
+	if form == nil {
+		return nil
+	}
+	decl := &Decl{itemSpan: at, Noun: nameOf(form.Noun), Name: nameOf(form.Name), Level: form.Level, HasParams: form.HasParams,
+		Extends: nameOf(form.Extends), From: nameOf(form.From), Value: form.Value}
+	if keywordNouns[noun] {
+		decl.Noun.Text = noun
+	}
+	for _, param := range form.Params {
+		decl.Params = append(decl.Params, Named{nameOf(param.Name), param.Default})
+	}
+	if p.fault = decl.strayPart(form.Body != nil); p.fault == nil {
+		decl.Body = itemsOf(form.Body)
+	}
+	return decl
+}
+
+// strayPart reports a part that the grammar allows any declaration, but this noun has no use for.
+func (d *Decl) strayPart(hasBody bool) *diag.Diagnostic {
+	switch noun := d.Noun.Text; {
+	case noun == "define" && (d.Value == nil || hasBody):
+		return diag.New(d.Name.Pos(), diag.Syntax, "a define is one expression after =").WithFix("write it like this: %s", declExamples[noun])
+	case noun != "define" && d.Value != nil:
+		return diag.New(d.Noun.Pos(), diag.Syntax, "what stands before = must be one word").
+			WithFix("join the words, as in %s_%s, or put a comma between two items", noun, strings.ReplaceAll(d.Name.Text, " ", "_"))
+	case d.HasParams && noun != "define" && noun != "action":
+		return diag.New(d.Name.Pos(), diag.Syntax, "only an action or a define has brackets after its name").
+			WithFix("put a name that has brackets in quotes, and its details in { }")
+	case d.From != nil && noun != "table":
+		return diag.New(d.From.Pos(), diag.Syntax, "only a table comes from a file")
+	}
+	return nil
+}
+
+func (p *parser) values(line []token, at itemSpan) []Item {
+	keyword := strings.ToLower(line[0].text)
+	example := keyword + " name = 1, with a name of one word"
+	if keyword == "side" {
+		example = "side heroes = [A, B], with a name of one word"
+	}
+	form := parseForm[valueForm](p, line, example)
+	if form == nil {
+		return nil
+	}
+	attrs := itemsOf(form.Attrs)
+	items := make([]Item, len(form.Names))
+	for i, name := range form.Names {
+		items[i] = &Value{at, keyword, nameOf(name), form.Value, attrs}
+	}
+	return items
+}
+
+func (p *parser) statement(line []token, at itemSpan) Item {
+	if line[0].kind == rowToken {
+		return &Row{at}
+	}
+	if line[0].kind == blockToken {
+		p.fault = diag.New(at.start, diag.Syntax, "this { has no header").WithFix("move it up to the end of the line that it belongs to")
+		return nil
+	}
+	form := parseForm[statementForm](p, line, "")
+	if form == nil {
+		return nil
+	}
+	if name := nameOf(form.Left); name != nil && (form.Op == "=" || form.Op == "" && form.Attrs != nil) {
+		return &Value{at, "", name, form.Right, itemsOf(form.Attrs)}
+	}
+	if form.Attrs != nil {
+		p.blame(line, len(line)-1, "")
+	}
+	if form.Op == "" {
+		return &Eval{at, form.Left}
+	}
+	return &Assign{at, form.Left, form.Op, form.Right}
+}
+
+func (p *parser) ifItem(line []token, at itemSpan) Item {
+	form := parseForm[ifForm](p, line, "if hit { … } else { … }")
+	if form == nil {
+		return nil
+	}
+	for i, branch := range form.Else {
+		if i >= p.limits.Nesting {
+			p.fault = diag.From(tooDeep(p.limits.Nesting), at.start)
+		} else if branch.Cond == nil && i < len(form.Else)-1 {
+			p.fault = diag.New(at.start, diag.Syntax, "nothing can follow this if's plain else").WithFix("put the plain else last")
+		}
+	}
+	if p.fault != nil {
+		return nil
+	}
+	first := &If{itemSpan: at, Cond: form.Cond, Then: form.Then.items()}
+	last := first
+	for _, branch := range form.Else {
+		if branch.Cond == nil {
+			last.Else = branch.Body.items()
+			break
+		}
+		next := &If{itemSpan: itemSpan{span{branch.Cond.Pos(), at.end}}, Cond: branch.Cond, Then: branch.Body.items()}
+		last.Else, last = []Item{next}, next
+	}
+	return first
+}
+
+func (p *parser) forItem(line []token, at itemSpan) Item {
+	form := parseForm[forForm](p, line, "for foe in foes(actor) { … }")
+	if form == nil {
+		return nil
+	}
+	return &For{at, nameOf(form.Var), form.List, form.Body.items()}
+}
+
+func (p *parser) check(line []token, at itemSpan) Item {
+	form := parseForm[checkForm](p, line, strings.ToLower(line[0].text)+` a == b else "message"`)
+	if form == nil {
+		return nil
+	}
+	return &Check{at, strings.ToLower(form.Keyword), form.Cond, form.Message}
+}
+
+func (p *parser) modify(line []token, at itemSpan) Item {
+	form := parseForm[modifyForm](p, line, "modify attack.damage += 1 when hit, with =, +=, -=, *=, at least or at most")
+	if form == nil {
+		return nil
+	}
+	return &Modify{at, form.Reach, form.Target, strings.ToLower(strings.Join(form.Op, " ")), form.Value, form.When}
+}
+
+func (p *parser) hook(line []token, at itemSpan) Item {
+	keyword := strings.ToLower(line[0].text)
+	example := keyword + " attack when … { … }"
+	if keyword == "on" {
+		example = "on round_start { … }"
+	}
+	form := parseForm[hookForm](p, line, example)
+	if form == nil {
+		return nil
+	}
+	return &Hook{at, keyword, form.Reach, nameOf(form.Target), nameOf(form.Step), form.When, form.Body.items()}
+}
