@@ -80,7 +80,7 @@ func parse(text string) (Card, bool) {
 		return Suited, true
 	}
 	parts := spelling.FindStringSubmatch(text)
-	if parts == nil {
+	if parts == nil || len(parts[1]) > 2 && text == parts[1]+"s" { // "queens" is no queen of spades
 		return 0, false
 	}
 	rank := slices.IndexFunc(ranks[:], func(names []string) bool { return slices.Contains(names, parts[1]) })

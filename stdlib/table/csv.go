@@ -22,7 +22,7 @@ func FromCSV(source *diag.Source) (*Table, error) {
 	first := findHeader(records)
 	if first < 0 {
 		f.add(source.At(0), "%s holds no table: no row has both a key and a value", source.Name).
-			WithFix("write a row of headings and the rows under it, with commas, semicolons or tabs between the cells")
+			fix("write a row of headings and the rows under it, with commas, semicolons or tabs between the cells")
 		return nil, f.err()
 	}
 	header, rows := f.align(records[first], records[first+1:], separator)
@@ -31,6 +31,7 @@ func FromCSV(source *diag.Source) (*Table, error) {
 	f.dropSpoiledRows(header, rows)
 	for column := 1; column < len(header); column++ {
 		f.readDecimals(rows, column, separator)
+		f.checkNegatives(rows, column)
 	}
 	cells := make([][]Cell, len(rows))
 	for i, row := range rows {
@@ -134,7 +135,7 @@ var separatorNames = map[byte]string{',': "a comma", ';': "a semicolon", '\t': "
 func (f *faults) checkHeader(header []field) {
 	if key := header[0]; strings.ContainsAny(key.Text, ";\t|") {
 		f.add(key.Pos, "the heading %s looks like several headings in one cell", key.shown()).
-			WithFix("use one separator in the whole file, and remove any title above the headings")
+			fix("use one separator in the whole file, and remove any title above the headings")
 	}
 	// A grid has several numbers as headings. Just one is more likely a value.
 	numbers := slices.DeleteFunc(slices.Clone(header), func(c field) bool { return c.asTyped || !c.numeric() })
@@ -157,7 +158,7 @@ func (f *faults) dropStrayRows(header []field, rows [][]field) {
 		note := values.count(field.filled) == 0 || i == 0 && values.count(field.numeric) == 0
 		if rolled || repeat || total || numbered && note {
 			f.add(row[0].Pos, "the row %s looks like a note, a total or more headings, not a row of the table", row[0].shown()).
-				WithFix(`remove it, or write its key as ="%s" if it belongs`, row[0].Text)
+				fix(`remove it, or write its key as ="%s" if it belongs`, row[0].Text)
 			rows[i] = nil
 		}
 	}

@@ -57,12 +57,12 @@ func (t *Table) addWord(word string, row int) {
 func (f *faults) clash(first, second Key) {
 	if first.Low == second.Low && first.High == second.High {
 		f.add(second.Pos, "the key %s is repeated", second.shown()).
-			WithFix("change or remove one of the two rows").WithNote(first.Pos, "its first row is here")
+			fix("change or remove one of the two rows").note(first.Pos, "its first row is here")
 		return
 	}
 	both := rangeText(max(first.Low, second.Low), min(first.High, second.High))
 	f.add(second.Pos, "the keys %s and %s overlap: both hold %s", first.shown(), second.shown(), both).
-		WithFix("change one of them, so that each number has one row").WithNote(first.Pos, "the other row is here")
+		fix("change one of them, so that each number has one row").note(first.Pos, "the other row is here")
 }
 
 func isPicture(r rune) bool { return unicode.Is(unicode.So, r) }

@@ -21,7 +21,7 @@ const (
 
 var (
 	singleKey  = regexp.MustCompile(`^` + keyEnd + `$`)
-	rangeKey   = regexp.MustCompile(`^` + keyEnd + ` *(?:--??|\.{2,3}|to) *` + keyEnd + `$`)
+	rangeKey   = regexp.MustCompile(`^` + keyEnd + ` *(?:-|\.{2,3}|to) *` + keyEnd + `$`)
 	atLeastKey = regexp.MustCompile(`^(?:` + keyEnd + ` *(?:\+|\.{2,3}|(?:or|and) (?:more|higher|above|over|greater|up))|(?:>=|≥) *` + keyEnd + `)$`)
 	atMostKey  = regexp.MustCompile(`^(?:` + keyEnd + ` *(?:or|and) (?:less|lower|below|under|fewer)|(?:\.{2,3}|<=|≤|up to) *` + keyEnd + `)$`)
 
@@ -30,7 +30,7 @@ var (
 		`^(?:under|over|below|above|from|between|at least|at most|(?:less|more|fewer|greater) than) [-+]?\d`)
 )
 
-func plainKey(text string) string { return strings.ToLower(plainSigns.Replace(text)) }
+func plainKey(text string) string { return strings.ToLower(plainSigns(text)) }
 
 // readEnds returns the ends of a number key. It fails if text is no such key, or an end is too large.
 func readEnds(text string) (low, high int64, ok bool) {
@@ -38,6 +38,9 @@ func readEnds(text string) (low, high int64, ok bool) {
 		return 0, 0, false
 	}
 	text = plainKey(text)
+	if low, high, ok = readPlainEnds(text); ok {
+		return low, high, true
+	}
 	if m := singleKey.FindStringSubmatch(text); m != nil {
 		low, ok = readEnd(m[1])
 		return low, low, ok
@@ -59,6 +62,17 @@ func readEnds(text string) (low, high int64, ok bool) {
 		return openLow, high, ok
 	}
 	return 0, 0, false
+}
+
+// readPlainEnds reads the likes of 3 and 3-5, which long tables are made of, faster than the patterns do.
+func readPlainEnds(text string) (low, high int64, ok bool) {
+	from, to, isRange := strings.Cut(text, "-")
+	if !isRange {
+		to = from
+	}
+	first, fromErr := strconv.ParseUint(from, 10, 32)
+	last, toErr := strconv.ParseUint(to, 10, 32)
+	return int64(first), int64(last), fromErr == nil && toErr == nil && last > 0
 }
 
 func readEnd(digits string) (int64, bool) {
@@ -98,13 +112,13 @@ func (f *faults) readKey(cell Cell) (Key, bool) {
 		return Key{Cell: cell, Low: low, High: high}, true
 	case isNumber:
 		f.add(cell.Pos, "the range %s runs backwards, from %d down to %d", cell.shown(), low, high).
-			WithFix("put the lower number first: %s", rangeText(high, low))
+			fix("put the lower number first: %s", rangeText(high, low))
 	case cell.Text == "":
-		f.add(cell.Pos, "this row has no key in its first cell").WithFix(keyForms)
+		f.add(cell.Pos, "this row has no key in its first cell").fix(keyForms)
 	case strings.Contains(cell.Text, "{"):
-		f.add(cell.Pos, "the key %s holds an expression, and only values can", cell.shown()).WithFix(keyForms)
+		f.add(cell.Pos, "the key %s holds an expression, and only values can", cell.shown()).fix(keyForms)
 	case looksNumeric(cell.Text):
-		f.add(cell.Pos, "the key %s looks like a number or a range, but cannot be read as one", cell.shown()).WithFix(keyForms)
+		f.add(cell.Pos, "the key %s looks like a number or a range, but cannot be read as one", cell.shown()).fix(keyForms)
 	default:
 		return Key{Cell: cell, Word: true}, true
 	}
@@ -119,7 +133,7 @@ func (f *faults) checkWordsAmongNumbers(rows []Row) {
 	for _, row := range rows {
 		if key := row.Key; key.Word && hasDigit(key.Text) {
 			f.add(key.Pos, "the key %s stands among number keys, but cannot be read as a number or a range", key.shown()).
-				WithFix("%s without digits", keyForms)
+				fix("%s without digits", keyForms)
 		}
 	}
 }

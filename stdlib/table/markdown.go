@@ -40,7 +40,7 @@ func FromMarkdown(at diag.Pos, lines []Line) (*Table, error) {
 		}
 	}
 	if header == nil {
-		f.add(at, "this table has no rows").WithFix("write a row of headings, such as | 1d6 | result |, and the rows under it")
+		f.add(at, "this table has no rows").fix("write a row of headings, such as | 1d6 | result |, and the rows under it")
 		return nil, f.err()
 	}
 	return f.build(header, rows)
@@ -53,7 +53,7 @@ func (f *faults) splitLine(line Line) (cells []Cell) {
 	for start := len(text) - len(strings.TrimPrefix(text, "|")); start < len(text) || cells == nil; {
 		length, closed := cellLength(text[start:])
 		if !closed {
-			f.add(at(start+length), "this { has no } to close it").WithFix(`close it and any quotes inside it, or write \{ for a plain brace`)
+			f.add(at(start+length), "this { has no } to close it").fix(`close it and any quotes inside it, or write \{ for a plain brace`)
 			return nil
 		}
 		cells = append(cells, newCell(strings.ReplaceAll(text[start:start+length], `\|`, "|"), at(start)))

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/cowl-lang/cowl/lang/value"
 )
@@ -12,8 +13,6 @@ import (
 const longestNumber = 1000
 
 var (
-	// plainSigns undoes what books and word processors do to signs and dots.
-	plainSigns = strings.NewReplacer("−", "-", "–", "-", "—", "-", "‒", "-", "‐", "-", "‑", "-", "－", "-", "＋", "+", "⁄", "/", "…", "..")
 	// spelledFractions puts a space first, so that 1½ becomes 1 1/2.
 	spelledFractions = strings.NewReplacer(
 		"½", " 1/2", "⅓", " 1/3", "⅔", " 2/3", "¼", " 1/4", "¾", " 3/4", "⅕", " 1/5", "⅖", " 2/5", "⅗", " 3/5", "⅘", " 4/5",
@@ -27,7 +26,22 @@ var (
 // wholeForm is digits, which may be grouped in thousands.
 const wholeForm = `[1-9]\d{0,2}(?:(?:,\d{3})+|(?: \d{3})+|(?:['’]\d{3})+)|\d+`
 
-func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
+func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
+
+// plainSigns undoes what books, word processors and East Asian keyboards do to signs, dots and digits.
+func plainSigns(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '−' || '‐' <= r && r <= '—':
+			return '-'
+		case r == '⁄':
+			return '/'
+		case '＋' <= r && r <= '９':
+			return r - '０' + '0'
+		}
+		return r
+	}, strings.ReplaceAll(text, "…", ".."))
+}
 
 // mayBeNumber spares most texts the patterns.
 func mayBeNumber(text string) bool {
@@ -43,7 +57,7 @@ func readNumber(text string) (value.Value, bool) {
 	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
 		return value.Int(n), true
 	}
-	text = plainSigns.Replace(text)
+	text = plainSigns(text)
 	if decimalForm.MatchString(text) {
 		return value.ParseNumber(withoutGroups.Replace(text))
 	}

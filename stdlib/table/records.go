@@ -108,7 +108,7 @@ func (f *faults) tidyQuotes(source *diag.Source, start int, separator byte) stri
 			end = skipPadding(min(closing+1, len(text)))
 			if closing == len(text) || end < len(text) && !strings.Contains(ends, text[end:end+1]) {
 				f.add(source.At(opening), "the cell %s starts with a quote, but does not end with one", Cell{Text: text[opening+1 : closing]}.shown()).
-					WithFix(`put quotes around the whole cell and double each quote inside it, as in """Halt"" he said"`)
+					fix(`put quotes around the whole cell and double each quote inside it, as in """Halt"" he said"`)
 			} else {
 				copy(tidy[start+1:], text[start:opening])
 				copy(tidy[closing:], text[closing+1:end])

@@ -4,19 +4,24 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 )
 
-// month matches the months as spreadsheets shorten them in the languages of Europe, and in full in English.
-const month = `(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|` +
-	`january|february|march|april|june|july|august|september|october|november|december|` +
-	`jän|mär|mrz|märz|mai|juni|juli|okt|dez|janv|févr?|fevr?|mars|avr|juin|juil|août|aout|déc|` +
-	`ene|abr|ago|set|dic|out|gen|mag|giu|lug|ott|mrt|mei|maj|des|` +
-	`sty|lut|kwi|cze|lip|sie|wrz|paź|lis|gru|oca|şub|nis|haz|tem|ağu|eyl|eki|kas|ara|` +
-	`tammi|helmi|maalis|huhti|touko|kesä|heinä|elo|syys|loka|marras|joulu|` +
-	`янв|февр?|мар|апр|май|мая|июн|июл|авг|сент?|окт|нояб?|дек)\.?`
+// months holds the months as spreadsheets shorten them in the languages of Europe, and in full in English.
+var months = slices.Sorted(strings.FieldsSeq(`
+	jan feb mar apr may jun jul aug sep sept oct nov dec
+	january february march april june july august september october november december
+	jän mär mrz märz mai juni juli okt dez janv fév févr fev fevr mars avr juin juil août aout déc
+	ene abr ago set dic out gen mag giu lug ott mrt mei maj des
+	sty lut kwi cze lip sie wrz paź lis gru oca şub nis haz tem ağu eyl eki kas ara
+	tammi helmi maalis huhti touko kesä heinä elo syys loka marras joulu
+	янв фев февр мар апр май мая июн июл авг сен сент окт ноя нояб дек`))
+
+// month matches what markMonth leaves of one.
+const month = `M\.?`
 
 var (
 	// madeDate matches what a spreadsheet makes of 1-2 or 1/2. It fills in the current year, so older dates are real.
@@ -30,6 +35,7 @@ var (
 
 	failedFormula = regexp.MustCompile(`^(?:#[\pL¡¿/0]+[!?]|#N/A|#NV|#{4,}|Err:\d{3}|=[A-Z]+[\d(].*)$`)
 	roundedNumber = regexp.MustCompile(`^-?\d(?:[.,]\d+)?[Ee][-+]\d\d+$`)
+	ledgerNumber  = regexp.MustCompile(`^(?:\(([\d.,]+)\)|([\d.,]+)-)$`)
 
 	commaDecimal = regexp.MustCompile(`^[-+]?(?:[1-9]\d{0,2}(?:[. '’]\d{3})+|\d+)(?:,\d+)?$`)
 	pointDecimal = strings.NewReplacer(".", "", ",", ".")
@@ -40,6 +46,9 @@ func newField(raw string, pos diag.Pos) field {
 	text, pos := cell.Text, cell.Pos
 	if inner, ok := strings.CutPrefix(text, `="`); ok && strings.HasSuffix(inner, `"`) {
 		pos.Offset += len(`="`)
+		if rest := pos.Source.Text[min(pos.Offset, len(pos.Source.Text)):]; strings.HasPrefix(rest, `"`) {
+			pos.Offset++ // the quote is doubled inside a quoted cell
+		}
 		return field{newCell(strings.ReplaceAll(inner[:len(inner)-1], `""`, `"`), pos), true}
 	}
 	if rest, ok := strings.CutPrefix(text, "'"); ok && needsGuard(rest) {
@@ -62,8 +71,25 @@ func isDate(text string, asKey bool) bool {
 	if len(text) < shortest || len(text) > longest || !hasDigit(text) {
 		return false
 	}
-	text = strings.ToLower(text)
+	text = markMonth(strings.ToLower(text))
+	// A date has a month's name or three parts. Most cells have neither, and are spared the patterns.
+	if !strings.ContainsAny(text, "M月월") && strings.Count(text, "-")+strings.Count(text, "/")+strings.Count(text, ".") < 2 {
+		return false
+	}
 	return madeDate.MatchString(text) || asKey && keyDate.MatchString(text)
+}
+
+// markMonth puts M in place of the first word of a lower-case text, if that is a month.
+func markMonth(text string) string {
+	notLetter := func(r rune) bool { return !unicode.IsLetter(r) }
+	word := strings.TrimLeftFunc(text, notLetter)
+	if end := strings.IndexFunc(word, notLetter); end >= 0 {
+		word = word[:end]
+	}
+	if _, isMonth := slices.BinarySearch(months, word); isMonth {
+		return strings.Replace(text, word, "M", 1)
+	}
+	return text
 }
 
 // dropSpoiledRows reports the cells whose contents a spreadsheet has lost.
@@ -90,17 +116,34 @@ func (f *faults) checkSpoiled(c field, date bool) (spoiled bool) {
 		return false
 	case date:
 		f.add(c.Pos, "%s looks like a date that a spreadsheet made out of a range or a fraction, such as 1-2", c.shown()).
-			WithFix(`format the column as text and type it again, or write a range as 1..2; for a real date, write ="%s"`, c.Text)
+			fix(`format the column as text and type it again, or write a range as 1..2; for a real date, write ="%s"`, c.Text)
 	case strings.Contains("#=E", c.Text[:1]) && failedFormula.MatchString(c.Text):
 		f.add(c.Pos, "%s is a spreadsheet's formula or error, not a value", c.shown()).
-			WithFix("type the value in its place; put an apostrophe before a text that starts with +, - or =")
+			fix("type the value in its place; put an apostrophe before a text that starts with +, - or =")
 	case strings.ContainsAny(c.Text, "+-") && roundedNumber.MatchString(c.Text):
 		f.add(c.Pos, "%s is a number that a spreadsheet has shortened, and may have lost digits", c.shown()).
-			WithFix("write it out in full")
+			fix("write it out in full")
 	default:
 		return false
 	}
 	return true
+}
+
+// checkNegatives reports (4) and 4- in a column of numbers: in a ledger they are -4, and in a rulebook they are not.
+func (f *faults) checkNegatives(rows [][]field, column int) {
+	if !slices.ContainsFunc(rows, func(row []field) bool { return row != nil && row[column].Value.Kind() == value.KindNumber }) {
+		return
+	}
+	for _, row := range rows {
+		if row == nil || row[column].asTyped {
+			continue
+		}
+		c := row[column]
+		if m := ledgerNumber.FindStringSubmatch(c.Text); m != nil && hasDigit(c.Text) {
+			f.add(c.Pos, "%s could be a negative number, or a text", c.shown()).
+				fix(`write -%s for the number, or ="%s" for the text`, m[1]+m[2], c.Text)
+		}
+	}
 }
 
 // isDaySerial reports whether c could be a recent date shown as a count of days since 1900.
@@ -133,7 +176,7 @@ func withDecimalComma(c field) (value.Value, bool) {
 	if !strings.ContainsAny(c.Text, ".,") || !mayBeNumber(c.Text) {
 		return value.Value{}, false
 	}
-	text := plainSigns.Replace(c.Text)
+	text := plainSigns(c.Text)
 	if !commaDecimal.MatchString(text) {
 		return value.Value{}, false
 	}
@@ -169,11 +212,11 @@ func (f *faults) readDecimals(rows [][]field, column int, separator byte) {
 			c.Value = number
 		case !byPoint && !c.asTyped:
 			f.add(c.Pos, "%s could be a number with a decimal comma, or a text", c.shown()).
-				WithFix(`write %s for the number, or ="%s" for the text`, pointDecimal.Replace(c.Text), c.Text)
+				fix(`write %s for the number, or ="%s" for the text`, pointDecimal.Replace(c.Text), c.Text)
 		case separator == ';' && points == commas:
 			whole := withoutGroups.Replace(strings.ReplaceAll(c.Text, ".", ""))
 			f.add(c.Pos, "%s is ambiguous: in a file with semicolons, its mark could set off thousands or decimals", c.shown()).
-				WithFix("write %s for the whole number, or %s0 for the decimal", whole, c.Text)
+				fix("write %s for the whole number, or %s0 for the decimal", whole, c.Text)
 		}
 	}
 }

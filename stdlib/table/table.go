@@ -46,10 +46,19 @@ type Table struct {
 // faults gathers everything that is wrong with one table.
 type faults struct{ list diag.List }
 
-func (f *faults) add(pos diag.Pos, format string, args ...any) *diag.Diagnostic {
+func (f *faults) add(pos diag.Pos, format string, args ...any) fault {
 	d := diag.New(pos, diag.Table, format, args...)
 	f.list = append(f.list, d)
-	return d
+	return fault{d}
+}
+
+// A fault has been reported already, and can still be given a remedy and a second place.
+type fault struct{ d *diag.Diagnostic }
+
+func (f fault) fix(format string, args ...any) fault { return fault{f.d.WithFix(format, args...)} }
+
+func (f fault) note(pos diag.Pos, message string) fault {
+	return fault{f.d.WithNote(pos, "%s", message)}
 }
 
 func (f *faults) err() error {
@@ -100,7 +109,7 @@ func (f *faults) build(header []Cell, rows [][]Cell) (*Table, error) {
 	t := &Table{KeyHeading: header[0], Headings: header[1:], Rows: make([]Row, 0, len(rows))}
 	f.checkHeadings(header)
 	if len(rows) == 0 {
-		f.add(t.KeyHeading.Pos, "this table has headings but no rows").WithFix("add a row under the headings")
+		f.add(t.KeyHeading.Pos, "this table has headings but no rows").fix("add a row under the headings")
 	}
 	for _, cells := range rows {
 		if cells == nil {
@@ -117,7 +126,7 @@ func (f *faults) build(header []Cell, rows [][]Cell) (*Table, error) {
 
 func (f *faults) checkHeadings(header []Cell) {
 	if len(header) == 1 {
-		f.add(header[0].Pos, "this table has a column of keys but no column of values").WithFix("add a second column")
+		f.add(header[0].Pos, "this table has a column of keys but no column of values").fix("add a second column")
 	}
 	if isNumberKey(header[0].Text) {
 		f.missingHeadings(header[0])
@@ -127,10 +136,10 @@ func (f *faults) checkHeadings(header []Cell) {
 	for _, heading := range header {
 		name := strings.ToLower(heading.Text)
 		if name == "" {
-			f.add(heading.Pos, "this column has no heading").WithFix("give it a name, or remove the column")
+			f.add(heading.Pos, "this column has no heading").fix("give it a name, or remove the column")
 		} else if first, repeated := seen[name]; repeated {
 			f.add(heading.Pos, "two columns have the heading %s", heading.shown()).
-				WithFix("rename one of them").WithNote(first, "the other is here")
+				fix("rename one of them").note(first, "the other is here")
 		} else {
 			seen[name] = heading.Pos
 		}
@@ -139,7 +148,7 @@ func (f *faults) checkHeadings(header []Cell) {
 
 func (f *faults) missingHeadings(cell Cell) {
 	f.add(cell.Pos, "the first row should hold the headings, but %s looks like part of an ordinary row", cell.shown()).
-		WithFix("add a row above it that names every column")
+		fix("add a row above it that names every column")
 }
 
 // wrongWidth reports a row of got cells under want headings.
@@ -148,8 +157,9 @@ func (f *faults) wrongWidth(key Cell, got, want int, fixForTooMany string) {
 	if got == 1 {
 		cells = "cell"
 	}
-	d := f.add(key.Pos, "the row %s has %d %s, but the row of headings has %d", key.shown(), got, cells, want)
-	if d.Fix = fixForTooMany; got < want {
-		d.Fix = "give it a cell for every heading, even an empty one"
+	remedy := fixForTooMany
+	if got < want {
+		remedy = "give it a cell for every heading, even an empty one"
 	}
+	f.add(key.Pos, "the row %s has %d %s, but the row of headings has %d", key.shown(), got, cells, want).fix("%s", remedy)
 }
