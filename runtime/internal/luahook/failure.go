@@ -67,6 +67,8 @@ func (s *Sandbox) explain(cause any) error {
 	return diag.New(s.here(), diag.Internal, "Cowl failed while it ran this Lua").WithFix("please report it as a bug")
 }
 
+const unexplained = "Lua cannot do this"
+
 func (s *Sandbox) reword(message string) *diag.Diagnostic {
 	if sorts := arithmeticError.FindStringSubmatch(message); sorts != nil {
 		if sorts[1] == "number" {
@@ -87,7 +89,7 @@ func (s *Sandbox) reword(message string) *diag.Diagnostic {
 	case strings.HasPrefix(message, "__unm"):
 		return luaError("only a number can have a minus sign")
 	}
-	return luaError("Lua cannot do this")
+	return luaError(unexplained)
 }
 
 // sorts puts Lua's names for its types in a GM's words.

@@ -93,8 +93,7 @@ func (r *rewriter) text(text string) ast.Expr {
 
 func (r *rewriter) ident(name string) ast.Expr { return placed(r, &ast.IdentExpr{Value: name}) }
 
-// null is nil, as a global that nothing sets: the compiler merges neighbouring literal nils even across a jump.
-func (r *rewriter) null() ast.Expr { return r.ident("$nil") }
+func (r *rewriter) null() ast.Expr { return placed(r, &ast.NilExpr{}) }
 
 // invoke calls a Go function with one value from each argument.
 func (r *rewriter) invoke(function *lua.LFunction, args ...ast.Expr) ast.Expr {

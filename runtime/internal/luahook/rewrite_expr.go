@@ -26,8 +26,6 @@ func (r *rewriter) expr(expr ast.Expr) ast.Expr {
 		return r.null()
 	}
 	switch e := expr.(type) {
-	case *ast.NilExpr:
-		return r.null()
 	case *ast.NumberExpr:
 		return r.number(e.Value)
 	case *ast.StringExpr:

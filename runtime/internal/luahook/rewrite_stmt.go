@@ -77,20 +77,22 @@ func (r *rewriter) branch(s *ast.IfStmt) {
 }
 
 func (r *rewriter) giveBack(s *ast.ReturnStmt) {
-	if r.functions == 1 && len(s.Exprs) > 0 {
-		r.chunk.Returns = true
-		if len(s.Exprs) > 1 {
-			r.refuse("return", luaError("Lua can give only one value back to the rules").WithFix("return a list: {a, b}"))
-		}
+	if s.Exprs = r.exprs(s.Exprs); r.functions > 1 || len(s.Exprs) == 0 {
+		return
 	}
-	s.Exprs = r.exprs(s.Exprs)
+	if len(s.Exprs) > 1 {
+		r.refuse("return", luaError("Lua can give only one value back to the rules").WithFix("return a list: {a, b}"))
+	}
+	r.chunk.Returns = true
+	s.Exprs = []ast.Expr{single(r.invoke(keepResult, s.Exprs[0]))}
 }
 
 func (r *rewriter) loop(statement ast.Stmt) ast.Stmt {
 	switch s := statement.(type) {
 	case *ast.WhileStmt:
 		// The compiler misdirects a jump back to another jump, so no loop may start with one.
-		always := placed(r, &ast.UnaryNotOpExpr{Expr: r.null()})
+		// Reading a global that nothing sets is an instruction that it cannot leave out.
+		always := placed(r, &ast.UnaryNotOpExpr{Expr: r.ident("$unset")})
 		s.Condition = placed(r, &ast.LogicalOpExpr{Operator: "and", Lhs: always, Rhs: r.expr(s.Condition)})
 		s.Stmts = r.loopBody(false, func() []ast.Stmt { return r.block(s.Stmts) })
 	case *ast.RepeatStmt:
@@ -138,24 +140,12 @@ func (r *rewriter) loopBody(jumpedTo bool, rewrite func() []ast.Stmt) []ast.Stmt
 
 func (r *rewriter) do(block ...ast.Stmt) ast.Stmt { return placed(r, &ast.DoBlockStmt{Stmts: block}) }
 
-// declare makes locals, with exactly one value for each.
+// declare makes locals, and throwaway ones for any spare values.
 func (r *rewriter) declare(names []string, values ...ast.Expr) ast.Stmt {
 	for len(names) < len(values) {
 		names = append(slices.Clip(names), "$")
 	}
-	for len(values) < len(names) && !endsOpen(values) {
-		values = append(values, r.null())
-	}
 	return placed(r, &ast.LocalAssignStmt{Names: names, Exprs: values})
-}
-
-// endsOpen reports whether the last of values is a call that may give any number of them.
-func endsOpen(values []ast.Expr) bool {
-	if len(values) == 0 {
-		return false
-	}
-	call, ok := values[len(values)-1].(*ast.FuncCallExpr)
-	return ok && !call.AdjustRet
 }
 
 // define rewrites `function f() end` and `local function f() end`.

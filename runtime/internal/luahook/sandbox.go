@@ -46,9 +46,10 @@ type Sandbox struct {
 
 // A frame is the innermost Run.
 type frame struct {
-	state *lua.LState
-	chunk *Chunk
-	host  Host
+	state  *lua.LState
+	chunk  *Chunk
+	host   Host
+	result value.Value
 }
 
 // NewSandbox returns a Sandbox that charges its work to meter.
@@ -66,7 +67,7 @@ func (s *Sandbox) Run(c *Chunk, host Host, args []value.Value) (value.Value, err
 		s.states = append(s.states, s.newState())
 	}
 	outer, callbacks := s.frame, s.callbacks
-	s.frame = frame{s.states[s.depth], c, host}
+	s.frame = frame{state: s.states[s.depth], chunk: c, host: host}
 	s.depth++
 	result, err := s.protected(args)
 	if err != nil {
@@ -80,7 +81,7 @@ func (s *Sandbox) Run(c *Chunk, host Host, args []value.Value) (value.Value, err
 // protected runs the current frame, and turns an abort back into an error.
 func (s *Sandbox) protected(args []value.Value) (result value.Value, err error) {
 	defer func() {
-		if cause := recover(); cause != nil { // outside the machine, while values were crossing
+		if cause := recover(); cause != nil { // raised outside the machine
 			s.state.SetTop(0)
 			err = s.explain(cause)
 		}
@@ -90,15 +91,18 @@ func (s *Sandbox) protected(args []value.Value) (result value.Value, err error) 
 	for _, arg := range args {
 		s.state.Push(s.toLua(arg))
 	}
-	if err := s.state.PCall(len(args), 1, nil); err != nil {
+	if err := s.state.PCall(len(args), 0, nil); err != nil {
 		return value.Value{}, s.explain(err)
 	}
-	returned := s.state.Get(-1)
-	s.state.Pop(1)
-	result = s.toValue(returned)
 	s.check(s.pay())
-	return result, nil
+	return s.result, nil
 }
+
+// keepResult converts a chunk's result while its line is still known.
+var keepResult = builtin(func(s *Sandbox) int {
+	s.result = s.toValue(s.arg(1))
+	return 0
+})
 
 const (
 	maxLuaCalls       = 200
