@@ -118,7 +118,7 @@ func (c *counts) AddScaled(dst, src []big.Int, by *big.Int) float64 {
 	return float64(len(src)) * c.Cost(float64(size*bits.UintSize), float64(by.BitLen()))
 }
 
-// addProduct adds a × b to sum in place. On numbers of a few words it is some three times as quick as Mul and Add.
+// addProduct adds a × b to sum in place. On numbers of a few words, Mul and Add spend longer getting ready than working.
 func addProduct(sum, a, b []big.Word) []big.Word {
 	had, need := len(sum), max(len(sum), len(a)+len(b))+1
 	if cap(sum) < need {

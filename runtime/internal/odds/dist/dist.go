@@ -50,6 +50,7 @@ type job[T any] struct {
 	fresh   poly[T] // a newly rolled die
 	chained poly[T] // the result of chain, once it is needed
 	lost    float64 // chance left out other than by chain
+	scratch []T
 }
 
 func newJob[T any](a arithmetic[T], t dice.Term, meter *limit.Meter) *job[T] {

@@ -90,18 +90,18 @@ func (j *job[T]) affordable(r ranking[T], dieBits, scoreBits float64) bool {
 	var steps, span float64
 	for _, score := range r.scores {
 		moved := keptInMoves*span + moves
-		steps += moves + moved*each + (kept*(kept-1)*span/2+end)*j.Cost(partBits/2, allBits) + end*j.Cost(allBits, allBits)/2
+		steps += moves + kept*(kept-1)*span/16 + moved*each + (kept*(kept-1)*span/2+end)*j.Cost(partBits/2, allBits) + end*j.Cost(allBits, allBits)/2
 		if len(score.row) > 1 {
 			steps += (moved + keptInMoves*float64(len(score.row))) * j.support(score) * j.Cost(partBits/2, scoreBits)
 		}
 		low, high = min(low, score.low), max(high, score.high())
 		span = float64(high - low)
 	}
-	return j.hold(kept*span+1) && j.expect(steps) && j.store(j.bytes(kept*kept*span/2+end, partBits))
+	return j.hold(kept*span+1) && j.expect(steps) && j.store(j.bytes(kept*(kept+1)*span/2+end, partBits))
 }
 
 // deal follows, for each number of dice dealt so far, the chances of what the kept ones among them are worth.
-// Once the window is full the other dice no longer matter, and the chances go to the total.
+// Once the window is full the other dice no longer matter, so dealt[r.end] is the answer.
 func (j *job[T]) deal(r ranking[T], den *big.Int) poly[T] {
 	low, high := r.scores[0].low, r.scores[0].high()
 	toCome := make([]T, len(r.chances)+1)
@@ -109,38 +109,34 @@ func (j *job[T]) deal(r ranking[T], den *big.Int) poly[T] {
 		low, high = min(low, score.low), max(high, score.high())
 		j.AddScaled(toCome[i:], toCome[i+1:i+2], j.one())
 		j.AddScaled(toCome[i:], j.unit.row, r.chances[i])
-		r.scores[i].den = nil // den already allows for it
 	}
-	kept := int64(r.end - r.skip)
-	total := j.blank(kept*low, kept*high, den)
-	dealt := make([]poly[T], r.end)
+	dealt := make([]poly[T], r.end+1)
+	for n := range dealt {
+		kept := int64(max(n-r.skip, 0))
+		dealt[n] = j.blank(kept*low, kept*high, nil)
+	}
 	j.accumulate(&dealt[0], j.unit, j.one())
 	exactly := make([]T, r.end)
 	for i, score := range r.scores {
 		for from := r.end - 1; from >= 0 && j.err == nil; from-- {
-			before := j.trim(dealt[from])
-			if before.empty() {
-				continue
-			}
-			more, steps := j.Split(exactly[:r.end-from], r.n-from, r.chances[i], &toCome[i+1])
-			j.spend(steps)
-			worth := before
-			for to := from + 1; to <= r.end; to++ {
-				if to > r.skip {
-					worth = j.plus(worth, score)
+			if worth := j.trim(dealt[from]); !worth.empty() {
+				more, steps := j.Split(exactly[:r.end-from], r.n-from, r.chances[i], &toCome[i+1])
+				j.spend(steps)
+				for to := from + 1; to <= r.end; to++ {
+					if to > r.skip {
+						worth = j.plus(worth, score)
+					}
+					if to < r.end && i < len(r.scores)-1 {
+						j.accumulate(&dealt[to], worth, &exactly[to-from])
+					}
 				}
-				if to < r.end && i < len(r.scores)-1 {
-					j.accumulate(&dealt[to], worth, &exactly[to-from])
-				}
-			}
-			j.accumulate(&total, worth, &more)
-			if !j.IsOne(&exactly[0]) {
-				dealt[from] = poly[T]{}
-				j.accumulate(&dealt[from], before, &exactly[0])
+				j.accumulate(&dealt[r.end], worth, &more)
+				j.scale(dealt[from], &exactly[0])
 			}
 		}
 	}
-	return j.trim(total)
+	dealt[r.end].den = den
+	return j.trim(dealt[r.end])
 }
 
 // explodesHighest reports whether every face that p explodes is above every face that it does not.

@@ -99,6 +99,16 @@ func (j *job[T]) accumulate(dst *poly[T], src poly[T], by *T) {
 	}
 }
 
+// scale multiplies p's own row in place.
+func (j *job[T]) scale(p poly[T], by *T) {
+	if !j.IsOne(by) {
+		p = j.trim(p)
+		j.scratch = append(j.scratch[:0], p.row...)
+		clear(p.row)
+		j.spend(j.AddScaled(p.row, j.scratch, by))
+	}
+}
+
 // align puts polys over one denominator, and returns it.
 func (j *job[T]) align(polys []poly[T]) *big.Int {
 	if !j.exact() {

@@ -20,11 +20,11 @@ func (j *job[T]) sum(die poly[T], n int) poly[T] {
 	if !j.hold(width) || !j.store(j.bytes(width, size)) {
 		return poly[T]{}
 	}
-	method, steps := j.sumBySquaring, width*width/2*j.Cost(0, 0)
+	method, steps := j.sumBySquaring, width*width/3*j.Cost(0, 0)
 	if j.exact() {
 		method, steps = j.sumByRecurrence, width*(j.support(die)+3)*1.5*j.Cost(size, bitsOf(die.den))
 	}
-	if sliding := count * width * 2 * math.Log2(faces+1) * j.Cost(size/2, 0); sliding < steps && j.flat(die) {
+	if sliding := count * width * 6 * math.Log2(faces+1) * j.Cost(size/2, 0); sliding < steps && j.flat(die) {
 		method, steps = j.sumOfFlat, sliding
 	}
 	if !j.expect(steps) {
