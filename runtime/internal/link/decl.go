@@ -1,0 +1,115 @@
+// Package link turns layers of files into one set of declarations, with every patch, drop and extends applied.
+package link
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/stdlib/table"
+)
+
+// A Decl is one declaration as it finally stands.
+type Decl struct {
+	Noun  string // a keyword, or the name of a ruleset's noun
+	Name  string
+	Pos   diag.Pos
+	Layer int
+
+	Params []lang.Named
+	Value  lang.Expr   // of a setting, state or define
+	Body   []lang.Item // for a setting or state, its attributes
+	Table  *table.Table
+
+	Of     *Decl   // the unit or trait declaration of its noun, if it has one
+	Parent *Decl   // what it extends
+	Owner  *Decl   // the trait or noun that an action or facet was declared in
+	Facets []*Decl // those declared in it or inherited
+
+	extends  *lang.Name
+	typed    bool
+	dropped  bool
+	touches  []touch
+	progress progress
+}
+
+// IsSheet reports whether d is one thing of a unit noun.
+func (d *Decl) IsSheet() bool { return d.Of != nil && d.Of.Noun == "unit" }
+
+// IsTrait reports whether d is a facet, or one thing of a trait noun.
+func (d *Decl) IsTrait() bool { return d.Noun == "facet" || d.Of != nil && d.Of.Noun == "trait" }
+
+// An On is a top-level event handler.
+type On struct {
+	*lang.Hook
+	Layer int
+
+	patches *Decl // remembers which layers have patched it
+}
+
+// A Test is one test, and the layer that it belongs to.
+type Test struct {
+	*lang.Decl
+	Layer *Layer
+}
+
+// A Helpers is Lua text that defines functions.
+type Helpers struct {
+	Body  string
+	Pos   diag.Pos
+	Typed bool
+}
+
+// A Removal is something that a layer dropped.
+type Removal struct {
+	Noun string // "" for an item inside a declaration
+	Pos  diag.Pos
+}
+
+// A Program is the declarations of some layers, in an order that does not depend on how the files are arranged.
+type Program struct {
+	Decls   []*Decl // by name; actions and facets declared inside others are among them
+	Ons     []On    // by layer, then by text
+	Tests   []Test
+	Helpers []Helpers
+	Dropped Names[Removal]
+	// Added holds the steps that a patch or an extends brought in as new, which may be slips for old ones.
+	Added map[*lang.Name]bool
+	// Unreadable holds, folded, the names that items with syntax errors may have declared.
+	Unreadable map[string]bool
+}
+
+// Missing returns the error for a name that nothing has, or nil if another error already explains that.
+func (p *Program) Missing(name *lang.Name, what string) *diag.Diagnostic {
+	if p.Unreadable[value.Fold(name.Text)] {
+		return nil
+	}
+	if removals, _ := p.Dropped.Find(name.Text, nil); len(removals) > 0 {
+		return diag.New(name.Pos(), diag.Dropped, "this needs %s, which was dropped", name.Text).
+			WithFix("patch or drop this too, or keep %s", name.Text).WithNote(removals[0].Pos, "dropped here")
+	}
+	return diag.New(name.Pos(), diag.Unknown, "there is no %s called %s", what, name.Text)
+}
+
+// IsDeclaration reports whether an item of typed code declares something, rather than being a statement to run.
+func IsDeclaration(item lang.Item) bool {
+	switch item := item.(type) {
+	case *lang.Use, *lang.Decl, *lang.Patch, *lang.Drop, *lang.Hook, *lang.Bad:
+		return true
+	case *lang.Value:
+		return item.Keyword != ""
+	}
+	return false
+}
+
+func (p *Program) sort() {
+	slices.SortStableFunc(p.Decls, func(a, b *Decl) int {
+		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Noun, b.Noun))
+	})
+	slices.SortStableFunc(p.Ons, func(a, b On) int {
+		return cmp.Or(cmp.Compare(a.Layer, b.Layer), strings.Compare(squeeze(a.Source()), squeeze(b.Source())))
+	})
+}

@@ -1,0 +1,152 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/limit"
+	"github.com/cowl-lang/cowl/lang/value"
+)
+
+type progress int
+
+const (
+	waiting progress = iota
+	extending
+	extended
+)
+
+// complete gives each declaration its noun and what it inherits, and brings out the actions and facets inside it.
+func (l *linker) complete() {
+	l.Decls = slices.DeleteFunc(l.Decls, func(d *Decl) bool {
+		d.dropped = !l.findNoun(d)
+		return d.dropped
+	})
+	// Actions wait, since one may extend an action that is declared inside a trait.
+	for _, actions := range []bool{false, true} {
+		for i := 0; i < len(l.Decls); i++ {
+			if decl := l.Decls[i]; (decl.Noun == "action") == actions {
+				l.extend(decl)
+			}
+		}
+	}
+}
+
+func (l *linker) findNoun(decl *Decl) bool {
+	nouns, _ := l.decls.Find(decl.Noun, func(d *Decl) bool { return !d.dropped && isNoun(d.Noun) })
+	switch isKeyword := slices.Contains(keywords, decl.Noun); {
+	case isNoun(decl.Noun) && slices.Contains(takenWords, value.Fold(decl.Name)) && (decl.Noun != "trait" || decl.Name != "facet"):
+		l.report(diag.New(decl.Pos, diag.Duplicate, "%s is one of the language's own words", decl.Name).WithFix("choose another name"))
+		return false
+	case len(nouns) > 0 && (!isKeyword || decl.Noun == "facet"):
+		decl.Of = nouns[0]
+	case !isKeyword:
+		fault := diag.New(decl.Pos, diag.Dropped, "%s is a %s, and that noun is gone", decl.Name, decl.Noun)
+		if removals, _ := l.Dropped.Find(decl.Noun, nil); len(removals) > 0 {
+			l.report(fault.WithNote(removals[0].Pos, "dropped here"))
+		}
+		return false
+	}
+	return true
+}
+
+var takenWords = append([]string{"use", "stat", "track", "option", "side", "test", "patch", "drop", "grant",
+	"require", "expect", "modify", "before", "after", "on", "lua", "game"}, keywords...)
+
+func (l *linker) extend(decl *Decl) {
+	if decl.progress != waiting {
+		return
+	}
+	decl.progress = extending
+	l.depth++
+	var inherited []lang.Item
+	if decl.Of != nil && decl.IsTrait() {
+		l.extend(decl.Of)
+		inherited = decl.Of.Body
+	}
+	if decl.Parent = l.parentOf(decl); decl.Parent != nil {
+		if decl.Parent.Of == decl.Of {
+			inherited = nil
+		}
+		inherited = l.merge(inherited, decl.Parent.Body)
+		decl.Params = inheritParams(decl, decl.Parent.Params)
+	}
+	l.depth--
+	if decl.Noun != "table" {
+		m := merger{linker: l, isAction: decl.Noun == "action" && decl.Parent != nil}
+		decl.Body = m.merge(inherited, decl.Body)
+	}
+	decl.progress = extended
+	if decl.IsTrait() || isNoun(decl.Noun) {
+		l.bringOut(decl)
+	}
+}
+
+// parentOf returns what decl extends, itself extended, or nil.
+func (l *linker) parentOf(decl *Decl) *Decl {
+	if decl.extends == nil {
+		return nil
+	}
+	if decl.Of == nil && !slices.Contains([]string{"action", "facet", "unit", "trait", "scene"}, decl.Noun) {
+		l.report(diag.New(decl.extends.Pos(), diag.Misplaced, "a %s cannot extend another", decl.Noun))
+		return nil
+	}
+	keep := func(d *Decl) bool { return d != decl && ofNoun(decl.Noun)(d) }
+	if same, _ := l.decls.Find(decl.extends.Text, keep); len(same) == 0 && decl.Of != nil {
+		keep = func(d *Decl) bool { return d != decl && !d.dropped && d.Of != nil && d.Of.Noun == decl.Of.Noun }
+	}
+	parent := l.find(decl.extends, "other "+decl.Noun, keep)
+	switch {
+	case parent == nil:
+		return nil
+	case parent.progress == extending:
+		l.report(diag.New(decl.extends.Pos(), diag.Cycle, "%s and %s extend each other", decl.Name, parent.Name).WithNote(parent.Pos, "the other"))
+		return nil
+	case l.depth > l.maxDepth || parent.generation() >= l.maxDepth:
+		l.report(diag.From(limit.Exceeded(l.maxDepth, "things that extend one another"), decl.extends.Pos()))
+		return nil
+	}
+	l.extend(parent)
+	return parent
+}
+
+func (d *Decl) generation() int {
+	if d.Parent == nil {
+		return 0
+	}
+	return 1 + d.Parent.generation()
+}
+
+// inheritParams keeps the parent's parameters that an action neither lists nor turns into steps, and their defaults.
+func inheritParams(decl *Decl, inherited []lang.Named) []lang.Named {
+	params, steps := slices.Clone(decl.Params), stepsSet(decl.Body...)
+	for _, param := range inherited {
+		if i := paramIndex(params, param.Name.Text); i >= 0 && params[i].Value == nil {
+			params[i].Value = param.Value
+		} else if i < 0 && !slices.Contains(steps, param.Name.Text) {
+			params = append(params, param)
+		}
+	}
+	return params
+}
+
+// bringOut makes declarations of the actions and facets inside owner. An inherited one stays its first owner's.
+func (l *linker) bringOut(owner *Decl) {
+	for _, item := range owner.Body {
+		inner, ok := item.(*lang.Decl)
+		if !ok || inner.Noun.Text != "action" && inner.Noun.Text != "facet" {
+			continue
+		}
+		decl := l.nested[inner]
+		if decl == nil {
+			decl = l.newDecl(inner)
+			decl.Owner, decl.Layer, l.nested[inner] = owner, owner.Layer, decl
+			l.findNoun(decl)
+			l.add(decl)
+		}
+		if decl.Noun == "facet" {
+			owner.Facets = append(owner.Facets, decl)
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package link
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/value"
+)
+
+// squeeze returns source text without the spacing and case that two writings of it may differ in.
+func squeeze(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, text)
+}
+
+func sourceOf(expr lang.Expr) string {
+	if expr == nil {
+		return ""
+	}
+	return squeeze(expr.Source())
+}
+
+// keyOf returns the name by which a patch or an extends replaces an item, or "" if it has none.
+// No key is the start of another.
+func keyOf(item lang.Item) string {
+	switch item := item.(type) {
+	case *lang.Value:
+		return "value " + value.Fold(item.Name.Text) + "\x00"
+	case *lang.Modify:
+		return modifyHeader(item) + squeeze(item.Op) + "\x00"
+	case *lang.Hook:
+		return hookHeader(item) + " " + sourceOf(item.When) + "\x00"
+	case *lang.Decl:
+		return declKey(item.Noun.Text, item.Name.Text, Label(item))
+	case *lang.Grant:
+		return "grant " + keyOf(item.Entry)
+	case *lang.Check:
+		return item.Keyword + sourceOf(item.Cond) + "\x00"
+	}
+	return ""
+}
+
+func declKey(noun, name, label string) string {
+	return value.Fold(noun) + " " + value.Fold(name) + " " + value.Fold(label) + "\x00"
+}
+
+func modifyHeader(m *lang.Modify) string { return "modify" + m.Reach + sourceOf(m.Target) }
+
+func hookHeader(h *lang.Hook) string {
+	header := h.Keyword + h.Reach + squeeze(h.Target.Text)
+	if h.Step != nil {
+		header += "." + squeeze(h.Step.Text)
+	}
+	return header
+}
+
+// Label returns the text of an entry's label as it was written, or "".
+func Label(entry *lang.Decl) string {
+	for _, item := range entry.Body {
+		if v, ok := item.(*lang.Value); ok && strings.EqualFold(v.Name.Text, "label") && v.Value != nil {
+			return strings.Trim(v.Value.Source(), `"“”`)
+		}
+	}
+	return ""
+}
+
+// answersTo reports whether the words after drop name an item: by its name, its header or its whole text.
+func answersTo(item lang.Item, words string) bool {
+	var names, headers []string
+	switch item := item.(type) {
+	case *lang.Value:
+		names = []string{item.Name.Text, item.Keyword + item.Name.Text}
+	case *lang.Decl:
+		names = []string{item.Noun.Text + item.Name.Text, item.Noun.Text + item.Name.Text + Label(item)}
+	case *lang.Grant:
+		return answersTo(item.Entry, strings.TrimPrefix(words, "grant "))
+	case *lang.Modify:
+		headers = []string{modifyHeader(item), modifyHeader(item) + squeeze(item.Op)}
+	case *lang.Hook:
+		headers = []string{hookHeader(item), hookHeader(item) + "when" + sourceOf(item.When)}
+	case *lang.Check:
+		headers = []string{item.Keyword + sourceOf(item.Cond)}
+	case *lang.If:
+		headers = []string{"if" + sourceOf(item.Cond)}
+	case *lang.For:
+		headers = []string{"for" + squeeze(item.Var.Text) + "in" + sourceOf(item.List)}
+	case *lang.Drop, *lang.Patch:
+		return false
+	}
+	folded := value.Fold(words)
+	return slices.Contains(append(headers, squeeze(item.Source())), squeeze(words)) ||
+		slices.ContainsFunc(names, func(name string) bool { return value.Fold(name) == folded })
+}

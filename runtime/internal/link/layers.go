@@ -1,0 +1,259 @@
+package link
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/limit"
+	"github.com/cowl-lang/cowl/stdlib/table"
+)
+
+// A Layer is one ruleset, folder, file or typed text. It does not change once it is read.
+type Layer struct {
+	Name  string
+	Items []lang.Item
+	Lua   []*diag.Source // its .lua files
+	// Typed marks what was given at a prompt: it stands on every layer before it, and replaces earlier typed declarations.
+	Typed bool
+
+	home   Place // the folder that its tables must stay inside
+	below  map[*Layer]bool
+	tables map[*lang.Decl]*table.Table
+}
+
+func (l *Layer) uses(other *Layer) bool { return l.Typed || l.below[other] }
+
+// A Stack reads layers, each once, and keeps them lowest first.
+type Stack struct {
+	Library *Volume // holds one folder for each built-in ruleset; may be nil
+	Limits  limit.Limits
+	Layers  []*Layer
+	Faults  diag.List
+
+	read    map[Place]*Layer // by real place; a folder's files count as read too
+	reading []Place
+}
+
+// Fork returns a stack that can grow without changing s.
+func (s *Stack) Fork() *Stack {
+	return &Stack{Library: s.Library, Limits: s.Limits, Layers: slices.Clip(s.Layers), read: maps.Clone(s.read)}
+}
+
+func (s *Stack) report(err error, at diag.Pos) {
+	for _, fault := range diag.All(err) {
+		s.Faults = append(s.Faults, diag.From(fault, at))
+	}
+}
+
+// BuiltIn lists the names of the library's rulesets.
+func (s *Stack) BuiltIn() []string {
+	var names []string
+	if s.Library != nil {
+		entries, _ := fs.ReadDir(s.Library.FS, ".") // an unreadable library has no rulesets
+		for _, entry := range entries {
+			if entry.IsDir() {
+				names = append(names, entry.Name())
+			}
+		}
+	}
+	return names
+}
+
+// AddNamed reads a built-in ruleset. It returns nil after a fault.
+func (s *Stack) AddNamed(ctx context.Context, name string, at diag.Pos) *Layer {
+	var known Names[string]
+	for _, builtIn := range s.BuiltIn() {
+		known.Add(builtIn, builtIn)
+	}
+	if found, ok := known.One(name); ok {
+		return s.Add(ctx, Place{s.Library, found}, at)
+	}
+	fault := diag.New(at, diag.Unknown, "there is no built-in ruleset %s", name).
+		WithFix(`a file or folder goes in quotes, like use "./%s"`, strings.TrimPrefix(name, "./"))
+	s.report(fault.Suggest(name, known.Spellings(nil)), at)
+	return nil
+}
+
+// Add reads a file or folder and all that it uses. It returns nil after a fault.
+func (s *Stack) Add(ctx context.Context, place Place, at diag.Pos) *Layer {
+	info, err := place.real().stat()
+	if withExtension := (Place{place.Volume, place.Path + ".cowl"}); err != nil {
+		if info, _ = withExtension.stat(); info == nil {
+			s.report(place.fileError(err), at)
+			return nil
+		}
+		place = withExtension
+	}
+	if layer := s.read[place.real()]; layer != nil {
+		return layer
+	}
+	if !s.enter(place, at) {
+		return nil
+	}
+	defer func() { s.reading = s.reading[:len(s.reading)-1] }()
+	layer, files := &Layer{Name: place.Path, home: place.folder()}, []Place{place}
+	if info.IsDir() {
+		if files, err = place.ruleFiles(); err != nil {
+			s.report(place.fileError(err), at)
+		} else if len(files) == 0 {
+			s.report(diag.New(at, diag.File, "the folder %s has no .cowl files", place.Path), at)
+		}
+		layer.home = place
+	}
+	s.fill(ctx, layer, files, at)
+	s.read[place.real()] = layer
+	return layer
+}
+
+func (s *Stack) enter(place Place, at diag.Pos) bool {
+	if start := slices.IndexFunc(s.reading, func(p Place) bool { return p.real() == place.real() }); start >= 0 {
+		circle := ""
+		for _, step := range s.reading[start:] {
+			circle += step.Path + " uses "
+		}
+		s.report(diag.New(at, diag.Cycle, "these layers go in a circle: %s%s", circle, place.Path).WithFix("take out one use"), at)
+		return false
+	}
+	if len(s.reading) >= s.Limits.Nesting {
+		s.report(limit.Exceeded(s.Limits.Nesting, "layers that use one another"), at)
+		return false
+	}
+	if s.read == nil {
+		s.read = map[Place]*Layer{}
+	}
+	s.reading = append(s.reading, place)
+	return true
+}
+
+// fill reads a layer's files. A file that another of them uses has become a layer of its own by the end, and is left out.
+func (s *Stack) fill(ctx context.Context, layer *Layer, files []Place, at diag.Pos) {
+	sources, items := make([]*diag.Source, len(files)), make([][]lang.Item, len(files))
+	for i, file := range files {
+		if ctx.Err() != nil {
+			s.report(diag.New(at, diag.Canceled, "stopped before it finished"), at)
+			return
+		}
+		var err error
+		if sources[i], err = file.read(ruleExtensions, s.Limits.FileBytes); err != nil {
+			s.report(err, at)
+		} else if file.extension() == ".cowl" {
+			var faults diag.List
+			items[i], faults = lang.Parse(sources[i], s.Limits)
+			s.Faults = append(s.Faults, faults...)
+			s.follow(ctx, layer, items[i], file.folder())
+		}
+	}
+	for i, file := range files {
+		if lower := s.read[file.real()]; lower != nil {
+			layer.standOn(lower)
+			continue
+		}
+		s.read[file.real()] = layer
+		if file.extension() == ".lua" && sources[i] != nil {
+			layer.Lua = append(layer.Lua, sources[i])
+		}
+		layer.Items = append(layer.Items, items[i]...)
+	}
+	s.Layers = append(s.Layers, layer)
+}
+
+// AddItems makes a layer of items that are already parsed. Their paths start from folder.
+func (s *Stack) AddItems(ctx context.Context, name string, items []lang.Item, folder Place, typed bool) *Layer {
+	layer := &Layer{Name: name, Items: items, Typed: typed, home: folder}
+	s.follow(ctx, layer, items, folder)
+	s.Layers = append(s.Layers, layer)
+	return layer
+}
+
+// AddInside makes a layer of the declarations inside a test of host.
+func (s *Stack) AddInside(host *Layer, items []lang.Item) {
+	s.Layers = append(s.Layers, &Layer{Name: host.Name, Items: items, Typed: true, tables: host.tables})
+}
+
+// follow reads the layers and tables that items name.
+func (s *Stack) follow(ctx context.Context, layer *Layer, items []lang.Item, folder Place) {
+	for _, item := range items {
+		switch item := item.(type) {
+		case *lang.Use:
+			layer.standOn(s.use(ctx, item, folder))
+		case *lang.Patch:
+			s.follow(ctx, layer, []lang.Item{item.Change}, folder)
+		case *lang.Decl:
+			switch item.Noun.Text {
+			case "table":
+				s.readTable(layer, item, folder)
+			case "test":
+				s.follow(ctx, layer, item.Body, folder)
+			}
+		}
+	}
+}
+
+func (s *Stack) use(ctx context.Context, use *lang.Use, folder Place) *Layer {
+	target := use.Target
+	if !use.Quoted || slices.Contains(s.BuiltIn(), target.Text) {
+		return s.AddNamed(ctx, target.Text, target.Pos())
+	}
+	return s.Add(ctx, folder.resolve(target.Text), target.Pos())
+}
+
+func (l *Layer) standOn(lower *Layer) {
+	if lower == nil {
+		return
+	}
+	if l.below == nil {
+		l.below = map[*Layer]bool{}
+	}
+	l.below[lower] = true
+	maps.Copy(l.below, lower.below)
+}
+
+func (s *Stack) readTable(layer *Layer, decl *lang.Decl, folder Place) {
+	var rows *table.Table
+	var err error
+	at := decl.Name.Pos()
+	if decl.From == nil {
+		rows, err = markdownTable(decl)
+	} else {
+		at = decl.From.Pos()
+		rows, err = s.fileTable(decl, folder.resolve(decl.From.Text), layer.home)
+	}
+	if err != nil {
+		s.report(err, at)
+		return
+	}
+	if layer.tables == nil {
+		layer.tables = map[*lang.Decl]*table.Table{}
+	}
+	layer.tables[decl] = rows
+}
+
+func markdownTable(decl *lang.Decl) (*table.Table, error) {
+	lines := make([]table.Line, len(decl.Body))
+	for i, item := range decl.Body {
+		if _, isRow := item.(*lang.Row); !isRow {
+			return nil, diag.New(item.Pos(), diag.Table, "a table holds only rows").WithFix("start each row with |")
+		}
+		lines[i] = table.Line{Text: item.Source(), Pos: item.Pos()}
+	}
+	return table.FromMarkdown(decl.Name.Pos(), lines)
+}
+
+func (s *Stack) fileTable(decl *lang.Decl, file, home Place) (*table.Table, error) {
+	if len(decl.Body) > 0 {
+		return nil, diag.New(decl.Body[0].Pos(), diag.Table, "a table has rows or a file, not both")
+	}
+	if _, err := file.stat(); err == nil && !file.inside(home) {
+		return nil, diag.New(diag.Pos{}, diag.File, "%s is outside the ruleset's folder", decl.From.Text).WithFix("copy it in beside the rules")
+	}
+	source, err := file.read(tableExtensions, s.Limits.FileBytes)
+	if err != nil {
+		return nil, err
+	}
+	return table.FromCSV(source)
+}

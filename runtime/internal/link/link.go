@@ -1,0 +1,274 @@
+package link
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+)
+
+type linker struct {
+	*Program
+	faults diag.List
+	layers []*Layer
+	index  int // of the layer being applied
+
+	nouns     Names[string]
+	decls     Names[*Decl]
+	nested    map[*lang.Decl]*Decl
+	doneDrops map[*lang.Drop]bool // whether a drop that waits for inherited items has already removed something
+	depth     int                 // of extends
+	maxDepth  int
+}
+
+// Link applies the stack's layers in order.
+func Link(stack *Stack) (*Program, diag.List) {
+	l := &linker{
+		Program: &Program{Added: map[*lang.Name]bool{}, Unreadable: map[string]bool{}},
+		layers:  stack.Layers, nested: map[*lang.Decl]*Decl{}, doneDrops: map[*lang.Drop]bool{}, maxDepth: stack.Limits.Nesting,
+	}
+	l.survey(len(stack.Faults) > 0)
+	for l.index = range l.layers {
+		l.apply(l.layers[l.index])
+	}
+	l.Decls = slices.DeleteFunc(l.Decls, func(d *Decl) bool { return d.dropped })
+	l.complete()
+	l.sort()
+	return l.Program, l.faults
+}
+
+func (l *linker) report(fault *diag.Diagnostic) {
+	if fault != nil {
+		l.faults = append(l.faults, fault)
+	}
+}
+
+var keywords = []string{"ruleset", "setting", "define", "state", "unit", "trait", "facet", "action", "table", "deck", "scene"}
+
+// survey finds the nouns, which any layer may use before the one that declares them is applied.
+func (l *linker) survey(hasFaults bool) {
+	for _, keyword := range keywords {
+		l.nouns.Add(keyword, keyword)
+	}
+	for _, layer := range l.layers {
+		for _, item := range layer.Items {
+			if decl, ok := item.(*lang.Decl); ok && isNoun(decl.Noun.Text) {
+				if _, known := l.nouns.Find(decl.Name.Text, nil); !known {
+					l.nouns.Add(decl.Name.Text, decl.Name.Text)
+				}
+			}
+			if hasFaults {
+				lang.Inspect(item, l.noteUnreadable)
+			}
+		}
+	}
+}
+
+func isNoun(keyword string) bool { return keyword == "unit" || keyword == "trait" }
+
+func (l *linker) noteUnreadable(node lang.Node) bool {
+	if bad, ok := node.(*lang.Bad); ok {
+		for _, name := range bad.Names {
+			l.Unreadable[name] = true
+		}
+	}
+	return true
+}
+
+// apply takes drops first, so that a layer can replace a thing by dropping it and declaring it again.
+func (l *linker) apply(layer *Layer) {
+	for _, item := range layer.Items {
+		if drop, ok := item.(*lang.Drop); ok {
+			l.drop(drop)
+		}
+	}
+	for _, item := range layer.Items {
+		l.declare(item, layer)
+	}
+	for _, source := range layer.Lua {
+		l.Helpers = append(l.Helpers, Helpers{Body: source.Text, Pos: source.At(0)})
+	}
+	for _, item := range layer.Items {
+		if patch, ok := item.(*lang.Patch); ok {
+			l.patch(patch.Change)
+		}
+	}
+}
+
+func (l *linker) declare(item lang.Item, layer *Layer) {
+	switch item := item.(type) {
+	case *lang.Use, *lang.Drop, *lang.Patch, *lang.Bad:
+		return
+	case *lang.Decl:
+		l.declareNamed(item, layer)
+		return
+	case *lang.Value:
+		if item.Keyword == "setting" || item.Keyword == "state" {
+			l.add(&Decl{Noun: item.Keyword, Name: item.Name.Text, Pos: item.Name.Pos(), Value: item.Value, Body: item.Attrs})
+			return
+		}
+	case *lang.Hook:
+		if item.Keyword == "on" {
+			l.declareOn(item, layer)
+			return
+		}
+	case *lang.Eval:
+		if block, ok := item.Expr.(*lang.Lua); ok {
+			l.Helpers = append(l.Helpers, Helpers{block.Body, block.BodyPos, layer.Typed})
+			return
+		}
+	}
+	fault := diag.New(item.Pos(), diag.Misplaced, "this cannot stand at the top of a file").
+		WithFix("move it inside the trait, unit, action or test that it belongs to")
+	if v, ok := item.(*lang.Value); ok && v.Keyword == "" {
+		fault.Fix = "write setting " + v.Source()
+	}
+	l.report(fault)
+}
+
+func (l *linker) declareOn(hook *lang.Hook, layer *Layer) {
+	if layer.Typed {
+		l.Ons = slices.DeleteFunc(l.Ons, func(on On) bool {
+			return on.Layer != l.index && l.layers[on.Layer].Typed && keyOf(on.Hook) == keyOf(hook)
+		})
+	}
+	l.Ons = append(l.Ons, On{Hook: hook, Layer: l.index})
+}
+
+func (l *linker) declareNamed(item *lang.Decl, layer *Layer) {
+	if item.Noun.Text == "test" {
+		l.Tests = append(l.Tests, Test{item, layer})
+		return
+	}
+	if decl := l.newDecl(item); decl != nil {
+		decl.Table = layer.tables[item]
+		l.add(decl)
+	}
+}
+
+// noun returns the declared spelling of an item's noun, or "" after a fault.
+func (l *linker) noun(word *lang.Name) string {
+	noun, ok := l.nouns.One(word.Text)
+	if !ok {
+		if fault := l.Missing(word, "kind of thing"); fault != nil {
+			fault.Fix = "start the file with use and the ruleset that has it, or declare it with unit or trait"
+			l.report(fault.Suggest(word.Text, l.nouns.Spellings(nil)))
+		}
+	}
+	return noun
+}
+
+func (l *linker) newDecl(item *lang.Decl) *Decl {
+	noun := l.noun(item.Noun)
+	if noun == "" {
+		l.Unreadable[value.Fold(item.Name.Text)] = true
+		return nil
+	}
+	if item.Level != nil {
+		l.report(diag.New(item.Level.Pos(), diag.Syntax, "a declaration has no level; levels go on a sheet").
+			WithFix(`take the number out, or quote the whole name: %s "%s %s"`, noun, item.Name.Text, item.Level.Source()))
+	}
+	if value.Fold(item.Name.Text) == "" {
+		l.report(diag.New(item.Name.Pos(), diag.Syntax, "a name needs a letter or a digit"))
+	}
+	return &Decl{Noun: noun, Name: item.Name.Text, Pos: item.Name.Pos(), Params: item.Params,
+		Value: item.Value, Body: item.Body, extends: item.Extends}
+}
+
+// family groups the nouns that share one set of names.
+func family(noun string) string {
+	switch noun {
+	case "unit", "trait":
+		return "noun"
+	case "action", "define":
+		return "call"
+	}
+	return noun
+}
+
+func (l *linker) add(decl *Decl) {
+	if decl.Owner == nil {
+		decl.Layer, decl.typed = l.index, l.layers[l.index].Typed
+	}
+	rivals, exact := l.decls.Find(decl.Name, func(d *Decl) bool {
+		return !d.dropped && family(d.Noun) == family(decl.Noun) && (d.Noun != "facet" || d.Owner == decl.Owner)
+	})
+	for _, rival := range rivals {
+		switch {
+		case rival.typed && decl.typed && rival.Layer != decl.Layer && decl.Owner == nil:
+			rival.dropped = true
+		case exact:
+			l.report(diag.New(decl.Pos, diag.Duplicate, "%s %s is declared twice", decl.Noun, decl.Name).
+				WithFix("to change the first, write patch %s %s; otherwise choose another name", rival.Noun, rival.Name).
+				WithNote(rival.Pos, "first declared here"))
+			return
+		default:
+			warning := diag.New(decl.Pos, diag.Duplicate, "%s differs from %s only in case or punctuation", decl.Name, rival.Name).
+				WithFix("to change the first, write patch %s %s", rival.Noun, rival.Name).WithNote(rival.Pos, "the first")
+			warning.Warning = true
+			l.report(warning)
+		}
+	}
+	l.decls.Add(decl.Name, decl)
+	l.Decls = append(l.Decls, decl)
+}
+
+func ofNoun(noun string) func(*Decl) bool {
+	return func(d *Decl) bool { return !d.dropped && d.Noun == noun }
+}
+
+// find returns the one declaration that name means among those that keep accepts, or nil after a fault.
+func (l *linker) find(name *lang.Name, what string, keep func(*Decl) bool) *Decl {
+	found, _ := l.decls.Find(name.Text, keep)
+	switch len(found) {
+	case 1:
+		return found[0]
+	case 0:
+		if fault := l.Missing(name, what); fault != nil {
+			l.report(fault.Suggest(name.Text, l.decls.Spellings(keep)))
+		}
+	default:
+		l.report(diag.New(name.Pos(), diag.Ambiguous, "%s could be %s %s or %s %s", name.Text,
+			found[0].Noun, found[0].Name, found[1].Noun, found[1].Name).WithFix("spell it exactly"))
+	}
+	return nil
+}
+
+func (l *linker) drop(drop *lang.Drop) {
+	first, rest, _ := strings.Cut(drop.Words.Text, " ")
+	if strings.EqualFold(first, "on") {
+		l.dropOn(drop)
+		return
+	}
+	word, name := *drop.Words, *drop.Words
+	word.Text, name.Text = first, strings.Trim(rest, `"“”`)
+	noun := l.noun(&word)
+	if noun == "" {
+		return
+	}
+	if owner := l.ownerOf(noun, &name); owner != nil {
+		l.patchBody(owner, []lang.Item{drop})
+		return
+	}
+	// Two house rules may well drop the same thing.
+	if earlier, _ := l.Dropped.Find(name.Text, func(r Removal) bool { return r.Noun == noun }); len(earlier) > 0 {
+		if left, _ := l.decls.Find(name.Text, ofNoun(noun)); len(left) == 0 {
+			return
+		}
+	}
+	if decl := l.find(&name, noun, ofNoun(noun)); decl != nil {
+		l.touch(decl, wholeDecl, drop.Pos())
+		decl.dropped = true
+		l.Dropped.Add(decl.Name, Removal{noun, drop.Pos()})
+	}
+}
+
+func (l *linker) dropOn(drop *lang.Drop) {
+	before := len(l.Ons)
+	l.Ons = slices.DeleteFunc(l.Ons, func(on On) bool { return answersTo(on.Hook, drop.Words.Text) })
+	if len(l.Ons) == before {
+		l.report(diag.New(drop.Words.Pos(), diag.Unknown, "no lower layer has %s", drop.Words.Text))
+	}
+}

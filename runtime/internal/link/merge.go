@@ -1,0 +1,237 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+)
+
+// A merger applies the one rule of patch and extends to a body. Trees are shared, so it copies what it changes.
+type merger struct {
+	*linker
+	isAction bool
+	// inheritsLater keeps drops and inner patches in the body, to act on what it has yet to inherit.
+	inheritsLater bool
+}
+
+func (l *linker) merge(body, changes []lang.Item) []lang.Item {
+	return merger{linker: l}.merge(body, changes)
+}
+
+func (m merger) merge(body, changes []lang.Item) []lang.Item {
+	if len(changes) == 0 {
+		return body
+	}
+	old := m.dropAll(slices.Clone(body), changes)
+	var added []lang.Item
+	claims := newClaims(old, changes)
+	for _, change := range changes {
+		var replaced bool
+		switch change := change.(type) {
+		case *lang.Drop:
+			continue
+		case *lang.Patch:
+			replaced = m.patchInner(old, change)
+		case *lang.Value:
+			replaced = m.replaceValue(old, change, claims)
+		case *lang.If:
+			replaced = m.mergeIf(old, change)
+		default:
+			replaced = m.replaceItem(old, change, claims)
+		}
+		if !replaced {
+			added = append(added, change)
+		}
+	}
+	if m.isAction {
+		return m.place(old, added)
+	}
+	return append(old, added...)
+}
+
+func (m merger) dropAll(body, changes []lang.Item) []lang.Item {
+	for _, change := range changes {
+		drop, ok := change.(*lang.Drop)
+		if !ok {
+			continue
+		}
+		var found bool
+		switch body, found = m.without(body, drop); {
+		case m.inheritsLater:
+			body = append(body, drop)
+			m.doneDrops[drop] = found
+		case !found && !m.doneDrops[drop]:
+			m.report(diag.New(drop.Words.Pos(), diag.Unknown, "there is no %s here to drop", drop.Words.Text).
+				Suggest(drop.Words.Text, slices.Values(stepsSet(body...))))
+		}
+	}
+	return body
+}
+
+func (m merger) without(body []lang.Item, drop *lang.Drop) (kept []lang.Item, found bool) {
+	for _, item := range body {
+		if !answersTo(item, drop.Words.Text) {
+			kept = append(kept, withBlocks(item, func(block []lang.Item) []lang.Item {
+				block, inside := m.without(block, drop)
+				found = found || inside
+				return block
+			}))
+			continue
+		}
+		found = true
+		switch item := item.(type) {
+		case *lang.Value:
+			m.Dropped.Add(item.Name.Text, Removal{Pos: drop.Pos()})
+		case *lang.Decl:
+			if noun := item.Noun.Text; noun == "facet" || noun == "action" {
+				m.Dropped.Add(item.Name.Text, Removal{noun, drop.Pos()})
+			}
+		}
+	}
+	return kept, found
+}
+
+// withBlocks returns a copy of an if or a for with its blocks changed, and any other item as it is.
+func withBlocks(item lang.Item, change func([]lang.Item) []lang.Item) lang.Item {
+	switch item := item.(type) {
+	case *lang.If:
+		copied := *item
+		copied.Then, copied.Else = change(item.Then), change(item.Else)
+		return &copied
+	case *lang.For:
+		copied := *item
+		copied.Body = change(item.Body)
+		return &copied
+	}
+	return item
+}
+
+// claims makes sure that one set of changes replaces each old item at most once.
+type claims struct {
+	places map[string][]int // of the old items not yet replaced, by key
+	seen   map[string]bool  // the values that the changes have set
+}
+
+func newClaims(old, changes []lang.Item) claims {
+	c := claims{make(map[string][]int, len(old)), make(map[string]bool, len(changes))}
+	for i, item := range old {
+		if key := keyOf(item); key != "" {
+			c.places[key] = append(c.places[key], i)
+		}
+	}
+	return c
+}
+
+func (m merger) replaceItem(old []lang.Item, change lang.Item, c claims) bool {
+	key := keyOf(change)
+	places := c.places[key]
+	if len(places) == 0 {
+		return slices.Contains(old, change)
+	}
+	choice := 0
+	if modify, ok := change.(*lang.Modify); ok && len(places) > 1 {
+		choice = slices.IndexFunc(places, func(i int) bool {
+			rival, _ := old[i].(*lang.Modify)
+			return sourceOf(rival.When) == sourceOf(modify.When)
+		})
+		if choice < 0 {
+			m.report(diag.New(change.Pos(), diag.Ambiguous, "this could replace any of %d modifiers", len(places)).
+				WithFix("give it the same when as the one that it replaces, or drop them first").WithNote(old[places[0]].Pos(), "one of them"))
+			return true
+		}
+	}
+	old[places[choice]] = change
+	c.places[key] = slices.Delete(places, choice, choice+1)
+	return true
+}
+
+func (m merger) replaceValue(old []lang.Item, change *lang.Value, c claims) bool {
+	key := keyOf(change)
+	if c.seen[key] {
+		return false
+	}
+	c.seen[key] = true
+	return m.replaceFirst(old, change, key)
+}
+
+// replaceFirst replaces a value where it is first set, which may be in both branches of an if.
+func (m merger) replaceFirst(body []lang.Item, change *lang.Value, key string) (found bool) {
+	for i, item := range body {
+		if old, ok := item.(*lang.Value); ok && keyOf(old) == key {
+			body[i] = m.changedValue(old, change)
+			return true
+		}
+		body[i] = withBlocks(item, func(block []lang.Item) []lang.Item {
+			block = slices.Clone(block)
+			found = m.replaceFirst(block, change, key) || found
+			return block
+		})
+	}
+	return found
+}
+
+func (m merger) changedValue(old, change *lang.Value) *lang.Value {
+	merged, name := *change, *change.Name
+	name.Text = old.Name.Text
+	merged.Name, merged.Attrs = &name, m.linker.merge(old.Attrs, change.Attrs)
+	if change.Keyword == "" {
+		merged.Keyword = old.Keyword
+	}
+	if change.Value == nil {
+		merged.Value = old.Value
+	}
+	return &merged
+}
+
+// mergeIf sends the steps of an if to the old if with the same condition. Appended, they would come too late to matter.
+func (m merger) mergeIf(old []lang.Item, change *lang.If) bool {
+	oldSteps := stepsSet(old...)
+	var again *lang.Value
+	lang.Inspect(change, func(node lang.Node) bool {
+		if v, ok := node.(*lang.Value); ok && again == nil && slices.Contains(oldSteps, v.Name.Text) {
+			again = v
+		}
+		_, isValue := node.(*lang.Value)
+		return !isValue
+	})
+	if again == nil {
+		return false
+	}
+	for i, item := range old {
+		if twin, ok := item.(*lang.If); ok && sourceOf(twin.Cond) == sourceOf(change.Cond) && slices.Contains(stepsSet(twin), again.Name.Text) {
+			merged := *twin
+			merged.Then, merged.Else = m.merge(twin.Then, change.Then), m.merge(twin.Else, change.Else)
+			old[i] = &merged
+			return true
+		}
+	}
+	m.report(diag.New(again.Pos(), diag.Misplaced, "this if would run after the old steps have already used %s", again.Name.Text).
+		WithFix("replace the step itself: %s = if … then … else …", again.Name.Text))
+	return true
+}
+
+// patchInner applies a patch to a facet, action or entry inside a body.
+func (m merger) patchInner(old []lang.Item, patch *lang.Patch) bool {
+	change, ok := patch.Change.(*lang.Decl)
+	if !ok {
+		m.report(diag.New(patch.Change.Pos(), diag.Misplaced, "this needs no patch of its own").WithFix("leave out the word patch"))
+		return true
+	}
+	for i, item := range old {
+		if inner, ok := item.(*lang.Decl); ok && answersTo(inner, change.Noun.Text+change.Name.Text+Label(change)) {
+			merged := *inner
+			within := merger{linker: m.linker, isAction: inner.Noun.Text == "action" && inner.Extends == nil, inheritsLater: inner.Extends != nil}
+			merged.Params, merged.Body = mergeParams(inner.Params, change.Params), within.merge(inner.Body, change.Body)
+			if change.Level != nil {
+				merged.Level = change.Level
+			}
+			old[i] = &merged
+			return true
+		}
+	}
+	if !m.inheritsLater {
+		m.report(diag.New(change.Name.Pos(), diag.Unknown, "there is no %s %s here to patch", change.Noun.Text, change.Name.Text))
+	}
+	return !m.inheritsLater
+}

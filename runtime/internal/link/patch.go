@@ -1,0 +1,218 @@
+package link
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+)
+
+// A touch records that a layer changed one item of a declaration.
+type touch struct {
+	key   string
+	layer int
+	pos   diag.Pos
+}
+
+// wholeDecl is the key of a change to everything. An inner item's key starts with its outer item's.
+const wholeDecl = ""
+
+// touch reports a clash if a layer that this one does not stand on changed the same item.
+func (l *linker) touch(decl *Decl, key string, pos diag.Pos) {
+	layer := l.layers[l.index]
+	for _, earlier := range decl.touches {
+		overlaps := strings.HasPrefix(key, earlier.key) || strings.HasPrefix(earlier.key, key)
+		if !overlaps || earlier.pos.Source == pos.Source && layer.Typed || layer.uses(l.layers[earlier.layer]) {
+			continue
+		}
+		fault := diag.New(pos, diag.Clash, "two layers change the same part of %s %s, and neither uses the other", decl.Noun, decl.Name).
+			WithFix("to let this one win, add a use of the other at its top")
+		if earlier.layer == l.index {
+			fault.Message, fault.Fix = "this layer changes the same part of "+decl.Noun+" "+decl.Name+" twice", "keep one of them"
+		}
+		l.report(fault.WithNote(earlier.pos, "the other change"))
+		return
+	}
+	decl.touches = append(decl.touches, touch{key, l.index, pos})
+}
+
+func (l *linker) patch(change lang.Item) {
+	switch change := change.(type) {
+	case *lang.Decl:
+		l.patchNamed(change)
+	case *lang.Hook:
+		l.patchOn(change)
+	case *lang.Value:
+		if change.Keyword != "setting" && change.Keyword != "state" {
+			l.report(diag.New(change.Pos(), diag.Misplaced, "a patch starts with the kind of thing that it changes").
+				WithFix("write it like patch setting cap = 3, or patch unit character { stat Move = 5 }"))
+		} else if decl := l.find(change.Name, change.Keyword, ofNoun(change.Keyword)); decl != nil {
+			l.touch(decl, wholeDecl, change.Pos())
+			if change.Value != nil {
+				decl.Value = change.Value
+			}
+			decl.Body = l.merge(decl.Body, change.Attrs)
+		}
+	case *lang.Bad:
+	default:
+		l.report(diag.New(change.Pos(), diag.Misplaced, "this cannot be patched by itself").
+			WithFix("patch the declaration that holds it, like patch power Armor { … }"))
+	}
+}
+
+func (l *linker) patchOn(hook *lang.Hook) {
+	var matches []int
+	for i, on := range l.Ons {
+		if keyOf(on.Hook) == keyOf(hook) {
+			matches = append(matches, i)
+		}
+	}
+	switch {
+	case len(matches) == 0:
+		l.report(diag.New(hook.Pos(), diag.Unknown, "no lower layer has this header").WithFix("leave out patch to add it"))
+	case len(matches) > 1:
+		l.report(diag.New(hook.Pos(), diag.Ambiguous, "several handlers have this header").
+			WithFix("drop them, and write the ones to keep").WithNote(l.Ons[matches[0]].Pos(), "one of them"))
+	default:
+		on := &l.Ons[matches[0]]
+		if on.patches == nil {
+			on.patches = &Decl{Noun: hook.Keyword, Name: hook.Target.Text}
+		}
+		l.touch(on.patches, wholeDecl, hook.Pos())
+		on.Hook = hook
+	}
+}
+
+func (l *linker) patchNamed(change *lang.Decl) {
+	noun := l.noun(change.Noun)
+	if noun == "" {
+		return
+	}
+	if owner := l.ownerOf(noun, change.Name); owner != nil {
+		l.patchBody(owner, []lang.Item{&lang.Patch{Change: change}})
+		return
+	}
+	decl := l.find(change.Name, noun, ofNoun(noun))
+	if decl == nil {
+		return
+	}
+	if change.Level != nil {
+		l.report(diag.New(change.Level.Pos(), diag.Syntax, "a patch changes every level at once").WithFix("take the number out"))
+	}
+	if change.Extends != nil {
+		l.touch(decl, "extends\x00", change.Pos())
+		decl.extends = change.Extends
+	}
+	switch noun {
+	case "table":
+		l.patchTable(decl, change)
+	case "define":
+		l.touch(decl, wholeDecl, change.Pos())
+		decl.Value = change.Value
+		if change.HasParams {
+			decl.Params = change.Params
+		}
+	default:
+		decl.Params = mergeParams(decl.Params, change.Params)
+		l.patchBody(decl, change.Body)
+	}
+}
+
+// mergeParams keeps the order of the old parameters, since calls depend on it.
+func mergeParams(old, changes []lang.Named) []lang.Named {
+	merged := slices.Clone(old)
+	for _, change := range changes {
+		if i := paramIndex(merged, change.Name.Text); i < 0 {
+			merged = append(merged, change)
+		} else if change.Value != nil {
+			merged[i] = change
+		}
+	}
+	return merged
+}
+
+func paramIndex(params []lang.Named, name string) int {
+	return slices.IndexFunc(params, func(p lang.Named) bool { return p.Name.Text == name })
+}
+
+func (l *linker) patchTable(decl *Decl, change *lang.Decl) {
+	l.touch(decl, wholeDecl, change.Pos())
+	rows := l.layers[l.index].tables[change]
+	if rows == nil || decl.Table == nil || change.From != nil {
+		decl.Table = rows
+		return
+	}
+	var err error
+	decl.Table, err = decl.Table.Patched(rows)
+	for _, fault := range diag.All(err) {
+		l.report(diag.From(fault, change.Pos()))
+	}
+}
+
+// ownerOf returns the one declaration that holds this action or facet, if none stands at the top level.
+func (l *linker) ownerOf(noun string, name *lang.Name) *Decl {
+	if top, _ := l.decls.Find(name.Text, ofNoun(noun)); len(top) > 0 || noun != "action" && noun != "facet" {
+		return nil
+	}
+	key := declKey(noun, name.Text, "")
+	var owners []*Decl
+	for _, decl := range l.Decls {
+		if !decl.dropped && !decl.isUnitSheet(l) && slices.ContainsFunc(decl.Body, func(i lang.Item) bool { return keyOf(i) == key }) {
+			owners = append(owners, decl)
+		}
+	}
+	if len(owners) > 1 {
+		l.report(diag.New(name.Pos(), diag.Ambiguous, "both %s and %s have %s %s", owners[0].Name, owners[1].Name, noun, name.Text).
+			WithFix("put this inside patch %s %s { … }", owners[0].Noun, owners[0].Name))
+	}
+	if len(owners) == 0 {
+		return nil
+	}
+	return owners[0]
+}
+
+func (d *Decl) isUnitSheet(l *linker) bool {
+	nouns, _ := l.decls.Find(d.Noun, ofNoun("unit"))
+	return len(nouns) > 0
+}
+
+// patchBody changes the items of a declaration. What it inherits is not there yet, so its drops may have to wait.
+func (l *linker) patchBody(decl *Decl, changes []lang.Item) {
+	l.touchItems(decl, wholeDecl, decl.Body, changes)
+	m := merger{linker: l, isAction: decl.Noun == "action", inheritsLater: true}
+	if decl.Noun == "action" && decl.extends != nil {
+		// Its steps are placed once it has its parent's.
+		m.isAction = false
+	}
+	decl.Body = m.merge(decl.Body, changes)
+}
+
+func (l *linker) touchItems(decl *Decl, outer string, body, changes []lang.Item) {
+	touched := map[string]bool{}
+	for _, change := range changes {
+		keys, pos := []string{keyOf(change)}, change.Pos()
+		switch change := change.(type) {
+		case *lang.Patch:
+			if inner, ok := change.Change.(*lang.Decl); ok {
+				l.touchItems(decl, outer+keyOf(inner), nil, inner.Body)
+			}
+		case *lang.If:
+			l.touchItems(decl, outer, body, slices.Concat(change.Then, change.Else))
+		case *lang.Drop:
+			keys = []string{"value " + value.Fold(change.Words.Text) + "\x00"}
+			for _, item := range body {
+				if answersTo(item, change.Words.Text) {
+					keys = append(keys, keyOf(item))
+				}
+			}
+		}
+		for _, key := range keys {
+			if key != "" && !touched[key] {
+				touched[key] = true
+				l.touch(decl, outer+key, pos)
+			}
+		}
+	}
+}
