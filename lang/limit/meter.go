@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
 )
 
 // stepsBetweenLooks is how often a Meter looks at the clock and the context, which cost more than counting.
@@ -100,6 +101,22 @@ func (m *Meter) makeItems(n int, what string, steps, bytes int) error {
 		return err
 	}
 	return m.Take(bytes)
+}
+
+// Number counts a number that has just been worked out. Arithmetic on fractions takes time in the square of their size.
+func (m *Meter) Number(v value.Value) error {
+	size := v.Bytes()
+	if size == 0 {
+		return nil
+	}
+	const digitsPer100Bytes, bytesSquaredPerStep = 241, 4096
+	if size*digitsPer100Bytes/100 > m.Limits.Digits {
+		return Exceeded(m.Limits.Digits, "digits in a number")
+	}
+	if err := m.Spend(8 + size*size/bytesSquaredPerStep); err != nil {
+		return err
+	}
+	return m.Take(size)
 }
 
 // Context returns the context that the evaluation runs under.

@@ -8,9 +8,17 @@ import (
 	"strings"
 )
 
-// String returns v as it is filled into a text: a text is bare, and a thing is its name.
+// String returns v for a person: a text is bare, and a thing is its name.
 func (v Value) String() string {
-	if s, ok := v.AsText(); ok && !v.IsNone() {
+	if v.IsNone() {
+		return v.Quoted()
+	}
+	return v.Filled()
+}
+
+// Filled returns v as it is filled into a text, where none counts as empty.
+func (v Value) Filled() string {
+	if s, ok := v.AsText(); ok {
 		return s
 	}
 	return v.Quoted()
