@@ -268,3 +268,11 @@ type (
 		Names []string // what it may have been declaring, so that uses of it need not be blamed as well
 	}
 )
+
+// NameAt returns a name that stands where node does, for a text that is read as a name.
+func NameAt(node Node, text string) *Name {
+	return &Name{exprSpan{span{node.Pos(), node.Pos().Offset + len(node.Source())}}, text}
+}
+
+// NameFrom returns a name at a bare position, for one that comes from Lua or a table.
+func NameFrom(pos diag.Pos, text string) *Name { return &Name{exprSpan{span{pos, pos.Offset}}, text} }

@@ -18,6 +18,7 @@ type Decl struct {
 	Name  string
 	Pos   diag.Pos
 	Layer int
+	Typed bool // it was given at a prompt
 
 	Params []lang.Named
 	Value  lang.Expr   // of a setting, state or define
@@ -30,7 +31,6 @@ type Decl struct {
 	Facets []*Decl // those declared in it or inherited
 
 	extends  *lang.Name
-	typed    bool
 	dropped  bool
 	touches  []touch
 	progress progress

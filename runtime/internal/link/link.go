@@ -190,14 +190,14 @@ func family(noun string) string {
 
 func (l *linker) add(decl *Decl) {
 	if decl.Owner == nil {
-		decl.Layer, decl.typed = l.index, l.layers[l.index].Typed
+		decl.Layer, decl.Typed = l.index, l.layers[l.index].Typed
 	}
 	rivals, exact := l.decls.Find(decl.Name, func(d *Decl) bool {
 		return !d.dropped && family(d.Noun) == family(decl.Noun) && (d.Noun != "facet" || d.Owner == decl.Owner)
 	})
 	for _, rival := range rivals {
 		switch {
-		case rival.typed && decl.typed && rival.Layer != decl.Layer && decl.Owner == nil:
+		case rival.Typed && decl.Typed && rival.Layer != decl.Layer && decl.Owner == nil:
 			rival.dropped = true
 		case exact:
 			l.report(diag.New(decl.Pos, diag.Duplicate, "%s %s is declared twice", decl.Noun, decl.Name).

@@ -1,0 +1,268 @@
+package bind
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/link"
+)
+
+// Every action has these slots, and then its parameters and steps.
+const (
+	ViaSlot = iota
+	StoppedSlot
+	ActorSlot
+	TargetSlot
+)
+
+// An Action is named steps and their effects. It keeps its parent's slots, so one rule serves a whole family.
+type Action struct {
+	Heading
+	Lineage   []*Action // from the first ancestor down to this
+	Holder    *Trait    // what the actor must hold, if anything
+	ActorNoun *Noun     // what the actor must be, if anything
+	Params    []Param
+	Steps     []Step // by slot
+	Body      *Routine
+
+	Before, After *Point
+	Move, Targets *Node // nil unless declared; they are read only when moves are listed
+
+	Shape *value.Shape // of its record
+	Shown []int        // the slot of each field
+}
+
+// Is reports whether a is other or extends it.
+func (a *Action) Is(other *Action) bool {
+	depth := len(other.Lineage) - 1
+	return depth < len(a.Lineage) && a.Lineage[depth] == other
+}
+
+// Slot returns the slot of a parameter or step, or -1.
+func (a *Action) Slot(name string) int {
+	if i := a.Shape.Index(value.FieldOf(name)); i >= 0 {
+		return a.Shown[i]
+	}
+	if name == "via" {
+		return ViaSlot
+	}
+	return -1
+}
+
+// A Param is a parameter of an action, a define or a built-in.
+type Param struct {
+	Name     string
+	Slot     int
+	Optional bool
+	Default  *Node
+}
+
+// A Step is one slot of an action.
+type Step struct {
+	Name                  string
+	IsParam               bool
+	Min, Max              *Node
+	Before, Modify, After *Point // nil where no rule of the ruleset reaches
+
+	// Where it is set among the action's steps, counting from 1; both are 0 for a parameter, and -1 if the action lacks it.
+	first, last int
+}
+
+func (b *binder) declareAction(action *Action) {
+	if action.Lineage != nil {
+		return
+	}
+	decl := action.Decl
+	action.Steps = []Step{{Name: "via"}, {Name: "stopped", first: -1}, {Name: "actor", first: -1}, {Name: "target", first: -1}}
+	if parent, ok := b.declared[decl.Parent].(*Action); ok {
+		b.declareAction(parent)
+		action.Lineage, action.Holder, action.ActorNoun = slices.Clip(parent.Lineage), parent.Holder, parent.ActorNoun
+		for _, step := range parent.Steps[len(action.Steps):] {
+			action.Steps = append(action.Steps, Step{Name: step.Name, first: -1})
+		}
+	}
+	action.Lineage = append(action.Lineage, action)
+	switch owner := b.declared[decl.Owner].(type) {
+	case *Trait:
+		action.Holder = owner
+	case *Noun:
+		action.ActorNoun = owner
+	}
+	b.layOut(action)
+	if decl.Owner != nil && !action.Steps[ActorSlot].IsParam {
+		b.errorf(decl.Pos, diag.Arguments, "an action inside %s needs to know who takes it", decl.Owner.Name).
+			WithFix("give it a parameter called actor: action %s(actor)", action.name)
+	}
+}
+
+// layOut gives each parameter and step a slot.
+func (b *binder) layOut(action *Action) {
+	slots := make(map[string]int, len(action.Steps))
+	for slot, step := range action.Steps {
+		slots[step.Name] = slot
+	}
+	var shown []string
+	slotOf := func(name *lang.Name) *Step {
+		slot, known := slots[name.Text]
+		if !known {
+			slot, slots[name.Text] = len(action.Steps), len(action.Steps)
+			action.Steps = append(action.Steps, Step{Name: name.Text, first: -1})
+		}
+		if slot == StoppedSlot {
+			b.errorf(name.Pos(), diag.Duplicate, "every action has a step called stopped, which stop sets").WithFix("choose another name")
+		}
+		if !slices.Contains(action.Shown, slot) {
+			shown, action.Shown = append(shown, name.Text), append(action.Shown, slot)
+			b.addField(name.Text)
+		}
+		return &action.Steps[slot]
+	}
+	for _, param := range b.distinct(action.Decl.Params) {
+		step := slotOf(param.Name)
+		step.IsParam, step.first = true, 0
+		action.Params = append(action.Params, Param{Name: step.Name, Slot: slots[step.Name], Optional: param.Value != nil})
+	}
+	order := 0
+	eachSetting(action.Decl.Body, true, func(v *lang.Value) {
+		step := slotOf(v.Name)
+		if order++; step.first < 0 || step.Name == "via" && step.last == 0 {
+			step.first = order
+		}
+		if !readsItself(v) {
+			step.last = order
+		}
+	})
+	if action.Holder != nil {
+		action.Steps[ViaSlot].first = 0
+		slotOf(&lang.Name{Text: "via"})
+	}
+	action.Shape, action.Shown = value.ShapeOf(append(shown, "stopped")...), append(action.Shown, StoppedSlot)
+}
+
+// isMeta reports whether a top-level value of an action describes it rather than being a step.
+func isMeta(v *lang.Value) bool {
+	return v.Name.Text == "move" || v.Name.Text == "targets" || v.Name.Text == "about"
+}
+
+func eachSetting(items []lang.Item, topLevel bool, visit func(*lang.Value)) {
+	for _, item := range items {
+		switch item := item.(type) {
+		case *lang.Value:
+			if !topLevel || !isMeta(item) {
+				visit(item)
+			}
+		case *lang.If:
+			eachSetting(item.Then, false, visit)
+			eachSetting(item.Else, false, visit)
+		case *lang.For:
+			eachSetting(item.Body, false, visit)
+		}
+	}
+}
+
+// readsItself reports whether name = … builds on the name's old value, which has been modified already.
+func readsItself(v *lang.Value) bool {
+	reads := false
+	if v.Value != nil {
+		lang.Inspect(v.Value, func(node lang.Node) bool {
+			name, ok := node.(*lang.Name)
+			reads = reads || ok && name.Text == v.Name.Text
+			return true
+		})
+	}
+	return reads
+}
+
+func (b *binder) distinct(params []lang.Named) []lang.Named {
+	var kept []lang.Named
+	for _, param := range params {
+		if slices.ContainsFunc(kept, func(p lang.Named) bool { return p.Name.Text == param.Name.Text }) {
+			b.errorf(param.Name.Pos(), diag.Duplicate, "there are two parameters called %s", param.Name.Text)
+		} else {
+			kept = append(kept, param)
+		}
+	}
+	return kept
+}
+
+func (b *binder) bindAction(action *Action) {
+	s := b.newScope()
+	s.action, s.ownsSteps, s.size = action, true, len(action.Steps)
+	s.set = make([]bool, len(action.Steps))
+	s.set[ViaSlot] = true
+	s.trait, s.hasSelf, s.noun = action.Holder, action.Holder != nil || action.ActorNoun != nil, action.ActorNoun
+	s.outsideTrait = namesFromOutside(action)
+	for i, param := range b.distinct(action.Decl.Params) {
+		if param.Value != nil {
+			action.Params[i].Default = s.expr(param.Value)
+		}
+		s.set[action.Params[i].Slot] = true
+	}
+	var statements []lang.Item
+	for _, item := range action.Decl.Body {
+		if v, ok := item.(*lang.Value); ok && isMeta(v) {
+			s.describeAction(v)
+		} else {
+			statements = append(statements, item)
+		}
+	}
+	body := s.block(statements)
+	for _, param := range action.Params {
+		body.Extra = append(body.Extra, param.Default)
+	}
+	s.finish(action.Body, body)
+	b.checkMove(action)
+}
+
+// namesFromOutside returns the names in the steps that a trait's action inherits from an action of no trait.
+// They keep the meaning that they had there.
+func namesFromOutside(action *Action) map[*lang.Name]bool {
+	if action.Holder == nil {
+		return nil
+	}
+	names := map[*lang.Name]bool{}
+	var outside *link.Decl
+	for _, ancestor := range action.Lineage {
+		if ancestor.Holder == nil {
+			outside = ancestor.Decl
+		}
+	}
+	if outside != nil {
+		lang.Inspect(&lang.Decl{Params: outside.Params, Body: outside.Body}, func(node lang.Node) bool {
+			if name, ok := node.(*lang.Name); ok {
+				names[name] = true
+			}
+			return true
+		})
+	}
+	return names
+}
+
+func (s *scope) describeAction(v *lang.Value) {
+	switch v.Name.Text {
+	case "about":
+		s.action.About = s.plainText(v)
+	case "move":
+		s.action.Move = s.steady(s.condition(v.Value), "move")
+	case "targets":
+		s.action.Targets = s.steady(s.expr(v.Value), "targets")
+	}
+}
+
+func (b *binder) checkMove(action *Action) {
+	if action.Move == nil || action.Move.Op == Const && action.Move.Value == value.Bool(false) {
+		action.Move = nil
+		return
+	}
+	for _, param := range action.Params {
+		if !param.Optional && param.Slot != ActorSlot && param.Slot != TargetSlot {
+			b.errorf(action.Pos, diag.Arguments, "%s is a move, but a turn cannot know what to give as its %s", action.name, param.Name).
+				WithFix("give %s a default", param.Name)
+		}
+	}
+	if !action.Steps[ActorSlot].IsParam {
+		b.errorf(action.Pos, diag.Arguments, "%s is a move, so it needs a parameter called actor", action.name)
+	}
+}

@@ -1,0 +1,321 @@
+package bind
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/limit"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/luahook"
+)
+
+// A binder makes Rules, or binds typed code against finished ones, which it then only reads.
+type binder struct {
+	*Rules
+	mentions
+	faults diag.List
+	// incomplete is set when something was left unbound without a fault, because an earlier stage has reported it.
+	incomplete bool
+	forTyped   bool
+
+	declared  map[*link.Decl]Declared
+	helpers   map[*Define]*luahook.Chunk
+	facetNoun *Trait
+	meter     *limit.Meter
+
+	routines     []*Routine
+	rules        []*Rule
+	restrictions []restriction
+	looseFields  []*lang.Name
+	addedSteps   []addedStep
+}
+
+// Bind resolves a program. hosted are functions that the embedding program adds.
+// The rules may be run only if the diagnostics are all warnings.
+func Bind(program *link.Program, limits limit.Limits, hosted []*BuiltIn) (*Rules, diag.List) {
+	rules := &Rules{Program: program, Limits: limits, mentions: newMentions(), traitTracks: map[string]bool{}}
+	b := &binder{Rules: rules, mentions: rules.mentions, declared: map[*link.Decl]Declared{}, helpers: map[*Define]*luahook.Chunk{}}
+	b.declareAll(hosted)
+	b.bindAll()
+	b.settleEffects()
+	b.attachRules()
+	b.checkLooseFields()
+	b.checkGrants()
+	b.checkCycles()
+	b.checkFightRules()
+	if !b.faults.Failed() && !b.incomplete {
+		b.checkUnread()
+	}
+	return rules, b.faults
+}
+
+func (b *binder) errorf(pos diag.Pos, code diag.Code, format string, args ...any) *diag.Diagnostic {
+	fault := diag.New(pos, code, format, args...)
+	b.faults = append(b.faults, fault)
+	return fault
+}
+
+func (b *binder) reportAt(err error, pos diag.Pos) {
+	for _, fault := range diag.All(err) {
+		b.faults = append(b.faults, diag.From(fault, pos))
+	}
+}
+
+// missing reports an unknown name. It returns the fault to be improved on, even one that is not reported.
+func (b *binder) missing(name *lang.Name, what string, candidates iter.Seq[string]) *diag.Diagnostic {
+	// Looking for the nearest name takes time in the number of names, so a file of nothing but slips must not do it for each.
+	const mostSuggestions = 200
+	fault := b.Program.Missing(name, what)
+	if fault == nil {
+		b.incomplete = true
+		return &diag.Diagnostic{}
+	}
+	if fault.Code == diag.Unknown && len(b.faults) < mostSuggestions {
+		fault.Suggest(name.Text, candidates)
+	}
+	b.faults = append(b.faults, fault)
+	return fault
+}
+
+func (b *binder) misplaced(item lang.Item, where string) *diag.Diagnostic {
+	if _, isBad := item.(*lang.Bad); isBad {
+		b.incomplete = true
+		return &diag.Diagnostic{}
+	}
+	return b.errorf(item.Pos(), diag.Misplaced, "this does not belong %s", where)
+}
+
+func (b *binder) newRoutine() *Routine {
+	routine := &Routine{ID: -1, Body: &Node{}}
+	if !b.forTyped {
+		routine.ID, b.Routines = b.Routines, b.Routines+1
+	}
+	b.routines = append(b.routines, routine)
+	return routine
+}
+
+func (s *scope) finish(routine *Routine, body *Node) { routine.Body, routine.Locals = body, s.size }
+
+func (s *scope) routine(body *Node) *Routine {
+	routine := s.newRoutine()
+	s.finish(routine, body)
+	return routine
+}
+
+// formula binds a steady expression as a routine of its own. It returns nil if there is no expression.
+func (s *scope) formula(e lang.Expr, what string, allowed ...sort) *Routine {
+	if e == nil {
+		return nil
+	}
+	inner := s.fresh()
+	body := inner.steady(inner.expr(e), what)
+	if len(allowed) > 0 {
+		inner.need(body, allowed...)
+	}
+	return inner.routine(body)
+}
+
+func (b *binder) register(thing Declared) {
+	if header := thing.Header(); header.Value.IsNone() {
+		header.Value = value.Of(thing)
+	}
+	b.Things.Add(thing.Name(), thing)
+}
+
+// enlist makes thing the next of its list, and what decl declares.
+func enlist[T Declared](b *binder, list *[]T, thing T, decl *link.Decl) T {
+	*thing.Header() = Heading{ID: len(*list), Noun: decl.Noun, Pos: decl.Pos, Decl: decl, name: decl.Name}
+	*list, b.declared[decl] = append(*list, thing), thing
+	return thing
+}
+
+func (b *binder) declareAll(hosted []*BuiltIn) {
+	b.register(Game)
+	for _, event := range Events {
+		b.register(event)
+	}
+	b.addBuiltInFields()
+	for _, decl := range b.Program.Decls {
+		b.declare(decl)
+	}
+	for _, function := range hosted {
+		if _, hidden := b.Calls.Find(function.name, nil); !hidden {
+			b.Calls.Add(function.name, function)
+		}
+	}
+	if i := slices.IndexFunc(b.TraitNouns, func(t *Trait) bool { return t.name == "facet" }); i >= 0 {
+		b.facetNoun = b.TraitNouns[i]
+	} else {
+		b.facetNoun = &Trait{Heading: Heading{ID: len(b.TraitNouns), Noun: "trait", name: "facet"}}
+		b.TraitNouns = append(b.TraitNouns, b.facetNoun)
+		b.register(b.facetNoun)
+	}
+	slices.SortStableFunc(b.Titles, func(x, y *Title) int { return x.Decl.Layer - y.Decl.Layer })
+	b.declareHelpers()
+	b.declareStats()
+	b.declareTraits()
+	for _, sheet := range b.Sheets {
+		sheet.Of, _ = b.declared[sheet.Decl.Of].(*Noun)
+	}
+	each(b.Actions, b.declareAction)
+	each(b.Tables, b.declareTable)
+	each(b.Scenes, b.declareScene)
+}
+
+func each[T any](things []T, do func(T)) {
+	for _, thing := range things {
+		do(thing)
+	}
+}
+
+func (b *binder) declare(decl *link.Decl) {
+	switch {
+	case decl.IsSheet():
+		sheet := enlist(b, &b.Sheets, &Sheet{}, decl)
+		b.register(sheet)
+		b.Calls.Add(decl.Name, sheet)
+	case decl.IsTrait():
+		b.register(enlist(b, &b.Traits, &Trait{}, decl))
+	case decl.Noun == "unit":
+		b.register(enlist(b, &b.Nouns, &Noun{}, decl))
+	case decl.Noun == "trait":
+		b.register(enlist(b, &b.TraitNouns, &Trait{}, decl))
+	case decl.Noun == "action":
+		action := enlist(b, &b.Actions, &Action{Body: b.newRoutine()}, decl)
+		b.register(action)
+		b.Calls.Add(decl.Name, action)
+	case decl.Noun == "define":
+		define := enlist(b, &b.Defines, &Define{Body: b.newRoutine()}, decl)
+		for slot, param := range b.distinct(decl.Params) {
+			define.Params = append(define.Params, Param{Name: param.Name.Text, Slot: slot, Optional: param.Value != nil})
+		}
+		b.Calls.Add(decl.Name, define)
+	case decl.Noun == "setting":
+		b.register(enlist(b, &b.Settings, &Global{}, decl))
+	case decl.Noun == "state":
+		b.register(enlist(b, &b.States, &Global{}, decl))
+		b.addField(decl.Name)
+	case decl.Noun == "table":
+		b.register(enlist(b, &b.Tables, &Table{}, decl))
+	case decl.Noun == "deck":
+		b.register(enlist(b, &b.Decks, &Deck{}, decl))
+	case decl.Noun == "scene":
+		b.register(enlist(b, &b.Scenes, &Scene{}, decl))
+	case decl.Noun == "ruleset":
+		enlist(b, &b.Titles, &Title{Values: map[string]string{}}, decl)
+	}
+}
+
+func (b *binder) bindAll() {
+	each(b.Titles, b.bindTitle)
+	each(b.Settings, b.bindGlobal)
+	each(b.States, b.bindGlobal)
+	each(b.Defines, b.bindDefine)
+	each(b.Nouns, b.bindNoun)
+	each(b.TraitNouns, b.bindTrait)
+	// A noun's rules were bound only to check them: each of its traits has its own copy.
+	b.rules = slices.DeleteFunc(b.rules, func(rule *Rule) bool {
+		return slices.ContainsFunc(b.TraitNouns, func(noun *Trait) bool { return slices.Contains(noun.Rules, rule) })
+	})
+	each(b.Traits, b.bindTrait)
+	each(b.Sheets, b.bindSheet)
+	each(b.Actions, b.bindAction)
+	each(b.Tables, b.bindTable)
+	each(b.Decks, b.bindDeck)
+	each(b.Scenes, b.bindScene)
+	for _, on := range b.Program.Ons {
+		if rule := b.newScope().hook(on.Hook); rule != nil {
+			b.Ons[rule.Event], b.rules = append(b.Ons[rule.Event], rule), append(b.rules, rule)
+		}
+	}
+}
+
+func (b *binder) bindTitle(title *Title) {
+	for _, item := range title.Decl.Body {
+		if v, ok := item.(*lang.Value); ok && v.Keyword == "" {
+			title.Values[v.Name.Text] = b.plainText(v)
+		} else {
+			b.misplaced(item, "in a ruleset's heading").WithFix("close the heading's } before it")
+		}
+	}
+	title.About = title.Values["title"]
+}
+
+func (b *binder) bindGlobal(global *Global) {
+	decl := global.Decl
+	global.Spec = Spec{Name: decl.Name, Pos: decl.Pos, Kind: Option}
+	allowed := []string{"min", "max", "allowed", "about"}
+	if isState(global) {
+		global.Kind, allowed = State, attributesOf[State]
+	} else if decl.Value == nil {
+		b.errorf(decl.Pos, diag.Syntax, "%s has no value", decl.Name).WithFix("write setting %s = …", decl.Name)
+	}
+	b.newScope().bindSpec(&global.Spec, decl.Value, decl.Body, withArticle(decl.Noun), allowed)
+	global.Heading.About = global.Spec.About
+}
+
+func (b *binder) bindDefine(define *Define) {
+	if chunk := b.helpers[define]; chunk != nil {
+		b.bindHelper(define, chunk)
+		return
+	}
+	s := b.newScope()
+	s.size = len(define.Params)
+	var defaults []*Node
+	for slot, param := range b.distinct(define.Decl.Params) {
+		if param.Value != nil {
+			define.Params[slot].Default = s.expr(param.Value)
+			defaults = append(defaults, define.Params[slot].Default)
+		}
+		s.locals = append(s.locals, &local{name: param.Name, slot: slot, fixed: true})
+	}
+	body := s.expr(define.Decl.Value)
+	body.Extra = append(slices.Clip(body.Extra), defaults...)
+	s.finish(define.Body, body)
+}
+
+// checkFightRules finds the names that the fight loop calls on.
+func (b *binder) checkFightRules() {
+	action := func(name string) *Action {
+		callee, _ := b.Calls.One(name)
+		found, _ := callee.(*Action)
+		if found != nil && (len(found.Params) == 0 || slices.ContainsFunc(found.Params[1:], func(p Param) bool { return !p.Optional })) {
+			b.errorf(found.Pos, diag.Arguments, "a fight calls %s with one unit", name).WithFix("write action %s(actor)", name)
+		}
+		return found
+	}
+	b.Initiative, b.Turn, b.Out = action("initiative"), action("turn"), b.Member("out").Stat
+	if b.Initiative != nil && b.Initiative.Slot("order") < 0 && !b.incomplete {
+		b.errorf(b.Initiative.Pos, diag.Unknown, "initiative has no step called order").WithFix("add order = …; the highest goes first")
+	}
+	if found, _ := b.Things.Find("round_limit", OfNoun("setting")); len(found) == 1 {
+		b.RoundLimit, _ = found[0].(*Global)
+	}
+}
+
+// Code is typed statements or a test, bound against finished rules.
+type Code struct {
+	*Routine
+	Variables []string // by slot; "" for a slot that is not a variable
+}
+
+// Code binds statements that may use and add to variables. Their value is that of the last one.
+func (r *Rules) Code(items []lang.Item, variables []string, isTest bool) (*Code, diag.List) {
+	b := &binder{Rules: r, mentions: newMentions(), forTyped: true}
+	s := b.newScope()
+	s.inTest, s.typed = isTest, !isTest
+	for _, name := range variables {
+		s.addLocal(&lang.Name{Text: name}, false).known.sort = openSort
+	}
+	code := &Code{Routine: s.routine(s.block(items))}
+	code.Variables = make([]string, s.size)
+	for _, l := range s.locals {
+		code.Variables[l.slot] = l.name.Text
+	}
+	b.settleEffects()
+	b.checkLooseFields()
+	return code, b.faults
+}

@@ -1,0 +1,230 @@
+package bind
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+)
+
+// findCycles calls report with each circle that can be reached from roots.
+func findCycles[T comparable](roots []T, needs func(T) []T, report func(circle []T)) {
+	const open, closed = 1, 2
+	marks := map[T]int{}
+	var path []T
+	var visit func(T)
+	visit = func(at T) {
+		if marks[at] == open {
+			report(path[slices.Index(path, at):])
+		}
+		if marks[at] != 0 {
+			return
+		}
+		marks[at], path = open, append(path, at)
+		for _, next := range needs(at) {
+			visit(next)
+		}
+		marks[at], path = closed, path[:len(path)-1]
+	}
+	for _, root := range roots {
+		visit(root)
+	}
+}
+
+func circleOf(names []string) string { return strings.Join(append(names, names[0]), " → ") }
+
+// A need is one value that another may be worked out from: a stat of self, a value of a trait, or a setting.
+type need struct {
+	stat    *Stat
+	isBase  bool
+	trait   *Trait
+	spec    *Spec
+	setting *Global
+}
+
+// A wearer is one unit as it might be: its noun, its sheet and the traits that it holds.
+type wearer struct {
+	noun  *Noun
+	given []Given
+	rules []heldRule
+}
+
+type heldRule struct {
+	*Rule
+	trait *Trait
+}
+
+func (b *binder) checkCycles() {
+	var roots []need
+	for _, setting := range b.Settings {
+		roots = append(roots, need{setting: setting})
+	}
+	for _, trait := range b.Traits {
+		for _, spec := range trait.Specs {
+			if spec.Pos.Known() {
+				roots = append(roots, need{trait: trait, spec: spec})
+			}
+		}
+	}
+	b.reportCycles(wearer{}, roots)
+	for _, noun := range b.Nouns {
+		b.checkWearer(wearer{noun: noun}, &noun.Conduct)
+		for _, trait := range b.Traits {
+			if rules := tangledRules(&trait.Conduct, trait); len(rules) > 0 {
+				b.checkWearer(wearer{noun: noun, rules: rules}, &noun.Conduct)
+			}
+		}
+	}
+	for _, sheet := range b.Sheets {
+		w := wearer{noun: sheet.Of, given: sheet.Given, rules: tangledRules(&sheet.Conduct, nil)}
+		w.wear(sheet.Entries, map[*Entry]bool{})
+		if len(w.rules) > 0 || slices.ContainsFunc(w.given, func(g Given) bool { return g.Value.Body.Op != Const }) {
+			b.checkWearer(w, &sheet.Of.Conduct)
+		}
+	}
+}
+
+// tangledRules returns the stat modifiers that read something, and so could close a circle.
+func tangledRules(c *Conduct, trait *Trait) []heldRule {
+	var rules []heldRule
+	for _, rule := range c.Rules {
+		if rule.Kind == ModifyStat && rule.Stat != nil && (rule.When != nil || rule.Body.Body.Op != Const) {
+			rules = append(rules, heldRule{rule, trait})
+		}
+	}
+	return rules
+}
+
+func (w *wearer) wear(entries []*Entry, seen map[*Entry]bool) {
+	for _, entry := range entries {
+		if !seen[entry] {
+			seen[entry] = true
+			w.rules = append(w.rules, tangledRules(&entry.Trait.Conduct, entry.Trait)...)
+			w.wear(entry.Inside, seen)
+			w.wear(entry.Trait.Entries, seen)
+		}
+	}
+}
+
+func (b *binder) checkWearer(w wearer, noun *Conduct) {
+	var roots []need
+	for _, rule := range w.rules {
+		roots = append(roots, need{stat: rule.Stat})
+	}
+	if len(w.rules) == 0 || len(w.given) > 0 {
+		for _, stat := range w.noun.Stats {
+			roots = append(roots, need{stat: stat})
+		}
+	}
+	w.rules = append(w.rules, tangledRules(noun, nil)...)
+	b.reportCycles(w, roots)
+}
+
+func (b *binder) reportCycles(w wearer, roots []need) {
+	findCycles(roots, w.needs, func(circle []need) {
+		var names []string
+		for _, n := range circle {
+			names = append(names, n.name())
+		}
+		fault := b.errorf(w.place(circle), diag.Cycle, "this depends on itself: %s", circleOf(slices.Compact(names)))
+		if circle[0].stat != nil && !circle[0].isBase {
+			fault.WithFix("to read a stat before its modifiers, write self.base.%s", circle[0].stat.name)
+		}
+	})
+}
+
+func (n need) name() string {
+	switch {
+	case n.stat != nil:
+		return n.stat.name
+	case n.setting != nil:
+		return n.setting.name
+	}
+	return n.spec.Name
+}
+
+// place returns the line most likely to have closed a circle: a modifier, then a sheet's value, then a declaration.
+func (w wearer) place(circle []need) diag.Pos {
+	var places []diag.Pos
+	for _, rule := range w.rules {
+		if slices.Contains(circle, need{stat: rule.Stat}) && slices.ContainsFunc(rule.needs(), func(n need) bool { return slices.Contains(circle, n) }) {
+			return rule.Pos
+		}
+	}
+	for _, n := range circle {
+		switch {
+		case n.setting != nil:
+			places = append(places, n.setting.Heading.Pos)
+		case n.spec != nil:
+			places = append(places, n.spec.Pos)
+		default:
+			if i := slices.IndexFunc(w.given, func(g Given) bool { return g.Index == n.stat.ID }); i >= 0 {
+				return w.given[i].Pos
+			}
+			places = append(places, w.noun.Specs[n.stat.ID].Pos)
+		}
+	}
+	return slices.MinFunc(places, func(x, y diag.Pos) int { return x.Offset - y.Offset })
+}
+
+func (w wearer) needs(n need) []need {
+	switch {
+	case n.setting != nil:
+		return needsOf(nil, n.setting.Default)
+	case n.spec != nil:
+		return needsOf(n.trait, n.spec.Default, n.spec.Min, n.spec.Max)
+	case w.noun == nil || w.noun.Specs[n.stat.ID] == nil:
+		return nil
+	}
+	spec := w.noun.Specs[n.stat.ID]
+	if n.isBase {
+		formula := spec.Default
+		if i := slices.IndexFunc(w.given, func(g Given) bool { return g.Index == n.stat.ID }); i >= 0 {
+			formula = w.given[i].Value
+		}
+		if spec.Kept() {
+			return needsOf(nil, formula)
+		}
+		return needsOf(nil, formula, spec.Min, spec.Max)
+	}
+	needs := []need{{stat: n.stat, isBase: true}}
+	for _, rule := range w.rules {
+		if rule.Stat == n.stat {
+			needs = append(needs, rule.needs()...)
+		}
+	}
+	return needs
+}
+
+func (r heldRule) needs() []need { return needsOf(r.trait, r.When, r.Body) }
+
+// needsOf returns the values that routines plainly read. What they reach through calls is caught by the depth limit.
+func needsOf(trait *Trait, routines ...*Routine) []need {
+	var needs []need
+	for _, routine := range routines {
+		if routine == nil {
+			continue
+		}
+		routine.Body.Walk(func(n *Node) {
+			if setting, ok := n.Ref.(*Global); ok && n.Op == Setting {
+				needs = append(needs, need{setting: setting})
+			}
+			member, ok := n.Ref.(*Member)
+			if !ok {
+				return
+			}
+			owner, view := n.Kids[0], Property("")
+			if outer, ok := owner.Ref.(*Member); ok && outer.Stat == nil && (outer.Property == "base" || outer.Property == "full") {
+				owner, view = owner.Kids[0], outer.Property
+			}
+			if owner.Op == Self && member.Stat != nil {
+				needs = append(needs, need{stat: member.Stat, isBase: view == "base"})
+			} else if owner.Op == This && trait != nil && view == "" {
+				if i := trait.Shape.Index(member.Name); i >= 0 {
+					needs = append(needs, need{trait: trait, spec: trait.Specs[i]})
+				}
+			}
+		})
+	}
+	return needs
+}

@@ -1,0 +1,130 @@
+package bind
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+)
+
+// A restriction says which effects a node may have. It is checked once the effects of everything it calls are known.
+type restriction struct {
+	node    *Node
+	allowed Effects
+	what    string
+}
+
+// steady marks a node that must never roll, ask or change anything.
+func (s *scope) steady(n *Node, what string) *Node { return s.restrict(n, 0, what) }
+
+func (s *scope) restrict(n *Node, allowed Effects, what string) *Node {
+	s.restrictions = append(s.restrictions, restriction{n, allowed | Opaque, what})
+	return n
+}
+
+// settleEffects works out every node's effects. Defines may call one another, so it repeats until nothing grows.
+func (b *binder) settleEffects() {
+	callers := map[*Routine][]*Routine{}
+	for _, routine := range b.routines {
+		routine.Body.Walk(func(n *Node) {
+			for _, callee := range n.callees() {
+				callers[callee] = append(callers[callee], routine)
+			}
+		})
+	}
+	for pending := slices.Clone(b.routines); len(pending) > 0; pending = pending[1:] {
+		routine := pending[0]
+		if before := routine.Body.Effects; routine.Body.settle() != before {
+			pending = append(pending, callers[routine]...)
+		}
+	}
+	for _, r := range b.restrictions {
+		if r.node.settle()&^r.allowed != 0 {
+			b.reportImpure(r)
+		}
+	}
+}
+
+// callees returns the routines that running n, not counting its parts, may run.
+func (n *Node) callees() []*Routine {
+	switch ref := n.Ref.(type) {
+	case *Table:
+		if n.Op == Index {
+			return ref.routines
+		}
+	case *CallSite:
+		switch callee := ref.Callee.(type) {
+		case *Define:
+			return []*Routine{callee.Body}
+		case *Action:
+			return []*Routine{callee.Body}
+		}
+	}
+	return nil
+}
+
+// direct returns the effects of n, not counting its parts.
+func (n *Node) direct() Effects {
+	effects := n.own
+	for _, callee := range n.callees() {
+		effects |= callee.Body.Effects
+	}
+	if site, ok := n.Ref.(*CallSite); ok {
+		switch site.Callee.(type) {
+		case *Action:
+			effects |= Opaque
+		case *Sheet:
+			effects |= Changes
+		}
+	}
+	return effects
+}
+
+func (n *Node) imagines() bool {
+	site, _ := n.Ref.(*CallSite)
+	if site == nil {
+		return false
+	}
+	builtIn, _ := site.Callee.(*BuiltIn)
+	return builtIn != nil && builtIn.Imagines
+}
+
+func (n *Node) settle() Effects {
+	if n == nil {
+		return 0
+	}
+	var parts Effects
+	for _, kid := range n.Kids {
+		parts |= kid.settle()
+	}
+	for _, extra := range n.Extra {
+		parts |= extra.settle()
+	}
+	if n.imagines() {
+		parts = 0
+	}
+	n.Effects = parts | n.direct()
+	return n.Effects
+}
+
+func (b *binder) reportImpure(r restriction) {
+	culprit := r.node
+	for culprit.direct()&^r.allowed == 0 {
+		parts := slices.Concat(culprit.Kids, culprit.Extra)
+		culprit = parts[slices.IndexFunc(parts, func(n *Node) bool { return n != nil && n.Effects&^r.allowed != 0 })]
+	}
+	b.faults = append(b.faults, Impurity(culprit.Pos, r.what, culprit.direct()&^r.allowed))
+}
+
+// Impurity returns the error for having effects where they are not allowed.
+func Impurity(pos diag.Pos, what string, effects Effects) *diag.Diagnostic {
+	deed, fix := "say anything", "do it in a before or after hook"
+	switch {
+	case effects&Changes != 0:
+		deed = "change the game"
+	case effects&Rolls != 0:
+		deed, fix = "roll", "roll in an action's step or a hook, and keep the result in a state"
+	case effects&Asks != 0:
+		deed = "ask"
+	}
+	return diag.New(pos, diag.Impure, "%s may be worked out at any time, so it cannot %s", what, deed).WithFix("%s", fix)
+}

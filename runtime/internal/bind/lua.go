@@ -1,0 +1,128 @@
+package bind
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/luahook"
+)
+
+func (s *scope) luaBlock(e *lang.Lua, isStatement bool) *Node {
+	chunk, err := luahook.Compile(e.Body, e.BodyPos)
+	if err != nil {
+		s.reportAt(err, e.Pos())
+		return &Node{Syntax: e, Pos: e.Pos()}
+	}
+	if !isStatement && !chunk.Returns {
+		s.errorf(e.Pos(), diag.Lua, "this lua block must give a value, but it never returns one").WithFix("end it with return and the value")
+	}
+	return s.script(chunk, e, isStatement)
+}
+
+func (s *scope) script(chunk *luahook.Chunk, syntax lang.Node, isStatement bool) *Node {
+	n := node(Lua, syntax, openSort)
+	if n.own = Opaque; chunk.Random {
+		n.own |= Rolls
+	}
+	for _, field := range chunk.Fields {
+		s.luaFields[value.Fold(field)] = true
+	}
+	for _, free := range chunk.Names {
+		name := lang.NameFrom(free.Pos, free.Text)
+		switch free.Use {
+		case luahook.Read:
+			if !slices.ContainsFunc(chunk.Names, func(other luahook.Name) bool { return other.Use == luahook.Assign && other.Text == free.Text }) ||
+				s.findLocal(name.Text) != nil || s.stepSlot(name.Text) >= 0 {
+				n.Extra = append(n.Extra, s.name(name))
+			} else {
+				n.Extra = append(n.Extra, nil) // the assignment is reported
+			}
+		case luahook.Call:
+			n.Extra = append(n.Extra, s.luaCall(name, isStatement))
+		case luahook.Assign:
+			n.Extra = append(n.Extra, s.luaStore(name, isStatement))
+		}
+	}
+	n.Ref = &Script{chunk, n.Extra}
+	return n
+}
+
+// formsOfCowl are the built-ins that look at how their argument is written, which Lua has worked out before it calls.
+var formsOfCowl = []string{"why", "fails", "faces", "modifiers"}
+
+func (s *scope) luaCall(name *lang.Name, isStatement bool) *Node {
+	n := node(Call, name, anySort)
+	callee := s.callee(name)
+	n.Ref = &CallSite{Callee: callee}
+	if builtIn, ok := callee.(*BuiltIn); ok {
+		n.own = builtIn.Effects
+		if builtIn.Imagines || slices.Contains(formsOfCowl, builtIn.name) {
+			s.errorf(name.Pos(), diag.Lua, "Lua cannot call %s", builtIn.name).WithFix("put the call in a define, and call that")
+		} else if builtIn.name == "stop" || builtIn.name == "redo" {
+			s.checkControl(builtIn, n, isStatement)
+		}
+	}
+	return n
+}
+
+func (s *scope) luaStore(name *lang.Name, isStatement bool) *Node {
+	n := s.change(name, nil, name)
+	if n == nil {
+		s.errorf(name.Pos(), diag.Lua, "Lua has no global variables here, so it cannot set %s", name.Text).
+			WithFix("write local %s; to keep a value between calls, declare a state", name.Text)
+	} else if !isStatement {
+		s.errorf(name.Pos(), diag.Lua, "a lua block that gives a value cannot also change %s", name.Text).WithFix("write local %s", name.Text)
+	}
+	return n
+}
+
+// declareHelpers makes a define of each Lua helper function.
+func (b *binder) declareHelpers() {
+	typed := map[*Define]bool{}
+	for _, helpers := range b.Program.Helpers {
+		chunks, err := luahook.CompileHelpers(helpers.Body, helpers.Pos)
+		b.reportAt(err, helpers.Pos)
+		for _, chunk := range chunks {
+			name := chunk.Defines[0]
+			rivals, exact := b.Calls.Find(name.Text, nil)
+			define := &Define{Heading: Heading{Noun: "function", name: name.Text, Pos: name.Pos}, Body: b.newRoutine()}
+			if exact {
+				rival, _ := rivals[0].(Declared)
+				if define, _ = rival.(*Define); !typed[define] || !helpers.Typed {
+					b.errorf(name.Pos, diag.Duplicate, "%s is declared twice", name.Text).WithNote(rival.Header().Pos, "first declared here")
+					continue
+				}
+			} else {
+				b.Calls.Add(name.Text, define)
+				b.Defines = append(b.Defines, define)
+			}
+			define.Params, typed[define], b.helpers[define] = nil, helpers.Typed, chunk
+			for slot, param := range chunk.Params {
+				define.Params = append(define.Params, Param{Name: param, Slot: slot, Optional: true})
+			}
+		}
+	}
+}
+
+// bindHelper makes the body of a helper: a Lua node whose Kids are its arguments.
+func (b *binder) bindHelper(define *Define, chunk *luahook.Chunk) {
+	s := b.newScope()
+	s.size = len(define.Params)
+	body := s.script(chunk, lang.NameFrom(define.Pos, define.name), true)
+	for slot := range define.Params {
+		body.Kids = append(body.Kids, &Node{Op: Local, Slot: slot})
+	}
+	s.finish(define.Body, body)
+}
+
+// IsDeclaration reports whether an item of typed code declares something, rather than being a statement to run.
+func IsDeclaration(item lang.Item) bool {
+	if eval, ok := item.(*lang.Eval); ok {
+		block, isLua := eval.Expr.(*lang.Lua)
+		return isLua && luahook.OnlyDefines(block.Body)
+	}
+	return link.IsDeclaration(item)
+}

@@ -1,0 +1,146 @@
+package bind
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+)
+
+// A Property is a built-in name after a dot. A ruleset's own names hide these.
+type Property string
+
+// The properties, by what has them.
+var (
+	UnitProperties = []Property{"name", "noun", "base", "full", "spent", "problems", "side", "source", "holding", "sheet"}
+	HeldProperties = []Property{"name", "noun", "trait", "holder", "parent", "source", "facets", "parts", "subtotal", "base", "full", "rounds", "ends"}
+	GameProperties = []Property{"round", "scene", "units", "turn", "order"}
+
+	otherProperties = []Property{"rank", "suit", "color", "joker", "left", "action", "winner", "value", "chance"}
+)
+
+func (b *binder) addBuiltInFields() {
+	for _, property := range slices.Concat(UnitProperties, HeldProperties, GameProperties, otherProperties) {
+		b.addField(string(property))
+	}
+	for _, name := range []string{"via", "stopped", "actor", "target"} {
+		b.addField(name)
+	}
+}
+
+func (b *binder) addField(name string) {
+	if _, exact := b.fields.Find(name, nil); !exact {
+		b.fields.Add(name, name)
+	}
+}
+
+// Member prepares a name that follows a dot.
+func (r *Rules) Member(name string) *Member {
+	member := &Member{Name: value.FieldOf(name), Property: Property(value.Fold(name))}
+	if stats, _ := r.Things.Find(name, is[*Stat]); len(stats) == 1 {
+		member.Stat, _ = stats[0].(*Stat)
+	}
+	return member
+}
+
+func is[T Declared](thing Declared) bool {
+	_, ok := thing.(T)
+	return ok
+}
+
+func (s *scope) field(e *lang.Field) *Node {
+	if qualified := s.qualified(e); qualified != nil {
+		return qualified
+	}
+	owner := s.wanting(e.Owner, "thing")
+	if owner.known.of == Declared(Game) {
+		if states, _ := s.Things.Find(e.Name.Text, isState); len(states) == 1 {
+			return &Node{Op: GameState, Ref: states[0], Syntax: e, Pos: e.Pos()}
+		}
+	}
+	return s.member(owner, e.Name, e)
+}
+
+func isState(thing Declared) bool { return is[*Global](thing) && thing.Header().Noun == "state" }
+
+func (s *scope) member(owner *Node, name *lang.Name, syntax lang.Node) *Node {
+	member := s.Member(name.Text)
+	s.readFields[value.Fold(name.Text)] = true
+	s.checkMember(owner.known, name)
+	n := &Node{Op: Field, Ref: member, Kids: []*Node{owner}, Syntax: syntax, Pos: name.Pos()}
+	if isView := member.Property == "base" || member.Property == "full"; isView && member.Stat == nil && owner.known.sort == unitSort {
+		n.known = owner.known
+	}
+	return n
+}
+
+// checkMember reports a name that the owner plainly lacks or, once all names are known, that nothing at all has.
+func (s *scope) checkMember(owner Type, name *lang.Name) {
+	var names []string
+	what := "value"
+	switch of := owner.of.(type) {
+	case *Action:
+		if owner.sort == recordSort {
+			names, what = append(of.Shape.Names(), "via"), "step of "+of.name
+		}
+	case *Table:
+		if owner.sort == recordSort {
+			names, what = of.Shape.Names(), "column of "+of.name
+		}
+	case *Trait:
+		if owner.sort == heldSort {
+			names, what = withProperties(of.Shape.Names(), HeldProperties), "value of "+of.name
+		}
+	case *Heading:
+		names, what = withProperties(namesOf(s.States), GameProperties), "state of the game"
+	}
+	if noun, ok := owner.of.(*Noun); ok && owner.sort == unitSort {
+		names, what = withProperties(namesOf(noun.Stats), UnitProperties), "stat of "+withArticle(noun.name)
+	} else if owner.sort == unitSort {
+		names, what = withProperties(namesOf(s.Stats), UnitProperties), "stat"
+	}
+	folded := value.Fold(name.Text)
+	switch {
+	case names != nil && !slices.Contains(names, name.Text) && !slices.ContainsFunc(names, func(n string) bool { return value.Fold(n) == folded }):
+		s.missing(name, what, slices.Values(names))
+	case owner.sort == numberSort || owner.sort == boolSort || owner.sort == listSort:
+		s.errorf(name.Pos(), diag.Type, "this is %s, which has no .%s", owner, name.Text)
+	case names == nil && owner.sort != openSort:
+		s.looseFields = append(s.looseFields, name)
+	}
+}
+
+func withProperties(names []string, properties []Property) []string {
+	for _, property := range properties {
+		names = append(names, string(property))
+	}
+	return names
+}
+
+func namesOf[T value.Thing](things []T) []string {
+	names := make([]string, len(things))
+	for i, thing := range things {
+		names[i] = thing.Name()
+	}
+	return names
+}
+
+func (b *binder) checkLooseFields() {
+	for _, name := range b.looseFields {
+		if found, _ := b.fields.Find(name.Text, nil); len(found) == 0 && !b.luaFields[value.Fold(name.Text)] && !b.Rules.luaFields[value.Fold(name.Text)] {
+			b.missing(name, "stat, step or value", b.fields.Spellings(nil))
+		}
+	}
+}
+
+// mentions is what the rules read, by folded name, so that the rest can be warned of.
+type mentions struct {
+	readFields map[string]bool
+	luaFields  map[string]bool
+}
+
+func newMentions() mentions { return mentions{map[string]bool{}, map[string]bool{}} }
+
+// Fields returns every name that may follow a dot.
+func (r *Rules) Fields() []string { return slices.Sorted(r.fields.Spellings(nil)) }

@@ -1,0 +1,77 @@
+package bind
+
+import (
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+)
+
+func (b *binder) declareScene(scene *Scene) {
+	seen := map[string]*lang.Name{}
+	for _, item := range scene.Decl.Body {
+		v, ok := item.(*lang.Value)
+		switch {
+		case !ok || !b.once(seen, v.Name):
+		case v.Keyword == "side":
+			scene.Sides = append(scene.Sides, Side{Name: value.Text(v.Name.Text)})
+		case v.Keyword == "" && v.Name.Text == "about":
+			scene.About = b.plainText(v)
+		case v.Keyword == "":
+			scene.Shape, scene.Specs = append(scene.Shape, value.FieldOf(v.Name.Text)), append(scene.Specs, newSpec(v))
+			b.addField(v.Name.Text)
+		}
+	}
+}
+
+func (b *binder) bindScene(scene *Scene) {
+	s := &scope{binder: b, scene: scene}
+	unreadable := false
+	for _, item := range scene.Decl.Body {
+		v, isValue := item.(*lang.Value)
+		_, isBad := item.(*lang.Bad)
+		unreadable = unreadable || isBad
+		switch {
+		case isValue && v.Keyword == "side":
+			s.bindSide(v)
+		case isValue && v.Keyword == "":
+			if i := scene.Shape.Index(value.FieldOf(v.Name.Text)); i >= 0 {
+				s.bindSpec(scene.Specs[i], v.Value, v.Attrs, "a scene's value", attributesOf[Formula])
+			}
+		case !s.conduct(&scene.Conduct, &scene.Heading, item):
+			b.misplaced(item, "in a scene")
+		}
+	}
+	if len(scene.Sides) == 0 && !unreadable {
+		b.errorf(scene.Pos, diag.Misplaced, "the scene %s has no sides", scene.name).WithFix("add them like this: side heroes = [A, B]")
+	}
+}
+
+func (s *scope) bindSide(v *lang.Value) {
+	// A side's own name means its units only once they are there, so "side thugs = [Thugs]" is no circle.
+	inner := s.fresh()
+	inner.scene = &Scene{Heading: s.scene.Heading, Shape: s.scene.Shape}
+	var units *Node
+	if list, ok := v.Value.(*lang.List); ok {
+		units = node(List, list, listSort)
+		for _, item := range list.Items {
+			units.Kids = append(units.Kids, inner.need(inner.wanting(item, "unit"), unitSort, listSort))
+		}
+	} else {
+		units = inner.need(inner.wanting(v.Value, "unit"), listSort, unitSort)
+	}
+	for i, side := range s.scene.Sides {
+		if side.Name.String() == v.Name.Text {
+			s.scene.Sides[i].Units = inner.routine(units)
+		}
+	}
+}
+
+func (b *binder) bindDeck(deck *Deck) {
+	for _, attr := range b.attributes(deck.Decl.Body, "a deck", "jokers", "about") {
+		if attr.Name.Text == "about" {
+			deck.About = b.plainText(attr)
+		} else {
+			deck.Jokers = b.newScope().formula(attr.Value, "the number of jokers", numberSort)
+		}
+	}
+}

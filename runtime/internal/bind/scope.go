@@ -1,0 +1,344 @@
+package bind
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+)
+
+// A scope is what the names of one routine may mean.
+type scope struct {
+	*binder
+	hasSelf bool
+	noun    *Noun // of self, if known
+	trait   *Trait
+	scene   *Scene
+
+	action       *Action
+	ownsSteps    bool   // this is the action's own body, not a rule that reaches it
+	set          []bool // by slot, the steps that are set by now
+	stepTypes    map[int]Type
+	rule         *Rule
+	outsideTrait map[*lang.Name]bool
+
+	locals []*local
+	size   int
+	inSay  bool
+	inTest bool
+	typed  bool // its variables outlive it
+}
+
+type local struct {
+	name  *lang.Name
+	slot  int
+	known Type
+	read  bool
+	fixed bool // a parameter or a loop's variable
+}
+
+func (b *binder) newScope() *scope { return &scope{binder: b} }
+
+func (s *scope) addLocal(name *lang.Name, fixed bool) *local {
+	l := &local{name: name, slot: s.size, fixed: fixed}
+	s.locals, s.size = append(s.locals, l), s.size+1
+	return l
+}
+
+func (s *scope) forget(l *local) {
+	s.locals = slices.DeleteFunc(s.locals, func(other *local) bool { return other == l })
+}
+
+func (s *scope) findLocal(name string) *local {
+	for _, l := range slices.Backward(s.locals) {
+		if l.name.Text == name {
+			return l
+		}
+	}
+	return nil
+}
+
+// stepSlot returns the slot of a parameter or step spelled just so, or -1.
+func (s *scope) stepSlot(name string) int {
+	if s.action == nil {
+		return -1
+	}
+	return slices.IndexFunc(s.action.Steps, func(step Step) bool { return step.Name == name && step.first >= 0 })
+}
+
+// ownSpec returns the index of a value of the enclosing trait that is spelled just so, or -1.
+func (s *scope) ownSpec(name *lang.Name) int {
+	if s.trait == nil || s.outsideTrait[name] {
+		return -1
+	}
+	return slices.IndexFunc(s.trait.Specs, func(spec *Spec) bool { return spec.Name == name.Text })
+}
+
+func (s *scope) name(name *lang.Name) *Node {
+	if n := s.nearby(name); n != nil {
+		return n
+	}
+	return s.global(name, "")
+}
+
+// nearby resolves a name that belongs to this routine or what encloses it, or returns nil.
+func (s *scope) nearby(name *lang.Name) *Node {
+	n := &Node{Syntax: name, Pos: name.Pos()}
+	if l := s.findLocal(name.Text); l != nil {
+		l.read = true
+		n.Op, n.Slot, n.known = Local, l.slot, l.known
+		return n
+	}
+	spec := s.ownSpec(name)
+	if slot := s.stepSlot(name.Text); slot >= 0 {
+		if spec >= 0 && (spec == LevelSpec || spec >= commonSpecs) {
+			s.errorf(name.Pos(), diag.Ambiguous, "%s could be the step of %s or the value of %s", name.Text, s.action.name, s.trait.name).
+				WithFix("write %[1]s.%[2]s or this.%[2]s", s.action.name, name.Text)
+		}
+		return s.step(slot, name)
+	}
+	if spec >= 0 {
+		return s.member(s.this(name), name, name)
+	}
+	switch {
+	case name.Text == "self" && s.hasSelf:
+		n.Op, n.known = Self, Type{sort: unitSort}
+		if s.noun != nil {
+			n.known.of = s.noun
+		}
+	case name.Text == "this" && s.trait != nil:
+		return s.this(name)
+	case name.Text == "parent" && s.trait != nil:
+		n.Op, n.Ref, n.Kids = Field, s.Member("parent"), []*Node{s.this(name)}
+		if s.trait.Owner != nil {
+			n.known = Type{heldSort, s.trait.Owner}
+		}
+	case name.Text == "subtotal" && s.trait != nil:
+		n.Op, n.known = Subtotal, Type{sort: numberSort}
+	case s.scene != nil:
+		return s.sceneName(name)
+	default:
+		return nil
+	}
+	return n
+}
+
+func (s *scope) this(at lang.Node) *Node {
+	return &Node{Op: This, Syntax: &lang.Name{Text: "this"}, Pos: at.Pos(), known: Type{heldSort, s.trait}}
+}
+
+func (s *scope) sceneName(name *lang.Name) *Node {
+	for _, side := range s.scene.Sides {
+		if side.Name.String() == name.Text {
+			return &Node{Op: SideUnits, Value: side.Name, Syntax: name, Pos: name.Pos(), known: Type{sort: listSort}}
+		}
+	}
+	if slices.Contains(s.scene.Shape.Names(), name.Text) {
+		return s.member(constant(s.scene.Value, name), name, name)
+	}
+	return nil
+}
+
+func (s *scope) step(slot int, at lang.Node) *Node {
+	step := s.action.Steps[slot]
+	if !s.set[slot] {
+		fault := s.errorf(at.Pos(), diag.TooEarly, "%s is read here before %s has set it", step.Name, s.action.name).
+			WithFix("move this after the line that sets %s", step.Name)
+		if !s.ownsSteps {
+			fault.WithFix("a rule sees only the steps before its own; use after %s.%s { … }", s.action.name, step.Name)
+		}
+	}
+	s.readFields[value.Fold(step.Name)] = true
+	n := &Node{Op: StepValue, Slot: slot, Syntax: at, Pos: at.Pos(), known: s.stepTypes[slot]}
+	if step.IsParam && (slot == ActorSlot || slot == TargetSlot) {
+		n.known = Type{sort: unitSort}
+	}
+	return n
+}
+
+func constant(v value.Value, syntax lang.Node) *Node {
+	return &Node{Op: Const, Value: v, Syntax: syntax, Pos: syntax.Pos(), known: typeOf(v)}
+}
+
+// wants lists, by the name of a parameter, the declared things that it takes. A text given for one is read as a name.
+var wants = map[string]func(Declared) bool{
+	"unit": is[*Sheet], "actor": is[*Sheet], "target": is[*Sheet], "who": is[*Sheet], "holder": is[*Sheet], "sheet": is[*Sheet],
+	"trait": is[*Trait], "deck": is[*Deck], "table": is[*Table], "scene": is[*Scene], "event": is[*Event], "ends": is[*Event],
+	"noun":  func(d Declared) bool { return is[*Noun](d) || is[*Trait](d) && d.Header().Noun == "trait" },
+	"thing": func(d Declared) bool { return !is[*Action](d) },
+}
+
+// wanting binds an expression that should give a certain kind of thing, which settles what an ambiguous name means.
+func (s *scope) wanting(e lang.Expr, want string) *Node {
+	switch e := e.(type) {
+	case *lang.Literal:
+		if e.Value.Kind() == value.KindText && wants[want] != nil {
+			name := lang.NameAt(e, e.Value.String())
+			return s.thing(name, s.find(name, want, wants[want]))
+		}
+	case *lang.Name:
+		if n := s.nearby(e); n != nil {
+			return n
+		}
+		return s.global(e, want)
+	}
+	return s.expr(e)
+}
+
+func (s *scope) global(name *lang.Name, want string) *Node {
+	found, exact := s.Things.Find(name.Text, wants[want])
+	if _, anyExact := s.Things.Find(name.Text, nil); len(found) == 0 || anyExact && !exact {
+		found, _ = s.Things.Find(name.Text, nil)
+	}
+	if len(found) == 0 {
+		s.unknownName(name)
+		return s.thing(name, nil)
+	}
+	return s.thing(name, s.choose(name, found))
+}
+
+// find returns the one thing that name means among those that keep accepts, or nil after a fault.
+func (b *binder) find(name *lang.Name, what string, keep func(Declared) bool) Declared {
+	found, _ := b.Things.Find(name.Text, keep)
+	if len(found) == 0 {
+		b.missing(name, what, b.Things.Spellings(keep))
+		return nil
+	}
+	return b.choose(name, found)
+}
+
+// choose returns the one meaning of a name. Actions and the language's own words give way to everything else.
+func (b *binder) choose(name *lang.Name, found []Declared) Declared {
+	found = Meanings(found)
+	if len(found) == 1 {
+		return found[0]
+	}
+	first, second := found[0].Header(), found[1].Header()
+	fault := b.errorf(name.Pos(), diag.Ambiguous, "%s could be the %s %s or the %s %s", name.Text, first.Noun, first.name, second.Noun, second.name)
+	if first.Noun == second.Noun {
+		fault.WithFix(`spell it exactly, in quotes: %s."%s"`, first.Noun, first.name)
+	} else {
+		fault.WithFix("write %s.%s or %s.%s", first.Noun, Word(first.name), second.Noun, Word(second.name))
+	}
+	return nil
+}
+
+// Meanings narrows the things that share a name to those that it may be taken for.
+func Meanings(found []Declared) []Declared {
+	if len(found) < 2 {
+		return found
+	}
+	givesWay := func(d Declared) bool { return is[*Action](d) || d.Header().Decl == nil && !is[*Stat](d) }
+	if !slices.ContainsFunc(found, func(d Declared) bool { return !givesWay(d) }) {
+		return found[:1]
+	}
+	var meanings []Declared
+	for _, thing := range found {
+		if !givesWay(thing) && !slices.ContainsFunc(meanings, func(d Declared) bool { return value.Equal(d.Header().Value, thing.Header().Value) }) {
+			meanings = append(meanings, thing)
+		}
+	}
+	return meanings
+}
+
+// Word returns a declared name as it is written in an expression.
+func Word(name string) string {
+	word := strings.Map(func(r rune) rune {
+		if r != '_' && value.Fold(string(r)) == "" {
+			return -1
+		}
+		return r
+	}, name)
+	if word == "" || '0' <= word[0] && word[0] <= '9' {
+		return value.Text(name).Quoted()
+	}
+	return word
+}
+
+func (s *scope) thing(name *lang.Name, thing Declared) *Node {
+	n := &Node{Ref: thing, Syntax: name, Pos: name.Pos()}
+	switch thing := thing.(type) {
+	case nil:
+	case *Sheet:
+		// Its noun is not certain: it may have become another.
+		n.Op, n.known = NamedUnit, Type{sort: unitSort}
+	case *Global:
+		n.Op = Setting
+		s.readFields[value.Fold(thing.name)] = true
+		if isState(thing) {
+			s.errorf(name.Pos(), diag.Misplaced, "%s is a state of the game", name.Text).WithFix("write game.%s", thing.name)
+		}
+	default:
+		return constant(thing.Header().Value, name)
+	}
+	return n
+}
+
+var needsPlace = map[string]string{
+	"self": "inside a trait, a unit or a sheet; an action has actor", "this": "inside a trait", "level": "inside a trait; elsewhere, ask level(unit, Trait)",
+	"parent": "inside a facet", "subtotal": "inside a trait or facet", "value": "in the cost of a stat or option",
+	"actor": "in an action that has it as a parameter, and the rules on that action", "target": "in an action that has it as a parameter, and the rules on that action",
+}
+
+func (s *scope) unknownName(name *lang.Name) {
+	fault := s.missing(name, "name", s.visibleNames())
+	if fault.Code != diag.Unknown {
+		return
+	}
+	fault.Message = "nothing here is called " + name.Text
+	if place, ok := needsPlace[name.Text]; ok {
+		fault.WithFix("%s has a meaning only %s", name.Text, place)
+	} else if callees, exact := s.Calls.Find(name.Text, nil); exact || builtIns[name.Text] != nil && len(callees) == 0 {
+		fault.WithFix("call it with brackets: %s(…)", name.Text)
+	}
+}
+
+func (s *scope) visibleNames() iter.Seq[string] {
+	names := []string{"true", "false", "none"}
+	for name := range s.Things.Spellings(nil) {
+		names = append(names, Word(name))
+	}
+	for _, l := range s.locals {
+		names = append(names, l.name.Text)
+	}
+	if s.action != nil {
+		names = append(names, s.action.Shape.Names()...)
+	}
+	if s.trait != nil {
+		names = append(append(names, "self", "this", "parent", "subtotal"), s.trait.Shape.Names()...)
+	}
+	return slices.Values(names)
+}
+
+var qualifiers = []string{"stat", "track", "setting", "table", "deck", "scene", "action", "event"}
+
+// qualified resolves noun.Name and action.step, or returns nil for any other field.
+func (s *scope) qualified(e *lang.Field) *Node {
+	owner, ok := e.Owner.(*lang.Name)
+	if !ok || s.findLocal(owner.Text) != nil || s.stepSlot(owner.Text) >= 0 || s.ownSpec(owner) >= 0 {
+		return nil
+	}
+	if slot := s.stepSlot(e.Name.Text); slot >= 0 && slices.ContainsFunc(s.action.Lineage, func(a *Action) bool { return a.name == owner.Text }) {
+		return s.step(slot, e)
+	}
+	found, _ := s.Things.Find(owner.Text, nil)
+	noun := owner.Text
+	if i := slices.IndexFunc(found, wants["noun"]); i >= 0 {
+		noun = found[i].Name()
+	} else if _, exact := s.Things.Find(noun, nil); exact || !slices.Contains(qualifiers, noun) {
+		return nil
+	}
+	n := s.thing(e.Name, s.find(e.Name, noun, OfNoun(noun)))
+	n.Syntax = e
+	return n
+}
+
+// OfNoun accepts the things that are declared with a noun.
+func OfNoun(noun string) func(Declared) bool {
+	return func(d Declared) bool {
+		return d.Header().Noun == noun || is[*Stat](d) && (noun == "stat" || noun == "track")
+	}
+}

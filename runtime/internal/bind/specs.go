@@ -1,0 +1,107 @@
+package bind
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+)
+
+var specKinds = map[string]SpecKind{"stat": Option, "option": Option, "track": Track, "state": State}
+
+var attributesOf = [...][]string{
+	Formula: {"min", "max", "about"},
+	Option:  {"min", "max", "allowed", "cost", "about", "hidden"},
+	Track:   {"min", "max", "allowed", "cost", "reset", "about", "hidden"},
+	State:   {"min", "max", "allowed", "reset", "about", "hidden"},
+}
+
+func newSpec(v *lang.Value) *Spec {
+	return &Spec{Name: v.Name.Text, Kind: specKinds[v.Keyword], Pos: v.Name.Pos(), Slot: -1}
+}
+
+// bindSpec binds the formula and the attributes of a named value.
+func (s *scope) bindSpec(spec *Spec, formula lang.Expr, attrs []lang.Item, what string, allowed []string) {
+	if formula != nil {
+		spec.Default = s.formula(formula, what)
+	}
+	for _, attr := range s.attributes(attrs, what, allowed...) {
+		literal, _ := attr.Value.(*lang.Literal)
+		isNone := literal != nil && literal.Value.IsNone()
+		switch name := attr.Name.Text; {
+		case name == "min" && isNone:
+			spec.NoMin = true
+		case name == "max" && isNone:
+			spec.NoMax = true
+		case isNone:
+		case name == "min":
+			spec.Min = s.formula(attr.Value, "a bound", numberSort)
+		case name == "max":
+			spec.Max = s.formula(attr.Value, "a bound", numberSort)
+		case name == "allowed":
+			spec.Allowed = s.formula(attr.Value, "allowed", listSort)
+		case name == "cost":
+			inner := s.fresh()
+			inner.addLocal(&lang.Name{Text: "value"}, true)
+			spec.Cost = inner.routine(inner.steady(inner.number(attr.Value), "a cost"))
+		case name == "reset":
+			spec.Reset = s.event(attr.Value)
+		case name == "about":
+			spec.About = s.plainText(attr)
+		case name == "hidden":
+			spec.Hidden = literal != nil && literal.Value == value.Bool(true)
+		}
+	}
+}
+
+func (s *scope) event(e lang.Expr) *Event {
+	n := s.wanting(e, "event")
+	event, ok := n.known.of.(*Event)
+	if (!ok || event.ID >= Applied) && (n.Op != Const || !n.Value.IsNone()) {
+		s.errorf(e.Pos(), diag.Type, "an event is needed here").WithFix("name one, like scene_start")
+	}
+	return event
+}
+
+// attributes returns the items of a block that are name = value with one of the allowed names, and reports the rest.
+func (b *binder) attributes(items []lang.Item, of string, allowed ...string) []*lang.Value {
+	var attrs []*lang.Value
+	for _, item := range items {
+		v, ok := item.(*lang.Value)
+		switch {
+		case !ok || v.Keyword != "" || v.Value == nil:
+			b.misplaced(item, "among the attributes of "+of)
+		case !slices.Contains(allowed, v.Name.Text):
+			b.errorf(v.Pos(), diag.Unknown, "%s has no attribute called %s", of, v.Name.Text).
+				WithFix("it may have %s", strings.Join(allowed, ", ")).Suggest(v.Name.Text, slices.Values(allowed))
+		case slices.ContainsFunc(attrs, func(other *lang.Value) bool { return other.Name.Text == v.Name.Text }):
+			b.errorf(v.Pos(), diag.Duplicate, "%s is given twice", v.Name.Text)
+		default:
+			attrs = append(attrs, v)
+		}
+	}
+	return attrs
+}
+
+// plainText returns the text of a value that only describes, and so is never worked out.
+func (b *binder) plainText(v *lang.Value) string {
+	literal, ok := v.Value.(*lang.Literal)
+	if !ok {
+		b.errorf(v.Pos(), diag.Type, "%s takes a plain text", v.Name.Text).WithFix(`put it in quotes, and write \{ for a brace`)
+		return ""
+	}
+	return literal.Value.Filled()
+}
+
+// once reports a value that a body sets for the second time.
+func (b *binder) once(seen map[string]*lang.Name, name *lang.Name) bool {
+	key := value.Fold(name.Text)
+	if first := seen[key]; first != nil {
+		b.errorf(name.Pos(), diag.Duplicate, "%s is given twice", name.Text).WithFix("keep one").WithNote(first.Pos(), "first given here")
+		return false
+	}
+	seen[key] = name
+	return true
+}

@@ -1,0 +1,221 @@
+package bind
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+)
+
+func (s *scope) block(items []lang.Item) *Node {
+	block := &Node{Op: Block}
+	for _, item := range items {
+		if n := s.statement(item); n != nil {
+			block.Kids = append(block.Kids, n)
+		}
+	}
+	return block
+}
+
+// statement returns nil for an item that cannot run.
+func (s *scope) statement(item lang.Item) *Node {
+	switch item := item.(type) {
+	case *lang.Value:
+		if item.Keyword == "" {
+			return s.setting(item)
+		}
+	case *lang.Assign:
+		return s.assign(item)
+	case *lang.Eval:
+		return s.eval(item)
+	case *lang.If:
+		return node(If, item, anySort, s.condition(item.Cond), s.block(item.Then), s.block(item.Else))
+	case *lang.For:
+		return s.loop(item.Var, item.List, func() *Node { return s.block(item.Body) })
+	case *lang.Check:
+		return s.check(item)
+	}
+	s.misplaced(item, "among steps and statements")
+	return nil
+}
+
+func (s *scope) eval(item *lang.Eval) *Node {
+	switch e := item.Expr.(type) {
+	case *lang.Call:
+		return s.call(e, true)
+	case *lang.Lua:
+		return s.luaBlock(e, true)
+	}
+	faults := len(s.faults)
+	n := s.expr(item.Expr)
+	if !s.typed && len(s.faults) == faults {
+		fault := s.errorf(item.Pos(), diag.Misplaced, "this is worked out and then thrown away").
+			WithFix("give it a name, or if it belongs to the line above, end that line with the operator")
+		if n.Op == Comparison && n.Sign == "==" {
+			fault.Fix = "write = to set a value, or put expect or require in front to check it"
+		}
+	}
+	return n
+}
+
+func (s *scope) check(item *lang.Check) *Node {
+	n := node(Demand, item.Cond, anySort, s.condition(item.Cond))
+	if item.Keyword == "expect" {
+		n.Op = Expect
+		if !s.inTest && !s.typed {
+			s.errorf(item.Pos(), diag.Misplaced, "expect belongs in a test").WithFix("write require")
+		}
+	}
+	if item.Message != nil {
+		n.Kids = append(n.Kids, s.expr(item.Message))
+	}
+	return n
+}
+
+// setting binds name = expression.
+func (s *scope) setting(item *lang.Value) *Node {
+	if item.Value == nil {
+		s.errorf(item.Pos(), diag.Syntax, "%s has no value", item.Name.Text).WithFix("write %s = …", item.Name.Text)
+	}
+	v := s.expr(item.Value)
+	slot := s.stepSlot(item.Name.Text)
+	if !s.ownsSteps || slot < 0 || s.findLocal(item.Name.Text) != nil {
+		if len(item.Attrs) > 0 {
+			s.errorf(item.Attrs[0].Pos(), diag.Misplaced, "only an action's steps have attributes").WithFix("use min(…) or max(…)")
+		}
+		return s.change(item.Name, v, item)
+	}
+	s.stepAttributes(&s.action.Steps[slot], item.Attrs)
+	n := node(SetStep, item, anySort, v)
+	n.Slot, n.Extra = slot, []*Node{s.action.Steps[slot].Min, s.action.Steps[slot].Max}
+	if readsItself(item) {
+		n.Op = Adjust
+	}
+	if s.Program.Added[item.Name] {
+		s.addedSteps = append(s.addedSteps, addedStep{item.Name, s.action})
+	}
+	s.noteStepType(slot, v.known)
+	s.set[slot] = true
+	return n
+}
+
+// noteStepType keeps only the types that a pin or a modifier is unlikely to change.
+func (s *scope) noteStepType(slot int, known Type) {
+	if s.stepTypes == nil {
+		s.stepTypes = map[int]Type{}
+	}
+	if _, isStat := known.of.(*Stat); s.set[slot] || !isStat && known.sort != recordSort && known.sort != openSort {
+		known = Type{}
+	}
+	s.stepTypes[slot] = known
+}
+
+func (s *scope) stepAttributes(step *Step, attrs []lang.Item) {
+	for _, attr := range s.attributes(attrs, "a step", "min", "max", "about") {
+		switch attr.Name.Text {
+		case "min":
+			step.Min = s.steady(s.number(attr.Value), "a bound")
+		case "max":
+			step.Max = s.steady(s.number(attr.Value), "a bound")
+		}
+	}
+}
+
+// change gives a bare name a new value. With a nil value, the node is a place for Lua to store into.
+func (s *scope) change(name *lang.Name, v *Node, syntax lang.Node) *Node {
+	n := node(SetLocal, syntax, anySort)
+	if v != nil {
+		n.Kids = []*Node{v}
+	}
+	l := s.findLocal(name.Text)
+	if slot := s.stepSlot(name.Text); l == nil && slot >= 0 {
+		n.Op, n.Slot = Adjust, slot
+		s.checkAdjustable(slot, name)
+		return n
+	}
+	switch {
+	case l == nil && (v == nil || !s.mayDeclare(name)):
+		return nil
+	case l == nil:
+		l = s.addLocal(name, false)
+		l.known = v.known
+	case v == nil || l.known != v.known:
+		l.known = Type{}
+		if s.typed {
+			l.known.sort = openSort
+		}
+	}
+	n.Slot = l.slot
+	return n
+}
+
+func (s *scope) checkAdjustable(slot int, name *lang.Name) {
+	rule := s.rule
+	switch {
+	case s.ownsSteps:
+		s.step(slot, name)
+	case rule.Kind == After && rule.Slot == slot:
+		rule.Adjusts = true
+	case rule.Kind == Before && rule.Slot < 0 && s.action.Steps[slot].IsParam:
+	default:
+		s.errorf(name.Pos(), diag.Misplaced, "%s is a step of %s, and this is not the moment to change it", name.Text, s.action.name).
+			WithFix("use after %[1]s.%[2]s { … } or modify %[1]s.%[2]s; for a value of your own, choose another name", s.action.name, name.Text)
+	}
+}
+
+// mayDeclare reports whether name is free to be a variable. Where it is not, the writer meant to change something else.
+func (s *scope) mayDeclare(name *lang.Name) bool {
+	fix := ""
+	things, exact := s.Things.Find(name.Text, nil)
+	switch spec := s.ownSpec(name); {
+	case spec == LevelSpec || spec >= commonSpecs:
+		fix = "write this." + name.Text
+	case slices.Contains([]string{"self", "this", "parent", "game"}, name.Text):
+		fix = "choose another name"
+	case exact && isState(things[0]):
+		fix = "write game." + name.Text
+	case exact && is[*Global](things[0]):
+		fix = "write patch setting " + name.Text + " = …"
+	case exact && s.typed && is[*Sheet](things[0]):
+		fix = "choose another name"
+	default:
+		return true
+	}
+	s.errorf(name.Pos(), diag.Ambiguous, "%s already has a meaning here, so it cannot be a new variable", name.Text).Fix = fix
+	return false
+}
+
+func (s *scope) assign(item *lang.Assign) *Node {
+	sign := item.Op[:len(item.Op)-1]
+	if name, ok := item.Target.(*lang.Name); ok {
+		if s.findLocal(name.Text) == nil && s.stepSlot(name.Text) < 0 && !s.mayDeclare(name) {
+			return nil
+		}
+		faults := len(s.faults)
+		v := s.arithmetic(sign, s.name(name), s.expr(item.Value), item)
+		if len(s.faults) > faults {
+			return nil
+		}
+		return s.change(name, v, item)
+	}
+	target, v := s.expr(item.Target), s.expr(item.Value)
+	if sign != "" {
+		s.arithmetic(sign, target, v, item)
+	}
+	s.checkAssignable(target)
+	n := node(Assign, item, anySort, target, v)
+	n.Sign, n.own = sign, Changes
+	return n
+}
+
+func (s *scope) checkAssignable(target *Node) {
+	member, _ := target.Ref.(*Member)
+	switch {
+	case target.Op == GameState || target.Op == Index && target.Kids[0].known.sort != listSort || target.Op == Const && target.Value.IsNone():
+	case target.Op != Field || target.Kids[0].known.sort == recordSort:
+		s.errorf(target.Pos, diag.Misplaced, "this cannot be changed").WithFix("only tracks and states can, like target.Body")
+	case target.Kids[0].known.sort == unitSort && member.Stat != nil && member.Stat.Slot < 0:
+		s.errorf(target.Pos, diag.Misplaced, "%s is a stat, and play changes only tracks and states", member.Stat.name).
+			WithFix("apply a trait that has modify self.%s", member.Stat.name)
+	}
+}

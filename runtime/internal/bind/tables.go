@@ -1,0 +1,102 @@
+package bind
+
+import (
+	"context"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/limit"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/odds/dist"
+	"github.com/cowl-lang/cowl/stdlib/dice"
+)
+
+func (t *Table) rowType() Type {
+	if t.Table == nil || len(t.Headings) == 1 {
+		return Type{}
+	}
+	return Type{recordSort, t}
+}
+
+// NotRolled returns the error for rolling a table that has no dice.
+func (t *Table) NotRolled() *diag.Diagnostic {
+	return diag.New(diag.Pos{}, diag.Table, "%s cannot be rolled, since its first heading is not dice", t.name).
+		WithFix("head its first column with dice, like 1d6, or look a row up with %s[key]", Word(t.name))
+}
+
+func (b *binder) declareTable(t *Table) {
+	if t.Table = t.Decl.Table; t.Table == nil {
+		return
+	}
+	names := make([]string, len(t.Headings))
+	for i, heading := range t.Headings {
+		names[i] = heading.Text
+		b.addField(heading.Text)
+	}
+	t.Shape = value.ShapeOf(names...)
+	notation, plus, rolled := t.Dice()
+	if !rolled {
+		return
+	}
+	t.Rolled, t.Plus = true, plus
+	var totals []int64
+	var err error
+	if t.Term, err = dice.Parse(notation); err == nil {
+		totals, err = b.totals(t.Term, plus)
+	}
+	if err == nil {
+		err = t.Covers(totals)
+	}
+	b.reportAt(err, t.KeyHeading.Pos)
+}
+
+// totals returns every total that a table's dice can make, rising.
+func (b *binder) totals(term dice.Term, plus int64) ([]int64, error) {
+	var totals []int64
+	if count, sides, plain := term.Plain(); plain {
+		if count > int64(b.Limits.Items)/sides {
+			return nil, limit.Exceeded(b.Limits.Items, "totals in a rolled table")
+		}
+		for total := count; total <= count*sides; total++ {
+			totals = append(totals, total+plus)
+		}
+		return totals, nil
+	}
+	if b.meter == nil {
+		b.meter = limit.NewMeter(context.Background(), b.Limits)
+	}
+	odds, err := dist.Of(term, true, b.meter)
+	for _, outcome := range odds.Outcomes {
+		totals = append(totals, outcome.Value+plus)
+	}
+	return totals, err
+}
+
+func (b *binder) bindTable(t *Table) {
+	if t.Table == nil {
+		return
+	}
+	t.Formulas = make([][]*Routine, len(t.Rows))
+	for r, row := range t.Rows {
+		for c, cell := range row.Cells {
+			if !strings.Contains(cell.Text, "{") {
+				continue
+			}
+			e, fault := lang.ParseText(cell.Text, cell.Pos, b.Limits)
+			if fault != nil {
+				b.reportAt(fault, cell.Pos)
+				continue
+			}
+			if template, ok := e.(*lang.Template); ok && len(template.Parts) == 1 {
+				e = template.Parts[0]
+			}
+			if t.Formulas[r] == nil {
+				t.Formulas[r] = make([]*Routine, len(row.Cells))
+			}
+			s := b.newScope()
+			t.Formulas[r][c] = s.routine(s.expr(e))
+			t.routines = append(t.routines, t.Formulas[r][c])
+		}
+	}
+}

@@ -1,0 +1,239 @@
+package bind
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+)
+
+func isUnitValue(v *lang.Value) bool {
+	return v.Keyword == "stat" || v.Keyword == "track" || v.Keyword == "state"
+}
+
+func (b *binder) declareStats() {
+	for _, noun := range b.Nouns {
+		noun.Parent, _ = b.declared[noun.Decl.Parent].(*Noun)
+		seen := map[string]*lang.Name{}
+		for _, item := range noun.Decl.Body {
+			if v, ok := item.(*lang.Value); ok && isUnitValue(v) && b.once(seen, v.Name) {
+				noun.Stats = append(noun.Stats, b.declareStat(v))
+			}
+		}
+	}
+	for _, noun := range b.Nouns {
+		noun.Specs = make([]*Spec, len(b.Stats))
+		for _, item := range noun.Decl.Body {
+			if v, ok := item.(*lang.Value); ok && isUnitValue(v) {
+				if stat := b.Member(v.Name.Text).Stat; stat != nil && noun.Specs[stat.ID] == nil {
+					noun.Specs[stat.ID] = newSpec(v)
+				}
+			}
+		}
+	}
+}
+
+func (b *binder) declareStat(v *lang.Value) *Stat {
+	var stat *Stat
+	if found, exact := b.Things.Find(v.Name.Text, is[*Stat]); exact {
+		stat, _ = found[0].(*Stat)
+	} else {
+		stat = &Stat{Heading: Heading{ID: len(b.Stats), Noun: v.Keyword, Pos: v.Name.Pos(), name: v.Name.Text}, Slot: -1}
+		b.Stats = append(b.Stats, stat)
+		b.register(stat)
+		b.addField(stat.name)
+	}
+	if v.Keyword != stat.Noun {
+		stat.Noun = "stat"
+	}
+	if v.Keyword != "stat" && stat.Slot < 0 {
+		stat.Slot, b.UnitSlots = b.UnitSlots, b.UnitSlots+1
+	}
+	return stat
+}
+
+func (b *binder) unitScope(noun *Noun) *scope { return &scope{binder: b, hasSelf: true, noun: noun} }
+
+func (b *binder) bindNoun(noun *Noun) {
+	s := b.unitScope(noun)
+	for _, item := range noun.Decl.Body {
+		v, isValue := item.(*lang.Value)
+		switch {
+		case isValue && isUnitValue(v):
+			s.bindStat(noun, v)
+		case isValue && v.Keyword == "" && v.Name.Text == "about":
+			noun.About = b.plainText(v)
+		case isValue && v.Keyword == "":
+			b.errorf(v.Pos(), diag.Misplaced, "a unit's value starts with stat, track or state").
+				WithFix("write stat %s", v.Source()).Suggest(v.Name.Text, slices.Values(namesOf(noun.Stats)))
+		case isDecl(item, "action"):
+		case !s.conduct(&noun.Conduct, &noun.Heading, item):
+			b.misplaced(item, "in a unit noun")
+		}
+	}
+}
+
+func isDecl(item lang.Item, noun string) bool {
+	decl, ok := item.(*lang.Decl)
+	return ok && decl.Noun.Text == noun
+}
+
+func (s *scope) bindStat(noun *Noun, v *lang.Value) {
+	stat := s.Member(v.Name.Text).Stat
+	if stat == nil || noun.Specs[stat.ID].Pos != v.Name.Pos() {
+		return
+	}
+	spec := noun.Specs[stat.ID]
+	s.bindSpec(spec, v.Value, v.Attrs, withArticle(v.Keyword), attributesOf[spec.Kind])
+	if stat.About == "" {
+		stat.About = spec.About
+	}
+}
+
+func (b *binder) bindSheet(sheet *Sheet) {
+	s := b.unitScope(sheet.Of)
+	seen := map[string]*lang.Name{}
+	for _, item := range sheet.Decl.Body {
+		switch item := item.(type) {
+		case *lang.Value:
+			if item.Keyword != "" || item.Value == nil || len(item.Attrs) > 0 {
+				b.errorf(item.Pos(), diag.Misplaced, "a sheet only gives values to what its noun declares").
+					WithFix("write %s = …, or add it with patch unit %s { … }", item.Name.Text, sheet.Of.name)
+			} else if b.once(seen, item.Name) {
+				s.give(sheet, item)
+			}
+		case *lang.Decl:
+			if entry := s.entry(item, nil, sheet); entry != nil {
+				sheet.Entries = append(sheet.Entries, entry)
+			}
+		default:
+			if !s.conduct(&sheet.Conduct, &sheet.Heading, item) {
+				s.strayOnSheet(item)
+			}
+		}
+	}
+}
+
+func (s *scope) give(sheet *Sheet, v *lang.Value) {
+	stat := s.Member(v.Name.Text).Stat
+	switch folded := value.Fold(v.Name.Text); {
+	case stat != nil && sheet.Of.Specs[stat.ID] != nil:
+		sheet.Given = append(sheet.Given, Given{stat.ID, s.formula(v.Value, "a sheet's value"), v.Pos()})
+	case folded == "about":
+		sheet.About = s.plainText(v)
+	case folded == "note":
+		s.plainText(v)
+	default:
+		s.missing(v.Name, "stat of "+withArticle(sheet.Of.name), slices.Values(namesOf(sheet.Of.Stats)))
+	}
+}
+
+// strayOnSheet reports an item that is neither a value nor an entry, guessing at which it was meant to be.
+func (s *scope) strayOnSheet(item lang.Item) {
+	fault := s.misplaced(item, "on a sheet")
+	eval, ok := item.(*lang.Eval)
+	if !ok {
+		return
+	}
+	if traits, _ := s.Things.Find(item.Source(), is[*Trait]); len(traits) > 0 {
+		fault.WithFix("put its noun in front: %s %s", traits[0].Header().Noun, traits[0].Name())
+	} else if sum, ok := eval.Expr.(*lang.Binary); ok {
+		fault.WithFix("write %s = %s%s", sum.Left.Source(), sum.Op, sum.Right.Source())
+	}
+}
+
+// entry binds a trait as it is listed on a sheet, inside another entry, or after grant.
+// on is the trait that it stands in, if any. A dropped trait is only a problem of sheet, if there is one.
+func (s *scope) entry(item *lang.Decl, on *Trait, sheet *Sheet) *Entry {
+	trait := s.entryTrait(item, on, sheet)
+	if trait == nil {
+		return nil
+	}
+	if item.Extends != nil {
+		s.errorf(item.Extends.Pos(), diag.Misplaced, "an entry cannot extend anything").WithFix("declare a new %s outside the sheet", trait.Noun)
+	}
+	entry := &Entry{Trait: trait, Pos: item.Pos()}
+	seen := map[string]*lang.Name{}
+	if item.Level != nil {
+		seen["level"] = lang.NameAt(item.Level, "level")
+		entry.Given = append(entry.Given, Given{LevelSpec, s.formula(item.Level, "a level"), item.Level.Pos()})
+	}
+	for _, inner := range item.Body {
+		if decl, ok := inner.(*lang.Decl); ok {
+			if part := s.entry(decl, trait, sheet); part != nil {
+				entry.Inside = append(entry.Inside, part)
+			}
+		} else if v, ok := inner.(*lang.Value); !ok || v.Keyword != "" || v.Value == nil || len(v.Attrs) > 0 {
+			s.strayOnSheet(inner)
+		} else if index, fault := trait.Settable(v.Name.Text, false); fault != nil {
+			s.reportAt(fault, v.Pos())
+		} else if s.once(seen, v.Name) {
+			entry.Given = append(entry.Given, Given{index, s.formula(v.Value, "an option"), v.Pos()})
+		}
+	}
+	return entry
+}
+
+func (s *scope) entryTrait(item *lang.Decl, on *Trait, sheet *Sheet) *Trait {
+	whole := item.Noun.Text + " " + item.Name.Text
+	wholes, _ := s.Things.Find(whole, func(d Declared) bool { return is[*Trait](d) && !wants["noun"](d) })
+	nouns, exactNoun := s.Things.Find(item.Noun.Text, func(d Declared) bool { return is[*Trait](d) && wants["noun"](d) })
+	var found []Declared
+	var fits func(Declared) bool
+	if len(nouns) > 0 {
+		noun, _ := nouns[0].(*Trait)
+		fits = func(d Declared) bool {
+			trait, ok := d.(*Trait)
+			return ok && trait.Of != nil && trait.Is(noun) && (trait.Owner == nil || on != nil && slices.Contains(on.Facets, trait))
+		}
+		found, _ = s.Things.Find(item.Name.Text, fits)
+	}
+	switch {
+	case len(wholes) > 0 && len(found) > 0 && !exactNoun:
+		s.errorf(item.Pos(), diag.Ambiguous, "%s could be the %s %s or the %s %s", whole, found[0].Header().Noun, found[0].Name(), wholes[0].Header().Noun, wholes[0].Name()).
+			WithFix("write %s %s or %s %s", found[0].Header().Noun, found[0].Name(), wholes[0].Header().Noun, wholes[0].Name())
+	case len(found) > 0:
+		// A trait's own facet hides a general one of the same name.
+		if i := slices.IndexFunc(found, func(d Declared) bool { return d.Header().Decl.Owner != nil }); i >= 0 {
+			found = found[i : i+1]
+		}
+		trait, _ := s.choose(item.Name, found).(*Trait)
+		return trait
+	case len(wholes) > 0:
+		s.errorf(item.Pos(), diag.Syntax, "an entry starts with its noun").WithFix("write %s %s", wholes[0].Header().Noun, wholes[0].Name())
+	case len(nouns) == 0:
+		s.unknownNoun(item)
+	default:
+		s.unknownEntry(item, nouns[0].Name(), fits, sheet)
+	}
+	return nil
+}
+
+func (s *scope) unknownNoun(item *lang.Decl) {
+	fault := s.missing(item.Noun, "kind of trait", slices.Values(namesOf(s.TraitNouns)))
+	if traits, _ := s.Things.Find(item.Noun.Text, is[*Trait]); len(traits) > 0 {
+		fault.WithFix("put its noun in front: %s %s", traits[0].Header().Noun, item.Source())
+	} else if s.Member(item.Noun.Text).Stat != nil {
+		fault.WithFix("write %s = %s", item.Noun.Text, item.Name.Text)
+	}
+}
+
+func (s *scope) unknownEntry(item *lang.Decl, noun string, fits func(Declared) bool, sheet *Sheet) {
+	removals, _ := s.Program.Dropped.Find(item.Name.Text, nil)
+	for _, removal := range removals {
+		if sheet != nil && removal.Noun == noun {
+			problem := diag.New(item.Pos(), diag.Problem, "holds the %s %s, which these rules have dropped", noun, item.Name.Text)
+			sheet.Problems = append(sheet.Problems, problem.WithNote(removal.Pos, "dropped here"))
+			return
+		}
+	}
+	fault := s.missing(item.Name, noun, s.Things.Spellings(fits))
+	if others, _ := s.Things.Find(item.Name.Text, is[*Trait]); len(others) > 0 {
+		if other, _ := others[0].(*Trait); other.Owner != nil && other.Noun == noun {
+			fault.Message, fault.Fix = "the facet "+other.name+" fits only "+other.Owner.name, ""
+		} else {
+			fault.WithFix("write %s %s", other.Noun, other.name)
+		}
+	}
+}

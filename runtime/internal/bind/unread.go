@@ -1,0 +1,86 @@
+package bind
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+)
+
+// An addedStep is one that a patch or an extends brought in as new.
+type addedStep struct {
+	name   *lang.Name
+	action *Action
+}
+
+func (b *binder) warnUnread(pos diag.Pos, name string, meant iter.Seq[string]) *diag.Diagnostic {
+	warning := b.errorf(pos, diag.Unread, "nothing reads %s, so it has no effect", name).Suggest(name, meant)
+	warning.Warning = true
+	return warning
+}
+
+func (b *binder) isRead(name string) bool {
+	folded := value.Fold(name)
+	return b.readFields[folded] || b.luaFields[folded]
+}
+
+func (s *scope) noteUnreadLocals() {
+	for _, l := range s.locals {
+		if l.read || l.fixed {
+			continue
+		}
+		warning := s.warnUnread(l.name.Pos(), l.name.Text, s.visibleNames())
+		if s.Member(l.name.Text).Stat != nil {
+			warning.WithFix("to change someone's %s, say whose: self.%s", l.name.Text, l.name.Text)
+		}
+	}
+}
+
+// checkUnread warns of values that nothing reads, which are most often slips for ones that something does.
+func (b *binder) checkUnread() {
+	for _, test := range b.Program.Tests {
+		lang.Inspect(test.Decl, func(node lang.Node) bool {
+			if field, ok := node.(*lang.Field); ok {
+				node = field.Name
+			}
+			if name, ok := node.(*lang.Name); ok {
+				b.readFields[value.Fold(name.Text)] = true
+			}
+			return true
+		})
+	}
+	for _, trait := range slices.Concat(b.TraitNouns, b.Traits) {
+		b.checkUnreadValues(trait)
+	}
+	for _, setting := range b.Settings {
+		if setting != b.RoundLimit && !setting.Decl.Typed && !b.isRead(setting.name) {
+			b.warnUnread(setting.Heading.Pos, setting.name, slices.Values(namesOf(b.Settings)))
+		}
+	}
+	for _, added := range b.addedSteps {
+		name, steps := added.name.Text, slices.Values(added.action.Shape.Names())
+		fromFight := added.action == b.Initiative && (name == "order" || name == "tiebreak")
+		// An heir may well add a step just for its record, so there it takes a near miss to be suspect.
+		if !b.isRead(name) && !fromFight && (added.action.Decl.Parent == nil || diag.Nearest(name, steps) != "") {
+			b.warnUnread(added.name.Pos(), name, steps)
+		}
+	}
+}
+
+func (b *binder) checkUnreadValues(trait *Trait) {
+	for _, spec := range trait.Specs[commonSpecs:] {
+		if spec.Kind != Formula || b.isRead(spec.Name) {
+			continue
+		}
+		// What a noun declares is a column of its catalogue, and may be there just for people.
+		fromNoun := trait.Of == nil || trait.Of.Shape.Index(value.FieldOf(spec.Name)) >= 0
+		if !fromNoun || trait.Of == nil && diag.Nearest(spec.Name, slices.Values(trait.Shape[:commonSpecs].Names())) != "" {
+			warning := b.warnUnread(spec.Pos, spec.Name, slices.Values(trait.Shape.Names()))
+			if b.Member(spec.Name).Stat != nil {
+				warning.WithFix("to change the holder's %s, write modify self.%s = …", spec.Name, spec.Name)
+			}
+		}
+	}
+}
