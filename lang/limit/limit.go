@@ -27,6 +27,7 @@ type Limits struct {
 
 	OddsSteps    int // work on one question about odds
 	OddsOutcomes int // distinct outcomes held at once
+	OddsBytes    int // memory taken by those
 }
 
 // OrDefaults returns l with each zero field set to its default.
@@ -46,6 +47,7 @@ func (l Limits) OrDefaults() Limits {
 		LuaBytes:     cmp.Or(l.LuaBytes, 16<<20),
 		OddsSteps:    cmp.Or(l.OddsSteps, 100_000_000),
 		OddsOutcomes: cmp.Or(l.OddsOutcomes, 500_000),
+		OddsBytes:    cmp.Or(l.OddsBytes, 256<<20),
 	}
 }
 

@@ -2,6 +2,7 @@ package limit
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -35,6 +36,21 @@ func (m *Meter) Start(ctx context.Context) {
 	m.ctx, m.deadline, m.bytes = ctx, time.Time{}, m.Limits.Bytes
 	m.ready = min(stepsBetweenLooks, m.Limits.Steps)
 	m.reserve = m.Limits.Steps - m.ready
+}
+
+// RestartClock forgets the time that has passed, after waiting for something outside the rules.
+func (m *Meter) RestartClock() { m.deadline = time.Time{} }
+
+// Lend gives the meter a budget of steps of its own and no bound on memory, for work that keeps account of that itself.
+func (m *Meter) Lend(steps int) {
+	m.Limits.Steps, m.ready, m.reserve, m.bytes = steps, 0, steps, math.MaxInt
+}
+
+// Repay ends a loan, given a copy of the meter from before it. The clock runs on.
+func (m *Meter) Repay(before Meter) {
+	const stepsPerLoan = 1000
+	before.deadline, before.ready = m.deadline, before.ready-stepsPerLoan
+	*m = before
 }
 
 // Spend counts steps of work. A step is about the cost of a call in the language: some tens of nanoseconds.

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// An Alias is a Thing that also equals some other values, as a held copy equals its trait.
+// An Alias is a Thing that says for itself what else it equals, as a held copy equals its trait.
 type Alias interface {
 	Thing
 	Matches(other Value) bool
@@ -65,15 +65,17 @@ func (v Value) standsFor(other Value) bool {
 	if v.box.ref == other.box.ref {
 		return true
 	}
-	if alias, ok := v.box.ref.(Alias); ok && alias.Matches(other) {
-		return true
-	}
-	name, isText := other.AsText()
-	if !isText {
-		return false
+	if alias, ok := v.box.ref.(Alias); ok {
+		return alias.Matches(other)
 	}
 	thing, _ := As[Thing](v)
-	return thing.Name() == name || Fold(thing.Name()) == Fold(name)
+	return other.Names(thing)
+}
+
+// Names reports whether v is a text that spells the thing's name, exactly or not.
+func (v Value) Names(thing Thing) bool {
+	name, isText := v.AsText()
+	return isText && (thing.Name() == name || Fold(thing.Name()) == Fold(name))
 }
 
 // Compare orders two numbers, two texts, or two lists item by item. It returns -1, 0 or 1.
@@ -93,6 +95,20 @@ func Compare(a, b Value) (int, error) {
 		}
 	}
 	return compareNumbers(a, b)
+}
+
+// Order is like Compare, but puts any two values in some order: by kind first, and as they print if all else fails.
+func Order(a, b Value) int {
+	if a.Kind() != b.Kind() {
+		return cmp.Compare(a.Kind(), b.Kind())
+	}
+	if a.Kind() == KindList || a.Kind() == KindRecord {
+		return slices.CompareFunc(a.box.items, b.box.items, Order)
+	}
+	if order, err := Compare(a, b); err == nil {
+		return order
+	}
+	return strings.Compare(a.String(), b.String())
 }
 
 func compareLists(x, y []Value) (int, error) {

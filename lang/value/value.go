@@ -123,6 +123,14 @@ func (v Value) AsList() (items []Value, ok bool) {
 	return v.box.items, true
 }
 
+// Thing returns the thing that v holds, or nil, for a type switch.
+func (v Value) Thing() any {
+	if v.box == nil || v.box.kind != KindThing {
+		return nil
+	}
+	return v.box.ref
+}
+
 // As returns the thing that v holds, if it is a T.
 func As[T Thing](v Value) (thing T, ok bool) {
 	if v.box != nil {

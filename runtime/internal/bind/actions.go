@@ -256,6 +256,7 @@ func (b *binder) checkMove(action *Action) {
 		action.Move = nil
 		return
 	}
+	b.Moves = append(b.Moves, action)
 	for _, param := range action.Params {
 		if !param.Optional && param.Slot != ActorSlot && param.Slot != TargetSlot {
 			b.errorf(action.Pos, diag.Arguments, "%s is a move, but a turn cannot know what to give as its %s", action.name, param.Name).

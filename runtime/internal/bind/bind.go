@@ -229,6 +229,7 @@ func (b *binder) bindAll() {
 	for _, on := range b.Program.Ons {
 		if rule := b.newScope().hook(on.Hook); rule != nil {
 			b.Ons[rule.Event], b.rules = append(b.Ons[rule.Event], rule), append(b.rules, rule)
+			b.Heeds[rule.Event] = true
 		}
 	}
 }
@@ -253,8 +254,10 @@ func (b *binder) bindGlobal(global *Global) {
 	} else if decl.Value == nil {
 		b.errorf(decl.Pos, diag.Syntax, "%s has no value", decl.Name).WithFix("write setting %s = …", decl.Name)
 	}
-	b.newScope().bindSpec(&global.Spec, decl.Value, decl.Body, withArticle(decl.Noun), allowed)
-	global.Heading.About = global.Spec.About
+	b.newScope().bindSpec(&global.Spec, decl.Value, decl.Body, WithArticle(decl.Noun), allowed)
+	if global.Heading.About = global.Spec.About; global.Reset != nil {
+		b.Heeds[global.Reset.ID] = true
+	}
 }
 
 func (b *binder) bindDefine(define *Define) {
@@ -294,28 +297,4 @@ func (b *binder) checkFightRules() {
 	if found, _ := b.Things.Find("round_limit", OfNoun("setting")); len(found) == 1 {
 		b.RoundLimit, _ = found[0].(*Global)
 	}
-}
-
-// Code is typed statements or a test, bound against finished rules.
-type Code struct {
-	*Routine
-	Variables []string // by slot; "" for a slot that is not a variable
-}
-
-// Code binds statements that may use and add to variables. Their value is that of the last one.
-func (r *Rules) Code(items []lang.Item, variables []string, isTest bool) (*Code, diag.List) {
-	b := &binder{Rules: r, mentions: newMentions(), forTyped: true}
-	s := b.newScope()
-	s.inTest, s.typed = isTest, !isTest
-	for _, name := range variables {
-		s.addLocal(&lang.Name{Text: name}, false).known.sort = openSort
-	}
-	code := &Code{Routine: s.routine(s.block(items))}
-	code.Variables = make([]string, s.size)
-	for _, l := range s.locals {
-		code.Variables[l.slot] = l.name.Text
-	}
-	b.settleEffects()
-	b.checkLooseFields()
-	return code, b.faults
 }

@@ -16,6 +16,7 @@ type BuiltIn struct {
 	Effects  Effects
 	// Imagines marks one that runs its argument without letting it happen. Lua cannot call those.
 	Imagines bool
+	Hosted   bool // it is the embedding program's
 
 	name  string
 	gives sort

@@ -22,7 +22,9 @@ func (s *scope) expr(e lang.Expr) *Node {
 	case *lang.List:
 		return folded(node(List, e, listSort, s.exprs(e.Items)...))
 	case *lang.Comprehension:
-		return node(Collect, e, listSort, s.clauses(e.Clauses, e.Item))
+		n := node(Collect, e, listSort, s.clauses(e.Clauses, e.Item))
+		n.Slot, s.size = s.size, s.size+1
+		return n
 	case *lang.Unary:
 		return s.unary(e)
 	case *lang.Binary:

@@ -50,8 +50,10 @@ func (s *scope) script(chunk *luahook.Chunk, syntax lang.Node, isStatement bool)
 	return n
 }
 
-// formsOfCowl are the built-ins that look at how their argument is written, which Lua has worked out before it calls.
-var formsOfCowl = []string{"why", "fails", "faces", "modifiers"}
+// TakesValues reports whether a built-in needs only the values of its arguments, and no action around it.
+func (b *BuiltIn) TakesValues() bool {
+	return b.Hosted || !b.Imagines && !slices.Contains([]string{"why", "fails", "faces", "modifiers", "stop", "redo"}, b.name)
+}
 
 func (s *scope) luaCall(name *lang.Name, isStatement bool) *Node {
 	n := node(Call, name, anySort)
@@ -59,10 +61,10 @@ func (s *scope) luaCall(name *lang.Name, isStatement bool) *Node {
 	n.Ref = &CallSite{Callee: callee}
 	if builtIn, ok := callee.(*BuiltIn); ok {
 		n.own = builtIn.Effects
-		if builtIn.Imagines || slices.Contains(formsOfCowl, builtIn.name) {
-			s.errorf(name.Pos(), diag.Lua, "Lua cannot call %s", builtIn.name).WithFix("put the call in a define, and call that")
-		} else if builtIn.name == "stop" || builtIn.name == "redo" {
+		if builtIn.name == "stop" || builtIn.name == "redo" {
 			s.checkControl(builtIn, n, isStatement)
+		} else if !builtIn.TakesValues() {
+			s.errorf(name.Pos(), diag.Lua, "Lua cannot call %s", builtIn.name).WithFix("put the call in a define, and call that")
 		}
 	}
 	return n

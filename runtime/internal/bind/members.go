@@ -41,6 +41,9 @@ func (r *Rules) Member(name string) *Member {
 	if stats, _ := r.Things.Find(name, is[*Stat]); len(stats) == 1 {
 		member.Stat, _ = stats[0].(*Stat)
 	}
+	if states, _ := r.Things.Find(name, isState); len(states) == 1 {
+		member.State, _ = states[0].(*Global)
+	}
 	return member
 }
 
@@ -54,12 +57,11 @@ func (s *scope) field(e *lang.Field) *Node {
 		return qualified
 	}
 	owner := s.wanting(e.Owner, "thing")
-	if owner.known.of == Declared(Game) {
-		if states, _ := s.Things.Find(e.Name.Text, isState); len(states) == 1 {
-			return &Node{Op: GameState, Ref: states[0], Syntax: e, Pos: e.Pos()}
-		}
+	n := s.member(owner, e.Name, e)
+	if member, _ := n.Ref.(*Member); owner.known.of == Declared(Game) && member.State != nil {
+		return &Node{Op: GameState, Ref: member.State, Syntax: e, Pos: e.Pos()}
 	}
-	return s.member(owner, e.Name, e)
+	return n
 }
 
 func isState(thing Declared) bool { return is[*Global](thing) && thing.Header().Noun == "state" }
@@ -96,7 +98,7 @@ func (s *scope) checkMember(owner Type, name *lang.Name) {
 		names, what = withProperties(namesOf(s.States), GameProperties), "state of the game"
 	}
 	if noun, ok := owner.of.(*Noun); ok && owner.sort == unitSort {
-		names, what = withProperties(namesOf(noun.Stats), UnitProperties), "stat of "+withArticle(noun.name)
+		names, what = withProperties(namesOf(noun.Stats), UnitProperties), "stat of "+WithArticle(noun.name)
 	} else if owner.sort == unitSort {
 		names, what = withProperties(namesOf(s.Stats), UnitProperties), "stat"
 	}

@@ -29,7 +29,7 @@ const (
 	Index       // Kids: owner, key
 	List        // Kids
 	Template    // Kids
-	Collect     // a comprehension. Kids: a For or If whose innermost statement is a Yield
+	Collect     // a comprehension. Slot is free to gather in; Kids: a For or If whose innermost statement is a Yield
 	Not         // Kids: operand
 	And         // Kids: left, right
 	Or          // Kids: left, right
@@ -107,6 +107,7 @@ type Routine struct {
 type Member struct {
 	Name     value.Field
 	Stat     *Stat
+	State    *Global
 	Property Property
 }
 
@@ -159,6 +160,16 @@ func (s SlotSet) Covers(other SlotSet) bool {
 		}
 	}
 	return true
+}
+
+// Meets reports whether s and other have a member in common.
+func (s SlotSet) Meets(other SlotSet) bool {
+	for i := range min(len(s), len(other)) {
+		if s[i]&other[i] != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // All yields the members, rising.

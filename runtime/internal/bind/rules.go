@@ -3,6 +3,8 @@
 package bind
 
 import (
+	"strings"
+
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
@@ -30,6 +32,8 @@ type Rules struct {
 	Decks      []*Deck
 	Scenes     []*Scene
 	Ons        [EventCount][]*Rule
+	Heeds      [EventCount]bool // whether a top-level handler or a game state has business with each event
+	Moves      []*Action
 
 	// What the fight loop calls on, each nil if the ruleset lacks it.
 	Initiative, Turn *Action
@@ -70,13 +74,14 @@ type Heading struct {
 func (h *Heading) Name() string { return h.name }
 
 // Sort returns the noun with its article.
-func (h *Heading) Sort() string { return withArticle(h.Noun) }
+func (h *Heading) Sort() string { return WithArticle(h.Noun) }
 
 // Header returns h.
 func (h *Heading) Header() *Heading { return h }
 
-func withArticle(noun string) string {
-	if folded := value.Fold(noun); folded != "" && folded != "unit" && (folded[0] == 'a' || folded[0] == 'e' || folded[0] == 'i' || folded[0] == 'o' || folded[0] == 'u') {
+// WithArticle puts "a" or "an" before a noun.
+func WithArticle(noun string) string {
+	if folded := value.Fold(noun); !strings.HasPrefix(folded, "uni") && strings.IndexAny(folded, "aeiou") == 0 {
 		return "an " + noun
 	}
 	return "a " + noun
@@ -91,7 +96,8 @@ type Title struct {
 // A Stat is the name of a stat, track or state, which any unit noun may declare in its own way.
 type Stat struct {
 	Heading
-	Slot int // -1 unless some noun keeps it as a track or state
+	Slot   int // -1 unless some noun keeps it as a track or state
+	Member *Member
 }
 
 // A SpecKind says how a named value is kept.
@@ -223,7 +229,7 @@ func (t *Trait) Is(other *Trait) bool {
 // Matches makes facets of one name equal, whichever traits they are declared in.
 func (t *Trait) Matches(other value.Value) bool {
 	trait, ok := value.As[*Trait](other)
-	return ok && trait.Kinds[0] == t.Kinds[0]
+	return ok && trait.Kinds[0] == t.Kinds[0] || other.Names(t)
 }
 
 // A Require is a rule for sheets or scenes.

@@ -153,7 +153,7 @@ func (s *scope) step(slot int, at lang.Node) *Node {
 	}
 	s.readFields[value.Fold(step.Name)] = true
 	n := &Node{Op: StepValue, Slot: slot, Syntax: at, Pos: at.Pos(), known: s.stepTypes[slot]}
-	if step.IsParam && (slot == ActorSlot || slot == TargetSlot) {
+	if step.IsParam && slot == ActorSlot {
 		n.known = Type{sort: unitSort}
 	}
 	return n
@@ -335,6 +335,9 @@ func (s *scope) qualified(e *lang.Field) *Node {
 	n.Syntax = e
 	return n
 }
+
+// IsSheet accepts the sheets.
+func IsSheet(d Declared) bool { return is[*Sheet](d) }
 
 // OfNoun accepts the things that are declared with a noun.
 func OfNoun(noun string) func(Declared) bool {

@@ -112,7 +112,7 @@ func (b *binder) declareValues(trait *Trait) {
 		if index := trait.Shape[:commonSpecs].Index(field); index >= 0 {
 			common := trait.Specs[index]
 			if spec.Kept() || spec.Kind == Option && common.Kind != Option && index != ActiveSpec && index != CostSpec {
-				b.errorf(v.Pos(), diag.Misplaced, "every trait has a %s, and it cannot be %s", common.Name, withArticle(v.Keyword)).WithFix("choose another name")
+				b.errorf(v.Pos(), diag.Misplaced, "every trait has a %s, and it cannot be %s", common.Name, WithArticle(v.Keyword)).WithFix("choose another name")
 			}
 			spec.Name, spec.Kind, spec.Slot, trait.Specs[index] = common.Name, max(spec.Kind, common.Kind), common.Slot, spec
 		} else {

@@ -43,6 +43,7 @@ func (b *binder) declareStat(v *lang.Value) *Stat {
 		b.Stats = append(b.Stats, stat)
 		b.register(stat)
 		b.addField(stat.name)
+		stat.Member = b.Member(stat.name)
 	}
 	if v.Keyword != stat.Noun {
 		stat.Noun = "stat"
@@ -85,7 +86,7 @@ func (s *scope) bindStat(noun *Noun, v *lang.Value) {
 		return
 	}
 	spec := noun.Specs[stat.ID]
-	s.bindSpec(spec, v.Value, v.Attrs, withArticle(v.Keyword), attributesOf[spec.Kind])
+	s.bindSpec(spec, v.Value, v.Attrs, WithArticle(v.Keyword), attributesOf[spec.Kind])
 	if stat.About == "" {
 		stat.About = spec.About
 	}
@@ -125,7 +126,7 @@ func (s *scope) give(sheet *Sheet, v *lang.Value) {
 	case folded == "note":
 		s.plainText(v)
 	default:
-		s.missing(v.Name, "stat of "+withArticle(sheet.Of.name), slices.Values(namesOf(sheet.Of.Stats)))
+		s.missing(v.Name, "stat of "+WithArticle(sheet.Of.name), slices.Values(namesOf(sheet.Of.Stats)))
 	}
 }
 

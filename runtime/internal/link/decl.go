@@ -39,6 +39,11 @@ type Decl struct {
 // IsSheet reports whether d is one thing of a unit noun.
 func (d *Decl) IsSheet() bool { return d.Of != nil && d.Of.Noun == "unit" }
 
+// PatchedBy reports whether a layer of the stack that d was linked from changed it.
+func (d *Decl) PatchedBy(stack *Stack, layer *Layer) bool {
+	return slices.ContainsFunc(d.touches, func(t touch) bool { return layer.Holds(stack.Layers[t.layer]) })
+}
+
 // IsTrait reports whether d is a facet, or one thing of a trait noun.
 func (d *Decl) IsTrait() bool { return d.Noun == "facet" || d.Of != nil && d.Of.Noun == "trait" }
 

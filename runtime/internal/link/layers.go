@@ -26,6 +26,11 @@ type Layer struct {
 	tables map[*lang.Decl]*table.Table
 }
 
+// Holds reports whether other is l, or a file in l's folder that became a layer because another of its files uses it.
+func (l *Layer) Holds(other *Layer) bool {
+	return l == other || l.Name == l.home.Path && other.home.Volume == l.home.Volume && l.below[other] && other.home.inside(l.home)
+}
+
 func (l *Layer) uses(other *Layer) bool { return l.Typed || l.below[other] }
 
 // A Stack reads layers, each once, and keeps them lowest first.
@@ -34,6 +39,8 @@ type Stack struct {
 	Limits  limit.Limits
 	Layers  []*Layer
 	Faults  diag.List
+	// Incomplete is set if a whole layer or file could not be read.
+	Incomplete bool
 
 	read    map[Place]*Layer // by real place; a folder's files count as read too
 	reading []Place
@@ -135,11 +142,13 @@ func (s *Stack) fill(ctx context.Context, layer *Layer, files []Place, at diag.P
 	sources, items := make([]*diag.Source, len(files)), make([][]lang.Item, len(files))
 	for i, file := range files {
 		if ctx.Err() != nil {
+			s.Incomplete = true
 			s.report(diag.New(at, diag.Canceled, "stopped before it finished"), at)
 			return
 		}
 		var err error
 		if sources[i], err = file.read(ruleExtensions, s.Limits.FileBytes); err != nil {
+			s.Incomplete = true
 			s.report(err, at)
 		} else if file.extension() == ".cowl" {
 			var faults diag.List
@@ -180,7 +189,9 @@ func (s *Stack) follow(ctx context.Context, layer *Layer, items []lang.Item, fol
 	for _, item := range items {
 		switch item := item.(type) {
 		case *lang.Use:
-			layer.standOn(s.use(ctx, item, folder))
+			lower := s.use(ctx, item, folder)
+			s.Incomplete = s.Incomplete || lower == nil
+			layer.standOn(lower)
 		case *lang.Patch:
 			s.follow(ctx, layer, []lang.Item{item.Change}, folder)
 		case *lang.Decl:
@@ -225,6 +236,7 @@ func (s *Stack) readTable(layer *Layer, decl *lang.Decl, folder Place) {
 	}
 	if err != nil {
 		s.report(err, at)
+		s.Incomplete = s.Incomplete || decl.From != nil
 		return
 	}
 	if layer.tables == nil {

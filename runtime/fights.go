@@ -1,0 +1,214 @@
+package runtime
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/fight"
+	"github.com/cowl-lang/cowl/runtime/internal/resolve"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+)
+
+var versus = regexp.MustCompile(`(?i)\s+(vs\.?|versus)\s+`)
+
+// beginning returns the code that starts a fight in a scene, or between sides written like "A, B vs C".
+func (r *Ruleset) beginning(scene string) (string, error) {
+	found, fault := resolve.Find(r.bound, scene, "scene", bind.OfNoun("scene"))
+	if fault == nil {
+		return "begin(" + value.Text(found.Name()).Quoted() + ")", nil
+	}
+	sides := versus.Split(scene, -1)
+	if len(sides) == 1 {
+		if fault.Fix == "" {
+			fault.Fix = `name a scene, or two sides like "A, B vs C"`
+		}
+		return "", fault
+	}
+	for i, side := range sides {
+		var units []string
+		for _, unit := range splitOutsideBrackets(side) {
+			sheet, fault := resolve.Find(r.bound, unit, "unit", bind.IsSheet)
+			if fault == nil {
+				unit = value.Text(sheet.Name()).Quoted()
+			} else if !strings.ContainsAny(unit, "([.") {
+				return "", fault
+			}
+			units = append(units, unit)
+		}
+		sides[i] = "[" + strings.Join(units, ", ") + "]"
+	}
+	return "begin(" + strings.Join(sides, ", ") + ")", nil
+}
+
+func splitOutsideBrackets(list string) (items []string) {
+	depth, start := 0, 0
+	for i, r := range list + "," {
+		switch {
+		case r == '(' || r == '[':
+			depth++
+		case r == ')' || r == ']':
+			depth--
+		case r == ',' && (depth <= 0 || i == len(list)):
+			items, start = append(items, strings.TrimSpace(list[start:i])), i+1
+		}
+	}
+	return items
+}
+
+// Begin starts a fight in a scene, or between sides written like "A, B vs Thugs(size = 5)".
+func (g *Game) Begin(ctx context.Context, scene string) (Result, error) {
+	code, err := g.rules.beginning(scene)
+	if err != nil {
+		return Result{}, err
+	}
+	return g.Eval(ctx, code)
+}
+
+func (g *Game) needFight() {
+	if !g.loop.Fighting() {
+		g.loop.Fail(diag.Pos{}, diag.New(diag.Pos{}, diag.Misplaced, "no fight is under way"))
+	}
+}
+
+// Advance takes the fight one step on: through the opening of a round, one turn, or the end of a round.
+// If a turn is being played by hand, the step is to end it.
+func (g *Game) Advance(ctx context.Context) (Result, error) {
+	return g.step(ctx, func() value.Value {
+		if g.needFight(); g.loop.BetweenRounds() {
+			g.loop.Step()
+		}
+		if g.loop.Fighting() {
+			g.loop.Step()
+		}
+		return value.Value{}
+	})
+}
+
+// StartTurn begins the turn of [Status.Next], to be played by hand with [Game.Take], [Game.Eval] or [Game.AutoPlay]
+// and ended with [Game.Advance].
+func (g *Game) StartTurn(ctx context.Context) (Result, error) {
+	return g.step(ctx, func() value.Value {
+		if g.needFight(); !g.loop.Fight.Turn.Value.IsNone() || g.loop.StartTurn() == nil {
+			g.loop.Fail(diag.Pos{}, diag.New(diag.Pos{}, diag.Misplaced, "no turn is ready to start"))
+		}
+		return value.Value{}
+	})
+}
+
+func (g *Game) acting() *state.Unit {
+	u := state.AsUnit(g.loop.Fight.Turn.Value)
+	if u == nil {
+		g.loop.Fail(diag.Pos{}, diag.New(diag.Pos{}, diag.Misplaced, "no turn is being played"))
+	}
+	return u
+}
+
+// AutoPlay has the rules play the turn that [Game.StartTurn] began.
+func (g *Game) AutoPlay(ctx context.Context) (Result, error) {
+	return g.step(ctx, func() value.Value {
+		g.loop.PlayTurn(g.acting())
+		return value.Value{}
+	})
+}
+
+// A Move is something that the unit whose turn it is may do. It is good until the game next changes.
+type Move struct {
+	Action string
+	Target string // "" if it has none
+	Via    string // the trait that it is taken through, or ""
+	About  string
+
+	move value.Value
+}
+
+// Moves returns the legal moves of the turn that [Game.StartTurn] began.
+func (g *Game) Moves(ctx context.Context) (moves []Move, err error) {
+	err = g.imagine(ctx, func() {
+		if u := g.acting(); g.loop.CanAct(u) {
+			for _, v := range g.loop.Moves(u, value.Value{}, diag.Pos{}) {
+				composite, _ := v.Thing().(state.Composite)
+				parts := composite.Parts()
+				action, _ := parts[0].Thing().(*bind.Action)
+				moves = append(moves, Move{action.Name(), parts[2].Filled(), parts[3].Filled(), action.About, v})
+			}
+		}
+	})
+	return moves, err
+}
+
+// Take makes a move. Its value is the action's record.
+func (g *Game) Take(ctx context.Context, move Move) (Result, error) {
+	return g.step(ctx, func() value.Value { return g.loop.Take(move.move) })
+}
+
+// A Status is how a fight stands.
+type Status struct {
+	Scene  string // "" for a fight between lists
+	Round  int
+	Over   bool
+	Winner string   // once it is over: a side's name, or "" for a draw
+	Order  []string // the turns of this round
+	Taken  int      // how many of those have begun
+	Turn   string   // the unit whose turn is being played by hand, or ""
+	Next   string   // the unit whose turn the next step would be, or ""
+	Units  []UnitStatus
+}
+
+// A UnitStatus is one unit in a fight.
+type UnitStatus struct {
+	Name, Side string
+	Out, Away  bool
+	Tracks     []Track
+	Applied    []string // the traits that play has given it, such as conditions
+}
+
+// A Track is what is left of a resource.
+type Track struct {
+	Name       string
+	Left, Full int64
+}
+
+// Status returns how the fight under way stands or, failing that, how the last one ended. It is nil if there has been none.
+func (g *Game) Status(ctx context.Context) (status *Status, err error) {
+	if !g.loop.Fighting() {
+		return g.ended, nil
+	}
+	err = g.imagine(ctx, func() { status = statusOf(g.loop) })
+	return status, err
+}
+
+func statusOf(loop *fight.Loop) *Status {
+	recorder, f := loop.Trace, &loop.Fight
+	loop.Trace = nil
+	status := &Status{Scene: f.Scene.Value.Filled(), Round: int(f.Round.Int()), Over: !f.Winner.Value.IsNone(),
+		Winner: f.Winner.Value.Filled(), Turn: f.Turn.Value.Filled()}
+	if !status.Over && status.Turn == "" {
+		status.Next = loop.Next().OrNone().Filled()
+	}
+	status.Taken = int(f.Next.Int())
+	for _, unit := range loop.Order() {
+		status.Order = append(status.Order, unit.String())
+	}
+	for _, v := range f.Units.Items() {
+		u := state.AsUnit(v)
+		unit := UnitStatus{Name: u.Name(), Side: u.Side(), Out: loop.IsOut(u), Away: !u.InScene()}
+		for _, stat := range u.Sheet().Of.Stats {
+			if spec := u.Sheet().Of.Specs[stat.ID]; spec.Kind == bind.Track && !spec.Hidden {
+				full, _ := loop.Full(u, stat, spec.Pos).AsInt()
+				unit.Tracks = append(unit.Tracks, Track{stat.Name(), u.Kept(stat).Int(), full})
+			}
+		}
+		for _, h := range resolve.Copies(u) {
+			if h.Entry == nil && h.Parent == nil && h.On() {
+				unit.Applied = append(unit.Applied, h.Name())
+			}
+		}
+		status.Units = append(status.Units, unit)
+	}
+	loop.Trace = recorder
+	return status
+}

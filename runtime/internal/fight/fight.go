@@ -1,0 +1,336 @@
+// Package fight runs rounds and turns, once or many times over. All that a fight remembers is in slots,
+// so it can be stopped between any two steps, undone, saved, or solved for its odds.
+package fight
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/resolve"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+	"github.com/cowl-lang/cowl/runtime/internal/trace"
+)
+
+// The phases of a fight: what its next step is.
+var (
+	betweenRounds = value.Text("between rounds")
+	openingRound  = value.Text("opening the round")
+	takingTurns   = value.Text("taking turns")
+)
+
+// Phase returns the phase that a saved game names, or none.
+func Phase(name string) value.Value {
+	for _, phase := range []value.Value{betweenRounds, openingRound, takingTurns} {
+		if phase.Filled() == name {
+			return phase
+		}
+	}
+	return value.Value{}
+}
+
+const defaultRoundLimit = 100
+
+// A Loop runs the fights of one machine.
+type Loop struct {
+	*resolve.Machine
+	roster     []value.Value
+	lastRoster value.Value // given out again if it is the same, so that starting a fight allocates nothing
+	ranking    ranking
+	// Ending, if it is set, is called when a fight is decided, while its units are still as it left them.
+	Ending func()
+}
+
+// New returns a machine at the start of a game, with its fight loop.
+func New(rules *bind.Rules, chance *resolve.Chance) *Loop {
+	l := &Loop{ranking: newRanking(rules)}
+	l.Machine = resolve.New(rules, chance, map[string]resolve.Builtin{
+		"fight": l.fight, "begin": l.begin, "advance": l.advance, "hold": l.hold, "resume": l.resume,
+	})
+	return l
+}
+
+// Cast puts a scene's units on their sides, and returns the scene's rules that they break.
+func (l *Loop) Cast(scene *bind.Scene) diag.List {
+	l.Set(&l.Fight.Scene, scene.Value)
+	l.roster = l.roster[:0]
+	for _, side := range scene.Sides {
+		l.enlist(l.Free(side.Units), l.SideNamed(side.Name), side.Units.Body.Pos)
+	}
+	if l.takePlaces(); len(scene.Requires) == 0 {
+		return nil
+	}
+	return l.SceneProblems(scene)
+}
+
+func (l *Loop) takePlaces() {
+	if last, _ := l.lastRoster.AsList(); !slices.Equal(last, l.roster) {
+		l.lastRoster = value.List(slices.Clone(l.roster)...)
+	}
+	l.Set(&l.Fight.Units, l.lastRoster)
+	l.Set(&l.Fight.Round, value.Int(0))
+	l.Set(&l.Fight.Winner, value.Value{})
+	l.Set(&l.Fight.Phase, betweenRounds)
+}
+
+// Begin starts a fight in a scene, or between lists of units.
+func (l *Loop) Begin(between []value.Value, pos diag.Pos) {
+	if l.Fighting() {
+		l.Fail(pos, diag.New(pos, diag.Misplaced, "a fight is already under way").WithFix("finish it first with fight()"))
+	}
+	if len(between) > 1 {
+		l.enlistLists(between, pos)
+	} else if problems := l.Cast(resolve.As[*bind.Scene](l.Machine, between[0], "scene", pos)); len(problems) > 0 {
+		problems[0].Code = diag.Refused
+		l.Fail(pos, problems[0])
+	}
+	if !l.Session.True() {
+		l.Fire(bind.SessionStart, l.Fight.Units.Items())
+	}
+	l.Fire(bind.SceneStart, l.Fight.Units.Items())
+	l.endIfDecided()
+}
+
+// enlistLists makes a side of each list, named after its units.
+func (l *Loop) enlistLists(lists []value.Value, pos diag.Pos) {
+	l.roster = l.roster[:0]
+	taken := map[string]int{}
+	for _, list := range lists {
+		units, isList := list.AsList()
+		if !isList {
+			units = []value.Value{list}
+		}
+		var names []string
+		for _, u := range units {
+			if name := u.String(); !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+		if len(names) == 0 {
+			l.Fail(pos, diag.New(pos, diag.Range, "a side needs at least one unit"))
+		}
+		name := strings.Join(names, ", ")
+		if taken[name]++; taken[name] > 1 {
+			name = fmt.Sprintf("%s %d", name, taken[name])
+		}
+		l.enlist(list, l.SideNamed(value.Text(name)), pos)
+	}
+	l.takePlaces()
+}
+
+// enlist adds a unit, or lists of them, to the roster. A being that is there already is joined by a twin.
+func (l *Loop) enlist(units, side value.Value, pos diag.Pos) {
+	if items, isList := units.AsList(); isList {
+		for _, item := range items {
+			l.enlist(item, side, pos)
+		}
+		return
+	}
+	u := l.AsUnit(units, pos)
+	if u.InScene() {
+		u = l.Twin(u, pos)
+	}
+	l.Enlist(u, side, l.roster, pos)
+	l.roster = append(l.roster, u.Value)
+}
+
+func (l *Loop) roundLimit() int64 {
+	setting := l.Rules.RoundLimit
+	if setting == nil {
+		return defaultRoundLimit
+	}
+	v := l.Setting(setting)
+	limit, whole := v.AsInt()
+	if !whole {
+		l.Fail(setting.Heading.Pos, v.Mismatch("a whole number"))
+	}
+	return limit
+}
+
+// Step takes the fight one step on: into a new round, through its opening, through one turn, or through its end.
+// A turn that was started by hand is ended as it stands.
+// It returns the unit whose turn it was, if it was one.
+func (l *Loop) Step() *state.Unit {
+	fight := &l.Fight
+	l.Check(l.Meter.Spend(1))
+	switch {
+	case !fight.Turn.Value.IsNone():
+		u := state.AsUnit(fight.Turn.Value)
+		l.EndTurn(u)
+		return u
+	case fight.Phase.Value == betweenRounds && fight.Round.Int() >= l.roundLimit():
+		l.end(value.Value{})
+	case fight.Phase.Value == betweenRounds:
+		l.Set(&fight.Round, value.Int(fight.Round.Int()+1))
+		l.Set(&fight.Phase, openingRound)
+	case fight.Phase.Value == openingRound:
+		l.openRound()
+	default:
+		if u := l.StartTurn(); u != nil {
+			l.PlayTurn(u)
+			l.EndTurn(u)
+			return u
+		}
+		l.closeRound()
+	}
+	return nil
+}
+
+func (l *Loop) openRound() {
+	if l.Trace != nil {
+		l.Trace.Add(&trace.Node{Kind: trace.Round, Value: l.Fight.Round.Value})
+	}
+	l.Set(&l.Fight.Phase, takingTurns)
+	l.Fire(bind.RoundStart, l.Fight.Units.Items())
+	if !l.endIfDecided() {
+		l.rank()
+	}
+}
+
+func (l *Loop) closeRound() {
+	l.Fire(bind.RoundEnd, l.Fight.Units.Items())
+	l.clearQueue()
+	l.Set(&l.Fight.Phase, betweenRounds)
+	l.endIfDecided()
+}
+
+func (l *Loop) clearQueue() {
+	for _, slot := range l.Fight.Queue {
+		l.Set(slot, value.Value{})
+	}
+	l.Set(&l.Fight.Next, value.Value{})
+}
+
+// BetweenRounds reports whether the next step only starts a new round.
+func (l *Loop) BetweenRounds() bool { return l.Fight.Phase.Value == betweenRounds }
+
+// Next returns the unit that has the next turn of this round, or nil. It passes over those that are out or away.
+func (l *Loop) Next() *state.Unit {
+	u, _ := l.next()
+	return u
+}
+
+func (l *Loop) next() (u *state.Unit, place int64) {
+	fight := &l.Fight
+	for place = fight.Next.Int(); place < int64(len(fight.Queue)); place++ {
+		if u = state.AsUnit(fight.Queue[place].Value); u == nil || u.InScene() && !l.IsOut(u) {
+			return u, place
+		}
+	}
+	return nil, place
+}
+
+// StartTurn begins the next turn of this round, and returns whose it is, or nil if there is none.
+func (l *Loop) StartTurn() *state.Unit {
+	u, place := l.next()
+	if u == nil {
+		return nil
+	}
+	if l.Trace != nil {
+		l.Trace.Add(&trace.Node{Kind: trace.Turn, Label: u.Name(), Value: u.Value})
+	}
+	l.Set(&l.Fight.Next, value.Int(place+1))
+	l.Set(&l.Fight.Turn, u.Value)
+	l.Set(&u.Slots[state.UnitHolding], value.Value{})
+	l.fireOn(u, bind.TurnStart)
+	return u
+}
+
+func (l *Loop) fireOn(u *state.Unit, event int) {
+	if u.Alone == nil {
+		u.Alone = []value.Value{u.Value}
+	}
+	l.Fire(event, u.Alone)
+}
+
+var noSteps = bind.SlotSet{0}
+
+// PlayTurn has the rules play a turn, unless its start has put the unit out or left it no foe.
+func (l *Loop) PlayTurn(u *state.Unit) {
+	if l.CanAct(u) {
+		l.act(u)
+	}
+}
+
+// CanAct reports whether a unit is in, and has someone to fight.
+func (l *Loop) CanAct(u *state.Unit) bool {
+	_, decided := l.standing()
+	return !decided && u.InScene() && !l.IsOut(u)
+}
+
+func (l *Loop) act(u *state.Unit) {
+	if l.Rules.Turn == nil {
+		l.Fail(diag.Pos{}, diag.New(diag.Pos{}, diag.Unknown, "these rules do not say what a unit does on its turn").
+			WithFix("declare action turn(actor) { … }"))
+	}
+	l.Act(l.Rules.Turn, u, noSteps, [2]int{})
+}
+
+// EndTurn finishes a turn, and the fight if that decides it.
+func (l *Loop) EndTurn(u *state.Unit) {
+	l.fireOn(u, bind.TurnEnd)
+	l.Set(&l.Fight.Turn, value.Value{})
+	l.endIfDecided()
+}
+
+// standing reports whether at most one side has a unit in, and returns that side or none.
+func (l *Loop) standing() (side value.Value, decided bool) {
+	for _, v := range l.Fight.Units.Items() {
+		u := state.AsUnit(v)
+		if own := u.Slots[state.UnitSide].Value; own != side && u.InScene() && !l.IsOut(u) {
+			if !side.IsNone() {
+				return side, false
+			}
+			side = own
+		}
+	}
+	return side, true
+}
+
+func (l *Loop) endIfDecided() bool {
+	winner, decided := l.standing()
+	if decided {
+		l.end(winner)
+	}
+	return decided
+}
+
+var draw = value.Text("")
+
+func (l *Loop) end(winner value.Value) {
+	fight := &l.Fight
+	if winner.IsNone() {
+		winner = draw
+	}
+	l.Set(&fight.Winner, winner)
+	if l.Ending != nil {
+		l.Ending()
+	}
+	l.Fire(bind.SceneEnd, fight.Units.Items())
+	for _, v := range fight.Units.Items() {
+		for _, slot := range [...]int{state.UnitSide, state.UnitAway, state.UnitHolding} {
+			l.Set(&state.AsUnit(v).Slots[slot], value.Value{})
+		}
+	}
+	l.clearQueue()
+	for _, slot := range [...]*state.Slot{&fight.Phase, &fight.Scene, &fight.Units} {
+		l.Set(slot, value.Value{})
+	}
+	l.Changed()
+}
+
+// Finish plays the fight under way to its end.
+func (l *Loop) Finish() {
+	if l.Explorer != nil && l.Fighting() {
+		l.Explorer.Chain(&l.Fight.Round, l.roundLimit(), func() bool {
+			l.Step()
+			return !l.Fighting()
+		})
+	}
+	for l.Fighting() {
+		l.Step()
+	}
+}

@@ -1,0 +1,96 @@
+package fight
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/odds"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+)
+
+// A ranking puts a round's turns in order.
+type ranking struct {
+	slots  [2]int // of the steps order and tiebreak
+	wanted bind.SlotSet
+	scores []value.Value // those two steps, for each unit
+	turns  []turn
+}
+
+type turn struct{ unit, order, tiebreak value.Value }
+
+func newRanking(rules *bind.Rules) ranking {
+	var r ranking
+	if initiative := rules.Initiative; initiative != nil {
+		// With no tiebreak, the slot of via stands in: it is none for everyone.
+		r.slots = [2]int{initiative.Slot("order"), max(initiative.Slot("tiebreak"), bind.ViaSlot)}
+		r.wanted.Add(r.slots[0])
+		r.wanted.Add(r.slots[1])
+	}
+	return r
+}
+
+// rank calls initiative for every unit, and fills the queue.
+func (l *Loop) rank() {
+	r, units := &l.ranking, l.Fight.Units.Items()
+	// A fight that is only imagined, inside an initiative, must not write over this one's scores.
+	scores := append(r.scores[:0], make([]value.Value, 2*len(units))...)
+	r.scores = nil
+	if l.Explorer == nil {
+		for i := range units {
+			l.score(units, scores, i)
+		}
+	} else {
+		l.Explorer.Sequence(odds.Locals{scores}, len(units), func(i int) bool {
+			l.score(units, scores, i)
+			return false
+		})
+	}
+	r.scores, r.turns = scores, r.turns[:0]
+	for i, unit := range units {
+		r.add(unit, scores[2*i], scores[2*i+1])
+	}
+	l.Check(l.Meter.Spend(len(r.turns)))
+	slices.SortStableFunc(r.turns, l.compare)
+	for i, t := range r.turns {
+		l.Set(l.QueueSlot(i), t.unit)
+	}
+	l.endIfDecided()
+}
+
+func (l *Loop) score(units, scores []value.Value, i int) {
+	switch u := state.AsUnit(units[i]); {
+	case !u.InScene():
+		scores[2*i] = value.List()
+	case l.Rules.Initiative != nil:
+		scores[2*i], scores[2*i+1] = l.Act(l.Rules.Initiative, u, l.ranking.wanted, l.ranking.slots)
+	}
+}
+
+// add gives a unit one turn, or one for each item of a list. A tiebreak of the same length goes with it item by item.
+func (r *ranking) add(unit, order, tiebreak value.Value) {
+	if order.Kind() != value.KindList {
+		r.turns = append(r.turns, turn{unit, order, tiebreak})
+		return
+	}
+	orders, _ := order.AsList()
+	tiebreaks, _ := tiebreak.AsList()
+	for i, order := range orders {
+		if len(tiebreaks) == len(orders) {
+			tiebreak = tiebreaks[i]
+		}
+		r.turns = append(r.turns, turn{unit, order, tiebreak})
+	}
+}
+
+// compare puts the highest first.
+func (l *Loop) compare(a, b turn) int {
+	order, err := value.Compare(b.order, a.order)
+	if order == 0 && err == nil {
+		order, err = value.Compare(b.tiebreak, a.tiebreak)
+	}
+	if err != nil {
+		l.Fail(l.Rules.Initiative.Pos, err)
+	}
+	return order
+}

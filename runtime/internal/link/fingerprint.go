@@ -1,0 +1,48 @@
+package link
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang"
+)
+
+// Fingerprint returns a digest of the layers that are not built in, and the names of those that are.
+// Comments between declarations, spacing, order, file names and tests make no difference to it.
+// Saved games hold it, so what goes into it must never change.
+func (s *Stack) Fingerprint() (digest string, builtIn []string) {
+	var texts []string
+	for _, layer := range s.Layers {
+		if s.Library != nil && layer.home.Volume == s.Library {
+			builtIn = append(builtIn, layer.Name)
+			continue
+		}
+		for _, source := range layer.Lua {
+			texts = append(texts, source.Text)
+		}
+		for _, item := range layer.Items {
+			if _, isUse := item.(*lang.Use); !isUse && !isTest(item) {
+				texts = append(texts, item.Source())
+			}
+		}
+		for decl, rows := range layer.tables {
+			if decl.From != nil {
+				texts = append(texts, rows.KeyHeading.Pos.Source.Text)
+			}
+		}
+	}
+	for i, text := range texts {
+		texts[i] = strings.Join(strings.Fields(text), "")
+	}
+	slices.Sort(texts)
+	slices.Sort(builtIn)
+	sum := sha256.Sum256([]byte(strings.Join(texts, "\n")))
+	return hex.EncodeToString(sum[:]), builtIn
+}
+
+func isTest(item lang.Item) bool {
+	decl, ok := item.(*lang.Decl)
+	return ok && decl.Noun.Text == "test"
+}

@@ -1,0 +1,78 @@
+package odds
+
+import (
+	"github.com/cowl-lang/cowl/lang/limit"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/odds/dist"
+	"github.com/cowl-lang/cowl/stdlib/dice"
+)
+
+// A diceKey names a spread that depends on nothing but itself, so that it is worked out once.
+type diceKey struct {
+	term         string // "" for plain dice
+	count, sides int64
+	isPool       bool
+}
+
+func (x *Explorer) cached(key diceKey, find func() *Spread) *Spread {
+	spread := x.dice[key]
+	if spread == nil {
+		spread = find()
+		x.dice[key] = spread
+	}
+	return spread
+}
+
+// Roll chooses among the totals of a term.
+func (x *Explorer) Roll(term dice.Term) value.Value {
+	return x.choose(func() *Spread {
+		var key diceKey
+		var plain bool
+		if key.count, key.sides, plain = term.Plain(); !plain {
+			key.term = term.String()
+		}
+		return x.cached(key, func() *Spread {
+			totals, err := dist.Of(term, x.Exact, x.meter)
+			x.host.Check(err)
+			spread := &Spread{Outcomes: make([]Outcome, len(totals.Outcomes)), LeftOut: totals.LeftOut}
+			for i, total := range totals.Outcomes {
+				spread.Outcomes[i] = Outcome{Value: value.Int(total.Value), Weight: total.Weight}
+			}
+			return spread
+		})
+	}).Value
+}
+
+// Index chooses evenly among 0 to n-1.
+func (x *Explorer) Index(n int64) int64 {
+	if n > int64(x.meter.Limits.OddsOutcomes) {
+		x.host.Check(limit.Exceeded(x.meter.Limits.OddsOutcomes, "different outcomes"))
+	}
+	die, err := dice.Sum(1, n)
+	x.host.Check(err)
+	face, _ := x.Roll(die).AsInt()
+	return face - 1
+}
+
+// Pool chooses among the sorted faces of some dice.
+func (x *Explorer) Pool(count, sides int64) value.Value {
+	return x.choose(func() *Spread {
+		return x.cached(diceKey{count: count, sides: sides, isPool: true}, func() *Spread {
+			pools, err := dist.Pool(count, sides, x.Exact, x.meter)
+			x.host.Check(err)
+			const bytesPerFace = 16
+			if int64(len(pools))*count*bytesPerFace > int64(x.meter.Limits.OddsBytes) {
+				x.host.Check(limit.Exceeded(x.meter.Limits.OddsBytes, "bytes of outcomes"))
+			}
+			spread := &Spread{Outcomes: make([]Outcome, len(pools))}
+			for i, pool := range pools {
+				faces := make([]value.Value, len(pool.Faces))
+				for j, face := range pool.Faces {
+					faces[j] = value.Int(face)
+				}
+				spread.Outcomes[i] = Outcome{Value: value.List(faces...), Weight: pool.Weight}
+			}
+			return spread
+		})
+	}).Value
+}

@@ -1,0 +1,207 @@
+// Package odds finds every way that a piece of the rules can turn out, and how likely each is.
+//
+// It has no evaluator of its own, so it cannot disagree with play. It runs the resolver's code again and again, answering
+// each call on chance differently and undoing the journal in between. Left at that, the work would multiply with each die.
+// So the resolver marks expressions, blocks and fights as parts: a part is explored by itself, the outcomes that agree in
+// value and state are merged, and what encloses the part sees it as a single choice among those.
+package odds
+
+import (
+	"github.com/cowl-lang/cowl/lang/limit"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/odds/dist"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+)
+
+// A Host is the machine whose code is explored.
+type Host interface {
+	// Check abandons the evaluation if err is not nil.
+	Check(err error)
+	// Depth returns how many calls are under way.
+	Depth() int
+	// Shelter runs do, and if that panics, leaves the host fit to go on.
+	Shelter(do func())
+}
+
+// An Outcome is one way that something can turn out.
+type Outcome struct {
+	Value  value.Value
+	Weight dist.Weight
+
+	writes []state.Write
+	locals []value.Value
+}
+
+// A Spread is all the ways. LeftOut is the chance of those that were too unlikely to follow.
+type Spread struct {
+	Outcomes []Outcome
+	LeftOut  dist.Weight
+}
+
+// An Explorer answers one question.
+type Explorer struct {
+	Exact bool
+	// LapRead is set by the host when rules read the counter of a Chain.
+	LapRead bool
+
+	host     Host
+	world    *state.World
+	meter    *limit.Meter
+	one      dist.Weight
+	walk     *walk
+	givingUp bool
+	spare    []*walk
+	keys     keyer
+	dice     map[diceKey]*Spread
+}
+
+// New returns an Explorer, which works in fractions if exact is set and otherwise in floats.
+func New(host Host, world *state.World, meter *limit.Meter, exact bool) *Explorer {
+	return &Explorer{Exact: exact, host: host, world: world, meter: meter, one: dist.Ratio(1, 1, exact),
+		keys: keyer{ids: map[any]uint64{}}, dice: map[diceKey]*Spread{}}
+}
+
+// A walk goes through the paths of one part, depth first. A path is the choices made so far.
+type walk struct {
+	path    []choice
+	next    int         // the index in path of the next choice to be met
+	weight  dist.Weight // of the path so far, within the part
+	leftOut dist.Weight
+	reach   float64 // the chance of getting to the part at all
+	depth   int     // the choices made before it
+}
+
+type choice struct {
+	spread *Spread
+	index  int
+	made   any // for Remember, which is a choice of one
+}
+
+// A path is given up as left out when it is this long and this unlikely: it is a loop that may never end.
+const (
+	longPath   = 24
+	negligible = 1e-16
+	// stepsPerPath is what going down one path costs, besides the rules' own steps.
+	stepsPerPath = 10
+)
+
+type givenUp struct{}
+
+// each runs part once for every path through it, and calls visit at the end of each, before it is undone.
+// The part is entered with the chance weight. It returns the chance that was left out.
+func (x *Explorer) each(weight dist.Weight, part func() value.Value, visit func(value.Value, dist.Weight)) dist.Weight {
+	outer, w := x.walk, x.newWalk()
+	if w.reach = 1; outer != nil {
+		w.reach, w.depth = outer.reach*outer.weight.Float(), outer.depth+outer.next+1
+	}
+	mark := x.world.Mark()
+	for more := true; more; more = w.turn() {
+		x.host.Check(x.meter.Spend(stepsPerPath + weight.Cost()))
+		x.walk, w.next, w.weight = w, 0, weight
+		if v, finished := x.follow(part); finished {
+			visit(v, w.weight)
+		} else {
+			w.leftOut = w.leftOut.Add(w.weight)
+		}
+		x.world.Rollback(mark)
+	}
+	x.walk, x.spare = outer, append(x.spare, w)
+	return w.leftOut
+}
+
+func (x *Explorer) newWalk() *walk {
+	last := len(x.spare) - 1
+	if last < 0 {
+		return &walk{}
+	}
+	w := x.spare[last]
+	x.spare, *w = x.spare[:last], walk{path: w.path[:0]}
+	return w
+}
+
+func (x *Explorer) follow(part func() value.Value) (v value.Value, finished bool) {
+	defer func() {
+		if x.givingUp {
+			_, _ = recover().(givenUp)
+			x.givingUp = false
+		}
+	}()
+	x.host.Shelter(func() { v = part() })
+	return v, true
+}
+
+func (x *Explorer) giveUp() {
+	x.givingUp = true
+	panic(givenUp{})
+}
+
+// GivingUp reports whether the panic under way is the Explorer's own, which the host must let through.
+func (x *Explorer) GivingUp() bool { return x.givingUp }
+
+// Resume goes on giving up, after the host has had to catch that panic to get it through foreign code.
+func (x *Explorer) Resume() { x.giveUp() }
+
+// turn moves to the next path, and reports whether there is one.
+func (w *walk) turn() bool {
+	for last := len(w.path) - 1; last >= 0; last-- {
+		c := &w.path[last]
+		if c.index++; c.spread != nil && c.index < len(c.spread.Outcomes) {
+			return true
+		}
+		w.path = w.path[:last]
+	}
+	return false
+}
+
+// choose takes this path's outcome of a choice. It calls find only the first time that the path gets here.
+func (x *Explorer) choose(find func() *Spread) *Outcome {
+	w := x.walk
+	if w.next == len(w.path) {
+		if w.depth+w.next >= longPath && w.reach*w.weight.Float() < negligible && x.looping() {
+			x.giveUp()
+		}
+		spread := find()
+		if len(spread.Outcomes) == 0 {
+			x.giveUp()
+		}
+		if !spread.LeftOut.IsZero() {
+			w.leftOut = w.leftOut.Add(w.weight.Mul(spread.LeftOut))
+		}
+		w.path = append(w.path, choice{spread: spread})
+	}
+	c := w.path[w.next]
+	outcome := &c.spread.Outcomes[c.index]
+	w.next, w.weight = w.next+1, w.weight.Mul(outcome.Weight)
+	x.apply(outcome.writes)
+	return outcome
+}
+
+// looping tells a long path that repeats, through a Lua loop or a recursion, from one that is only nested deeply.
+func (x *Explorer) looping() bool {
+	const deepCalls = 16
+	return x.walk.next >= deepCalls || x.host.Depth() >= deepCalls
+}
+
+func (x *Explorer) apply(writes []state.Write) {
+	for _, write := range writes {
+		x.world.Set(write.Slot, write.Value)
+	}
+}
+
+// Remember makes something once for each path. Later choices hold its slots, so a replay must meet the very same one.
+func Remember[T any](x *Explorer, create func() T) T {
+	w := x.walk
+	if w.next == len(w.path) {
+		w.path = append(w.path, choice{made: create()})
+	}
+	w.next++
+	made, _ := w.path[w.next-1].made.(T)
+	return made
+}
+
+// Explore returns the values that run can give. It leaves the game as it was.
+func (x *Explorer) Explore(run func() value.Value) Spread {
+	t := x.newTally()
+	t.LeftOut = x.each(x.one, run, func(v value.Value, weight dist.Weight) { t.addValue(v, weight) })
+	return t.Spread
+}

@@ -1,0 +1,53 @@
+package odds
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/odds/dist"
+)
+
+// Merge runs an expression as a part.
+func (x *Explorer) Merge(run func() value.Value) value.Value {
+	return x.choose(func() *Spread {
+		t := x.newTally()
+		t.LeftOut = x.each(x.one, run, func(v value.Value, weight dist.Weight) { t.add(v, Locals{}, weight) })
+		return &t.Spread
+	}).Value
+}
+
+// Locals are the variables and steps that a block may change.
+type Locals [2][]value.Value
+
+func (l Locals) save() []value.Value { return slices.Concat(l[0], l[1]) }
+
+func (l Locals) restore(saved []value.Value) {
+	copy(l[0], saved)
+	copy(l[1], saved[len(l[0]):])
+}
+
+// Sequence runs the stages of a block as a part, and merges after each. A stage reports whether it stopped the block,
+// and so does Sequence. The more locals a stage clears once they are no longer needed, the more outcomes merge.
+func (x *Explorer) Sequence(locals Locals, stages int, stage func(int) bool) bool {
+	outcome := x.choose(func() *Spread {
+		start := x.newTally()
+		worlds := Spread{Outcomes: []Outcome{{Value: value.Bool(false), Weight: x.one, locals: locals.save()}}}
+		for i := range stages {
+			t := start.again()
+			t.LeftOut = worlds.LeftOut
+			for _, world := range worlds.Outcomes {
+				x.apply(world.writes)
+				run := func() value.Value {
+					locals.restore(world.locals)
+					return value.Bool(world.Value == value.Bool(true) || stage(i))
+				}
+				t.LeftOut = t.LeftOut.Add(x.each(world.Weight, run, func(v value.Value, weight dist.Weight) { t.add(v, locals, weight) }))
+				x.world.Rollback(t.mark)
+			}
+			worlds = t.Spread
+		}
+		return &worlds
+	})
+	locals.restore(outcome.locals)
+	return outcome.Value == value.Bool(true)
+}

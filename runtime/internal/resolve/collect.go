@@ -1,0 +1,76 @@
+package resolve
+
+import (
+	"github.com/cowl-lang/cowl/lang/limit"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+)
+
+// collect compiles a comprehension.
+func (c *compiler) collect(n *bind.Node) expr {
+	m := c.m
+	if c.forOdds && n.Effects&(bind.Rolls|bind.Opaque) != 0 {
+		// The list so far must be a local, for the Explorer to carry it from one item to the next.
+		return c.fold(n, value.List(), func(list, item value.Value) value.Value { return m.join(list, value.List(item), n.Pos) })
+	}
+	gather := c.statement(n.Kids[0], &liveness{keepAll: true, yield: func(item expr) stmt {
+		return func(f *frame) bool {
+			v := item(f)
+			if m.gathered = append(m.gathered, v); len(m.gathered) > 2*m.Meter.Limits.Items {
+				m.Fail(n.Pos, limit.Exceeded(m.Meter.Limits.Items, "items in a list"))
+			}
+			return false
+		}
+	}})
+	var last value.Value
+	return func(f *frame) value.Value {
+		start := len(m.gathered)
+		gather(f)
+		return m.takeList(start, &last, n.Pos)
+	}
+}
+
+// fold compiles a comprehension that is only wanted for one value made from its items.
+func (c *compiler) fold(n *bind.Node, start value.Value, with func(soFar, item value.Value) value.Value) expr {
+	slot := n.Slot
+	gather := c.statement(n.Kids[0], &liveness{keepAll: true, yield: func(item expr) stmt {
+		return func(f *frame) bool {
+			v := item(f)
+			f.locals[slot] = with(f.locals[slot], v)
+			return false
+		}
+	}})
+	return func(f *frame) value.Value {
+		f.locals[slot] = start
+		gather(f)
+		result := f.locals[slot]
+		f.locals[slot] = value.Value{}
+		return result
+	}
+}
+
+// summary compiles sum, count, any or all of a comprehension without making the list. It returns nil for other functions.
+// For odds, that is the difference between carrying each total and carrying each list.
+func (c *compiler) summary(function string, n *bind.Node) expr {
+	m, pos := c.m, &n.Pos
+	switch function {
+	case "sum":
+		return c.fold(n, value.Int(0), func(total, item value.Value) value.Value {
+			if item.Kind() > value.KindNumber {
+				m.Fail(*pos, item.Mismatch("a number"))
+			}
+			return m.add(total, item, pos)
+		})
+	case "count":
+		return c.fold(n, value.Int(0), func(total, _ value.Value) value.Value { return m.add(total, value.Int(1), pos) })
+	case "any", "all":
+		decider := function == "any"
+		return c.fold(n, value.Bool(!decider), func(answer, item value.Value) value.Value {
+			if m.Truth(item, *pos) == decider {
+				return value.Bool(decider)
+			}
+			return answer
+		})
+	}
+	return nil
+}

@@ -1,0 +1,311 @@
+package resolve
+
+import (
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/limit"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+)
+
+// The forms of compiled code.
+type (
+	expr func(*frame) value.Value
+	cond func(*frame) bool
+	// A stmt reports whether the action that it is part of has been stopped.
+	stmt func(*frame) bool
+)
+
+// A compiler makes and keeps one machine's closures. The one for odds makes the same closures as the one for play,
+// and wraps those that may roll as parts for the Explorer.
+type compiler struct {
+	m        *Machine
+	forOdds  bool
+	routines []*routine
+	actions  []*action
+}
+
+func newCompiler(m *Machine, forOdds bool) *compiler {
+	return &compiler{m: m, forOdds: forOdds, routines: make([]*routine, m.Rules.Routines), actions: make([]*action, len(m.Rules.Actions))}
+}
+
+// A routine is a compiled formula, or a hook's statements.
+type routine struct {
+	*bind.Routine
+	value   expr
+	block   stmt
+	isConst bool
+	opaque  bool
+}
+
+func (c *compiler) routine(bound *bind.Routine) *routine {
+	if bound.ID >= 0 && c.routines[bound.ID] != nil {
+		return c.routines[bound.ID]
+	}
+	body := bound.Body
+	r := &routine{Routine: bound, isConst: body.Op == bind.Const, opaque: body.Effects&bind.Opaque != 0}
+	if body.Op == bind.Block {
+		r.block = c.statement(body, &liveness{})
+	} else {
+		r.value = c.expr(body)
+	}
+	if bound.ID >= 0 {
+		c.routines[bound.ID] = r
+	}
+	return r
+}
+
+// work runs a formula that may have only the allowed effects. under is the action that it reads the steps of, or nil.
+func (m *Machine) work(bound *bind.Routine, allowed bind.Effects, self *state.Unit, this *state.Held, under *run) value.Value {
+	if bound.Body.Op == bind.Const {
+		return bound.Body.Value
+	}
+	code := m.code
+	if allowed == 0 {
+		// What is steady may be cached, and so must leave no choices on the Explorer's path.
+		code = m.plain
+	}
+	r := code.routine(bound)
+	f := m.enter(r.Locals, self, this, &r.Body.Pos)
+	if under != nil {
+		f.run, f.steps = under, under.steps
+	}
+	var v value.Value
+	if r.opaque {
+		forbidden, outer := m.forbidden, m.code
+		m.forbidden, m.code = forbidden|anyEffect&^allowed, code
+		v = r.value(f)
+		m.forbidden, m.code = forbidden, outer
+	} else {
+		v = r.value(f)
+	}
+	m.leave(f)
+	return v
+}
+
+const anyEffect = bind.Rolls | bind.Asks | bind.Changes
+
+// Steady works out a formula that never rolls, asks or changes anything. A nil formula is none.
+func (m *Machine) Steady(bound *bind.Routine, self *state.Unit, this *state.Held) value.Value {
+	if bound == nil {
+		return value.Value{}
+	}
+	return m.work(bound, 0, self, this, nil)
+}
+
+// Free works out a formula that belongs to no unit and may do anything.
+func (m *Machine) Free(bound *bind.Routine) value.Value {
+	return m.work(bound, anyEffect, nil, nil, nil)
+}
+
+func (c *compiler) exprs(nodes []*bind.Node) []expr {
+	exprs := make([]expr, len(nodes))
+	for i, n := range nodes {
+		exprs[i] = c.expr(n)
+	}
+	return exprs
+}
+
+func (c *compiler) expr(n *bind.Node) expr { return c.merging(n, c.bare(n)) }
+
+// merging makes a part of an expression that may roll, unless it is a single roll already.
+func (c *compiler) merging(n *bind.Node, code expr) expr {
+	if !c.merges(n) {
+		return code
+	}
+	m := c.m
+	return func(f *frame) value.Value { return m.Explorer.Merge(func() value.Value { return code(f) }) }
+}
+
+func (c *compiler) merges(n *bind.Node) bool {
+	return c.forOdds && n.Effects&bind.Rolls != 0 && (n.Op != bind.Dice || len(n.Kids) > 0) && !isBuiltIn(n, "pool", "pick", "draw")
+}
+
+func (c *compiler) bare(n *bind.Node) expr {
+	m, slot := c.m, n.Slot
+	switch n.Op {
+	case bind.Const:
+		v := n.Value
+		return func(*frame) value.Value { return v }
+	case bind.Local:
+		return func(f *frame) value.Value { return f.locals[slot] }
+	case bind.StepValue:
+		return func(f *frame) value.Value { return f.steps[slot] }
+	case bind.Self:
+		return func(f *frame) value.Value { return f.self.OrNone() }
+	case bind.This:
+		return func(f *frame) value.Value { return f.this.OrNone() }
+	case bind.Subtotal:
+		return func(f *frame) value.Value { return m.subtotal(f.this, n.Pos) }
+	case bind.Setting:
+		return c.setting(n)
+	case bind.GameState:
+		global, _ := n.Ref.(*bind.Global)
+		return func(*frame) value.Value { return m.GameState(global) }
+	case bind.NamedUnit:
+		sheet, _ := n.Ref.(*bind.Sheet)
+		return func(*frame) value.Value { return m.Unit(sheet).Value }
+	case bind.SideUnits:
+		return func(*frame) value.Value { return m.side(n.Value) }
+	case bind.Field:
+		return c.field(n)
+	case bind.Index:
+		return c.index(n)
+	case bind.List:
+		return c.list(n)
+	case bind.Template:
+		return c.template(n)
+	case bind.Collect:
+		return c.collect(n)
+	case bind.Not, bind.And, bind.Or, bind.Comparison, bind.Contains:
+		holds := c.bareCond(n)
+		return func(f *frame) value.Value { return value.Bool(holds(f)) }
+	case bind.Arithmetic:
+		return c.arithmetic(n)
+	case bind.Range:
+		return c.numbers(n)
+	case bind.Conditional:
+		holds, then, otherwise := c.cond(n.Kids[0]), c.expr(n.Kids[1]), c.expr(n.Kids[2])
+		return func(f *frame) value.Value {
+			if holds(f) {
+				return then(f)
+			}
+			return otherwise(f)
+		}
+	case bind.Dice:
+		return c.dice(n)
+	case bind.Lua:
+		return c.lua(n)
+	default:
+		return c.call(n, true)
+	}
+}
+
+func (c *compiler) setting(n *bind.Node) expr {
+	m := c.m
+	global, _ := n.Ref.(*bind.Global)
+	if body := global.Default.Body; body.Op == bind.Const && global.Min == nil && global.Max == nil {
+		return c.bare(body)
+	}
+	return func(*frame) value.Value { return m.Setting(global) }
+}
+
+func (c *compiler) list(n *bind.Node) expr {
+	m, items := c.m, c.exprs(n.Kids)
+	var last value.Value
+	return func(f *frame) value.Value {
+		start := len(m.gathered)
+		for _, item := range items {
+			v := item(f)
+			m.gathered = append(m.gathered, v)
+		}
+		return m.takeList(start, &last, n.Pos)
+	}
+}
+
+// takeList makes a list of what has been gathered since start. If that is the same as last, it is last.
+func (m *Machine) takeList(start int, last *value.Value, pos diag.Pos) value.Value {
+	items := m.gathered[start:]
+	m.gathered = m.gathered[:start]
+	old, _ := last.AsList()
+	same := len(old) == len(items) && !last.IsNone()
+	for i := 0; same && i < len(items); i++ {
+		same = old[i] == items[i]
+	}
+	if !same {
+		*last = m.newList(append([]value.Value(nil), items...), pos)
+	}
+	return *last
+}
+
+func (m *Machine) newList(items []value.Value, pos diag.Pos) value.Value {
+	m.checkAt(pos, m.Meter.MakeList(len(items)))
+	return m.sized(value.List(items...), pos)
+}
+
+// sized keeps lists of lists within bounds, which would otherwise double in size with each step.
+func (m *Machine) sized(v value.Value, pos diag.Pos) value.Value {
+	switch items, depth := v.Extent(); {
+	case items > m.Meter.Limits.Items:
+		m.Fail(pos, limit.Exceeded(m.Meter.Limits.Items, "items in a list"))
+	case depth > m.Meter.Limits.Nesting:
+		m.Fail(pos, limit.Exceeded(m.Meter.Limits.Nesting, "lists inside one another"))
+	}
+	return v
+}
+
+func (c *compiler) template(n *bind.Node) expr {
+	m, parts := c.m, c.exprs(n.Kids)
+	return func(f *frame) value.Value {
+		var text strings.Builder
+		for _, part := range parts {
+			if text.WriteString(part(f).Filled()); text.Len() > m.Meter.Limits.Items {
+				break
+			}
+		}
+		m.checkAt(n.Pos, m.Meter.MakeText(text.Len()))
+		return value.Text(text.String())
+	}
+}
+
+func (c *compiler) numbers(n *bind.Node) expr {
+	m, bounds := c.m, c.bounds(n)
+	var last value.Value
+	var lastFirst int64
+	return func(f *frame) value.Value {
+		first, count := bounds(f)
+		if items, _ := last.AsList(); last.IsNone() || first != lastFirst || int64(len(items)) != count {
+			m.checkAt(n.Pos, m.Meter.MakeList(int(min(count, int64(m.Meter.Limits.Items)+1))))
+			items = make([]value.Value, count)
+			for i := range items {
+				items[i] = value.Int(first + int64(i))
+			}
+			last, lastFirst = value.List(items...), first
+		}
+		return last
+	}
+}
+
+// bounds compiles a range to its first number and how many it has.
+func (c *compiler) bounds(n *bind.Node) func(*frame) (first, count int64) {
+	m, from, to := c.m, c.expr(n.Kids[0]), c.expr(n.Kids[1])
+	return func(f *frame) (first, count int64) {
+		first = m.whole(from(f), n.Kids[0].Pos)
+		last := m.whole(to(f), n.Kids[1].Pos)
+		if last < first {
+			return first, 0
+		}
+		if count = last - first + 1; count <= 0 {
+			m.Fail(n.Pos, limit.Exceeded(m.Meter.Limits.Items, "items in a list"))
+		}
+		return first, count
+	}
+}
+
+func (m *Machine) whole(v value.Value, pos diag.Pos) int64 {
+	n, ok := v.AsInt()
+	if !ok {
+		m.Fail(pos, notWhole(v))
+	}
+	return n
+}
+
+func notWhole(v value.Value) *diag.Diagnostic {
+	switch {
+	case v.IsWhole():
+		return limit.Exceeded(18, "digits for a count, a range or a track")
+	case v.Kind() == value.KindNumber:
+		return v.Mismatch("a whole number").WithFix("round it with floor, ceil or round")
+	}
+	return v.Mismatch("a whole number")
+}
+
+func (m *Machine) items(v value.Value, pos diag.Pos) []value.Value {
+	items, ok := v.AsList()
+	if !ok {
+		m.Fail(pos, v.Mismatch("a list"))
+	}
+	return items
+}

@@ -1,0 +1,149 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+)
+
+// Summoning, dismissing and becoming each leave a mark on the unit, which ends as a held copy does and then undoes them.
+
+// AddMark gives a unit a mark. The unit must be redressed afterwards.
+func (m *Machine) AddMark(u *state.Unit, kind state.Mark) *state.Held {
+	h := made(m, func() *state.Held { return m.NewHeld(&state.Held{Mark: kind, Holder: u}, false) })
+	m.Append(placeOf(h), h.Value)
+	return h
+}
+
+func (m *Machine) markUntil(u *state.Unit, kind state.Mark, ends, rounds value.Value, pos diag.Pos) {
+	if !ends.IsNone() || !rounds.IsNone() {
+		m.setEnd(m.AddMark(u, kind), ends, rounds, pos)
+		m.Redress(u)
+	}
+}
+
+func (m *Machine) unmark(h *state.Held) {
+	u := h.Holder
+	switch h.Mark {
+	case state.Summoned:
+		m.setAway(u, true)
+	case state.Dismissed:
+		m.setAway(u, false)
+	default:
+		own := h.Own(0).Items()
+		m.changeSheet(u, own[0], own[1], own[2])
+	}
+	m.Redress(u)
+}
+
+func (m *Machine) setAway(u *state.Unit, away bool) {
+	slot := &u.Slots[state.UnitAway]
+	if away && u.InScene() {
+		m.Set(slot, value.Bool(true))
+		m.note(u.Name() + " leaves the scene")
+	} else if !away && slot.True() {
+		m.Set(slot, value.Value{})
+		m.note(u.Name() + " returns to the scene")
+	}
+}
+
+func summon(m *Machine, c Call) value.Value {
+	u, side, source := m.AsUnit(c.Args[0], c.Pos), c.Arg(1), c.source()
+	if !c.Arg(4).IsNone() {
+		source = m.AsUnit(c.Arg(4), c.Pos)
+	}
+	returning := u.Slots[state.UnitAway].True()
+	if !returning && (u.IsNamed || u.InScene()) {
+		u = m.Twin(u, c.Pos)
+	}
+	if side.IsNone() && source != nil {
+		side = source.Slots[state.UnitSide].Value
+	}
+	switch {
+	case returning:
+		m.setAway(u, false)
+	case m.Fighting() && side.IsNone():
+		m.Fail(c.Pos, diag.New(c.Pos, diag.Arguments, "nothing says which side %s joins", u.Name()).WithFix(`add side = "name"`))
+	case m.Fighting():
+		m.Enlist(u, m.SideNamed(side), m.Fight.Units.Items(), c.Pos)
+		m.Append(&m.Fight.Units, u.Value)
+		m.note(u.Name() + " joins the side " + side.Filled())
+	}
+	m.Set(&u.Slots[state.UnitSource], source.OrNone())
+	m.markUntil(u, state.Summoned, c.Arg(2), c.Arg(3), c.Pos)
+	m.Changed()
+	return u.Value
+}
+
+func dismiss(m *Machine, c Call) value.Value {
+	u := m.AsUnit(c.Args[0], c.Pos)
+	if event, ok := c.Arg(1).Thing().(*bind.Event); ok && (event.ID == bind.TurnStart || event.ID == bind.TurnEnd) {
+		m.Fail(c.Pos, diag.New(c.Pos, diag.Range, "a dismissed unit takes no turn, so its %s would never come", event.Name()).
+			WithFix("use round_end, rounds or a held copy"))
+	}
+	m.setAway(u, true)
+	m.markUntil(u, state.Dismissed, c.Arg(1), c.Arg(2), c.Pos)
+	m.Changed()
+	return value.Value{}
+}
+
+func become(m *Machine, c Call) value.Value {
+	u, model := m.AsUnit(c.Args[0], c.Pos), m.AsUnit(c.Args[1], c.Pos)
+	if revert(m, c); model != u {
+		mark := m.Transform(u, model.Origin, model.Slots[state.UnitGiven].Value)
+		m.setEnd(mark, c.Arg(2), c.Arg(3), c.Pos)
+		m.Redress(u)
+	}
+	return u.Value
+}
+
+// Transform gives a unit another sheet, and returns the mark that will give it its own back.
+func (m *Machine) Transform(u *state.Unit, sheet *bind.Sheet, given value.Value) *state.Held {
+	mark := m.AddMark(u, state.Transformed)
+	m.Set(mark.Own(0), value.List(u.Slots[state.UnitSheet].Value, u.Slots[state.UnitGiven].Value, u.Slots[state.UnitBought].Value))
+	bought := made(m, func() value.Value { return m.buy(u, sheet, false) })
+	m.changeSheet(u, sheet.Value, given, bought)
+	m.switchOffAtFirst(u, u.Slots[state.UnitBought].Items())
+	return mark
+}
+
+func revert(m *Machine, c Call) value.Value {
+	for _, v := range m.AsUnit(c.Args[0], c.Pos).Slots[state.UnitMarks].Items() {
+		if mark := state.AsHeld(v); mark.Mark == state.Transformed {
+			m.end(mark)
+		}
+	}
+	return value.Value{}
+}
+
+// changeSheet swaps a unit's sheet and the copies that came with it. Each track stays as far below full as it was.
+func (m *Machine) changeSheet(u *state.Unit, sheet, given, bought value.Value) {
+	recorder := m.Trace
+	m.Trace = nil
+	lost := map[*bind.Stat]value.Value{}
+	for _, stat := range u.Sheet().Of.Stats {
+		if k := outfitOf(u).specs[stat.ID]; k.Kind == bind.Track {
+			lost[stat] = m.subtract(m.Full(u, stat, k.Pos), u.Kept(stat).Value, &k.Pos)
+			m.Set(u.Kept(stat), state.Unset)
+		}
+	}
+	applied := slices.DeleteFunc(slices.Clone(u.Slots[state.UnitHeld].Items()), func(v value.Value) bool { return state.AsHeld(v).Entry != nil })
+	m.Set(&u.Slots[state.UnitSheet], sheet)
+	m.Set(&u.Slots[state.UnitGiven], given)
+	m.Set(&u.Slots[state.UnitBought], bought)
+	left := slices.DeleteFunc(slices.Clone(u.Slots[state.UnitBought].Items()), func(v value.Value) bool {
+		return state.AsHeld(v).Slots[state.HeldGone].True()
+	})
+	m.Set(&u.Slots[state.UnitHeld], value.List(append(left, applied...)...))
+	m.Redress(u)
+	for _, stat := range u.Sheet().Of.Stats {
+		if spec := outfitOf(u).specs[stat.ID]; spec.Kind == bind.Track && !lost[stat].IsNone() {
+			m.update(keptStat(u, stat), "-", lost[stat], &spec.Pos)
+		}
+	}
+	m.Trace = recorder
+	m.note(u.Name() + " takes the form of " + u.Sheet().Name())
+}

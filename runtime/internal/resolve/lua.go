@@ -1,0 +1,124 @@
+package resolve
+
+import (
+	"errors"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/luahook"
+	"github.com/cowl-lang/cowl/runtime/internal/trace"
+)
+
+// A script is a compiled Lua block, and the game as that block sees it.
+type script struct {
+	*bind.Script
+	code  *compiler
+	frame *frame // of the run under way
+	reads []expr
+	calls [][]*dynamicCall
+}
+
+// errGivingUp carries the Explorer's abandoning of a path out through Lua.
+var errGivingUp = errors.New("giving up")
+
+func (c *compiler) lua(n *bind.Node) expr {
+	bound, _ := n.Ref.(*bind.Script)
+	s := &script{Script: bound, code: c, reads: make([]expr, len(bound.Names)), calls: make([][]*dynamicCall, len(bound.Names))}
+	for i, name := range bound.Chunk.Names {
+		if name.Use == luahook.Read {
+			s.reads[i] = c.expr(bound.Names[i])
+		}
+	}
+	m, params := c.m, len(n.Kids)
+	return func(f *frame) value.Value {
+		if m.sandbox == nil {
+			m.sandbox = luahook.NewSandbox(m.Meter)
+		}
+		outer := s.frame
+		s.frame = f
+		v, err := m.sandbox.Run(s.Chunk, s, f.locals[:params])
+		s.frame = outer
+		switch {
+		case errors.Is(err, errGivingUp):
+			m.Explorer.Resume()
+		case !errors.Is(err, errStopped):
+			m.checkAt(n.Pos, err)
+		}
+		return v
+	}
+}
+
+// catch turns the machine's way of failing into an error, since a panic must not cross Lua.
+// The evaluation fails with that error as soon as Lua has let go, so nothing needs putting back here.
+func (s *script) catch(err *error) {
+	explorer := s.code.m.Explorer
+	switch caught := recover().(type) {
+	case nil:
+	case failure:
+		*err = caught.fault
+	default:
+		if explorer == nil || !explorer.GivingUp() {
+			panic(caught)
+		}
+		*err = errGivingUp
+	}
+}
+
+func (s *script) Read(name int) (v value.Value, err error) {
+	defer s.catch(&err)
+	return s.reads[name](s.frame), nil
+}
+
+func (s *script) Assign(name int, v value.Value) (err error) {
+	defer s.catch(&err)
+	if place := s.Names[name]; place.Op == bind.Adjust {
+		s.code.m.adjust(s.frame.run, place.Slot, v)
+	} else {
+		s.frame.locals[place.Slot] = v
+	}
+	return nil
+}
+
+func (s *script) Call(name int, args []value.Value, named []luahook.Argument) (v value.Value, err error) {
+	defer s.catch(&err)
+	site, _ := s.Names[name].Ref.(*bind.CallSite)
+	if define, ok := site.Callee.(*bind.Define); ok && define.Decl == nil && len(named) > 0 {
+		args, named = append(args, asRecord(named)), nil // Lua's own functions take a table as a table
+	}
+	f := s.frame
+	v = s.code.callDynamic(&s.calls[name], site.Callee, Call{Args: args, Named: named, frame: f})
+	if isBuiltIn(s.Names[name], "stop") {
+		return v, errStopped
+	}
+	return v, nil
+}
+
+func asRecord(named []luahook.Argument) value.Value {
+	names, values := make([]string, len(named)), make([]value.Value, len(named))
+	for i, arg := range named {
+		names[i], values[i] = arg.Name, arg.Value
+	}
+	return value.Record(value.ShapeOf(names...), values)
+}
+
+func (s *script) Get(owner, key value.Value) (v value.Value, err error) {
+	defer s.catch(&err)
+	return s.code.m.at(owner, key, &diag.Pos{}), nil
+}
+
+func (s *script) Set(owner, key, v value.Value) (err error) {
+	defer s.catch(&err)
+	m := s.code.m
+	m.put(owner, m.memberFor(key, diag.Pos{}), "", v, &diag.Pos{})
+	return nil
+}
+
+func (s *script) Face(low, high int64) (face int64, err error) {
+	defer s.catch(&err)
+	m := s.code.m
+	if face = m.face(low, high, diag.Pos{}); m.Trace != nil {
+		m.Trace.Add(&trace.Node{Kind: trace.Roll, Label: "math.random", Value: value.Int(face)})
+	}
+	return face, nil
+}

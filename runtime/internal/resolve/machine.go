@@ -1,0 +1,271 @@
+// Package resolve runs bound rules. Each routine is compiled to closures the first time that a game needs it.
+//
+// A fault unwinds the closures as a panic that Try turns back into an error, which keeps error checks off the hot path.
+package resolve
+
+import (
+	"context"
+	"errors"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/limit"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/luahook"
+	"github.com/cowl-lang/cowl/runtime/internal/odds"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+	"github.com/cowl-lang/cowl/runtime/internal/trace"
+	"github.com/cowl-lang/cowl/stdlib/dice"
+)
+
+// A Machine runs one game. It belongs to one goroutine.
+type Machine struct {
+	*state.World
+	Rules  *bind.Rules
+	Meter  *limit.Meter
+	Chance *Chance
+	// Trace is nil unless someone is listening.
+	Trace *trace.Recorder
+	// Explorer is nil unless odds are being worked out.
+	Explorer *odds.Explorer
+	// Ask answers a choice. If it is nil, the default stands.
+	Ask func(Question) (value.Value, error)
+	// OnLoss, if it is set, is told whenever an effect lowers a unit's track. by may be nil.
+	OnLoss func(u *state.Unit, track *bind.Stat, amount int64, by *state.Unit)
+
+	provided map[string]Builtin
+	registers
+	plain, forOdds *compiler
+	frames         []*frame
+	stack          []value.Value
+	pending        []attachment // the modifiers and hooks being gone through
+	firing         []attachment // the hooks that are running
+	gathered       []value.Value
+
+	// touched is set by every read of state, so that a stat can tell how long its value will hold.
+	touched     bool
+	settings    []state.Cached
+	watched     []*state.Unit // the named units whose tracks' full values follow the state
+	watching    bool          // some unit's do
+	lookedAt    map[*bind.Trait]*state.Held
+	members     map[string]*bind.Member
+	rolls       map[string]*textRoll
+	sides       map[string]value.Value
+	firstStates []state.Slot
+	roller      dice.Roller
+	sandbox     *luahook.Sandbox
+	where       diag.Pos // of the typed statement being run
+}
+
+// registers are what an abandoned evaluation leaves in disorder.
+type registers struct {
+	code      *compiler
+	depth     int
+	top       int // of the stack
+	run       *run
+	forbidden bind.Effects
+	pricing   bool // levels are read as they were bought
+	staging   *staging
+	building  bool // a unit is being made, so no other can have changed
+}
+
+// A frame is one routine's run.
+type frame struct {
+	locals []value.Value
+	steps  []value.Value // of the action under way; its own locals, in the action's own frame
+	self   *state.Unit
+	this   *state.Held
+	run    *run
+
+	top    int // of the stack, before it
+	ownRun run
+}
+
+// New returns a machine at the start of a game. provided has the built-ins that other packages carry out.
+func New(rules *bind.Rules, chance *Chance, provided map[string]Builtin) *Machine {
+	m := &Machine{
+		World: state.NewWorld(rules), Rules: rules, Chance: chance, provided: provided,
+		Meter:    limit.NewMeter(context.Background(), rules.Limits),
+		settings: make([]state.Cached, len(rules.Settings)),
+	}
+	m.plain = newCompiler(m, false)
+	m.code, m.roller = m.plain, dice.Roller{Source: chance, Meter: m.Meter}
+	return m
+}
+
+type failure struct{ fault *diag.Diagnostic }
+
+// Fail abandons the evaluation. An error with no place of its own is put at pos.
+func (m *Machine) Fail(pos diag.Pos, err error) {
+	panic(failure{diag.From(err, pos)})
+}
+
+func (m *Machine) failf(pos diag.Pos, code diag.Code, format string, args ...any) {
+	m.Fail(pos, diag.New(pos, code, format, args...))
+}
+
+// Check abandons the evaluation if err is not nil.
+func (m *Machine) Check(err error) {
+	if err != nil {
+		m.Fail(diag.Pos{}, err)
+	}
+}
+
+func (m *Machine) checkAt(pos diag.Pos, err error) {
+	if err != nil {
+		m.Fail(pos, err)
+	}
+}
+
+// Try runs do. If that fails, the game and its trace are put back as they were.
+func (m *Machine) Try(do func()) (fault *diag.Diagnostic) {
+	saved, mark, scratch := m.registers, m.Mark(), m.scratch()
+	explorer, recorder := m.Explorer, m.Trace
+	var told trace.Mark
+	if recorder != nil {
+		told = recorder.Mark()
+	}
+	finished := false
+	defer func() {
+		if finished || explorer != nil && explorer.GivingUp() {
+			return
+		}
+		caught := recover()
+		failed, ok := caught.(failure)
+		if !ok {
+			panic(caught)
+		}
+		m.registers, m.Explorer, m.Trace, fault = saved, explorer, recorder, failed.fault
+		m.trim(scratch)
+		m.Rollback(mark)
+		if recorder != nil {
+			recorder.Rollback(told)
+		}
+	}()
+	do()
+	finished = true
+	return nil
+}
+
+// Evaluate is Try for a whole evaluation: it has a fresh budget, and a failure puts the dice back too.
+func (m *Machine) Evaluate(ctx context.Context, do func()) error {
+	m.Meter.Start(ctx)
+	m.where = diag.Pos{}
+	chance := m.Chance.ChanceState
+	fault := m.Try(func() {
+		if m.firstStates == nil {
+			m.startStates()
+		}
+		do()
+	})
+	if fault == nil {
+		return nil
+	}
+	m.Chance.ChanceState = chance
+	if !fault.Pos.Known() {
+		fault.Pos = m.where
+	} else if m.where.Known() && fault.Pos.FileLine() != m.where.FileLine() {
+		fault.WithNote(m.where, "while running this")
+	}
+	return fault
+}
+
+// refusal reports whether do was refused by a require or a spend. Any other fault goes on up.
+func (m *Machine) refusal(do func()) *diag.Diagnostic {
+	fault := m.Try(do)
+	if fault != nil && fault.Code != diag.Refused {
+		panic(failure{fault})
+	}
+	return fault
+}
+
+func (m *Machine) scratch() [3]int { return [3]int{len(m.pending), len(m.firing), len(m.gathered)} }
+
+func (m *Machine) trim(lengths [3]int) {
+	m.pending, m.firing, m.gathered = m.pending[:lengths[0]], m.firing[:lengths[1]], m.gathered[:lengths[2]]
+}
+
+// Depth returns how many calls are under way.
+func (m *Machine) Depth() int { return m.depth }
+
+// Busy reports whether an action, a hook or an event handler is running.
+func (m *Machine) Busy() bool { return m.run != nil || len(m.firing) > 0 }
+
+// Shelter runs do, and if that panics, leaves the machine fit to go on from here.
+func (m *Machine) Shelter(do func()) {
+	saved, scratch := m.registers, m.scratch()
+	defer func() {
+		m.registers = saved
+		m.trim(scratch)
+	}()
+	do()
+}
+
+// reserve returns n cleared places on the stack. A stack that is outgrown stays with the frames that use it.
+func (m *Machine) reserve(n int) []value.Value {
+	if m.top+n > len(m.stack) {
+		const smallest = 256
+		m.stack = make([]value.Value, max(smallest, 2*(m.top+n)))
+	}
+	places := m.stack[m.top : m.top+n : m.top+n]
+	m.top += n
+	for i := range places {
+		places[i] = value.Value{}
+	}
+	return places
+}
+
+// enter starts a frame, which counts as a step of work.
+func (m *Machine) enter(locals int, self *state.Unit, this *state.Held, at *diag.Pos) *frame {
+	if m.depth == len(m.frames) {
+		m.deepen(*at)
+	}
+	if err := m.Meter.Spend(1); err != nil {
+		m.Fail(*at, err)
+	}
+	f := m.frames[m.depth]
+	m.depth++
+	f.top, f.self, f.this, f.run = m.top, self, this, nil
+	if locals > 0 {
+		f.locals = m.reserve(locals)
+	} else if f.locals != nil {
+		f.locals = nil
+	}
+	return f
+}
+
+func (m *Machine) deepen(at diag.Pos) {
+	if m.depth >= m.Meter.Limits.CallDepth {
+		m.Fail(at, limit.Exceeded(m.Meter.Limits.CallDepth, "calls inside one another").
+			WithFix("look for something that calls, or depends on, itself without end"))
+	}
+	m.frames = append(m.frames, &frame{})
+}
+
+func (m *Machine) leave(f *frame) { m.depth, m.top = m.depth-1, f.top }
+
+// allow fails if the rule being worked out may not have these effects. Most such faults are found at load;
+// this catches those that come through Lua or hooks.
+func (m *Machine) allow(effects bind.Effects, pos diag.Pos) {
+	if m.forbidden&effects != 0 {
+		m.Fail(pos, bind.Impurity(pos, "a stat, a when or a modifier", m.forbidden&effects))
+	}
+}
+
+// quietly runs do with the trace off.
+func quietly[T any](m *Machine, do func() T) T {
+	recorder := m.Trace
+	m.Trace = nil
+	result := do()
+	m.Trace = recorder
+	return result
+}
+
+func (m *Machine) note(label string) {
+	if m.Trace != nil {
+		m.Trace.Add(&trace.Node{Kind: trace.Note, Label: label})
+	}
+}
+
+// errStopped carries stop() out of a Lua block.
+var errStopped = errors.New("stopped")

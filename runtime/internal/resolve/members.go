@@ -1,0 +1,350 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+	"github.com/cowl-lang/cowl/stdlib/card"
+)
+
+// A view is unit.base or unit.full, or the same of a held copy.
+type view struct {
+	owner  value.Value
+	isBase bool
+}
+
+func (v view) Name() string {
+	if v.isBase {
+		return v.owner.String() + ".base"
+	}
+	return v.owner.String() + ".full"
+}
+
+func (view) Sort() string           { return "a set of stats" }
+func (v view) Parts() []value.Value { return []value.Value{v.owner, value.Bool(v.isBase)} }
+
+func isView(member *bind.Member) bool {
+	return member != nil && member.Stat == nil && (member.Property == "base" || member.Property == "full")
+}
+
+// field compiles owner.name, with short cuts for the owners that are plain from the text.
+func (c *compiler) field(n *bind.Node) expr {
+	m, from := c.m, n.Kids[0]
+	member, _ := n.Ref.(*bind.Member)
+	if code := c.fieldOfCall(n, member); code != nil {
+		return code
+	}
+	if outer, _ := from.Ref.(*bind.Member); isView(outer) {
+		owner, isBase := c.expr(from.Kids[0]), outer.Property == "base"
+		return func(f *frame) value.Value { return m.viewed(view{owner(f), isBase}, member, n.Pos) }
+	}
+	owner, stat := c.expr(from), member.Stat
+	switch {
+	case from.Op == bind.This:
+		var trait *bind.Trait
+		var index int
+		return func(f *frame) value.Value {
+			if f.this.Trait != trait {
+				trait, index = f.this.Trait, f.this.Trait.Shape.Index(member.Name)
+			}
+			if index < 0 || index == bind.ActiveSpec || index == bind.PriceSpec {
+				return m.ofHeld(f.this, member, n.Pos)
+			}
+			return m.HeldValue(f.this, index)
+		}
+	case stat != nil:
+		return func(f *frame) value.Value {
+			v := owner(f)
+			if u := state.AsUnit(v); u != nil {
+				return m.Stat(u, stat, &n.Pos)
+			}
+			return m.Get(v, member, n.Pos)
+		}
+	}
+	return func(f *frame) value.Value { return m.Get(owner(f), member, n.Pos) }
+}
+
+// fieldOfCall compiles action(…).step and table[key].column without making the record. Otherwise it returns nil.
+func (c *compiler) fieldOfCall(n *bind.Node, member *bind.Member) expr {
+	from := n.Kids[0]
+	switch ref := from.Ref.(type) {
+	case *bind.CallSite:
+		if action, ok := ref.Callee.(*bind.Action); ok {
+			return c.callAction(from, ref, action, action.Slot(member.Name.String()))
+		}
+	case *bind.Table:
+		if column := ref.Shape.Index(member.Name); from.Op == bind.Index && column >= 0 {
+			m, key := c.m, c.expr(from.Kids[1])
+			return func(f *frame) value.Value { return m.lookUp(ref, key(f), column, &from.Pos) }
+		}
+	}
+	return nil
+}
+
+// Get returns owner.member.
+func (m *Machine) Get(owner value.Value, member *bind.Member, pos diag.Pos) value.Value {
+	if shape, values, ok := owner.AsRecord(); ok {
+		i := shape.Index(member.Name)
+		if i < 0 && member.Property != "via" {
+			m.lacks(owner, member, shape.Names(), pos)
+		} else if i >= 0 {
+			return values[i]
+		}
+		return value.Value{}
+	}
+	switch thing := m.resolved(owner, pos).Thing().(type) {
+	case *state.Unit:
+		return m.ofUnit(thing, member, pos)
+	case *state.Held:
+		return m.ofHeld(thing, member, pos)
+	case *move:
+		return m.ofMove(thing, member, pos)
+	case view:
+		return m.viewed(thing, member, pos)
+	case card.Card:
+		return m.ofCard(thing, member, pos)
+	case bind.Declared:
+		return m.ofDeclared(thing, member, pos)
+	}
+	m.lacks(owner, member, nil, pos)
+	return value.Value{}
+}
+
+func (m *Machine) lacks(owner value.Value, member *bind.Member, names []string, pos diag.Pos) {
+	fault := diag.New(pos, diag.Type, "this is %s, which has no .%s", owner.Describe(), member.Name)
+	if owner.IsNone() {
+		fault.WithFix("check first that it is something: x != none")
+	}
+	m.Fail(pos, fault.Suggest(member.Name.String(), slices.Values(names)))
+}
+
+func (m *Machine) viewed(v view, member *bind.Member, pos diag.Pos) value.Value {
+	switch owner := m.resolved(v.owner, pos).Thing().(type) {
+	case *state.Unit:
+		if member.Stat != nil && v.isBase {
+			return m.Base(owner, member.Stat, pos)
+		} else if member.Stat != nil {
+			return m.Full(owner, member.Stat, pos)
+		}
+	case *state.Held:
+		if index := owner.Trait.Shape.Index(member.Name); index >= 0 && v.isBase {
+			return m.HeldBase(owner, index)
+		} else if index >= 0 {
+			return m.heldFull(owner, index)
+		}
+	}
+	m.lacks(v.owner, member, nil, pos)
+	return value.Value{}
+}
+
+var unitSlots = map[bind.Property]int{"side": state.UnitSide, "source": state.UnitSource}
+
+func (m *Machine) ofUnit(u *state.Unit, member *bind.Member, pos diag.Pos) value.Value {
+	if member.Stat != nil && (outfitOf(u).specs[member.Stat.ID] != nil || !slices.Contains(bind.UnitProperties, member.Property)) {
+		return m.Stat(u, member.Stat, &pos)
+	}
+	switch member.Property {
+	case "noun":
+		return u.Sheet().Of.Value
+	case "base", "full":
+		return value.Of(view{u.Value, member.Property == "base"})
+	case "spent":
+		return m.Spent(u)
+	case "problems":
+		var messages []value.Value
+		for _, problem := range m.Problems(u) {
+			messages = append(messages, value.Text(problem.Message))
+		}
+		return value.List(messages...)
+	case "sheet":
+		return m.Unit(u.Sheet()).Value
+	}
+	m.touched = true
+	switch member.Property {
+	case "name":
+		return value.Text(u.Name())
+	case "holding":
+		return value.Bool(u.Slots[state.UnitHolding].True())
+	case "side", "source":
+		return u.Slots[unitSlots[member.Property]].Value
+	}
+	m.lacks(u.Value, member, nil, pos)
+	return value.Value{}
+}
+
+var heldSlots = map[bind.Property]int{"source": state.HeldSource, "rounds": state.HeldRounds, "ends": state.HeldEnds}
+
+func (m *Machine) ofHeld(h *state.Held, member *bind.Member, pos diag.Pos) value.Value {
+	switch index := h.Trait.Shape.Index(member.Name); {
+	case index == bind.ActiveSpec:
+		return value.Bool(h.On())
+	case index == bind.PriceSpec:
+		return m.Price(h)
+	case index >= 0:
+		return m.HeldValue(h, index)
+	}
+	switch member.Property {
+	case "name":
+		return value.Text(h.Name())
+	case "noun":
+		return h.Trait.Of.Value
+	case "trait":
+		return h.Trait.Value
+	case "holder":
+		return h.Holder.OrNone()
+	case "parent":
+		return h.Parent.OrNone()
+	case "subtotal":
+		return m.subtotal(h, pos)
+	case "base", "full":
+		return value.Of(view{h.Value, member.Property == "base"})
+	case "facets", "parts":
+		return value.List(slices.DeleteFunc(slices.Clone(h.Slots[state.HeldInside].Items()), func(v value.Value) bool {
+			inner := state.AsHeld(v)
+			return inner.Slots[state.HeldGone].True() || inner.Trait.IsFacet != (member.Property == "facets") || !inner.Trait.IsFacet && inner.Entry != nil && inner.Entry.Granted
+		})...)
+	case "source", "rounds", "ends":
+		m.touched = true
+		return h.Slots[heldSlots[member.Property]].Value
+	}
+	m.lacks(h.Value, member, h.Trait.Shape.Names(), pos)
+	return value.Value{}
+}
+
+func (m *Machine) ofCard(c card.Card, member *bind.Member, pos diag.Pos) value.Value {
+	switch member.Property {
+	case "rank":
+		return c.Rank()
+	case "suit":
+		return c.Suit()
+	case "color":
+		return c.Color()
+	case "joker":
+		return value.Bool(c.Joker())
+	case "name":
+		return value.Text(c.Name())
+	}
+	m.lacks(c.Value(), member, []string{"rank", "suit", "color", "joker"}, pos)
+	return value.Value{}
+}
+
+func (m *Machine) ofDeclared(thing bind.Declared, member *bind.Member, pos diag.Pos) value.Value {
+	switch thing := thing.(type) {
+	case *bind.Heading:
+		return m.ofGame(member, pos)
+	case *bind.Trait:
+		if thing.Of != nil {
+			return m.ofHeld(m.LookAt(thing), member, pos)
+		}
+	case *bind.Scene:
+		if i := thing.Shape.Index(member.Name); i >= 0 {
+			return m.boundedBy(thing.Specs[i], m.Steady(thing.Specs[i].Default, nil, nil), nil, nil)
+		}
+	case *bind.Deck:
+		if member.Property == "left" {
+			return value.Int(int64(m.cardsLeft(thing, pos)))
+		}
+	}
+	// In Lua, power.Armor is worked out as it runs.
+	if found, _ := m.Rules.Things.Find(member.Name.String(), bind.OfNoun(thing.Name())); len(found) == 1 {
+		return m.valueOf(found[0])
+	}
+	switch member.Property {
+	case "name":
+		return value.Text(thing.Name())
+	case "about":
+		return value.Text(thing.Header().About)
+	}
+	m.lacks(thing.Header().Value, member, nil, pos)
+	return value.Value{}
+}
+
+// LookAt returns a copy of a trait that nobody holds, to read its values from.
+func (m *Machine) LookAt(trait *bind.Trait) *state.Held {
+	if m.lookedAt == nil {
+		m.lookedAt = map[*bind.Trait]*state.Held{}
+	}
+	if m.lookedAt[trait] == nil {
+		m.lookedAt[trait] = m.NewHeld(&state.Held{Trait: trait}, true)
+	}
+	return m.lookedAt[trait]
+}
+
+func (m *Machine) ofGame(member *bind.Member, pos diag.Pos) value.Value {
+	if member.State != nil {
+		return m.GameState(member.State)
+	}
+	m.touched = true
+	switch fight := &m.Fight; member.Property {
+	case "round":
+		if m.Explorer != nil {
+			m.Explorer.LapRead = true
+		}
+		if !m.Fighting() {
+			return value.Int(0)
+		}
+		return value.Int(fight.Round.Int())
+	case "scene":
+		return fight.Scene.Value
+	case "turn":
+		return fight.Turn.Value
+	case "units":
+		return value.List(slices.DeleteFunc(slices.Clone(m.Scene()), func(v value.Value) bool { return state.AsUnit(v).Slots[state.UnitAway].True() })...)
+	case "order":
+		return value.List(m.Order()...)
+	}
+	m.lacks(bind.Game.Value, member, nil, pos)
+	return value.Value{}
+}
+
+func (c *compiler) index(n *bind.Node) expr {
+	m, owner, key := c.m, c.expr(n.Kids[0]), c.expr(n.Kids[1])
+	return func(f *frame) value.Value { return m.at(owner(f), key(f), &n.Pos) }
+}
+
+// at returns owner[key].
+func (m *Machine) at(owner, key value.Value, pos *diag.Pos) value.Value {
+	switch thing := owner.Thing().(type) {
+	case *state.Unit:
+		if stat, ok := key.Thing().(*bind.Stat); ok {
+			return m.Stat(thing, stat, pos)
+		}
+	case *bind.Table:
+		return m.lookUp(thing, key, wholeRow, pos)
+	}
+	items, isList := owner.AsList()
+	if !isList {
+		return m.Get(owner, m.memberFor(key, *pos), *pos)
+	}
+	i := m.whole(key, *pos)
+	if i < 1 || i > int64(len(items)) {
+		fault := diag.New(*pos, diag.Range, "there is no item %d in a list of %d", i, len(items))
+		if i < 1 {
+			fault.WithFix("the first item is number 1, and last(list) is the last")
+		}
+		m.Fail(*pos, fault)
+	}
+	return items[i-1]
+}
+
+// memberFor returns the member that a stat or a text names.
+func (m *Machine) memberFor(key value.Value, pos diag.Pos) *bind.Member {
+	if stat, ok := key.Thing().(*bind.Stat); ok {
+		return stat.Member
+	}
+	if key.Kind() != value.KindText {
+		m.Fail(pos, key.Mismatch("a stat or a name"))
+	}
+	name := key.Filled()
+	if m.members[name] == nil {
+		const mostKept = 4096
+		if m.members == nil || len(m.members) > mostKept {
+			m.members = map[string]*bind.Member{}
+		}
+		m.members[name] = m.Rules.Member(name)
+	}
+	return m.members[name]
+}

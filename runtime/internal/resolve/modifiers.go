@@ -1,0 +1,205 @@
+package resolve
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+	"github.com/cowl-lang/cowl/runtime/internal/trace"
+)
+
+// An attachment is a rule as one unit has it.
+type attachment struct {
+	*bind.Rule
+	holder *state.Unit
+	held   *state.Held // nil for a rule of the unit's noun or sheet
+}
+
+// gather adds the rules at a point to m.pending: the actor's, the target's, then the others' in scene order.
+func (m *Machine) gather(point *bind.Point, r *run) []attachment {
+	start := len(m.pending)
+	if r.actor == r.target {
+		m.gatherFrom(r.actor, bind.AsActor|bind.AsTarget, point, r)
+	} else {
+		m.gatherFrom(r.actor, bind.AsActor, point, r)
+		m.gatherFrom(r.target, bind.AsTarget, point, r)
+	}
+	if point.Bystanders {
+		for _, v := range m.Scene() {
+			if u := state.AsUnit(v); u != r.actor && u != r.target && !u.Slots[state.UnitAway].True() {
+				m.gatherFrom(u, bind.AsBystander, point, r)
+			}
+		}
+	}
+	return m.pending[start:]
+}
+
+func (m *Machine) gatherFrom(u *state.Unit, role bind.Role, point *bind.Point, r *run) {
+	if u == nil {
+		return
+	}
+	o := outfitOf(u)
+	if !o.points.Has(point.ID) {
+		return
+	}
+	first, _ := slices.BinarySearchFunc(o.onActions, point.ID, func(a attachment, id int) int { return a.Point - id })
+	for _, a := range o.onActions[first:] {
+		if a.Point != point.ID {
+			break
+		}
+		if a.Roles&role != 0 && r.Is(a.Action) && (r.foreseen == nil || a.Effects&anyEffect == 0 && r.foreseen.Covers(a.Reads)) {
+			m.pending = append(m.pending, a)
+		}
+	}
+}
+
+func (m *Machine) modifiedStep(point *bind.Point, f *frame, formula expr) value.Value {
+	if point == nil {
+		return formula(f)
+	}
+	start := len(m.pending)
+	modifiers := m.gather(point, f.run)
+	if len(modifiers) == 0 {
+		return formula(f)
+	}
+	v, settled := m.settled(modifiers, f.run)
+	if !settled {
+		v = m.changed(formula(f), modifiers, f.run)
+	}
+	m.pending = m.pending[:start]
+	return v
+}
+
+// applies works out a rule's when, which the trace leaves out: it is told only if it fails.
+func (m *Machine) applies(a *attachment, r *run) bool {
+	if a.When == nil {
+		return true
+	}
+	recorder := m.Trace
+	if recorder == nil {
+		return m.Truth(m.work(a.When, 0, a.holder, a.held, r), a.When.Body.Pos)
+	}
+	m.Trace = nil
+	holds := m.applies(a, r)
+	if m.Trace = recorder; !holds {
+		m.skip(a, strings.Join(strings.Fields(a.When.Body.Source()), " ")+" is false")
+	}
+	return holds
+}
+
+func (m *Machine) skip(a *attachment, why string) {
+	m.Trace.Add(&trace.Node{Kind: trace.Skipped, Label: a.Owner, Detail: why, Pos: a.Pos})
+}
+
+// settled returns the value of the last "=" modifier that applies, which overrules everything else.
+func (m *Machine) settled(modifiers []attachment, r *run) (v value.Value, ok bool) {
+	for i := len(modifiers) - 1; i >= 0; i-- {
+		a := &modifiers[i]
+		if a.Change != bind.Settle || !m.applies(a, r) {
+			continue
+		}
+		v = m.modify(v, a, r)
+		for j := range modifiers {
+			if other := &modifiers[j]; m.Trace != nil && (j < i || other.Change != bind.Settle) {
+				m.skip(other, a.Owner+" settles it")
+			}
+		}
+		return v, true
+	}
+	return v, false
+}
+
+// changed applies the other modifiers, one kind of change after another.
+func (m *Machine) changed(v value.Value, modifiers []attachment, r *run) value.Value {
+	for change, more := bind.Add, true; more; change++ {
+		more = false
+		for i := range modifiers {
+			a := &modifiers[i]
+			if more = more || a.Change > change; a.Change == change && m.applies(a, r) {
+				v = m.modify(v, a, r)
+			}
+		}
+	}
+	return v
+}
+
+func (m *Machine) modify(v value.Value, a *attachment, r *run) value.Value {
+	var told *trace.Node
+	if m.Trace != nil {
+		told = m.Trace.Open(&trace.Node{Kind: trace.Modifier, Label: a.Owner, Pos: a.Pos})
+	}
+	var allowed bind.Effects
+	if r != nil {
+		allowed = bind.Rolls
+	}
+	by := m.work(a.Body, allowed, a.holder, a.held, r)
+	switch a.Change {
+	case bind.Settle:
+		v = by
+	case bind.Add, bind.Multiply:
+		v = m.operate(a.Sign, v, by, &a.Pos)
+	case bind.AtLeast:
+		v = m.limited(v, by, -1, &a.Pos)
+	case bind.AtMost:
+		v = m.limited(v, by, 1, &a.Pos)
+	}
+	if told != nil {
+		told.Value, told.Detail = v, m.describeChange(a, by)
+		m.Trace.Close()
+	}
+	return v
+}
+
+func (m *Machine) describeChange(a *attachment, by value.Value) string {
+	switch a.Change {
+	case bind.Multiply:
+		return "×" + by.Quoted()
+	case bind.Add:
+		if by.Kind() <= value.KindNumber {
+			by = m.operate(a.Sign, value.Int(0), by, &a.Pos)
+		}
+		return strings.Replace("+"+by.Quoted(), "+-", "-", 1)
+	default:
+		return a.Sign + " " + by.Quoted()
+	}
+}
+
+// hooks runs the hooks at a point, and reports whether one stopped the action.
+func (m *Machine) hooks(point *bind.Point, r *run) (stopped bool) {
+	start := len(m.pending)
+	hooks := m.gather(point, r)
+	for i := 0; i < len(hooks) && !stopped; i++ {
+		if a := &hooks[i]; !a.Adjusts || !r.isPinned(a.Slot) {
+			stopped = m.fire(a, r)
+		} else if m.Trace != nil {
+			m.skip(a, r.Steps[a.Slot].Name+" was given")
+		}
+	}
+	m.pending = m.pending[:start]
+	return stopped
+}
+
+// fire runs a hook or an event handler, unless an earlier one has switched it off or it is running already.
+func (m *Machine) fire(a *attachment, r *run) (stopped bool) {
+	if a.Event != bind.Removed && !a.held.On() || slices.Contains(m.firing, *a) || !m.applies(a, r) {
+		return false
+	}
+	if m.Trace != nil {
+		m.Trace.Open(&trace.Node{Kind: trace.Hook, Label: a.Owner, Detail: a.Header, Pos: a.Pos})
+	}
+	body := m.code.routine(a.Body)
+	f := m.enter(body.Locals, a.holder, a.held, &a.Pos)
+	if f.run, f.steps = r, nil; r != nil {
+		f.steps = r.steps
+	}
+	m.firing = append(m.firing, *a)
+	stopped = body.block(f)
+	m.firing = m.firing[:len(m.firing)-1]
+	m.leave(f)
+	if m.Trace != nil {
+		m.Trace.Close()
+	}
+	return stopped
+}

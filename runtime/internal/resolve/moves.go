@@ -1,0 +1,306 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+)
+
+// An offer is an action that a unit may be able to take, and the copy that it would be taken through.
+type offer struct {
+	action *bind.Action
+	via    *state.Held
+}
+
+// A move is an offer with its actor and target.
+type move struct {
+	offer
+	actor  *state.Unit
+	target value.Value
+}
+
+func (v *move) Name() string {
+	if v.target.IsNone() {
+		return v.action.Name() + "(" + v.actor.Name() + ")"
+	}
+	return v.action.Name() + "(" + v.actor.Name() + ", " + v.target.String() + ")"
+}
+
+func (*move) Sort() string { return "a move" }
+
+func (v *move) Parts() []value.Value {
+	return []value.Value{v.action.Value, v.actor.Value, v.target, v.via.OrNone()}
+}
+
+// Matches makes a move equal the same move from another listing, and its action.
+func (v *move) Matches(other value.Value) bool {
+	twin, ok := other.Thing().(*move)
+	return ok && *twin == *v || other == v.action.Value
+}
+
+// Compose returns the move or view that has these parts, for a saved game.
+func Compose(parts []value.Value) (value.Value, bool) {
+	if len(parts) == 2 {
+		return value.Of(view{parts[0], parts[1] == value.Bool(true)}), true
+	}
+	if len(parts) != 4 {
+		return value.Value{}, false
+	}
+	action, _ := parts[0].Thing().(*bind.Action)
+	actor := state.AsUnit(parts[1])
+	return value.Of(&move{offer{action, state.AsHeld(parts[3])}, actor, parts[2]}), action != nil && actor != nil
+}
+
+func (m *Machine) offersOf(u *state.Unit) []offer {
+	o := outfitOf(u)
+	if o.offers != nil {
+		return o.offers
+	}
+	o.offers = []offer{}
+	for _, action := range m.Rules.Moves {
+		switch {
+		case action.ActorNoun != nil && !o.sheet.Of.Is(action.ActorNoun):
+		case action.Holder == nil:
+			o.offers = append(o.offers, offer{action: action})
+		default:
+			for _, h := range o.on {
+				if h.Trait.Is(action.Holder) {
+					o.offers = append(o.offers, offer{action, h})
+				}
+			}
+		}
+	}
+	return o.offers
+}
+
+// A foresight is the part of an action that can be known before any dice, cut out to be run by itself.
+type foresight struct {
+	known      bind.SlotSet
+	statements []foreseeable
+	plans      map[int][]stmt // by the slot that they lead to; by StoppedSlot for the requires
+	isMove     cond
+	targets    expr
+}
+
+type foreseeable struct {
+	run         stmt
+	sets, reads bind.SlotSet
+	isRequire   bool
+}
+
+func (m *Machine) foresightOf(a *action) *foresight {
+	if a.foresight != nil {
+		return a.foresight
+	}
+	s := &foresight{plans: map[int][]stmt{}}
+	a.foresight = s
+	live, changed := &liveness{action: a.Action}, false
+	var unknown bind.SlotSet
+	for _, n := range a.Body.Body.Kids {
+		sets := bind.Reads(n, bind.SetStep, bind.Adjust)
+		changed = changed || n.Effects&bind.Changes != 0
+		if n.Effects&anyEffect != 0 || bind.Reads(n, bind.StepValue).Meets(unknown) {
+			unknown.AddAll(sets)
+			continue
+		}
+		decides := !changed && (bind.Reads(n, bind.Demand) != nil || callsBuiltIn(n, "stop"))
+		s.statements = append(s.statements, foreseeable{m.plain.statement(n, live), sets, live.reads(n), decides})
+	}
+	for slot := range a.Steps {
+		if !unknown.Has(slot) {
+			s.known.Add(slot)
+		}
+	}
+	if a.Move != nil {
+		s.isMove = m.plain.cond(a.Move)
+	}
+	if a.Targets != nil {
+		s.targets = m.plain.expr(a.Targets)
+	}
+	return s
+}
+
+// plan returns the statements that lead to a step or, for StoppedSlot, that decide whether the action is allowed.
+func (s *foresight) plan(slot int) []stmt {
+	plan, known := s.plans[slot]
+	if known {
+		return plan
+	}
+	var needed bind.SlotSet
+	needed.Add(slot)
+	for _, statement := range slices.Backward(s.statements) {
+		if statement.sets.Meets(needed) || statement.isRequire && slot == bind.StoppedSlot {
+			needed.AddAll(statement.reads)
+			plan = append(plan, statement.run)
+		}
+	}
+	slices.Reverse(plan)
+	s.plans[slot] = plan
+	return plan
+}
+
+// foresee starts an action only to look at it. Rules that would roll or change anything are left out.
+// It reports whether look ran to its end, unstopped and unrefused.
+func (m *Machine) foresee(bound *bind.Action, pos *diag.Pos, give func(*run), look func(*run, *foresight) (stopped bool)) (allowed bool) {
+	m.touched = true
+	saved, recorder := m.registers, m.Trace
+	a := m.plain.action(bound)
+	s := m.foresightOf(a)
+	m.Trace, m.code, m.forbidden = nil, m.plain, anyEffect
+	refused := m.refusal(func() {
+		r := m.begin(a, pos)
+		give(r)
+		r.foreseen = s.known
+		m.cast(r, pos)
+		allowed = !look(r, s)
+	})
+	m.registers, m.Trace = saved, recorder
+	return allowed && refused == nil
+}
+
+func (m *Machine) follow(r *run, plan []stmt, pos *diag.Pos) (stopped bool) {
+	return m.open(r, pos) || slices.ContainsFunc(plan, func(run stmt) bool { return run(r.frame) })
+}
+
+func (m *Machine) giveMove(r *run, v *move) {
+	if r.steps[bind.ActorSlot] = v.actor.Value; !v.target.IsNone() {
+		r.steps[bind.TargetSlot] = v.target
+	}
+	if v.via != nil {
+		m.give(r, bind.ViaSlot, v.via.Value)
+	}
+}
+
+// Moves returns a unit's legal moves, or only those aimed at a target if one is given.
+func (m *Machine) Moves(u *state.Unit, only value.Value, pos diag.Pos) []value.Value {
+	var legal []value.Value
+	for _, offered := range m.offersOf(u) {
+		trial := move{offer: offered, actor: u}
+		give := func(r *run) { m.giveMove(r, &trial) }
+		for _, trial.target = range m.targetsOf(&trial, give, pos) {
+			if (only.IsNone() || trial.target == only) && m.foresee(offered.action, &pos, give, func(r *run, s *foresight) bool {
+				return m.follow(r, s.plan(bind.StoppedSlot), &pos)
+			}) {
+				found := trial
+				legal = append(legal, value.Of(&found))
+			}
+		}
+	}
+	return legal
+}
+
+var noTarget = []value.Value{{}}
+
+// targetsOf returns whom a move may be aimed at: nobody if it is not on offer, and just none if it takes no target.
+func (m *Machine) targetsOf(trial *move, give func(*run), pos diag.Pos) (targets []value.Value) {
+	a := trial.action
+	takesTarget := a.Steps[bind.TargetSlot].IsParam
+	if a.Move.Op != bind.Const || a.Targets != nil {
+		onOffer := m.foresee(a, &pos, give, func(r *run, s *foresight) bool {
+			if !s.isMove(r.frame) {
+				return true
+			}
+			if s.targets != nil {
+				targets = m.items(s.targets(r.frame), a.Targets.Pos)
+			}
+			return false
+		})
+		if !onOffer || takesTarget && a.Targets != nil {
+			return targets
+		}
+	}
+	if takesTarget {
+		return m.items(m.others(trial.actor, false, &trial.actor.LastFoes, pos), pos)
+	}
+	return noTarget
+}
+
+func moves(m *Machine, c Call) value.Value {
+	only := c.Arg(1)
+	if !only.IsNone() {
+		only = m.AsUnit(only, c.Pos).Value
+	}
+	return m.newList(m.Moves(m.AsUnit(c.Args[0], c.Pos), only, c.Pos), c.Pos)
+}
+
+func (m *Machine) ofMove(v *move, member *bind.Member, pos diag.Pos) (result value.Value) {
+	switch member.Property {
+	case "action":
+		return v.action.Value
+	case "actor":
+		return v.actor.Value
+	case "target":
+		return v.target
+	}
+	i := v.action.Shape.Index(member.Name)
+	switch {
+	case i < 0 && member.Property == "via":
+		return v.via.OrNone()
+	case i < 0 && member.Property == "name":
+		return value.Text(v.action.Name())
+	case i < 0:
+		m.lacks(value.Of(v), member, v.action.Shape.Names(), pos)
+	}
+	slot := v.action.Shown[i]
+	if !m.foresightOf(m.plain.action(v.action)).known.Has(slot) {
+		m.Fail(pos, diag.New(pos, diag.TooEarly, "the %s of %s depends on dice or choices, so it is not known until the move is made", member.Name, v.Name()).
+			WithFix("read take(move).%s, or ask mean(take(move).%[1]s)", member.Name))
+	}
+	m.foresee(v.action, &pos, func(r *run) { m.giveMove(r, v) }, func(r *run, s *foresight) bool {
+		stopped := m.follow(r, s.plan(slot), &pos)
+		result = r.steps[slot]
+		return stopped
+	})
+	return result
+}
+
+func take(m *Machine, c Call) (record value.Value) {
+	v, ok := c.Args[0].Thing().(*move)
+	if !ok {
+		m.Fail(c.Pos, c.Args[0].Mismatch("a move").WithFix("take one of moves(unit), if there are any"))
+	}
+	r := m.begin(m.code.action(v.action), &c.Pos)
+	m.giveMove(r, v)
+	for _, named := range c.Named {
+		slot := v.action.Slot(named.Name)
+		if slot < 0 || slot == bind.StoppedSlot {
+			m.failf(c.Pos, diag.Unknown, "%s has no parameter or step called %s", v.action.Name(), named.Name)
+		}
+		m.give(r, slot, named.Value)
+	}
+	if r.wanted = nil; c.Unused {
+		r.wanted = noSteps
+	}
+	if m.perform(r, &c.Pos); !c.Unused {
+		record = m.record(r, c.Pos)
+	}
+	m.leave(r.frame)
+	return record
+}
+
+var noSteps = bind.SlotSet{0}
+
+// Take makes a move for the host.
+func (m *Machine) Take(v value.Value) value.Value { return take(m, Call{Args: []value.Value{v}}) }
+
+// TakeForEffect is Take with no record, which lets odds merge more outcomes.
+func (m *Machine) TakeForEffect(v value.Value) { take(m, Call{Args: []value.Value{v}, Unused: true}) }
+
+func (c *compiler) can(call *bind.Node) expr {
+	site, _ := call.Ref.(*bind.CallSite)
+	action, _ := site.Callee.(*bind.Action)
+	m, args := c.m, c.m.plain.exprs(call.Kids)
+	return func(f *frame) value.Value {
+		give := func(r *run) {
+			for i, arg := range args {
+				m.give(r, site.Places[i], arg(f))
+			}
+		}
+		return value.Bool(m.foresee(action, &call.Pos, give, func(r *run, s *foresight) bool {
+			return m.follow(r, s.plan(bind.StoppedSlot), &call.Pos)
+		}))
+	}
+}

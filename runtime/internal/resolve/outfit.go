@@ -1,0 +1,225 @@
+package resolve
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/limit"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+)
+
+// An outfit is all that follows from a unit's sheet and traits. It is made anew when those change,
+// and kept in a slot, so an undo brings the old one back with everything that it had worked out.
+type outfit struct {
+	sheet  *bind.Sheet
+	specs  []*bind.Spec
+	copies []*state.Held // on or off, inner ones too
+	on     []*state.Held
+	stats  []statEntry // by ID
+
+	onStats   []attachment
+	onValues  []attachment
+	onActions []attachment // by point
+	points    bind.SlotSet
+	onEvents  []attachment
+	events    uint16 // those that it has any business with, as bits
+	expiring  []*state.Held
+	resets    []reset
+
+	// restless is set if the full value of one of its tracks follows the state, so any change may have to clamp it.
+	restless bool
+	offers   []offer // made when first needed
+}
+
+type statEntry struct {
+	value   value.Value
+	version uint64
+}
+
+// A reset is a track or state, of the unit or of one of its copies, that an event restores.
+type reset struct {
+	event int
+	stat  *bind.Stat
+	held  *state.Held
+	index int
+}
+
+func (*outfit) Name() string { return "outfit" }
+func (*outfit) Sort() string { return "an outfit" }
+
+func outfitOf(u *state.Unit) *outfit {
+	o, _ := u.Outfit.Value.Thing().(*outfit)
+	return o
+}
+
+// Copies returns all that a unit holds, on or off, inner copies too.
+func Copies(u *state.Unit) []*state.Held { return outfitOf(u).copies }
+
+// refit gives a unit a new outfit.
+func (m *Machine) refit(u *state.Unit) *outfit {
+	sheet := u.Sheet()
+	o := &outfit{sheet: sheet, specs: sheet.Of.Specs, stats: make([]statEntry, len(m.Rules.Stats))}
+	if old := outfitOf(u); old != nil {
+		const room = 2
+		o.copies, o.on = make([]*state.Held, 0, len(old.copies)+room), make([]*state.Held, 0, len(old.on)+room)
+		o.onActions = make([]attachment, 0, len(old.onActions)+room)
+	}
+	o.attach(sheet.Of.Rules, u, nil)
+	o.attach(sheet.Rules, u, nil)
+	for _, stat := range sheet.Of.Stats {
+		o.noteReset(o.specs[stat.ID], reset{stat: stat})
+	}
+	o.wear(u.Slots[state.UnitHeld].Items(), true)
+	for _, mark := range u.Slots[state.UnitMarks].Items() {
+		o.noteExpiry(state.AsHeld(mark))
+	}
+	if len(o.copies) > m.Meter.Limits.Units {
+		m.Check(limit.Exceeded(m.Meter.Limits.Units, "traits held by one unit"))
+	}
+	m.Check(m.Meter.Spend(len(o.copies) + len(o.onActions)))
+	const bytesPerEntry = 24
+	m.Check(m.Meter.Take(bytesPerEntry * (len(o.stats) + len(o.copies) + len(o.onActions))))
+	for _, list := range [][]attachment{o.onStats, o.onValues, o.onActions, o.onEvents} {
+		slices.SortStableFunc(list, func(a, b attachment) int { return cmp.Or(a.Point-b.Point, a.Order-b.Order) })
+	}
+	m.Set(&u.Outfit, value.Of(o))
+	return o
+}
+
+func (o *outfit) wear(copies []value.Value, on bool) {
+	for _, v := range copies {
+		h := state.AsHeld(v)
+		if h.Slots[state.HeldGone].True() {
+			continue
+		}
+		isOn := on && !h.Slots[state.HeldOff].True()
+		if o.copies = append(o.copies, h); isOn {
+			o.on = append(o.on, h)
+			o.attach(h.Trait.Rules, h.Holder, h)
+		}
+		o.noteExpiry(h)
+		for index, spec := range h.Trait.Specs {
+			o.noteReset(spec, reset{held: h, index: index})
+		}
+		o.wear(h.Slots[state.HeldInside].Items(), isOn)
+	}
+}
+
+func (o *outfit) attach(rules []*bind.Rule, u *state.Unit, h *state.Held) {
+	for _, rule := range rules {
+		a := attachment{rule, u, h}
+		switch rule.Kind {
+		case bind.ModifyStat:
+			o.onStats = append(o.onStats, a)
+		case bind.ModifyValue:
+			o.onValues = append(o.onValues, a)
+		case bind.On:
+			o.onEvents, o.events = append(o.onEvents, a), o.events|1<<rule.Event
+		default:
+			o.onActions = append(o.onActions, a)
+			o.points.Add(rule.Point)
+		}
+	}
+}
+
+func (o *outfit) noteReset(spec *bind.Spec, r reset) {
+	if spec.Reset != nil {
+		r.event = spec.Reset.ID
+		o.resets, o.events = append(o.resets, r), o.events|1<<r.event
+	}
+}
+
+func (o *outfit) noteExpiry(h *state.Held) {
+	event, hasEvent := h.Slots[state.HeldEnds].Value.Thing().(*bind.Event)
+	hasRounds := !h.Slots[state.HeldRounds].Value.IsNone()
+	if hasEvent {
+		o.events |= 1 << event.ID
+	}
+	if hasRounds {
+		o.events |= 1 << bind.RoundEnd
+	}
+	if hasEvent || hasRounds {
+		o.expiring, o.events = append(o.expiring, h), o.events|1<<bind.SceneEnd
+	}
+}
+
+// Redress refits a unit, gives any new tracks and states their first values, and clamps the old ones.
+func (m *Machine) Redress(u *state.Unit) {
+	o := m.refit(u)
+	recorder, touched := m.Trace, m.touched
+	m.Trace = nil
+	m.eachKept(u, func(k kept) {
+		m.read(k)
+		if k.spec.Kind == bind.Track {
+			m.touched = false
+			m.boundsOf(k)
+			o.restless = o.restless || m.touched
+		}
+	})
+	m.Trace, m.touched = recorder, touched
+	if o.restless {
+		if m.watching = true; u.IsNamed && !slices.Contains(m.watched, u) {
+			m.watched = append(m.watched, u)
+		}
+	}
+	m.clamp(u)
+	m.Changed()
+}
+
+// RedressAll is Redress for several units that have all changed.
+func (m *Machine) RedressAll(units []*state.Unit) {
+	for _, u := range units {
+		m.refit(u)
+	}
+	for _, u := range units {
+		m.Redress(u)
+	}
+}
+
+func (m *Machine) eachKept(u *state.Unit, visit func(kept)) {
+	o := outfitOf(u)
+	for _, stat := range o.sheet.Of.Stats {
+		if o.specs[stat.ID].Kept() {
+			visit(keptStat(u, stat))
+		}
+	}
+	for _, h := range o.copies {
+		for index, spec := range h.Trait.Specs {
+			if spec.Kept() {
+				visit(keptValue(h, index))
+			}
+		}
+	}
+}
+
+// clamp brings a unit's tracks within their full values.
+func (m *Machine) clamp(u *state.Unit) {
+	m.eachKept(u, func(k kept) {
+		if k.spec.Kind != bind.Track {
+			return
+		}
+		old := m.read(k)
+		if v := quietly(m, func() value.Value { return m.confined(k, old) }); v != old {
+			m.store(k, v)
+		}
+	})
+}
+
+// Changed must follow every change of state: it may have lowered a full value, and raising that again must not heal.
+func (m *Machine) Changed() {
+	if !m.watching || m.building {
+		return
+	}
+	for _, u := range m.watched {
+		if outfitOf(u).restless {
+			m.clamp(u)
+		}
+	}
+	for _, v := range m.Fresh.Items() {
+		if u := state.AsUnit(v); outfitOf(u).restless {
+			m.clamp(u)
+		}
+	}
+}

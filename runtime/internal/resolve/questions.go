@@ -1,0 +1,103 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/odds"
+)
+
+// Odds returns every value that some code can give, in order, with its chance. prepare compiles the code.
+// The game is left as it was.
+func (m *Machine) Odds(exact bool, prepare func() func() value.Value) odds.Spread {
+	if m.forOdds == nil {
+		m.forOdds = newCompiler(m, true)
+	}
+	saved, explorer, recorder, meter := m.registers, m.Explorer, m.Trace, *m.Meter
+	if explorer == nil {
+		// What one path makes is dropped before the next, so only the outcomes that are kept count as memory.
+		m.Meter.Lend(m.Meter.Limits.OddsSteps)
+	}
+	var spread odds.Spread
+	var lapRead bool
+	fault := m.Try(func() {
+		m.code, m.forbidden, m.Trace, m.Explorer = m.forOdds, 0, nil, odds.New(m, m.World, m.Meter, exact)
+		spread = m.Explorer.Explore(prepare())
+		lapRead = m.Explorer.LapRead
+	})
+	m.registers, m.Explorer, m.Trace, m.touched = saved, explorer, recorder, true
+	if explorer == nil {
+		m.Meter.Repay(meter)
+	} else if lapRead {
+		explorer.LapRead = true
+	}
+	if fault != nil {
+		if fault.Code == diag.Limit {
+			fault.Fix = "this is too large to work out exactly; cowl sim estimates it by playing it many times"
+		}
+		m.Fail(diag.Pos{}, fault)
+	}
+	spread.Outcomes = inOrderOfValue(withNoneCounted(spread.Outcomes))
+	return spread
+}
+
+// withNoneCounted adds the chance of none to that of 0 or false, if the other values are numbers or truths.
+func withNoneCounted(outcomes []odds.Outcome) []odds.Outcome {
+	none := slices.IndexFunc(outcomes, func(o odds.Outcome) bool { return o.Value.IsNone() })
+	if none < 0 {
+		return outcomes
+	}
+	for _, blank := range []value.Value{value.Int(0), value.Bool(false)} {
+		if !slices.ContainsFunc(outcomes, func(o odds.Outcome) bool { return o.Value.Kind() == blank.Kind() }) {
+			continue
+		}
+		i := slices.IndexFunc(outcomes, func(o odds.Outcome) bool { return o.Value == blank })
+		if i < 0 {
+			outcomes[none].Value = blank
+			return outcomes
+		}
+		outcomes[i].Weight = outcomes[i].Weight.Add(outcomes[none].Weight)
+		return slices.Delete(outcomes, none, none+1)
+	}
+	return outcomes
+}
+
+func inOrderOfValue(outcomes []odds.Outcome) []odds.Outcome {
+	slices.SortStableFunc(outcomes, func(a, b odds.Outcome) int { return value.Order(a.Value, b.Value) })
+	return outcomes
+}
+
+var outcomeShape = value.ShapeOf("value", "chance")
+
+// question compiles chance, mean or odds.
+func (c *compiler) question(n *bind.Node, function string) expr {
+	m, about := c.m, n.Kids[0]
+	var code expr
+	return func(f *frame) value.Value {
+		spread := m.Odds(true, func() func() value.Value {
+			if code == nil {
+				code = m.forOdds.bare(about)
+			}
+			return func() value.Value { return code(f) }
+		})
+		answer, records := value.Int(0), []value.Value{}
+		for _, outcome := range spread.Outcomes {
+			chance, v := value.Rat(outcome.Weight.Rat()), outcome.Value
+			m.checkAt(n.Pos, m.Meter.Number(chance))
+			switch {
+			case function == "odds":
+				records = append(records, value.Record(outcomeShape, []value.Value{v, chance}))
+			case function == "mean" && v.Kind() != value.KindBool:
+				answer = m.add(answer, m.slowly(value.Mul, v, chance, &about.Pos), &n.Pos)
+			case m.Truth(v, about.Pos):
+				answer = m.add(answer, chance, &n.Pos)
+			}
+		}
+		if function == "odds" {
+			return m.newList(records, n.Pos)
+		}
+		return answer
+	}
+}

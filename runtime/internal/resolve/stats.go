@@ -1,0 +1,237 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+	"github.com/cowl-lang/cowl/runtime/internal/trace"
+)
+
+func (m *Machine) specOf(u *state.Unit, stat *bind.Stat, pos diag.Pos) *bind.Spec {
+	spec := outfitOf(u).specs[stat.ID]
+	if spec == nil {
+		m.Fail(pos, diag.New(pos, diag.Type, "%s is %s, which has no %s", u.Name(), u.Sort(), stat.Name()).
+			WithFix("check first with is(unit, noun), or add it with patch unit %s { … }", u.Sheet().Noun))
+	}
+	return spec
+}
+
+// Stat returns a unit's stat with its modifiers, or what is in its track or state.
+func (m *Machine) Stat(u *state.Unit, stat *bind.Stat, pos *diag.Pos) value.Value {
+	o := outfitOf(u)
+	spec := o.specs[stat.ID]
+	switch entry := &o.stats[stat.ID]; {
+	case spec == nil:
+		m.specOf(u, stat, *pos)
+	case spec.Kept():
+		if v := u.Kept(stat).Value; v != state.Unset && m.Trace == nil {
+			m.touched = true
+			return v
+		}
+		return m.told(keptStat(u, stat))
+	case entry.version == state.Lasting && m.Trace == nil:
+		return entry.value
+	}
+	return m.Full(u, stat, *pos)
+}
+
+// Full returns a stat with its modifiers, a track's full value, or a state's first value.
+func (m *Machine) Full(u *state.Unit, stat *bind.Stat, pos diag.Pos) value.Value {
+	o := outfitOf(u)
+	entry := &o.stats[stat.ID]
+	if m.Trace == nil && entry.version >= m.Version {
+		m.touched = m.touched || entry.version != state.Lasting
+		return entry.value
+	}
+	spec := m.specOf(u, stat, pos)
+	var told *trace.Node
+	if m.Trace != nil {
+		told = m.Trace.Open(&trace.Node{Kind: trace.Stat, Label: u.Name() + "." + fullPrefix(spec) + stat.Name()})
+	}
+	touched, pricing, start := m.touched, m.pricing, len(m.pending)
+	m.touched, m.pricing = false, false
+	for _, a := range o.onStats {
+		if a.Stat == stat || a.Which != nil && spec.Kind != bind.State && m.picks(&a, stat) {
+			m.pending = append(m.pending, a)
+		}
+	}
+	modifiers := m.pending[start:]
+	v, settled := m.settled(modifiers, nil)
+	if !settled {
+		v = m.changed(m.given(u, stat, spec), modifiers, nil)
+	}
+	if !spec.Kept() {
+		v = m.boundedBy(spec, v, u, nil)
+	}
+	*entry = statEntry{v, m.lifetime()}
+	m.touched, m.pricing, m.pending = touched || m.touched, pricing, m.pending[:start]
+	if told != nil {
+		told.Value = v
+		m.Trace.Close()
+	}
+	return v
+}
+
+func fullPrefix(spec *bind.Spec) string {
+	if spec.Kept() {
+		return "full."
+	}
+	return ""
+}
+
+// lifetime returns the version until which the value just worked out will hold.
+func (m *Machine) lifetime() uint64 {
+	if m.touched {
+		return m.Version
+	}
+	return state.Lasting
+}
+
+// picks reports whether a modifier of self[…] means this stat.
+func (m *Machine) picks(a *attachment, stat *bind.Stat) bool {
+	which := quietly(m, func() value.Value { return m.Steady(a.Which, a.holder, a.held) })
+	return !which.IsNone() && m.asStat(which, a.Pos) == stat
+}
+
+// given returns what the call that built a unit, its sheet, or its noun says a stat is.
+func (m *Machine) given(u *state.Unit, stat *bind.Stat, spec *bind.Spec) value.Value {
+	if v, _, isGiven := m.Given(u, stat); isGiven {
+		return v
+	}
+	if spec.Default == nil && spec.Kind != bind.State {
+		return value.Int(0)
+	}
+	return m.Steady(spec.Default, u, nil)
+}
+
+// Given returns a value that the call that built a unit, or its sheet, sets, and where a sheet does.
+func (m *Machine) Given(u *state.Unit, stat *bind.Stat) (v value.Value, pos diag.Pos, ok bool) {
+	sheet, pairs := u.Sheet(), u.Slots[state.UnitGiven].Items()
+	for i := 0; i < len(pairs); i += 2 {
+		if pairs[i] == stat.Value {
+			return pairs[i+1], sheet.Pos, true
+		}
+	}
+	for _, given := range sheet.Given {
+		if given.Index == stat.ID {
+			return m.Steady(given.Value, u, nil), given.Pos, true
+		}
+	}
+	return v, pos, false
+}
+
+// Base returns what a stat, or a track's full value, would be with no modifiers.
+func (m *Machine) Base(u *state.Unit, stat *bind.Stat, pos diag.Pos) value.Value {
+	spec := m.specOf(u, stat, pos)
+	v := quietly(m, func() value.Value {
+		if spec.Kept() {
+			return m.given(u, stat, spec)
+		}
+		return m.boundedBy(spec, m.given(u, stat, spec), u, nil)
+	})
+	if m.Trace != nil {
+		m.Trace.Add(&trace.Node{Kind: trace.Stat, Label: u.Name() + ".base." + stat.Name(), Value: v})
+	}
+	return v
+}
+
+func (m *Machine) boundedBy(spec *bind.Spec, v value.Value, self *state.Unit, this *state.Held) value.Value {
+	if spec.Min != nil {
+		v = m.within(v, m.Steady(spec.Min, self, this), 0, &spec.Pos)
+	}
+	if spec.Max != nil {
+		v = m.within(v, m.Steady(spec.Max, self, this), 1, &spec.Pos)
+	}
+	return v
+}
+
+// HeldValue returns one of a held copy's values with its modifiers, or what is in its track or state.
+func (m *Machine) HeldValue(h *state.Held, index int) value.Value {
+	if h.Trait.Specs[index].Kept() {
+		return m.told(keptValue(h, index))
+	}
+	return m.heldFull(h, index)
+}
+
+func (m *Machine) heldFull(h *state.Held, index int) value.Value {
+	var dress value.Value
+	if h.Holder != nil {
+		dress = h.Holder.Outfit.Value
+	}
+	entry := &h.Cache[index]
+	if entry.Version >= m.Version && entry.Outfit == dress && m.Trace == nil && !m.pricing {
+		m.touched = m.touched || entry.Version != state.Lasting
+		return entry.Value
+	}
+	spec, touched, pricing, start := h.Trait.Specs[index], m.touched, m.pricing, len(m.pending)
+	m.touched, m.pricing = false, pricing || index == bind.CostSpec || index == bind.PriceSpec
+	if h.Holder != nil && (index != bind.LevelSpec || !pricing) {
+		m.gatherOnValue(h, index)
+	}
+	modifiers := m.pending[start:]
+	var told *trace.Node
+	if m.Trace != nil && len(modifiers) > 0 {
+		told = m.Trace.Open(&trace.Node{Kind: trace.Stat, Label: h.Name() + "." + fullPrefix(spec) + spec.Name})
+	}
+	v, settled := m.settled(modifiers, nil)
+	if !settled {
+		v = m.changed(m.HeldBase(h, index), modifiers, nil)
+	}
+	if !spec.Kept() {
+		v = m.boundedBy(spec, v, h.Holder, h)
+	}
+	if !pricing {
+		*entry = state.Cached{Value: v, Version: m.lifetime(), Outfit: dress}
+	}
+	m.touched, m.pricing, m.pending = touched || m.touched, pricing, m.pending[:start]
+	if told != nil {
+		told.Value = v
+		m.Trace.Close()
+	}
+	return v
+}
+
+func (m *Machine) gatherOnValue(h *state.Held, index int) {
+	for _, a := range outfitOf(h.Holder).onValues {
+		if (a.OnParent && a.held.Parent == h || !a.OnParent && a.held == h) && h.Trait.Shape.Index(a.Field) == index {
+			m.pending = append(m.pending, a)
+		}
+	}
+}
+
+// HeldBase returns what apply, the entry or the trait says one of a copy's values is.
+func (m *Machine) HeldBase(h *state.Held, index int) value.Value {
+	if v, _, isGiven := m.HeldGiven(h, index); isGiven {
+		return v
+	}
+	return m.Steady(h.Trait.Specs[index].Default, h.Holder, h)
+}
+
+// HeldGiven returns an option that apply or the entry sets, and where an entry does.
+func (m *Machine) HeldGiven(h *state.Held, index int) (v value.Value, pos diag.Pos, ok bool) {
+	if spec := h.Trait.Specs[index]; spec.Kind == bind.Option && h.Own(spec.Slot).Value != state.Unset {
+		return h.Own(spec.Slot).Value, pos, true
+	}
+	if h.Entry != nil {
+		if i := slices.IndexFunc(h.Entry.Given, func(g bind.Given) bool { return g.Index == index }); i >= 0 {
+			return m.Steady(h.Entry.Given[i].Value, h.Holder, h.Granter), h.Entry.Given[i].Pos, true
+		}
+	}
+	return v, pos, false
+}
+
+// Setting returns the value of a setting.
+func (m *Machine) Setting(global *bind.Global) value.Value {
+	entry := &m.settings[global.ID]
+	if entry.Version < m.Version {
+		touched := m.touched
+		m.touched = false
+		entry.Value = quietly(m, func() value.Value { return m.boundedBy(&global.Spec, m.Steady(global.Default, nil, nil), nil, nil) })
+		entry.Version, m.touched = m.lifetime(), touched
+	}
+	m.touched = m.touched || entry.Version != state.Lasting
+	return entry.Value
+}

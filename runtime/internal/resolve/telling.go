@@ -1,0 +1,148 @@
+package resolve
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+	"github.com/cowl-lang/cowl/runtime/internal/trace"
+)
+
+// A Question is a choice that the rules put to a player.
+type Question struct {
+	Text    string
+	Default value.Value
+	Choices []value.Value // empty if the rules give none
+	Who     *state.Unit   // nil for the GM
+	Secret  bool
+}
+
+// The parameters of ask.
+const (
+	askQuestion = iota
+	askDefault
+	askFrom
+	askWho
+	askSecret
+)
+
+// onlyIfHeard compiles say or ask so that, with nobody listening, no text is made. An argument that may roll is always
+// worked out, or a fight that is told would differ from the same one simulated.
+func (c *compiler) onlyIfHeard(n *bind.Node) expr {
+	site, _ := n.Ref.(*bind.CallSite)
+	m, args, isAsk := c.m, c.exprs(n.Kids), isBuiltIn(n, "ask")
+	answer := func(*frame) value.Value { return value.Value{} }
+	for i, arg := range n.Kids {
+		if isAsk && site.Places[i] == askDefault {
+			answer = args[i]
+		} else if arg.Effects&anyEffect != 0 {
+			return c.callBuiltin(n, site, args, true)
+		} else {
+			loud := args[i]
+			args[i] = func(f *frame) value.Value {
+				recorder := m.Trace
+				m.Trace = nil
+				v := loud(f)
+				m.Trace = recorder
+				return v
+			}
+		}
+	}
+	inFull := c.callBuiltin(n, site, args, true)
+	return func(f *frame) value.Value {
+		if m.Trace != nil || isAsk && (m.Ask != nil || m.forbidden != 0) {
+			return inFull(f)
+		}
+		return answer(f)
+	}
+}
+
+func say(m *Machine, c Call) value.Value {
+	if m.Trace != nil {
+		m.Trace.Add(&trace.Node{Kind: trace.Say, Label: c.Args[0].Filled(), Pos: c.Pos})
+	}
+	return value.Value{}
+}
+
+func ask(m *Machine, c Call) value.Value {
+	q := Question{Text: c.Args[askQuestion].Filled(), Default: c.Args[askDefault], Choices: m.items(c.Arg(askFrom), c.Pos),
+		Who: c.source(), Secret: m.Truth(c.Arg(askSecret), c.Pos)}
+	if !c.Arg(askWho).IsNone() {
+		q.Who = m.AsUnit(c.Arg(askWho), c.Pos)
+	}
+	answer := q.Default
+	if m.Ask != nil && m.Explorer == nil {
+		given, err := m.Ask(q)
+		m.checkAt(c.Pos, err)
+		answer = m.accepted(q, given, c.Pos)
+	}
+	if m.Trace != nil && !q.Secret {
+		m.note(q.Text + " " + answer.String())
+	}
+	return answer
+}
+
+// accepted returns the choice that an answer means.
+func (m *Machine) accepted(q Question, answer value.Value, pos diag.Pos) value.Value {
+	if len(q.Choices) == 0 || value.Identical(answer, q.Default) {
+		return answer
+	}
+	i := slices.Index(q.Choices, answer)
+	if i < 0 {
+		i = slices.IndexFunc(q.Choices, func(choice value.Value) bool { return value.Equal(choice, answer) })
+	}
+	if i < 0 {
+		m.failf(pos, diag.Range, "%s is not one of the choices, which are %s", answer.Quoted(), value.List(q.Choices...))
+	}
+	return q.Choices[i]
+}
+
+// working compiles faces(step) or modifiers(step), which read the step's trace.
+func (c *compiler) working(slot int, function string) expr {
+	return func(f *frame) value.Value {
+		switch told := f.run.told; {
+		case told == nil || told[slot] == nil:
+			return value.Text("")
+		case function == "faces":
+			return value.Text(told[slot].Faces())
+		default:
+			return value.Text(told[slot].Modifiers())
+		}
+	}
+}
+
+func (c *compiler) why(n *bind.Node) expr {
+	m, code := c.m, c.expr(n)
+	return func(f *frame) value.Value {
+		if m.Explorer != nil {
+			m.failf(n.Pos, diag.Misplaced, "why tells of one roll, and odds weigh them all")
+		}
+		outer, own := m.Trace, &trace.Recorder{}
+		m.Trace = own
+		v := code(f)
+		m.Trace = outer
+		account := trace.Text(own.Root.Children)
+		if len(own.Root.Children) != 1 || own.Root.Children[0].Kind == trace.Say {
+			account = strings.TrimPrefix(account+"\n= "+v.Quoted(), "\n")
+		}
+		m.checkAt(n.Pos, m.Meter.MakeText(len(account)))
+		return value.Text(account)
+	}
+}
+
+func (c *compiler) fails(n *bind.Node) expr {
+	m, args := c.m, c.exprs(n.Kids)
+	if site, _ := n.Ref.(*bind.CallSite); site.Places[0] != 0 {
+		slices.Reverse(args)
+	}
+	return func(f *frame) value.Value {
+		if m.Explorer != nil {
+			m.failf(n.Pos, diag.Misplaced, "odds cannot follow fails; ask can(…) before the action instead")
+		}
+		fault := m.refusal(func() { args[0](f) })
+		return value.Bool(fault != nil && (len(args) < 2 || strings.Contains(strings.ToLower(fault.Message), strings.ToLower(args[1](f).Filled()))))
+	}
+}

@@ -1,0 +1,116 @@
+package resolve
+
+import (
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+)
+
+// A text that is only known as the rules run, from a table or from Lua, may stand for the thing that it names.
+
+func (m *Machine) valueOf(thing bind.Declared) value.Value {
+	switch thing := thing.(type) {
+	case *bind.Sheet:
+		return m.Unit(thing).Value
+	case *bind.Global:
+		if thing.Noun == "state" {
+			return m.GameState(thing)
+		}
+		return m.Setting(thing)
+	}
+	return thing.Header().Value
+}
+
+// Find returns the one declared thing that a name means among those that keep accepts.
+func Find(rules *bind.Rules, name, what string, keep func(bind.Declared) bool) (bind.Declared, *diag.Diagnostic) {
+	found, _ := rules.Things.Find(name, keep)
+	switch found = bind.Meanings(found); len(found) {
+	case 1:
+		return found[0], nil
+	case 0:
+		return nil, diag.New(diag.Pos{}, diag.Unknown, "there is no %s called %s", what, name).Suggest(name, rules.Things.Spellings(keep))
+	}
+	return nil, diag.New(diag.Pos{}, diag.Ambiguous, "%s could be the %s %s or the %s %s", name,
+		found[0].Header().Noun, found[0].Name(), found[1].Header().Noun, found[1].Name())
+}
+
+// As returns the declared thing that v is or names. what is its noun, for messages.
+func As[T bind.Declared](m *Machine, v value.Value, what string, pos diag.Pos) T {
+	thing, ok := v.Thing().(T)
+	if ok {
+		return thing
+	}
+	if v.Kind() != value.KindText {
+		m.Fail(pos, v.Mismatch(bind.WithArticle(what)))
+	}
+	found, fault := Find(m.Rules, v.Filled(), what, func(d bind.Declared) bool {
+		_, ok := d.(T)
+		return ok
+	})
+	if fault != nil {
+		m.Fail(pos, fault)
+	}
+	thing, _ = found.(T)
+	return thing
+}
+
+// resolved returns the thing that a text names, and any other value as it is.
+func (m *Machine) resolved(v value.Value, pos diag.Pos) value.Value {
+	if v.Kind() != value.KindText {
+		return v
+	}
+	return m.valueOf(As[bind.Declared](m, v, "unit or other thing", pos))
+}
+
+// AsUnit returns the unit that v is or names.
+func (m *Machine) AsUnit(v value.Value, pos diag.Pos) *state.Unit {
+	if u := state.AsUnit(v); u != nil {
+		return u
+	}
+	return m.Unit(As[*bind.Sheet](m, v, "unit", pos))
+}
+
+func (m *Machine) asStat(v value.Value, pos diag.Pos) *bind.Stat {
+	return As[*bind.Stat](m, v, "stat", pos)
+}
+
+// asTrait returns the trait, or noun of traits, that v is, names or is a copy of.
+func (m *Machine) asTrait(v value.Value, pos diag.Pos) *bind.Trait {
+	if h := state.AsHeld(v); h != nil {
+		return h.Trait
+	}
+	return As[*bind.Trait](m, v, "trait", pos)
+}
+
+func is(m *Machine, c Call) value.Value {
+	v := c.Args[0]
+	u := state.AsUnit(v)
+	switch kind := m.resolved(c.Args[1], c.Pos).Thing().(type) {
+	case *bind.Noun:
+		return value.Bool(u != nil && u.Sheet().Of.Is(kind))
+	case *state.Unit:
+		if u == nil {
+			return value.Bool(false)
+		}
+		decl := u.Sheet().Decl
+		for decl != nil && decl != kind.Origin.Decl {
+			decl = decl.Parent
+		}
+		return value.Bool(decl != nil)
+	case *bind.Trait:
+		trait, _ := v.Thing().(*bind.Trait)
+		if h := state.AsHeld(v); h != nil {
+			trait = h.Trait
+		}
+		return value.Bool(trait != nil && trait.Is(kind))
+	case *bind.Action:
+		action, _ := v.Thing().(*bind.Action)
+		if offered, ok := v.Thing().(*move); ok {
+			action = offered.action
+		}
+		return value.Bool(action != nil && action.Is(kind))
+	}
+	m.Fail(c.Pos, c.Args[1].Mismatch("a noun, a unit, a trait or an action"))
+	return value.Value{}
+}

@@ -1,0 +1,260 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+	"github.com/cowl-lang/cowl/runtime/internal/trace"
+)
+
+// A kept is one track or state: of a unit, of a held copy, or of the game.
+type kept struct {
+	spec  *bind.Spec
+	slot  *state.Slot
+	unit  *state.Unit
+	stat  *bind.Stat
+	held  *state.Held
+	index int
+}
+
+func keptStat(u *state.Unit, stat *bind.Stat) kept {
+	return kept{spec: outfitOf(u).specs[stat.ID], slot: u.Kept(stat), unit: u, stat: stat}
+}
+
+func keptValue(h *state.Held, index int) kept {
+	spec := h.Trait.Specs[index]
+	return kept{spec: spec, slot: h.Own(spec.Slot), unit: h.Holder, held: h, index: index}
+}
+
+func (m *Machine) keptGlobal(global *bind.Global) kept {
+	return kept{spec: &global.Spec, slot: &m.States[global.ID]}
+}
+
+func (k kept) label() string {
+	switch {
+	case k.held != nil:
+		return k.held.Name() + "." + k.spec.Name
+	case k.unit != nil:
+		return k.unit.Name() + "." + k.spec.Name
+	}
+	return "game." + k.spec.Name
+}
+
+// full returns a track's full value or a state's first value.
+func (m *Machine) full(k kept) value.Value {
+	switch {
+	case k.held != nil:
+		return m.heldFull(k.held, k.index)
+	case k.unit != nil:
+		return m.Full(k.unit, k.stat, k.spec.Pos)
+	}
+	return m.Steady(k.spec.Default, nil, nil)
+}
+
+// start returns what a track or state begins as, and is reset to.
+func (m *Machine) start(k kept) value.Value {
+	return quietly(m, func() value.Value { return m.confined(k, m.full(k)) })
+}
+
+// read returns what is in a track or state. While a unit is being dressed, one may be needed before its turn to be filled.
+func (m *Machine) read(k kept) value.Value {
+	if k.slot.Value == state.Unset {
+		if k.held != nil && k.unit == nil {
+			return m.start(k)
+		}
+		m.Set(k.slot, m.start(k))
+	}
+	m.touched = true
+	return k.slot.Value
+}
+
+func (m *Machine) told(k kept) value.Value {
+	v := m.read(k)
+	if m.Trace != nil {
+		m.Trace.Add(&trace.Node{Kind: trace.Stat, Label: k.label(), Value: v})
+	}
+	return v
+}
+
+// GameState returns what the game remembers under a name.
+func (m *Machine) GameState(global *bind.Global) value.Value { return m.read(m.keptGlobal(global)) }
+
+// boundsOf returns the least and most that a track or state may hold; none is no bound.
+func (m *Machine) boundsOf(k kept) (least, most value.Value) {
+	spec := k.spec
+	if spec.Min != nil {
+		least = m.Steady(spec.Min, k.unit, k.held)
+	} else if spec.Kind == bind.Track && !spec.NoMin {
+		least = value.Int(0)
+	}
+	if spec.Max != nil {
+		most = m.Steady(spec.Max, k.unit, k.held)
+	} else if spec.Kind == bind.Track && !spec.NoMax {
+		most = value.Int(m.trackValue(k, m.full(k), k.spec.Pos))
+	}
+	return least, most
+}
+
+func (m *Machine) trackValue(k kept, v value.Value, pos diag.Pos) int64 {
+	n, ok := v.AsInt()
+	if !ok {
+		fault := notWhole(v)
+		fault.Message = k.label() + " is a track, so " + fault.Message
+		m.Fail(pos, fault)
+	}
+	return n
+}
+
+// confined returns v within the bounds of a track or state. Where they cross, the least wins.
+func (m *Machine) confined(k kept, v value.Value) value.Value {
+	recorder := m.Trace
+	m.Trace = nil
+	least, most := m.boundsOf(k)
+	v = m.within(m.within(v, most, 1, &k.spec.Pos), least, 0, &k.spec.Pos)
+	m.Trace = recorder
+	if k.spec.Kind == bind.Track {
+		return value.Int(m.trackValue(k, v, k.spec.Pos))
+	}
+	return v
+}
+
+// write is an effect on a track or state.
+func (m *Machine) write(k kept, v value.Value, pos *diag.Pos) {
+	if m.forbidden != 0 {
+		m.allow(bind.Changes, *pos)
+	}
+	if k.spec.Kind == bind.Track {
+		m.trackValue(k, v, *pos)
+	}
+	v = m.confined(k, v)
+	if m.OnLoss != nil && k.stat != nil && k.spec.Kind == bind.Track && m.Explorer == nil {
+		if left, _ := v.AsInt(); left < k.slot.Int() {
+			m.OnLoss(k.unit, k.stat, k.slot.Int()-left, m.culprit(k.unit))
+		}
+	}
+	m.store(k, v)
+	m.Changed()
+}
+
+// culprit returns who is behind what is happening to a unit: the nearest other unit whose rule or action is running.
+func (m *Machine) culprit(victim *state.Unit) *state.Unit {
+	for _, f := range slices.Backward(m.frames[:m.depth]) {
+		suspects := [3]*state.Unit{f.self}
+		if f.this != nil {
+			suspects[1] = state.AsUnit(f.this.Slots[state.HeldSource].Value)
+		}
+		if f.run != nil {
+			suspects[2] = f.run.actor
+		}
+		for _, suspect := range suspects {
+			if suspect != nil && suspect != victim {
+				return suspect
+			}
+		}
+	}
+	return nil
+}
+
+// IsAtStart reports whether a track or state holds what it would be reset to. Give a stat, or a held copy and an index.
+func (m *Machine) IsAtStart(u *state.Unit, stat *bind.Stat, h *state.Held, index int) bool {
+	var k kept
+	if h != nil {
+		k = keptValue(h, index)
+	} else if k = keptStat(u, stat); k.spec == nil {
+		return false
+	}
+	var start value.Value
+	return m.Try(func() { start = m.start(k) }) == nil && value.Identical(start, k.slot.Value)
+}
+
+// IsFirstState reports whether a state of the game holds what it started with.
+func (m *Machine) IsFirstState(global *bind.Global) bool {
+	return value.Identical(m.firstStates[global.ID].Value, m.States[global.ID].Value)
+}
+
+func (m *Machine) store(k kept, v value.Value) {
+	if m.Trace != nil && !value.Identical(v, k.slot.Value) {
+		m.Trace.Add(&trace.Node{Kind: trace.Effect, Label: k.label(), Value: v, Detail: k.slot.Value.Quoted()})
+	}
+	m.Set(k.slot, v)
+}
+
+// keptAt returns the track or state that a member of owner names.
+func (m *Machine) keptAt(owner value.Value, member *bind.Member, pos *diag.Pos) kept {
+	switch owner := m.resolved(owner, *pos).Thing().(type) {
+	case *state.Unit:
+		if member.Stat != nil && m.specOf(owner, member.Stat, *pos).Kept() {
+			return keptStat(owner, member.Stat)
+		}
+	case *state.Held:
+		if index := owner.Trait.Shape.Index(member.Name); index >= 0 && owner.Trait.Specs[index].Kept() {
+			return keptValue(owner, index)
+		}
+	case *bind.Heading:
+		if member.State != nil {
+			return m.keptGlobal(member.State)
+		}
+	}
+	m.Get(owner, member, *pos)
+	m.Fail(*pos, diag.New(*pos, diag.Misplaced, "%s of %s cannot be changed, since it is neither a track nor a state", member.Name, owner).
+		WithFix("declare it with track or state, or apply a trait that modifies it"))
+	return kept{}
+}
+
+// put carries out owner.member = v or, with a sign, owner.member += v and its like.
+func (m *Machine) put(owner value.Value, member *bind.Member, sign string, v value.Value, pos *diag.Pos) {
+	if u := state.AsUnit(owner); u != nil && member.Stat == nil && member.Property == "side" && sign == "" {
+		m.changeSide(u, v, *pos)
+		return
+	}
+	m.update(m.keptAt(owner, member, pos), sign, v, pos)
+}
+
+func (m *Machine) update(k kept, sign string, v value.Value, pos *diag.Pos) {
+	if sign != "" {
+		v = m.operate(sign, m.read(k), v, pos)
+	}
+	m.write(k, v, pos)
+}
+
+func (c *compiler) assign(n *bind.Node) stmt {
+	m, target, v := c.m, n.Kids[0], c.expr(n.Kids[1])
+	if global, ok := target.Ref.(*bind.Global); ok {
+		k := m.keptGlobal(global)
+		return func(f *frame) bool {
+			m.update(k, n.Sign, v(f), &n.Pos)
+			return false
+		}
+	}
+	owner := c.expr(target.Kids[0])
+	if member, ok := target.Ref.(*bind.Member); ok {
+		return func(f *frame) bool {
+			m.put(owner(f), member, n.Sign, v(f), &n.Pos)
+			return false
+		}
+	}
+	key := c.expr(target.Kids[1])
+	return func(f *frame) bool {
+		m.put(owner(f), m.memberFor(key(f), target.Pos), n.Sign, v(f), &n.Pos)
+		return false
+	}
+}
+
+func spend(m *Machine, c Call) value.Value {
+	k, amount := m.keptAt(c.Args[0], m.memberFor(c.Args[1], c.Pos), &c.Pos), int64(1)
+	if len(c.Args) > 2 {
+		amount = m.whole(c.Args[2], c.Pos)
+	}
+	if amount < 0 {
+		m.failf(c.Pos, diag.Range, "%d is less than nothing, and cannot be spent", amount)
+	}
+	left := m.whole(m.read(k), c.Pos)
+	if left < amount {
+		m.failf(c.Pos, diag.Refused, "%s has %d %s, and cannot spend %d", c.Args[0], left, k.spec.Name, amount)
+	}
+	m.write(k, value.Int(left-amount), &c.Pos)
+	return value.Value{}
+}

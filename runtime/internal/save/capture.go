@@ -1,0 +1,242 @@
+package save
+
+import (
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/resolve"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+	"github.com/cowl-lang/cowl/stdlib/card"
+)
+
+var markNames = map[state.Mark]string{state.Summoned: "summoned", state.Dismissed: "dismissed", state.Transformed: "became"}
+
+type capturer struct {
+	m *resolve.Machine
+	Snapshot
+	units  map[*state.Unit]Ref
+	copies map[*state.Held]Ref
+	held   []*state.Held // in the order of Copies
+}
+
+// Capture copies out a game's state and variables. It must be called inside an evaluation.
+func Capture(m *resolve.Machine, names []string, values []value.Value) *Snapshot {
+	c := &capturer{m: m, units: map[*state.Unit]Ref{}, copies: map[*state.Held]Ref{}}
+	var units []*state.Unit
+	for _, u := range m.Named {
+		if u != nil {
+			units = append(units, u)
+		}
+	}
+	for _, v := range m.Fresh.Items() {
+		units = append(units, state.AsUnit(v))
+	}
+	for i, u := range units {
+		c.units[u] = Ref(i + 1)
+	}
+	for _, u := range units {
+		c.listCopies(u)
+	}
+	for _, u := range units {
+		c.Units = append(c.Units, c.unit(u))
+	}
+	c.game()
+	for i, name := range names {
+		c.Variables = append(c.Variables, Variable{name, c.value(values[i])})
+	}
+	// Describing a copy may turn up a removed one that something still points to.
+	for i := 0; i < len(c.held); i++ {
+		c.describe(i)
+	}
+	return &c.Snapshot
+}
+
+// ownForm returns a unit's first sheet, given values and bought copies, and whether it has since become another.
+func ownForm(u *state.Unit) (form []value.Value, became bool) {
+	for _, v := range u.Slots[state.UnitMarks].Items() {
+		if mark := state.AsHeld(v); mark.Mark == state.Transformed {
+			return mark.Own(0).Items(), true
+		}
+	}
+	return presentForm(u), false
+}
+
+func presentForm(u *state.Unit) []value.Value {
+	return []value.Value{u.Slots[state.UnitSheet].Value, u.Slots[state.UnitGiven].Value, u.Slots[state.UnitBought].Value}
+}
+
+func (c *capturer) listCopies(u *state.Unit) {
+	own, became := ownForm(u)
+	bought, _ := own[2].AsList()
+	c.list(bought, false)
+	if became {
+		c.list(u.Slots[state.UnitBought].Items(), true)
+	}
+	c.list(u.Slots[state.UnitHeld].Items(), false)
+	c.list(u.Slots[state.UnitMarks].Items(), false)
+}
+
+func (c *capturer) list(copies []value.Value, ofNewSheet bool) {
+	entries := map[*bind.Trait]int{}
+	for _, v := range copies {
+		h := state.AsHeld(v)
+		if c.copies[h] != 0 {
+			continue
+		}
+		saved := Copy{Holder: c.units[h.Holder], Parent: c.copies[h.Parent], Mark: markNames[h.Mark], OfNewSheet: ofNewSheet}
+		if h.Trait != nil {
+			saved.Trait = nameOf(h.Trait)
+		}
+		if h.Entry != nil {
+			entries[h.Trait]++
+			saved.Entry = entries[h.Trait]
+		}
+		c.Copies, c.held = append(c.Copies, saved), append(c.held, h)
+		c.copies[h] = Ref(len(c.held))
+		c.list(h.Slots[state.HeldInside].Items(), false)
+	}
+}
+
+// copyRef returns the number of a copy, listing it if it is one that nobody holds any longer.
+func (c *capturer) copyRef(h *state.Held) Ref {
+	if c.copies[h] == 0 && h.Parent != nil {
+		c.copyRef(h.Parent)
+	}
+	if c.copies[h] == 0 {
+		c.list([]value.Value{h.Value}, false)
+		saved := &c.Copies[c.copies[h]-1]
+		saved.Entry, saved.Gone = 0, true
+	}
+	return c.copies[h]
+}
+
+func (c *capturer) describe(i int) {
+	h := c.held[i]
+	own := map[string]Value{}
+	if h.Trait != nil {
+		for index, spec := range h.Trait.Specs {
+			if spec.Slot >= 0 && h.Own(spec.Slot).Value != state.Unset && (!spec.Kept() || !c.m.IsAtStart(nil, nil, h, index)) {
+				own[spec.Name] = c.value(h.Own(spec.Slot).Value)
+			}
+		}
+	}
+	ends, source := c.value(h.Slots[state.HeldEnds].Value), c.value(h.Slots[state.HeldSource].Value)
+	saved := &c.Copies[i]
+	saved.Own, saved.Ends, saved.Source, saved.Rounds = own, ends, source, h.Slots[state.HeldRounds].Int()
+	saved.Off, saved.Gone = h.Slots[state.HeldOff].True(), saved.Gone || h.Slots[state.HeldGone].True()
+}
+
+func nameOf(thing bind.Declared) Name {
+	name := Name{Noun: thing.Header().Noun, Name: thing.Name()}
+	if trait, ok := thing.(*bind.Trait); ok && trait.Owner != nil {
+		name.Owner = trait.Owner.Name()
+	}
+	return name
+}
+
+func (c *capturer) form(form []value.Value) Form {
+	sheet, _ := form[0].Thing().(*bind.Sheet)
+	saved := Form{Sheet: nameOf(sheet)}
+	for pairs, _ := form[1].AsList(); len(pairs) > 0; pairs = pairs[2:] {
+		saved.Given = append(saved.Given, Variable{pairs[0].String(), c.value(pairs[1])})
+	}
+	return saved
+}
+
+func (c *capturer) unit(u *state.Unit) Unit {
+	own, became := ownForm(u)
+	saved := Unit{
+		Form: c.form(own), Fresh: !u.IsNamed, Name: u.Slots[state.UnitName].Value.Filled(), Side: u.Slots[state.UnitSide].Value.Filled(),
+		Away: u.Slots[state.UnitAway].True(), Holding: u.Slots[state.UnitHolding].True(),
+		Source: c.units[state.AsUnit(u.Slots[state.UnitSource].Value)], Kept: map[string]Value{},
+	}
+	if became {
+		form := c.form(presentForm(u))
+		saved.Became = &form
+	}
+	for _, stat := range c.m.Rules.Stats {
+		if stat.Slot >= 0 && u.Kept(stat).Value != state.Unset && !c.m.IsAtStart(u, stat, nil, 0) {
+			saved.Kept[stat.Name()] = c.value(u.Kept(stat).Value)
+		}
+	}
+	return saved
+}
+
+func (c *capturer) game() {
+	m := c.m
+	c.States, c.Decks, c.Session = map[string]Value{}, map[string]int64{}, m.Session.True()
+	for _, global := range m.Rules.States {
+		if !m.IsFirstState(global) {
+			c.States[global.Name()] = c.value(m.States[global.ID].Value)
+		}
+	}
+	for _, deck := range m.Rules.Decks {
+		if drawn := m.Decks[deck.ID].Int(); drawn != 0 {
+			c.Decks[deck.Name()] = drawn
+		}
+	}
+	fight := &m.Fight
+	c.Fight = Fight{
+		Phase: fight.Phase.Value.Filled(), Scene: c.value(fight.Scene.Value), Units: c.refs(fight.Units.Items()), Round: fight.Round.Int(),
+		Turn: c.units[state.AsUnit(fight.Turn.Value)], Queue: c.refs(m.Order()), Next: fight.Next.Int(),
+	}
+	if !fight.Winner.Value.IsNone() {
+		c.Fight.Winner = new(fight.Winner.Value.Filled())
+	}
+}
+
+func (c *capturer) refs(units []value.Value) (refs []Ref) {
+	for _, v := range units {
+		refs = append(refs, c.units[state.AsUnit(v)])
+	}
+	return refs
+}
+
+func (c *capturer) values(values []value.Value) []Value {
+	saved := make([]Value, len(values))
+	for i, v := range values {
+		saved[i] = c.value(v)
+	}
+	return saved
+}
+
+func (c *capturer) value(v value.Value) Value {
+	switch v.Kind() {
+	case value.KindBool:
+		return Value{Truth: new(v == value.Bool(true))}
+	case value.KindNumber:
+		return Value{Number: v.String()}
+	case value.KindText:
+		return Value{Text: new(v.Filled())}
+	case value.KindList:
+		items, _ := v.AsList()
+		return Value{List: c.values(items)}
+	case value.KindRecord:
+		shape, values, _ := v.AsRecord()
+		fields := make([]Variable, len(values))
+		for i, name := range shape.Names() {
+			fields[i] = Variable{name, c.value(values[i])}
+		}
+		return Value{Record: fields}
+	default:
+		return c.thing(v.Thing())
+	}
+}
+
+func (c *capturer) thing(thing any) Value {
+	switch thing := thing.(type) {
+	case *state.Unit:
+		return Value{Unit: c.units[thing]}
+	case *state.Held:
+		if thing.Holder == nil {
+			return c.thing(thing.Trait)
+		}
+		return Value{Copy: c.copyRef(thing)}
+	case card.Card:
+		return Value{Card: new(int(thing))}
+	case state.Composite:
+		return Value{Parts: c.values(thing.Parts())}
+	case bind.Declared:
+		return Value{Thing: new(nameOf(thing))}
+	}
+	return Value{}
+}

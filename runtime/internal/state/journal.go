@@ -1,0 +1,116 @@
+// Package state holds all that play can change: slots, the units and held copies that own them,
+// and the one journal that undoes a failed action, a step at the table, a branch of the odds or a simulated fight.
+package state
+
+import "github.com/cowl-lang/cowl/lang/value"
+
+// A Slot is one changeable value. Read it directly, and write it through a Journal.
+type Slot struct {
+	Value value.Value
+	// ID is unique in a game, or Derived. It rises with each object that play makes.
+	ID   uint64
+	seen uint64
+}
+
+// Derived is the ID of a slot that only caches what other slots imply.
+const Derived = 0
+
+// A Write is a slot and a value for it.
+type Write struct {
+	Slot  *Slot
+	Value value.Value
+}
+
+// A Journal remembers the old value of each slot that is written.
+type Journal struct {
+	// Version changes whenever any slot does, so that what was worked out from them can be kept until then.
+	Version uint64
+
+	undo  []Write
+	epoch uint64
+}
+
+// Set writes a slot.
+func (j *Journal) Set(slot *Slot, v value.Value) {
+	if slot.Value != v {
+		j.undo = append(j.undo, Write{slot, slot.Value})
+		slot.Value = v
+		j.Version++
+	}
+}
+
+// Mark returns the present moment.
+func (j *Journal) Mark() int { return len(j.undo) }
+
+// Rollback undoes every write since mark.
+func (j *Journal) Rollback(mark int) {
+	for i := len(j.undo) - 1; i >= mark; i-- {
+		j.undo[i].Slot.Value = j.undo[i].Value
+		j.Version++
+	}
+	j.undo = j.undo[:mark]
+}
+
+// Forget makes the writes since mark permanent.
+func (j *Journal) Forget(mark int) {
+	clear(j.undo[mark:])
+	j.undo = j.undo[:mark]
+}
+
+// Since appends the slots that differ from what they were at mark, with their present values.
+func (j *Journal) Since(mark int, writes []Write) []Write {
+	j.epoch++
+	for _, old := range j.undo[mark:] {
+		if slot := old.Slot; slot.seen != j.epoch {
+			slot.seen = j.epoch
+			if !value.Identical(slot.Value, old.Value) {
+				writes = append(writes, Write{slot, slot.Value})
+			}
+		}
+	}
+	return writes
+}
+
+// Unset fills a slot that has no value yet, which is not the same as none.
+var Unset = value.Of(unset{})
+
+type unset struct{}
+
+func (unset) Name() string { return "unset" }
+func (unset) Sort() string { return "nothing yet" }
+
+// Items returns the list in a slot.
+func (s *Slot) Items() []value.Value {
+	items, _ := s.Value.AsList()
+	return items
+}
+
+// Int returns the whole number in a slot.
+func (s *Slot) Int() int64 {
+	n, _ := s.Value.AsInt()
+	return n
+}
+
+// True reports whether a slot holds true.
+func (s *Slot) True() bool { return s.Value == value.Bool(true) }
+
+// Append adds to the list in a slot.
+func (j *Journal) Append(slot *Slot, items ...value.Value) {
+	old := slot.Items()
+	j.Set(slot, value.List(append(old[:len(old):len(old)], items...)...))
+}
+
+// Remove takes an item out of the list in a slot. An emptied slot is none, as it started.
+func (j *Journal) Remove(slot *Slot, item value.Value) {
+	var kept []value.Value
+	for _, other := range slot.Items() {
+		if other != item {
+			kept = append(kept, other)
+		}
+	}
+	if kept == nil {
+		j.Set(slot, value.Value{})
+	} else {
+		j.Set(slot, value.List(kept...))
+	}
+}

@@ -1,0 +1,97 @@
+package state
+
+import (
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+)
+
+// firstMadeID is where the IDs of what play makes begin. Below it are the slots that, as far as rules can tell,
+// have been there from the start, though named units and places in the queue are made only when first needed.
+const firstMadeID = 1 << 32
+
+// A World is the state of one game.
+type World struct {
+	Journal
+
+	States []Slot  // by the ID of a game state
+	Decks  []Slot  // the drawn cards of each deck, as bits
+	Named  []*Unit // by the ID of a sheet; nil until first needed
+	Fresh  Slot    // the units that calls have built
+
+	Session Slot // true once session_start has fired
+	Fight   Fight
+
+	lastingID, madeID uint64
+}
+
+// A Fight is where a fight stands.
+type Fight struct {
+	Phase  Slot // none when there is no fight
+	Scene  Slot // none for a fight between lists
+	Units  Slot // in the scene's order
+	Round  Slot
+	Turn   Slot // whose it is
+	Next   Slot // the index in Queue of the next turn
+	Winner Slot // of the last fight
+	// Queue is the turns of this round, up to the first none. It is slots rather than a list so that a round allocates nothing.
+	Queue []*Slot
+}
+
+// NewWorld returns the state of a game that has not begun.
+func NewWorld(rules *bind.Rules) *World {
+	w := &World{Named: make([]*Unit, len(rules.Sheets)), madeID: firstMadeID}
+	w.Version = 1
+	w.States, w.Decks = w.newSlots(len(rules.States), 0, true), w.newSlots(len(rules.Decks), len(rules.Decks), true)
+	f := &w.Fight
+	for _, slot := range []*Slot{&w.Fresh, &w.Session, &f.Phase, &f.Scene, &f.Units, &f.Round, &f.Turn, &f.Next, &f.Winner} {
+		slot.ID = w.newID(true)
+	}
+	return w
+}
+
+func (w *World) newID(lasting bool) uint64 {
+	counter := &w.madeID
+	if lasting {
+		counter = &w.lastingID
+	}
+	*counter++
+	return *counter
+}
+
+// newSlots returns n slots, of which those from index unsetFrom on are Unset.
+func (w *World) newSlots(n, unsetFrom int, lasting bool) []Slot {
+	slots := make([]Slot, n)
+	for i := range slots {
+		if slots[i].ID = w.newID(lasting); i >= unsetFrom {
+			slots[i].Value = Unset
+		}
+	}
+	return slots
+}
+
+// LastID returns an ID that all slots so far are at or below, and all that play will make are above.
+func (w *World) LastID() uint64 { return w.madeID }
+
+// QueueSlot returns a place in the round's queue.
+func (w *World) QueueSlot(i int) *Slot {
+	for i >= len(w.Fight.Queue) {
+		w.Fight.Queue = append(w.Fight.Queue, &Slot{ID: w.newID(true)})
+	}
+	return w.Fight.Queue[i]
+}
+
+// Fighting reports whether a fight is under way.
+func (w *World) Fighting() bool { return !w.Fight.Phase.Value.IsNone() }
+
+// An Object is a thing that has slots.
+type Object interface {
+	value.Thing
+	// Makeup returns what the object was made from, which never changes, and its slots.
+	Makeup() (fixed [4]value.Value, slots []Slot)
+}
+
+// A Composite is a thing with no identity: two with the same parts are the same.
+type Composite interface {
+	value.Thing
+	Parts() []value.Value
+}

@@ -1,0 +1,196 @@
+// Package trace records how values came about, as the resolver works them out.
+package trace
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+)
+
+// A Kind says what a Node tells of.
+type Kind string
+
+// The kinds. Each comment says what Label, Value and Detail are.
+const (
+	Action   Kind = "action"   // the call; the reason if it was stopped
+	Step     Kind = "step"     // its name; its value; its formula, or "given" if it was pinned
+	Roll     Kind = "roll"     // the dice, deck or list; the result; the faces
+	Stat     Kind = "stat"     // a stat, a trait's value or a table's row; its value
+	Modifier Kind = "modifier" // the trait; the value after it; the change, such as "+2"
+	Skipped  Kind = "skipped"  // the trait; nothing; why it did not apply
+	Bound    Kind = "bound"    // "min" or "max"; the bound
+	Hook     Kind = "hook"     // the trait; nothing; its header
+	Effect   Kind = "effect"   // what changed; its new value; its old value
+	Note     Kind = "note"     // something else that happened, in words
+	Say      Kind = "say"      // the text
+	Event    Kind = "event"    // its name
+	Round    Kind = "round"    // nothing; its number
+	Turn     Kind = "turn"     // the unit
+)
+
+// A Node is one thing that happened, and what happened inside it.
+type Node struct {
+	Kind     Kind
+	Label    string
+	Value    value.Value
+	Detail   string
+	Pos      diag.Pos
+	Children []*Node
+}
+
+// mostNodes keeps a long loop from filling memory with its own account.
+const mostNodes = 200_000
+
+// A Recorder builds a tree of nodes.
+type Recorder struct {
+	Root  Node
+	open  []*Node
+	count int
+}
+
+func (r *Recorder) innermost() *Node {
+	if len(r.open) == 0 {
+		return &r.Root
+	}
+	return r.open[len(r.open)-1]
+}
+
+// Add records a node inside the open one.
+func (r *Recorder) Add(node *Node) *Node {
+	switch r.count++; {
+	case r.count < mostNodes:
+		r.innermost().Children = append(r.innermost().Children, node)
+	case r.count == mostNodes:
+		r.Root.Children = append(r.Root.Children, &Node{Kind: Note, Label: "the rest is too long to tell"})
+	}
+	return node
+}
+
+// Full reports whether the recorder has stopped keeping nodes.
+func (r *Recorder) Full() bool { return r.count >= mostNodes }
+
+// Open records a node, and puts what follows inside it.
+func (r *Recorder) Open(node *Node) *Node {
+	r.open = append(r.open, r.Add(node))
+	return node
+}
+
+// Close ends the open node. An event in which nothing happened is dropped.
+func (r *Recorder) Close() {
+	node := r.innermost()
+	r.open = r.open[:len(r.open)-1]
+	if siblings := &r.innermost().Children; node.Kind == Event && len(node.Children) == 0 && !r.Full() {
+		*siblings = (*siblings)[:len(*siblings)-1]
+	}
+}
+
+// A Mark is a moment in a recording.
+type Mark struct{ depth, children int }
+
+// Mark returns the present moment.
+func (r *Recorder) Mark() Mark { return Mark{len(r.open), len(r.innermost().Children)} }
+
+// Since returns the nodes that follow mark at its depth.
+func (r *Recorder) Since(mark Mark) []*Node { return r.innermost().Children[mark.children:] }
+
+// Rollback forgets what has been recorded since mark.
+func (r *Recorder) Rollback(mark Mark) {
+	r.open = r.open[:mark.depth]
+	r.innermost().Children = r.innermost().Children[:mark.children]
+}
+
+// Line returns the node in words, without its place.
+func (n *Node) Line() string {
+	with := func(text, format string) string {
+		if n.Detail == "" {
+			return text
+		}
+		return text + fmt.Sprintf(format, n.Detail)
+	}
+	switch n.Kind {
+	case Action:
+		return with(n.Label, ", stopped: %s")
+	case Step:
+		return with(n.Label+" = "+n.Value.Quoted(), "  (%s)")
+	case Roll:
+		return with(n.Label+" → "+n.Value.Quoted(), "  [%s]")
+	case Stat:
+		return n.Label + " = " + n.Value.Quoted()
+	case Modifier:
+		return n.Label + " " + n.Detail
+	case Skipped:
+		return n.Label + " does not apply: " + n.Detail
+	case Bound:
+		return "kept to its " + n.Label + " of " + n.Value.String()
+	case Hook:
+		return strings.TrimPrefix(n.Label+": "+n.Detail, ": ")
+	case Effect:
+		return n.Label + ": " + n.Detail + " → " + n.Value.Quoted()
+	case Say:
+		return "“" + n.Label + "”"
+	case Round:
+		return "round " + n.Value.String()
+	case Turn:
+		return "turn of " + n.Label
+	}
+	return n.Label
+}
+
+// Text returns nodes as an indented account, with the file and line of each rule.
+func Text(nodes []*Node) string {
+	var out strings.Builder
+	var write func(nodes []*Node, indent string)
+	write = func(nodes []*Node, indent string) {
+		for _, node := range nodes {
+			out.WriteString(indent + node.Line())
+			if node.Pos.Known() && slices.Contains([]Kind{Modifier, Skipped, Hook}, node.Kind) {
+				out.WriteString("  " + node.Pos.FileLine())
+			}
+			out.WriteByte('\n')
+			write(node.Children, indent+"  ")
+		}
+	}
+	write(nodes, "")
+	return strings.TrimSuffix(out.String(), "\n")
+}
+
+// Faces returns the dice that a step's own formula rolled or, if it was redone, last rolled.
+func (n *Node) Faces() string {
+	var faces []string
+	for _, child := range n.Children {
+		switch {
+		case child.Kind == Roll && child.Detail != "":
+			faces = append(faces, child.Detail)
+		case child.Kind == Modifier && strings.HasPrefix(child.Detail, "="):
+			faces = []string{child.Faces()}
+		case child.Kind == Hook:
+			for _, inner := range child.Children {
+				if inner.Kind == Step && inner.Label == n.Label {
+					faces = []string{inner.Faces()}
+				}
+			}
+		}
+	}
+	return strings.Join(faces, "; ")
+}
+
+// Modifiers returns what changed a step, such as "Weapon +1, Armor -2".
+func (n *Node) Modifiers() string {
+	var changes []string
+	for _, child := range n.Children {
+		switch {
+		case child.Kind == Modifier && child.Detail != "+0" && child.Detail != "-0":
+			changes = append(changes, child.Line())
+		case child.Kind == Hook:
+			for _, inner := range child.Children {
+				if (inner.Kind == Effect || inner.Kind == Step) && inner.Label == n.Label {
+					changes = append(changes, child.Label+" → "+inner.Value.String())
+				}
+			}
+		}
+	}
+	return strings.Join(changes, ", ")
+}

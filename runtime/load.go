@@ -1,0 +1,179 @@
+// Package runtime is how a Go program embeds Cowl: load a [Ruleset], start a [Game], and evaluate.
+//
+// A Ruleset is immutable and may be shared; a Game belongs to one goroutine. Nothing here panics, exits or prints.
+// An error that the rules or their input cause is a [diag.List] or a [*diag.Diagnostic], with a place and a stable code;
+// [diag.All] turns either into a list.
+package runtime
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/limit"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/stdlib"
+)
+
+// A Source is one layer of rules.
+type Source struct {
+	add func(context.Context, *Loader, *link.Stack) *link.Layer
+}
+
+// Named is one of the rulesets in the [Loader]'s Library.
+func Named(name string) Source {
+	return Source{func(ctx context.Context, _ *Loader, stack *link.Stack) *link.Layer {
+		return stack.AddNamed(ctx, name, diag.Pos{})
+	}}
+}
+
+// Path is a file or folder on this machine. Its rules may use other paths.
+func Path(path string) Source { return at(link.Disk, filepath.ToSlash(filepath.Clean(path))) }
+
+// FS is a file or folder in fsys, which is all that its rules can see besides the Library.
+func FS(fsys fs.FS, path string) Source { return at(&link.Volume{FS: fsys}, path) }
+
+func at(volume *link.Volume, path string) Source {
+	return Source{func(ctx context.Context, _ *Loader, stack *link.Stack) *link.Layer {
+		return stack.Add(ctx, link.Place{Volume: volume, Path: path}, diag.Pos{})
+	}}
+}
+
+// Text is rules given directly, as a layer over all those before it. Messages call it name.
+func Text(name, text string) Source {
+	return Source{func(ctx context.Context, l *Loader, stack *link.Stack) *link.Layer {
+		items, faults := parse(name, text, stack.Limits)
+		stack.Faults = append(stack.Faults, faults...)
+		return stack.AddItems(ctx, name, items, l.folder(), true)
+	}}
+}
+
+func parse(name, text string, limits limit.Limits) ([]lang.Item, diag.List) {
+	if len(text) > limits.FileBytes {
+		return nil, diag.List{limit.Exceeded(limits.FileBytes, "bytes in a file")}
+	}
+	source, err := diag.Decode(name, []byte(text))
+	if err != nil {
+		return nil, diag.All(err)
+	}
+	return lang.Parse(source, limits)
+}
+
+// A Function is one that the host adds to the language. A ruleset's own names hide it.
+type Function struct {
+	// Signature names it and its parameters, such as "weather(city, day?)". One that ends in "?" may be left out.
+	Signature string
+	About     string
+	// Call must give the same result for the same arguments and change nothing, or odds, undo and replays will be wrong.
+	// A simulation calls it from several goroutines. It must not keep args.
+	Call func(ctx context.Context, args []value.Value) (value.Value, error)
+}
+
+// A Loader reads rules. Its zero value is ready to use, and knows no built-in rulesets.
+type Loader struct {
+	// Library has a folder for each ruleset that [Named] and a bare use may load.
+	Library fs.FS
+	Limits  limit.Limits
+	// Settings changes settings by name. Each value is an expression; for a setting that is a text, quotes are optional.
+	Settings  map[string]string
+	Functions []Function
+	// ReadFiles lets [Text] and evaluated code use paths, from the working folder. Otherwise they reach only the Library.
+	ReadFiles bool
+}
+
+func (l *Loader) folder() link.Place {
+	if l.ReadFiles {
+		return link.Place{Volume: link.Disk, Path: "."}
+	}
+	return link.Place{}
+}
+
+// Load reads sources as layers, lowest first, and reports all of their errors at once.
+func (l Loader) Load(ctx context.Context, sources ...Source) (rules *Ruleset, err error) {
+	defer contain(&err)
+	stack := &link.Stack{Limits: l.Limits.OrDefaults()}
+	if l.Library != nil {
+		stack.Library = &link.Volume{FS: l.Library}
+	}
+	base := &Ruleset{loader: l}
+	for _, source := range sources {
+		if base.top = source.add(ctx, &l, stack); base.top == nil {
+			return nil, stack.Faults.Sorted()
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(l.Settings)) {
+		Text("setting "+name, settingPatch(stack, name, l.Settings[name])).add(ctx, &l, stack)
+	}
+	return base.over(stack)
+}
+
+func settingPatch(stack *link.Stack, name, expression string) string {
+	if !strings.HasPrefix(expression, `"`) && isTextSetting(stack, name) {
+		expression = value.Text(expression).Quoted()
+	}
+	return fmt.Sprintf("patch setting %s = %s", bind.Word(name), expression)
+}
+
+func isTextSetting(stack *link.Stack, name string) bool {
+	for _, layer := range stack.Layers {
+		for _, item := range layer.Items {
+			if v, ok := item.(*lang.Value); ok && v.Keyword == "setting" && value.Fold(v.Name.Text) == value.Fold(name) {
+				literal, ok := v.Value.(*lang.Literal)
+				return ok && literal.Value.Kind() == value.KindText
+			}
+		}
+	}
+	return false
+}
+
+// over returns the rules of a stack, loaded in the same way as r.
+func (r *Ruleset) over(stack *link.Stack) (*Ruleset, error) {
+	// With a layer unread, every name that it declares would be reported missing as well.
+	if stack.Incomplete {
+		return nil, stack.Faults.Sorted()
+	}
+	program, linkFaults := link.Link(stack)
+	bound, bindFaults := bind.Bind(program, stack.Limits, r.loader.hosted())
+	faults := slices.Concat(stack.Faults, linkFaults, bindFaults).Sorted()
+	if faults.Failed() {
+		return nil, slices.DeleteFunc(faults, func(d *diag.Diagnostic) bool { return d.Warning })
+	}
+	next := &Ruleset{loader: r.loader, top: r.top, stack: stack, bound: bound, warnings: faults}
+	return next, next.checkSettings()
+}
+
+func (l *Loader) hosted() []*bind.BuiltIn {
+	var hosted []*bind.BuiltIn
+	for _, function := range l.Functions {
+		builtIn := bind.NewBuiltIn("From the host", stdlib.Function{
+			Signature: function.Signature, About: function.About,
+			Call: func(meter *limit.Meter, args []value.Value) (value.Value, error) {
+				return function.Call(meter.Context(), args)
+			},
+		}, 0)
+		builtIn.Hosted, hosted = true, append(hosted, builtIn)
+	}
+	return hosted
+}
+
+// contain keeps a bug in Cowl from taking its host down.
+func contain(err *error) {
+	if caught := recover(); caught != nil {
+		if onBug != nil {
+			onBug(caught)
+		}
+		*err = diag.New(diag.Pos{}, diag.Internal, "Cowl itself went wrong here; the fault is not in your rules").
+			WithFix("please report it, with the rules and the command")
+	}
+}
+
+// onBug lets this package's tests see a panic that contain would hide.
+var onBug func(caught any)

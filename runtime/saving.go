@@ -1,0 +1,134 @@
+package runtime
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/limit"
+	"github.com/cowl-lang/cowl/runtime/internal/resolve"
+	"github.com/cowl-lang/cowl/runtime/internal/save"
+)
+
+const (
+	saveFormat = "cowl saved game"
+	// saveVersion rises when an older Cowl would misread a save. Every earlier version must still open.
+	saveVersion = 1
+)
+
+type saveHeader struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+}
+
+type savedGame struct {
+	// Rules is a digest of the rules that are not built in. Built-in rules may be corrected from one release to the next,
+	// and a save must outlive that, so they are listed only by name.
+	Rules    string          `json:"rules"`
+	BuiltIn  []string        `json:"built_in,omitempty"`
+	Declared []string        `json:"declared,omitempty"`
+	Chance   *resolve.Chance `json:"chance"`
+	State    *save.Snapshot  `json:"state"`
+}
+
+type saveFile struct {
+	saveHeader
+	Checksum string          `json:"checksum"`
+	Game     json.RawMessage `json:"game"`
+}
+
+// checksum is of the JSON's tokens, so that an editor or a mail program may change its spacing.
+func checksum(game json.RawMessage) (string, error) {
+	compact, err := json.Marshal(game)
+	sum := sha256.Sum256(compact)
+	return hex.EncodeToString(sum[:]), err
+}
+
+// Save returns the whole game as JSON: its state, its generator, and what has been declared in it.
+// The rules that it was loaded from are not included.
+func (g *Game) Save(ctx context.Context) ([]byte, error) {
+	snapshot, err := g.snapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	saved := savedGame{Declared: g.declared, Chance: g.loop.Chance, State: snapshot}
+	saved.Rules, saved.BuiltIn = g.base.stack.Fingerprint()
+	file := saveFile{saveHeader: saveHeader{saveFormat, saveVersion}}
+	if file.Game, err = json.Marshal(saved); err != nil {
+		return nil, err
+	}
+	if file.Checksum, err = checksum(file.Game); err != nil {
+		return nil, err
+	}
+	data, err := json.MarshalIndent(file, "", " ")
+	if most := g.rules.stack.Limits.FileBytes; len(data) >= most {
+		return nil, limit.Exceeded(most, "bytes in a saved game")
+	}
+	return append(data, '\n'), err
+}
+
+func saveError(format string, args ...any) *diag.Diagnostic {
+	return diag.New(diag.Pos{}, diag.Save, format, args...)
+}
+
+func readSave(data []byte, limits limit.Limits) (*savedGame, error) {
+	if len(data) > limits.FileBytes {
+		return nil, limit.Exceeded(limits.FileBytes, "bytes in a saved game")
+	}
+	damaged := saveError("this saved game is damaged, or is not a saved game")
+	text, err := diag.Decode("the saved game", data)
+	var file saveFile
+	if err != nil || json.Unmarshal([]byte(text.Text), &file.saveHeader) != nil || file.Format != saveFormat || file.Version < 1 {
+		return nil, damaged
+	}
+	if file.Version > saveVersion {
+		return nil, saveError("this game was saved by a newer Cowl, in format %d", file.Version).WithFix("update Cowl to open it")
+	}
+	var saved savedGame
+	if json.Unmarshal([]byte(text.Text), &file) != nil || json.Unmarshal(file.Game, &saved) != nil || saved.Chance == nil || saved.State == nil {
+		return nil, damaged
+	}
+	if sum, err := checksum(file.Game); err != nil || sum != file.Checksum {
+		return nil, damaged
+	}
+	return &saved, nil
+}
+
+// Restore replaces the game with one that [Game.Save] wrote under the same rules. Playing on from there gives the same
+// results as never stopping.
+func (g *Game) Restore(ctx context.Context, data []byte) error {
+	return g.atomically(func() error {
+		saved, err := readSave(data, g.base.stack.Limits)
+		if err != nil {
+			return err
+		}
+		if err := saved.checkRules(g.base); err != nil {
+			return err
+		}
+		rules, err := redeclared(ctx, g.base, saved.Declared)
+		if err != nil {
+			return err
+		}
+		g.declared, g.ended, saved.Chance.Dice = saved.Declared, nil, g.options.Dice
+		lost, err := g.enter(ctx, rules, saved.State, saved.Chance)
+		if err == nil && len(lost) > 0 {
+			return saveError("the rules have changed since this game was saved: %s", lost[0].Message)
+		}
+		return err
+	})
+}
+
+func (s *savedGame) checkRules(rules *Ruleset) error {
+	digest, builtIn := rules.stack.Fingerprint()
+	if !slices.Equal(builtIn, s.BuiltIn) {
+		return saveError("this game was saved under other rules, built on %v", s.BuiltIn).WithFix("load those rules first")
+	}
+	if digest != s.Rules {
+		return saveError("the rules have changed since this game was saved").
+			WithFix("open it with the files and settings that it was saved with; after that you can change them and reload")
+	}
+	return nil
+}

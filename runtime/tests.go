@@ -1,0 +1,85 @@
+package runtime
+
+import (
+	"context"
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/link"
+)
+
+// A Test is one test block of a ruleset.
+type Test struct {
+	Name string
+	Pos  diag.Pos
+
+	rules *Ruleset
+	test  link.Test
+}
+
+// Tests returns the tests of the last source, and not those of the layers below it.
+func (r *Ruleset) Tests() []Test {
+	var tests []Test
+	for _, test := range r.bound.Program.Tests {
+		if r.top != nil && r.top.Holds(test.Layer) {
+			tests = append(tests, Test{test.Name.Text, test.Pos(), r, test})
+		}
+	}
+	return tests
+}
+
+// prepare binds the test, over its own declarations if it has any.
+func (t Test) prepare() (rules *Ruleset, code *bind.Code, err error) {
+	defer contain(&err)
+	declarations, statements := split(t.test.Body)
+	if rules = t.rules; len(declarations) > 0 {
+		stack := rules.stack.Fork()
+		stack.AddInside(t.test.Layer, declarations)
+		if rules, err = rules.over(stack); err != nil {
+			return nil, nil, err
+		}
+	}
+	code, faults := rules.bound.Code(statements, nil, true)
+	if !slices.ContainsFunc(statements, hasExpect) {
+		faults = append(faults, diag.New(t.Pos, diag.Expect, "this test expects nothing, so it could never fail").WithFix("add a line like expect a == b"))
+	}
+	if faults.Failed() {
+		return nil, nil, faults.Sorted()
+	}
+	return rules, code, nil
+}
+
+func hasExpect(item lang.Item) (found bool) {
+	lang.Inspect(item, func(node lang.Node) bool {
+		_, isCheck := node.(*lang.Check)
+		found = found || isCheck
+		return !found
+	})
+	return found
+}
+
+// Check returns the errors that would keep the test from running, without running it.
+func (t Test) Check() error {
+	_, _, err := t.prepare()
+	return err
+}
+
+// Run runs the test in a fresh game, and returns why it failed. Dice that it does not script come from the seed.
+// Tests may run at the same time.
+func (t Test) Run(ctx context.Context, seed uint64) error {
+	rules, code, err := t.prepare()
+	if err != nil {
+		return err
+	}
+	g := rules.NewGame(Options{Seed: seed})
+	g.loop.Chance.Strict = true
+	// With the trace on, what the rules say is worked out too, and so is tested.
+	_, err = g.play(ctx, true, func() { g.loop.Prepare(code, nil)() })
+	if faces, cards := g.loop.Chance.Waiting(); err == nil && len(faces)+len(cards) > 0 {
+		return diag.New(t.Pos, diag.Scripted, "this test leaves %d scripted faces and %d cards unused", len(faces), len(cards)).
+			WithFix("script only what is rolled and drawn")
+	}
+	return err
+}
