@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/pflag"
+
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/command"
+)
+
+// sharedFlags are the flags that shape a session, as they were typed.
+type sharedFlags struct {
+	layers, settings, dice, cards []string
+	seed                          string
+}
+
+func (f *sharedFlags) declare(flags *pflag.FlagSet, which command.Shared) {
+	if which&command.RuleFlags != 0 {
+		flags.StringArrayVarP(&f.layers, "rules", "r", nil, "add a layer of rules, built in or on disk, by `NAME|PATH`; repeats")
+		flags.StringArrayVar(&f.settings, "set", nil, "change a setting, as `name=value`; repeats")
+	}
+	if which&command.SeedFlag != 0 {
+		flags.StringVar(&f.seed, "seed", "", "roll from seed `N`, so that the run can be repeated")
+	}
+	if which&command.ScriptFlags != 0 {
+		flags.StringArrayVar(&f.dice, "dice", nil, "the next `FACES` to come up, like 2,4,5")
+		flags.StringArrayVar(&f.cards, "cards", nil, "the next `CARDS` to be drawn, like QH,6C")
+	}
+}
+
+func (f *sharedFlags) apply(s *command.Session) (err error) {
+	s.Rules = command.Rules{Layers: f.layers, Settings: map[string]string{}}
+	for _, setting := range f.settings {
+		name, formula, _ := strings.Cut(setting, "=")
+		if name, formula = strings.TrimSpace(name), strings.TrimSpace(formula); name == "" || formula == "" {
+			return command.Usagef("--set takes name=value, not %q", setting)
+		}
+		s.Rules.Settings[name] = formula
+	}
+	for _, word := range items(f.dice) {
+		face, err := strconv.ParseInt(word, 10, 64)
+		if err != nil {
+			return command.Usagef("--dice takes whole numbers like 2,4,5, not %q", word)
+		}
+		s.Dice = append(s.Dice, face)
+	}
+	s.Cards, s.Seed, s.Seeded = items(f.cards), command.ShortSeed(), f.seed != ""
+	if s.Seeded {
+		if s.Seed, err = strconv.ParseUint(f.seed, 10, 64); err != nil {
+			return command.Usagef("--seed takes a whole number from 0 up, not %q", f.seed)
+		}
+	}
+	return nil
+}
+
+func items(lists []string) []string {
+	return strings.FieldsFunc(strings.Join(lists, ","), func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+}
+
+var flagShaped = regexp.MustCompile(`^(--$|--\pL|-\pL$|-\pL=)`)
+
+// shieldCode puts a space before each word that starts with a minus but is no flag, so that it is read as code.
+func shieldCode(words []string, flags *pflag.FlagSet) {
+	for i := 0; i < len(words) && words[i] != "--"; i++ {
+		word := words[i]
+		if !strings.HasPrefix(word, "-") || word == "-" {
+			continue
+		}
+		flag, joined := flags.Lookup(strings.TrimLeft(word, "-")), false
+		if flag == nil && word[1] != '-' {
+			flag, joined = flags.ShorthandLookup(word[1:2]), len(word) > 2
+		}
+		switch {
+		case flag != nil && !joined:
+			if flag.NoOptDefVal == "" {
+				i++ // its value
+			}
+		case flagShaped.MatchString(word):
+		case flag == nil || flag.NoOptDefVal != "" || strings.ContainsAny(word, "( "):
+			words[i] = " " + word
+		}
+	}
+}

@@ -1,0 +1,75 @@
+// Package command holds what Cowl can be told to do, for the command line and the REPL alike.
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/pflag"
+)
+
+// All returns every command, in the order that help lists them.
+func All() []Command {
+	return []Command{
+		roll,
+		odds,
+		sheet,
+		fight,
+		list,
+		check,
+		test,
+	}
+}
+
+// A Place is where a command is offered.
+type Place int
+
+// The places.
+const (
+	CLI Place = 1 << iota
+	REPL
+)
+
+// Shared is a set of the command line's flags that shape a Session.
+type Shared int
+
+// The shared flags.
+const (
+	RuleFlags   Shared = 1 << iota // -r and --set
+	SeedFlag                       // --seed
+	ScriptFlags                    // --dice and --cards
+	GameFlags   = RuleFlags | SeedFlag | ScriptFlags
+)
+
+// A Command is one thing that can be asked for, as "cowl name" or ":name".
+type Command struct {
+	Name    string
+	Aliases []string
+	// Args shows the arguments. One that ends in "..." may repeat. Otherwise the words are joined into a single
+	// argument, which may start with a minus. It is required unless it is in brackets.
+	Args                 string
+	Short, Long, Example string
+	In                   Place
+	Shared               Shared
+	// Setup declares the command's own flags, afresh for each run.
+	Setup func(flags *pflag.FlagSet) Run
+}
+
+// Run does a command's work. Unless its Args may repeat, args has exactly one item, which is "" if nothing was given.
+type Run func(ctx context.Context, s *Session, args []string) error
+
+// ErrReported is a failure that the command has already explained.
+var ErrReported = errors.New("failed")
+
+// A UsageError is a wrong call, as opposed to a fault in the rules.
+type UsageError string
+
+func (e UsageError) Error() string { return string(e) }
+
+// Usagef returns a UsageError.
+func Usagef(format string, args ...any) error { return UsageError(fmt.Sprintf(format, args...)) }
+
+func jsonFlag(flags *pflag.FlagSet, to *bool) {
+	flags.BoolVar(to, "json", false, "print the result as JSON")
+}

@@ -1,0 +1,79 @@
+package command
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/rulesets"
+	"github.com/cowl-lang/cowl/runtime"
+)
+
+// defaultRuleset is loaded when nothing else is asked for.
+const defaultRuleset = "supers3d6"
+
+// Rules say which rules to load.
+type Rules struct {
+	Layers   []string // built-in names and paths, lowest first
+	Settings map[string]string
+}
+
+// With returns the same rules with more layers on top.
+func (r Rules) With(layers ...string) Rules {
+	return Rules{slices.Concat(r.Layers, layers), r.Settings}
+}
+
+// Names returns the layers, or the default ruleset if there are none.
+func (r Rules) Names() []string {
+	if len(r.Layers) == 0 {
+		return []string{defaultRuleset}
+	}
+	return r.Layers
+}
+
+// Load reads the rules afresh.
+func (r Rules) Load(ctx context.Context) (*runtime.Ruleset, error) {
+	var sources []runtime.Source
+	for _, layer := range r.Names() {
+		sources = append(sources, sourceOf(layer))
+	}
+	return runtime.Loader{Library: rulesets.Library(), Settings: r.Settings, ReadFiles: true}.Load(ctx, sources...)
+}
+
+// flags returns the words that ask for these rules on a command line.
+func (r Rules) flags() (words []string) {
+	for _, layer := range r.Layers {
+		words = append(words, "-r", shellWord(layer))
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Settings)) {
+		words = append(words, "--set", shellWord(name+"="+r.Settings[name]))
+	}
+	return words
+}
+
+// BuiltIn returns the names of the rulesets that come with Cowl.
+func BuiltIn() (names []string) {
+	entries, _ := fs.ReadDir(rulesets.Library(), ".") // embedded, so it cannot fail
+	for _, entry := range entries {
+		if entry.IsDir() {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
+// sourceOf takes a bare word for a built-in's name, unless only a file or folder has that name.
+func sourceOf(layer string) runtime.Source {
+	if slices.Contains(BuiltIn(), layer) || !strings.ContainsAny(layer, `./\`) && !exists(layer) {
+		return runtime.Named(layer)
+	}
+	return runtime.Path(layer)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

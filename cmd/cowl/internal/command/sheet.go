@@ -1,0 +1,82 @@
+package command
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime"
+)
+
+var sheet = Command{
+	Name: "sheet", Args: "NAME", In: CLI | REPL, Shared: RuleFlags,
+	Short: "Show a character's values, costs and problems",
+	Example: `cowl sheet -r examples/brawl Dr. Volt
+cowl sheet -r examples/brawl --json Ace`,
+	Setup: func(flags *pflag.FlagSet) Run {
+		options := new(sheetOptions)
+		jsonFlag(flags, &options.json)
+		return onGame(options.run)
+	},
+}
+
+type sheetOptions struct{ json bool }
+
+func (o *sheetOptions) run(ctx context.Context, s *Session, game *runtime.Game, name string) error {
+	found, err := game.Sheet(ctx, unquoted(name))
+	switch {
+	case err != nil:
+		return err
+	case o.json:
+		return s.Out.JSON(sheetAsJSON(found))
+	}
+	report.Sheet(s.Out, found)
+	return nil
+}
+
+func unquoted(name string) string {
+	if len(name) > 2 && strings.Count(name, `"`) == 2 && name[0] == '"' && name[len(name)-1] == '"' {
+		return name[1 : len(name)-1]
+	}
+	return name
+}
+
+type sheetJSON struct {
+	Name     string                 `json:"name"`
+	Noun     string                 `json:"noun"`
+	Values   map[string]value.Value `json:"values"`
+	Entries  []entryJSON            `json:"entries"`
+	Spent    value.Value            `json:"spent"`
+	Problems []string               `json:"problems"`
+}
+
+type entryJSON struct {
+	Noun   string      `json:"noun"`
+	Name   string      `json:"name"`
+	Label  string      `json:"label,omitempty"`
+	Level  value.Value `json:"level"`
+	Price  value.Value `json:"price"`
+	Inside []entryJSON `json:"inside,omitempty"`
+}
+
+func sheetAsJSON(found runtime.Sheet) sheetJSON {
+	shape := sheetJSON{found.Name, found.Noun, map[string]value.Value{}, entriesAsJSON(found.Entries), found.Spent, []string{}}
+	for _, stat := range found.Stats {
+		shape.Values[stat.Name] = stat.Value
+	}
+	for _, problem := range found.Problems {
+		shape.Problems = append(shape.Problems, problem.Message)
+	}
+	return shape
+}
+
+func entriesAsJSON(entries []runtime.Entry) []entryJSON {
+	shapes := make([]entryJSON, len(entries))
+	for i, e := range entries {
+		shapes[i] = entryJSON{e.Noun, e.Name, e.Label, e.Level, e.Price, entriesAsJSON(e.Inside)}
+	}
+	return shapes
+}

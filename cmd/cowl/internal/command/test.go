@@ -1,0 +1,109 @@
+package command
+
+import (
+	"context"
+	goruntime "runtime"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/runtime"
+)
+
+var test = Command{
+	Name: "test", Args: "[PATH...]", In: CLI, Shared: RuleFlags,
+	Short: "Run the tests in some rules",
+	Long: `Run the tests in each PATH, and not those of the layers below it.
+Each PATH is a file, a folder or a built-in ruleset, and is loaded by itself over any -r.`,
+	Example: `cowl test examples/brawl
+cowl test -v --run armor house.cowl`,
+	Setup: func(flags *pflag.FlagSet) Run {
+		options := new(testOptions)
+		flags.Uint64Var(&options.seed, "seed", 1, "roll the dice that a test does not script from seed `N`")
+		flags.StringVar(&options.only, "run", "", "run only the tests whose name contains `TEXT`")
+		flags.BoolVarP(&options.verbose, "verbose", "v", false, "name the tests that pass too")
+		return options.run
+	},
+}
+
+type testOptions struct {
+	seed    uint64
+	only    string
+	verbose bool
+}
+
+func (o *testOptions) run(ctx context.Context, s *Session, paths []string) error {
+	tests, complete := o.gather(ctx, s, paths)
+	if len(tests) == 0 && !complete {
+		return ErrReported
+	}
+	failed := 0
+	for i, outcome := range runTests(ctx, tests, o.seed) {
+		switch err := <-outcome; {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case err != nil:
+			failed++
+			s.Out.In(report.Red).Linef("FAIL  %s (%s)", tests[i].Name, tests[i].Pos.FileLine())
+			s.Err.Faults(diag.All(err))
+		case o.verbose:
+			s.Out.Linef("ok    %s", tests[i].Name)
+		}
+	}
+	if s.Out.In(report.Bold).Linef("%d passed, %d failed", len(tests)-failed, failed); failed > 0 || !complete {
+		return ErrReported
+	}
+	return nil
+}
+
+// gather returns the tests to run, and whether the paths all loaded and had any.
+func (o *testOptions) gather(ctx context.Context, s *Session, paths []string) (tests []runtime.Test, complete bool) {
+	complete = true
+	for _, target := range targets(s.Rules, paths) {
+		rules, err := target.rules.Load(ctx)
+		if err != nil {
+			s.Err.Faults(diag.All(err))
+			complete = false
+			continue
+		}
+		s.Err.Faults(rules.Warnings())
+		for _, test := range rules.Tests() {
+			if strings.Contains(strings.ToLower(test.Name), strings.ToLower(o.only)) {
+				tests = append(tests, test)
+			}
+		}
+	}
+	if complete && len(tests) == 0 {
+		s.Err.Faults(diag.List{o.noTests()})
+		s.Out.Line("0 passed, 0 failed")
+		return nil, false
+	}
+	return tests, complete
+}
+
+func (o *testOptions) noTests() *diag.Diagnostic {
+	if o.only != "" {
+		return diag.New(diag.Pos{}, diag.Expect, "there are no tests with %q in their name", o.only)
+	}
+	return diag.New(diag.Pos{}, diag.Expect, "there are no tests here").WithFix(`add one, like test "two and two" { expect 2 + 2 == 4 }`)
+}
+
+// runTests starts the tests on every core, and returns where each one's outcome will arrive.
+func runTests(ctx context.Context, tests []runtime.Test, seed uint64) []chan error {
+	outcomes, queue := make([]chan error, len(tests)), make(chan int, len(tests))
+	for i := range tests {
+		outcomes[i] = make(chan error, 1)
+		queue <- i
+	}
+	close(queue)
+	for range goruntime.GOMAXPROCS(0) {
+		go func() {
+			for i := range queue {
+				outcomes[i] <- tests[i].Run(ctx, seed)
+			}
+		}()
+	}
+	return outcomes
+}

@@ -1,0 +1,169 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime"
+)
+
+const (
+	barWidth = 30
+	// mostOddsRows is how many outcomes are listed before neighbours share a row, or the unlikeliest do.
+	mostOddsRows = 60
+	// thinTail is the chance under which the outcomes at one end of a long table share a row.
+	thinTail = 0.0005
+)
+
+// An oddsRow is one outcome, or several that share a line.
+type oddsRow struct {
+	label              string
+	p, atLeast, atMost float64
+	exact              *big.Rat
+}
+
+// Odds writes a distribution as a table with bars. Unless all is true, a long one is condensed.
+func Odds(p Printer, d runtime.Distribution, all bool) {
+	numeric := !slices.ContainsFunc(d.Outcomes, func(o runtime.Outcome) bool { return o.Value.Kind() != value.KindNumber })
+	rows := oddsRows(d.Outcomes, numeric, all)
+	oddsTable(rows, numeric).Print(p)
+	if mean, deviation, ok := d.Moments(); ok && numeric && !math.IsInf(deviation, 0) && !math.IsNaN(deviation) {
+		p.In(Bold).Linef("mean %s, median %s, deviation %s", Decimal(mean), Median(d), Decimal(deviation))
+	}
+	if len(rows) < len(d.Outcomes) {
+		p.In(Dim).Linef("%d outcomes in %d rows; --all lists each one.", len(d.Outcomes), len(rows))
+	}
+	if d.LeftOut > 0 {
+		p.In(Dim).Linef("Left out as too unlikely to follow: %s of the chance.", Percent(d.LeftOut))
+	}
+}
+
+func oddsRows(outcomes []runtime.Outcome, numeric, all bool) []oddsRow {
+	rows := make([]oddsRow, len(outcomes))
+	var below, above float64
+	for i, o := range outcomes {
+		below += o.P
+		rows[i] = oddsRow{label: o.Value.String(), p: o.P, atMost: below, exact: o.Exact}
+	}
+	// Summing from each end keeps the small chances in both tails right.
+	for i, o := range slices.Backward(outcomes) {
+		above += o.P
+		rows[i].atLeast = above
+	}
+	switch {
+	case all || len(rows) <= mostOddsRows:
+		return rows
+	case numeric:
+		return banded(rows)
+	}
+	return likeliest(rows)
+}
+
+// banded gives each thin tail one row, and each of the other rows the same number of outcomes.
+func banded(rows []oddsRow) (bands []oddsRow) {
+	from := max(0, slices.IndexFunc(rows, func(r oddsRow) bool { return r.atMost >= thinTail }))
+	to := slices.IndexFunc(rows, func(r oddsRow) bool { return r.atLeast < thinTail })
+	if to <= from {
+		to = len(rows)
+	}
+	if from > 0 {
+		bands = append(bands, band(rows[:from]))
+	}
+	for chunk := range slices.Chunk(rows[from:to], (to-from+mostOddsRows-1)/mostOddsRows) {
+		bands = append(bands, band(chunk))
+	}
+	if to < len(rows) {
+		bands = append(bands, band(rows[to:]))
+	}
+	return bands
+}
+
+func band(rows []oddsRow) oddsRow {
+	merged := rows[0]
+	for _, row := range rows[1:] {
+		merged.label, merged.atMost, merged.exact = rows[0].label+".."+row.label, row.atMost, nil
+		merged.p += row.p
+	}
+	return merged
+}
+
+func likeliest(rows []oddsRow) []oddsRow {
+	slices.SortStableFunc(rows, func(a, b oddsRow) int { return big.NewFloat(b.p).Cmp(big.NewFloat(a.p)) })
+	rest := band(rows[mostOddsRows-1:])
+	rest.label = fmt.Sprintf("(%d others)", len(rows)-mostOddsRows+1)
+	return append(rows[:mostOddsRows-1], rest)
+}
+
+func oddsTable(rows []oddsRow, numeric bool) *Table {
+	table := &Table{Align: "lrrr", Header: []string{"value", "chance", "", "", "", ""}}
+	if numeric {
+		table.Align, table.Header[2], table.Header[3] = "rrrr", "at least", "at most"
+	}
+	var tallest float64
+	for _, row := range rows {
+		tallest = max(tallest, row.p)
+	}
+	for _, row := range rows {
+		cells := []string{row.label, Percent(row.p), "", "", Bar(row.p, tallest), ""}
+		if numeric {
+			cells[2], cells[3] = Percent(row.atLeast), Percent(row.atMost)
+		}
+		if row.exact != nil {
+			table.Header[5], cells[5] = "exactly", row.exact.RatString()
+		}
+		table.Add(cells...)
+	}
+	return table
+}
+
+// Median returns the lowest value that at least half of the chance is at or under.
+func Median(d runtime.Distribution) value.Value {
+	const half = 0.5 - 1e-12 // the chances are floats
+	var below float64
+	for _, o := range d.Outcomes {
+		if below += o.P; below >= half {
+			return o.Value
+		}
+	}
+	return value.Value{}
+}
+
+// Bar draws x, on a scale where most fills the bar.
+func Bar(x, most float64) string {
+	if most <= 0 {
+		return ""
+	}
+	return strings.Repeat("█", int(math.Round(x/most*barWidth)))
+}
+
+// Percent returns a chance, and never rounds what is merely unlikely to 0% or what is merely likely to 100%.
+func Percent(p float64) string {
+	switch {
+	case p == 0:
+		return "0%"
+	case p >= 1-1e-13:
+		return "100%"
+	case p >= 0.99995:
+		return ">99.99%"
+	case p < 0.0001:
+		return strconv.FormatFloat(100*p, 'g', 2, 64) + "%"
+	}
+	return fmt.Sprintf("%.2f%%", 100*p)
+}
+
+// Decimal returns x to at most four places.
+func Decimal(x float64) string {
+	text := strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(x, 'f', 4, 64), "0"), ".")
+	switch size := math.Abs(x); {
+	case size < 1e-12:
+		return "0"
+	case size < 0.001 || size >= 1e12:
+		return strconv.FormatFloat(x, 'g', 5, 64)
+	}
+	return text
+}
