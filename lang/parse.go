@@ -105,7 +105,8 @@ func keywordOf(line []token) string {
 		return first
 	case reservedToken, punctToken, luaToken:
 		isCheck := first == "require" || first == "expect"
-		if isCheck && !second.is(".") && !second.among(assignments) || first == "use" && second.is(".") && second.start > line[0].end {
+		if isCheck && !second.is(".") && !second.among(assignments) || first == "drop" && (second.is("if") || second.is("for")) ||
+			first == "use" && second.is(".") && second.start > line[0].end {
 			return first
 		}
 	case blockToken:

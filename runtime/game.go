@@ -37,6 +37,8 @@ type Question struct {
 	Who     string        // the unit whose choice it is; "" for the GM's
 	Side    string        // that unit's side, in a fight
 	Secret  bool
+	// SoFar is what has happened in this call up to now, with [Options.Trace]. Steps that are not finished may lack values.
+	SoFar Trace
 }
 
 // A Game is one table's state: its units, decks, variables, dice and any fight. It belongs to one goroutine.
@@ -82,6 +84,9 @@ func (g *Game) newLoop(rules *Ruleset, chance *resolve.Chance) *fight.Loop {
 	if ask := g.options.Ask; ask != nil {
 		loop.Ask = func(q resolve.Question) (value.Value, error) {
 			question := Question{Text: q.Text, Default: q.Default, Choices: slices.Clone(q.Choices), Secret: q.Secret}
+			if loop.Trace != nil {
+				question.SoFar = traceOf(loop.Trace.Root.Children)
+			}
 			if q.Who != nil {
 				question.Who, question.Side = q.Who.Name(), q.Who.Side()
 			}
@@ -126,6 +131,21 @@ func (g *Game) FixCards(names ...string) error {
 	return nil
 }
 
+// Scripted returns the scripted faces and cards that have not been used.
+func (g *Game) Scripted() (faces []int64, cards []string) {
+	faces, waiting := g.loop.Chance.Waiting()
+	for _, scripted := range waiting {
+		cards = append(cards, scripted.Code())
+	}
+	return slices.Clone(faces), cards
+}
+
+// ClearScript forgets the scripted faces and cards that have not been used.
+func (g *Game) ClearScript() { g.loop.Chance.ClearScript() }
+
+// Rolled reports whether the generator has been used since it was seeded.
+func (g *Game) Rolled() bool { return g.loop.Chance.Rolled() }
+
 func (g *Game) checkpoint() checkpoint {
 	return checkpoint{g.position, g.loop.Mark(), g.loop.Chance.ChanceState}
 }
@@ -146,6 +166,9 @@ func (g *Game) Undo() bool {
 	}
 	return last >= 0
 }
+
+// UndoDepth returns how many calls [Game.Undo] could take back. A call that changed nothing is not among them.
+func (g *Game) UndoDepth() int { return len(g.history) }
 
 // atomically makes change one step: all of it happens or none, and one Undo takes it back.
 func (g *Game) atomically(change func() error) (err error) {

@@ -23,6 +23,7 @@ type Happening struct {
 	//	hook      the trait                          its header
 	//	effect    what changed      its new value    its old value
 	//	note      what else happened
+	//	ask       the question      the answer, unless it is secret
 	//	say       what the rules said
 	//	event     its name
 	//	round                       its number       (what follows belongs to that round)
@@ -32,19 +33,21 @@ type Happening struct {
 	Value  value.Value
 	Detail string
 	Pos    diag.Pos // of the rule, where there is one
+	// Hidden marks what a telling at the table leaves out: resets, the rules' bookkeeping, and secret choices.
+	Hidden bool
 	Inside Trace
 }
 
 func traceOf(nodes []*trace.Node) Trace {
 	var happenings Trace
 	for _, n := range nodes {
-		happenings = append(happenings, &Happening{string(n.Kind), n.Label, n.Value, n.Detail, n.Pos, traceOf(n.Children)})
+		happenings = append(happenings, &Happening{string(n.Kind), n.Label, n.Value, n.Detail, n.Pos, n.Hidden, traceOf(n.Children)})
 	}
 	return happenings
 }
 
 func (h *Happening) node() *trace.Node {
-	return &trace.Node{Kind: trace.Kind(h.Kind), Label: h.Label, Value: h.Value, Detail: h.Detail, Pos: h.Pos}
+	return &trace.Node{Kind: trace.Kind(h.Kind), Label: h.Label, Value: h.Value, Detail: h.Detail, Pos: h.Pos, Hidden: h.Hidden}
 }
 
 func (t Trace) nodes() []*trace.Node {

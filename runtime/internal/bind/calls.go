@@ -269,7 +269,7 @@ func (s *scope) argument(arg lang.Expr, want string) *Node {
 	case "track":
 		// A trait's own track has no bare name to pass, so its word stands for itself.
 		if name, ok := arg.(*lang.Name); ok && s.findLocal(name.Text) == nil && s.stepSlot(name.Text) < 0 && s.traitTracks[name.Text] {
-			s.readFields[value.Fold(name.Text)] = true
+			s.readValues[value.Fold(name.Text)] = true
 			return constant(value.Text(name.Text), name)
 		}
 	}

@@ -68,7 +68,11 @@ func isState(thing Declared) bool { return is[*Global](thing) && thing.Header().
 
 func (s *scope) member(owner *Node, name *lang.Name, syntax lang.Node) *Node {
 	member := s.Member(name.Text)
-	s.readFields[value.Fold(name.Text)] = true
+	if folded := value.Fold(name.Text); owner.known.sort == heldSort || owner.known.sort == thingSort {
+		s.readValues[folded] = true
+	} else if owner.known.sort != unitSort {
+		s.readFields[folded] = true
+	}
 	s.checkMember(owner.known, name)
 	n := &Node{Op: Field, Ref: member, Kids: []*Node{owner}, Syntax: syntax, Pos: name.Pos()}
 	if isView := member.Property == "base" || member.Property == "full"; isView && member.Stat == nil && owner.known.sort == unitSort {
@@ -129,6 +133,9 @@ func namesOf[T value.Thing](things []T) []string {
 }
 
 func (b *binder) checkLooseFields() {
+	if slices.ContainsFunc(b.faults, func(fault *diag.Diagnostic) bool { return fault.Code == diag.Dropped }) {
+		return // the fields of what was dropped are gone too
+	}
 	for _, name := range b.looseFields {
 		if found, _ := b.fields.Find(name.Text, nil); len(found) == 0 && !b.luaFields[value.Fold(name.Text)] && !b.Rules.luaFields[value.Fold(name.Text)] {
 			b.missing(name, "stat, step or value", b.fields.Spellings(nil))
@@ -138,11 +145,15 @@ func (b *binder) checkLooseFields() {
 
 // mentions is what the rules read, by folded name, so that the rest can be warned of.
 type mentions struct {
-	readFields map[string]bool
+	readValues map[string]bool // of traits, and settings
+	readSteps  map[string]bool
+	readFields map[string]bool // of owners that could be anything
 	luaFields  map[string]bool
 }
 
-func newMentions() mentions { return mentions{map[string]bool{}, map[string]bool{}} }
+func newMentions() mentions {
+	return mentions{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+}
 
 // Fields returns every name that may follow a dot.
 func (r *Rules) Fields() []string { return slices.Sorted(r.fields.Spellings(nil)) }

@@ -151,7 +151,7 @@ func (s *scope) step(slot int, at lang.Node) *Node {
 			fault.WithFix("a rule sees only the steps before its own; use after %s.%s { … }", s.action.name, step.Name)
 		}
 	}
-	s.readFields[value.Fold(step.Name)] = true
+	s.readSteps[value.Fold(step.Name)] = true
 	n := &Node{Op: StepValue, Slot: slot, Syntax: at, Pos: at.Pos(), known: s.stepTypes[slot]}
 	if step.IsParam && slot == ActorSlot {
 		n.known = Type{sort: unitSort}
@@ -204,7 +204,9 @@ func (s *scope) global(name *lang.Name, want string) *Node {
 func (b *binder) find(name *lang.Name, what string, keep func(Declared) bool) Declared {
 	found, _ := b.Things.Find(name.Text, keep)
 	if len(found) == 0 {
-		b.missing(name, what, b.Things.Spellings(keep))
+		if fault := b.missing(name, what, b.Things.Spellings(keep)); fault.Fix == "" && what == "event" {
+			fault.Fix = "the events are " + strings.Join(namesOf(Events[:]), ", ")
+		}
 		return nil
 	}
 	return b.choose(name, found)
@@ -267,7 +269,7 @@ func (s *scope) thing(name *lang.Name, thing Declared) *Node {
 		n.Op, n.known = NamedUnit, Type{sort: unitSort}
 	case *Global:
 		n.Op = Setting
-		s.readFields[value.Fold(thing.name)] = true
+		s.readValues[value.Fold(thing.name)] = true
 		if isState(thing) {
 			s.errorf(name.Pos(), diag.Misplaced, "%s is a state of the game", name.Text).WithFix("write game.%s", thing.name)
 		}

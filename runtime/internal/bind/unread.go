@@ -21,9 +21,17 @@ func (b *binder) warnUnread(pos diag.Pos, name string, meant iter.Seq[string]) *
 	return warning
 }
 
-func (b *binder) isRead(name string) bool {
+func (b *binder) isRead(name string, plainly map[string]bool) bool {
 	folded := value.Fold(name)
-	return b.readFields[folded] || b.luaFields[folded]
+	return plainly[folded] || b.readFields[folded] || b.luaFields[folded]
+}
+
+// isValueRead does not take x.damage for a read of a trait's damage, if that is also the name of a step or a stat.
+func (b *binder) isValueRead(name string) bool {
+	if b.readSteps[value.Fold(name)] || b.Member(name).Stat != nil {
+		return b.readValues[value.Fold(name)]
+	}
+	return b.isRead(name, b.readValues)
 }
 
 func (s *scope) noteUnreadLocals() {
@@ -55,7 +63,7 @@ func (b *binder) checkUnread() {
 		b.checkUnreadValues(trait)
 	}
 	for _, setting := range b.Settings {
-		if setting != b.RoundLimit && !setting.Decl.Typed && !b.isRead(setting.name) {
+		if setting != b.RoundLimit && !setting.Decl.Typed && !b.isRead(setting.name, b.readValues) {
 			b.warnUnread(setting.Heading.Pos, setting.name, slices.Values(namesOf(b.Settings)))
 		}
 	}
@@ -63,7 +71,7 @@ func (b *binder) checkUnread() {
 		name, steps := added.name.Text, slices.Values(added.action.Shape.Names())
 		fromFight := added.action == b.Initiative && (name == "order" || name == "tiebreak")
 		// An heir may well add a step just for its record, so there it takes a near miss to be suspect.
-		if !b.isRead(name) && !fromFight && (added.action.Decl.Parent == nil || diag.Nearest(name, steps) != "") {
+		if !b.isRead(name, b.readSteps) && !fromFight && (added.action.Decl.Parent == nil || diag.Nearest(name, steps) != "") {
 			b.warnUnread(added.name.Pos(), name, steps)
 		}
 	}
@@ -71,7 +79,7 @@ func (b *binder) checkUnread() {
 
 func (b *binder) checkUnreadValues(trait *Trait) {
 	for _, spec := range trait.Specs[commonSpecs:] {
-		if spec.Kind != Formula || b.isRead(spec.Name) {
+		if spec.Kind != Formula || b.isValueRead(spec.Name) {
 			continue
 		}
 		// What a noun declares is a column of its catalogue, and may be there just for people.
@@ -80,6 +88,8 @@ func (b *binder) checkUnreadValues(trait *Trait) {
 			warning := b.warnUnread(spec.Pos, spec.Name, slices.Values(trait.Shape.Names()))
 			if b.Member(spec.Name).Stat != nil {
 				warning.WithFix("to change the holder's %s, write modify self.%s = …", spec.Name, spec.Name)
+			} else if b.readSteps[value.Fold(spec.Name)] {
+				warning.WithFix("to change an action's %s, write modify and the action's name: modify ….%[1]s += 1", spec.Name)
 			}
 		}
 	}

@@ -63,7 +63,7 @@ func (m merger) dropAll(body, changes []lang.Item) []lang.Item {
 			m.doneDrops[drop] = found
 		case !found && !m.doneDrops[drop]:
 			m.report(diag.New(drop.Words.Pos(), diag.Unknown, "there is no %s here to drop", drop.Words.Text).
-				Suggest(drop.Words.Text, slices.Values(stepsSet(body...))))
+				Suggest(drop.Words.Text, slices.Values(stepsSet(slices.Concat(body, changes)...))))
 		}
 	}
 	return body

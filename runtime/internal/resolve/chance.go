@@ -21,7 +21,7 @@ type Chance struct {
 
 // A ChanceState is all that decides the rolls to come. A copy of it takes a game back to them.
 type ChanceState struct {
-	generator            rand.PCG
+	generator, seeded    rand.PCG
 	faces                []int64
 	cards                []card.Card
 	fixedDice, fixedCard bool // something has been scripted
@@ -33,7 +33,16 @@ func (c *Chance) SameAs(before ChanceState) bool {
 }
 
 // Seed restarts the generator. Seeds that are close together give unrelated rolls.
-func (c *Chance) Seed(seed uint64) { c.generator.Seed(mix(seed), mix(^seed)) }
+func (c *Chance) Seed(seed uint64) {
+	c.generator.Seed(mix(seed), mix(^seed))
+	c.seeded = c.generator
+}
+
+// Rolled reports whether the generator has been used since it was seeded.
+func (c *Chance) Rolled() bool { return c.generator != c.seeded }
+
+// ClearScript forgets what is scripted.
+func (c *Chance) ClearScript() { c.ChanceState = ChanceState{generator: c.generator, seeded: c.seeded} }
 
 // mix is the finishing step of SplitMix64.
 func mix(n uint64) uint64 {

@@ -110,7 +110,8 @@ func (c *compiler) exprs(nodes []*bind.Node) []expr {
 
 func (c *compiler) expr(n *bind.Node) expr { return c.merging(n, c.bare(n)) }
 
-// merging makes a part of an expression that may roll, unless it is a single roll already.
+// merging makes a part of an expression that may roll, unless it is a single roll already, or changes a step as redo does:
+// the outcomes of an expression have no room for steps.
 func (c *compiler) merging(n *bind.Node, code expr) expr {
 	if !c.merges(n) {
 		return code
@@ -120,7 +121,7 @@ func (c *compiler) merging(n *bind.Node, code expr) expr {
 }
 
 func (c *compiler) merges(n *bind.Node) bool {
-	return c.forOdds && n.Effects&bind.Rolls != 0 && (n.Op != bind.Dice || len(n.Kids) > 0) && !isBuiltIn(n, "pool", "pick", "draw")
+	return c.forOdds && n.Effects&bind.Rolls != 0 && (n.Op != bind.Dice || len(n.Kids) > 0) && !isBuiltIn(n, "pool", "pick", "draw", "redo")
 }
 
 func (c *compiler) bare(n *bind.Node) expr {

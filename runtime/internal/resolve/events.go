@@ -103,7 +103,7 @@ func (m *Machine) reset(event int, units []value.Value) {
 }
 
 func (m *Machine) restore(k kept) {
-	m.store(k, m.start(k))
+	m.store(k, m.start(k), true)
 	m.Changed()
 }
 

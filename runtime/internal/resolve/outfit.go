@@ -202,7 +202,7 @@ func (m *Machine) clamp(u *state.Unit) {
 		}
 		old := m.read(k)
 		if v := quietly(m, func() value.Value { return m.confined(k, old) }); v != old {
-			m.store(k, v)
+			m.store(k, v, false)
 		}
 	})
 }

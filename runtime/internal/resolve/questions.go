@@ -43,25 +43,31 @@ func (m *Machine) Odds(exact bool, prepare func() func() value.Value) odds.Sprea
 	return spread
 }
 
-// withNoneCounted adds the chance of none to that of 0 or false, if the other values are numbers or truths.
+// Blank returns what none is counted with among some values: 0 if any is a number, else false if any is a truth, else none.
+func Blank(anyIs func(value.Kind) bool) value.Value {
+	for _, blank := range []value.Value{value.Int(0), value.Bool(false)} {
+		if anyIs(blank.Kind()) {
+			return blank
+		}
+	}
+	return value.Value{}
+}
+
 func withNoneCounted(outcomes []odds.Outcome) []odds.Outcome {
 	none := slices.IndexFunc(outcomes, func(o odds.Outcome) bool { return o.Value.IsNone() })
 	if none < 0 {
 		return outcomes
 	}
-	for _, blank := range []value.Value{value.Int(0), value.Bool(false)} {
-		if !slices.ContainsFunc(outcomes, func(o odds.Outcome) bool { return o.Value.Kind() == blank.Kind() }) {
-			continue
-		}
-		i := slices.IndexFunc(outcomes, func(o odds.Outcome) bool { return o.Value == blank })
-		if i < 0 {
-			outcomes[none].Value = blank
-			return outcomes
-		}
-		outcomes[i].Weight = outcomes[i].Weight.Add(outcomes[none].Weight)
-		return slices.Delete(outcomes, none, none+1)
+	blank := Blank(func(kind value.Kind) bool {
+		return slices.ContainsFunc(outcomes, func(o odds.Outcome) bool { return o.Value.Kind() == kind })
+	})
+	i := slices.IndexFunc(outcomes, func(o odds.Outcome) bool { return o.Value == blank })
+	if i < 0 || i == none {
+		outcomes[none].Value = blank
+		return outcomes
 	}
-	return outcomes
+	outcomes[i].Weight = outcomes[i].Weight.Add(outcomes[none].Weight)
+	return slices.Delete(outcomes, none, none+1)
 }
 
 func inOrderOfValue(outcomes []odds.Outcome) []odds.Outcome {

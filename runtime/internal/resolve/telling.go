@@ -79,8 +79,11 @@ func ask(m *Machine, c Call) value.Value {
 		m.checkAt(c.Pos, err)
 		answer = m.accepted(q, given, c.Pos)
 	}
-	if m.Trace != nil && !q.Secret {
-		m.note(q.Text + " " + answer.String())
+	if m.Trace != nil {
+		told := m.Trace.Add(&trace.Node{Kind: trace.Ask, Label: q.Text, Hidden: q.Secret})
+		if !q.Secret {
+			told.Value = answer
+		}
 	}
 	return answer
 }

@@ -135,7 +135,7 @@ func (m *Machine) write(k kept, v value.Value, pos *diag.Pos) {
 			m.OnLoss(k.unit, k.stat, k.slot.Int()-left, m.culprit(k.unit))
 		}
 	}
-	m.store(k, v)
+	m.store(k, v, false)
 	m.Changed()
 }
 
@@ -175,9 +175,9 @@ func (m *Machine) IsFirstState(global *bind.Global) bool {
 	return value.Identical(m.firstStates[global.ID].Value, m.States[global.ID].Value)
 }
 
-func (m *Machine) store(k kept, v value.Value) {
+func (m *Machine) store(k kept, v value.Value, isReset bool) {
 	if m.Trace != nil && !value.Identical(v, k.slot.Value) {
-		m.Trace.Add(&trace.Node{Kind: trace.Effect, Label: k.label(), Value: v, Detail: k.slot.Value.Quoted()})
+		m.Trace.Add(&trace.Node{Kind: trace.Effect, Label: k.label(), Value: v, Detail: k.slot.Value.Quoted(), Hidden: isReset || k.spec.Hidden})
 	}
 	m.Set(k.slot, v)
 }

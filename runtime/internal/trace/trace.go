@@ -25,6 +25,7 @@ const (
 	Hook     Kind = "hook"     // the trait; nothing; its header
 	Effect   Kind = "effect"   // what changed; its new value; its old value
 	Note     Kind = "note"     // something else that happened, in words
+	Ask      Kind = "ask"      // the question; the answer, unless it is secret
 	Say      Kind = "say"      // the text
 	Event    Kind = "event"    // its name
 	Round    Kind = "round"    // nothing; its number
@@ -38,6 +39,7 @@ type Node struct {
 	Value    value.Value
 	Detail   string
 	Pos      diag.Pos
+	Hidden   bool // bookkeeping or a secret, which a telling at the table leaves out
 	Children []*Node
 }
 
@@ -129,6 +131,11 @@ func (n *Node) Line() string {
 		return strings.TrimPrefix(n.Label+": "+n.Detail, ": ")
 	case Effect:
 		return n.Label + ": " + n.Detail + " → " + n.Value.Quoted()
+	case Ask:
+		if n.Hidden {
+			return n.Label + " (secret)"
+		}
+		return n.Label + " " + n.Value.String()
 	case Say:
 		return "“" + n.Label + "”"
 	case Round:

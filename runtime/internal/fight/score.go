@@ -1,0 +1,211 @@
+package fight
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+)
+
+// A Score adds up many fights. Its figures are whole numbers, so the order of the fights makes no difference to them.
+type Score struct {
+	Fights int
+	Sides  []*SideScore // a draw counts as a win for the side ""
+	Units  []*UnitScore
+	Rounds []int // how many fights lasted each number of rounds
+
+	loop   *Loop
+	harm   [][]bool  // by noun and stat ID: the tracks that decide whether a unit is out
+	now    []damages // of the fight under way, by place in the scene
+	firsts []value.Value
+	trial  int
+}
+
+// A SideScore is one side's record. A trial is -1 until there has been one.
+type SideScore struct {
+	Name                string
+	Wins                int
+	FirstWin, FirstLoss int
+
+	place int
+}
+
+// A UnitScore is one unit's totals, over the fights that it was in.
+type UnitScore struct {
+	Name, Side   string
+	Fights, Out  int
+	Dealt, Taken int64
+
+	place int
+}
+
+type damages struct{ dealt, taken int64 }
+
+// NewScore returns a Score that keeps count of a loop's fights.
+func NewScore(loop *Loop) *Score {
+	s := &Score{loop: loop}
+	for _, noun := range loop.Rules.Nouns {
+		s.harm = append(s.harm, harmful(loop.Rules, noun))
+	}
+	loop.OnLoss, loop.Ending = s.noteLoss, s.noteEnd
+	return s
+}
+
+// harmful finds the tracks that a noun's out stat depends on. Go knows no game, so losing those is what damage means.
+func harmful(rules *bind.Rules, noun *bind.Noun) []bool {
+	reached, seen := make([]bool, len(rules.Stats)), map[*bind.Routine]bool{}
+	var visit func(*bind.Routine)
+	reach := func(stat *bind.Stat) {
+		if stat != nil && noun.Specs[stat.ID] != nil {
+			if reached[stat.ID] = true; !noun.Specs[stat.ID].Kept() {
+				visit(noun.Specs[stat.ID].Default)
+			}
+		}
+	}
+	visit = func(routine *bind.Routine) {
+		if routine == nil || seen[routine] {
+			return
+		}
+		seen[routine] = true
+		routine.Body.Walk(func(n *bind.Node) {
+			switch ref := n.Ref.(type) {
+			case *bind.Member:
+				reach(ref.Stat)
+			case *bind.Global:
+				visit(ref.Default)
+			case *bind.CallSite:
+				if define, ok := ref.Callee.(*bind.Define); ok {
+					visit(define.Body)
+				}
+			}
+			constants, _ := n.Value.AsList()
+			for _, v := range append(constants[:len(constants):len(constants)], n.Value) {
+				stat, _ := v.Thing().(*bind.Stat)
+				reach(stat)
+			}
+		})
+	}
+	reach(rules.Out)
+	return reached
+}
+
+// Start begins the count of one fight.
+func (s *Score) Start(trial int) { s.trial, s.now, s.firsts = trial, s.now[:0], s.firsts[:0] }
+
+// Begun notes the sides as the scene has them, before any unit can change sides.
+func (s *Score) Begun() {
+	for _, v := range s.loop.Fight.Units.Items() {
+		s.firsts = append(s.firsts, state.AsUnit(v).Slots[state.UnitSide].Value)
+	}
+}
+
+func (s *Score) of(u *state.Unit) *damages {
+	place := slices.Index(s.loop.Fight.Units.Items(), u.OrNone())
+	if place < 0 {
+		return nil
+	}
+	for len(s.now) <= place {
+		s.now = append(s.now, damages{})
+	}
+	return &s.now[place]
+}
+
+func (s *Score) noteLoss(u *state.Unit, track *bind.Stat, amount int64, by *state.Unit) {
+	if !s.harm[u.Sheet().Of.ID][track.ID] {
+		return
+	}
+	if victim := s.of(u); victim != nil {
+		victim.taken += amount
+	}
+	if dealer := s.of(by); dealer != nil {
+		dealer.dealt += amount
+	}
+}
+
+func (s *Score) noteEnd() {
+	if s.loop.Explorer != nil {
+		return
+	}
+	fight := &s.loop.Fight
+	s.Fights++
+	for len(s.Rounds) <= int(fight.Round.Int()) {
+		s.Rounds = append(s.Rounds, 0)
+	}
+	s.Rounds[fight.Round.Int()]++
+	units, winner := fight.Units.Items(), fight.Winner.Value.Filled()
+	won := s.side(winner, len(units))
+	won.Wins, won.FirstWin = won.Wins+1, earlier(won.FirstWin, s.trial)
+	for place, v := range units {
+		u := state.AsUnit(v)
+		side := u.Side()
+		if place < len(s.firsts) {
+			side = s.firsts[place].Filled()
+		}
+		if lost := s.side(side, place); winner != side && winner != "" {
+			lost.FirstLoss = earlier(lost.FirstLoss, s.trial)
+		}
+		unit := s.unit(u.Name(), side, place)
+		if unit.Fights++; s.loop.IsOut(u) {
+			unit.Out++
+		}
+		if place < len(s.now) {
+			unit.Dealt, unit.Taken = unit.Dealt+s.now[place].dealt, unit.Taken+s.now[place].taken
+		}
+	}
+}
+
+func earlier(a, b int) int {
+	if a < 0 || b < 0 {
+		return max(a, b)
+	}
+	return min(a, b)
+}
+
+func (s *Score) side(name string, place int) *SideScore {
+	for _, side := range s.Sides {
+		if side.Name == name {
+			side.place = min(side.place, place)
+			return side
+		}
+	}
+	s.Sides = append(s.Sides, &SideScore{Name: name, FirstWin: -1, FirstLoss: -1, place: place})
+	return s.Sides[len(s.Sides)-1]
+}
+
+func (s *Score) unit(name, side string, place int) *UnitScore {
+	is := func(unit *UnitScore) bool { return unit.Name == name && unit.Side == side }
+	i := place
+	if i >= len(s.Units) || !is(s.Units[i]) {
+		i = slices.IndexFunc(s.Units, is)
+	}
+	if i < 0 {
+		i, s.Units = len(s.Units), append(s.Units, &UnitScore{Name: name, Side: side, place: place})
+	}
+	s.Units[i].place = min(s.Units[i].place, place)
+	return s.Units[i]
+}
+
+// Add takes in another's fights, and puts the sides and units in the scene's order.
+func (s *Score) Add(other *Score) {
+	s.Fights += other.Fights
+	for rounds, fights := range other.Rounds {
+		if rounds == len(s.Rounds) {
+			s.Rounds = append(s.Rounds, 0)
+		}
+		s.Rounds[rounds] += fights
+	}
+	for _, from := range other.Sides {
+		to := s.side(from.Name, from.place)
+		to.Wins, to.FirstWin, to.FirstLoss = to.Wins+from.Wins, earlier(to.FirstWin, from.FirstWin), earlier(to.FirstLoss, from.FirstLoss)
+	}
+	for _, from := range other.Units {
+		to := s.unit(from.Name, from.Side, from.place)
+		to.Fights, to.Out, to.Dealt, to.Taken = to.Fights+from.Fights, to.Out+from.Out, to.Dealt+from.Dealt, to.Taken+from.Taken
+	}
+	slices.SortFunc(s.Sides, func(a, b *SideScore) int { return cmp.Or(a.place-b.place, cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(s.Units, func(a, b *UnitScore) int {
+		return cmp.Or(a.place-b.place, cmp.Compare(a.Name, b.Name), cmp.Compare(a.Side, b.Side))
+	})
+}

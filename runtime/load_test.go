@@ -1,0 +1,139 @@
+package runtime_test
+
+import (
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/limit"
+	"github.com/cowl-lang/cowl/runtime"
+)
+
+func files(pairs ...string) fstest.MapFS {
+	fsys := fstest.MapFS{}
+	for ; len(pairs) > 0; pairs = pairs[2:] {
+		fsys[pairs[0]] = &fstest.MapFile{Data: []byte(pairs[1])}
+	}
+	return fsys
+}
+
+func TestLayers(t *testing.T) {
+	fsys := files(
+		"base/a.cowl", `setting x = 1; setting y = twice(x); action f() { a = 1; b = 2 }`,
+		"base/deep/b.lua", `function twice(n) return 2 * n end`,
+		"base/.hidden/c.cowl", `not rules at all`,
+		"one.cowl", `use "./base"; patch setting x = 2; patch action f { a = 3 }`,
+		"other.cowl", `use "base"; patch action f { b = 4 }`,
+		"rival.cowl", `use "./base"; patch action f { drop a }`,
+		"over.cowl", `use "./one"; use "./other.cowl"; patch action f { a = 5 }`,
+		"clash.cowl", `use "./one"; use "./rival"`,
+		"twice.cowl", "use \"./base\"\npatch setting x = 2\npatch setting x = 3",
+		"circle.cowl", `use "./circle"`,
+		"escape.cowl", `use "../secret"`,
+		"notes.txt", `setting z = 1`,
+		"text.cowl", `use "./notes.txt"`,
+		"sub/table.cowl", `table t from "../outside.csv"`,
+		"outside.csv", "a,b\n1,2",
+	)
+	loader := runtime.Loader{Settings: map[string]string{"X": "7 / 2"}}
+	rules := must(loader.Load(t.Context(), runtime.FS(fsys, "over.cowl")))(t)
+	expectValue(t, rules.NewGame(runtime.Options{}), "[y, f().a, f().b]", "[7, 5, 4]")
+
+	for _, bad := range []struct {
+		path  string
+		code  diag.Code
+		words string
+	}{
+		{"clash.cowl", diag.Clash, "one.cowl:1"},
+		{"twice.cowl", diag.Clash, "twice.cowl:2"},
+		{"circle.cowl", diag.Cycle, "circle.cowl uses circle.cowl"},
+		{"escape.cowl", diag.File, "may read"},
+		{"text.cowl", diag.File, "not a .cowl"},
+		{"sub/table.cowl", diag.File, "outside the ruleset's folder"},
+		{"nothing", diag.File, "no file or folder"},
+	} {
+		_, err := runtime.Loader{}.Load(t.Context(), runtime.FS(fsys, bad.path))
+		expectFault(t, err, bad.code, bad.words)
+	}
+}
+
+func TestEmbeddedRulesSeeNoDisk(t *testing.T) {
+	path := must(filepath.Abs(brawl))(t)
+	use := fmt.Sprintf("use %q", filepath.ToSlash(path))
+	for _, source := range []runtime.Source{runtime.Text("t", use), runtime.FS(files("a.cowl", use), "a.cowl")} {
+		_, err := runtime.Loader{}.Load(t.Context(), source)
+		expectFault(t, err, diag.File, "")
+	}
+	_, err := load(t, brawl).NewGame(runtime.Options{}).Eval(t.Context(), use)
+	expectFault(t, err, diag.File, "may read")
+	must(runtime.Loader{ReadFiles: true}.Load(t.Context(), runtime.Text("t", use)))(t)
+}
+
+func TestLinksLeadNowhereNew(t *testing.T) {
+	root := t.TempDir()
+	for name, text := range map[string]string{
+		"secret.csv": "a,b\n1,2", "secret.txt": "setting a = 1", "rules/table.cowl": `table t from "link.csv"`, "rules/use.cowl": `use "./link.cowl"`,
+	} {
+		path := filepath.Join(root, name)
+		must(0, os.MkdirAll(filepath.Dir(path), 0o700))(t)
+		must(0, os.WriteFile(path, []byte(text), 0o600))(t)
+	}
+	if os.Symlink("../secret.csv", filepath.Join(root, "rules/link.csv")) != nil || os.Symlink("../secret.txt", filepath.Join(root, "rules/link.cowl")) != nil {
+		t.Skip("this system makes no links")
+	}
+	for _, name := range []string{"table.cowl", "use.cowl"} {
+		for _, source := range []runtime.Source{runtime.Path(filepath.Join(root, "rules", name)), runtime.FS(os.DirFS(filepath.Join(root, "rules")), name)} {
+			_, err := runtime.Loader{}.Load(t.Context(), source)
+			expectFault(t, err, diag.File, "link.c")
+		}
+	}
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	const clean = "unit hero { stat Wits = 0 }\ntrait gift { }\ngift Café's Gift { modify self.Wits *= 2 }\nhero \"Señor\" {\n  Wits = -3\n  gift Café's Gift\n}\n"
+	for name, text := range map[string]string{
+		"CRLF and a BOM":  "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"word processor":  strings.NewReplacer(`"Señor"`, "“Señor”", "'", "’", "-", "–", "*=", "×=", "  ", "\u00a0\t").Replace(clean),
+		"decomposed":      strings.Replace(clean, "é", "e\u0301", 1),
+		"any case":        strings.NewReplacer("hero \"", "HERO \"", "  Wits", "  wits", "  gift Café's", "  Gift CAFÉS", "unit", "Unit", "stat", "Stat").Replace(clean),
+		"invisible marks": strings.ReplaceAll(clean, " = ", "\u200b = \u200e"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			rules := must(runtime.Loader{}.Load(t.Context(), runtime.FS(files("a.cowl", text), "a.cowl")))(t)
+			expectValue(t, rules.NewGame(runtime.Options{}), "Señor.Wits", "-6")
+		})
+	}
+}
+
+func TestTheOrderOfDeclarationsChangesNothing(t *testing.T) {
+	texts := []string{
+		`state log = []`, `on round_start { game.log += [d6] }`, `on round_start { game.log += ["a"] }`,
+		`power One { modify attack.damage = 1 }`, `power Two { modify attack.damage = 2 }`, `character Both { power Two, power One }`,
+	}
+	for _, path := range must(fs.Glob(os.DirFS(brawl), "*.cowl"))(t) {
+		items, _ := lang.Parse(&diag.Source{Text: readFile(t, filepath.Join(brawl, path))}, limit.Limits{})
+		for _, item := range items {
+			texts = append(texts, item.Source())
+		}
+	}
+	const code = `[fight(Ambush), game.log, units(), traits(power), attack(Both, Thugs, hit = true).damage, [u.spent for u in units()]]`
+	random, want := rand.New(rand.NewPCG(1, 2)), ""
+	for range 20 {
+		cut := random.IntN(len(texts))
+		fsys := files("a.cowl", strings.Join(texts[:cut], "\n"), "b/c.cowl", strings.Join(texts[cut:], "\n"))
+		got := eval(t, must(runtime.Loader{}.Load(t.Context(), runtime.FS(fsys, ".")))(t).NewGame(runtime.Options{Seed: 9}), code)
+		if want == "" {
+			want = got
+		} else if got != want {
+			t.Fatalf("got %s, want %s", got, want)
+		}
+		random.Shuffle(len(texts), func(i, j int) { texts[i], texts[j] = texts[j], texts[i] })
+	}
+}

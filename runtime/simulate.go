@@ -1,0 +1,231 @@
+package runtime
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/limit"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/fight"
+	"github.com/cowl-lang/cowl/runtime/internal/resolve"
+)
+
+// A Rate is how often something happened in a number of trials.
+type Rate struct{ Count, Of int }
+
+// Value returns the share of the trials.
+func (r Rate) Value() float64 { return float64(r.Count) / float64(max(r.Of, 1)) }
+
+// Interval returns Wilson's 95% interval for the true chance, which stays sound near 0 and 1.
+func (r Rate) Interval() (low, high float64) {
+	if r.Of == 0 {
+		return 0, 1
+	}
+	const z = 1.959963984540054
+	n, p := float64(r.Of), r.Value()
+	middle, reach := p+z*z/(2*n), z*math.Sqrt(p*(1-p)/n+z*z/(4*n*n))
+	return max(0, (middle-reach)/(1+z*z/n)), min(1, (middle+reach)/(1+z*z/n))
+}
+
+// A Simulation is the record of many fights.
+type Simulation struct {
+	Trials int // fewer than were asked for, if it was stopped
+	Sides  []SideRecord
+	Draws  Rate
+	Rounds []int // how many fights lasted each number of rounds
+	Units  []UnitRecord
+}
+
+// A SideRecord is how one side did.
+type SideRecord struct {
+	Name string
+	Wins Rate
+	// SampleWin and SampleLoss are seeds with which a new game plays such a fight; nil if there was none.
+	SampleWin, SampleLoss *uint64
+}
+
+// A UnitRecord is how one unit did. Damage is what effects take from the tracks that its out stat depends on,
+// on average in each fight that it was in.
+type UnitRecord struct {
+	Name, Side   string
+	Dealt, Taken float64
+	Out          Rate // at the end of the fight
+}
+
+// MeanRounds returns the average length of a fight.
+func (s Simulation) MeanRounds() float64 {
+	total := 0
+	for rounds, fights := range s.Rounds {
+		total += rounds * fights
+	}
+	return float64(total) / float64(max(s.Trials, 1))
+}
+
+// IsScene reports whether [Game.Begin] and [Game.Simulate] would take a text as a scene, rather than its being code.
+func (r *Ruleset) IsScene(text string) bool {
+	_, err := r.beginning(text)
+	return err == nil || versus.MatchString(text)
+}
+
+// Simulate plays a scene, or sides written like "A, B vs C", many times from the game as it stands, with every choice left to
+// the rules. The game does not change. If ctx is canceled, it returns the fights that were finished.
+// A fault in one of them is a [*TrialError].
+func (g *Game) Simulate(ctx context.Context, scene string, trials Trials) (simulation Simulation, err error) {
+	defer g.goBack(g.checkpoint())
+	defer contain(&err)
+	beginning, err := g.rules.beginning(scene)
+	if err != nil {
+		return simulation, err
+	}
+	code, _, err := g.compile(ctx, beginning)
+	if err != nil {
+		return simulation, err
+	}
+	var scores []*fight.Score
+	err = g.runTrials(ctx, trials, func(worker *Game) func(int) {
+		score, begin := fight.NewScore(worker.loop), worker.loop.Prepare(code, worker.values)
+		scores = append(scores, score)
+		return func(number int) {
+			score.Start(number)
+			begin()
+			score.Begun()
+			worker.loop.Finish()
+		}
+	})
+	if err != nil {
+		return simulation, err
+	}
+	var total fight.Score
+	for _, score := range scores {
+		total.Add(score)
+	}
+	return simulationOf(&total, trials.firstSeed()), nil
+}
+
+func simulationOf(score *fight.Score, firstSeed uint64) Simulation {
+	seedOf := func(trial int) *uint64 {
+		if trial < 0 {
+			return nil
+		}
+		return new(firstSeed + uint64(trial))
+	}
+	s := Simulation{Trials: score.Fights, Rounds: score.Rounds, Draws: Rate{Of: score.Fights}}
+	for _, side := range score.Sides {
+		if side.Name == "" {
+			s.Draws.Count = side.Wins
+		} else {
+			s.Sides = append(s.Sides, SideRecord{side.Name, Rate{side.Wins, score.Fights}, seedOf(side.FirstWin), seedOf(side.FirstLoss)})
+		}
+	}
+	for _, unit := range score.Units {
+		fights := float64(unit.Fights)
+		s.Units = append(s.Units, UnitRecord{unit.Name, unit.Side, float64(unit.Dealt) / fights, float64(unit.Taken) / fights, Rate{unit.Out, unit.Fights}})
+	}
+	return s
+}
+
+// A Sample is the values that some code gave in many trials, in order of value.
+type Sample struct {
+	Trials int // fewer than were asked for, if it was stopped
+	Values []Sampled
+}
+
+// Sampled is one value and how often it came up. None is counted as in a [Distribution].
+type Sampled struct {
+	Value value.Value
+	Rate  Rate
+}
+
+// Distribution returns the sample as estimated chances.
+func (s Sample) Distribution() (d Distribution) {
+	for _, sampled := range s.Values {
+		d.Outcomes = append(d.Outcomes, Outcome{Value: sampled.Value, P: sampled.Rate.Value()})
+	}
+	return d
+}
+
+// counts tallies values by how they print, since each worker's units are its own. Plain values skip the printing.
+type counts struct {
+	plain   map[value.Value]int
+	printed map[string]*Sampled
+	bytes   int
+}
+
+func newCounts() *counts {
+	return &counts{plain: map[value.Value]int{}, printed: map[string]*Sampled{}}
+}
+
+func (c *counts) add(v value.Value, times int) {
+	if _, isInt := v.AsInt(); isInt || v.Kind() == value.KindBool {
+		c.plain[v] += times
+		return
+	}
+	text := v.Quoted()
+	if c.printed[text] == nil {
+		const bytesPerByteOfText = 8
+		c.printed[text], c.bytes = &Sampled{Value: v}, c.bytes+bytesPerByteOfText*len(text)
+	}
+	c.printed[text].Rate.Count += times
+}
+
+func (c *counts) all() (values []Sampled) {
+	for v, times := range c.plain {
+		values = append(values, Sampled{v, Rate{Count: times}})
+	}
+	for sampled := range maps.Values(c.printed) {
+		values = append(values, *sampled)
+	}
+	slices.SortFunc(values, func(a, b Sampled) int { return value.Order(a.Value, b.Value) })
+	return values
+}
+
+// Sample runs code many times from the game as it stands, for questions too large for [Game.Odds].
+// It behaves as [Game.Simulate] does.
+func (g *Game) Sample(ctx context.Context, code string, trials Trials) (sample Sample, err error) {
+	defer g.goBack(g.checkpoint())
+	defer contain(&err)
+	bound, err := g.compileQuestion(ctx, code)
+	if err != nil {
+		return sample, err
+	}
+	var tallies []*counts
+	err = g.runTrials(ctx, trials, func(worker *Game) func(int) {
+		tally, run, limits := newCounts(), worker.loop.Prepare(bound, worker.values), worker.loop.Meter.Limits
+		tallies = append(tallies, tally)
+		return func(int) {
+			v, _ := run()
+			if tally.add(v, 1); len(tally.plain)+len(tally.printed) > limits.OddsOutcomes || tally.bytes > limits.OddsBytes {
+				worker.loop.Check(limit.Exceeded(limits.OddsOutcomes, "different outcomes").WithFix("end the code with one number, such as a sum or a count"))
+			}
+		}
+	})
+	if err != nil {
+		return sample, err
+	}
+	return sampleOf(tallies), nil
+}
+
+func sampleOf(tallies []*counts) (sample Sample) {
+	total := newCounts()
+	for _, tally := range tallies {
+		for _, sampled := range tally.all() {
+			total.add(sampled.Value, sampled.Rate.Count)
+			sample.Trials += sampled.Rate.Count
+		}
+	}
+	values := total.all()
+	if nones := total.plain[value.Value{}]; nones > 0 {
+		blank := resolve.Blank(func(kind value.Kind) bool {
+			return slices.ContainsFunc(values, func(s Sampled) bool { return s.Value.Kind() == kind })
+		})
+		delete(total.plain, value.Value{})
+		total.add(blank, nones)
+	}
+	sample.Values = total.all()
+	for i := range sample.Values {
+		sample.Values[i].Rate.Of = sample.Trials
+	}
+	return sample
+}

@@ -1,0 +1,134 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/runtime/internal/resolve"
+)
+
+// Trials say how a simulation is run. One seed gives one result, on any number of workers.
+type Trials struct {
+	Count   int
+	Seed    uint64
+	Workers int // 0 is one for each core
+	// Progress, if it is set, is told now and then how many trials are done, by one goroutine at a time.
+	Progress func(done int)
+}
+
+// firstSeed returns the seed of the first trial; the others count up from it. It is scattered, so that runs with
+// neighbouring seeds share no trials, but kept short enough to type.
+func (t Trials) firstSeed() uint64 {
+	const bound = 1e12
+	return rand.NewPCG(t.Seed, t.Seed).Uint64() % bound
+}
+
+// A TrialError is a fault in one trial. A game with this seed meets it again.
+type TrialError struct {
+	Seed uint64
+	Err  error
+}
+
+// Error names the seed.
+func (e *TrialError) Error() string {
+	return fmt.Sprintf("in the trial with seed %d: %s", e.Seed, e.Err)
+}
+
+// Unwrap returns the fault.
+func (e *TrialError) Unwrap() error { return e.Err }
+
+// trialsPerBatch is how many a worker takes at once: enough to make the taking cheap, few enough to share the end fairly.
+const trialsPerBatch = 64
+
+// A trialRun hands out trials in order, so that the first one to fail is the same however many workers there are.
+type trialRun struct {
+	Trials
+	next atomic.Int64
+	stop atomic.Bool
+
+	mutex  sync.Mutex
+	done   int
+	failed *TrialError
+}
+
+// runTrials gives each worker a copy of the game, and has it run the trial that prepare returns, again and again from the
+// same state. Stopping it through ctx is no error: the trials that were finished stand.
+func (g *Game) runTrials(ctx context.Context, trials Trials, prepare func(worker *Game) (trial func(number int))) error {
+	if trials.Count < 1 {
+		return diag.New(diag.Pos{}, diag.Range, "a simulation needs at least 1 trial, not %d", trials.Count)
+	}
+	snapshot, err := g.snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	const mostPerCore = 16
+	cores := runtime.GOMAXPROCS(0)
+	workers := min(cmp.Or(max(trials.Workers, 0), cores), mostPerCore*cores, 1+(trials.Count-1)/trialsPerBatch)
+	run := &trialRun{Trials: trials}
+	var group sync.WaitGroup
+	defer group.Wait()
+	for range workers {
+		worker := &Game{}
+		if _, err := worker.enter(ctx, g.rules, snapshot, &resolve.Chance{}); err != nil {
+			run.stop.Store(true)
+			return err
+		}
+		worker.loop.Ending = nil
+		trial := prepare(worker)
+		group.Go(func() { run.work(ctx, worker, trial) })
+	}
+	if group.Wait(); run.failed != nil {
+		return run.failed
+	}
+	return nil
+}
+
+func (r *trialRun) work(ctx context.Context, worker *Game, trial func(int)) {
+	first, number := r.firstSeed(), 0
+	one := func() { trial(number) }
+	for !r.stop.Load() && ctx.Err() == nil {
+		end := int(r.next.Add(trialsPerBatch))
+		start := end - trialsPerBatch
+		if end = min(end, r.Count); start >= end {
+			return
+		}
+		for number = start; number < end; number++ {
+			worker.ClearScript()
+			worker.Seed(first + uint64(number))
+			if err := worker.evaluate(ctx, one); err != nil {
+				r.fail(&TrialError{first + uint64(number), err})
+				return
+			}
+			worker.loop.Rollback(0)
+		}
+		r.report(end - start)
+	}
+}
+
+func (r *trialRun) fail(failure *TrialError) {
+	r.stop.Store(true)
+	if fault, ok := errors.AsType[*diag.Diagnostic](failure); ok && fault.Code == diag.Canceled {
+		return
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.failed == nil || failure.Seed < r.failed.Seed {
+		r.failed = failure
+	}
+}
+
+func (r *trialRun) report(finished int) {
+	if r.Progress != nil {
+		r.mutex.Lock()
+		defer r.mutex.Unlock()
+		r.done += finished
+		r.Progress(r.done)
+	}
+}
