@@ -40,6 +40,11 @@ func (a *Action) Is(other *Action) bool {
 	return depth < len(a.Lineage) && a.Lineage[depth] == other
 }
 
+// IsGiven reports whether a slot is one of those that every action has, or a parameter.
+func (a *Action) IsGiven(slot int) bool {
+	return slot <= TargetSlot || slot < len(a.Steps) && a.Steps[slot].IsParam
+}
+
 // Slot returns the slot of a parameter or step, or -1.
 func (a *Action) Slot(name string) int {
 	if i := a.Shape.Index(value.FieldOf(name)); i >= 0 {

@@ -95,7 +95,7 @@ func gameBuiltIns() []*BuiltIn {
 	add("activate(copy, trait?)", anySort, Changes, "Switches a held copy on or, given a unit and a trait, all of its copies.", "")
 	add("deactivate(copy, trait?)", anySort, Changes, "Switches a held copy off or, given a unit and a trait, all of its copies.", "")
 	add("summon(unit, side?, ends?, rounds?, source?)", unitSort, Changes,
-		"Brings a unit into the scene, on the summoner's side unless you say. A named unit, or one that is already there, gives a fresh one from its sheet.", "")
+		"Brings a unit into the scene, on the summoner's side unless you say. One that is there already gives a fresh one from its sheet.", "")
 	add("dismiss(unit, ends?, rounds?)", anySort, Changes, "Takes a unit out of the scene, for good or until it ends.", "")
 	add("become(unit, sheet, ends?, rounds?)", unitSort, Changes,
 		"Gives a unit another's sheet. It keeps its name, its states, what it has lost from each track, and the traits applied to it.", "")
@@ -108,9 +108,11 @@ func gameBuiltIns() []*BuiltIn {
 	add("modifiers(step)", textSort, 0, "Inside say, what changed a step, like \"Weapon +1, Armor -2\". It is empty if nothing did.", "")
 	add("stop(reason?)", anySort, 0, "Ends the action, keeping what has happened. Its record's .stopped is the reason.", "")
 	add("redo(step?)", anySort, Rolls|Opaque, "In a hook right after a step, works the step out again.", "")
+	add("again(name = …)", anySort, anything|Opaque,
+		"In an action or a hook on it, takes that very action once more, with some parameters changed or steps pinned, and gives its record.", "")
 	add("can(call)", boolSort, 0, "Whether an action would be allowed, as far as can be told before any dice.", "").Imagines = true
 	add("moves(unit, target?)", listSort, 0,
-		"The legal moves of a unit, or those aimed at one target. A move has .action, .actor, .target and .via, and any step of its action that needs no dice.", "")
+		"The legal moves of a unit, or those aimed at one target. A move has .action, .actor, .target and .via, and any step of its action that needs no dice; a step that it lacks is none.", "")
 	add("take(move, step = …)", anySort, anything|Opaque, "Makes a move, and gives its record. Named arguments pin steps.", "")
 
 	topic = "Fights"

@@ -225,7 +225,7 @@ func (s *scope) builtInCall(n *Node, builtIn *BuiltIn, args []lang.Expr, isState
 	}
 	s.inSay = wasInSay
 	switch builtIn.name {
-	case "stop", "redo":
+	case "stop", "redo", "again":
 		s.checkControl(builtIn, n, isStatement)
 	case "faces", "modifiers":
 		if !s.inSay || n.Kids[0].Op != StepValue {
@@ -279,10 +279,10 @@ func (s *scope) argument(arg lang.Expr, want string) *Node {
 func (s *scope) checkControl(builtIn *BuiltIn, n *Node, isStatement bool) {
 	isRedo := builtIn.name == "redo"
 	switch {
-	case !isStatement:
+	case !isStatement && builtIn.name != "again":
 		s.errorf(n.Pos, diag.Misplaced, "%s gives no value", builtIn.name).WithFix("put it on a line of its own, inside an if")
 	case !isRedo && s.action == nil:
-		s.errorf(n.Pos, diag.Misplaced, "stop belongs in an action, or in a before or after hook")
+		s.errorf(n.Pos, diag.Misplaced, "%s belongs in an action, or in a before or after hook", builtIn.name)
 	case isRedo && (s.rule == nil || s.rule.Kind != After || s.rule.Slot < 0 || len(n.Kids) > 0 && (n.Kids[0].Op != StepValue || n.Kids[0].Slot != s.rule.Slot)):
 		s.errorf(n.Pos, diag.Misplaced, "a step can be redone only by a hook that comes right after it").
 			WithFix("write it like after attack.dice { redo(dice) }")

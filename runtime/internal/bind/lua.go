@@ -52,8 +52,11 @@ func (s *scope) script(chunk *luahook.Chunk, syntax lang.Node, isStatement bool)
 
 // TakesValues reports whether a built-in needs only the values of its arguments, and no action around it.
 func (b *BuiltIn) TakesValues() bool {
-	return b.Hosted || !b.Imagines && !slices.Contains([]string{"why", "fails", "faces", "modifiers", "stop", "redo"}, b.name)
+	return b.Hosted || !b.Imagines && !slices.Contains(append([]string{"why", "fails", "faces", "modifiers"}, controls...), b.name)
 }
+
+// controls are the built-ins that act on the action under way.
+var controls = []string{"stop", "redo", "again"}
 
 func (s *scope) luaCall(name *lang.Name, isStatement bool) *Node {
 	n := node(Call, name, anySort)
@@ -61,7 +64,7 @@ func (s *scope) luaCall(name *lang.Name, isStatement bool) *Node {
 	n.Ref = &CallSite{Callee: callee}
 	if builtIn, ok := callee.(*BuiltIn); ok {
 		n.own = builtIn.Effects
-		if builtIn.name == "stop" || builtIn.name == "redo" {
+		if slices.Contains(controls, builtIn.name) {
 			s.checkControl(builtIn, n, isStatement)
 		} else if !builtIn.TakesValues() {
 			s.errorf(name.Pos(), diag.Lua, "Lua cannot call %s", builtIn.name).WithFix("put the call in a define, and call that")

@@ -70,6 +70,8 @@ func (s *scope) member(owner *Node, name *lang.Name, syntax lang.Node) *Node {
 	member := s.Member(name.Text)
 	if folded := value.Fold(name.Text); owner.known.sort == heldSort || owner.known.sort == thingSort {
 		s.readValues[folded] = true
+	} else if owner.known.sort == recordSort {
+		s.readSteps[folded] = true
 	} else if owner.known.sort != unitSort {
 		s.readFields[folded] = true
 	}

@@ -26,9 +26,9 @@ func (b *binder) isRead(name string, plainly map[string]bool) bool {
 	return plainly[folded] || b.readFields[folded] || b.luaFields[folded]
 }
 
-// isValueRead does not take x.damage for a read of a trait's damage, if that is also the name of a step or a stat.
+// isValueRead does not take x.Move for a read of a trait's Move, if that is also the name of a stat.
 func (b *binder) isValueRead(name string) bool {
-	if b.readSteps[value.Fold(name)] || b.Member(name).Stat != nil {
+	if b.Member(name).Stat != nil {
 		return b.readValues[value.Fold(name)]
 	}
 	return b.isRead(name, b.readValues)
@@ -53,7 +53,7 @@ func (b *binder) checkUnread() {
 			if field, ok := node.(*lang.Field); ok {
 				node = field.Name
 			}
-			if name, ok := node.(*lang.Name); ok {
+			if name, ok := node.(*lang.Name); ok && !b.readSteps[value.Fold(name.Text)] {
 				b.readFields[value.Fold(name.Text)] = true
 			}
 			return true

@@ -70,7 +70,7 @@ func (l *linker) extend(decl *Decl) {
 			inherited = nil
 		}
 		inherited = l.merge(inherited, decl.Parent.Body)
-		decl.Params = inheritParams(decl, decl.Parent.Params)
+		inheritParams(decl, decl.Parent.Params)
 	}
 	l.depth--
 	if decl.Noun != "table" {
@@ -118,17 +118,31 @@ func (d *Decl) generation() int {
 	return 1 + d.Parent.generation()
 }
 
-// inheritParams keeps the parent's parameters that an action neither lists nor turns into steps, and their defaults.
-func inheritParams(decl *Decl, inherited []lang.Named) []lang.Named {
-	params, steps := slices.Clone(decl.Params), stepsSet(decl.Body...)
+// inheritParams gives an action the parameters of its parent that it does not list, and their defaults.
+// One that it sets as a step, from nothing but parameters, becomes its last parameter with that default:
+// rules written for the parent count on having it from the start.
+func inheritParams(decl *Decl, inherited []lang.Named) {
+	params, steps := slices.Clone(decl.Params), slices.Concat(stepsSet(decl.Body...), stepsSet(decl.Parent.Body...))
+	var fixed []lang.Named
 	for _, param := range inherited {
-		if i := paramIndex(params, param.Name.Text); i >= 0 && params[i].Value == nil {
+		name := param.Name.Text
+		i, setting := paramIndex(params, name), slices.IndexFunc(decl.Body, func(item lang.Item) bool {
+			v, ok := item.(*lang.Value)
+			return ok && v.Name.Text == name && v.Value != nil && len(v.Attrs) == 0
+		})
+		switch {
+		case i >= 0 && params[i].Value == nil:
 			params[i].Value = param.Value
-		} else if i < 0 && !slices.Contains(steps, param.Name.Text) {
+		case i >= 0:
+		case setting < 0:
 			params = append(params, param)
+		case !overlap(namesRead(decl.Body[setting]), steps):
+			v, _ := decl.Body[setting].(*lang.Value)
+			fixed, decl.Body = append(fixed, lang.Named{Name: v.Name, Value: v.Value}), slices.Delete(slices.Clone(decl.Body), setting, setting+1)
+			steps = slices.DeleteFunc(steps, func(step string) bool { return step == name })
 		}
 	}
-	return params
+	decl.Params = append(params, fixed...)
 }
 
 // bringOut makes declarations of the actions and facets inside owner. An inherited one stays its first owner's.

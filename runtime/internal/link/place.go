@@ -49,65 +49,45 @@ func overlap(a, b []string) bool {
 	return slices.ContainsFunc(a, func(name string) bool { return slices.Contains(b, name) })
 }
 
+// A newcomer is an item that a patch or an heir adds to an action.
+type newcomer struct {
+	lang.Item
+	sets, reads []string // sets has only the names that are new
+	before      int      // the index of the old item that it goes before
+}
+
 // place adds an action's new items to its old ones. A new step goes just before the first item that reads it,
-// a new require as early as it can be decided, and anything else at the end.
+// a new require as early as it can be decided, and anything else at the end. Those that meet keep their written order.
 func (m merger) place(old, added []lang.Item) []lang.Item {
-	body, onlySteps := slices.Clip(old), true
+	oldSteps, onlySteps := stepsSet(old...), true
+	newcomers := make([]*newcomer, len(added))
 	for i, item := range added {
-		switch item := item.(type) {
+		n := &newcomer{Item: item, reads: namesRead(item), before: len(old)}
+		n.sets = slices.DeleteFunc(stepsSet(item), func(name string) bool { return slices.Contains(oldSteps, name) })
+		switch newcomers[i] = n; item := item.(type) {
 		case *lang.Value:
 			m.Added[item.Name] = true
 		case *lang.Check:
 			if onlySteps {
-				body = slices.Insert(body, earliest(body[:len(body)-stepsAmong(added[:i])], item, added[:i]), lang.Item(item))
-				continue
+				n.before = earliest(old, newcomers[:i+1])
 			}
 		default:
 			onlySteps = false
 		}
-		body = append(body, item)
 	}
-	oldSteps := stepsSet(old...)
-	for range added {
-		moved := false
-		for _, item := range added {
-			names := slices.DeleteFunc(stepsSet(item), func(name string) bool { return slices.Contains(oldSteps, name) })
-			at := slices.Index(body, item)
-			reads := func(other lang.Item) bool {
-				return !overlap(stepsSet(other), names) && overlap(namesRead(other), names)
-			}
-			if len(names) > 0 && at > 0 && slices.ContainsFunc(body[:at], reads) {
-				body, moved = insertBeforeReader(slices.Delete(body, at, at+1), item, reads), true
-			}
-		}
-		if !moved {
-			break
-		}
-	}
-	return body
+	return arrange(old, newcomers)
 }
 
-func stepsAmong(items []lang.Item) int {
-	steps := 0
-	for _, item := range items {
-		if _, ok := item.(*lang.Value); ok {
-			steps++
+// earliest returns where the last of some newcomers, a require, can go: after the old steps that it needs,
+// itself or through the others, and after the requires that already stand there.
+func earliest(old []lang.Item, newcomers []*newcomer) (at int) {
+	needs := newcomers[len(newcomers)-1].reads
+	for _, n := range slices.Backward(newcomers) {
+		if overlap(n.sets, needs) {
+			needs = slices.Concat(needs, n.reads)
 		}
 	}
-	return steps
-}
-
-// earliest returns where in body a new require can go: after the steps that it needs, itself or through new steps,
-// and after the requires that already stand there.
-func earliest(body []lang.Item, require *lang.Check, newSteps []lang.Item) int {
-	needs := namesRead(require)
-	for _, step := range slices.Backward(newSteps) {
-		if overlap(stepsSet(step), needs) {
-			needs = append(needs, namesRead(step)...)
-		}
-	}
-	at := 0
-	for i, item := range body {
+	for i, item := range old {
 		if _, isCheck := item.(*lang.Check); overlap(stepsSet(item), needs) || isCheck && i == at {
 			at = i + 1
 		}
@@ -115,32 +95,101 @@ func earliest(body []lang.Item, require *lang.Check, newSteps []lang.Item) int {
 	return at
 }
 
-// insertBeforeReader puts item in the innermost block that holds all of its readers.
-func insertBeforeReader(body []lang.Item, item lang.Item, reads func(lang.Item) bool) []lang.Item {
-	at := slices.IndexFunc(body, reads)
-	if at < 0 {
-		return append(slices.Clip(body), item)
-	}
-	body = slices.Clone(body)
-	if !slices.ContainsFunc(body[at+1:], reads) {
-		switch reader := body[at].(type) {
-		case *lang.If:
-			inThen, inElse := slices.ContainsFunc(reader.Then, reads), slices.ContainsFunc(reader.Else, reads)
-			if inThen != inElse && !reads(&lang.Eval{Expr: reader.Cond}) {
-				body[at] = withBlocks(reader, func(block []lang.Item) []lang.Item {
-					if !slices.ContainsFunc(block, reads) {
-						return block
-					}
-					return insertBeforeReader(block, item, reads)
-				})
-				return body
-			}
-		case *lang.For:
-			if overlap(namesRead(item), append(stepsSet(reader), reader.Var.Text)) {
-				body[at] = withBlocks(reader, func(block []lang.Item) []lang.Item { return insertBeforeReader(block, item, reads) })
-				return body
-			}
+// needs returns the newcomers that must run before the one at index: all that set what it reads and are written above it
+// or, for a name that none of those sets, the first below it that does.
+func needs(newcomers []*newcomer, index int) (needed []*newcomer) {
+	n := newcomers[index]
+	unmet := slices.DeleteFunc(slices.Clone(n.reads), func(name string) bool { return slices.Contains(n.sets, name) })
+	for i, other := range newcomers {
+		if i < index && overlap(other.sets, n.reads) || i > index && overlap(other.sets, unmet) {
+			needed = append(needed, other)
+			unmet = slices.DeleteFunc(unmet, func(name string) bool { return slices.Contains(other.sets, name) })
 		}
 	}
-	return slices.Insert(body, at, item)
+	return needed
+}
+
+func arrange(old []lang.Item, newcomers []*newcomer) (body []lang.Item) {
+	reads := make([][]string, len(old))
+	for i, item := range old {
+		reads[i] = namesRead(item)
+	}
+	for _, n := range newcomers {
+		if first := slices.IndexFunc(reads, func(names []string) bool { return overlap(names, n.sets) }); first >= 0 {
+			n.before = min(n.before, first)
+		}
+	}
+	placed := map[*newcomer]bool{}
+	for at := range len(old) + 1 {
+		var group []*newcomer
+		var admit func(*newcomer)
+		admit = func(n *newcomer) {
+			if !placed[n] {
+				placed[n] = true
+				for _, needed := range needs(newcomers, slices.Index(newcomers, n)) {
+					admit(needed)
+				}
+				group = append(group, n)
+			}
+		}
+		for _, n := range newcomers {
+			if n.before == at {
+				admit(n)
+			}
+		}
+		var reader lang.Item
+		if at < len(old) {
+			later := slices.Concat(reads[at+1:]...)
+			for _, n := range newcomers {
+				if !placed[n] {
+					later = append(later, n.reads...)
+				}
+			}
+			group, reader = tuckInto(old[at], group, later)
+		}
+		for _, n := range group {
+			body = append(body, n.Item)
+		}
+		if reader != nil {
+			body = append(body, reader)
+		}
+	}
+	return body
+}
+
+// tuckInto moves into an if the newcomers that only one of its branches reads, and into a for those that need its turn.
+// It returns those that stay before it.
+func tuckInto(reader lang.Item, group []*newcomer, readElsewhere []string) (outside []*newcomer, changed lang.Item) {
+	if len(group) == 0 {
+		return nil, reader
+	}
+	into := func(block []lang.Item, rivals []string) []lang.Item {
+		var inside []*newcomer
+		wanted := namesRead(&lang.If{Then: block})
+		rivals = slices.Concat(rivals, readElsewhere)
+		for i, n := range slices.Backward(slices.Clone(group)) {
+			if overlap(n.sets, wanted) && !overlap(n.sets, rivals) {
+				n.before, wanted = len(block), append(wanted, n.reads...)
+				inside, group = slices.Insert(inside, 0, n), slices.Delete(group, i, i+1)
+			} else {
+				rivals = append(rivals, n.reads...)
+			}
+		}
+		return arrange(block, inside)
+	}
+	switch reader := reader.(type) {
+	case *lang.If:
+		copied := *reader
+		copied.Then = into(reader.Then, namesRead(&lang.If{Cond: reader.Cond, Else: reader.Else}))
+		copied.Else = into(reader.Else, namesRead(&lang.If{Cond: reader.Cond, Then: copied.Then}))
+		return group, &copied
+	case *lang.For:
+		ofItsTurn := append(stepsSet(reader), reader.Var.Text)
+		if slices.ContainsFunc(group, func(n *newcomer) bool { return overlap(n.reads, ofItsTurn) }) {
+			copied := *reader
+			copied.Body = into(reader.Body, namesRead(reader.List))
+			return group, &copied
+		}
+	}
+	return group, reader
 }

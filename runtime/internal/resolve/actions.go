@@ -27,6 +27,7 @@ type run struct {
 	outer         *run
 	steps         []value.Value
 	pins          []value.Value // by slot, Unset where there is none; nil if there are none at all
+	unmodified    []value.Value // the parameters before rules reached them; nil if none do
 	actor, target *state.Unit
 	wanted        bind.SlotSet // the steps that the caller reads; nil for all
 	redo          func(*frame) value.Value
@@ -74,8 +75,8 @@ func (m *Machine) begin(a *action, at *diag.Pos) *run {
 	f := m.enter(a.Body.Locals, nil, nil, at)
 	r := &f.ownRun
 	r.action, r.frame, r.steps = a, f, f.locals
-	if r.pins != nil || r.told != nil || r.foreseen != nil {
-		r.pins, r.told, r.foreseen = nil, nil, nil
+	if r.pins != nil || r.told != nil || r.foreseen != nil || r.unmodified != nil {
+		r.pins, r.told, r.foreseen, r.unmodified = nil, nil, nil, nil
 	}
 	f.run, f.steps = r, f.locals
 	for i, param := range a.Params {
@@ -141,8 +142,10 @@ func (m *Machine) qualify(r *run, at diag.Pos) {
 		return
 	}
 	via := state.AsHeld(r.steps[bind.ViaSlot])
-	if via == nil {
+	if given := r.steps[bind.ViaSlot]; given.IsNone() {
 		via = m.best(actor, nil, r.Holder)
+	} else if via == nil {
+		via = m.best(actor, nil, m.asTrait(given, at))
 	}
 	if via == nil || !via.On() || via.Holder != actor || !via.Trait.Is(r.Holder) {
 		m.failf(at, diag.Refused, "%s needs %s to take %s", actor.Name(), r.Holder.Name(), r.Name())
@@ -175,6 +178,12 @@ func (m *Machine) open(r *run, at *diag.Pos) bool {
 			return true
 		}
 		m.castUnits(r, at)
+	}
+	if len(r.hooked) > 0 {
+		r.unmodified = m.reserve(len(r.Params))
+		for i, param := range r.Params {
+			r.unmodified[i] = r.steps[param.Slot]
+		}
 	}
 	for _, set := range r.hooked {
 		if set(r.frame) {

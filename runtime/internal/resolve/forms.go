@@ -56,7 +56,7 @@ func summon(m *Machine, c Call) value.Value {
 		source = m.AsUnit(c.Arg(4), c.Pos)
 	}
 	returning := u.Slots[state.UnitAway].True()
-	if !returning && (u.IsNamed || u.InScene()) {
+	if u.InScene() || u == source {
 		u = m.Twin(u, c.Pos)
 	}
 	if side.IsNone() && source != nil {
@@ -127,8 +127,10 @@ func (m *Machine) changeSheet(u *state.Unit, sheet, given, bought value.Value) {
 	for _, stat := range u.Sheet().Of.Stats {
 		if k := outfitOf(u).specs[stat.ID]; k.Kind == bind.Track {
 			lost[stat] = m.subtract(m.Full(u, stat, k.Pos), u.Kept(stat).Value, &k.Pos)
-			m.Set(u.Kept(stat), state.Unset)
 		}
+	}
+	for stat := range lost {
+		m.Set(u.Kept(stat), state.Unset)
 	}
 	applied := slices.DeleteFunc(slices.Clone(u.Slots[state.UnitHeld].Items()), func(v value.Value) bool { return state.AsHeld(v).Entry != nil })
 	m.Set(&u.Slots[state.UnitSheet], sheet)

@@ -242,7 +242,7 @@ func (m *Machine) ofMove(v *move, member *bind.Member, pos diag.Pos) (result val
 	case i < 0 && member.Property == "name":
 		return value.Text(v.action.Name())
 	case i < 0:
-		m.lacks(value.Of(v), member, v.action.Shape.Names(), pos)
+		return value.Value{} // tactics ask the same of every move, and a slip in the name is caught at load
 	}
 	slot := v.action.Shown[i]
 	if !m.foresightOf(m.plain.action(v.action)).known.Has(slot) {
@@ -257,17 +257,36 @@ func (m *Machine) ofMove(v *move, member *bind.Member, pos diag.Pos) (result val
 	return result
 }
 
-func take(m *Machine, c Call) (record value.Value) {
+func take(m *Machine, c Call) value.Value {
 	v, ok := c.Args[0].Thing().(*move)
 	if !ok {
 		m.Fail(c.Pos, c.Args[0].Mismatch("a move").WithFix("take one of moves(unit), if there are any"))
 	}
 	r := m.begin(m.code.action(v.action), &c.Pos)
 	m.giveMove(r, v)
+	return m.performWith(r, c)
+}
+
+func again(m *Machine, c Call) value.Value {
+	first := c.frame.run
+	r := m.begin(m.code.action(first.Action), &c.Pos)
+	for i, param := range first.Params {
+		if r.steps[param.Slot] = first.steps[param.Slot]; first.unmodified != nil {
+			r.steps[param.Slot] = first.unmodified[i]
+		}
+	}
+	if via := first.steps[bind.ViaSlot]; !via.IsNone() {
+		m.give(r, bind.ViaSlot, via)
+	}
+	return m.performWith(r, c)
+}
+
+// performWith gives a run the named arguments of a call, and sees it through.
+func (m *Machine) performWith(r *run, c Call) (record value.Value) {
 	for _, named := range c.Named {
-		slot := v.action.Slot(named.Name)
+		slot := r.Slot(named.Name)
 		if slot < 0 || slot == bind.StoppedSlot {
-			m.failf(c.Pos, diag.Unknown, "%s has no parameter or step called %s", v.action.Name(), named.Name)
+			m.failf(c.Pos, diag.Unknown, "%s has no parameter or step called %s", r.Name(), named.Name)
 		}
 		m.give(r, slot, named.Value)
 	}

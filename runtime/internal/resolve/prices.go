@@ -35,11 +35,11 @@ func (m *Machine) Price(h *state.Held) value.Value {
 	return m.HeldValue(h, bind.PriceSpec)
 }
 
-// PricedFacets returns the facets that a copy pays for, by rising stage.
+// PricedFacets returns the facets that a copy pays for, by rising stage. Those granted, or applied to a bought copy, are free.
 func (m *Machine) PricedFacets(h *state.Held) []*state.Held {
 	var facets []*state.Held
 	for _, v := range h.Slots[state.HeldInside].Items() {
-		if inner := state.AsHeld(v); inner.Trait.IsFacet && (inner.Entry == nil || !inner.Entry.Granted) {
+		if inner := state.AsHeld(v); inner.Trait.IsFacet && (inner.Entry == nil && h.Entry == nil || inner.Entry != nil && !inner.Entry.Granted) {
 			facets = append(facets, inner)
 		}
 	}

@@ -276,7 +276,7 @@ func (l *liveness) forget(f *frame) {
 		return
 	}
 	for slot := range f.locals {
-		if !l.after.Has(slot) && (l.action == nil || slot > bind.TargetSlot && !f.run.wants(slot)) {
+		if !l.after.Has(slot) && (l.action == nil || !l.action.IsGiven(slot) && !f.run.wants(slot)) {
 			f.locals[slot] = value.Value{}
 		}
 	}

@@ -160,8 +160,13 @@ func (r *restorer) mark(u *state.Unit, name string) *state.Held {
 		}
 	}
 	r.require(name == markNames[state.Transformed])
-	if _, became := ownForm(u); became {
-		return state.AsHeld(u.Slots[state.UnitMarks].Items()[0])
+	// It was made with the unit, and now takes its place among the other marks.
+	for _, v := range u.Slots[state.UnitMarks].Items() {
+		if mark := state.AsHeld(v); mark.Mark == state.Transformed {
+			r.m.Remove(&u.Slots[state.UnitMarks], v)
+			r.m.Append(&u.Slots[state.UnitMarks], v)
+			return mark
+		}
 	}
 	return nil
 }

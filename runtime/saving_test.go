@@ -1,0 +1,102 @@
+package runtime_test
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/runtime"
+)
+
+// sandbox has one of everything that a game can remember.
+const sandbox = `
+	state memo = none
+	deck cards { jokers = 1 }
+	condition Frail { option by = none, state age = 0, track grip = 3, modify self.full.Body -= level, on round_end { this.age += 1 } }
+	condition Bleeding { stacks = true }
+	character Giant { Body = 12, power Battle-Suit, power Rage, power Weapon 2 { facet Keen } }
+	patch action attack { move = true }
+	patch unit character { state card = none }
+	define someone() = pick([Ace, Brick, DrVolt, Giant])
+	define something(unit) = pick([apply(unit, Bleeding)] + traits(unit))`
+
+var deeds = []string{
+	`attack(someone(), someone())`, `someone().Body += d6`, `game.memo = attack(someone(), Thugs(size = d6))`,
+	`apply(someone(), Frail, level = d3, by = someone(), rounds = d3).grip -= 1`, `apply(someone(), Dazed, ends = something(someone()))`,
+	`apply(someone(), Bleeding, ends = turn_end)`, `apply(someone(), something(someone()))`, `remove(something(someone()))`,
+	`deactivate(something(someone()))`, `activate(something(someone()))`, `x = something(someone())`, `y = [7 / 2, "a", none, Fighting, Ace.full]`,
+	`become(someone(), Giant, rounds = d3)`, `revert(someone())`, `someone().card = draw(cards)`, `shuffle(cards, except = [Ace.card])`,
+	`begin(Ambush)`, `advance()`, `advance()`, `advance()`, `fire(round_end)`, `hold(someone())`, `z = moves(someone())`,
+	`summon(Giant, side = "heroes", rounds = d2)`, `dismiss(someone(), rounds = 1)`, `fix_dice(1, 1)`,
+	`power Mine { modify attack.swing += 1 }; apply(someone(), Mine)`,
+}
+
+// Some deeds fail, such as beginning a fight twice, and that is part of the test.
+func playOn(t *testing.T, g *runtime.Game, random *rand.Rand, steps int) (told []string) {
+	eval(t, g, "count(units())") // a save lists the named units that have been looked at
+	for range steps {
+		before := must(g.Save(t.Context()))(t)
+		result, err := g.Eval(t.Context(), deeds[random.IntN(len(deeds))])
+		if after := must(g.Save(t.Context()))(t); err != nil && !bytes.Equal(before, after) {
+			t.Fatalf("the game changed, though %v", err)
+		}
+		told = append(told, result.Value.Quoted()+result.Trace.String()+rendered(err))
+	}
+	return told
+}
+
+func TestPlayingOnFromASaveIsLikeNeverStopping(t *testing.T) {
+	t.Parallel()
+	rules := load(t, brawl, sandbox)
+	for seed := range uint64(25) {
+		g, restored := rules.NewGame(runtime.Options{Seed: seed, Trace: true}), rules.NewGame(runtime.Options{Trace: true})
+		playOn(t, g, rand.New(rand.NewPCG(seed, 1)), 25)
+		saved := must(g.Save(t.Context()))(t)
+		must(0, restored.Restore(t.Context(), saved))(t)
+		if again := must(restored.Save(t.Context()))(t); !bytes.Equal(saved, again) {
+			t.Fatalf("seed %d: saved\n%s\nand then\n%s", seed, saved, again)
+		}
+		want := playOn(t, g, rand.New(rand.NewPCG(seed, 2)), 15)
+		for i, got := range playOn(t, restored, rand.New(rand.NewPCG(seed, 2)), 15) {
+			if got != want[i] {
+				t.Fatalf("seed %d, step %d: got\n%s\nwant\n%s", seed, i, got, want[i])
+			}
+		}
+	}
+}
+
+func TestUndoRestoresTheStateExactly(t *testing.T) {
+	t.Parallel()
+	rules := load(t, brawl, sandbox)
+	for seed := range uint64(20) {
+		g, random := rules.NewGame(runtime.Options{Seed: seed, Undo: true}), rand.New(rand.NewPCG(seed, 3))
+		playOn(t, g, random, 10)
+		before, depth := must(g.Save(t.Context()))(t), g.UndoDepth()
+		playOn(t, g, random, 15)
+		for g.UndoDepth() > depth {
+			g.Undo()
+		}
+		if after := must(g.Save(t.Context()))(t); !bytes.Equal(before, after) {
+			t.Fatalf("seed %d: it was\n%s\nand is now\n%s", seed, before, after)
+		}
+	}
+}
+
+func TestABadSaveLeavesTheGameAlone(t *testing.T) {
+	g := load(t, brawl).NewGame(runtime.Options{})
+	eval(t, g, `Ace.Body = 5`)
+	saved := must(g.Save(t.Context()))(t)
+	eval(t, g, `Ace.Body = 2`)
+	for words, data := range map[string][]byte{
+		"damaged":       bytes.Replace(saved, []byte(`"5"`), []byte(`"6"`), 1),
+		"not a saved":   saved[:len(saved)/2],
+		"newer":         bytes.Replace(saved, []byte(`"version": 1`), []byte(`"version": 99`), 1),
+		"rules have ch": must(load(t, brawl, `patch setting stat_cap = 4`).NewGame(runtime.Options{}).Save(t.Context()))(t),
+	} {
+		expectFault(t, g.Restore(t.Context(), data), diag.Save, words)
+		expectValue(t, g, "Ace.Body", "2")
+	}
+	must(0, g.Restore(t.Context(), append([]byte("\ufeff"), bytes.ReplaceAll(saved, []byte("\n"), []byte("\r\n"))...)))(t)
+	expectValue(t, g, "Ace.Body", "5")
+}
