@@ -15,6 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/command"
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/repl"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
 	"github.com/cowl-lang/cowl/lang/diag"
 )
@@ -29,6 +30,8 @@ const (
 func Main(args []string) int {
 	signal.Ignore(syscall.SIGPIPE) // a reader that has seen enough is no failure
 	a := &app{session: &command.Session{Out: printer(os.Stdout), Err: printer(os.Stderr)}}
+	a.repl = repl.New(a.session)
+	defer a.repl.Close()
 	root := a.root()
 	args = slices.Clone(args)
 	if found, _, err := root.Find(args); err == nil && found != root {
@@ -40,11 +43,14 @@ func Main(args []string) int {
 	if err != nil && !a.ran {
 		err = command.UsageError(err.Error())
 	}
-	return a.finish(called, err)
+	code := a.finish(called, err)
+	a.session.ShowChance(err != nil)
+	return code
 }
 
 type app struct {
 	session *command.Session
+	repl    *repl.REPL
 	shared  sharedFlags
 	ran     bool // the call was understood, so any error is the command's own
 }
@@ -56,12 +62,23 @@ func printer(file *os.File) report.Printer {
 
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "cowl",
-		Short:         "Cowl rolls, explains, prices and simulates the rules of tabletop games.",
+		Use:   "cowl",
+		Short: "Cowl rolls, explains, prices and simulates the rules of tabletop games.",
+		Long: `Cowl rolls, explains, prices and simulates the rules of tabletop games.
+
+With no command it opens a prompt, or runs piped input as a script.
+The built-in rulesets are ` + strings.Join(command.BuiltIn(), ", ") + ".",
+		Example: indented(`cowl roll 3d6+2
+cowl odds "3d6 >= 13"
+cowl list scenes
+cowl -r examples/brawl`),
 		Version:       version(),
+		RunE:          func(*cobra.Command, []string) error { return a.run(a.repl.Run) },
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	cobra.EnableCommandSorting = false
+	a.shared.declare(root.Flags(), command.GameFlags)
 	root.SetOut(a.session.Out)
 	root.SetErr(a.session.Err)
 	for _, c := range command.All() {
@@ -81,15 +98,22 @@ func (a *app) subcommand(c command.Command) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := a.shared.apply(a.session); err != nil {
-			return err
-		}
-		a.ran = true
-		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-		defer stop()
-		return run(ctx, a.session, args)
+		return a.run(func() error {
+			if err := repl.Interruptibly(func(ctx context.Context) error { return run(ctx, a.session, args) }); err != nil {
+				return err
+			}
+			return a.repl.Play()
+		})
 	}
 	return sub
+}
+
+func (a *app) run(work func() error) error {
+	a.ran = true
+	if err := a.shared.apply(a.session); err != nil {
+		return err
+	}
+	return work()
 }
 
 func indented(text string) string {
@@ -113,7 +137,7 @@ func (a *app) finish(called *cobra.Command, err error) int {
 		s.Err.In(report.Red).Line("error: " + strings.TrimSpace(usage.Error()))
 		s.Err.Linef("See %s --help.", called.CommandPath())
 		return exitUsage
-	case errors.Is(err, context.Canceled) || diag.All(err)[0].Code == diag.Canceled:
+	case repl.Interrupted(err):
 		s.Err.Line("Stopped.")
 		return exitInterrupted
 	case !errors.Is(err, command.ErrReported):

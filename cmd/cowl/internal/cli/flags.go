@@ -2,9 +2,7 @@ package cli
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/pflag"
 
@@ -40,24 +38,14 @@ func (f *sharedFlags) apply(s *command.Session) (err error) {
 		}
 		s.Rules.Settings[name] = formula
 	}
-	for _, word := range items(f.dice) {
-		face, err := strconv.ParseInt(word, 10, 64)
-		if err != nil {
-			return command.Usagef("--dice takes whole numbers like 2,4,5, not %q", word)
-		}
-		s.Dice = append(s.Dice, face)
+	if s.Dice, err = command.ParseFaces(command.Items(strings.Join(f.dice, ","))); err != nil {
+		return err
 	}
-	s.Cards, s.Seed, s.Seeded = items(f.cards), command.ShortSeed(), f.seed != ""
+	s.Cards, s.Seed, s.Seeded = command.Items(strings.Join(f.cards, ",")), command.ShortSeed(), f.seed != ""
 	if s.Seeded {
-		if s.Seed, err = strconv.ParseUint(f.seed, 10, 64); err != nil {
-			return command.Usagef("--seed takes a whole number from 0 up, not %q", f.seed)
-		}
+		s.Seed, err = command.ParseSeed(f.seed)
 	}
-	return nil
-}
-
-func items(lists []string) []string {
-	return strings.FieldsFunc(strings.Join(lists, ","), func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+	return err
 }
 
 var flagShaped = regexp.MustCompile(`^(--$|--\pL|-\pL$|-\pL=)`)

@@ -16,9 +16,28 @@ func All() []Command {
 		odds,
 		sheet,
 		fight,
+		sim,
 		list,
 		check,
 		test,
+
+		why,
+		playCommand,
+		showStatus,
+		showMoves,
+		auto,
+		end,
+		dice,
+		cards,
+		seed,
+		undo,
+		save,
+		load,
+		swapRules,
+		reload,
+		reset,
+		help(),
+		quit,
 	}
 }
 
@@ -61,6 +80,9 @@ type Run func(ctx context.Context, s *Session, args []string) error
 
 // ErrReported is a failure that the command has already explained.
 var ErrReported = errors.New("failed")
+
+// ErrQuit is how a command ends the REPL.
+var ErrQuit = errors.New("quit")
 
 // A UsageError is a wrong call, as opposed to a fault in the rules.
 type UsageError string

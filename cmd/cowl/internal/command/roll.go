@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
@@ -25,19 +26,29 @@ cowl roll -r examples/brawl --why "attack(Brick, Ace)"`,
 
 type rollOptions struct{ why, json bool }
 
+type rollJSON struct {
+	Value value.Value `json:"value"`
+	Said  []string    `json:"said,omitempty"`
+	Why   string      `json:"why,omitempty"`
+}
+
 func (o *rollOptions) run(ctx context.Context, s *Session, game *runtime.Game, code string) error {
 	result, err := game.Eval(ctx, code)
 	if err != nil {
 		return err
 	}
 	s.Err.Faults(result.Warnings)
-	if o.json {
-		return s.Out.JSON(map[string]any{"value": result.Value})
+	switch {
+	case o.json:
+		shape := rollJSON{Value: result.Value, Said: report.Said(result.Trace)}
+		if o.why {
+			shape.Why = result.Trace.String()
+		}
+		return s.Out.JSON(shape)
+	case o.why:
+		report.Why(s.Out, result)
+	default:
+		report.Result(s.Out, result)
 	}
-	if o.why {
-		report.Why(s.Out, result.Trace)
-		result.Trace = nil
-	}
-	report.Result(s.Out, result)
 	return nil
 }

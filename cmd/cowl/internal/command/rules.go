@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/rulesets"
 	"github.com/cowl-lang/cowl/runtime"
 )
@@ -76,4 +77,15 @@ func sourceOf(layer string) runtime.Source {
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
+}
+
+// ownWarnings leaves out the warnings about built-in rules, which a user cannot act on.
+func ownWarnings(rules *runtime.Ruleset) diag.List {
+	return slices.DeleteFunc(rules.Warnings(), func(w *diag.Diagnostic) bool {
+		if !w.Pos.Known() {
+			return false
+		}
+		_, notBuiltIn := fs.Stat(rulesets.Library(), w.Pos.Source.Name)
+		return notBuiltIn == nil && !exists(w.Pos.Source.Name)
+	})
 }

@@ -4,20 +4,41 @@ import (
 	"context"
 	"math/rand/v2"
 
+	"github.com/spf13/pflag"
+
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
 // A Session is what commands work on: one run of the command line, or one sitting at the REPL.
 type Session struct {
 	Out, Err report.Printer // results, and messages
+	Console  Console
 	Rules    Rules
 	Seed     uint64
 	Seeded   bool // the user chose the seed
 	Dice     []int64
 	Cards    []string
+	// InREPL is true while the user is at the prompt, where every step can be undone.
+	InREPL bool
 
-	game *runtime.Game
+	game    *runtime.Game
+	last    runtime.Result // for :why
+	play    play
+	teller  report.Teller
+	telling bool // this step has told some of a fight
+	history []moment
+}
+
+// A Console is where a person, or their script, answers.
+type Console interface {
+	// Answer reads one line, and does not echo a secret one.
+	Answer(prompt string, secret bool) (string, error)
+	// Scripted reports whether nobody is there to put a wrong answer right.
+	Scripted() bool
+	// Locate returns pos as a place in the script, if it is in code that came from one.
+	Locate(pos diag.Pos) diag.Pos
 }
 
 // ShortSeed returns a random seed that is easy to type again.
@@ -28,24 +49,56 @@ func (s *Session) Game(ctx context.Context) (*runtime.Game, error) {
 	if s.game != nil {
 		return s.game, nil
 	}
-	rules, err := s.Rules.Load(ctx)
+	game, err := s.newGame(ctx, s.Rules)
 	if err != nil {
 		return nil, err
 	}
-	s.Err.Faults(rules.Warnings())
-	game := rules.NewGame(runtime.Options{Seed: s.Seed, Trace: true})
-	game.FixDice(s.Dice...)
-	if err := game.FixCards(s.Cards...); err != nil {
-		return nil, Usagef("--cards: %v", err)
+	if len(s.Dice) > 0 {
+		game.FixDice(s.Dice...)
+	}
+	if len(s.Cards) > 0 {
+		if err := game.FixCards(s.Cards...); err != nil {
+			return nil, Usagef("--cards: %v", err)
+		}
 	}
 	s.game = game
 	return game, nil
+}
+
+func (s *Session) newGame(ctx context.Context, wanted Rules) (*runtime.Game, error) {
+	rules, err := s.load(ctx, wanted)
+	if err != nil {
+		return nil, err
+	}
+	return rules.NewGame(runtime.Options{Seed: s.Seed, Trace: true, Undo: s.InREPL, Ask: s.ask}), nil
+}
+
+// load reads rules, and warns about the user's own layers.
+func (s *Session) load(ctx context.Context, wanted Rules) (*runtime.Ruleset, error) {
+	rules, err := wanted.Load(ctx)
+	if err == nil {
+		s.Err.Faults(ownWarnings(rules))
+	}
+	return rules, err
 }
 
 // ShowSeed tells the user how to repeat a run whose seed they did not choose.
 func (s *Session) ShowSeed() {
 	if !s.Seeded {
 		s.Err.In(report.Dim).Linef("(repeat this with --seed %d)", s.Seed)
+	}
+}
+
+// ShowChance ends a run: it shows the seed if chance played a part, and any scripted dice or cards that played none.
+func (s *Session) ShowChance(failed bool) {
+	if s.game == nil {
+		return
+	}
+	if left := scriptOf(s.game); left != "" && !failed {
+		s.Err.Faults(diag.List{{Code: diag.Scripted, Warning: true, Message: "these were given but never came up: " + left}})
+	}
+	if s.game.Rolled() {
+		s.ShowSeed()
 	}
 }
 
@@ -58,4 +111,12 @@ func onGame(work func(ctx context.Context, s *Session, game *runtime.Game, phras
 		}
 		return work(ctx, s, game, args[0])
 	}
+}
+
+// plain is the Setup of a command that has no flags.
+func plain(run Run) func(*pflag.FlagSet) Run { return func(*pflag.FlagSet) Run { return run } }
+
+// refusal returns an error that belongs to no place in the rules.
+func refusal(format string, args ...any) *diag.Diagnostic {
+	return diag.New(diag.Pos{}, diag.Misplaced, format, args...)
 }

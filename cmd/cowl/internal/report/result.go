@@ -1,50 +1,66 @@
 package report
 
 import (
-	"strings"
-
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
-// Result writes what an evaluation said, and its value with the dice behind it.
+// mostDetails is how many rolls, and how many effects, are listed under a value.
+const mostDetails = 12
+
+// Result writes what an evaluation said, then its value, then its dice and effects unless the rules have told of them.
 func Result(p Printer, result runtime.Result) {
-	var dice []string
-	for h := range result.Trace.All {
-		switch h.Kind {
-		case "say":
-			p.Line(h.Label)
-		case "roll":
-			dice = append(dice, h.String())
-		}
+	words := Said(result.Trace)
+	for _, text := range words {
+		p.Line(text)
 	}
 	if result.HasValue {
 		Value(p, result.Value)
 	}
-	if len(dice) > 0 {
-		p.In(Dim).Line("  " + strings.Join(dice, ", "))
-	}
-}
-
-// Value writes a value: a record with a line for each field that is set.
-func Value(p Printer, v value.Value) {
-	shape, values, ok := v.AsRecord()
-	if !ok {
-		p.In(Bold).Line(v.String())
-		return
-	}
-	var table Table
-	for i, name := range shape.Names() {
-		if !values[i].IsNone() {
-			table.Add(name, values[i].String())
+	var rolls, effects []string
+	for h := range result.Trace.All {
+		switch {
+		case h.Hidden || len(words) > 0:
+		case h.Kind == "roll":
+			rolls = append(rolls, Roll(h))
+		case h.Kind == "effect" || h.Kind == "note" || h.Kind == "ask":
+			effects = append(effects, shorten(h.String()))
 		}
 	}
-	table.Print(p)
+	details(p, rolls, "more roll")
+	details(p, effects, "more change")
 }
 
-// Why writes a whole trace.
-func Why(p Printer, trace runtime.Trace) {
-	if text := strings.TrimRight(trace.String(), "\n"); text != "" {
-		p.Line(text)
+func details(p Printer, lines []string, more string) {
+	for _, text := range lines[:min(len(lines), mostDetails)] {
+		p.In(Dim).Line(indent + text)
+	}
+	if len(lines) > mostDetails {
+		p.In(Dim).Line(indent + "and " + Count(len(lines)-mostDetails, more))
+	}
+}
+
+// Value writes a value, and a record with a line for each field that is set.
+func Value(p Printer, v value.Value) {
+	var table Table
+	if shape, values, ok := v.AsRecord(); ok {
+		for i, name := range shape.Names() {
+			if !values[i].IsNone() {
+				table.Add(name, values[i].String())
+			}
+		}
+	}
+	if table.Print(p); len(table.Rows) == 0 {
+		p.In(Bold).Line(v.String())
+	}
+}
+
+// Why writes a whole trace, and then the value.
+func Why(p Printer, result runtime.Result) {
+	if len(result.Trace) > 0 {
+		p.Line(result.Trace.String())
+	}
+	if result.HasValue {
+		p.In(Bold).Line(result.Value.String())
 	}
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cowl-lang/cowl/runtime"
@@ -9,7 +10,7 @@ import (
 
 // Standing writes each unit in a fight, with its tracks and conditions.
 func Standing(p Printer, status *runtime.Status) {
-	table := Table{Indent: "  | "}
+	table := Table{Indent: indent + "| "}
 	for _, unit := range status.Units {
 		table.Add(unit.Name, unit.Side, unitState(unit))
 	}
@@ -39,4 +40,60 @@ func Ending(p Printer, status *runtime.Status) {
 	} else {
 		p.In(Bold).Linef("Winner: %s, after %s.", status.Winner, Count(status.Round, "round"))
 	}
+}
+
+// Status writes the round, the order of its turns, and how each unit stands.
+func Status(p Printer, status *runtime.Status) {
+	if status.Over {
+		Standing(p, status)
+		Ending(p, status)
+		return
+	}
+	p.In(Bold).Line(strings.TrimSuffix(fmt.Sprintf("Round %d of %s", status.Round, status.Scene), " of "))
+	order := slices.Clone(status.Order)
+	if now := status.Taken - 1; status.Turn != "" && now >= 0 && now < len(order) {
+		order[now] += " (now)"
+	}
+	if len(order) > 0 {
+		p.Line(indent + "Order: " + strings.Join(order, ", "))
+	}
+	Standing(p, status)
+}
+
+// MoveName returns a move as a menu lists it.
+func MoveName(move runtime.Move) string {
+	name := move.Action
+	if move.Via != "" {
+		name += " (" + move.Via + ")"
+	}
+	if move.Target != "" {
+		name += " → " + move.Target
+	}
+	return name
+}
+
+// Forecast returns in a few words what a move is likely to do.
+func Forecast(move runtime.Move, forecast runtime.Forecast) string {
+	var parts []string
+	for _, change := range forecast.Changes {
+		track := change.Track
+		if change.Unit != move.Target {
+			track = change.Unit + "'s " + track
+		}
+		parts = append(parts, fmt.Sprintf("%s %s (average %+.1f)", roughly(change.Chance), track, change.Mean))
+	}
+	if forecast.TakesOut > 0 {
+		parts = append(parts, roughly(forecast.TakesOut)+" out")
+	}
+	return strings.Join(parts, ", ")
+}
+
+func roughly(p float64) string {
+	switch {
+	case p < 0.005:
+		return "<1%"
+	case p >= 0.995 && p < 1-1e-9:
+		return ">99%"
+	}
+	return fmt.Sprintf("%.0f%%", 100*p)
 }

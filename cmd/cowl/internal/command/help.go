@@ -1,0 +1,106 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/runtime"
+)
+
+// help is a function because it lists itself.
+func help() Command {
+	return Command{
+		Name: "help", Aliases: []string{"h", "?"}, Args: "[NAME]", In: REPL,
+		Short:   "List the commands, or explain a command, built-in, power or action",
+		Example: ":help floor\n:help :play",
+		Setup:   plain(onGame(explain)),
+	}
+}
+
+// AtPrompt returns the commands of the REPL.
+func AtPrompt() []Command {
+	return slices.DeleteFunc(All(), func(c Command) bool { return c.In&REPL == 0 })
+}
+
+// Find returns the REPL's command of a name.
+func Find(name string) (Command, error) {
+	var names []string
+	for _, c := range All() {
+		switch called := strings.EqualFold(c.Name, name) || slices.Contains(c.Aliases, name); {
+		case called && c.In&REPL != 0:
+			return c, nil
+		case called && c.Name == roll.Name:
+			return c, refusal("there is no need for :%s here", name).WithFix("just type the code, like 3d6 + 2")
+		case called:
+			return c, refusal("%s is not a command of the prompt", name).WithFix("run cowl %s from your shell", name)
+		case c.In&REPL != 0:
+			names = append(names, ":"+c.Name)
+		}
+	}
+	return Command{}, diag.New(diag.Pos{}, diag.Unknown, "there is no command :%s", name).
+		WithFix(":help lists them").Suggest(":"+name, slices.Values(names))
+}
+
+func explain(_ context.Context, s *Session, game *runtime.Game, name string) error {
+	if name == "" {
+		listCommands(s.Out)
+		return nil
+	}
+	found, err := lookUp(game.Rules(), unquoted(name))
+	c, notCommand := Find(strings.TrimPrefix(name, ":"))
+	if strings.HasPrefix(name, ":") {
+		found, err = nil, notCommand
+	}
+	for _, d := range found {
+		d.Pos = s.Console.Locate(d.Pos)
+		report.Declaration(s.Out, d)
+	}
+	if notCommand != nil {
+		return err
+	}
+	explainCommand(s.Out, c)
+	return nil
+}
+
+// lookUp finds a name, which may follow its noun as in "power Armor" or "power.Armor".
+func lookUp(rules *runtime.Ruleset, name string) ([]runtime.Declaration, error) {
+	found, err := rules.Lookup(name)
+	if cut := strings.IndexAny(name, " ."); err != nil && cut > 0 && slices.Contains(rules.Nouns(), name[:cut]) {
+		found, err = rules.Lookup(name[cut+1:])
+		if ofNoun := slices.DeleteFunc(slices.Clone(found), func(d runtime.Declaration) bool { return d.Noun != name[:cut] }); len(ofNoun) > 0 {
+			found = ofNoun
+		}
+	}
+	return found, err
+}
+
+func listCommands(p report.Printer) {
+	p.Line("Type dice, an expression, a statement, a declaration or a patch. Tab completes names.")
+	p.Line("")
+	table := report.Table{Indent: "  "}
+	for _, c := range AtPrompt() {
+		table.Add(":"+c.Name+" "+c.Args, c.Short)
+	}
+	table.Print(p)
+	p.Line("")
+	p.Line(":list shows what these rules have, and :list built-ins the language's own functions.")
+}
+
+func explainCommand(p report.Printer, c Command) {
+	p.In(report.Bold).Line(strings.TrimSpace(":" + c.Name + " " + c.Args))
+	p.Line(cmp.Or(c.Long, c.Short+"."))
+	flags := pflag.NewFlagSet(c.Name, pflag.ContinueOnError)
+	c.Setup(flags)
+	p.Print(flags.FlagUsages())
+	for example := range strings.Lines(c.Example) {
+		if strings.HasPrefix(example, ":") {
+			p.Line("  " + strings.TrimSpace(example))
+		}
+	}
+}

@@ -1,0 +1,152 @@
+package repl
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/limit"
+)
+
+// A reader gives lines of input. It returns io.EOF at the end, and context.Canceled for Ctrl-C.
+type reader interface {
+	Line(prompt string) (string, error)
+	// Secret reads a line without showing it.
+	Secret(prompt string) (string, error)
+	// GoesOn reports whether more has already arrived that belongs with the last line, such as an else.
+	GoesOn() bool
+	// Remember adds an entry to the history.
+	Remember(entry string)
+	Close()
+}
+
+// A completer returns the ways to finish the text before the cursor, and the part of that text which they all follow.
+type completer func(before string) (head string, endings []string)
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+func openReader(messages report.Printer, complete completer) reader {
+	if canEdit() {
+		return openEditor(messages, complete)
+	}
+	plain := &plainReader{source: bufio.NewReader(os.Stdin), prompts: report.NewPrinter(io.Discard, false)}
+	if isTerminal(os.Stdin) {
+		plain.prompts, plain.typed = messages, true
+	}
+	return plain
+}
+
+// nextLinePatience is how long to wait for a line that may carry on the last. A program that writes one line and
+// waits for its result must not wait for ever.
+const nextLinePatience = 150 * time.Millisecond
+
+// A plainReader reads a script, or a terminal that cannot be edited on.
+type plainReader struct {
+	source  *bufio.Reader
+	prompts report.Printer
+	typed   bool         // by a person
+	ahead   []string     // lines that have arrived and not been asked for
+	coming  chan arrival // the read that is under way, if any
+	ended   error
+}
+
+type arrival struct {
+	lines []string
+	err   error
+}
+
+func (p *plainReader) Line(prompt string) (string, error) {
+	p.prompts.Print(prompt)
+	if len(p.ahead) == 0 && p.ended == nil {
+		if err := Interruptibly(p.wait); err != nil {
+			p.prompts.Line("")
+			return "", err
+		}
+	}
+	if len(p.ahead) == 0 {
+		return "", p.ended
+	}
+	line := p.ahead[0]
+	p.ahead = p.ahead[1:]
+	return line, nil
+}
+
+// wait takes in the next arrival.
+func (p *plainReader) wait(ctx context.Context) error {
+	if p.coming == nil {
+		p.coming = make(chan arrival, 1)
+		go func(to chan<- arrival) { to <- p.read() }(p.coming)
+	}
+	select {
+	case next := <-p.coming:
+		p.ahead, p.ended, p.coming = append(p.ahead, next.lines...), next.err, nil
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// read reads a line or, since UTF-16 cannot be cut at a byte, all of a script that starts with its mark.
+func (p *plainReader) read() (next arrival) {
+	most := limit.Limits{}.OrDefaults().FileBytes
+	var data []byte
+	for len(data) <= most {
+		var part []byte
+		part, next.err = p.source.ReadSlice('\n')
+		data = append(data, part...)
+		wide := bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))
+		if errors.Is(next.err, bufio.ErrBufferFull) || next.err == nil && wide {
+			continue
+		}
+		source, err := diag.Decode("stdin", data)
+		if err != nil {
+			return arrival{err: err}
+		}
+		for line := range strings.Lines(source.Text) {
+			next.lines = append(next.lines, strings.TrimSuffix(line, "\n"))
+		}
+		return next
+	}
+	return arrival{err: limit.Exceeded(most, "bytes in a line")}
+}
+
+func (p *plainReader) GoesOn() bool {
+	if p.typed {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), nextLinePatience)
+	defer cancel()
+	for i := 0; ; i++ {
+		for i == len(p.ahead) {
+			if p.ended != nil || p.wait(ctx) != nil {
+				return false
+			}
+		}
+		if line := strings.TrimSpace(p.ahead[i]); line != "" && line[0] != '#' {
+			return joins.MatchString(line)
+		}
+	}
+}
+
+func (p *plainReader) Secret(prompt string) (string, error) {
+	if p.coming != nil || len(p.ahead) > 0 || p.source.Buffered() > 0 {
+		return p.Line(prompt) // it was typed ahead, and has been shown already
+	}
+	p.prompts.Print(prompt)
+	typed, err := term.ReadPassword(int(os.Stdin.Fd()))
+	p.prompts.Line("")
+	return string(typed), err
+}
+
+func (p *plainReader) Remember(string) {}
+
+func (p *plainReader) Close() {}

@@ -1,0 +1,158 @@
+// Package repl is Cowl's prompt. It also runs piped input, as a script.
+package repl
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/command"
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/lang/diag"
+)
+
+// A REPL reads from standard input, and runs it in a session.
+type REPL struct {
+	session *command.Session
+	opened  reader // nil until something is read
+	script  script
+}
+
+// New returns a session's REPL, and makes it the session's console. It leaves the terminal alone until it has to read.
+func New(session *command.Session) *REPL {
+	r := &REPL{session: session}
+	session.Console = r
+	return r
+}
+
+// Close gives the terminal back.
+func (r *REPL) Close() {
+	if r.opened != nil {
+		r.opened.Close()
+	}
+}
+
+func (r *REPL) input() reader {
+	if r.opened == nil {
+		r.opened = openReader(r.session.Err, r.complete)
+	}
+	return r.opened
+}
+
+// Interruptibly runs work with a context that Ctrl-C cancels.
+func Interruptibly(work func(context.Context) error) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	return work(ctx)
+}
+
+// Interrupted reports whether err comes of Ctrl-C.
+func Interrupted(err error) bool {
+	return err != nil && (errors.Is(err, context.Canceled) || diag.All(err)[0].Code == diag.Canceled)
+}
+
+// Run reads and runs entries until the input ends, or a script meets an error.
+func (r *REPL) Run() error {
+	s := r.session
+	s.InREPL = true
+	if err := Interruptibly(func(ctx context.Context) error { _, err := s.Game(ctx); return err }); err != nil {
+		return err
+	}
+	if !r.Scripted() {
+		s.Err.Linef("Cowl, playing %s. Type :help for help, or :quit to leave.", s.Title())
+	}
+	return r.loop(func() bool { return true })
+}
+
+// Play is like Run, but lasts only while a fight is being played by hand.
+func (r *REPL) Play() error {
+	err := r.loop(r.session.Playing)
+	if err == nil && r.session.Playing() {
+		r.session.Err.Line("The fight is not over.")
+	}
+	return err
+}
+
+func (r *REPL) loop(goOn func() bool) error {
+	for goOn() && r.session.Out.Failure() == nil {
+		entry, err := r.readEntry()
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case Interrupted(err) && !r.Scripted():
+			continue
+		case err != nil:
+			return err
+		}
+		switch err := r.enter(entry); {
+		case err == nil:
+		case errors.Is(err, command.ErrQuit):
+			return nil
+		case r.Scripted():
+			return r.inScript(err)
+		default:
+			r.explain(err)
+		}
+	}
+	return nil
+}
+
+func (r *REPL) enter(entry string) error {
+	s := r.session
+	name, _, _ := strings.Cut(strings.TrimSpace(entry), "\n")
+	if name == "" {
+		return nil
+	}
+	return Interruptibly(func(ctx context.Context) error {
+		return s.Step(ctx, name, func() error {
+			if isCommand(entry) {
+				return runCommand(ctx, s, entry)
+			}
+			return s.Enter(ctx, entry)
+		})
+	})
+}
+
+func (r *REPL) explain(err error) {
+	messages := r.session.Err
+	switch faults := faultsOf(err); {
+	case errors.Is(err, command.ErrReported):
+	case Interrupted(err):
+		messages.Line("Stopped. The game is as it was before that.")
+	case faults[0].Code == diag.Scripted:
+		messages.Faults(faults)
+		messages.Line("  :dice shows what is waiting, and :dice clear forgets it.")
+	default:
+		messages.Faults(faults)
+	}
+}
+
+func faultsOf(err error) diag.List {
+	if usage, ok := errors.AsType[command.UsageError](err); ok {
+		return diag.List{diag.New(diag.Pos{}, diag.Arguments, "%s", usage.Error())}
+	}
+	return diag.All(err)
+}
+
+// Scripted reports whether the input is piped.
+func (r *REPL) Scripted() bool { return !isTerminal(os.Stdin) }
+
+// Answer reads the answer to one of the rules' questions.
+func (r *REPL) Answer(prompt string, secret bool) (string, error) {
+	read := r.readLine
+	if secret && !r.Scripted() {
+		read = r.input().Secret
+	}
+	answer, err := read(strings.Join(strings.Fields(report.Printable(prompt)), " ") + " ")
+	switch {
+	case errors.Is(err, io.EOF) && r.Scripted():
+		return "", diag.New(diag.Pos{}, diag.Arguments, "the input ended before this question was answered").
+			WithFix("add a line with the answer, or an empty one for the default")
+	case errors.Is(err, io.EOF) || Interrupted(err):
+		return "", diag.New(diag.Pos{}, diag.Canceled, "the question was not answered")
+	}
+	return answer, err
+}

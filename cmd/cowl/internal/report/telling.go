@@ -1,0 +1,73 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/cowl-lang/cowl/runtime"
+)
+
+const (
+	pageWidth = 100
+	indent    = "  "
+)
+
+// A Teller tells a fight one step at a time: in the rules' words if they say anything, and otherwise in its own.
+type Teller struct {
+	Out Printer
+	Why bool // give the whole trace
+
+	told []line // of the step under way
+}
+
+type line struct {
+	style Style
+	text  string
+}
+
+// SoFar tells the start of a step that is waiting for an answer. Tell will not repeat it.
+func (t *Teller) SoFar(trace runtime.Trace) {
+	lines := t.lines(trace)
+	same := 0
+	for same < min(len(lines), len(t.told)) && lines[same] == t.told[same] {
+		same++
+	}
+	for _, l := range lines[same:] {
+		t.Out.In(l.style).Line(l.text)
+	}
+	t.told = lines
+}
+
+// Tell tells a step, and reports whether there was anything to tell.
+func (t *Teller) Tell(trace runtime.Trace) bool {
+	t.SoFar(trace)
+	anything := len(t.told) > 0
+	t.told = nil
+	return anything
+}
+
+func (t *Teller) lines(trace runtime.Trace) (lines []line) {
+	if len(trace) > 0 && trace[0].Kind == "round" {
+		lines, trace = []line{{}, {Bold, "Round " + trace[0].Value.String()}}, trace[1:]
+	}
+	texts := Said(trace)
+	switch {
+	case t.Why && len(trace) > 0:
+		texts = strings.Split(trace.String(), "\n")
+	case len(texts) == 0:
+		texts = deeds(trace)
+	}
+	for _, text := range texts {
+		lines = append(lines, line{Plain, indent + strings.ReplaceAll(text, "\n", "\n"+indent)})
+	}
+	return lines
+}
+
+// Said returns what the rules said.
+func Said(trace runtime.Trace) (texts []string) {
+	for h := range trace.All {
+		if h.Kind == "say" {
+			texts = append(texts, h.Label)
+		}
+	}
+	return texts
+}
