@@ -30,6 +30,12 @@ func (r *Ruleset) Tests() []Test {
 	return tests
 }
 
+// Against returns the same test, to be run under other rules.
+func (t Test) Against(rules *Ruleset) Test {
+	t.rules = rules
+	return t
+}
+
 // prepare binds the test, over its own declarations if it has any.
 func (t Test) prepare() (rules *Ruleset, code *bind.Code, err error) {
 	defer contain(&err)

@@ -108,12 +108,12 @@ func gameBuiltIns() []*BuiltIn {
 	add("modifiers(step)", textSort, 0, "Inside say, what changed a step, like \"Weapon +1, Armor -2\". It is empty if nothing did.", "")
 	add("stop(reason?)", anySort, 0, "Ends the action, keeping what has happened. Its record's .stopped is the reason.", "")
 	add("redo(step?)", anySort, Rolls|Opaque, "In a hook right after a step, works the step out again.", "")
-	add("again(name = …)", anySort, anything|Opaque,
-		"In an action or a hook on it, takes that very action once more, with some parameters changed or steps pinned, and gives its record.", "")
+	add("this_move()", anySort, 0, "In an action or a hook on it, that very action as a move, to keep and take later.", "")
+	add("again(step = …)", anySort, anything|Opaque, "Short for take(this_move(), …): the same action once more, perhaps at another target.", "")
 	add("can(call)", boolSort, 0, "Whether an action would be allowed, as far as can be told before any dice.", "").Imagines = true
 	add("moves(unit, target?)", listSort, 0,
 		"The legal moves of a unit, or those aimed at one target. A move has .action, .actor, .target and .via, and any step of its action that needs no dice; a step that it lacks is none.", "")
-	add("take(move, step = …)", anySort, anything|Opaque, "Makes a move, and gives its record. Named arguments pin steps.", "")
+	add("take(move, step = …)", anySort, anything|Opaque, "Makes a move, and gives its record. Named arguments change parameters or pin steps.", "")
 
 	topic = "Fights"
 	add("fight(scene?…)", anySort, anything|Opaque,

@@ -225,7 +225,7 @@ func (s *scope) builtInCall(n *Node, builtIn *BuiltIn, args []lang.Expr, isState
 	}
 	s.inSay = wasInSay
 	switch builtIn.name {
-	case "stop", "redo", "again":
+	case "stop", "redo", "again", "this_move":
 		s.checkControl(builtIn, n, isStatement)
 	case "faces", "modifiers":
 		if !s.inSay || n.Kids[0].Op != StepValue {
@@ -279,7 +279,7 @@ func (s *scope) argument(arg lang.Expr, want string) *Node {
 func (s *scope) checkControl(builtIn *BuiltIn, n *Node, isStatement bool) {
 	isRedo := builtIn.name == "redo"
 	switch {
-	case !isStatement && builtIn.name != "again":
+	case !isStatement && (isRedo || builtIn.name == "stop"):
 		s.errorf(n.Pos, diag.Misplaced, "%s gives no value", builtIn.name).WithFix("put it on a line of its own, inside an if")
 	case !isRedo && s.action == nil:
 		s.errorf(n.Pos, diag.Misplaced, "%s belongs in an action, or in a before or after hook", builtIn.name)

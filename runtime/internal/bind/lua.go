@@ -56,7 +56,7 @@ func (b *BuiltIn) TakesValues() bool {
 }
 
 // controls are the built-ins that act on the action under way.
-var controls = []string{"stop", "redo", "again"}
+var controls = []string{"stop", "redo", "again", "this_move"}
 
 func (s *scope) luaCall(name *lang.Name, isStatement bool) *Node {
 	n := node(Call, name, anySort)

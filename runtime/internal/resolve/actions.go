@@ -110,9 +110,11 @@ func (m *Machine) cast(r *run, at *diag.Pos) {
 	if r.Holder != nil || r.ActorNoun != nil {
 		m.qualify(r, *at)
 	}
-	for i, value := range r.defaults {
-		if slot := r.Params[i].Slot; value != nil && r.steps[slot] == state.Unset {
-			r.steps[slot] = value(r.frame)
+	for i, formula := range r.defaults {
+		if slot := r.Params[i].Slot; formula != nil && r.steps[slot] == state.Unset {
+			if r.steps[slot] = (value.Value{}); r.foreseen == nil || r.foreseen.Has(slot) {
+				r.steps[slot] = formula(r.frame)
+			}
 			m.castUnits(r, at)
 		}
 	}
@@ -135,6 +137,7 @@ func (m *Machine) castAs(r *run, slot int, at *diag.Pos) *state.Unit {
 // qualify makes sure that the actor is one who may take the action, and finds the copy that it is taken through.
 func (m *Machine) qualify(r *run, at diag.Pos) {
 	actor := m.AsUnit(r.steps[bind.ActorSlot], at)
+	m.sawUnit(actor)
 	if r.ActorNoun != nil && !actor.Sheet().Of.Is(r.ActorNoun) {
 		m.failf(at, diag.Refused, "%s is not a %s, and so cannot take %s", actor.Name(), r.ActorNoun.Name(), r.Name())
 	}
@@ -142,7 +145,7 @@ func (m *Machine) qualify(r *run, at diag.Pos) {
 		return
 	}
 	via := state.AsHeld(r.steps[bind.ViaSlot])
-	if given := r.steps[bind.ViaSlot]; given.IsNone() {
+	if given := r.steps[bind.ViaSlot]; given.IsNone() || given == state.Unset {
 		via = m.best(actor, nil, r.Holder)
 	} else if via == nil {
 		via = m.best(actor, nil, m.asTrait(given, at))

@@ -50,7 +50,7 @@ func builtinNamed(name string) Builtin {
 		"has": has, "level": level, "held": held, "traits": traits, "units": units, "is": is, "spend": spend,
 		"apply": apply, "remove": remove, "activate": switchTo(true), "deactivate": switchTo(false),
 		"summon": summon, "dismiss": dismiss, "become": become, "revert": revert,
-		"ask": ask, "say": say, "stop": stop, "redo": redo, "moves": moves, "take": take, "again": again,
+		"ask": ask, "say": say, "stop": stop, "redo": redo, "moves": moves, "take": take, "again": again, "this_move": thisMove,
 		"fire": fire, "foes": foes, "allies": allies,
 	}[name]
 }

@@ -28,6 +28,7 @@ func (m *Machine) copiesOf(u *state.Unit, within *state.Held, trait *bind.Trait,
 	if u == nil {
 		return
 	}
+	m.sawUnit(u)
 	for _, h := range outfitOf(u).copies {
 		if (within == nil || h.Parent == within) && (trait == nil || h.Trait.Is(trait)) {
 			visit(h)

@@ -42,8 +42,8 @@ type Machine struct {
 	firing         []attachment // the hooks that are running
 	gathered       []value.Value
 
-	// touched is set by every read of state, so that a stat can tell how long its value will hold.
-	touched     bool
+	reads       []state.Write // by the cached values being worked out
+	touched     bool          // one of those has read state that is no single slot
 	settings    []state.Cached
 	watched     []*state.Unit // the named units whose tracks' full values follow the state
 	watching    bool          // some unit's do
@@ -59,14 +59,16 @@ type Machine struct {
 
 // registers are what an abandoned evaluation leaves in disorder.
 type registers struct {
-	code      *compiler
-	depth     int
-	top       int // of the stack
-	run       *run
-	forbidden bind.Effects
-	pricing   bool // levels are read as they were bought
-	staging   *staging
-	building  bool // a unit is being made, so no other can have changed
+	code       *compiler
+	depth      int
+	top        int // of the stack
+	run        *run
+	forbidden  bind.Effects
+	cachingFor *state.Unit
+	caching    bool
+	pricing    bool // levels are read as they were bought
+	staging    *staging
+	building   bool // a unit is being made, so no other can have changed
 }
 
 // A frame is one routine's run.
@@ -136,6 +138,7 @@ func (m *Machine) Try(do func()) (fault *diag.Diagnostic) {
 			panic(caught)
 		}
 		m.registers, m.Explorer, m.Trace, fault = saved, explorer, recorder, failed.fault
+		m.touched = true // what the failed part read is forgotten
 		m.trim(scratch)
 		m.Rollback(mark)
 		if recorder != nil {
@@ -179,9 +182,12 @@ func (m *Machine) refusal(do func()) *diag.Diagnostic {
 	return fault
 }
 
-func (m *Machine) scratch() [3]int { return [3]int{len(m.pending), len(m.firing), len(m.gathered)} }
+func (m *Machine) scratch() [4]int {
+	return [4]int{len(m.pending), len(m.firing), len(m.gathered), len(m.reads)}
+}
 
-func (m *Machine) trim(lengths [3]int) {
+func (m *Machine) trim(lengths [4]int) {
+	m.reads = m.reads[:lengths[3]]
 	m.pending, m.firing, m.gathered = m.pending[:lengths[0]], m.firing[:lengths[1]], m.gathered[:lengths[2]]
 }
 

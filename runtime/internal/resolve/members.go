@@ -143,6 +143,7 @@ func (m *Machine) viewed(v view, member *bind.Member, pos diag.Pos) value.Value 
 var unitSlots = map[bind.Property]int{"side": state.UnitSide, "source": state.UnitSource}
 
 func (m *Machine) ofUnit(u *state.Unit, member *bind.Member, pos diag.Pos) value.Value {
+	m.sawUnit(u)
 	if member.Stat != nil && (outfitOf(u).specs[member.Stat.ID] != nil || !slices.Contains(bind.UnitProperties, member.Property)) {
 		return m.Stat(u, member.Stat, &pos)
 	}
@@ -161,15 +162,13 @@ func (m *Machine) ofUnit(u *state.Unit, member *bind.Member, pos diag.Pos) value
 		return value.List(messages...)
 	case "sheet":
 		return m.Unit(u.Sheet()).Value
-	}
-	m.touched = true
-	switch member.Property {
 	case "name":
+		m.saw(&u.Slots[state.UnitName])
 		return value.Text(u.Name())
 	case "holding":
-		return value.Bool(u.Slots[state.UnitHolding].True())
+		return value.Bool(m.saw(&u.Slots[state.UnitHolding]) == value.Bool(true))
 	case "side", "source":
-		return u.Slots[unitSlots[member.Property]].Value
+		return m.saw(&u.Slots[unitSlots[member.Property]])
 	}
 	m.lacks(u.Value, member, nil, pos)
 	return value.Value{}
@@ -178,6 +177,7 @@ func (m *Machine) ofUnit(u *state.Unit, member *bind.Member, pos diag.Pos) value
 var heldSlots = map[bind.Property]int{"source": state.HeldSource, "rounds": state.HeldRounds, "ends": state.HeldEnds}
 
 func (m *Machine) ofHeld(h *state.Held, member *bind.Member, pos diag.Pos) value.Value {
+	m.sawUnit(h.Holder)
 	switch index := h.Trait.Shape.Index(member.Name); {
 	case index == bind.ActiveSpec:
 		return value.Bool(h.On())
@@ -207,8 +207,7 @@ func (m *Machine) ofHeld(h *state.Held, member *bind.Member, pos diag.Pos) value
 			return inner.Slots[state.HeldGone].True() || inner.Trait.IsFacet != (member.Property == "facets") || !inner.Trait.IsFacet && inner.Entry != nil && inner.Entry.Granted
 		})...)
 	case "source", "rounds", "ends":
-		m.touched = true
-		return h.Slots[heldSlots[member.Property]].Value
+		return m.saw(&h.Slots[heldSlots[member.Property]])
 	}
 	m.lacks(h.Value, member, h.Trait.Shape.Names(), pos)
 	return value.Value{}
@@ -277,9 +276,9 @@ func (m *Machine) ofGame(member *bind.Member, pos diag.Pos) value.Value {
 	if member.State != nil {
 		return m.GameState(member.State)
 	}
-	m.touched = true
 	switch fight := &m.Fight; member.Property {
 	case "round":
+		m.touched = true // never cached for long, so that each read is noted
 		if m.Explorer != nil {
 			m.Explorer.LapRead = true
 		}
@@ -288,12 +287,14 @@ func (m *Machine) ofGame(member *bind.Member, pos diag.Pos) value.Value {
 		}
 		return value.Int(fight.Round.Int())
 	case "scene":
-		return fight.Scene.Value
+		return m.saw(&fight.Scene)
 	case "turn":
-		return fight.Turn.Value
+		return m.saw(&fight.Turn)
 	case "units":
+		m.touched = true
 		return value.List(slices.DeleteFunc(slices.Clone(m.Scene()), func(v value.Value) bool { return state.AsUnit(v).Slots[state.UnitAway].True() })...)
 	case "order":
+		m.touched = true
 		return value.List(m.Order()...)
 	}
 	m.lacks(bind.Game.Value, member, nil, pos)

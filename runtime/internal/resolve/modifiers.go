@@ -27,6 +27,7 @@ func (m *Machine) gather(point *bind.Point, r *run) []attachment {
 		m.gatherFrom(r.target, bind.AsTarget, point, r)
 	}
 	if point.Bystanders {
+		m.touched = true
 		for _, v := range m.Scene() {
 			if u := state.AsUnit(v); u != r.actor && u != r.target && !u.Slots[state.UnitAway].True() {
 				m.gatherFrom(u, bind.AsBystander, point, r)
@@ -40,6 +41,7 @@ func (m *Machine) gatherFrom(u *state.Unit, role bind.Role, point *bind.Point, r
 	if u == nil {
 		return
 	}
+	m.sawUnit(u)
 	o := outfitOf(u)
 	if !o.points.Has(point.ID) {
 		return

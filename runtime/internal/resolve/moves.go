@@ -20,6 +20,7 @@ type move struct {
 	offer
 	actor  *state.Unit
 	target value.Value
+	params value.Value // for a move that has been made already, a list of all that it was given
 }
 
 func (v *move) Name() string {
@@ -32,13 +33,13 @@ func (v *move) Name() string {
 func (*move) Sort() string { return "a move" }
 
 func (v *move) Parts() []value.Value {
-	return []value.Value{v.action.Value, v.actor.Value, v.target, v.via.OrNone()}
+	return []value.Value{v.action.Value, v.actor.Value, v.target, v.via.OrNone(), v.params}
 }
 
 // Matches makes a move equal the same move from another listing, and its action.
 func (v *move) Matches(other value.Value) bool {
 	twin, ok := other.Thing().(*move)
-	return ok && *twin == *v || other == v.action.Value
+	return ok && twin.offer == v.offer && twin.actor == v.actor && twin.target == v.target || other == v.action.Value
 }
 
 // Compose returns the move or view that has these parts, for a saved game.
@@ -46,12 +47,13 @@ func Compose(parts []value.Value) (value.Value, bool) {
 	if len(parts) == 2 {
 		return value.Of(view{parts[0], parts[1] == value.Bool(true)}), true
 	}
-	if len(parts) != 4 {
+	if len(parts) != 5 {
 		return value.Value{}, false
 	}
 	action, _ := parts[0].Thing().(*bind.Action)
 	actor := state.AsUnit(parts[1])
-	return value.Of(&move{offer{action, state.AsHeld(parts[3])}, actor, parts[2]}), action != nil && actor != nil
+	params, _ := parts[4].AsList()
+	return value.Of(&move{offer{action, state.AsHeld(parts[3])}, actor, parts[2], parts[4]}), action != nil && actor != nil && (len(params) == 0 || len(params) == len(action.Params))
 }
 
 func (m *Machine) offersOf(u *state.Unit) []offer {
@@ -99,6 +101,11 @@ func (m *Machine) foresightOf(a *action) *foresight {
 	a.foresight = s
 	live, changed := &liveness{action: a.Action}, false
 	var unknown bind.SlotSet
+	for _, param := range a.Params {
+		if n := param.Default; n != nil && (n.Effects&anyEffect != 0 || bind.Reads(n, bind.StepValue).Meets(unknown)) {
+			unknown.Add(param.Slot)
+		}
+	}
 	for _, n := range a.Body.Body.Kids {
 		sets := bind.Reads(n, bind.SetStep, bind.Adjust)
 		changed = changed || n.Effects&bind.Changes != 0
@@ -166,6 +173,10 @@ func (m *Machine) follow(r *run, plan []stmt, pos *diag.Pos) (stopped bool) {
 }
 
 func (m *Machine) giveMove(r *run, v *move) {
+	params, _ := v.params.AsList()
+	for i, param := range params {
+		r.steps[r.Params[i].Slot] = param
+	}
 	if r.steps[bind.ActorSlot] = v.actor.Value; !v.target.IsNone() {
 		r.steps[bind.TargetSlot] = v.target
 	}
@@ -267,18 +278,20 @@ func take(m *Machine, c Call) value.Value {
 	return m.performWith(r, c)
 }
 
+// thisMove returns the action under way, with its parameters as they were before any rule modified them.
+func thisMove(m *Machine, c Call) value.Value {
+	r := c.frame.run
+	params := slices.Clone(r.unmodified)
+	for _, param := range r.Params[len(params):] {
+		params = append(params, r.steps[param.Slot])
+	}
+	actor := m.AsUnit(r.steps[bind.ActorSlot], c.Pos)
+	return value.Of(&move{offer{r.Action, state.AsHeld(r.steps[bind.ViaSlot])}, actor, r.steps[bind.TargetSlot], m.newList(params, c.Pos)})
+}
+
 func again(m *Machine, c Call) value.Value {
-	first := c.frame.run
-	r := m.begin(m.code.action(first.Action), &c.Pos)
-	for i, param := range first.Params {
-		if r.steps[param.Slot] = first.steps[param.Slot]; first.unmodified != nil {
-			r.steps[param.Slot] = first.unmodified[i]
-		}
-	}
-	if via := first.steps[bind.ViaSlot]; !via.IsNone() {
-		m.give(r, bind.ViaSlot, via)
-	}
-	return m.performWith(r, c)
+	c.Args = []value.Value{thisMove(m, c)}
+	return take(m, c)
 }
 
 // performWith gives a run the named arguments of a call, and sees it through.

@@ -17,7 +17,7 @@ type outfit struct {
 	specs  []*bind.Spec
 	copies []*state.Held // on or off, inner ones too
 	on     []*state.Held
-	stats  []statEntry // by ID
+	stats  []state.Cached // by ID
 
 	onStats   []attachment
 	onValues  []attachment
@@ -31,11 +31,6 @@ type outfit struct {
 	// restless is set if the full value of one of its tracks follows the state, so any change may have to clamp it.
 	restless bool
 	offers   []offer // made when first needed
-}
-
-type statEntry struct {
-	value   value.Value
-	version uint64
 }
 
 // A reset is a track or state, of the unit or of one of its copies, that an event restores.
@@ -60,7 +55,7 @@ func Copies(u *state.Unit) []*state.Held { return outfitOf(u).copies }
 // refit gives a unit a new outfit.
 func (m *Machine) refit(u *state.Unit) *outfit {
 	sheet := u.Sheet()
-	o := &outfit{sheet: sheet, specs: sheet.Of.Specs, stats: make([]statEntry, len(m.Rules.Stats))}
+	o := &outfit{sheet: sheet, specs: sheet.Of.Specs, stats: make([]state.Cached, len(m.Rules.Stats))}
 	if old := outfitOf(u); old != nil {
 		const room = 2
 		o.copies, o.on = make([]*state.Held, 0, len(old.copies)+room), make([]*state.Held, 0, len(old.on)+room)
@@ -148,17 +143,19 @@ func (o *outfit) noteExpiry(h *state.Held) {
 // Redress refits a unit, gives any new tracks and states their first values, and clamps the old ones.
 func (m *Machine) Redress(u *state.Unit) {
 	o := m.refit(u)
-	recorder, touched := m.Trace, m.touched
+	recorder := m.Trace
 	m.Trace = nil
 	m.eachKept(u, func(k kept) {
 		m.read(k)
 		if k.spec.Kind == bind.Track {
-			m.touched = false
+			var bounds state.Cached
+			outer := m.startWatch(u)
 			m.boundsOf(k)
-			o.restless = o.restless || m.touched
+			m.endWatch(outer, &bounds, value.Value{})
+			o.restless = o.restless || bounds.Version != state.Lasting || len(bounds.Reads) > 0
 		}
 	})
-	m.Trace, m.touched = recorder, touched
+	m.Trace = recorder
 	if o.restless {
 		if m.watching = true; u.IsNamed && !slices.Contains(m.watched, u) {
 			m.watched = append(m.watched, u)

@@ -22,37 +22,39 @@ func (m *Machine) specOf(u *state.Unit, stat *bind.Stat, pos diag.Pos) *bind.Spe
 // Stat returns a unit's stat with its modifiers, or what is in its track or state.
 func (m *Machine) Stat(u *state.Unit, stat *bind.Stat, pos *diag.Pos) value.Value {
 	o := outfitOf(u)
-	spec := o.specs[stat.ID]
-	switch entry := &o.stats[stat.ID]; {
-	case spec == nil:
-		m.specOf(u, stat, *pos)
-	case spec.Kept():
-		if v := u.Kept(stat).Value; v != state.Unset && m.Trace == nil {
-			m.touched = true
-			return v
+	m.sawUnit(u)
+	if stat.Slot >= 0 {
+		if spec := o.specs[stat.ID]; spec != nil && spec.Kept() {
+			if slot := u.Kept(stat); slot.Value != state.Unset && m.Trace == nil {
+				return m.saw(slot)
+			}
+			return m.told(keptStat(u, stat))
 		}
-		return m.told(keptStat(u, stat))
-	case entry.version == state.Lasting && m.Trace == nil:
-		return entry.value
 	}
-	return m.Full(u, stat, *pos)
+	if entry := &o.stats[stat.ID]; entry.Holds(m.Version) && m.Trace == nil {
+		return m.reuse(entry)
+	}
+	return m.workOut(u, stat, *pos)
 }
 
 // Full returns a stat with its modifiers, a track's full value, or a state's first value.
 func (m *Machine) Full(u *state.Unit, stat *bind.Stat, pos diag.Pos) value.Value {
-	o := outfitOf(u)
-	entry := &o.stats[stat.ID]
-	if m.Trace == nil && entry.version >= m.Version {
-		m.touched = m.touched || entry.version != state.Lasting
-		return entry.value
+	m.sawUnit(u)
+	if entry := &outfitOf(u).stats[stat.ID]; entry.Holds(m.Version) && m.Trace == nil {
+		return m.reuse(entry)
 	}
+	return m.workOut(u, stat, pos)
+}
+
+func (m *Machine) workOut(u *state.Unit, stat *bind.Stat, pos diag.Pos) value.Value {
+	o := outfitOf(u)
 	spec := m.specOf(u, stat, pos)
 	var told *trace.Node
 	if m.Trace != nil {
 		told = m.Trace.Open(&trace.Node{Kind: trace.Stat, Label: u.Name() + "." + fullPrefix(spec) + stat.Name()})
 	}
-	touched, pricing, start := m.touched, m.pricing, len(m.pending)
-	m.touched, m.pricing = false, false
+	outer, pricing, start := m.startWatch(u), m.pricing, len(m.pending)
+	m.pricing = false
 	for _, a := range o.onStats {
 		if a.Stat == stat || a.Which != nil && spec.Kind != bind.State && m.picks(&a, stat) {
 			m.pending = append(m.pending, a)
@@ -66,8 +68,8 @@ func (m *Machine) Full(u *state.Unit, stat *bind.Stat, pos diag.Pos) value.Value
 	if !spec.Kept() {
 		v = m.boundedBy(spec, v, u, nil)
 	}
-	*entry = statEntry{v, m.lifetime()}
-	m.touched, m.pricing, m.pending = touched || m.touched, pricing, m.pending[:start]
+	m.endWatch(outer, &o.stats[stat.ID], v)
+	m.pricing, m.pending = pricing, m.pending[:start]
 	if told != nil {
 		told.Value = v
 		m.Trace.Close()
@@ -80,14 +82,6 @@ func fullPrefix(spec *bind.Spec) string {
 		return "full."
 	}
 	return ""
-}
-
-// lifetime returns the version until which the value just worked out will hold.
-func (m *Machine) lifetime() uint64 {
-	if m.touched {
-		return m.Version
-	}
-	return state.Lasting
 }
 
 // picks reports whether a modifier of self[…] means this stat.
@@ -126,6 +120,7 @@ func (m *Machine) Given(u *state.Unit, stat *bind.Stat) (v value.Value, pos diag
 // Base returns what a stat, or a track's full value, would be with no modifiers.
 func (m *Machine) Base(u *state.Unit, stat *bind.Stat, pos diag.Pos) value.Value {
 	spec := m.specOf(u, stat, pos)
+	m.sawUnit(u)
 	v := quietly(m, func() value.Value {
 		if spec.Kept() {
 			return m.given(u, stat, spec)
@@ -157,17 +152,20 @@ func (m *Machine) HeldValue(h *state.Held, index int) value.Value {
 }
 
 func (m *Machine) heldFull(h *state.Held, index int) value.Value {
-	var dress value.Value
-	if h.Holder != nil {
-		dress = h.Holder.Outfit.Value
+	if m.sawUnit(h.Holder); h.Holder != nil && h.CachedFor != h.Holder.Outfit.Value {
+		h.CachedFor = h.Holder.Outfit.Value
+		for i := range h.Cache {
+			h.Cache[i].Version = 0
+		}
 	}
 	entry := &h.Cache[index]
-	if entry.Version >= m.Version && entry.Outfit == dress && m.Trace == nil && !m.pricing {
-		m.touched = m.touched || entry.Version != state.Lasting
-		return entry.Value
+	if m.pricing {
+		entry = &state.Cached{}
+	} else if entry.Holds(m.Version) && m.Trace == nil {
+		return m.reuse(entry)
 	}
-	spec, touched, pricing, start := h.Trait.Specs[index], m.touched, m.pricing, len(m.pending)
-	m.touched, m.pricing = false, pricing || index == bind.CostSpec || index == bind.PriceSpec
+	spec, outer, pricing, start := h.Trait.Specs[index], m.startWatch(h.Holder), m.pricing, len(m.pending)
+	m.pricing = pricing || index == bind.CostSpec || index == bind.PriceSpec
 	if h.Holder != nil && (index != bind.LevelSpec || !pricing) {
 		m.gatherOnValue(h, index)
 	}
@@ -183,10 +181,8 @@ func (m *Machine) heldFull(h *state.Held, index int) value.Value {
 	if !spec.Kept() {
 		v = m.boundedBy(spec, v, h.Holder, h)
 	}
-	if !pricing {
-		*entry = state.Cached{Value: v, Version: m.lifetime(), Outfit: dress}
-	}
-	m.touched, m.pricing, m.pending = touched || m.touched, pricing, m.pending[:start]
+	m.endWatch(outer, entry, v)
+	m.pricing, m.pending = pricing, m.pending[:start]
 	if told != nil {
 		told.Value = v
 		m.Trace.Close()
@@ -204,6 +200,7 @@ func (m *Machine) gatherOnValue(h *state.Held, index int) {
 
 // HeldBase returns what apply, the entry or the trait says one of a copy's values is.
 func (m *Machine) HeldBase(h *state.Held, index int) value.Value {
+	m.sawUnit(h.Holder)
 	if v, _, isGiven := m.HeldGiven(h, index); isGiven {
 		return v
 	}
@@ -226,12 +223,10 @@ func (m *Machine) HeldGiven(h *state.Held, index int) (v value.Value, pos diag.P
 // Setting returns the value of a setting.
 func (m *Machine) Setting(global *bind.Global) value.Value {
 	entry := &m.settings[global.ID]
-	if entry.Version < m.Version {
-		touched := m.touched
-		m.touched = false
-		entry.Value = quietly(m, func() value.Value { return m.boundedBy(&global.Spec, m.Steady(global.Default, nil, nil), nil, nil) })
-		entry.Version, m.touched = m.lifetime(), touched
+	if entry.Holds(m.Version) {
+		return m.reuse(entry)
 	}
-	m.touched = m.touched || entry.Version != state.Lasting
+	outer := m.startWatch(nil)
+	m.endWatch(outer, entry, quietly(m, func() value.Value { return m.boundedBy(&global.Spec, m.Steady(global.Default, nil, nil), nil, nil) }))
 	return entry.Value
 }

@@ -86,6 +86,7 @@ func (m *Machine) asTrait(v value.Value, pos diag.Pos) *bind.Trait {
 func is(m *Machine, c Call) value.Value {
 	v := c.Args[0]
 	u := state.AsUnit(v)
+	m.sawUnit(u)
 	switch kind := m.resolved(c.Args[1], c.Pos).Thing().(type) {
 	case *bind.Noun:
 		return value.Bool(u != nil && u.Sheet().Of.Is(kind))

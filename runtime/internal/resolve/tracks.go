@@ -67,8 +67,7 @@ func (m *Machine) read(k kept) value.Value {
 		}
 		m.Set(k.slot, m.start(k))
 	}
-	m.touched = true
-	return k.slot.Value
+	return m.saw(k.slot)
 }
 
 func (m *Machine) told(k kept) value.Value {

@@ -24,7 +24,6 @@ func (m *Machine) startStates() {
 
 // Unit returns the one being that a sheet names.
 func (m *Machine) Unit(sheet *bind.Sheet) *state.Unit {
-	m.touched = true
 	if u := m.Named[sheet.ID]; u != nil {
 		return u
 	}
@@ -46,7 +45,7 @@ func (m *Machine) Unit(sheet *bind.Sheet) *state.Unit {
 // permanently runs code that writes only to what it makes. An undo leaves those as they were made.
 func (m *Machine) permanently(create func()) {
 	mark, saved, explorer, recorder := m.Mark(), m.registers, m.Explorer, m.Trace
-	m.building, m.code, m.Explorer, m.Trace = true, m.plain, nil, nil
+	m.building, m.caching, m.code, m.Explorer, m.Trace = true, false, m.plain, nil, nil
 	create()
 	m.Forget(mark)
 	m.registers, m.Explorer, m.Trace = saved, explorer, recorder
@@ -211,15 +210,14 @@ func (m *Machine) Order() []value.Value {
 
 // IsOut reports whether a unit's out stat is true.
 func (m *Machine) IsOut(u *state.Unit) bool {
-	out := m.Rules.Out
-	if out == nil || outfitOf(u).specs[out.ID] == nil {
+	out, o := m.Rules.Out, outfitOf(u)
+	if out == nil {
 		return false
 	}
-	recorder := m.Trace
-	m.Trace = nil
-	isOut := m.Truth(m.Stat(u, out, &out.Pos), out.Pos)
-	m.Trace = recorder
-	return isOut
+	if entry := &o.stats[out.ID]; out.Slot < 0 && entry.Holds(m.Version) && entry.Value.Kind() == value.KindBool && !m.caching {
+		return entry.Value == value.Bool(true)
+	}
+	return o.specs[out.ID] != nil && m.Truth(quietly(m, func() value.Value { return m.Stat(u, out, &out.Pos) }), out.Pos)
 }
 
 func (m *Machine) side(name value.Value) value.Value {

@@ -110,20 +110,11 @@ type Held struct {
 	Holder *Unit       // nil for a trait that is only being looked at
 	Parent *Held
 	// Granter is what this means in the values of Entry; nil on a sheet.
-	Granter *Held
-	Slots   []Slot
-	Cache   []Cached // by the index of a value
+	Granter   *Held
+	Slots     []Slot
+	Cache     []Cached // by the index of a value; good only for the outfit in CachedFor
+	CachedFor value.Value
 }
-
-// A Cached is a value that was worked out, and when.
-type Cached struct {
-	Value   value.Value
-	Version uint64 // of the journal, or Lasting
-	Outfit  value.Value
-}
-
-// Lasting is the version of a value that read no state, and so holds for as long as its unit's outfit.
-const Lasting = ^uint64(0)
 
 // NewHeld gives a held copy its slots.
 func (w *World) NewHeld(h *Held, lasting bool) *Held {

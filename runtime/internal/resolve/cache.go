@@ -1,0 +1,68 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+)
+
+// Stats are read far more often than what they depend on changes, so each is kept with the slots that it read.
+// Whatever reads state must say so, through saw or, if the state is no single slot, by setting touched.
+
+// mostReads is where checking each slot costs more than working the value out again after any change.
+const mostReads = 8
+
+// saw notes that the value being worked out, if any is, depends on a slot.
+func (m *Machine) saw(slot *state.Slot) value.Value {
+	if m.caching {
+		m.reads = append(m.reads, state.Write{Slot: slot, Value: slot.Value})
+	}
+	return slot.Value
+}
+
+// sawUnit notes that the value being worked out reads from a unit, which matters if that is not its own.
+func (m *Machine) sawUnit(u *state.Unit) {
+	if m.caching && u != m.cachingFor && u != nil {
+		m.saw(&u.Outfit)
+	}
+}
+
+// reuse returns a cached value. One that is being worked out from it depends on all that it did.
+func (m *Machine) reuse(c *state.Cached) value.Value {
+	if m.caching {
+		m.reads, m.touched = append(m.reads, c.Reads...), m.touched || c.Version != state.Lasting
+	}
+	return c.Value
+}
+
+// A watch is the working out of one cached value, and what it interrupted.
+type watch struct {
+	start            int
+	caching, touched bool
+	cachingFor       *state.Unit
+}
+
+func (m *Machine) startWatch(u *state.Unit) watch {
+	outer := watch{len(m.reads), m.caching, m.touched, m.cachingFor}
+	m.caching, m.touched, m.cachingFor = true, false, u
+	return outer
+}
+
+// endWatch stores a value with what it was seen to read.
+func (m *Machine) endWatch(outer watch, c *state.Cached, v value.Value) {
+	c.Value, c.Version, c.Reads = v, state.Lasting, c.Reads[:0]
+	for _, read := range m.reads[outer.start:] {
+		if m.touched = m.touched || len(c.Reads) == mostReads; m.touched {
+			break
+		}
+		if !slices.Contains(c.Reads, read) {
+			c.Reads = append(c.Reads, read)
+		}
+	}
+	if m.touched {
+		c.Version, c.Reads = m.Version, c.Reads[:0]
+	}
+	m.reads, m.caching, m.touched, m.cachingFor = m.reads[:outer.start], outer.caching, outer.touched, outer.cachingFor
+	m.reuse(c)
+}
