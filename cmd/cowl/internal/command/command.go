@@ -20,6 +20,7 @@ func All() []Command {
 		list,
 		check,
 		test,
+		format,
 
 		why,
 		playCommand,
