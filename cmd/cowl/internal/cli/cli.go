@@ -73,6 +73,7 @@ cowl odds "3d6 >= 13"
 cowl list scenes
 cowl -r examples/brawl`),
 		Version:       version(),
+		Args:          noCommand,
 		RunE:          func(*cobra.Command, []string) error { return a.run(a.repl.Run) },
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -87,6 +88,24 @@ cowl -r examples/brawl`),
 		}
 	}
 	return root
+}
+
+// noCommand refuses a first word that is no command, with what may have been meant.
+func noCommand(root *cobra.Command, words []string) error {
+	if len(words) == 0 {
+		return nil
+	}
+	var names []string
+	for _, c := range root.Commands() {
+		names = append(names, c.Name())
+	}
+	advice := "to roll it, type cowl roll " + command.ShellWord(strings.TrimSpace(strings.Join(words, " ")))
+	if nearest := diag.Nearest(words[0], slices.Values(names)); nearest != "" {
+		advice = "did you mean " + nearest + "?"
+	} else if _, err := os.Stat(words[0]); err == nil || slices.Contains(command.BuiltIn(), words[0]) {
+		advice = "to load it as rules, type cowl -r " + command.ShellWord(words[0])
+	}
+	return command.Usagef("there is no command %q; %s", words[0], advice)
 }
 
 func (a *app) subcommand(c command.Command) *cobra.Command {

@@ -24,8 +24,8 @@ func (c Command) Arguments(words []string) ([]string, error) {
 
 var plainWord = regexp.MustCompile(`^[\w./+=,:@-]+$`)
 
-// shellWord quotes a word for a command that we suggest.
-func shellWord(word string) string {
+// ShellWord quotes a word for a command that we suggest.
+func ShellWord(word string) string {
 	switch {
 	case plainWord.MatchString(word):
 		return word

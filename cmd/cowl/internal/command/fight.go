@@ -38,7 +38,9 @@ func (o *fightOptions) run(ctx context.Context, s *Session, args []string) error
 	}
 	if len(o.sides) > 0 && !s.InREPL {
 		s.InREPL = true
-		return s.Step(ctx, "the start of the fight", func() error { return o.start(ctx, s, args[0]) })
+		err := s.Step(ctx, "", func() error { return o.start(ctx, s, args[0]) })
+		s.history = nil // there is nothing to go back to before the fight
+		return err
 	}
 	return o.start(ctx, s, args[0])
 }
@@ -101,8 +103,11 @@ func (s *Session) begin(ctx context.Context, scene string) error {
 	if err := s.play.check(status); err != nil {
 		return err
 	}
-	if scene != "" && !status.Over {
+	switch {
+	case scene != "" && !status.Over:
 		report.Standing(s.teller.Out, status)
+	case status.Over && s.InREPL:
+		s.Err.Line("This fight is decided before it starts. Damage lasts in a game; :reset makes everyone fresh.")
 	}
 	return nil
 }
@@ -151,6 +156,8 @@ func (s *Session) advance(ctx context.Context) (*runtime.Status, error) {
 
 func (s *Session) step(ctx context.Context, status *runtime.Status) error {
 	switch {
+	case ctx.Err() != nil: // one step may be too short to notice
+		return ctx.Err()
 	case status.Turn != "": // it was begun by hand, and is now left to the rules
 		return s.autoPlay(ctx)
 	case s.play.plays(status, status.Next):

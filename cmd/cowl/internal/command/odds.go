@@ -23,7 +23,7 @@ cowl odds -r examples/brawl "attack(Brick, Ace).damage"`,
 	Setup: func(flags *pflag.FlagSet) Run {
 		options := new(oddsOptions)
 		flags.BoolVar(&options.exact, "exact", false, "give each chance as a fraction too")
-		flags.BoolVar(&options.all, "all", false, "give every outcome a row, however many there are")
+		flags.BoolVar(&options.all, "all", false, "give every outcome and every digit, however many there are")
 		jsonFlag(flags, &options.json)
 		return onGame(options.run)
 	},
@@ -43,7 +43,7 @@ func (o *oddsOptions) run(ctx context.Context, s *Session, game *runtime.Game, c
 	case o.json:
 		return s.Out.JSON(oddsAsJSON(d))
 	}
-	report.Odds(s.Out, d, o.all || o.exact)
+	report.Odds(s.Out, d, o.all)
 	return nil
 }
 
@@ -51,7 +51,7 @@ func (o *oddsOptions) run(ctx context.Context, s *Session, game *runtime.Game, c
 func suggestSim(err error, rules Rules, code string) error {
 	faults := diag.All(err)
 	if fault := *faults[0]; fault.Code == diag.Limit && strings.Contains(fault.Fix, "sim") {
-		words := slices.Concat([]string{"cowl sim"}, rules.flags(), []string{shellWord(code)})
+		words := slices.Concat([]string{"cowl sim"}, rules.flags(), []string{ShellWord(code)})
 		return fault.WithFix("estimate it instead: %s", strings.Join(words, " "))
 	}
 	return err

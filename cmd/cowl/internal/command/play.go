@@ -74,7 +74,7 @@ func (s *Session) playOn(ctx context.Context) error {
 		return err
 	}
 	status, err := s.advance(ctx)
-	if err != nil || status.Over {
+	if err != nil || status.Over || status.Turn == "" {
 		return err
 	}
 	return s.offer(ctx, status)

@@ -17,6 +17,9 @@ var swapRules = Command{
 			s.Out.Line("Built in: " + strings.Join(BuiltIn(), ", "))
 			return nil
 		}
+		for i, layer := range layers {
+			layers[i] = typedPath(layer)
+		}
 		if err := s.restart(ctx, Rules{Layers: layers}, nil); err != nil {
 			return err
 		}

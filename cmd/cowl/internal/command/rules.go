@@ -47,10 +47,10 @@ func (r Rules) Load(ctx context.Context) (*runtime.Ruleset, error) {
 // flags returns the words that ask for these rules on a command line.
 func (r Rules) flags() (words []string) {
 	for _, layer := range r.Layers {
-		words = append(words, "-r", shellWord(layer))
+		words = append(words, "-r", ShellWord(layer))
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Settings)) {
-		words = append(words, "--set", shellWord(name+"="+r.Settings[name]))
+		words = append(words, "--set", ShellWord(name+"="+r.Settings[name]))
 	}
 	return words
 }

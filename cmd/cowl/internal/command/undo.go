@@ -42,6 +42,9 @@ func (s *Session) goBack(to moment) {
 	}
 }
 
+// Told reports whether the last step told some of a fight.
+func (s *Session) Told() bool { return s.telling }
+
 // Step does one thing that the user asked for, and plays on until the game needs them again.
 // If any of that fails none of it has happened, and otherwise one :undo takes it all back.
 func (s *Session) Step(ctx context.Context, name string, do func() error) error {

@@ -37,6 +37,10 @@ func (r *REPL) Close() {
 
 func (r *REPL) input() reader {
 	if r.opened == nil {
+		if !r.Scripted() {
+			// A Ctrl-C that falls between a prompt and an evaluation must not end the game.
+			signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+		}
 		r.opened = openReader(r.session.Err, r.complete)
 	}
 	return r.opened
@@ -118,15 +122,19 @@ func (r *REPL) enter(entry string) error {
 
 func (r *REPL) explain(err error) {
 	messages := r.session.Err
-	switch faults := faultsOf(err); {
-	case errors.Is(err, command.ErrReported):
-	case Interrupted(err):
+	if Interrupted(err) {
 		messages.Line("Stopped. The game is as it was before that.")
-	case faults[0].Code == diag.Scripted:
+		return
+	}
+	faults := faultsOf(err)
+	if !errors.Is(err, command.ErrReported) {
 		messages.Faults(faults)
-		messages.Line("  :dice shows what is waiting, and :dice clear forgets it.")
-	default:
-		messages.Faults(faults)
+	}
+	if faults[0].Code == diag.Scripted {
+		messages.Line(":dice shows what is waiting, and :dice clear forgets it.")
+	}
+	if r.session.Told() {
+		messages.Line("None of that has happened: the game is as it was.")
 	}
 }
 

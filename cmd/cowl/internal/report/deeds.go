@@ -13,9 +13,10 @@ import (
 // An account is the telling of one action: runs of steps, between what it did.
 type account struct {
 	lines   []string
-	steps   []string // waiting to share a line
-	actions []string // the lines of the actions that it called
-	own     bool     // it rolled or changed something itself
+	steps   []string      // waiting to share a line
+	actions []string      // the lines of the actions that it called
+	secrets []value.Value // what secret questions were answered with
+	own     bool          // it rolled or changed something itself
 }
 
 // deeds tells what was rolled and what changed. An action that did neither, such as weighing tactics, is left out.
@@ -43,9 +44,12 @@ func (a *account) tell(lines ...string) {
 
 // add tells some happenings, and credits effects to the trait whose hook they are in.
 func (a *account) add(trace runtime.Trace, credit string) {
-	for _, h := range trace {
+	for i, h := range trace {
 		switch {
 		case h.Hidden:
+		case h.Kind == "step" && slices.ContainsFunc(h.Inside, isSecret):
+			a.secrets = append(a.secrets, h.Value)
+		case h.Kind == "effect" && (i > 0 && isSecret(trace[i-1]) || slices.Contains(a.secrets, h.Value)):
 		case h.Kind == "action":
 			lines := action(h)
 			a.actions = append(a.actions, lines...)
@@ -134,8 +138,11 @@ func action(h *runtime.Happening) []string {
 	if !a.own && h.Detail == "" && (len(a.actions) == 0 || strings.HasPrefix(h.Label, "turn(")) {
 		return a.actions
 	}
-	lines := []string{h.String()}
-	for _, text := range a.finish() {
+	lines, inside := []string{h.String()}, a.finish()
+	if len(inside) == 1 && strings.HasPrefix(h.Label, "initiative(") { // there is one for each unit, every round
+		return []string{lines[0] + ": " + inside[0]}
+	}
+	for _, text := range inside {
 		lines = append(lines, indent+text)
 	}
 	return lines

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,12 +32,16 @@ type oddsRow struct {
 func Odds(p Printer, d runtime.Distribution, all bool) {
 	numeric := !slices.ContainsFunc(d.Outcomes, func(o runtime.Outcome) bool { return o.Value.Kind() != value.KindNumber })
 	rows := oddsRows(d.Outcomes, numeric, all)
-	oddsTable(rows, numeric).Print(p)
+	table, shortened := oddsTable(rows, numeric, all)
+	table.Print(p)
 	if mean, deviation, ok := d.Moments(); ok && numeric && !math.IsInf(deviation, 0) && !math.IsNaN(deviation) {
 		p.In(Bold).Linef("mean %s, median %s, deviation %s", Decimal(mean), Median(d), Decimal(deviation))
 	}
 	if len(rows) < len(d.Outcomes) {
 		p.In(Dim).Linef("%d outcomes in %d rows; --all lists each one.", len(d.Outcomes), len(rows))
+	}
+	if shortened {
+		p.In(Dim).Line("The longest numbers are shortened; --all gives every digit.")
 	}
 	if d.LeftOut > 0 {
 		p.In(Dim).Linef("Left out as too unlikely to follow: %s of the chance.", Percent(d.LeftOut))
@@ -48,20 +53,28 @@ func oddsRows(outcomes []runtime.Outcome, numeric, all bool) []oddsRow {
 	var below, above float64
 	for i, o := range outcomes {
 		below += o.P
-		rows[i] = oddsRow{label: o.Value.String(), p: o.P, atMost: below, exact: o.Exact}
+		rows[i] = oddsRow{label: o.Value.String(), p: certainIf(len(rows) == 1, o.P), atMost: certainIf(i == len(rows)-1, below), exact: o.Exact}
 	}
 	// Summing from each end keeps the small chances in both tails right.
 	for i, o := range slices.Backward(outcomes) {
 		above += o.P
-		rows[i].atLeast = above
+		rows[i].atLeast = certainIf(i == 0, above)
 	}
 	switch {
-	case all || len(rows) <= mostOddsRows:
+	case all || len(rows) <= mostOddsRows || rows[0].exact != nil:
 		return rows
 	case numeric:
 		return banded(rows)
 	}
 	return likeliest(rows)
+}
+
+// certainIf keeps rounding from making a sure thing of a likely one, or the reverse.
+func certainIf(certain bool, p float64) float64 {
+	if certain {
+		return 1
+	}
+	return min(p, 1-1e-12)
 }
 
 // banded gives each thin tail one row, and each of the other rows the same number of outcomes.
@@ -99,8 +112,8 @@ func likeliest(rows []oddsRow) []oddsRow {
 	return append(rows[:mostOddsRows-1], rest)
 }
 
-func oddsTable(rows []oddsRow, numeric bool) *Table {
-	table := &Table{Align: "lrrr", Header: []string{"value", "chance", "", "", "", ""}}
+func oddsTable(rows []oddsRow, numeric, all bool) (table *Table, shortened bool) {
+	table = &Table{Align: "lrrr", Header: []string{"value", "chance", "", "", "", ""}}
 	if numeric {
 		table.Align, table.Header[2], table.Header[3] = "rrrr", "at least", "at most"
 	}
@@ -116,10 +129,20 @@ func oddsTable(rows []oddsRow, numeric bool) *Table {
 		if row.exact != nil {
 			table.Header[5], cells[5] = "exactly", row.exact.RatString()
 		}
+		for i, cell := range cells {
+			if !all {
+				cells[i] = longNumber.ReplaceAllStringFunc(cell, elide)
+			}
+			shortened = shortened || cells[i] != cell
+		}
 		table.Add(cells...)
 	}
-	return table
+	return table, shortened
 }
+
+var longNumber = regexp.MustCompile(`\d{60,}`)
+
+func elide(digits string) string { return fmt.Sprintf("%s…(%d digits)", digits[:12], len(digits)) }
 
 // Median returns the lowest value that at least half of the chance is at or under.
 func Median(d runtime.Distribution) value.Value {

@@ -18,11 +18,13 @@ func Result(p Printer, result runtime.Result) {
 		Value(p, result.Value)
 	}
 	var rolls, effects []string
+	secret := keepsSecret(result.Trace)
 	for h := range result.Trace.All {
 		switch {
 		case h.Hidden || len(words) > 0:
 		case h.Kind == "roll":
 			rolls = append(rolls, Roll(h))
+		case secret: // an effect could give it away
 		case h.Kind == "effect" || h.Kind == "note" || h.Kind == "ask":
 			effects = append(effects, shorten(h.String()))
 		}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,7 +13,11 @@ import (
 func Standing(p Printer, status *runtime.Status) {
 	table := Table{Indent: indent + "| "}
 	for _, unit := range status.Units {
-		table.Add(unit.Name, unit.Side, unitState(unit))
+		side := unit.Side
+		if side == unit.Name {
+			side = ""
+		}
+		table.Add(unit.Name, side, unitState(unit))
 	}
 	table.Print(p.In(Cyan))
 }
@@ -80,10 +85,11 @@ func Forecast(move runtime.Move, forecast runtime.Forecast) string {
 		if change.Unit != move.Target {
 			track = change.Unit + "'s " + track
 		}
-		parts = append(parts, fmt.Sprintf("%s %s (average %+.1f)", roughly(change.Chance), track, change.Mean))
+		verb := [...]string{"lower", "change", "raise"}[1+cmp.Compare(change.Mean, 0)]
+		parts = append(parts, fmt.Sprintf("%s to %s %s (average %+.1f)", roughly(change.Chance), verb, track, change.Mean))
 	}
 	if forecast.TakesOut > 0 {
-		parts = append(parts, roughly(forecast.TakesOut)+" out")
+		parts = append(parts, roughly(forecast.TakesOut)+" to take out")
 	}
 	return strings.Join(parts, ", ")
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cowl-lang/cowl/runtime"
@@ -25,7 +26,20 @@ type line struct {
 }
 
 // SoFar tells the start of a step that is waiting for an answer. Tell will not repeat it.
+// Once a secret has been kept, only the rules themselves may tell what follows.
 func (t *Teller) SoFar(trace runtime.Trace) {
+	if !keepsSecret(trace) || !t.Why && len(Said(trace)) > 0 {
+		t.goOn(trace)
+	}
+}
+
+func isSecret(h *runtime.Happening) bool { return h.Kind == "ask" && h.Hidden }
+
+func keepsSecret(trace runtime.Trace) bool {
+	return slices.ContainsFunc(slices.Collect(trace.All), isSecret)
+}
+
+func (t *Teller) goOn(trace runtime.Trace) {
 	lines := t.lines(trace)
 	same := 0
 	for same < min(len(lines), len(t.told)) && lines[same] == t.told[same] {
@@ -39,7 +53,7 @@ func (t *Teller) SoFar(trace runtime.Trace) {
 
 // Tell tells a step, and reports whether there was anything to tell.
 func (t *Teller) Tell(trace runtime.Trace) bool {
-	t.SoFar(trace)
+	t.goOn(trace)
 	anything := len(t.told) > 0
 	t.told = nil
 	return anything

@@ -1,0 +1,171 @@
+// Package chart draws results as SVG and PNG pictures.
+package chart
+
+import (
+	"bytes"
+	"image/color"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/mattn/go-runewidth"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/estimate"
+)
+
+// A Chart is some series of figures over one axis.
+type Chart struct {
+	Title, XLabel, YLabel string
+	// Names label the places 0, 1, 2… of the X axis. Without them it is a line of numbers.
+	Names   []string
+	Percent bool // the figures are chances
+	Bars    bool // rather than lines
+	Series  []Series
+}
+
+// A Series is one colour of a chart.
+type Series struct {
+	Name   string
+	Points []Point
+}
+
+// A Point is one figure. Its interval is drawn, if it has one.
+type Point struct {
+	X float64
+	Y estimate.Estimate
+}
+
+const (
+	width, height = 9 * vg.Inch, 5 * vg.Inch
+	margin        = 12 // points
+	// mostMarks is how many points a line may have and still show each one.
+	mostMarks = 60
+	// mostNames is how many labels fit along the X axis, and in the legend.
+	mostNames = 20
+)
+
+// palette is Okabe and Ito's, whose colours people who are colour-blind can tell apart.
+var palette = []color.RGBA{
+	{0, 114, 178, 255}, {230, 159, 0, 255}, {0, 158, 115, 255}, {213, 94, 0, 255},
+	{204, 121, 167, 255}, {86, 180, 233, 255}, {90, 90, 90, 255},
+}
+
+// Draw returns the chart as a file in a format: "svg" or "png".
+func (c Chart) Draw(format string) ([]byte, error) {
+	p, legend := c.frame(), plot.NewLegend()
+	legend.Top, legend.Left, legend.TextStyle.Font, legend.Padding = true, true, sans(11), 4
+	for i, series := range c.Series {
+		key, err := c.add(p, i)
+		if err != nil {
+			return nil, err
+		}
+		if i < mostNames {
+			legend.Add(label(series.Name, 32), key...)
+		}
+	}
+	if p.Y.Max += (p.Y.Max - p.Y.Min) / 25; c.Percent {
+		p.Y.Max = min(p.Y.Max, 1)
+	}
+	canvas, err := draw.NewFormattedCanvas(width, height, format)
+	if err != nil {
+		return nil, err
+	}
+	page := draw.New(canvas)
+	page.FillPolygon(color.White, []vg.Point{{}, {X: width}, {X: width, Y: height}, {Y: height}})
+	page = draw.Crop(page, margin, -margin, margin, -margin)
+	legendWidth := legend.Rectangle(page).Size().X
+	p.Draw(draw.Crop(page, 0, -legendWidth-margin, 0, 0))
+	legend.Draw(draw.Crop(page, page.Size().X-legendWidth, 0, 0, -2*margin))
+	var file bytes.Buffer
+	_, err = canvas.WriteTo(&file)
+	return file.Bytes(), err
+}
+
+func sans(size font.Length) font.Font {
+	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
+}
+
+// label makes a user's text fit on one line, without the characters that XML forbids.
+func label(text string, most int) string {
+	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) })
+	return runewidth.Truncate(strings.Join(words, " "), most, "…")
+}
+
+func (c Chart) frame() *plot.Plot {
+	p := plot.New()
+	p.Title.Text, p.Title.TextStyle.Font, p.Title.Padding = label(c.Title, 70), sans(14), margin
+	p.X.Label.Text, p.Y.Label.Text = label(c.XLabel, 70), label(c.YLabel, 50)
+	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
+		axis.Label.TextStyle.Font, axis.Tick.Label.Font, axis.Label.Padding = sans(12), sans(10), margin/2
+	}
+	p.X.Tick.Marker, p.Y.Tick.Marker, p.Y.Min = ticks{most: 16, whole: c.wholeX()}, ticks{most: 8, percent: c.Percent}, 0
+	if c.Names != nil {
+		c.nameAxis(&p.X)
+	}
+	grid := plotter.NewGrid()
+	grid.Vertical.Color, grid.Horizontal.Color = nil, color.Gray{Y: 225}
+	p.Add(grid)
+	return p
+}
+
+func (c Chart) wholeX() bool {
+	for _, series := range c.Series {
+		for _, point := range series.Points {
+			if point.X != math.Round(point.X) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (c Chart) nameAxis(axis *plot.Axis) {
+	const lettersAcross = 80
+	var marks plot.ConstantTicks
+	longest := 0
+	for i := 0; i < len(c.Names); i += 1 + (len(c.Names)-1)/(2*mostNames) {
+		name := label(c.Names[i], 24)
+		marks, longest = append(marks, plot.Tick{Value: float64(i), Label: name}), max(longest, len(name))
+	}
+	axis.Tick.Marker, axis.Min, axis.Max = marks, -0.5, float64(len(c.Names))-0.5
+	if longest*len(marks) > lettersAcross {
+		axis.Tick.Label.Rotation, axis.Tick.Label.XAlign, axis.Tick.Label.YAlign = math.Pi/4, draw.XRight, draw.YCenter
+	}
+}
+
+// ticks marks an axis at round numbers.
+type ticks struct {
+	most           float64
+	whole, percent bool
+}
+
+func (t ticks) Ticks(low, high float64) (marks []plot.Tick) {
+	rough := (high - low) / t.most
+	step := math.Pow(10, math.Floor(math.Log10(rough)))
+	for _, times := range []float64{1, 2, 5, 10} {
+		if step*times >= rough {
+			step *= times
+			break
+		}
+	}
+	if t.whole {
+		step = max(step, 1)
+	}
+	for i := range int(t.most) + 1 {
+		at := (math.Ceil(low/step) + float64(i)) * step
+		text := strconv.FormatFloat(at, 'g', 10, 64)
+		if t.percent {
+			text = strconv.FormatFloat(100*at, 'g', 10, 64) + "%"
+		}
+		if at <= high+step/1e6 {
+			marks = append(marks, plot.Tick{Value: min(at, high), Label: text})
+		}
+	}
+	return marks
+}
