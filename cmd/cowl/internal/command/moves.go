@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -45,7 +46,9 @@ func (s *Session) offer(ctx context.Context, status *runtime.Status) error {
 	s.play.offered = next
 	table := report.Table{Indent: "  ", Align: "r"}
 	for i, forecast := range s.forecasts(ctx, moves) {
-		table.Add(strconv.Itoa(i+1), next.moves[i], forecast)
+		if table.Add(strconv.Itoa(i+1), next.moves[i], cmp.Or(forecast, moves[i].About)); forecast != "" {
+			table.Header = []string{"", "move", report.ForecastKey}
+		}
 	}
 	table.Add(strconv.Itoa(len(moves)+1), "let the rules choose")
 	table.Add(strconv.Itoa(len(moves)+2), "end the turn")
@@ -54,7 +57,7 @@ func (s *Session) offer(ctx context.Context, status *runtime.Status) error {
 	return nil
 }
 
-// forecasts describes each move by its odds or, where those are too slow or say nothing, by what it is about.
+// forecasts gives the odds of each move, or "" where they are too slow or past a limit.
 func (s *Session) forecasts(ctx context.Context, moves []runtime.Move) []string {
 	ctx, cancel := context.WithTimeout(ctx, menuPatience)
 	defer cancel()
@@ -67,9 +70,6 @@ func (s *Session) forecasts(ctx context.Context, moves []runtime.Move) []string 
 			}
 			tooSlow[move.Action] = one.Err() != nil
 			cancel()
-		}
-		if texts[i] == "" {
-			texts[i] = move.About
 		}
 	}
 	return texts

@@ -29,6 +29,9 @@ func runCommand(ctx context.Context, s *command.Session, entry string) error {
 	flags := pflag.NewFlagSet(c.Name, pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	run := c.Setup(flags)
+	if !takesCode(c) {
+		rest = withoutComment(rest)
+	}
 	flagWords, rest := takeFlags(rest, flags)
 	if err := flags.Parse(flagWords); err != nil {
 		return command.Usagef("%v; see :help :%s", err, c.Name)
@@ -50,6 +53,17 @@ var (
 	word     = regexp.MustCompile(`("[^"]*"|\S)+`)
 	longFlag = regexp.MustCompile(`^--(\pL[\w-]*)(=|$)`)
 )
+
+func takesCode(c command.Command) bool { return strings.Contains(c.Args, "CODE") }
+
+func withoutComment(line string) string {
+	for _, span := range word.FindAllStringIndex(line, -1) {
+		if line[span[0]:span[1]] == "#" {
+			return line[:span[0]]
+		}
+	}
+	return line
+}
 
 func unquote(word string) string { return strings.ReplaceAll(word, `"`, "") }
 

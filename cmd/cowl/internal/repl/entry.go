@@ -60,7 +60,7 @@ func (r *REPL) readEntry() (string, error) {
 func (r *REPL) unfinished(entry string) bool {
 	if isCommand(entry) {
 		c, rest, err := splitCommand(entry)
-		return err == nil && strings.Contains(c.Args, "CODE") && lang.Unfinished(rest)
+		return err == nil && takesCode(c) && lang.Unfinished(rest)
 	}
 	return !r.session.IsChoice(entry) && lang.Unfinished(entry)
 }

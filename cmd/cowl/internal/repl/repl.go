@@ -161,6 +161,8 @@ func (r *REPL) Answer(prompt string, secret bool) (string, error) {
 			WithFix("add a line with the answer, or an empty one for the default")
 	case errors.Is(err, io.EOF) || Interrupted(err):
 		return "", diag.New(diag.Pos{}, diag.Canceled, "the question was not answered")
+	case r.Scripted() && !secret:
+		r.script.add(answer, r.script.lines)
 	}
 	return answer, err
 }

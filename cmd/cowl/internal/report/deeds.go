@@ -46,7 +46,7 @@ func (a *account) tell(lines ...string) {
 func (a *account) add(trace runtime.Trace, credit string) {
 	for i, h := range trace {
 		switch {
-		case h.Hidden:
+		case h.Hidden || h.Kind == "ask" && h.Value == value.Bool(false): // nothing comes of an offer declined
 		case h.Kind == "step" && slices.ContainsFunc(h.Inside, isSecret):
 			a.secrets = append(a.secrets, h.Value)
 		case h.Kind == "effect" && (i > 0 && isSecret(trace[i-1]) || slices.Contains(a.secrets, h.Value)):

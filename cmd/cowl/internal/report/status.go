@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -77,16 +76,21 @@ func MoveName(move runtime.Move) string {
 	return name
 }
 
+// ForecastKey says how to read what Forecast returns.
+const ForecastKey = "average change (chance of any)"
+
 // Forecast returns in a few words what a move is likely to do.
 func Forecast(move runtime.Move, forecast runtime.Forecast) string {
 	var parts []string
 	for _, change := range forecast.Changes {
-		track := change.Track
+		part := fmt.Sprintf("%s %+.1f", change.Track, change.Mean)
 		if change.Unit != move.Target {
-			track = change.Unit + "'s " + track
+			part = "own " + part
 		}
-		verb := [...]string{"lower", "change", "raise"}[1+cmp.Compare(change.Mean, 0)]
-		parts = append(parts, fmt.Sprintf("%s to %s %s (average %+.1f)", roughly(change.Chance), verb, track, change.Mean))
+		if chance := roughly(change.Chance); chance != "100%" {
+			part += " (" + chance + ")"
+		}
+		parts = append(parts, part)
 	}
 	if forecast.TakesOut > 0 {
 		parts = append(parts, roughly(forecast.TakesOut)+" to take out")
