@@ -2,7 +2,6 @@ package lang
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/alecthomas/participle/v2"
@@ -184,7 +183,7 @@ func (f *tokenFeed) Next() (plexer.Token, error) {
 	case f.at == 1 && t.isKeyword("incoming", "any") && len(f.tokens) > 2 && f.tokens[2].kind == wordToken &&
 		f.tokens[0].isKeyword("modify", "before", "after"):
 		fed.Type, fed.Value = reachType, strings.ToLower(t.text)
-	case slices.Contains([]tokenKind{wordToken, reservedToken, punctToken}, t.kind):
+	case t.kind == wordToken || t.kind == reservedToken || t.kind == punctToken:
 		fed.Value = t.text
 	}
 	f.at++

@@ -9,7 +9,7 @@ import (
 	"github.com/cowl-lang/cowl/runtime"
 )
 
-//go:embed *
+//go:embed supers3d6 roughmagic pool25d6 supersred murpg
 var files embed.FS
 
 // Library returns the built-in rulesets, a folder each, for a [runtime.Loader].

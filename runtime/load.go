@@ -146,6 +146,8 @@ func (r *Ruleset) over(stack *link.Stack) (*Ruleset, error) {
 	if faults.Failed() {
 		return nil, slices.DeleteFunc(faults, func(d *diag.Diagnostic) bool { return d.Warning })
 	}
+	// Nobody can mend a built-in ruleset, and what only its tests read looks unread without them.
+	faults = slices.DeleteFunc(faults, func(d *diag.Diagnostic) bool { return d.Code == diag.Unread && stack.IsBuiltInSource(d.Pos.Source) })
 	next := &Ruleset{loader: r.loader, top: r.top, stack: stack, bound: bound, warnings: faults}
 	return next, next.checkSettings()
 }

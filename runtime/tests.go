@@ -15,8 +15,10 @@ type Test struct {
 	Name string
 	Pos  diag.Pos
 
-	rules *Ruleset
-	test  link.Test
+	rules  *Ruleset
+	test   link.Test
+	moved  bool  // to other rules than it was read with
+	broken error // why it could not be read
 }
 
 // Tests returns the tests of the last source, and not those of the layers below it.
@@ -24,22 +26,37 @@ func (r *Ruleset) Tests() []Test {
 	var tests []Test
 	for _, test := range r.bound.Program.Tests {
 		if r.top != nil && r.top.Holds(test.Layer) {
-			tests = append(tests, Test{test.Name.Text, test.Pos(), r, test})
+			tests = append(tests, Test{Name: test.Name.Text, Pos: test.Pos(), rules: r, test: test})
 		}
 	}
-	return tests
+	if r.top == nil || r.top.Tests.Volume == nil {
+		return tests
+	}
+	aside := at(r.top.Tests.Volume, r.top.Tests.Path)
+	tested, err := r.With(context.Background(), aside)
+	if err != nil {
+		return append(tests, Test{Name: r.top.Tests.Path, broken: err})
+	}
+	return append(tests, tested.Tests()...)
 }
 
 // Against returns the same test, to be run under other rules.
 func (t Test) Against(rules *Ruleset) Test {
-	t.rules = rules
+	t.rules, t.moved = rules, true
 	return t
 }
 
 // prepare binds the test, over its own declarations if it has any.
 func (t Test) prepare() (rules *Ruleset, code *bind.Code, err error) {
 	defer contain(&err)
+	if t.broken != nil {
+		return nil, nil, t.broken
+	}
 	declarations, statements := split(t.test.Body)
+	if t.moved && t.test.Layer.IsAside {
+		// What its folder declares for the tests is no part of the ruleset, so it must come along.
+		declarations = slices.Concat(slices.DeleteFunc(slices.Clone(t.test.Layer.Items), link.IsTest), declarations)
+	}
 	if rules = t.rules; len(declarations) > 0 {
 		stack := rules.stack.Fork()
 		stack.AddInside(t.test.Layer, declarations)

@@ -3,6 +3,7 @@ package value
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 	"unique"
 
 	"golang.org/x/text/unicode/norm"
@@ -10,12 +11,11 @@ import (
 
 // Fold returns a name without case, spaces or punctuation: the form in which inexact spellings meet.
 func Fold(name string) string {
-	plain := true
-	for i := 0; i < len(name) && plain; i++ {
-		plain = 'a' <= name[i] && name[i] <= 'z' || '0' <= name[i] && name[i] <= '9'
-	}
-	if plain {
+	var buffer [64]byte
+	if folded, isASCII := foldASCII(buffer[:0], name); isASCII && string(folded) == name {
 		return name
+	} else if isASCII {
+		return string(folded)
 	}
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) {
@@ -23,6 +23,18 @@ func Fold(name string) string {
 		}
 		return -1
 	}, norm.NFC.String(name))
+}
+
+func foldASCII(folded []byte, name string) (_ []byte, isASCII bool) {
+	for _, c := range []byte(name) {
+		switch {
+		case c >= utf8.RuneSelf:
+			return nil, false
+		case 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9':
+			folded = append(folded, c|0x20)
+		}
+	}
+	return folded, true
 }
 
 // A Field is a name prepared so that finding it in a Shape compares no text.

@@ -24,7 +24,8 @@ type Action struct {
 	Holder    *Trait    // what the actor must hold, if anything
 	ActorNoun *Noun     // what the actor must be, if anything
 	Params    []Param
-	Steps     []Step // by slot
+	Defaults  []Param // those that have one, in the order to work them out
+	Steps     []Step  // by slot
 	Body      *Routine
 
 	Before, After *Point
@@ -32,6 +33,8 @@ type Action struct {
 
 	Shape *value.Shape // of its record
 	Shown []int        // the slot of each field
+
+	slots map[string]int
 }
 
 // Is reports whether a is other or extends it.
@@ -73,6 +76,7 @@ type Step struct {
 
 	// Where it is set among the action's steps, counting from 1; both are 0 for a parameter, and -1 if the action lacks it.
 	first, last int
+	folded      string
 }
 
 func (b *binder) declareAction(action *Action) {
@@ -108,6 +112,7 @@ func (b *binder) layOut(action *Action) {
 	for slot, step := range action.Steps {
 		slots[step.Name] = slot
 	}
+	action.slots = slots
 	var shown []string
 	slotOf := func(name *lang.Name) *Step {
 		slot, known := slots[name.Text]
@@ -120,6 +125,7 @@ func (b *binder) layOut(action *Action) {
 		}
 		if !slices.Contains(action.Shown, slot) {
 			shown, action.Shown = append(shown, name.Text), append(action.Shown, slot)
+			action.Steps[slot].folded = value.Fold(name.Text)
 			b.addField(name.Text)
 		}
 		return &action.Steps[slot]
@@ -168,16 +174,14 @@ func eachSetting(items []lang.Item, topLevel bool, visit func(*lang.Value)) {
 }
 
 // readsItself reports whether name = … builds on the name's old value, which has been modified already.
-func readsItself(v *lang.Value) bool {
-	reads := false
-	if v.Value != nil {
-		lang.Inspect(v.Value, func(node lang.Node) bool {
-			name, ok := node.(*lang.Name)
-			reads = reads || ok && name.Text == v.Name.Text
-			return true
-		})
-	}
-	return reads
+func readsItself(v *lang.Value) bool { return v.Value != nil && mentionsName(v.Value, v.Name.Text) }
+
+func mentionsName(e lang.Expr, text string) (found bool) {
+	lang.Inspect(e, func(node lang.Node) bool {
+		found = found || isName(node, text)
+		return !found
+	})
+	return found
 }
 
 func (b *binder) distinct(params []lang.Named) []lang.Named {
@@ -199,12 +203,7 @@ func (b *binder) bindAction(action *Action) {
 	s.set[ViaSlot] = true
 	s.trait, s.hasSelf, s.noun = action.Holder, action.Holder != nil || action.ActorNoun != nil, action.ActorNoun
 	s.outsideTrait = namesFromOutside(action)
-	for i, param := range b.distinct(action.Decl.Params) {
-		if param.Value != nil {
-			action.Params[i].Default = s.expr(param.Value)
-		}
-		s.set[action.Params[i].Slot] = true
-	}
+	s.bindDefaults(b.distinct(action.Decl.Params))
 	var statements []lang.Item
 	for _, item := range action.Decl.Body {
 		if v, ok := item.(*lang.Value); ok && isMeta(v) {
@@ -219,6 +218,27 @@ func (b *binder) bindAction(action *Action) {
 	}
 	s.finish(action.Body, body)
 	b.checkMove(action)
+}
+
+// bindDefaults binds each default after those that it reads, since an heir's parameters need not be in that order.
+func (s *scope) bindDefaults(params []lang.Named) {
+	action := s.action
+	var waiting []int
+	for i, param := range params {
+		if s.set[action.Params[i].Slot] = param.Value == nil; param.Value != nil {
+			waiting = append(waiting, i)
+		}
+	}
+	isReady := func(i int) bool {
+		return !slices.ContainsFunc(waiting, func(other int) bool { return mentionsName(params[i].Value, params[other].Name.Text) })
+	}
+	for len(waiting) > 0 {
+		next := max(slices.IndexFunc(waiting, isReady), 0)
+		param := &action.Params[waiting[next]]
+		param.Default = s.expr(params[waiting[next]].Value)
+		s.set[param.Slot] = true
+		action.Defaults, waiting = append(action.Defaults, *param), slices.Delete(waiting, next, next+1)
+	}
 }
 
 // namesFromOutside returns the names in the steps that a trait's action inherits from an action of no trait.

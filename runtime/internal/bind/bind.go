@@ -22,6 +22,7 @@ type binder struct {
 	forTyped   bool
 
 	declared  map[*link.Decl]Declared
+	members   map[string]*Member
 	helpers   map[*Define]*luahook.Chunk
 	facetNoun *Trait
 	meter     *limit.Meter
@@ -37,7 +38,7 @@ type binder struct {
 // The rules may be run only if the diagnostics are all warnings.
 func Bind(program *link.Program, limits limit.Limits, hosted []*BuiltIn) (*Rules, diag.List) {
 	rules := &Rules{Program: program, Limits: limits, mentions: newMentions(), traitTracks: map[string]bool{}}
-	b := &binder{Rules: rules, mentions: rules.mentions, declared: map[*link.Decl]Declared{}, helpers: map[*Define]*luahook.Chunk{}}
+	b := &binder{Rules: rules, mentions: rules.mentions, members: map[string]*Member{}, declared: map[*link.Decl]Declared{}, helpers: map[*Define]*luahook.Chunk{}}
 	b.declareAll(hosted)
 	b.bindAll()
 	b.settleEffects()

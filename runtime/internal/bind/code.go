@@ -16,7 +16,7 @@ type Code struct {
 
 // Code binds statements that may use the variables, which take the first slots, and add to them.
 func (r *Rules) Code(items []lang.Item, variables []string, isTest bool) (*Code, diag.List) {
-	b := &binder{Rules: r, mentions: newMentions(), forTyped: true}
+	b := &binder{Rules: r, mentions: newMentions(), members: map[string]*Member{}, forTyped: true}
 	s := b.newScope()
 	s.inTest, s.typed = isTest, !isTest
 	for _, name := range variables {

@@ -67,20 +67,39 @@ func (s *scope) field(e *lang.Field) *Node {
 func isState(thing Declared) bool { return is[*Global](thing) && thing.Header().Noun == "state" }
 
 func (s *scope) member(owner *Node, name *lang.Name, syntax lang.Node) *Node {
-	member := s.Member(name.Text)
-	if folded := value.Fold(name.Text); owner.known.sort == heldSort || owner.known.sort == thingSort {
+	member := s.members[name.Text]
+	if member == nil {
+		member = s.Member(name.Text)
+		s.members[name.Text] = member
+	}
+	if folded := string(member.Property); owner.known.sort == heldSort || owner.known.sort == thingSort {
 		s.readValues[folded] = true
 	} else if owner.known.sort == recordSort {
 		s.readSteps[folded] = true
 	} else if owner.known.sort != unitSort {
 		s.readFields[folded] = true
 	}
-	s.checkMember(owner.known, name)
+	if !plainlyHas(owner.known, member) {
+		s.checkMember(owner.known, name)
+	}
 	n := &Node{Op: Field, Ref: member, Kids: []*Node{owner}, Syntax: syntax, Pos: name.Pos()}
 	if isView := member.Property == "base" || member.Property == "full"; isView && member.Stat == nil && owner.known.sort == unitSort {
 		n.known = owner.known
 	}
 	return n
+}
+
+// plainlyHas spares the usual case the work of checkMember.
+func plainlyHas(owner Type, member *Member) bool {
+	switch of := owner.of.(type) {
+	case nil:
+		return member.Stat != nil && (owner.sort == anySort || owner.sort == unitSort)
+	case *Noun:
+		return owner.sort == unitSort && member.Stat != nil && of.Specs[member.Stat.ID] != nil
+	case *Trait:
+		return owner.sort == heldSort && of.Shape.Index(member.Name) >= 0
+	}
+	return false
 }
 
 // checkMember reports a name that the owner plainly lacks or, once all names are known, that nothing at all has.

@@ -171,7 +171,7 @@ func oneLine(text string) string {
 	return text
 }
 
-func isName(e lang.Expr, text string) bool {
+func isName(e lang.Node, text string) bool {
 	name, ok := e.(*lang.Name)
 	return ok && name.Text == text
 }

@@ -66,7 +66,10 @@ func (s *scope) stepSlot(name string) int {
 	if s.action == nil {
 		return -1
 	}
-	return slices.IndexFunc(s.action.Steps, func(step Step) bool { return step.Name == name && step.first >= 0 })
+	if slot, ok := s.action.slots[name]; ok && s.action.Steps[slot].first >= 0 {
+		return slot
+	}
+	return -1
 }
 
 // ownSpec returns the index of a value of the enclosing trait that is spelled just so, or -1.
@@ -151,7 +154,7 @@ func (s *scope) step(slot int, at lang.Node) *Node {
 			fault.WithFix("a rule sees only the steps before its own; use after %s.%s { … }", s.action.name, step.Name)
 		}
 	}
-	s.readSteps[value.Fold(step.Name)] = true
+	s.readSteps[step.folded] = true
 	n := &Node{Op: StepValue, Slot: slot, Syntax: at, Pos: at.Pos(), known: s.stepTypes[slot]}
 	if step.IsParam && slot == ActorSlot {
 		n.known = Type{sort: unitSort}
@@ -190,8 +193,10 @@ func (s *scope) wanting(e lang.Expr, want string) *Node {
 
 func (s *scope) global(name *lang.Name, want string) *Node {
 	found, exact := s.Things.Find(name.Text, wants[want])
-	if _, anyExact := s.Things.Find(name.Text, nil); len(found) == 0 || anyExact && !exact {
-		found, _ = s.Things.Find(name.Text, nil)
+	if !exact && wants[want] != nil {
+		if others, anyExact := s.Things.Find(name.Text, nil); len(found) == 0 || anyExact {
+			found = others
+		}
 	}
 	if len(found) == 0 {
 		s.unknownName(name)
@@ -320,7 +325,7 @@ var qualifiers = []string{"stat", "track", "setting", "table", "deck", "scene", 
 // qualified resolves noun.Name and action.step, or returns nil for any other field.
 func (s *scope) qualified(e *lang.Field) *Node {
 	owner, ok := e.Owner.(*lang.Name)
-	if !ok || s.findLocal(owner.Text) != nil || s.stepSlot(owner.Text) >= 0 || s.ownSpec(owner) >= 0 {
+	if !ok || owner.Text == "self" || owner.Text == "this" || s.findLocal(owner.Text) != nil || s.stepSlot(owner.Text) >= 0 || s.ownSpec(owner) >= 0 {
 		return nil
 	}
 	if slot := s.stepSlot(e.Name.Text); slot >= 0 && slices.ContainsFunc(s.action.Lineage, func(a *Action) bool { return a.name == owner.Text }) {

@@ -43,9 +43,10 @@ func typeOf(v value.Value) Type {
 	if thing, ok := value.As[Declared](v); ok {
 		return Type{thingSort, thing}
 	}
-	sorts := map[value.Kind]sort{value.KindBool: boolSort, value.KindNumber: numberSort, value.KindText: textSort, value.KindList: listSort}
-	return Type{sort: sorts[v.Kind()]}
+	return Type{sort: sortOfKind[v.Kind()]}
 }
+
+var sortOfKind = [value.KindThing + 1]sort{value.KindBool: boolSort, value.KindNumber: numberSort, value.KindText: textSort, value.KindList: listSort}
 
 // need reports a node whose type is plainly none of those allowed, the first of which is named.
 func (s *scope) need(n *Node, allowed ...sort) *Node {

@@ -15,7 +15,7 @@ import (
 func (s *Stack) Fingerprint() (digest string, builtIn []string) {
 	var texts []string
 	for _, layer := range s.Layers {
-		if s.Library != nil && layer.home.Volume == s.Library {
+		if s.IsBuiltIn(layer) {
 			builtIn = append(builtIn, layer.Name)
 			continue
 		}
@@ -23,7 +23,7 @@ func (s *Stack) Fingerprint() (digest string, builtIn []string) {
 			texts = append(texts, source.Text)
 		}
 		for _, item := range layer.Items {
-			if _, isUse := item.(*lang.Use); !isUse && !isTest(item) {
+			if _, isUse := item.(*lang.Use); !isUse && !IsTest(item) {
 				texts = append(texts, item.Source())
 			}
 		}
@@ -42,7 +42,8 @@ func (s *Stack) Fingerprint() (digest string, builtIn []string) {
 	return hex.EncodeToString(sum[:]), builtIn
 }
 
-func isTest(item lang.Item) bool {
+// IsTest reports whether an item is a test.
+func IsTest(item lang.Item) bool {
 	decl, ok := item.(*lang.Decl)
 	return ok && decl.Noun.Text == "test"
 }

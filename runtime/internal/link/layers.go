@@ -4,8 +4,11 @@ import (
 	"context"
 	"io/fs"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -20,10 +23,24 @@ type Layer struct {
 	Lua   []*diag.Source // its .lua files
 	// Typed marks what was given at a prompt: it stands on every layer before it, and replaces earlier typed declarations.
 	Typed bool
+	// Tests is the folder that was set aside from a built-in ruleset, if any was.
+	Tests   Place
+	IsAside bool // it is such a folder
 
-	home   Place // the folder that its tables must stay inside
-	below  map[*Layer]bool
-	tables map[*lang.Decl]*table.Table
+	home    Place // the folder that its tables must stay inside
+	sources []*diag.Source
+	below   map[*Layer]bool
+	tables  map[*lang.Decl]*table.Table
+}
+
+// IsBuiltIn reports whether a layer is from the stack's library.
+func (s *Stack) IsBuiltIn(layer *Layer) bool {
+	return s.Library != nil && layer.home.Volume == s.Library
+}
+
+// IsBuiltInSource reports whether a file is from the stack's library.
+func (s *Stack) IsBuiltInSource(source *diag.Source) bool {
+	return slices.ContainsFunc(s.Layers, func(l *Layer) bool { return s.IsBuiltIn(l) && slices.Contains(l.sources, source) })
 }
 
 // Holds reports whether other is l, or a file in l's folder that became a layer because another of its files uses it.
@@ -111,6 +128,9 @@ func (s *Stack) Add(ctx context.Context, place Place, at diag.Pos) *Layer {
 			s.report(diag.New(at, diag.File, "the folder %s has no .cowl files", place.Path), at)
 		}
 		layer.home = place
+		if place.Volume == s.Library {
+			files, layer.IsAside = layer.setTestsAside(files), strings.HasSuffix(place.Path, "/tests")
+		}
 	}
 	s.fill(ctx, layer, files, at)
 	s.read[place.real()] = layer
@@ -137,25 +157,62 @@ func (s *Stack) enter(place Place, at diag.Pos) bool {
 	return true
 }
 
+// setTestsAside leaves out a built-in ruleset's tests folder, which would double the time that every command takes to start.
+func (l *Layer) setTestsAside(files []Place) []Place {
+	tests := l.home.resolve("tests")
+	return slices.DeleteFunc(files, func(file Place) bool {
+		isTest := strings.HasPrefix(file.Path, tests.Path+"/")
+		if isTest {
+			l.Tests = tests
+		}
+		return isTest
+	})
+}
+
+// A parsedFile is what came of reading one file.
+type parsedFile struct {
+	source *diag.Source
+	items  []lang.Item
+	faults diag.List
+	err    error
+	panic  any
+}
+
+// parseAll reads files side by side.
+func (s *Stack) parseAll(ctx context.Context, files []Place) []parsedFile {
+	parsed := make([]parsedFile, len(files))
+	var next atomic.Int64
+	var group sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(files)) {
+		group.Go(func() {
+			for i := int(next.Add(1)) - 1; i < len(files); i = int(next.Add(1)) - 1 {
+				parsed[i].parse(ctx, files[i], s.Limits)
+			}
+		})
+	}
+	group.Wait()
+	return parsed
+}
+
+func (p *parsedFile) parse(ctx context.Context, file Place, limits limit.Limits) {
+	defer func() { p.panic = recover() }() // the host can contain a bug only on its own goroutine
+	if ctx.Err() != nil {
+		p.err = diag.New(diag.Pos{}, diag.Canceled, "stopped before it finished")
+	} else if p.source, p.err = file.read(ruleExtensions, limits.FileBytes); p.err == nil && file.extension() == ".cowl" {
+		p.items, p.faults = lang.Parse(p.source, limits)
+	}
+}
+
 // fill reads a layer's files. A file that another of them uses has become a layer of its own by the end, and is left out.
 func (s *Stack) fill(ctx context.Context, layer *Layer, files []Place, at diag.Pos) {
-	sources, items := make([]*diag.Source, len(files)), make([][]lang.Item, len(files))
-	for i, file := range files {
-		if ctx.Err() != nil {
-			s.Incomplete = true
-			s.report(diag.New(at, diag.Canceled, "stopped before it finished"), at)
-			return
+	parsed := s.parseAll(ctx, files)
+	for i, file := range parsed {
+		if file.panic != nil {
+			panic(file.panic)
 		}
-		var err error
-		if sources[i], err = file.read(ruleExtensions, s.Limits.FileBytes); err != nil {
-			s.Incomplete = true
-			s.report(err, at)
-		} else if file.extension() == ".cowl" {
-			var faults diag.List
-			items[i], faults = lang.Parse(sources[i], s.Limits)
-			s.Faults = append(s.Faults, faults...)
-			s.follow(ctx, layer, items[i], file.folder())
-		}
+		s.report(file.err, at)
+		s.Faults, s.Incomplete = append(s.Faults, file.faults...), s.Incomplete || file.err != nil
+		s.follow(ctx, layer, file.items, files[i].folder())
 	}
 	for i, file := range files {
 		if lower := s.read[file.real()]; lower != nil {
@@ -163,10 +220,10 @@ func (s *Stack) fill(ctx context.Context, layer *Layer, files []Place, at diag.P
 			continue
 		}
 		s.read[file.real()] = layer
-		if file.extension() == ".lua" && sources[i] != nil {
-			layer.Lua = append(layer.Lua, sources[i])
+		if file.extension() == ".lua" && parsed[i].source != nil {
+			layer.Lua = append(layer.Lua, parsed[i].source)
 		}
-		layer.Items = append(layer.Items, items[i]...)
+		layer.Items, layer.sources = append(layer.Items, parsed[i].items...), append(layer.sources, parsed[i].source)
 	}
 	s.Layers = append(s.Layers, layer)
 }

@@ -14,7 +14,7 @@ import (
 type action struct {
 	*bind.Action
 	body      stmt
-	defaults  []expr    // by parameter
+	defaults  []expr    // in the order of Defaults
 	bounds    [][2]expr // by slot: min and max
 	hooked    []stmt    // set the parameters that rules reach
 	foresight *foresight
@@ -44,12 +44,12 @@ func (c *compiler) action(bound *bind.Action) *action {
 	if a := c.actions[bound.ID]; a != nil {
 		return a
 	}
-	a := &action{Action: bound, defaults: make([]expr, len(bound.Params)), bounds: make([][2]expr, len(bound.Steps))}
+	a := &action{Action: bound, bounds: make([][2]expr, len(bound.Steps))}
 	c.actions[bound.ID] = a
-	for i, param := range bound.Params {
-		if param.Default != nil {
-			a.defaults[i] = c.expr(param.Default)
-		}
+	for _, param := range bound.Defaults {
+		a.defaults = append(a.defaults, c.expr(param.Default))
+	}
+	for _, param := range bound.Params {
 		if step := bound.Steps[param.Slot]; step.Before != nil || step.Modify != nil || step.After != nil {
 			given := &bind.Node{Op: bind.StepValue, Slot: param.Slot}
 			a.hooked = append(a.hooked, c.step(&bind.Node{Op: bind.SetStep, Slot: param.Slot, Kids: []*bind.Node{given}, Pos: bound.Pos}, bound))
@@ -79,10 +79,8 @@ func (m *Machine) begin(a *action, at *diag.Pos) *run {
 		r.pins, r.told, r.foreseen, r.unmodified = nil, nil, nil, nil
 	}
 	f.run, f.steps = r, f.locals
-	for i, param := range a.Params {
-		if a.defaults[i] != nil {
-			r.steps[param.Slot] = state.Unset
-		}
+	for i := range a.Defaults {
+		r.steps[a.Defaults[i].Slot] = state.Unset
 	}
 	return r
 }
@@ -111,27 +109,27 @@ func (m *Machine) cast(r *run, at *diag.Pos) {
 		m.qualify(r, *at)
 	}
 	for i, formula := range r.defaults {
-		if slot := r.Params[i].Slot; formula != nil && r.steps[slot] == state.Unset {
+		if slot := r.Defaults[i].Slot; r.steps[slot] == state.Unset {
 			if r.steps[slot] = (value.Value{}); r.foreseen == nil || r.foreseen.Has(slot) {
 				r.steps[slot] = formula(r.frame)
 			}
-			m.castUnits(r, at)
+			if slot <= bind.TargetSlot {
+				m.castUnits(r, at)
+			}
 		}
 	}
 }
 
 func (m *Machine) castUnits(r *run, at *diag.Pos) {
-	r.actor, r.target = m.castAs(r, bind.ActorSlot, at), m.castAs(r, bind.TargetSlot, at)
-}
-
-func (m *Machine) castAs(r *run, slot int, at *diag.Pos) *state.Unit {
-	v := r.steps[slot]
-	if u := state.AsUnit(v); u != nil || v.IsNone() || v == state.Unset || slot == bind.TargetSlot && v.Kind() != value.KindText {
-		return u
+	actor, target := &r.steps[bind.ActorSlot], &r.steps[bind.TargetSlot]
+	if r.actor = state.AsUnit(*actor); r.actor == nil && !actor.IsNone() && *actor != state.Unset {
+		r.actor = m.AsUnit(*actor, *at)
+		*actor = r.actor.Value
 	}
-	u := m.AsUnit(v, *at)
-	r.steps[slot] = u.Value
-	return u
+	if r.target = state.AsUnit(*target); r.target == nil && target.Kind() == value.KindText {
+		r.target = m.AsUnit(*target, *at)
+		*target = r.target.Value
+	}
 }
 
 // qualify makes sure that the actor is one who may take the action, and finds the copy that it is taken through.

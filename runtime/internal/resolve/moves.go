@@ -101,8 +101,8 @@ func (m *Machine) foresightOf(a *action) *foresight {
 	a.foresight = s
 	live, changed := &liveness{action: a.Action}, false
 	var unknown bind.SlotSet
-	for _, param := range a.Params {
-		if n := param.Default; n != nil && (n.Effects&anyEffect != 0 || bind.Reads(n, bind.StepValue).Meets(unknown)) {
+	for _, param := range a.Defaults {
+		if n := param.Default; n.Effects&anyEffect != 0 || bind.Reads(n, bind.StepValue).Meets(unknown) {
 			unknown.Add(param.Slot)
 		}
 	}
