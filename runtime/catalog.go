@@ -24,7 +24,8 @@ type Declaration struct {
 	Owner     string
 	Signature string // of anything that can be called, but for a sheet
 	Example   string // of a built-in: code, and perhaps " → " and its value
-	// Items are the lines of its body as they stand after patches and extends or, for a setting or function, its formula.
+	// Items are the lines of its body as they stand after patches and extends; for a setting or function, its formula;
+	// for an event, its top-level handlers.
 	Items []string
 	// Members are the names that may follow it and a dot, or be given to it by name: steps, options, stats, columns.
 	Members []string
@@ -38,6 +39,9 @@ func (r *Ruleset) Declarations() []Declaration {
 		declarationsOf(b.Traits), declarationsOf(b.Actions), declarationsOf(b.Defines), declarationsOf(b.Settings), declarationsOf(b.States),
 		declarationsOf(b.Tables), declarationsOf(b.Decks), declarationsOf(b.Scenes), declarationsOf(bind.Events[:]),
 	)
+	for i := range all {
+		all[i].Items = append(all[i].Items, r.unnamedItems(all[i])...)
+	}
 	slices.SortStableFunc(all, func(x, y Declaration) int {
 		return cmp.Or(strings.Compare(x.Noun, y.Noun), strings.Compare(strings.ToLower(x.Name), strings.ToLower(y.Name)))
 	})
@@ -46,6 +50,21 @@ func (r *Ruleset) Declarations() []Declaration {
 			Owner: builtIn.Topic, Signature: builtIn.Signature, Example: builtIn.Example})
 	}
 	return all
+}
+
+// unnamedItems returns the text of an event's top-level handlers, or of the Lua that defines a function.
+func (r *Ruleset) unnamedItems(d Declaration) (items []string) {
+	for _, on := range r.bound.Program.Ons {
+		if d.Noun == "event" && value.Fold(on.Target.Text) == value.Fold(d.Name) {
+			items = append(items, link.Text(on.Hook))
+		}
+	}
+	for _, helpers := range r.bound.Program.Helpers {
+		if start := helpers.Pos.Offset; d.Noun == "function" && d.Pos.Source == helpers.Pos.Source && start <= d.Pos.Offset && d.Pos.Offset < start+len(helpers.Body) {
+			items = append(items, strings.TrimSpace(helpers.Body))
+		}
+	}
+	return items
 }
 
 func declarationsOf[T bind.Declared](things []T) []Declaration {

@@ -23,6 +23,8 @@ func Equal(a, b Value) bool {
 		return b.isBlank()
 	case bKind == KindNone:
 		return a.isBlank()
+	case aKind == KindThing && bKind == KindThing:
+		return a.box.ref == b.box.ref || a.aliases(b) || b.aliases(a)
 	case aKind == KindThing || bKind == KindThing:
 		return a.standsFor(b) || b.standsFor(a)
 	}
@@ -55,21 +57,20 @@ func sameContents(a, b Value, same func(a, b Value) bool) bool {
 }
 
 func (v Value) isBlank() bool {
-	return v == Int(0) || v == Bool(false) || v.box == &emptyBox || v.box.ref == ""
+	return v == Int(0) || v == Bool(false) || v.box == &emptyBox || v.box.kind == KindText && v.box.ref == ""
+}
+
+func (v Value) aliases(other Value) bool {
+	alias, ok := v.box.ref.(Alias)
+	return ok && alias.Matches(other)
 }
 
 func (v Value) standsFor(other Value) bool {
-	if v.box.kind != KindThing {
-		return false
+	if _, isAlias := v.box.ref.(Alias); isAlias {
+		return v.aliases(other)
 	}
-	if v.box.ref == other.box.ref {
-		return true
-	}
-	if alias, ok := v.box.ref.(Alias); ok {
-		return alias.Matches(other)
-	}
-	thing, _ := As[Thing](v)
-	return other.Names(thing)
+	thing, isThing := As[Thing](v)
+	return isThing && other.Names(thing)
 }
 
 // Names reports whether v is a text that spells the thing's name, exactly or not.

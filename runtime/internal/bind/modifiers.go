@@ -83,10 +83,9 @@ type Rule struct {
 
 // A Point is one moment of one action, which some rule of the ruleset reaches.
 type Point struct {
-	ID         int // shared by the action's whole family
-	Bystanders bool
-	Reads      SlotSet
-	Effects    Effects
+	ID      int // shared by the action's whole family
+	Reads   SlotSet
+	Effects Effects
 }
 
 // conduct binds the items that nouns, sheets, traits and scenes have in common. It reports whether item is one.
@@ -337,7 +336,6 @@ func (a *Action) point(rule *Rule) *Point {
 }
 
 func (p *Point) admit(rule *Rule) {
-	p.Bystanders = p.Bystanders || rule.Roles&AsBystander != 0
 	p.Effects |= rule.Effects
 	p.Reads.AddAll(rule.Reads)
 }

@@ -32,7 +32,7 @@ type Rules struct {
 	Decks      []*Deck
 	Scenes     []*Scene
 	Ons        [EventCount][]*Rule
-	Heeds      [EventCount]bool // whether a top-level handler or a game state has business with each event
+	Heeds      [EventCount]bool // whether a top-level handler, a scene or a game state has business with each event
 	Moves      []*Action
 
 	// What the fight loop calls on, each nil if the ruleset lacks it.

@@ -41,6 +41,9 @@ func (b *binder) bindScene(scene *Scene) {
 			b.misplaced(item, "in a scene")
 		}
 	}
+	for _, rule := range scene.Rules {
+		b.Heeds[rule.Event] = true
+	}
 	if len(scene.Sides) == 0 && !unreadable {
 		b.errorf(scene.Pos, diag.Misplaced, "the scene %s has no sides", scene.name).WithFix("add them like this: side heroes = [A, B]")
 	}

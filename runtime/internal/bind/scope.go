@@ -217,7 +217,7 @@ func (b *binder) find(name *lang.Name, what string, keep func(Declared) bool) De
 	return b.choose(name, found)
 }
 
-// choose returns the one meaning of a name. Actions and the language's own words give way to everything else.
+// choose returns the one meaning of a name.
 func (b *binder) choose(name *lang.Name, found []Declared) Declared {
 	found = Meanings(found)
 	if len(found) == 1 {
@@ -238,10 +238,8 @@ func Meanings(found []Declared) []Declared {
 	if len(found) < 2 {
 		return found
 	}
-	givesWay := func(d Declared) bool { return is[*Action](d) || d.Header().Decl == nil && !is[*Stat](d) }
-	if !slices.ContainsFunc(found, func(d Declared) bool { return !givesWay(d) }) {
-		return found[:1]
-	}
+	strongest := standing(slices.MaxFunc(found, func(x, y Declared) int { return standing(x) - standing(y) }))
+	givesWay := func(d Declared) bool { return standing(d) < strongest }
 	var meanings []Declared
 	for _, thing := range found {
 		if !givesWay(thing) && !slices.ContainsFunc(meanings, func(d Declared) bool { return value.Equal(d.Header().Value, thing.Header().Value) }) {
@@ -249,6 +247,19 @@ func Meanings(found []Declared) []Declared {
 		}
 	}
 	return meanings
+}
+
+// standing ranks the claims to a name: the language's own words, actions, facets declared inside a trait, and all else.
+func standing(d Declared) int {
+	switch decl := d.Header().Decl; {
+	case decl == nil && !is[*Stat](d):
+		return 0
+	case is[*Action](d):
+		return 1
+	case decl != nil && decl.Owner != nil:
+		return 2
+	}
+	return 3
 }
 
 // Word returns a declared name as it is written in an expression.

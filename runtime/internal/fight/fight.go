@@ -193,8 +193,9 @@ func (l *Loop) openRound() {
 func (l *Loop) closeRound() {
 	l.Fire(bind.RoundEnd, l.Fight.Units.Items())
 	l.clearQueue()
-	l.Set(&l.Fight.Phase, betweenRounds)
-	l.endIfDecided()
+	if l.Set(&l.Fight.Phase, betweenRounds); l.Heeds(bind.RoundEnd) {
+		l.endIfDecided()
+	}
 }
 
 func (l *Loop) clearQueue() {

@@ -1,6 +1,7 @@
 package fight
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
@@ -36,6 +37,7 @@ func (l *Loop) rank() {
 	// A fight that is only imagined, inside an initiative, must not write over this one's scores.
 	scores := append(r.scores[:0], make([]value.Value, 2*len(units))...)
 	r.scores = nil
+	version := l.Version
 	if l.Explorer == nil {
 		for i := range units {
 			l.score(units, scores, i)
@@ -46,6 +48,7 @@ func (l *Loop) rank() {
 			return false
 		})
 	}
+	changed := l.Version != version
 	r.scores, r.turns = scores, r.turns[:0]
 	for i, unit := range units {
 		r.add(unit, scores[2*i], scores[2*i+1])
@@ -55,7 +58,9 @@ func (l *Loop) rank() {
 	for i, t := range r.turns {
 		l.Set(l.QueueSlot(i), t.unit)
 	}
-	l.endIfDecided()
+	if changed {
+		l.endIfDecided()
+	}
 }
 
 func (l *Loop) score(units, scores []value.Value, i int) {
@@ -85,6 +90,10 @@ func (r *ranking) add(unit, order, tiebreak value.Value) {
 
 // compare puts the highest first.
 func (l *Loop) compare(a, b turn) int {
+	x, aFits := a.order.AsInt()
+	if y, bFits := b.order.AsInt(); aFits && bFits && x != y {
+		return cmp.Compare(y, x)
+	}
 	order, err := value.Compare(b.order, a.order)
 	if order == 0 && err == nil {
 		order, err = value.Compare(b.tiebreak, a.tiebreak)

@@ -103,7 +103,7 @@ func (m *Machine) give(r *run, slot int, v value.Value) {
 
 // cast works out who takes part, and fills in the parameters that were left out.
 func (m *Machine) cast(r *run, at *diag.Pos) {
-	r.outer, m.run = m.run, r
+	r.outer, m.run, m.touched = m.run, r, true // any unit may come to have a rule on it
 	m.castUnits(r, at)
 	if r.Holder != nil || r.ActorNoun != nil {
 		m.qualify(r, *at)
@@ -135,7 +135,6 @@ func (m *Machine) castUnits(r *run, at *diag.Pos) {
 // qualify makes sure that the actor is one who may take the action, and finds the copy that it is taken through.
 func (m *Machine) qualify(r *run, at diag.Pos) {
 	actor := m.AsUnit(r.steps[bind.ActorSlot], at)
-	m.sawUnit(actor)
 	if r.ActorNoun != nil && !actor.Sheet().Of.Is(r.ActorNoun) {
 		m.failf(at, diag.Refused, "%s is not a %s, and so cannot take %s", actor.Name(), r.ActorNoun.Name(), r.Name())
 	}
@@ -174,7 +173,7 @@ func (m *Machine) perform(r *run, at *diag.Pos) {
 
 // open runs what comes before the body, and reports whether that stopped the action.
 func (m *Machine) open(r *run, at *diag.Pos) bool {
-	if r.Before != nil {
+	if r.Before != nil && m.reached[r.Before.ID] != 0 {
 		if m.hooks(r.Before, r) {
 			return true
 		}
@@ -190,6 +189,8 @@ func (m *Machine) open(r *run, at *diag.Pos) bool {
 		if set(r.frame) {
 			return true
 		}
+	}
+	if len(r.hooked) > 0 {
 		m.castUnits(r, at)
 	}
 	return false
@@ -268,15 +269,27 @@ func (c *compiler) step(n *bind.Node, of *bind.Action) stmt {
 	if step.Modify == nil && step.Min == nil && step.Max == nil {
 		work = formula
 	}
-	hooked := step.Before != nil || step.After != nil
-	return func(f *frame) bool {
-		r := f.run
-		if hooked || r.pins != nil || m.Trace != nil {
-			return m.stepInFull(r, n, work)
-		}
-		f.steps[slot] = work(f)
-		return false
+	plain, before, modify, after := work, m.reachOf(step.Before), m.reachOf(step.Modify), m.reachOf(step.After)
+	if step.Min == nil && step.Max == nil {
+		plain = formula
 	}
+	return func(f *frame) bool {
+		switch r := f.run; {
+		case *before|*after != 0 || r.isPinned(slot) || m.Trace != nil:
+			return m.stepInFull(r, n, work)
+		case *modify != 0:
+			f.steps[slot] = work(f)
+		default:
+			f.steps[slot] = plain(f)
+		}
+		// Its own formula may have brought in the first unit to have a hook on it.
+		return *after != 0 && m.afterStep(f.run, step, work)
+	}
+}
+
+func (m *Machine) afterStep(r *run, step *bind.Step, work expr) (stopped bool) {
+	r.redo = work
+	return m.hooks(step.After, r)
 }
 
 func (m *Machine) stepInFull(r *run, n *bind.Node, work expr) (stopped bool) {
@@ -297,10 +310,7 @@ func (m *Machine) stepInFull(r *run, n *bind.Node, work expr) (stopped bool) {
 	if told != nil {
 		told.Value = r.steps[n.Slot]
 	}
-	if step.After != nil {
-		r.redo = work
-		stopped = m.hooks(step.After, r)
-	}
+	stopped = step.After != nil && m.afterStep(r, step, work)
 	if told != nil {
 		told.Value = r.steps[n.Slot]
 		m.Trace.Close()

@@ -43,8 +43,11 @@ func (c Call) source() *state.Unit {
 	return nil
 }
 
-func builtinNamed(name string) Builtin {
-	return map[string]Builtin{
+// builtins are filled in by init, since they lead back to the compiler that looks them up.
+var builtins map[string]Builtin
+
+func init() {
+	builtins = map[string]Builtin{
 		"pool": pool, "roll": roll, "pick": pick, "draw": draw, "shuffle": shuffle, "card": cardNamed, "keys": keys,
 		"fix_dice": fixDice, "fix_cards": fixCards,
 		"has": has, "level": level, "held": held, "traits": traits, "units": units, "is": is, "spend": spend,
@@ -52,7 +55,7 @@ func builtinNamed(name string) Builtin {
 		"summon": summon, "dismiss": dismiss, "become": become, "revert": revert,
 		"ask": ask, "say": say, "stop": stop, "redo": redo, "moves": moves, "take": take, "again": again, "this_move": thisMove,
 		"fire": fire, "foes": foes, "allies": allies,
-	}[name]
+	}
 }
 
 func builtInOf(n *bind.Node) *bind.BuiltIn {
@@ -81,6 +84,13 @@ func (c *compiler) call(n *bind.Node, used bool) expr {
 			return c.callAction(n, site, action, wholeRecord)
 		}
 		return c.callAction(n, site, action, nothing)
+	}
+	if define, ok := site.Callee.(*bind.Define); ok {
+		if body := c.inlined(n, site, define); body != nil {
+			c.inlining++
+			defer func() { c.inlining-- }()
+			return c.bare(body)
+		}
 	}
 	if code := c.specialForm(n); code != nil {
 		return code
@@ -144,13 +154,18 @@ func (m *Machine) implementation(builtIn *bind.BuiltIn) Builtin {
 		if provided := m.provided[builtIn.Name()]; provided != nil {
 			return provided
 		}
-		return builtinNamed(builtIn.Name())
+		return builtins[builtIn.Name()]
 	}
 	return func(m *Machine, c Call) value.Value {
 		m.touched = m.touched || builtIn.Hosted
 		v, err := builtIn.Call(m.Meter, c.Args)
-		m.checkAt(c.Pos, err)
-		return m.sized(v, c.Pos)
+		if err != nil {
+			m.Fail(c.Pos, err)
+		}
+		if v.Kind() >= value.KindList {
+			m.sized(v, c.Pos)
+		}
+		return v
 	}
 }
 
@@ -187,8 +202,6 @@ func (c *compiler) specialForm(n *bind.Node) expr {
 		return nil
 	}
 	switch name, first := builtIn.Name(), n.Kids[0]; {
-	case name == "floor" && first.Op == bind.Arithmetic && first.Sign == "/":
-		return c.floorOfQuotient(first)
 	case first.Op == bind.Collect && len(n.Kids) == 1 && slices.Contains([]string{"sum", "count", "any", "all"}, name):
 		return c.summary(name, first)
 	case c.forOdds && isBuiltIn(first, "pool"):
@@ -206,7 +219,7 @@ func (c *compiler) specialForm(n *bind.Node) expr {
 	case name == "can":
 		return c.can(first)
 	}
-	return nil
+	return c.shortcut(n, builtIn)
 }
 
 // A dynamicCall is a call whose arguments are only known as it is made: from Lua, from take, or from the host.

@@ -25,6 +25,7 @@ type compiler struct {
 	forOdds  bool
 	routines []*routine
 	actions  []*action
+	inlining int // how many defines deep
 }
 
 func newCompiler(m *Machine, forOdds bool) *compiler {

@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"slices"
+
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
@@ -40,14 +42,16 @@ func (m *Machine) Fire(event int, units []value.Value) {
 	if event == bind.SessionStart {
 		m.Set(&m.Session, value.Bool(true))
 	}
+	if m.Heeds(event) {
+		m.happen(event, units)
+	}
+}
+
+// Heeds reports whether an event could make any difference.
+func (m *Machine) Heeds(event int) bool { return m.heeded&(1<<event) != 0 || m.Rules.Heeds[event] }
+
+func (m *Machine) happen(event int, units []value.Value) {
 	scene, _ := m.Fight.Scene.Value.Thing().(*bind.Scene)
-	concerned := m.Rules.Heeds[event] || scene != nil && len(scene.Rules) > 0
-	for i := 0; i < len(units) && !concerned; i++ {
-		concerned = outfitOf(state.AsUnit(units[i])).events&(1<<event) != 0
-	}
-	if !concerned {
-		return
-	}
 	if m.Trace != nil {
 		m.Trace.Open(&trace.Node{Kind: trace.Event, Label: bind.Events[event].Name()})
 	}
@@ -56,7 +60,8 @@ func (m *Machine) Fire(event int, units []value.Value) {
 	if scene != nil {
 		m.handle(event, scene.Rules)
 	}
-	if m.Explorer == nil {
+	// The Explorer's path must depend on the state alone, and what this game has ever heeded is not state.
+	if m.Explorer == nil || !slices.ContainsFunc(units, func(v value.Value) bool { return outfitOf(state.AsUnit(v)).events&(1<<event) != 0 }) {
 		for _, v := range units {
 			m.handleAs(state.AsUnit(v), event)
 		}

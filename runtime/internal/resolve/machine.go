@@ -52,9 +52,13 @@ type Machine struct {
 	rolls       map[string]*textRoll
 	sides       map[string]value.Value
 	firstStates []state.Slot
-	roller      dice.Roller
-	sandbox     *luahook.Sandbox
-	where       diag.Pos // of the typed statement being run
+	// reached and heeded are the points and events that any outfit in this game has ever had a rule for.
+	// They only grow, so an undo need not touch them, and most of a ruleset's powers cost a game nothing.
+	reached []reach
+	heeded  uint16
+	roller  dice.Roller
+	sandbox *luahook.Sandbox
+	where   diag.Pos // of the typed statement being run
 }
 
 // registers are what an abandoned evaluation leaves in disorder.
@@ -88,6 +92,7 @@ func New(rules *bind.Rules, chance *Chance, provided map[string]Builtin) *Machin
 	m := &Machine{
 		World: state.NewWorld(rules), Rules: rules, Chance: chance, provided: provided,
 		Meter:    limit.NewMeter(context.Background(), rules.Limits),
+		reached:  make([]reach, rules.Points+1),
 		settings: make([]state.Cached, len(rules.Settings)),
 	}
 	m.plain = newCompiler(m, false)

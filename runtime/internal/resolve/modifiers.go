@@ -17,17 +17,31 @@ type attachment struct {
 	held   *state.Held // nil for a rule of the unit's noun or sheet
 }
 
+// A reach is the roles in which some unit has had a rule at a point.
+type reach = bind.Role
+
+// reachOf returns where the reach of a point is kept. A nil point has the last place, which stays empty.
+func (m *Machine) reachOf(point *bind.Point) *reach {
+	if point == nil {
+		return &m.reached[len(m.reached)-1]
+	}
+	return &m.reached[point.ID]
+}
+
 // gather adds the rules at a point to m.pending: the actor's, the target's, then the others' in scene order.
 func (m *Machine) gather(point *bind.Point, r *run) []attachment {
-	start := len(m.pending)
+	start, reached := len(m.pending), m.reached[point.ID]
 	if r.actor == r.target {
 		m.gatherFrom(r.actor, bind.AsActor|bind.AsTarget, point, r)
 	} else {
-		m.gatherFrom(r.actor, bind.AsActor, point, r)
-		m.gatherFrom(r.target, bind.AsTarget, point, r)
+		if reached&bind.AsActor != 0 {
+			m.gatherFrom(r.actor, bind.AsActor, point, r)
+		}
+		if reached&bind.AsTarget != 0 {
+			m.gatherFrom(r.target, bind.AsTarget, point, r)
+		}
 	}
-	if point.Bystanders {
-		m.touched = true
+	if reached&bind.AsBystander != 0 {
 		for _, v := range m.Scene() {
 			if u := state.AsUnit(v); u != r.actor && u != r.target && !u.Slots[state.UnitAway].True() {
 				m.gatherFrom(u, bind.AsBystander, point, r)
@@ -41,24 +55,21 @@ func (m *Machine) gatherFrom(u *state.Unit, role bind.Role, point *bind.Point, r
 	if u == nil {
 		return
 	}
-	m.sawUnit(u)
 	o := outfitOf(u)
 	if !o.points.Has(point.ID) {
 		return
 	}
-	first, _ := slices.BinarySearchFunc(o.onActions, point.ID, func(a attachment, id int) int { return a.Point - id })
-	for _, a := range o.onActions[first:] {
-		if a.Point != point.ID {
-			break
-		}
-		if a.Roles&role != 0 && r.Is(a.Action) && (r.foreseen == nil || a.Effects&anyEffect == 0 && r.foreseen.Covers(a.Reads)) {
-			m.pending = append(m.pending, a)
+	for i := range o.onActions {
+		a := &o.onActions[i]
+		if a.Point == point.ID && a.Roles&role != 0 && r.Is(a.Action) &&
+			(r.foreseen == nil || a.Effects&anyEffect == 0 && r.foreseen.Covers(a.Reads)) {
+			m.pending = append(m.pending, *a)
 		}
 	}
 }
 
 func (m *Machine) modifiedStep(point *bind.Point, f *frame, formula expr) value.Value {
-	if point == nil {
+	if point == nil || m.reached[point.ID] == 0 {
 		return formula(f)
 	}
 	start := len(m.pending)
@@ -170,6 +181,9 @@ func (m *Machine) describeChange(a *attachment, by value.Value) string {
 
 // hooks runs the hooks at a point, and reports whether one stopped the action.
 func (m *Machine) hooks(point *bind.Point, r *run) (stopped bool) {
+	if m.reached[point.ID] == 0 {
+		return false
+	}
 	start := len(m.pending)
 	hooks := m.gather(point, r)
 	for i := 0; i < len(hooks) && !stopped; i++ {

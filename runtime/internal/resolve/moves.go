@@ -85,6 +85,9 @@ type foresight struct {
 	plans      map[int][]stmt // by the slot that they lead to; by StoppedSlot for the requires
 	isMove     cond
 	targets    expr
+	// needsOnlyActor is set if those two read no step but actor and via. glanceSlots is then the frame that they need.
+	needsOnlyActor bool
+	glanceSlots    int
 }
 
 type foreseeable struct {
@@ -127,6 +130,11 @@ func (m *Machine) foresightOf(a *action) *foresight {
 	if a.Targets != nil {
 		s.targets = m.plain.expr(a.Targets)
 	}
+	both := &bind.Node{Extra: []*bind.Node{a.Move, a.Targets}}
+	s.needsOnlyActor = bind.SlotSet{1<<bind.ViaSlot | 1<<bind.ActorSlot}.Covers(bind.Reads(both, bind.StepValue))
+	if s.glanceSlots = bind.TargetSlot + 1; bind.Reads(both, bind.Collect) != nil {
+		s.glanceSlots = a.Body.Locals
+	}
 	return s
 }
 
@@ -152,7 +160,6 @@ func (s *foresight) plan(slot int) []stmt {
 // foresee starts an action only to look at it. Rules that would roll or change anything are left out.
 // It reports whether look ran to its end, unstopped and unrefused.
 func (m *Machine) foresee(bound *bind.Action, pos *diag.Pos, give func(*run), look func(*run, *foresight) (stopped bool)) (allowed bool) {
-	m.touched = true
 	saved, recorder := m.registers, m.Trace
 	a := m.plain.action(bound)
 	s := m.foresightOf(a)
@@ -188,6 +195,7 @@ func (m *Machine) giveMove(r *run, v *move) {
 // Moves returns a unit's legal moves, or only those aimed at a target if one is given.
 func (m *Machine) Moves(u *state.Unit, only value.Value, pos diag.Pos) []value.Value {
 	var legal []value.Value
+	m.sawUnit(u)
 	for _, offered := range m.offersOf(u) {
 		trial := move{offer: offered, actor: u}
 		give := func(r *run) { m.giveMove(r, &trial) }
@@ -210,15 +218,18 @@ func (m *Machine) targetsOf(trial *move, give func(*run), pos diag.Pos) (targets
 	a := trial.action
 	takesTarget := a.Steps[bind.TargetSlot].IsParam
 	if a.Move.Op != bind.Const || a.Targets != nil {
-		onOffer := m.foresee(a, &pos, give, func(r *run, s *foresight) bool {
-			if !s.isMove(r.frame) {
-				return true
+		look := func(f *frame, s *foresight) (withheld bool) {
+			if withheld = !s.isMove(f); !withheld && s.targets != nil {
+				targets = m.items(s.targets(f), a.Targets.Pos)
 			}
-			if s.targets != nil {
-				targets = m.items(s.targets(r.frame), a.Targets.Pos)
-			}
-			return false
-		})
+			return withheld
+		}
+		var onOffer bool
+		if s := m.foresightOf(m.plain.action(a)); s.needsOnlyActor {
+			onOffer = !m.glance(trial, &pos, s, look)
+		} else {
+			onOffer = m.foresee(a, &pos, give, func(r *run, s *foresight) bool { return look(r.frame, s) })
+		}
 		if !onOffer || takesTarget && a.Targets != nil {
 			return targets
 		}
@@ -227,6 +238,23 @@ func (m *Machine) targetsOf(trial *move, give func(*run), pos diag.Pos) (targets
 		return m.items(m.others(trial.actor, false, &trial.actor.LastFoes, pos), pos)
 	}
 	return noTarget
+}
+
+// glance gives look a frame that has only the actor and the copy of a move, which is far quicker than starting its action.
+func (m *Machine) glance(v *move, pos *diag.Pos, s *foresight, look func(*frame, *foresight) bool) bool {
+	var self *state.Unit
+	if v.action.Holder != nil || v.action.ActorNoun != nil {
+		self = v.actor
+	}
+	f := m.enter(s.glanceSlots, self, v.via, pos)
+	f.steps = f.locals
+	f.steps[bind.ActorSlot], f.steps[bind.ViaSlot] = v.actor.Value, v.via.OrNone()
+	recorder, forbidden, code := m.Trace, m.forbidden, m.code
+	m.Trace, m.forbidden, m.code, m.touched = nil, anyEffect, m.plain, true
+	result := look(f, s)
+	m.Trace, m.forbidden, m.code = recorder, forbidden, code
+	m.leave(f)
+	return result
 }
 
 func moves(m *Machine, c Call) value.Value {

@@ -7,6 +7,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
 func (c *compiler) cond(n *bind.Node) cond {
@@ -76,6 +77,9 @@ func (c *compiler) comparison(n *bind.Node) cond {
 }
 
 func (m *Machine) compare(n *bind.Node, a, b value.Value, holds [3]bool) bool {
+	if u := state.AsUnit(a); u != nil && holds[0] == holds[2] && (b.IsNone() || state.AsUnit(b) != nil) {
+		return (a == b) == holds[1]
+	}
 	if a.Kind() != value.KindThing {
 		size, _ := a.Extent()
 		m.checkAt(n.Pos, m.Meter.Spend(size/4+a.Bytes()/64))
@@ -201,24 +205,6 @@ func (m *Machine) join(a, b value.Value, pos diag.Pos) value.Value {
 	}
 	m.checkAt(pos, m.Meter.MakeText(len(x)+len(y)))
 	return value.Text(x + y)
-}
-
-// floorOfQuotient compiles floor(a / b) so that whole numbers make no fraction on the way.
-func (c *compiler) floorOfQuotient(quotient *bind.Node) expr {
-	m, left, right := c.m, c.expr(quotient.Kids[0]), c.expr(quotient.Kids[1])
-	return func(f *frame) value.Value {
-		a, b := left(f), right(f)
-		x, aFits := a.AsInt()
-		if y, bFits := b.AsInt(); aFits && bFits && y > 0 {
-			if x%y < 0 {
-				return value.Int(x/y - 1)
-			}
-			return value.Int(x / y)
-		}
-		floor, err := value.Floor(m.slowly(value.Div, a, b, &quotient.Pos))
-		m.checkAt(quotient.Pos, err)
-		return floor
-	}
 }
 
 // limited returns v, or the bound if v is beyond it in the direction (-1 for a least value, 1 for a most).

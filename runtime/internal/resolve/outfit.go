@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/limit"
@@ -21,7 +20,7 @@ type outfit struct {
 
 	onStats   []attachment
 	onValues  []attachment
-	onActions []attachment // by point
+	onActions []attachment
 	points    bind.SlotSet
 	onEvents  []attachment
 	events    uint16 // those that it has any business with, as bits
@@ -77,8 +76,12 @@ func (m *Machine) refit(u *state.Unit) *outfit {
 	const bytesPerEntry = 24
 	m.Check(m.Meter.Take(bytesPerEntry * (len(o.stats) + len(o.copies) + len(o.onActions))))
 	for _, list := range [][]attachment{o.onStats, o.onValues, o.onActions, o.onEvents} {
-		slices.SortStableFunc(list, func(a, b attachment) int { return cmp.Or(a.Point-b.Point, a.Order-b.Order) })
+		slices.SortStableFunc(list, func(a, b attachment) int { return a.Order - b.Order })
 	}
+	for _, a := range o.onActions {
+		m.reached[a.Point] |= a.Roles
+	}
+	m.heeded |= o.events
 	m.Set(&u.Outfit, value.Of(o))
 	return o
 }
