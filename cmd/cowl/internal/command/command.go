@@ -17,6 +17,8 @@ func All() []Command {
 		sheet,
 		fight,
 		sim,
+		diff,
+		appraiseCommand,
 		list,
 		check,
 		test,

@@ -1,50 +1,93 @@
 package command
 
 import (
+	"cmp"
 	"context"
-	"math"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/study"
+	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
-	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
 var odds = Command{
 	Name: "odds", Args: "CODE", In: CLI | REPL, Shared: RuleFlags,
 	Short: "Work out the exact chance of each result",
+	Long:  "Work out the exact chance of each result. To compare several pieces of code, put vs between them.",
 	Example: `cowl odds 4d6kh3
 cowl odds --exact "3d6 >= 13"
-cowl odds -r examples/brawl "attack(Brick, Ace).damage"`,
+cowl odds 3d6 vs 2d10 vs 1d20 --png dice.png
+cowl odds "3d6 + bonus >= 13" --for bonus=0..5
+cowl odds -r examples/brawl "attack(Brick, Ace).damage"
+:odds 3d6 vs 4d6kh3`,
 	Setup: func(flags *pflag.FlagSet) Run {
-		options := new(oddsOptions)
+		options := &oddsOptions{words: flags.Args}
 		flags.BoolVar(&options.exact, "exact", false, "give each chance as a fraction too")
 		flags.BoolVar(&options.all, "all", false, "give every outcome and every digit, however many there are")
-		jsonFlag(flags, &options.json)
+		sweepFlag(flags, &options.sweep)
+		options.outputs.declare(flags)
 		return onGame(options.run)
 	},
 }
 
-type oddsOptions struct{ exact, all, json bool }
+type oddsOptions struct {
+	exact, all bool
+	sweep      []string
+	outputs    outputs
+	words      func() []string // the arguments as the shell split them
+}
 
-func (o *oddsOptions) run(ctx context.Context, s *Session, game *runtime.Game, code string) error {
+func (o *oddsOptions) run(ctx context.Context, s *Session, game *runtime.Game, phrase string) error {
+	w, err := s.parseSweep(ctx, o.sweep, phrase)
+	if err = cmp.Or(o.outputs.check(), err); err != nil {
+		return err
+	}
 	weigh := game.Odds
 	if o.exact {
 		weigh = game.ExactOdds
 	}
-	d, err := weigh(ctx, code)
-	switch {
-	case err != nil:
-		return suggestSim(err, s.Rules, code)
-	case o.json:
-		return s.Out.JSON(oddsAsJSON(d))
+	result := study.Odds{Sweep: w.Sweep, Codes: codesIn(phrase, o.words()), All: o.all}
+	err = w.each(ctx, game, func(step int) error {
+		for _, code := range result.Codes {
+			d, err := weigh(ctx, code)
+			if err != nil {
+				return suggestSim(err, s.Rules, code)
+			}
+			result.Answers = append(result.Answers, study.Answer{Distribution: d, Code: code, Step: step})
+		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
-	report.Odds(s.Out, d, o.all)
-	return nil
+	return o.outputs.write(s, result)
+}
+
+var versus = regexp.MustCompile(`\s+vs\.?\s+`)
+
+// codesIn returns the pieces of code to compare. A phrase that reads as one piece is never split.
+func codesIn(phrase string, words []string) []string {
+	isBroken := func(code string) bool {
+		_, faults := lang.Parse(&diag.Source{Text: code}, limit.Limits{}.OrDefaults())
+		return faults.Failed()
+	}
+	switch pieces := versus.Split(phrase, -1); {
+	case len(pieces) == 1 && len(words) < 2 || !isBroken(phrase):
+	case len(pieces) > 1:
+		return pieces
+	case !slices.ContainsFunc(words, isBroken):
+		for i, word := range words {
+			words[i] = strings.TrimSpace(word)
+		}
+		return words
+	}
+	return []string{phrase}
 }
 
 // suggestSim turns advice to simulate into the command that does it.
@@ -55,39 +98,4 @@ func suggestSim(err error, rules Rules, code string) error {
 		return fault.WithFix("estimate it instead: %s", strings.Join(words, " "))
 	}
 	return err
-}
-
-type oddsJSON struct {
-	Outcomes  []outcomeJSON `json:"outcomes"`
-	Mean      *float64      `json:"mean"`
-	Median    value.Value   `json:"median"`
-	Deviation *float64      `json:"deviation"`
-	LeftOut   float64       `json:"left_out"`
-}
-
-type outcomeJSON struct {
-	Value value.Value `json:"value"`
-	P     float64     `json:"p"`
-	Exact string      `json:"exact,omitempty"`
-}
-
-func oddsAsJSON(d runtime.Distribution) oddsJSON {
-	shape := oddsJSON{Outcomes: make([]outcomeJSON, len(d.Outcomes)), LeftOut: d.LeftOut}
-	for i, outcome := range d.Outcomes {
-		shape.Outcomes[i] = outcomeJSON{Value: outcome.Value, P: outcome.P}
-		if outcome.Exact != nil {
-			shape.Outcomes[i].Exact = outcome.Exact.RatString()
-		}
-	}
-	if mean, deviation, ok := d.Moments(); ok {
-		shape.Mean, shape.Median, shape.Deviation = finite(mean), report.Median(d), finite(deviation)
-	}
-	return shape
-}
-
-func finite(x float64) *float64 {
-	if math.IsInf(x, 0) || math.IsNaN(x) {
-		return nil
-	}
-	return &x
 }

@@ -1,68 +1,173 @@
 package command
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/pflag"
 
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/study"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
 var sim = Command{
-	Name: "sim", Args: "SCENE|CODE", In: CLI | REPL, Shared: RuleFlags | SeedFlag,
-	Short:   "Play a fight, or run code, many times",
-	Example: `cowl sim -r examples/brawl -n 20000 Duel`,
+	Name: "sim", Args: "[SCENE|CODE]", In: CLI | REPL, Shared: RuleFlags | SeedFlag,
+	Short: "Play a fight, or run code, many times",
+	Long: `Play a fight, or run code, many times. SCENE is a scene's name, or sides like "A, B vs C".
+Ctrl-C shows the result so far. With --round-robin, list the cast ("A, B, C"), or leave it out for all the characters.`,
+	Example: `cowl sim -r examples/brawl -n 20000 Duel
+cowl sim -r examples/brawl "Ace vs Thugs(size = n)" --for n=1..15 --png thugs.png
+cowl sim -r examples/brawl --round-robin
+cowl sim "max(pool(400, 1000))"
+:sim -n 500 Ace, Brick vs Thugs(size = 20)`,
 	Setup: func(flags *pflag.FlagSet) Run {
 		options := new(simOptions)
-		flags.IntVarP(&options.trials.Count, "trials", "n", 10_000, "play `N` times")
-		flags.IntVar(&options.trials.Workers, "workers", 0, "use `W` cores (default all)")
-		jsonFlag(flags, &options.json)
+		options.trials.declare(flags)
+		sweepFlag(flags, &options.sweep)
+		flags.BoolVar(&options.roundRobin, "round-robin", false, "have each of a cast fight each of the others")
+		flags.BoolVar(&options.all, "all", false, "give every outcome of CODE a row, however many there are")
+		options.outputs.declare(flags)
 		return onGame(options.run)
 	},
 }
 
+// trialFlags say how many trials are run, and on how many cores.
+type trialFlags struct{ count, workers int }
+
+func (t *trialFlags) declare(flags *pflag.FlagSet) {
+	flags.IntVarP(&t.count, "trials", "n", 10_000, "play `N` times")
+	flags.IntVar(&t.workers, "workers", 0, "use `W` cores (default all)")
+}
+
+// A simulator makes the runs of one command, and shows their progress as a whole.
+type simulator struct {
+	trialFlags
+	session    *Session
+	rules      Rules // as a command that replays a trial must name them
+	progress   *progress
+	runs, done int
+}
+
+func (t trialFlags) simulator(s *Session, runs int) (*simulator, error) {
+	if t.count < 1 || t.workers < 0 {
+		return nil, Usagef("-n and --workers take a number from 1 up")
+	}
+	return &simulator{trialFlags: t, session: s, rules: s.Rules, progress: newProgress(), runs: runs}, nil
+}
+
+func (r *simulator) trials(subject string) runtime.Trials {
+	const steps = 1000
+	run := r.done
+	r.done++
+	return runtime.Trials{Count: r.count, Seed: r.session.Seed, Workers: r.workers, Progress: func(done int) {
+		r.progress.show(subject, run*steps+int(steps*float64(done)/float64(r.count)), r.runs*steps)
+	}}
+}
+
+// fights simulates a scene. If it is interrupted, it returns both the fights so far and the context's error.
+func (r *simulator) fights(ctx context.Context, game *runtime.Game, scene string) (runtime.Simulation, error) {
+	result, err := game.Simulate(ctx, scene, r.trials(scene))
+	return result, cmp.Or(r.nameSeed(err, "fight", scene), ctx.Err())
+}
+
+// sample is like fights, for code.
+func (r *simulator) sample(ctx context.Context, game *runtime.Game, code string) (study.Answer, error) {
+	sample, err := game.Sample(ctx, code, r.trials(code))
+	answer := study.Answer{Distribution: sample.Distribution(), Code: code, Trials: sample.Trials}
+	return answer, cmp.Or(r.nameSeed(err, "roll", code), ctx.Err())
+}
+
+// nameSeed says how to meet a trial's fault again.
+func (r *simulator) nameSeed(err error, command, subject string) error {
+	if failure, ok := errors.AsType[*runtime.TrialError](err); ok {
+		return withNote(failure.Err, fmt.Sprintf("in the trial with seed %d, which this repeats: %s", failure.Seed, r.replay(command, subject, failure.Seed)))
+	}
+	return err
+}
+
+// replay returns what to type to run one trial again.
+func (r *simulator) replay(command, subject string, seed uint64) string {
+	switch {
+	case !r.session.InREPL:
+		return strings.Join(slices.Concat([]string{"cowl", command}, r.rules.flags(), []string{"--seed", strconv.FormatUint(seed, 10), ShellWord(subject)}), " ")
+	case command == "fight":
+		subject = ":fight " + subject
+	}
+	return fmt.Sprintf(":seed %d, and then %s", seed, subject)
+}
+
 type simOptions struct {
-	trials runtime.Trials
-	json   bool
+	trials          trialFlags
+	outputs         outputs
+	sweep           []string
+	roundRobin, all bool
 }
 
 func (o *simOptions) run(ctx context.Context, s *Session, game *runtime.Game, subject string) error {
-	if o.trials.Count < 1 || o.trials.Workers < 0 {
-		return Usagef("-n and --workers take a number from 1 up")
-	}
-	o.trials.Seed = s.Seed
-	defer s.ShowSeed()
-	if game.Rules().IsScene(subject) {
-		return o.fights(ctx, s, game, subject)
-	}
-	sample, err := game.Sample(ctx, subject, o.trials)
 	switch {
-	case err != nil:
-		return err
-	case o.json:
-		return s.Out.JSON(oddsAsJSON(sample.Distribution()))
+	case o.roundRobin && len(o.sweep) > 0:
+		return Usagef("--round-robin and --for do not go together")
+	case subject == "" && !o.roundRobin:
+		return Usagef(`sim needs code, a scene, or two sides like "A, B vs C"%s`, scenesOf(game.Rules()))
 	}
-	s.Out.Linef("Estimated from %s:", report.Count(sample.Trials, "trial"))
-	report.Odds(s.Out, sample.Distribution(), false)
-	return nil
-}
-
-func (o *simOptions) fights(ctx context.Context, s *Session, game *runtime.Game, scene string) error {
-	result, err := game.Simulate(ctx, scene, o.trials)
+	w, err := s.parseSweep(ctx, o.sweep, subject)
+	if err = cmp.Or(o.outputs.check(), err); err != nil {
+		return err
+	}
+	r, err := o.trials.simulator(s, w.steps())
 	if err != nil {
 		return err
 	}
-	table, sides := report.Table{Align: "lr"}, map[string]any{}
-	for _, side := range result.Sides {
-		table.Add(side.Name, report.Percent(side.Wins.Value()))
-		sides[side.Name] = map[string]any{"wins": side.Wins.Count, "rate": side.Wins.Value()}
+	var result study.Study
+	switch {
+	case o.roundRobin:
+		result, err = r.league(ctx, game, subject)
+	case game.Rules().IsScene(unquoted(subject)):
+		result, err = r.sweepFights(ctx, game, unquoted(subject), w)
+	default:
+		result, err = r.sweepCode(ctx, game, study.Odds{Sweep: w.Sweep, Codes: []string{subject}, All: o.all}, w)
 	}
-	if o.json {
-		return s.Out.JSON(map[string]any{"trials": result.Trials, "sides": sides, "draws": result.Draws.Count})
+	if r.progress.clear(); result == nil || err != nil && ctx.Err() == nil {
+		return err
 	}
-	table.Add("draws", report.Percent(result.Draws.Value()))
-	table.Print(s.Out)
-	s.Out.Linef("%s, of %.1f rounds on average", report.Count(result.Trials, "fight"), result.MeanRounds())
-	return nil
+	defer s.ShowSeed()
+	return cmp.Or(o.outputs.write(s, result), ctx.Err())
 }
+
+// keep reports whether an interrupted run is worth showing. In a sweep, a step that was cut short would pass for a whole one.
+func keep(err error, step, trials int) bool { return err == nil || step == 0 && trials > 0 }
+
+func (r *simulator) sweepFights(ctx context.Context, game *runtime.Game, scene string, w sweep) (study.Study, error) {
+	fights := study.Fights{Scene: scene, Sweep: w.Sweep, Seed: r.session.Seed, Replay: func(seed uint64) string { return r.replay("fight", scene, seed) }}
+	err := w.each(ctx, game, func(step int) error {
+		result, err := r.fights(ctx, game, scene)
+		if keep(err, step, result.Trials) {
+			fights.Results = append(fights.Results, result)
+		}
+		return err
+	})
+	if len(fights.Results) == 0 {
+		return nil, err
+	}
+	return fights, err
+}
+
+func (r *simulator) sweepCode(ctx context.Context, game *runtime.Game, odds study.Odds, w sweep) (study.Study, error) {
+	err := w.each(ctx, game, func(step int) error {
+		answer, err := r.sample(ctx, game, odds.Codes[0])
+		if answer.Step = step; keep(err, step, answer.Trials) {
+			odds.Answers = append(odds.Answers, answer)
+		}
+		return err
+	})
+	if len(odds.Answers) == 0 {
+		return nil, err
+	}
+	return odds, err
+}
+

@@ -33,8 +33,8 @@ func (c *Contrast) add(name string, before, after estimate.Estimate, chance bool
 }
 
 // ContrastFights compares win rates and rounds.
-func ContrastFights(scene string, before, after runtime.Simulation) Contrast {
-	c := Contrast{Subject: scene, Trials: before.Trials}
+func ContrastFights(before, after runtime.Simulation) Contrast {
+	c := Contrast{Trials: before.Trials}
 	for _, name := range endings(before, after) {
 		was, is := rateOf(before, name), rateOf(after, name)
 		if name != draws {
@@ -49,7 +49,7 @@ func ContrastFights(scene string, before, after runtime.Simulation) Contrast {
 
 // ContrastAnswers compares the chance of each value, and the mean. Many numbers are summed up by mean and spread alone.
 func ContrastAnswers(before, after Answer) Contrast {
-	c, both := Contrast{Subject: before.Code, Trials: before.Trials}, Odds{Answers: []Answer{before, after}}
+	c, both := Contrast{Trials: before.Trials}, Odds{Answers: []Answer{before, after}}
 	what, figures := both.figures()
 	values := both.values()
 	if what == byChance {

@@ -1,0 +1,213 @@
+// Package appraise estimates what a trait is worth in points, from the fights that it wins.
+//
+// Sample characters buy it and fight their own twins. The edge that it gives is turned into points at the going rate:
+// the median edge for a point among the ruleset's other purchases that help in a fight.
+package appraise
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/estimate"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/runtime"
+)
+
+const (
+	// levelsOfOne and levelsOfAll are how many levels of a trait are tried, by itself and in a ranking.
+	levelsOfOne, levelsOfAll = 10, 3
+	// enoughToCompare is how many helpful purchases settle the going rate for one trait.
+	enoughToCompare = 15
+)
+
+// Options say how to appraise.
+type Options struct {
+	Fights int // for each purchase
+	Seed   uint64
+	On     []string // the characters to try it on; chosen from the rules if empty
+	// Progress is told what is being tried, and how many purchases are done of at most how many.
+	Progress func(label string, done, of int)
+}
+
+// An Appraisal is what some purchases are worth.
+type Appraisal struct {
+	Characters []string   `json:"characters"`
+	Seed       uint64     `json:"seed"`
+	Rate       *GoingRate `json:"going_rate"` // nil if nothing else helps in a fight
+	Findings   []Finding  `json:"purchases"`
+	Skipped    []Skip     `json:"skipped"`
+	Limits     string     `json:"limits"`
+	// Untried counts the purchases that an interrupted ranking never came to.
+	Untried int `json:"untried,omitempty"`
+}
+
+// A GoingRate is how often one point, spent on something that helps, beats a twin who has not spent it.
+type GoingRate struct {
+	Wins float64 `json:"wins"`
+	// Low and High bound the middle half of the purchases.
+	Low  float64  `json:"lower_quartile"`
+	High float64  `json:"upper_quartile"`
+	From []string `json:"from"`
+}
+
+// A Finding is what one purchase is worth.
+type Finding struct {
+	Name   string             `json:"name"`
+	Noun   string             `json:"noun"`
+	Cost   float64            `json:"cost"`
+	Fights int                `json:"fights"`
+	Wins   estimate.Estimate  `json:"wins"`
+	WinsOf map[string]float64 `json:"wins_by_character"`
+	Worth  *estimate.Estimate `json:"worth"` // nil if it never came into play, or there is no going rate
+	// OffScale says that it won or lost nearly every fight, so that its worth may be far greater or less.
+	OffScale bool   `json:"off_scale"`
+	Verdict  string `json:"verdict"`
+}
+
+// A Skip is a purchase that could not be tried.
+type Skip struct {
+	Name string `json:"name"`
+	Why  string `json:"why"`
+}
+
+// One appraises a trait at each level. It may be written like a sheet's entry, to fix its level, options and facets.
+func One(ctx context.Context, rules *runtime.Ruleset, text string, options Options) (Appraisal, error) {
+	wanted, err := parseOrder(rules, text)
+	if err != nil {
+		return Appraisal{}, err
+	}
+	b, err := newBench(ctx, rules, options, wanted.trait)
+	if err != nil {
+		return Appraisal{}, err
+	}
+	levels, others := wanted.purchases(ctx, rules, levelsOfOne), b.catalogue(ctx, 1)
+	var measured []measurement
+	for i, p := range levels {
+		b.Progress(p.label, i, len(levels)+len(others))
+		m := b.measure(ctx, p, b.Fights, false)
+		if err := cmp.Or(ctx.Err(), fatal(m, i == 0)); err != nil {
+			return Appraisal{}, err
+		}
+		measured = append(measured, m)
+	}
+	if !slices.ContainsFunc(measured, func(m measurement) bool { return !m.idle() }) {
+		return b.appraisal(measured, nil), nil
+	}
+	var mk market
+	for i := 0; i < len(others) && len(mk) < enoughToCompare && ctx.Err() == nil; i++ {
+		b.Progress(others[i].label, len(levels)+i, len(levels)+len(others))
+		if others[i].name == wanted.trait.Name && others[i].noun == wanted.trait.Noun {
+			continue
+		}
+		if m := b.measure(ctx, others[i], b.Fights/2, true); m.helps() {
+			mk = append(mk, m)
+		}
+	}
+	return b.appraisal(measured, mk), ctx.Err()
+}
+
+// fatal returns the error that ends an appraisal: a fault in the rules, or a first level that nobody can buy.
+func fatal(m measurement, first bool) error {
+	_, isFault := errors.AsType[*diag.Diagnostic](m.err)
+	if _, areFaults := errors.AsType[diag.List](m.err); m.err == nil || isFault || areFaults {
+		return m.err
+	}
+	if !first {
+		return nil
+	}
+	return diag.New(diag.Pos{}, diag.Problem, "no sample character can take %s: %v", m.label, m.err).
+		WithFix(`give options as on a sheet, like "%s { name = value }", or name a character with --on`, m.name)
+}
+
+// All appraises every purchase that has a price, best value first. If ctx is canceled, it ranks those that were finished.
+func All(ctx context.Context, rules *runtime.Ruleset, options Options) (Appraisal, error) {
+	b, err := newBench(ctx, rules, options, runtime.Declaration{})
+	if err != nil {
+		return Appraisal{}, err
+	}
+	var measured []measurement
+	var mk market
+	purchases, untried := b.catalogue(ctx, levelsOfAll), 0
+	for i, p := range purchases {
+		b.Progress(p.label, i, len(purchases))
+		m := b.measure(ctx, p, b.Fights, true)
+		if ctx.Err() != nil {
+			untried = len(purchases) - i
+			break
+		}
+		if m.bouts = slices.DeleteFunc(m.bouts, func(b bout) bool { return b.fights == 0 }); m.err != nil || len(m.bouts) > 0 {
+			measured = append(measured, m)
+		}
+		// Only a trait's first level sets the rate, so that one with many does not outvote the rest.
+		if (i == 0 || p.name != purchases[i-1].name) && m.helps() {
+			mk = append(mk, m)
+		}
+	}
+	a := b.appraisal(measured, mk)
+	a.Untried = untried
+	slices.SortStableFunc(a.Findings, func(x, y Finding) int { return cmp.Compare(y.value(), x.value()) })
+	return a, nil
+}
+
+// value is the worth of each point that it costs. For what gives points back, it is 1 when the loss matches the refund.
+func (f Finding) value() float64 {
+	if f.Worth == nil {
+		return math.Inf(-1)
+	}
+	return 1 + (f.Worth.Value-f.Cost)/math.Abs(f.Cost)
+}
+
+// catalogue returns the stats, and then the traits in a fixed shuffle, so that the first few are a fair sample.
+func (b *bench) catalogue(ctx context.Context, levels int) []purchase {
+	purchases, all := statPurchases(b.testers[0].Sheet), traits(b.rules)
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	for _, trait := range all {
+		purchases = append(purchases, order{trait: trait}.purchases(ctx, b.rules, levels)...)
+	}
+	return purchases
+}
+
+func (b *bench) appraisal(measured []measurement, mk market) Appraisal {
+	a := Appraisal{Seed: b.Seed, Findings: []Finding{}, Skipped: []Skip{}, Limits: limits}
+	for _, t := range b.testers {
+		a.Characters = append(a.Characters, t.Name)
+	}
+	if rates := mk.rates(noNoise); len(mk) > 0 {
+		wins := func(q float64) float64 { return 1 / (1 + math.Exp(-quantile(rates, q))) }
+		a.Rate = &GoingRate{Wins: wins(0.5), Low: wins(0.25), High: wins(0.75)}
+	}
+	for _, m := range mk {
+		a.Rate.From = append(a.Rate.From, m.label)
+	}
+	for _, m := range measured {
+		if m.err != nil {
+			a.Skipped = append(a.Skipped, Skip{m.label, diag.All(m.err)[0].Message})
+		} else {
+			a.Findings = append(a.Findings, findingOf(m, mk.without(m.purchase)))
+		}
+	}
+	return a
+}
+
+func findingOf(m measurement, mk market) Finding {
+	wins := estimate.Around(m.score())
+	wins.Low, wins.High = max(wins.Low, 0), min(wins.High, 1)
+	f := Finding{Name: m.label, Noun: m.noun, Cost: m.price(), Fights: m.fights(), Wins: wins, WinsOf: map[string]float64{}}
+	for _, b := range m.bouts {
+		f.WinsOf[b.name] = b.score
+	}
+	switch f.OffScale = wins.High > lopsided || wins.Low < 1-lopsided; {
+	case m.idle():
+		f.Verdict = Idle
+	case len(mk) == 0:
+		f.Verdict = NoRate
+	default:
+		f.Worth = new(mk.worth(m))
+		f.Verdict = verdictOn(f.Cost, *f.Worth, f.OffScale)
+	}
+	return f
+}

@@ -1,0 +1,100 @@
+package appraise
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/study"
+)
+
+const limits = `Only duels between twins count, played by the rules' own tactics. Teamwork, cunning and
+anything outside a fight are not measured. The intervals allow for luck, and not for the method.`
+
+// mostNamed is how many purchases a list in a sentence names.
+const mostNamed = 12
+
+// Print writes the appraisal.
+func (a Appraisal) Print(p report.Printer) {
+	p.Linef("Tried on %s, each against a twin who lacks it.", strings.Join(a.Characters, ", "))
+	table := report.Table{Align: "lrrrrl", Header: []string{"", "cost", "beats twin", "worth", "95% interval", ""}}
+	var idle []string
+	fewest := math.MaxInt
+	for _, f := range a.Findings {
+		if f.Verdict == Idle {
+			idle, fewest = append(idle, fmt.Sprintf("%s (cost %s)", f.Name, points(f.Cost))), min(fewest, f.Fights)
+		} else {
+			table.Add(f.cells()...)
+		}
+	}
+	if len(table.Rows) > 0 {
+		p.Line("")
+		table.Print(p)
+		p.Line("")
+		a.Rate.print(p)
+	}
+	if len(idle) > 0 {
+		p.Line("")
+		p.In(report.Yellow).Linef("Never came into play: %s.", report.Some(idle, mostNamed))
+		p.Linef("All of %s went just the same with it as without, so its worth is unknown, not zero.", report.Count(fewest, "fight"))
+		p.Line("It may be for use outside a duel, or need a move that the rules' tactics never choose.")
+	}
+	a.printSkipped(p)
+	p.Line("")
+	p.In(report.Dim).Line(limits)
+}
+
+func (a Appraisal) printSkipped(p report.Printer) {
+	if len(a.Skipped)+a.Untried > 0 {
+		p.Line("")
+	}
+	for _, skip := range a.Skipped[:min(len(a.Skipped), mostNamed)] {
+		p.Linef("Not tried: %s, since %s.", skip.Name, skip.Why)
+	}
+	if more := len(a.Skipped) - mostNamed; more > 0 {
+		p.Linef("Not tried: %d more, which --json lists.", more)
+	}
+	if a.Untried > 0 {
+		p.Linef("Stopped with %s still to try.", report.Count(a.Untried, "purchase"))
+	}
+}
+
+// points rounds to one decimal place, or two if it is small.
+func points(x float64) string {
+	scale := 10.0
+	if math.Abs(x) < 1 {
+		scale = 100
+	}
+	return strconv.FormatFloat(math.Round(x*scale)/scale+0, 'f', -1, 64)
+}
+
+func (f Finding) cells() []string {
+	worth, interval := "", ""
+	switch {
+	case f.Worth == nil:
+	case f.OffScale && f.Worth.Value > 0:
+		worth, interval = points(f.Worth.Value), points(f.Worth.Low)+" or more"
+	case f.OffScale:
+		worth, interval = points(f.Worth.Value), points(f.Worth.High)+" or less"
+	default:
+		worth, interval = points(f.Worth.Value), points(f.Worth.Low)+" to "+points(f.Worth.High)
+	}
+	return []string{f.Name, points(f.Cost), study.Share(f.Wins.Value), worth, interval, f.Verdict}
+}
+
+func (r *GoingRate) print(p report.Printer) {
+	if r == nil {
+		p.Line("Nothing else with a price was seen to help in a fight, so wins cannot be turned into points.")
+		p.Line("More fights (-n) may show something that does.")
+		return
+	}
+	p.Linef("Going rate: 1 point beats a twin %s of the time (the middle half of purchases: %s to %s).",
+		study.Share(r.Wins), study.Share(r.Low), study.Share(r.High))
+	p.Linef("It is the median of %s.", report.Some(r.From, mostNamed))
+	if few := 3; len(r.From) < few {
+		p.In(report.Yellow).Line("That is too few to lean on.")
+	}
+	p.Line("Fair means worth from half to double the cost.")
+}

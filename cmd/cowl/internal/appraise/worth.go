@@ -1,0 +1,137 @@
+package appraise
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/estimate"
+)
+
+// A measurement is how a purchase did on all the testers who could buy it.
+type measurement struct {
+	purchase
+	bouts []bout
+	err   error
+}
+
+func (m measurement) mean(of func(bout) float64) (mean float64) {
+	for _, b := range m.bouts {
+		mean += of(b)
+	}
+	return mean / float64(max(len(m.bouts), 1))
+}
+
+func (m measurement) price() float64 { return m.mean(func(b bout) float64 { return b.price }) }
+
+func (m measurement) idle() bool {
+	return !slices.ContainsFunc(m.bouts, func(b bout) bool { return !b.idle })
+}
+
+func (m measurement) fights() (fights int) {
+	for _, b := range m.bouts {
+		fights += b.fights
+	}
+	return fights
+}
+
+// score returns the share of fights won against a twin. Two wins and two losses are added in working out the error, so
+// that a clean sweep still has one.
+func (m measurement) score() (score, standardError float64) {
+	variance := m.mean(func(b bout) float64 {
+		if b.idle {
+			return 0
+		}
+		n := float64(b.fights)
+		p := (b.score*n + 2) / (n + 4)
+		return p * (1 - p) / n
+	})
+	return m.mean(func(b bout) float64 { return b.score }), math.Sqrt(variance / float64(len(m.bouts)))
+}
+
+// lopsided is the score past which twins are too ill matched to tell one great advantage from another.
+const lopsided = 0.99
+
+// edge turns a score into log-odds, on which scale advantages roughly add up.
+func edge(score float64) float64 {
+	score = min(max(score, 1-lopsided), lopsided)
+	return math.Log(score / (1 - score))
+}
+
+// helps reports whether it has a price, and wins more fights than chance explains. The bar is high, since many are tried.
+func (m measurement) helps() bool {
+	if m.err != nil || m.price() <= 0 {
+		return false
+	}
+	const standardErrors = 2.5
+	score, standardError := m.score()
+	return !m.idle() && score-0.5 > standardErrors*standardError
+}
+
+// A market is the purchases that help in a fight. Their median edge for a point is the going rate.
+type market []measurement
+
+// without leaves out a trait, so that it does not set its own price.
+func (mk market) without(p purchase) market {
+	return slices.DeleteFunc(slices.Clone(mk), func(m measurement) bool { return m.noun == p.noun && m.name == p.name })
+}
+
+// rates returns each purchase's edge for a point, in order. noise gives the standard errors by which to shift each score.
+func (mk market) rates(noise func() float64) []float64 {
+	const least = 1e-3
+	rates := make([]float64, len(mk))
+	for i, m := range mk {
+		score, standardError := m.score()
+		rates[i] = max(edge(score+standardError*noise()), least) / m.price()
+	}
+	slices.Sort(rates)
+	return rates
+}
+
+func noNoise() float64 { return 0 }
+
+func quantile(sorted []float64, q float64) float64 {
+	place := q * float64(len(sorted)-1)
+	below, above := sorted[int(math.Floor(place))], sorted[int(math.Ceil(place))]
+	return below + (above-below)*(place-math.Floor(place))
+}
+
+// worth returns what a purchase's edge costs at the going rate. The interval comes of redrawing every score within its error.
+func (mk market) worth(m measurement) estimate.Estimate {
+	const redraws = 2000
+	score, standardError := m.score()
+	noise, worths := rand.New(rand.NewPCG(1, 1)).NormFloat64, make([]float64, redraws)
+	for i := range worths {
+		worths[i] = edge(score+standardError*noise()) / quantile(mk.rates(noise), 0.5)
+	}
+	slices.Sort(worths)
+	worth := edge(score) / quantile(mk.rates(noNoise), 0.5)
+	return estimate.Estimate{Value: worth, Low: min(worth, quantile(worths, 0.025)), High: max(worth, quantile(worths, 0.975))}
+}
+
+// The verdicts.
+const (
+	Bargain = "bargain"
+	Fair    = "fair"
+	RipOff  = "rip-off"
+	Unclear = "unclear"
+	Idle    = "never came into play"
+	NoRate  = "no going rate"
+)
+
+// verdictOn calls a price fair if the worth is from half of it to double, and wrong only if the whole interval is outside that.
+func verdictOn(price float64, worth estimate.Estimate, offScale bool) string {
+	least, most := min(price/2, price*2), max(price/2, price*2)
+	if price == 0 {
+		least, most = -0.5, 0.5
+	}
+	switch {
+	case worth.Low > most && (!offScale || worth.Value > 0):
+		return Bargain
+	case worth.High < least && (!offScale || worth.Value < 0):
+		return RipOff
+	case worth.Value >= least && worth.Value <= most && !offScale:
+		return Fair
+	}
+	return Unclear
+}

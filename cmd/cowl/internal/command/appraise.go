@@ -1,0 +1,69 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/pflag"
+
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/appraise"
+	"github.com/cowl-lang/cowl/runtime"
+)
+
+var appraiseCommand = Command{
+	Name: "appraise", Args: "[POWER]", In: CLI | REPL, Shared: RuleFlags | SeedFlag,
+	Short: "Estimate what a power is worth in points",
+	Long: `Estimate what a power, or any other trait, is worth. Sample characters take it and fight their own twins,
+and what it wins is turned into points at the going rate of the rules' other purchases.
+Write it as on a sheet to choose its level, options and facets.`,
+	Example: `cowl appraise -r examples/brawl Armor
+cowl appraise -r examples/brawl --on Brick "Chain Lightning { facet Device }"
+cowl appraise -r examples/brawl --all
+:appraise Armor 2`,
+	Setup: func(flags *pflag.FlagSet) Run {
+		options := new(appraiseOptions)
+		flags.BoolVar(&options.all, "all", false, "rank everything that has a price, from bargains to rip-offs")
+		flags.StringArrayVar(&options.On, "on", nil, "try it on the character `NAME`; repeats")
+		flags.IntVarP(&options.Fights, "trials", "n", 2000, "play `N` fights for each level")
+		jsonFlag(flags, &options.json)
+		return onGame(options.run)
+	},
+}
+
+type appraiseOptions struct {
+	appraise.Options
+	all, json bool
+}
+
+func (o *appraiseOptions) run(ctx context.Context, s *Session, game *runtime.Game, power string) (err error) {
+	const fewestFights = 100
+	switch {
+	case o.all == (power != ""):
+		return Usagef("appraise takes either the name of a power or --all")
+	case o.Fights < fewestFights:
+		return Usagef("-n takes a number from %d up, since fewer fights show nothing", fewestFights)
+	}
+	meter := newProgress()
+	o.Seed, o.Progress = s.Seed, func(label string, done, of int) { meter.show("trying "+label, done, of) }
+	var result appraise.Appraisal
+	if o.all {
+		result, err = appraise.All(ctx, game.Rules(), o.Options)
+	} else {
+		result, err = appraise.One(ctx, game.Rules(), power, o.Options)
+	}
+	meter.clear()
+	if failure, ok := errors.AsType[*runtime.TrialError](err); ok {
+		return withNote(failure.Err, fmt.Sprintf("in a sample character's fight with their twin, which --seed %d meets again", s.Seed))
+	}
+	if err != nil {
+		return err
+	}
+	defer s.ShowSeed()
+	if o.json {
+		return cmp.Or(s.Out.JSON(result), ctx.Err())
+	}
+	result.Print(s.Out)
+	return ctx.Err()
+}
