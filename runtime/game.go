@@ -279,7 +279,7 @@ func (g *Game) compile(ctx context.Context, code string) (bound *bind.Code, warn
 			return nil, nil, err
 		}
 	}
-	if bound, faults = g.rules.bound.Code(statements, g.names, false); faults.Failed() {
+	if bound, faults = g.rules.bindCode(ctx, statements, g.names, false); faults.Failed() {
 		return nil, nil, faults.Sorted()
 	}
 	return bound, warnings, nil

@@ -143,11 +143,16 @@ func TestLimitsCanBeSet(t *testing.T) {
 }
 
 func TestCancelingStopsAnyLongCall(t *testing.T) {
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	g := load(t, brawl).NewGame(runtime.Options{})
+	var cancel context.CancelFunc
+	g := load(t, brawl).NewGame(runtime.Options{Ask: func(q runtime.Question) (value.Value, error) {
+		cancel()
+		return q.Default, nil
+	}})
 	for _, code := range []string{"for n in 1..9999999 { }", "lua { while true do end }", `chance(fight(Storm).winner == "volt")`} {
-		_, err := g.Eval(ctx, code)
+		var ctx context.Context
+		ctx, cancel = context.WithCancel(t.Context())
+		_, err := g.Eval(ctx, `ask("Stop now?", true); `+code)
+		cancel()
 		expectFault(t, err, diag.Canceled, "stopped")
 	}
 }

@@ -112,7 +112,7 @@ func (l Loader) Load(ctx context.Context, sources ...Source) (rules *Ruleset, er
 	for _, name := range slices.Sorted(maps.Keys(l.Settings)) {
 		Text("setting "+name, settingPatch(stack, name, l.Settings[name])).add(ctx, &l, stack)
 	}
-	return base.over(stack)
+	return base.over(ctx, stack)
 }
 
 func settingPatch(stack *link.Stack, name, expression string) string {
@@ -135,13 +135,21 @@ func isTextSetting(stack *link.Stack, name string) bool {
 }
 
 // over returns the rules of a stack, loaded in the same way as r.
-func (r *Ruleset) over(stack *link.Stack) (*Ruleset, error) {
+func (r *Ruleset) over(ctx context.Context, stack *link.Stack) (*Ruleset, error) {
 	// With a layer unread, every name that it declares would be reported missing as well.
 	if stack.Incomplete {
 		return nil, stack.Faults.Sorted()
 	}
-	program, linkFaults := link.Link(stack)
-	bound, bindFaults := bind.Bind(program, stack.Limits, r.loader.hosted())
+	var bound *bind.Rules
+	var linkFaults, bindFaults diag.List
+	budget := link.Budget{Meter: limit.NewMeter(ctx, stack.Limits)}
+	if fault := budget.Within(func() {
+		var program *link.Program
+		program, linkFaults = link.Link(stack, budget)
+		bound, bindFaults = bind.Bind(program, budget, r.loader.hosted())
+	}); fault != nil {
+		return nil, diag.List{fault}
+	}
 	faults := slices.Concat(stack.Faults, linkFaults, bindFaults).Sorted()
 	if faults.Failed() {
 		return nil, slices.DeleteFunc(faults, func(d *diag.Diagnostic) bool { return d.Warning })
@@ -149,7 +157,10 @@ func (r *Ruleset) over(stack *link.Stack) (*Ruleset, error) {
 	// Nobody can mend a built-in ruleset, and what only its tests read looks unread without them.
 	faults = slices.DeleteFunc(faults, func(d *diag.Diagnostic) bool { return d.Code == diag.Unread && stack.IsBuiltInSource(d.Pos.Source) })
 	next := &Ruleset{loader: r.loader, top: r.top, stack: stack, bound: bound, warnings: faults}
-	return next, next.checkSettings()
+	if err := next.checkSettings(ctx); err != nil {
+		return nil, err
+	}
+	return next, nil
 }
 
 func (l *Loader) hosted() []*bind.BuiltIn {

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -135,5 +136,55 @@ func TestTheOrderOfDeclarationsChangesNothing(t *testing.T) {
 			t.Fatalf("got %s, want %s", got, want)
 		}
 		random.Shuffle(len(texts), func(i, j int) { texts[i], texts[j] = texts[j], texts[i] })
+	}
+}
+
+func repeated(n int, format string) string {
+	var text strings.Builder
+	for i := range n {
+		text.WriteString(strings.NewReplacer("@", strconv.Itoa(i), "^", strconv.Itoa(i+1)).Replace(format) + "\n")
+	}
+	return text.String()
+}
+
+func TestSmallFilesCannotCauseEndlessLoading(t *testing.T) {
+	loader := runtime.Loader{Limits: limit.Limits{Steps: 200_000}}
+	for _, text := range []string{
+		"action a() { s0 = 1\n" + repeated(300, "s^ = s@") + "}\n" + repeated(2000, "action b@() extends a { }"),
+		"trait p { }; p G0 { }\n" + repeated(60, `p G^ { grant p G@, grant p G@ { label = "b" } }`),
+		"action a0() { }\n" + repeated(300, "action a^() extends a@ { }"),
+		"setting x = 1" + strings.Repeat(" + 1", 9000),
+		"setting x = " + strings.Repeat("not ", 9000) + "true",
+		"setting x = " + strings.Repeat(`"{`, 9000),
+	} {
+		_, err := loader.Load(t.Context(), runtime.Text("t", text))
+		expectFault(t, err, diag.Limit, "limit")
+	}
+}
+
+// BenchmarkScale shows that ten times the rules, or the units, take about ten times as long.
+func BenchmarkScale(b *testing.B) {
+	for _, n := range []int{1000, 10000} {
+		for _, job := range [][2]string{
+			{"powers", repeated(n, "power P@ { cost = level, modify attack.damage += level, after attack when hit { self.Body += 1 } }")},
+			{"characters", repeated(n, "character C@ { Fighting = 2, power Weapon 1, power Rage }")},
+			{"rows", fmt.Sprintf("table t {\n| d%d | what |\n%s}", n, repeated(n, "| ^ | {@ + 1} coins |"))},
+		} {
+			b.Run(fmt.Sprintf("%s/%d", job[0], n), func(b *testing.B) {
+				b.ReportAllocs()
+				for b.Loop() {
+					must(load(b, brawl, job[1]).Problems(b.Context()))(b)
+				}
+			})
+		}
+	}
+	for _, n := range []int{10, 100} {
+		b.Run(fmt.Sprintf("units/%d", n), func(b *testing.B) {
+			g := load(b, brawl, fmt.Sprintf("scene Melee { side a = [Ace() for n in 1..%d], side b = [Brick() for n in 1..%[1]d] }", n/2)).NewGame(runtime.Options{})
+			b.ReportAllocs()
+			b.ResetTimer()
+			simulation := must(g.Simulate(b.Context(), "Melee", runtime.Trials{Count: b.N, Workers: 1}))(b)
+			b.ReportMetric(simulation.MeanRounds(), "rounds")
+		})
 	}
 }

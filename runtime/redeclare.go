@@ -15,7 +15,7 @@ import (
 func (g *Game) declare(ctx context.Context, declarations []lang.Item) (diag.List, error) {
 	stack := g.rules.stack.Fork()
 	stack.AddItems(ctx, inputName, declarations, g.rules.loader.folder(), true)
-	rules, err := g.rules.over(stack)
+	rules, err := g.rules.over(ctx, stack)
 	if err != nil {
 		return nil, err
 	}

@@ -4,7 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
 )
@@ -40,14 +42,23 @@ func (r *Ruleset) With(ctx context.Context, sources ...Source) (rules *Ruleset, 
 			return nil, stack.Faults.Sorted()
 		}
 	}
-	return base.over(stack)
+	return base.over(ctx, stack)
+}
+
+// bindCode binds statements against the rules.
+func (r *Ruleset) bindCode(ctx context.Context, statements []lang.Item, variables []string, isTest bool) (code *bind.Code, faults diag.List) {
+	budget := link.Budget{Meter: limit.NewMeter(ctx, r.stack.Limits)}
+	if fault := budget.Within(func() { code, faults = r.bound.Code(budget, statements, variables, isTest) }); fault != nil {
+		return nil, diag.List{fault}
+	}
+	return code, faults
 }
 
 // checkSettings works out each setting and state once, so that a faulty one stops the load and not a game.
-func (r *Ruleset) checkSettings() error {
+func (r *Ruleset) checkSettings(ctx context.Context) error {
 	g := r.NewGame(Options{})
 	var faults diag.List
-	err := g.evaluate(context.Background(), func() {
+	err := g.evaluate(ctx, func() {
 		for _, setting := range r.bound.Settings {
 			faults = append(faults, g.loop.SettingProblems(setting)...)
 		}

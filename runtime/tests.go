@@ -47,7 +47,7 @@ func (t Test) Against(rules *Ruleset) Test {
 }
 
 // prepare binds the test, over its own declarations if it has any.
-func (t Test) prepare() (rules *Ruleset, code *bind.Code, err error) {
+func (t Test) prepare(ctx context.Context) (rules *Ruleset, code *bind.Code, err error) {
 	defer contain(&err)
 	if t.broken != nil {
 		return nil, nil, t.broken
@@ -60,11 +60,11 @@ func (t Test) prepare() (rules *Ruleset, code *bind.Code, err error) {
 	if rules = t.rules; len(declarations) > 0 {
 		stack := rules.stack.Fork()
 		stack.AddInside(t.test.Layer, declarations)
-		if rules, err = rules.over(stack); err != nil {
+		if rules, err = rules.over(ctx, stack); err != nil {
 			return nil, nil, err
 		}
 	}
-	code, faults := rules.bound.Code(statements, nil, true)
+	code, faults := rules.bindCode(ctx, statements, nil, true)
 	if !slices.ContainsFunc(statements, hasExpect) {
 		faults = append(faults, diag.New(t.Pos, diag.Expect, "this test expects nothing, so it could never fail").WithFix("add a line like expect a == b"))
 	}
@@ -85,14 +85,14 @@ func hasExpect(item lang.Item) (found bool) {
 
 // Check returns the errors that would keep the test from running, without running it.
 func (t Test) Check() error {
-	_, _, err := t.prepare()
+	_, _, err := t.prepare(context.Background())
 	return err
 }
 
 // Run runs the test in a fresh game, and returns why it failed. Dice that it does not script come from the seed.
 // Tests may run at the same time.
 func (t Test) Run(ctx context.Context, seed uint64) error {
-	rules, code, err := t.prepare()
+	rules, code, err := t.prepare(ctx)
 	if err != nil {
 		return err
 	}

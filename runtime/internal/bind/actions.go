@@ -123,6 +123,8 @@ func (b *binder) layOut(action *Action) {
 		if slot == StoppedSlot {
 			b.errorf(name.Pos(), diag.Duplicate, "every action has a step called stopped, which stop sets").WithFix("choose another name")
 		}
+		const bytesPerStep, slotsPerStep = 200, 32
+		b.budget.Charge(1+len(action.Shown)/slotsPerStep, bytesPerStep, name.Pos())
 		if !slices.Contains(action.Shown, slot) {
 			shown, action.Shown = append(shown, name.Text), append(action.Shown, slot)
 			action.Steps[slot].folded = value.Fold(name.Text)

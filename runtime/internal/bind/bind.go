@@ -6,7 +6,6 @@ import (
 
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
-	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
 	"github.com/cowl-lang/cowl/runtime/internal/luahook"
@@ -25,7 +24,7 @@ type binder struct {
 	members   map[string]*Member
 	helpers   map[*Define]*luahook.Chunk
 	facetNoun *Trait
-	meter     *limit.Meter
+	budget    link.Budget
 
 	routines     []*Routine
 	rules        []*Rule
@@ -36,9 +35,9 @@ type binder struct {
 
 // Bind resolves a program. hosted are functions that the embedding program adds.
 // The rules may be run only if the diagnostics are all warnings.
-func Bind(program *link.Program, limits limit.Limits, hosted []*BuiltIn) (*Rules, diag.List) {
-	rules := &Rules{Program: program, Limits: limits, mentions: newMentions(), traitTracks: map[string]bool{}}
-	b := &binder{Rules: rules, mentions: rules.mentions, members: map[string]*Member{}, declared: map[*link.Decl]Declared{}, helpers: map[*Define]*luahook.Chunk{}}
+func Bind(program *link.Program, budget link.Budget, hosted []*BuiltIn) (*Rules, diag.List) {
+	rules := &Rules{Program: program, Limits: budget.Limits, mentions: newMentions(), traitTracks: map[string]bool{}}
+	b := &binder{Rules: rules, budget: budget, mentions: rules.mentions, members: map[string]*Member{}, declared: map[*link.Decl]Declared{}, helpers: map[*Define]*luahook.Chunk{}}
 	b.declareAll(hosted)
 	b.bindAll()
 	b.settleEffects()
@@ -67,14 +66,12 @@ func (b *binder) reportAt(err error, pos diag.Pos) {
 
 // missing reports an unknown name. It returns the fault to be improved on, even one that is not reported.
 func (b *binder) missing(name *lang.Name, what string, candidates iter.Seq[string]) *diag.Diagnostic {
-	// Looking for the nearest name takes time in the number of names, so a file of nothing but slips must not do it for each.
-	const mostSuggestions = 200
 	fault := b.Program.Missing(name, what)
 	if fault == nil {
 		b.incomplete = true
 		return &diag.Diagnostic{}
 	}
-	if fault.Code == diag.Unknown && len(b.faults) < mostSuggestions {
+	if fault.Code == diag.Unknown && len(b.faults) < link.MostSuggestions {
 		fault.Suggest(name.Text, candidates)
 	}
 	b.faults = append(b.faults, fault)

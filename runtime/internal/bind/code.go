@@ -3,6 +3,7 @@ package bind
 import (
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/runtime/internal/link"
 )
 
 // Code is typed statements or a test, bound against finished rules.
@@ -15,8 +16,8 @@ type Code struct {
 }
 
 // Code binds statements that may use the variables, which take the first slots, and add to them.
-func (r *Rules) Code(items []lang.Item, variables []string, isTest bool) (*Code, diag.List) {
-	b := &binder{Rules: r, mentions: newMentions(), members: map[string]*Member{}, forTyped: true}
+func (r *Rules) Code(budget link.Budget, items []lang.Item, variables []string, isTest bool) (*Code, diag.List) {
+	b := &binder{Rules: r, budget: budget, mentions: newMentions(), members: map[string]*Member{}, forTyped: true}
 	s := b.newScope()
 	s.inTest, s.typed = isTest, !isTest
 	for _, name := range variables {

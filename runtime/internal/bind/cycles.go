@@ -121,7 +121,11 @@ func (b *binder) checkWearer(w wearer, noun *Conduct) {
 }
 
 func (b *binder) reportCycles(w wearer, roots []need) {
-	findCycles(roots, w.needs, func(circle []need) {
+	needs := func(n need) []need {
+		b.budget.Charge(1+len(w.rules)/8, 0, diag.Pos{})
+		return w.needs(n)
+	}
+	findCycles(roots, needs, func(circle []need) {
 		var names []string
 		for _, n := range circle {
 			names = append(names, n.name())

@@ -10,9 +10,12 @@ import (
 )
 
 func (s *scope) expr(e lang.Expr) *Node {
-	switch e := e.(type) {
-	case nil:
+	if e == nil {
 		return &Node{}
+	}
+	const stepsPerNode, bytesPerNode, localsPerStep = 10, 200, 16
+	s.budget.Charge(stepsPerNode+len(s.locals)/localsPerStep, bytesPerNode, e.Pos())
+	switch e := e.(type) {
 	case *lang.Literal:
 		return constant(e.Value, e)
 	case *lang.Name:

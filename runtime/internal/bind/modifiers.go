@@ -309,6 +309,7 @@ func (b *binder) attachRules() {
 			ids[key] = len(ids)
 		}
 		rule.Point = ids[key]
+		b.budget.Charge(len(heirs[rule.Action])/4, 0, rule.Pos)
 		for _, action := range heirs[rule.Action] {
 			action.point(rule).admit(rule)
 		}

@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"context"
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang"
@@ -58,15 +57,13 @@ func (b *binder) totals(term dice.Term, plus int64) ([]int64, error) {
 		if count > int64(b.Limits.Items)/sides {
 			return nil, limit.Exceeded(b.Limits.Items, "totals in a rolled table")
 		}
+		b.budget.Charge(int(count*sides)/4, 0, diag.Pos{})
 		for total := count; total <= count*sides; total++ {
 			totals = append(totals, total+plus)
 		}
 		return totals, nil
 	}
-	if b.meter == nil {
-		b.meter = limit.NewMeter(context.Background(), b.Limits)
-	}
-	odds, err := dist.Of(term, true, b.meter)
+	odds, err := dist.Of(term, true, b.budget.Meter)
 	for _, outcome := range odds.Outcomes {
 		totals = append(totals, outcome.Value+plus)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
 )
 
@@ -168,7 +169,7 @@ func (s *scope) bindValue(trait *Trait, v *lang.Value) {
 	}
 }
 
-// checkGrants reports traits that grant one another without end.
+// checkGrants reports traits that grant one another without end, or beyond what a unit may hold.
 func (b *binder) checkGrants() {
 	var granted func(entries []*Entry) []*Trait
 	granted = func(entries []*Entry) []*Trait {
@@ -178,7 +179,25 @@ func (b *binder) checkGrants() {
 		}
 		return traits
 	}
+	faults := len(b.faults)
 	findCycles(b.Traits, func(trait *Trait) []*Trait { return granted(trait.Entries) }, func(circle []*Trait) {
 		b.errorf(circle[0].Pos, diag.Cycle, "these grant one another in a circle: %s", circleOf(namesOf(circle)))
 	})
+	sizes := map[*Trait]int{}
+	var size func(*Trait) int
+	size = func(trait *Trait) int {
+		if sizes[trait] == 0 {
+			total := 1
+			for _, inner := range granted(trait.Entries) {
+				total = min(total+size(inner), b.Limits.Units+1)
+			}
+			sizes[trait] = total
+		}
+		return sizes[trait]
+	}
+	for _, trait := range b.Traits {
+		if len(b.faults) == faults && size(trait) > b.Limits.Units {
+			b.reportAt(limit.Exceeded(b.Limits.Units, "traits held by one unit"), trait.Pos)
+		}
+	}
 }

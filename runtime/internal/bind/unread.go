@@ -7,6 +7,7 @@ import (
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/link"
 )
 
 // An addedStep is one that a patch or an extends brought in as new.
@@ -16,8 +17,10 @@ type addedStep struct {
 }
 
 func (b *binder) warnUnread(pos diag.Pos, name string, meant iter.Seq[string]) *diag.Diagnostic {
-	warning := b.errorf(pos, diag.Unread, "nothing reads %s, so it has no effect", name).Suggest(name, meant)
-	warning.Warning = true
+	warning := b.errorf(pos, diag.Unread, "nothing reads %s, so it has no effect", name)
+	if warning.Warning = true; len(b.faults) < link.MostSuggestions {
+		warning.Suggest(name, meant)
+	}
 	return warning
 }
 
@@ -71,7 +74,7 @@ func (b *binder) checkUnread() {
 		name, steps := added.name.Text, slices.Values(added.action.Shape.Names())
 		fromFight := added.action == b.Initiative && (name == "order" || name == "tiebreak")
 		// An heir may well add a step just for its record, so there it takes a near miss to be suspect.
-		if !b.isRead(name, b.readSteps) && !fromFight && (added.action.Decl.Parent == nil || diag.Nearest(name, steps) != "") {
+		if len(b.faults) < link.MostSuggestions && !b.isRead(name, b.readSteps) && !fromFight && (added.action.Decl.Parent == nil || diag.Nearest(name, steps) != "") {
 			b.warnUnread(added.name.Pos(), name, steps)
 		}
 	}

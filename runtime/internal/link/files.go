@@ -31,6 +31,9 @@ func (p Place) resolve(target string) Place {
 	if p.Volume == Disk && filepath.IsAbs(target) {
 		return Place{Disk, path.Clean(target)}
 	}
+	if path.IsAbs(target) {
+		return Place{p.Volume, path.Join(".", target)}
+	}
 	return Place{p.Volume, path.Join(p.Path, target)}
 }
 

@@ -11,6 +11,8 @@ import (
 
 type linker struct {
 	*Program
+	budget Budget
+	owners map[string][]*Decl // by key, the declarations that have ever held an action or facet
 	faults diag.List
 	layers []*Layer
 	index  int // of the layer being applied
@@ -24,10 +26,10 @@ type linker struct {
 }
 
 // Link applies the stack's layers in order.
-func Link(stack *Stack) (*Program, diag.List) {
+func Link(stack *Stack, budget Budget) (*Program, diag.List) {
 	l := &linker{
 		Program: &Program{Added: map[*lang.Name]bool{}, Unreadable: map[string]bool{}},
-		layers:  stack.Layers, nested: map[*lang.Decl]*Decl{}, doneDrops: map[*lang.Drop]bool{}, maxDepth: stack.Limits.Nesting,
+		budget:  budget, owners: map[string][]*Decl{}, layers: stack.Layers, nested: map[*lang.Decl]*Decl{}, doneDrops: map[*lang.Drop]bool{}, maxDepth: stack.Limits.Nesting,
 	}
 	l.survey(len(stack.Faults) > 0)
 	for l.index = range l.layers {
@@ -211,6 +213,8 @@ func (l *linker) add(decl *Decl) {
 			l.report(warning)
 		}
 	}
+	l.budget.Charge(1+len(rivals), 0, decl.Pos)
+	l.noteInner(decl, decl.Body)
 	l.decls.Add(decl.Name, decl)
 	l.Decls = append(l.Decls, decl)
 }
@@ -226,9 +230,11 @@ func (l *linker) find(name *lang.Name, what string, keep func(*Decl) bool) *Decl
 	case 1:
 		return found[0]
 	case 0:
-		if fault := l.Missing(name, what); fault != nil {
-			l.report(fault.Suggest(name.Text, l.decls.Spellings(keep)))
+		fault := l.Missing(name, what)
+		if fault != nil && len(l.faults) < MostSuggestions {
+			fault.Suggest(name.Text, l.decls.Spellings(keep))
 		}
+		l.report(fault)
 	default:
 		l.report(diag.New(name.Pos(), diag.Ambiguous, "%s could be %s %s or %s %s", name.Text,
 			found[0].Noun, found[0].Name, found[1].Noun, found[1].Name).WithFix("spell it exactly"))

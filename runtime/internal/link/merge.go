@@ -23,6 +23,13 @@ func (m merger) merge(body, changes []lang.Item) []lang.Item {
 	if len(changes) == 0 {
 		return body
 	}
+	// Each change may be compared with each old item and, in an action, with each other change.
+	rivals := len(body)
+	if m.isAction {
+		rivals += len(changes)
+	}
+	const bytesPerItem = 64
+	m.budget.Charge((1+rivals)*len(changes), bytesPerItem*len(body), changes[0].Pos())
 	old := m.dropAll(slices.Clone(body), changes)
 	var added []lang.Item
 	claims := newClaims(old, changes)

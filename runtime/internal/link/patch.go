@@ -22,6 +22,7 @@ const wholeDecl = ""
 // touch reports a clash if a layer that this one does not stand on changed the same item.
 func (l *linker) touch(decl *Decl, key string, pos diag.Pos) {
 	layer := l.layers[l.index]
+	l.budget.Charge(len(decl.touches)/4, 0, pos)
 	for _, earlier := range decl.touches {
 		overlaps := strings.HasPrefix(key, earlier.key) || strings.HasPrefix(earlier.key, key)
 		if !overlaps || earlier.pos.Source == pos.Source && layer.Typed || layer.uses(l.layers[earlier.layer]) {
@@ -158,8 +159,10 @@ func (l *linker) ownerOf(noun string, name *lang.Name) *Decl {
 	}
 	key := declKey(noun, name.Text, "")
 	var owners []*Decl
-	for _, decl := range l.Decls {
-		if !decl.dropped && !decl.isUnitSheet(l) && slices.ContainsFunc(decl.Body, func(i lang.Item) bool { return keyOf(i) == key }) {
+	l.budget.Charge(len(l.owners[key]), 0, name.Pos())
+	for _, decl := range l.owners[key] {
+		if !decl.dropped && !decl.isUnitSheet(l) && slices.ContainsFunc(decl.Body, func(i lang.Item) bool { return keyOf(i) == key }) &&
+			!slices.Contains(owners, decl) {
 			owners = append(owners, decl)
 		}
 	}
@@ -173,6 +176,17 @@ func (l *linker) ownerOf(noun string, name *lang.Name) *Decl {
 	return owners[0]
 }
 
+func (l *linker) noteInner(owner *Decl, items []lang.Item) {
+	for _, item := range items {
+		if inner, ok := item.(*lang.Decl); ok && (inner.Noun.Text == "action" || inner.Noun.Text == "facet") {
+			key := keyOf(inner)
+			if owners := l.owners[key]; len(owners) == 0 || owners[len(owners)-1] != owner {
+				l.owners[key] = append(owners, owner)
+			}
+		}
+	}
+}
+
 func (d *Decl) isUnitSheet(l *linker) bool {
 	nouns, _ := l.decls.Find(d.Noun, ofNoun("unit"))
 	return len(nouns) > 0
@@ -180,6 +194,7 @@ func (d *Decl) isUnitSheet(l *linker) bool {
 
 // patchBody changes the items of a declaration. What it inherits is not there yet, so its drops may have to wait.
 func (l *linker) patchBody(decl *Decl, changes []lang.Item) {
+	l.noteInner(decl, changes)
 	l.touchItems(decl, wholeDecl, decl.Body, changes)
 	m := merger{linker: l, isAction: decl.Noun == "action", inheritsLater: true}
 	if decl.Noun == "action" && decl.extends != nil {

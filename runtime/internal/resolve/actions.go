@@ -64,7 +64,7 @@ func (c *compiler) action(bound *bind.Action) *action {
 	}
 	live := &liveness{action: bound}
 	if bound.After != nil {
-		live.after = bound.After.Reads
+		live.ahead = []*bind.Point{bound.After}
 	}
 	a.body = c.statement(bound.Body.Body, live)
 	return a
@@ -357,7 +357,7 @@ func (m *Machine) adjust(r *run, slot int, v value.Value) {
 	old := r.steps[slot]
 	r.steps[slot] = m.bounded(r, slot, v)
 	if m.Trace != nil {
-		m.Trace.Add(&trace.Node{Kind: trace.Effect, Label: r.Steps[slot].Name, Value: r.steps[slot], Detail: old.Quoted()})
+		m.Trace.Add(&trace.Node{Kind: trace.Effect, Label: r.Steps[slot].Name, Value: r.steps[slot], Detail: old.Quoted(), Was: old})
 	}
 }
 

@@ -54,11 +54,15 @@ type Machine struct {
 	firstStates []state.Slot
 	// reached and heeded are the points and events that any outfit in this game has ever had a rule for.
 	// They only grow, so an undo need not touch them, and most of a ruleset's powers cost a game nothing.
-	reached []reach
-	heeded  uint16
-	roller  dice.Roller
-	sandbox *luahook.Sandbox
-	where   diag.Pos // of the typed statement being run
+	reached    []reach
+	readAt     []bind.SlotSet // by point, the steps that those rules read
+	readsGrown int
+	// forgot is set once odds have cleared a step, and stale if readAt has grown since.
+	forgot, stale bool
+	heeded        uint16
+	roller        dice.Roller
+	sandbox       *luahook.Sandbox
+	where         diag.Pos // of the typed statement being run
 }
 
 // registers are what an abandoned evaluation leaves in disorder.
@@ -72,6 +76,7 @@ type registers struct {
 	caching    bool
 	pricing    bool // levels are read as they were bought
 	staging    *staging
+	asking     bool // odds are being worked out, here or further out
 	building   bool // a unit is being made, so no other can have changed
 }
 
@@ -92,6 +97,7 @@ func New(rules *bind.Rules, chance *Chance, provided map[string]Builtin) *Machin
 	m := &Machine{
 		World: state.NewWorld(rules), Rules: rules, Chance: chance, provided: provided,
 		Meter:    limit.NewMeter(context.Background(), rules.Limits),
+		readAt:   make([]bind.SlotSet, rules.Points),
 		reached:  make([]reach, rules.Points+1),
 		settings: make([]state.Cached, len(rules.Settings)),
 	}
@@ -161,6 +167,9 @@ func (m *Machine) Evaluate(ctx context.Context, do func()) error {
 	m.where = diag.Pos{}
 	chance := m.Chance.ChanceState
 	fault := m.Try(func() {
+		if ctx.Err() != nil {
+			m.Check(m.Meter.Interrupted())
+		}
 		if m.firstStates == nil {
 			m.startStates()
 		}

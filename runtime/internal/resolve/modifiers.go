@@ -173,7 +173,7 @@ func (m *Machine) describeChange(a *attachment, by value.Value) string {
 		if by.Kind() <= value.KindNumber {
 			by = m.operate(a.Sign, value.Int(0), by, &a.Pos)
 		}
-		return strings.Replace("+"+by.Quoted(), "+-", "-", 1)
+		return trace.Signed(by)
 	default:
 		return a.Sign + " " + by.Quoted()
 	}

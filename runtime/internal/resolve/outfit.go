@@ -80,6 +80,7 @@ func (m *Machine) refit(u *state.Unit) *outfit {
 	}
 	for _, a := range o.onActions {
 		m.reached[a.Point] |= a.Roles
+		m.noteReads(a.Rule)
 	}
 	m.heeded |= o.events
 	m.Set(&u.Outfit, value.Of(o))

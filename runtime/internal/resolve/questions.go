@@ -16,21 +16,29 @@ func (m *Machine) Odds(exact bool, prepare func() func() value.Value) odds.Sprea
 		m.forOdds = newCompiler(m, true)
 	}
 	saved, explorer, recorder, meter := m.registers, m.Explorer, m.Trace, *m.Meter
-	if explorer == nil {
+	outermost := !m.asking
+	if m.asking = true; outermost {
 		// What one path makes is dropped before the next, so only the outcomes that are kept count as memory.
 		m.Meter.Lend(m.Meter.Limits.OddsSteps)
 	}
 	var spread odds.Spread
 	var lapRead bool
-	fault := m.Try(func() {
+	explore := func() {
 		m.code, m.forbidden, m.Trace, m.Explorer = m.forOdds, 0, nil, odds.New(m, m.World, m.Meter, exact)
 		spread = m.Explorer.Explore(prepare())
 		lapRead = m.Explorer.LapRead
-	})
+		m.checkNotStale()
+	}
+	fault := m.Try(explore)
+	for outermost && m.stale {
+		m.forgot, m.stale = false, false
+		fault = m.Try(explore)
+	}
 	m.registers, m.Explorer, m.Trace, m.touched = saved, explorer, recorder, true
-	if explorer == nil {
+	if outermost {
+		m.forgot = false
 		m.Meter.Repay(meter)
-	} else if lapRead {
+	} else if lapRead && explorer != nil {
 		explorer.LapRead = true
 	}
 	if fault != nil {

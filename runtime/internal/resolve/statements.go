@@ -4,7 +4,6 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
-	"github.com/cowl-lang/cowl/runtime/internal/odds"
 )
 
 // statement compiles n. live says what is still needed after it.
@@ -114,7 +113,10 @@ func inOrder(statements []stmt) stmt {
 // loop compiles a for. It goes through a range without making a list of it.
 func (c *compiler) loop(n *bind.Node, live *liveness) stmt {
 	m, slot, over := c.m, n.Slot, n.Kids[0]
-	body := c.statement(n.Kids[1], live.around(n))
+	if c.forOdds {
+		live = live.around(n)
+	}
+	body := c.statement(n.Kids[1], live.inner())
 	var bounds func(*frame) (first, count int64)
 	var list expr
 	if over.Op == bind.Range {
@@ -202,117 +204,5 @@ func (c *compiler) expect(n *bind.Node) stmt {
 		}
 		m.failf(n.Pos, diag.Expect, "%s, but %s", message(f, "expected "+n.Source()), found)
 		return true
-	}
-}
-
-// liveness is what a statement is compiled within. For odds, it says which locals the rest of the routine reads.
-type liveness struct {
-	action *bind.Action // if this is an action's own body
-	typed  bool         // this is the top of typed code or a test
-	yield  func(item expr) stmt
-
-	after   bind.SlotSet
-	keepAll bool // inside an expression, where what follows is not known
-}
-
-func (l *liveness) inner() *liveness {
-	inner := *l
-	inner.typed = false
-	return &inner
-}
-
-// around returns the liveness inside a loop, whose next turn may read anything that it reads.
-func (l *liveness) around(loop *bind.Node) *liveness {
-	inner := l.inner()
-	inner.after = l.reads(loop)
-	inner.after.AddAll(l.after)
-	return inner
-}
-
-// of returns what a block may change: its locals and, in a hook, its action's steps.
-func (l *liveness) of(f *frame) odds.Locals {
-	if l.action == nil && f.run != nil && !l.keepAll {
-		return odds.Locals{f.locals, f.steps}
-	}
-	return odds.Locals{f.locals}
-}
-
-// points calls visit for each point of the action that running n may pass.
-func (l *liveness) points(n *bind.Node, visit func(*bind.Point)) {
-	if l.action == nil {
-		return
-	}
-	n.Walk(func(inner *bind.Node) {
-		if inner.Op != bind.SetStep {
-			return
-		}
-		step := &l.action.Steps[inner.Slot]
-		for _, point := range []*bind.Point{step.Before, step.Modify, step.After} {
-			if point != nil {
-				visit(point)
-			}
-		}
-	})
-}
-
-func (l *liveness) reads(n *bind.Node) bind.SlotSet {
-	if l.action == nil {
-		return bind.Reads(n, bind.Local)
-	}
-	reads := bind.Reads(n, bind.Local, bind.StepValue)
-	l.points(n, func(point *bind.Point) { reads.AddAll(point.Reads) })
-	return reads
-}
-
-func (l *liveness) mayRoll(n *bind.Node) bool {
-	effects := n.Effects
-	l.points(n, func(point *bind.Point) { effects |= point.Effects })
-	return effects&(bind.Rolls|bind.Opaque) != 0
-}
-
-// forget clears the locals that nothing will read, so that outcomes which differ only in those can merge.
-func (l *liveness) forget(f *frame) {
-	if l.keepAll {
-		return
-	}
-	for slot := range f.locals {
-		if !l.after.Has(slot) && (l.action == nil || !l.action.IsGiven(slot) && !f.run.wants(slot)) {
-			f.locals[slot] = value.Value{}
-		}
-	}
-}
-
-// staged compiles a block for odds. A stage is a statement that may roll, and those after it that cannot.
-func (c *compiler) staged(nodes []*bind.Node, live *liveness) stmt {
-	type stage struct {
-		run  stmt
-		live *liveness
-	}
-	var stages []stage
-	var statements []stmt
-	rolls, after := false, live.inner()
-	end := after
-	for i := len(nodes) - 1; i >= 0; i-- {
-		statements = append([]stmt{c.located(nodes[i], c.statement(nodes[i], after), live)}, statements...)
-		before := after.around(nodes[i])
-		mayRoll := live.mayRoll(nodes[i])
-		if rolls = rolls || mayRoll; mayRoll || i == 0 {
-			stages, statements, end = append([]stage{{inOrder(statements), end}}, stages...), nil, before
-		}
-		after = before
-	}
-	if !rolls {
-		if len(stages) == 0 {
-			return inOrder(nil)
-		}
-		return stages[0].run
-	}
-	m := c.m
-	return func(f *frame) bool {
-		return m.Explorer.Sequence(live.of(f), len(stages), func(i int) bool {
-			stopped := stages[i].run(f)
-			stages[i].live.forget(f)
-			return stopped
-		})
 	}
 }

@@ -39,7 +39,8 @@ type Node struct {
 	Value    value.Value
 	Detail   string
 	Pos      diag.Pos
-	Hidden   bool // bookkeeping or a secret, which a telling at the table leaves out
+	Was      value.Value // the old value of an adjusted step
+	Hidden   bool        // bookkeeping or a secret, which a telling at the table leaves out
 	Children []*Node
 }
 
@@ -184,6 +185,16 @@ func (n *Node) Faces() string {
 	return strings.Join(faces, "; ")
 }
 
+// Signed returns what is added to a value, with its sign.
+func Signed(by value.Value) string { return strings.Replace("+"+by.Quoted(), "+-", "-", 1) }
+
+func (n *Node) change() string {
+	if by, err := value.Sub(n.Value, n.Was); err == nil && n.Kind == Effect {
+		return Signed(by)
+	}
+	return "→ " + n.Value.String()
+}
+
 // Modifiers returns what changed a step, such as "Weapon +1, Armor -2".
 func (n *Node) Modifiers() string {
 	var changes []string
@@ -194,7 +205,7 @@ func (n *Node) Modifiers() string {
 		case child.Kind == Hook:
 			for _, inner := range child.Children {
 				if (inner.Kind == Effect || inner.Kind == Step) && inner.Label == n.Label {
-					changes = append(changes, child.Label+" → "+inner.Value.String())
+					changes = append(changes, child.Label+" "+inner.change())
 				}
 			}
 		}
