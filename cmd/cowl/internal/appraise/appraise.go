@@ -21,7 +21,7 @@ const (
 	// levelsOfOne and levelsOfAll are how many levels of a trait are tried, by itself and in a ranking.
 	levelsOfOne, levelsOfAll = 10, 3
 	// enoughToCompare is how many helpful purchases settle the going rate for one trait.
-	enoughToCompare = 15
+	enoughToCompare = 12
 )
 
 // Options say how to appraise.
@@ -29,7 +29,7 @@ type Options struct {
 	Fights int // for each purchase
 	Seed   uint64
 	On     []string // the characters to try it on; chosen from the rules if empty
-	// Progress is told what is being tried, and how many purchases are done of at most how many.
+	// Progress is told what is being tried, and how far that part of the work has come.
 	Progress func(label string, done, of int)
 }
 
@@ -75,6 +75,7 @@ type Skip struct {
 }
 
 // One appraises a trait at each level. It may be written like a sheet's entry, to fix its level, options and facets.
+// If ctx is canceled after the trait has been tried, the going rate is that of the purchases that were finished.
 func One(ctx context.Context, rules *runtime.Ruleset, text string, options Options) (Appraisal, error) {
 	wanted, err := parseOrder(rules, text)
 	if err != nil {
@@ -84,10 +85,10 @@ func One(ctx context.Context, rules *runtime.Ruleset, text string, options Optio
 	if err != nil {
 		return Appraisal{}, err
 	}
-	levels, others := wanted.purchases(ctx, rules, levelsOfOne), b.catalogue(ctx, 1)
+	levels := wanted.purchases(ctx, rules, levelsOfOne)
 	var measured []measurement
 	for i, p := range levels {
-		b.Progress(p.label, i, len(levels)+len(others))
+		b.Progress(p.label, i, len(levels))
 		m := b.measure(ctx, p, b.Fights, false)
 		if err := cmp.Or(ctx.Err(), fatal(m, i == 0)); err != nil {
 			return Appraisal{}, err
@@ -97,17 +98,22 @@ func One(ctx context.Context, rules *runtime.Ruleset, text string, options Optio
 	if !slices.ContainsFunc(measured, func(m measurement) bool { return !m.idle() }) {
 		return b.appraisal(measured, nil), nil
 	}
-	var mk market
-	for i := 0; i < len(others) && len(mk) < enoughToCompare && ctx.Err() == nil; i++ {
-		b.Progress(others[i].label, len(levels)+i, len(levels)+len(others))
-		if others[i].name == wanted.trait.Name && others[i].noun == wanted.trait.Noun {
-			continue
+	others := slices.DeleteFunc(b.catalogue(ctx, 1), levels[0].sameThing)
+	return b.appraisal(measured, b.survey(ctx, others)), nil
+}
+
+// survey tries purchases until enough of them have helped to settle the going rate, or it is interrupted.
+func (b *bench) survey(ctx context.Context, purchases []purchase) (mk market) {
+	for i, p := range purchases {
+		if len(mk) >= enoughToCompare || ctx.Err() != nil {
+			break
 		}
-		if m := b.measure(ctx, others[i], b.Fights/2, true); m.helps() {
+		b.Progress(p.label+" for the going rate", max(i*enoughToCompare, len(mk)*len(purchases)), enoughToCompare*len(purchases))
+		if m := b.measure(ctx, p, b.Fights/2, true); m.helps() && ctx.Err() == nil {
 			mk = append(mk, m)
 		}
 	}
-	return b.appraisal(measured, mk), ctx.Err()
+	return mk
 }
 
 // fatal returns the error that ends an appraisal: a fault in the rules, or a first level that nobody can buy.
@@ -143,7 +149,7 @@ func All(ctx context.Context, rules *runtime.Ruleset, options Options) (Appraisa
 			measured = append(measured, m)
 		}
 		// Only a trait's first level sets the rate, so that one with many does not outvote the rest.
-		if (i == 0 || p.name != purchases[i-1].name) && m.helps() {
+		if (i == 0 || !p.sameThing(purchases[i-1])) && m.helps() {
 			mk = append(mk, m)
 		}
 	}

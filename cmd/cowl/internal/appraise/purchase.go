@@ -24,6 +24,8 @@ type purchase struct {
 	item func(runtime.Sheet) string
 }
 
+func (p purchase) sameThing(other purchase) bool { return p.noun == other.noun && p.name == other.name }
+
 // statPurchases returns one more of each stat that has a price.
 func statPurchases(sheet runtime.Sheet) (purchases []purchase) {
 	for _, stat := range sheet.Stats {

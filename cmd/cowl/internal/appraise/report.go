@@ -3,7 +3,6 @@ package appraise
 import (
 	"fmt"
 	"math"
-	"strconv"
 	"strings"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
@@ -67,7 +66,7 @@ func points(x float64) string {
 	if math.Abs(x) < 1 {
 		scale = 100
 	}
-	return strconv.FormatFloat(math.Round(x*scale)/scale+0, 'f', -1, 64)
+	return report.Decimal(math.Round(x*scale) / scale)
 }
 
 func (f Finding) cells() []string {
@@ -96,5 +95,5 @@ func (r *GoingRate) print(p report.Printer) {
 	if few := 3; len(r.From) < few {
 		p.In(report.Yellow).Line("That is too few to lean on.")
 	}
-	p.Line("Fair means worth from half to double the cost.")
+	p.Line("Cost and worth are in points. Fair means worth from half to double the cost.")
 }

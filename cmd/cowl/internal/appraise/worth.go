@@ -73,7 +73,7 @@ type market []measurement
 
 // without leaves out a trait, so that it does not set its own price.
 func (mk market) without(p purchase) market {
-	return slices.DeleteFunc(slices.Clone(mk), func(m measurement) bool { return m.noun == p.noun && m.name == p.name })
+	return slices.DeleteFunc(slices.Clone(mk), func(m measurement) bool { return m.sameThing(p) })
 }
 
 // rates returns each purchase's edge for a point, in order. noise gives the standard errors by which to shift each score.
@@ -115,6 +115,7 @@ const (
 	Fair    = "fair"
 	RipOff  = "rip-off"
 	Unclear = "unclear"
+	perhaps = "perhaps a "
 	Idle    = "never came into play"
 	NoRate  = "no going rate"
 )
@@ -126,12 +127,16 @@ func verdictOn(price float64, worth estimate.Estimate, offScale bool) string {
 		least, most = -0.5, 0.5
 	}
 	switch {
-	case worth.Low > most && (!offScale || worth.Value > 0):
+	case offScale && (worth.Value > 0 && worth.Value <= most || worth.Value < 0 && worth.Value >= least):
+		return Unclear // the truth may lie anywhere beyond it
+	case worth.Low > most:
 		return Bargain
-	case worth.High < least && (!offScale || worth.Value < 0):
+	case worth.High < least:
 		return RipOff
-	case worth.Value >= least && worth.Value <= most && !offScale:
-		return Fair
+	case worth.Value > most:
+		return perhaps + Bargain
+	case worth.Value < least:
+		return perhaps + RipOff
 	}
-	return Unclear
+	return Fair
 }

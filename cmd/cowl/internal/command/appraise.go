@@ -55,7 +55,7 @@ func (o *appraiseOptions) run(ctx context.Context, s *Session, game *runtime.Gam
 	}
 	meter.clear()
 	if failure, ok := errors.AsType[*runtime.TrialError](err); ok {
-		return withNote(failure.Err, fmt.Sprintf("in a sample character's fight with their twin, which --seed %d meets again", s.Seed))
+		return withNote(failure.Err, fmt.Sprintf("the seed was %d", s.Seed))
 	}
 	if err != nil {
 		return err

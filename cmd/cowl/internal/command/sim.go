@@ -170,4 +170,3 @@ func (r *simulator) sweepCode(ctx context.Context, game *runtime.Game, odds stud
 	}
 	return odds, err
 }
-

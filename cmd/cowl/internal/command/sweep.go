@@ -5,6 +5,7 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -16,8 +17,6 @@ import (
 
 // mostSteps keeps a slip such as n=1..100000 from running for days.
 const mostSteps = 1000
-
-var sweepShape = regexp.MustCompile(`^\s*([\pL_][\pL\d_]*)\s*=(.*\S.*)$`)
 
 func sweepFlag(flags *pflag.FlagSet, to *[]string) {
 	flags.StringArrayVar(to, "for", nil, "repeat with a variable or setting at each value, as `name=1..10` or name=2,4,8")
@@ -34,20 +33,20 @@ func (s *Session) parseSweep(ctx context.Context, given []string, subject string
 	if len(given) == 0 {
 		return sweep{}, nil
 	}
-	parts := sweepShape.FindStringSubmatch(given[0])
-	if parts == nil || len(given) > 1 {
+	name, values, _ := strings.Cut(given[0], "=")
+	if name = strings.TrimSpace(name); name == "" || strings.TrimSpace(values) == "" || len(given) > 1 {
 		return sweep{}, Usagef("--for takes one name and its values, like n=1..10 or n=2,4,8")
 	}
-	w, err := s.sweepOf(parts[1], subject)
+	w, err := s.sweepOf(name, subject)
 	if err != nil {
 		return w, err
 	}
-	result, err := s.game.Rules().NewGame(runtime.Options{}).Eval(ctx, "flatten(["+parts[2]+"])")
+	result, err := s.game.Rules().NewGame(runtime.Options{}).Eval(ctx, "flatten(["+values+"])")
 	if err != nil {
 		return w, err
 	}
 	if w.Values, _ = result.Value.AsList(); len(w.Values) == 0 || len(w.Values) > mostSteps {
-		return w, Usagef("--for takes from 1 to %d values, but %s gives %d", mostSteps, parts[2], len(w.Values))
+		return w, Usagef("--for takes from 1 to %d values, but %s gives %d", mostSteps, values, len(w.Values))
 	}
 	return w, nil
 }

@@ -121,7 +121,7 @@ func (t Tests) print(p report.Printer) {
 		p.Line("  The old rules have no passing tests to try.")
 		return
 	}
-	p.Linef("  Of %s that passed under the old rules, %d now fail.", report.Count(t.Passed, "test"), len(t.Failing))
+	p.Linef("  Passed under the old rules: %d. Failing now: %d.", t.Passed, len(t.Failing))
 	for _, failure := range t.Failing {
 		p.In(report.Red).Linef("  FAIL  %s (%s)", failure.Name, failure.Place)
 		p.Line("        " + failure.Why)

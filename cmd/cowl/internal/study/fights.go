@@ -106,7 +106,12 @@ func (f Fights) printSweep(p report.Printer) {
 		}
 	}
 	table.Print(p)
-	p.Linef("%s each. The closest to even is %s = %s.", report.Count(f.Results[0].Trials, "fight"), f.Sweep.Name, f.Sweep.Values[fairest])
+	p.Printf("%s each. ", report.Count(f.Results[0].Trials, "fight"))
+	if lopsided := 0.5; narrowest > lopsided || f.Results[fairest].Draws.Value() > lopsided {
+		p.Line("None of these is close to an even fight.")
+	} else {
+		p.Linef("The closest to even is %s = %s.", f.Sweep.Name, f.Sweep.Values[fairest])
+	}
 }
 
 type simulationJSON struct {
