@@ -1,0 +1,134 @@
+package lsp
+
+import (
+	"context"
+	"net/url"
+	"path/filepath"
+	"sort"
+	"strings"
+	"unicode/utf16"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+)
+
+// A document is one version of a text that is open in the editor. It never changes.
+type document struct {
+	*text
+	uri     uri.URI
+	version int32
+	volume  string // the top of its file system
+	name    string // its path from there with "/", or its name in the library
+	builtIn bool
+	crlf    bool
+}
+
+func (s *server) newDocument(id uri.URI, version int32, content string) *document {
+	d := &document{text: newText(content), uri: id, version: version, crlf: strings.Contains(content, "\r\n")}
+	if !id.IsFile() {
+		d.volume, d.name = string(filepath.Separator), url.PathEscape(string(id))+".cowl"
+		return d
+	}
+	path := id.FsPath()
+	d.volume = filepath.VolumeName(path) + string(filepath.Separator)
+	if d.name, d.builtIn = s.library.nameOf(path); !d.builtIn {
+		d.name = filepath.ToSlash(strings.TrimPrefix(path, d.volume))
+	}
+	return d
+}
+
+func (d *document) isRules() bool { return isRuleFile(d.name) }
+
+func isRuleFile(name string) bool { return strings.EqualFold(filepath.Ext(name), ".cowl") }
+
+func (s *server) Formatting(_ context.Context, params *protocol.DocumentFormattingParams) ([]protocol.TextEdit, error) {
+	d := s.documents[params.TextDocument.URI]
+	if d == nil || d.builtIn || !d.isRules() {
+		return nil, nil
+	}
+	tidy, faults := lang.Format(&diag.Source{Name: d.name, Text: d.plain})
+	if faults != nil || tidy == d.plain {
+		return nil, nil //nolint:nilerr // the syntax errors are on show already, and must not fail a format on saving
+	}
+	if d.crlf {
+		tidy = strings.ReplaceAll(tidy, "\n", "\r\n")
+	}
+	return []protocol.TextEdit{{Range: d.span(0, len(d.plain)), NewText: tidy}}, nil
+}
+
+// A text converts between the editor's lines and UTF-16 columns, and byte offsets in the text as Cowl reads it.
+type text struct {
+	plain  string   // as diag.Decode gives it
+	lines  []string // as the editor has them
+	starts []int    // of those lines, in plain
+}
+
+var (
+	editorBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	// Cowl ends a line at these too, and an editor does not.
+	otherBreaks = strings.NewReplacer("\ufeff", "", "\v", "\n", "\f", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
+)
+
+func plainOf(line string) string { return norm.NFC.String(otherBreaks.Replace(line)) }
+
+func newText(content string) *text {
+	t := &text{lines: strings.Split(editorBreaks.Replace(content), "\n")}
+	var plain strings.Builder
+	for i, line := range t.lines {
+		if i > 0 {
+			plain.WriteByte('\n')
+		}
+		t.starts = append(t.starts, plain.Len())
+		plain.WriteString(plainOf(line))
+	}
+	t.plain = plain.String()
+	return t
+}
+
+func (t *text) offset(at protocol.Position) int {
+	if int(at.Line) >= len(t.lines) {
+		return len(t.plain)
+	}
+	units := utf16.Encode([]rune(t.lines[at.Line]))
+	before := string(utf16.Decode(units[:min(int(at.Character), len(units))]))
+	return min(t.starts[at.Line]+len(plainOf(before)), len(t.plain))
+}
+
+func (t *text) position(offset int) protocol.Position {
+	number := sort.SearchInts(t.starts, offset+1) - 1
+	line, wanted := []rune(t.lines[number]), offset-t.starts[number]
+	// The longest start of the line that fits, so that a letter is not parted from its accent.
+	size := sort.Search(len(line), func(i int) bool { return len(plainOf(string(line[:i+1]))) > wanted })
+	return protocol.Position{Line: uint32(number), Character: uint32(len(utf16.Encode(line[:size])))}
+}
+
+func (t *text) span(start, end int) protocol.Range {
+	return protocol.Range{Start: t.position(start), End: t.position(end)}
+}
+
+// wordSpan returns the range of the word at offset, or else of one character.
+func (t *text) wordSpan(offset int) protocol.Range {
+	offset = min(offset, len(t.plain))
+	return t.span(offset, offset+len(firstToken.FindString(t.plain[offset:])))
+}
+
+// find returns where pos is in t, which may have been edited since pos's source was read.
+func (t *text) find(pos diag.Pos) int {
+	old := pos.Source.Text
+	if old == t.plain {
+		return pos.Offset
+	}
+	start := strings.LastIndexByte(old[:pos.Offset], '\n') + 1
+	throughWord := old[start:pos.Offset] + firstToken.FindString(old[pos.Offset:])
+	wholeLine, _, _ := strings.Cut(old[start:], "\n")
+	for _, wanted := range []string{wholeLine + "\n", throughWord} {
+		if found := strings.Index("\n"+t.plain+"\n", "\n"+wanted); found >= 0 {
+			return found + pos.Offset - start
+		}
+	}
+	return t.starts[min(pos.Line(), len(t.starts))-1]
+}
