@@ -3,8 +3,17 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/cli"
 )
 
-func main() { os.Exit(cli.Main(os.Args[1:])) }
+// gcPercent trades a little memory for speed: loading and simulating make much garbage, and keep little.
+const gcPercent = 400
+
+func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
+	os.Exit(cli.Main(os.Args[1:]))
+}

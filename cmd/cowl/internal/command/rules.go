@@ -66,9 +66,13 @@ func BuiltIn() (names []string) {
 	return names
 }
 
-// sourceOf takes a bare word for a built-in's name, unless only a file or folder has that name.
+// isBuiltIn takes a bare word for a built-in's name, unless only a file or folder has that name.
+func isBuiltIn(layer string) bool {
+	return slices.Contains(BuiltIn(), layer) || !strings.ContainsAny(layer, `./\`) && !exists(layer)
+}
+
 func sourceOf(layer string) runtime.Source {
-	if slices.Contains(BuiltIn(), layer) || !strings.ContainsAny(layer, `./\`) && !exists(layer) {
+	if isBuiltIn(layer) {
 		return runtime.Named(layer)
 	}
 	return runtime.Path(layer)

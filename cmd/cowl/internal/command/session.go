@@ -29,6 +29,7 @@ type Session struct {
 	teller  report.Teller
 	telling bool // this step has told some of a fight
 	history []moment
+	written []string // the texts that :write has saved, and so may replace
 }
 
 // A Console is where a person, or their script, answers.

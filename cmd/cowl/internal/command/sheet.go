@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/handout"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
@@ -15,25 +16,38 @@ var sheet = Command{
 	Name: "sheet", Args: "NAME", In: CLI | REPL, Shared: RuleFlags,
 	Short: "Show a character's values, costs and problems",
 	Example: `cowl sheet -r examples/brawl Dr. Volt
-cowl sheet -r examples/brawl --json Ace`,
+cowl sheet -r examples/brawl --json Ace
+cowl sheet -r examples/brawl --html Ace > ace.html`,
 	Setup: func(flags *pflag.FlagSet) Run {
 		options := new(sheetOptions)
 		jsonFlag(flags, &options.json)
+		flags.BoolVar(&options.markdown, "md", false, "print a page of Markdown")
+		flags.BoolVar(&options.html, "html", false, "print a web page, ready for a printer")
 		return onGame(options.run)
 	},
 }
 
-type sheetOptions struct{ json bool }
+type sheetOptions struct{ json, markdown, html bool }
 
 func (o *sheetOptions) run(ctx context.Context, s *Session, game *runtime.Game, name string) error {
+	if o.json && o.markdown || o.html && (o.json || o.markdown) {
+		return Usagef("choose just one of --json, --md and --html")
+	}
 	found, err := game.Sheet(ctx, unquoted(name))
 	switch {
 	case err != nil:
 		return err
 	case o.json:
 		return s.Out.JSON(sheetAsJSON(found))
+	case o.markdown:
+		s.Out.Print(handout.Markdown(found, game.Rules().Title()))
+	case o.html:
+		page, err := handout.HTML(found, game.Rules().Title())
+		s.Out.Print(page)
+		return err
+	default:
+		report.Sheet(s.Out, found)
 	}
-	report.Sheet(s.Out, found)
 	return nil
 }
 

@@ -1,0 +1,199 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/starter"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/rulesets"
+	"github.com/cowl-lang/cowl/runtime"
+)
+
+var newCommand = Command{
+	Name: "new", Args: "[KIND NAME]", In: CLI | REPL, Shared: RuleFlags,
+	Short: "Write a starter for a character, a power, house rules or a whole game",
+	Long: `Write a commented starter, with a test, to change into your own.
+Each ruleset offers its own kinds: give no KIND to see them. No file is ever replaced.`,
+	Example: `cowl new character Captain Comet
+cowl new -r murpg house-rules Friday Night
+cowl new ruleset Sky Pirates`,
+	Setup: func(flags *pflag.FlagSet) Run {
+		options := new(newOptions)
+		flags.StringVarP(&options.out, "out", "o", "", "write to `PATH`, in place of one made from NAME")
+		jsonFlag(flags, &options.json)
+		return options.run
+	},
+}
+
+type newOptions struct {
+	out  string
+	json bool
+}
+
+type newJSON struct {
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	Path string `json:"path"`
+}
+
+func (o *newOptions) run(ctx context.Context, s *Session, args []string) error {
+	if len(s.Rules.Settings) > 0 && !s.InREPL {
+		return Usagef("a starter does not keep --set; write patch setting name = value in it")
+	}
+	rules, err := s.Rules.Load(ctx)
+	if err != nil {
+		return err
+	}
+	offered, err := starter.Offered(starterHomes(s.Rules, rules)...)
+	if err != nil {
+		return fileError("a starter", "read", err)
+	}
+	kinds := slices.Sorted(maps.Keys(offered))
+	offer := fmt.Sprintf("%s has starters for: %s", cmp.Or(rules.Title(), strings.Join(s.Rules.Names(), ", ")), strings.Join(kinds, ", "))
+	kind, name, _ := strings.Cut(strings.Join(strings.Fields(report.Printable(args[0])), " "), " ")
+	chosen := slices.IndexFunc(kinds, func(known string) bool { return value.Fold(known) == value.Fold(kind) })
+	switch {
+	case kind == "" && o.json:
+		return s.Out.JSON(map[string][]string{"kinds": kinds})
+	case kind == "":
+		s.Out.Line(offer)
+		return nil
+	case chosen < 0:
+		return Usagef("there is no %q starter. %s", kind, offer)
+	case starter.Slug(name) == "":
+		return Usagef("new %s needs a NAME with a letter or a digit in it", kinds[chosen])
+	}
+	return o.create(ctx, s, start{kind: kinds[chosen], template: offered[kinds[chosen]], name: unquoted(name), over: rules})
+}
+
+// starterHomes returns the folders that may have starters, lowest first: the rulesets that were reached, then those that were asked for.
+func starterHomes(asked Rules, rules *runtime.Ruleset) (homes []fs.FS) {
+	add := func(folder string, builtIn bool) {
+		if home, err := fs.Sub(rulesets.Library(), folder); builtIn && err == nil {
+			homes = append(homes, home)
+		} else {
+			homes = append(homes, os.DirFS(folder))
+		}
+	}
+	titles, _ := rules.List("ruleset") // all rules have this noun
+	for _, title := range titles {
+		add(path.Dir(title.Pos.Source.Name), !exists(title.Pos.Source.Name))
+	}
+	for _, layer := range asked.Names() {
+		add(layer, isBuiltIn(layer))
+	}
+	return homes
+}
+
+func (o *newOptions) create(ctx context.Context, s *Session, job start) error {
+	if err := job.place(o.out, s.Rules); err != nil {
+		return err
+	}
+	name, misfits, err := job.write(ctx)
+	if err != nil {
+		return err
+	}
+	if name != job.name {
+		s.Err.Linef("These rules already have a use for the name %s, so this one is %s.", job.name, name)
+	}
+	if len(misfits) > 0 {
+		s.Err.Line("The starter needs some changes to fit these rules:")
+		s.Err.Faults(misfits)
+	}
+	if o.json {
+		return s.Out.JSON(newJSON{job.kind, name, job.path})
+	}
+	if s.Out.Linef("Wrote %s.", job.path); s.InREPL {
+		s.Err.Linef("Edit it, and start a game with it by :rules %s", pathWord(job.path))
+	} else {
+		s.Err.Linef("Edit it, and try it with cowl test %s", pathWord(job.path))
+	}
+	return nil
+}
+
+// A start is one starter on its way to the disk.
+type start struct {
+	kind, name  string
+	template    starter.Template
+	over        *runtime.Ruleset
+	path, inner string // inner is its file, if path is a folder
+	uses        []string
+}
+
+func (j *start) place(out string, below Rules) (err error) {
+	out = cmp.Or(out, starter.Slug(j.name))
+	if j.kind == starter.WholeGame {
+		j.path, j.inner = typedPath(out), "rules.cowl"
+	} else if j.path, err = rulesFile(out); err == nil {
+		j.uses, err = below.usesFor(j.path)
+	}
+	if exists(j.path) {
+		return alreadyThere(j.path).WithFix("choose another name, or another place with --out")
+	}
+	return err
+}
+
+// write publishes the starter under the first name that passes. If none does, the name is not to blame, and it returns what is.
+func (j *start) write(ctx context.Context) (name string, misfits diag.List, err error) {
+	d, err := newDraft(j.path)
+	if err != nil {
+		return "", nil, err
+	}
+	defer d.discard()
+	free := j.freeNames(2)
+	for _, name = range append(free, free[0]) {
+		if err := d.write(j.inner, j.template.Fill(name, pathWord(j.path), j.uses)); err != nil {
+			return "", nil, err
+		}
+		if misfits = trial(ctx, d); len(misfits) == 0 {
+			break
+		}
+	}
+	if ctx.Err() != nil {
+		return "", nil, ctx.Err()
+	}
+	return name, misfits, d.publish()
+}
+
+// freeNames returns the name, and the name with a number, leaving out those that would be mistaken for something in the rules.
+func (j *start) freeNames(wanted int) (names []string) {
+	for n, name := 2, j.name; len(names) < wanted; n, name = n+1, fmt.Sprintf("%s %d", j.name, n) {
+		rivals, _ := j.over.Lookup(name)
+		if !j.template.Declares() || !slices.ContainsFunc(rivals, isThing) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// isThing is false for what is only ever called, since calls have names of their own.
+func isThing(d runtime.Declaration) bool {
+	return !slices.Contains([]string{"built-in", "function", "action"}, d.Noun)
+}
+
+// trial returns what check --strict and test would say of a draft.
+func trial(ctx context.Context, d draft) diag.List {
+	rules, err := d.load(ctx)
+	if err != nil {
+		return diag.All(err)
+	}
+	problems, err := rules.Problems(ctx)
+	faults := slices.Concat(rules.Warnings(), problems, diag.All(err))
+	for _, test := range rules.Tests() {
+		faults = append(faults, diag.All(test.Run(ctx, 1))...)
+	}
+	d.rename(faults)
+	return faults
+}

@@ -1,0 +1,140 @@
+package command
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/natefinch/atomic"
+	"github.com/spf13/pflag"
+
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/layer"
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime"
+)
+
+var write = Command{
+	Name: "write", Args: "FILE", In: REPL,
+	Short:   "Save the declarations and patches that you have typed, as rules to share",
+	Example: ":write house.cowl",
+	Setup: func(flags *pflag.FlagSet) Run {
+		options := new(writeOptions)
+		flags.BoolVar(&options.force, "force", false, "replace the file, whatever is in it")
+		return onGame(options.run)
+	},
+}
+
+type writeOptions struct{ force bool }
+
+func (o *writeOptions) run(ctx context.Context, s *Session, game *runtime.Game, name string) error {
+	if len(game.Declared()) == 0 {
+		return refusal("you have declared nothing to write").WithFix("type a declaration or a patch first; :save keeps a game")
+	}
+	path, err := rulesFile(name)
+	if err != nil {
+		return err
+	}
+	uses, err := s.Rules.usesFor(path)
+	if err != nil {
+		return err
+	}
+	replacing := exists(path)
+	if replacing {
+		if err := o.mayReplace(s, path); err != nil {
+			return err
+		}
+	}
+	d, err := newDraft(path)
+	if err != nil {
+		return err
+	}
+	defer d.discard()
+	text, err := draftLayer(ctx, d, uses, append(settingPatches(s.Rules, game.Rules()), game.Declared()...), game.Rules())
+	if err == nil && replacing {
+		err = d.replace(text)
+	} else if err == nil {
+		err = d.publish()
+	}
+	if err != nil {
+		return err
+	}
+	s.written = append(s.written, text)
+	s.Err.Linef("Wrote %s. Load it with cowl -r %s", path, pathWord(path))
+	return nil
+}
+
+// mayReplace allows only for what this sitting wrote, and nobody has edited since.
+func (o *writeOptions) mayReplace(s *Session, path string) error {
+	old, err := readSave(path)
+	switch {
+	case err != nil:
+		return fileError(path, "replaced", err)
+	case !o.force && !slices.Contains(s.written, string(old)):
+		return alreadyThere(path).WithFix("choose another name, or replace it with :write --force")
+	}
+	return nil
+}
+
+func (d draft) replace(text string) error {
+	target, err := filepath.EvalSymlinks(d.final) // the file, and not the link to it
+	if err == nil {
+		err = atomic.WriteFile(target, strings.NewReader(text))
+	}
+	return d.failure(err)
+}
+
+// settingPatches returns what --set changed, which is as much part of the game's rules as what was typed.
+func settingPatches(asked Rules, rules *runtime.Ruleset) (patches []string) {
+	settings, _ := rules.List("setting") // all rules have this noun
+	for _, name := range slices.Sorted(maps.Keys(asked.Settings)) {
+		for _, setting := range settings {
+			if value.Fold(setting.Name) == value.Fold(name) && len(setting.Items) > 0 {
+				patches = append(patches, "patch setting "+setting.Word+" = "+setting.Items[0])
+			}
+		}
+	}
+	return patches
+}
+
+// draftLayer writes the inputs as one layer, and fails unless loading it gives the wanted rules.
+func draftLayer(ctx context.Context, d draft, uses, inputs []string, wanted *runtime.Ruleset) (text string, err error) {
+	writer := layer.Writer{Uses: uses, Path: func(path string) string { return pathFrom(d.final, path) }}
+	writer.Use = func(use *lang.Use) string {
+		if !use.Quoted || slices.Contains(BuiltIn(), use.Target.Text) {
+			return "use " + use.Target.Text
+		}
+		return "use " + value.Text(writer.Path(use.Target.Text)).Quoted()
+	}
+	var faults diag.List
+	for _, writer.CancelDrops = range []bool{false, true} {
+		if text, err = lang.Format(&diag.Source{Name: d.final, Text: writer.Text(inputs)}); err != nil {
+			return "", err
+		}
+		if err := d.write("", text); err != nil {
+			return "", err
+		}
+		if faults = unfaithful(ctx, d, wanted); len(faults) == 0 {
+			return text, nil
+		}
+	}
+	if ctx.Err() != nil {
+		return "", ctx.Err()
+	}
+	return "", faults
+}
+
+func unfaithful(ctx context.Context, d draft, wanted *runtime.Ruleset) diag.List {
+	const fix = "type all of a thing's changes as one patch, after an :undo of the others; if the rules' files have changed, :reload"
+	loaded, err := d.load(ctx)
+	if err != nil {
+		return append(diag.List{refusal("nothing was written: what you typed would not load as one file, for the reason below")}, diag.All(err)...)
+	}
+	if thing := layer.Difference(wanted, loaded); thing != "" {
+		return diag.List{refusal("nothing was written: in one file, %s would not be what it is in this game", thing).WithFix(fix)}
+	}
+	return nil
+}

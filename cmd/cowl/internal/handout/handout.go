@@ -1,0 +1,156 @@
+// Package handout lays out a sheet as a page for a player to keep, in Markdown or HTML.
+package handout
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime"
+)
+
+// A page is a sheet as plain texts, which each format must escape.
+type page struct {
+	Name, Kind, About string
+	Figures           []field // short values, each in a tile
+	Details           []field // those that need a line
+	Tracks            []track
+	Groups            []group
+	Spent             string // "" if nothing on the sheet has a price
+	Problems          []string
+}
+
+type field struct{ Name, Value, Base, Cost string }
+
+// A group is the entries of one noun.
+type group struct {
+	Noun    string
+	Entries []entry
+}
+
+type entry struct {
+	Name, About, Notes, Price string
+	Inside                    []entry
+}
+
+// longestFigure is the most characters that fit in a tile.
+const longestFigure = 8
+
+func pageOf(sheet runtime.Sheet, game string) page {
+	p := page{Name: sheet.Name, Kind: joined(" · ", title(sheet.Noun), game), About: sheet.About, Groups: groupsOf(sheet.Entries)}
+	for _, stat := range sheet.Stats {
+		switch f := fieldOf(stat); {
+		case stat.Hidden:
+		case stat.Kind == "track":
+			p.Tracks = append(p.Tracks, trackOf(stat))
+		case stat.Value.Kind() == value.KindNumber && len(f.Value) <= longestFigure:
+			p.Figures = append(p.Figures, f)
+		default:
+			p.Details = append(p.Details, f)
+		}
+	}
+	if sheet.Spent != value.Int(0) {
+		p.Spent = cmp.Or(sheet.Spent.Filled(), "unknown")
+	}
+	for _, problem := range sheet.Problems {
+		p.Problems = append(p.Problems, problem.Message)
+	}
+	return p
+}
+
+func fieldOf(stat runtime.Stat) field {
+	f := field{Name: title(stat.Name), Value: shown(stat.Value), Cost: price(stat.Cost)}
+	if stat.Kind == "stat" && !value.Equal(stat.Value, stat.Base) {
+		f.Base = shown(stat.Base)
+	}
+	return f
+}
+
+func groupsOf(entries []runtime.Entry) (groups []group) {
+	for _, e := range entries {
+		i := slices.IndexFunc(groups, func(g group) bool { return g.Noun == title(e.Noun) })
+		if i < 0 {
+			i, groups = len(groups), append(groups, group{Noun: title(e.Noun)})
+		}
+		groups[i].Entries = append(groups[i].Entries, entryOf(e))
+	}
+	return groups
+}
+
+func entryOf(e runtime.Entry) entry {
+	line := entry{Name: e.Name, About: e.About, Notes: notesOf(e), Price: price(e.Price)}
+	if e.HasLevels {
+		line.Name += " " + e.Level.String()
+	}
+	if e.Label != "" {
+		line.Name += " (" + e.Label + ")"
+	}
+	for _, inner := range e.Inside {
+		line.Inside = append(line.Inside, entryOf(inner))
+	}
+	return line
+}
+
+func notesOf(e runtime.Entry) string {
+	var notes []string
+	for _, option := range e.Options {
+		if text := shown(option.Value); text != "" {
+			notes = append(notes, strings.ReplaceAll(option.Name, "_", " ")+": "+text)
+		}
+	}
+	if !e.Cost.IsNone() && !e.Price.IsNone() && !value.Equal(e.Cost, e.Price) {
+		notes = append(notes, "base cost "+e.Cost.String())
+	}
+	if e.Granted {
+		notes = append(notes, "granted")
+	}
+	if e.Applied {
+		notes = append(notes, "applied in play")
+	}
+	if e.Off {
+		notes = append(notes, "off")
+	}
+	return joined("; ", append(notes, e.Note)...)
+}
+
+// shown writes a value as a player would, without the language's quotes and brackets.
+func shown(v value.Value) string {
+	if items, ok := v.AsList(); ok {
+		texts := make([]string, len(items))
+		for i, item := range items {
+			texts[i] = shown(item)
+		}
+		return strings.Join(texts, ", ")
+	}
+	switch v {
+	case value.Bool(true):
+		return "yes"
+	case value.Bool(false):
+		return "no"
+	}
+	return v.Filled()
+}
+
+func price(v value.Value) string {
+	if v == value.Int(0) {
+		return ""
+	}
+	return v.Filled()
+}
+
+func title(name string) string {
+	first, size := utf8.DecodeRuneInString(name)
+	return string(unicode.ToUpper(first)) + strings.ReplaceAll(name[size:], "_", " ")
+}
+
+func joined(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
+
+// Priced reports whether any entry of the group costs something.
+func (g group) Priced() bool {
+	return slices.ContainsFunc(g.Entries, func(e entry) bool { return e.Price != "" })
+}

@@ -1,0 +1,23 @@
+package handout
+
+import (
+	_ "embed" // for the page's template
+	"html/template"
+	"strings"
+
+	"github.com/cowl-lang/cowl/runtime"
+)
+
+//go:embed page.html
+var pageTemplate string
+
+// HTML returns a sheet as a printable page that needs no other file. game is the title of its rules.
+func HTML(sheet runtime.Sheet, game string) (string, error) {
+	layout, err := template.New("page").Parse(pageTemplate)
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	err = layout.Execute(&text, pageOf(sheet, game))
+	return text.String(), err
+}
