@@ -8,7 +8,8 @@ import (
 	plexer "github.com/alecthomas/participle/v2/lexer"
 )
 
-// The grammar of one item. Blocks have been folded into single tokens by then, so no production is recursive
+// The grammar of one item that starts with a keyword or a noun; any other is a statement, which is little but expressions.
+// Blocks have been folded into single tokens by then, so no production is recursive
 // and a fault in one item never hides the next. The parser's own functions read the parts below.
 type (
 	wordPart  Expr // one word
@@ -43,13 +44,6 @@ type valueForm struct {
 	Names   []wordPart `parser:"@@ ( ',' @@ )*"`
 	Value   Expr       `parser:"( '=' @@ )?"`
 	Attrs   blockPart  `parser:"@@?"`
-}
-
-type statementForm struct {
-	Left  Expr      `parser:"@@"`
-	Op    string    `parser:"( @( '=' | '+=' | '-=' | '*=' )"`
-	Right Expr      `parser:"  @@ )?"`
-	Attrs blockPart `parser:"@@?"`
 }
 
 type ifForm struct {
@@ -92,15 +86,14 @@ type hookForm struct {
 
 // allForms is the root that participle builds the grammar from. Parsing starts at one of its productions.
 type allForms struct {
-	Use       *useForm       `parser:"  @@"`
-	Decl      *declForm      `parser:"| @@"`
-	Value     *valueForm     `parser:"| @@"`
-	If        *ifForm        `parser:"| @@"`
-	For       *forForm       `parser:"| @@"`
-	Check     *checkForm     `parser:"| @@"`
-	Modify    *modifyForm    `parser:"| @@"`
-	Hook      *hookForm      `parser:"| @@"`
-	Statement *statementForm `parser:"| @@"`
+	Use    *useForm    `parser:"  @@"`
+	Decl   *declForm   `parser:"| @@"`
+	Value  *valueForm  `parser:"| @@"`
+	If     *ifForm     `parser:"| @@"`
+	For    *forForm    `parser:"| @@"`
+	Check  *checkForm  `parser:"| @@"`
+	Modify *modifyForm `parser:"| @@"`
+	Hook   *hookForm   `parser:"| @@"`
 }
 
 func (p *parser) buildGrammar() {

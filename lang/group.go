@@ -29,7 +29,8 @@ type opener struct{ index, margin int }
 
 // group returns the grouped tokens of source, or an error if they nest too deeply to go on.
 func group(source *diag.Source, maxNesting int) ([]token, *diag.Diagnostic) {
-	g := grouper{source: source}
+	const bytesPerOpenToken = 40
+	g := grouper{source: source, out: make([]token, 0, min(len(source.Text)/bytesPerOpenToken, 1<<12))}
 	fault := g.run(maxNesting)
 	if fault == nil && g.unequal {
 		g = grouper{source: source, byIndent: true}

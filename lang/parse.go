@@ -1,9 +1,9 @@
 package lang
 
 import (
+	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/alecthomas/participle/v2"
 
@@ -21,15 +21,19 @@ func Parse(source *diag.Source, limits limit.Limits) ([]Item, diag.List) {
 	if fault != nil {
 		return nil, diag.List{fault}
 	}
-	p, ok := parsers.Get().(*parser)
-	if !ok {
-		p = &parser{}
+	p := &parser{}
+	select {
+	case p = <-idleParsers:
+	default:
 		p.buildGrammar()
 	}
 	p.source, p.limits = source, limits
 	items, faults := p.items(tokens), p.faults
 	*p = parser{grammar: p.grammar}
-	parsers.Put(p)
+	select {
+	case idleParsers <- p:
+	default:
+	}
 	return items, faults
 }
 
@@ -50,8 +54,8 @@ func ParseText(text string, pos diag.Pos, limits limit.Limits) (Expr, *diag.Diag
 	return p.text(t), p.fault
 }
 
-// parsers saves building the grammar for each file. A grammar calls back into its own parser, so they are kept together.
-var parsers sync.Pool
+// idleParsers saves building the grammar for each file. A grammar calls back into its own parser, so they are kept together.
+var idleParsers = make(chan *parser, runtime.NumCPU())
 
 type parser struct {
 	grammar *participle.Parser[allForms]
@@ -247,20 +251,26 @@ func (p *parser) statement(line []token, at itemSpan) Item {
 		p.fault = diag.New(at.start, diag.Syntax, "this { has no header").WithFix("move it up to the end of the line that it belongs to")
 		return nil
 	}
-	form := parseForm[statementForm](p, line, "")
-	if form == nil {
-		return nil
+	p.tokens = line
+	left, read := p.exprPart(line)
+	var op string
+	var right Expr
+	if read < len(line) && line[read].among(assignments) {
+		var taken int
+		right, taken = p.exprPart(line[read+1:])
+		op, read = line[read].text, read+1+taken
 	}
-	if name := nameOf(form.Left); name != nil && (form.Op == "=" || form.Op == "" && form.Attrs != nil) {
-		return &Value{at, "", name, form.Right, itemsOf(form.Attrs)}
+	attrs, taken := p.blockPart(line[read:])
+	if name := nameOf(left); p.fault == nil && name != nil && read+taken == len(line) && (op == "=" || op == "" && attrs != nil) {
+		return &Value{at, "", name, right, itemsOf(attrs)}
 	}
-	if form.Attrs != nil {
-		p.blame(line, len(line)-1, "")
+	if read < len(line) {
+		p.blame(line, read, "")
 	}
-	if form.Op == "" {
-		return &Eval{at, form.Left}
+	if op == "" {
+		return &Eval{at, left}
 	}
-	return &Assign{at, form.Left, form.Op, form.Right}
+	return &Assign{at, left, op, right}
 }
 
 func (p *parser) ifItem(line []token, at itemSpan) Item {

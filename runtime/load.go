@@ -141,16 +141,23 @@ func (r *Ruleset) over(ctx context.Context, stack *link.Stack) (*Ruleset, error)
 		return nil, stack.Faults.Sorted()
 	}
 	var bound *bind.Rules
+	var inherited diag.List
 	var linkFaults, bindFaults diag.List
 	budget := link.Budget{Meter: limit.NewMeter(ctx, stack.Limits)}
 	if fault := budget.Within(func() {
+		if r.bound != nil && len(stack.Faults) == 0 && len(stack.Layers) == len(r.stack.Layers)+1 {
+			if bound = r.bound.WithCast(stack, budget); bound != nil {
+				inherited = r.warnings
+				return
+			}
+		}
 		var program *link.Program
 		program, linkFaults = link.Link(stack, budget)
 		bound, bindFaults = bind.Bind(program, budget, r.loader.hosted())
 	}); fault != nil {
 		return nil, diag.List{fault}
 	}
-	faults := slices.Concat(stack.Faults, linkFaults, bindFaults).Sorted()
+	faults := slices.Concat(inherited, stack.Faults, linkFaults, bindFaults).Sorted()
 	if faults.Failed() {
 		return nil, slices.DeleteFunc(faults, func(d *diag.Diagnostic) bool { return d.Warning })
 	}

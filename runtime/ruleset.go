@@ -36,7 +36,7 @@ func (r *Ruleset) Title() string {
 // With returns these rules with more layers on top.
 func (r *Ruleset) With(ctx context.Context, sources ...Source) (rules *Ruleset, err error) {
 	defer contain(&err)
-	stack, base := r.stack.Fork(), &Ruleset{loader: r.loader}
+	stack, base := r.stack.Fork(), new(*r)
 	for _, source := range sources {
 		if base.top = source.add(ctx, &r.loader, stack); base.top == nil {
 			return nil, stack.Faults.Sorted()

@@ -45,7 +45,7 @@ func (l Limits) OrDefaults() Limits {
 		Time:         cmp.Or(l.Time, 30*time.Second),
 		LuaSteps:     cmp.Or(l.LuaSteps, 5_000_000),
 		LuaBytes:     cmp.Or(l.LuaBytes, 16<<20),
-		OddsSteps:    cmp.Or(l.OddsSteps, 100_000_000),
+		OddsSteps:    cmp.Or(l.OddsSteps, 60_000_000),
 		OddsOutcomes: cmp.Or(l.OddsOutcomes, 500_000),
 		OddsBytes:    cmp.Or(l.OddsBytes, 256<<20),
 	}

@@ -204,7 +204,7 @@ func (b *binder) bindAction(action *Action) {
 	s.set = make([]bool, len(action.Steps))
 	s.set[ViaSlot] = true
 	s.trait, s.hasSelf, s.noun = action.Holder, action.Holder != nil || action.ActorNoun != nil, action.ActorNoun
-	s.outsideTrait = namesFromOutside(action)
+	s.outsideTrait = b.namesFromOutside(action)
 	s.bindDefaults(b.distinct(action.Decl.Params))
 	var statements []lang.Item
 	for _, item := range action.Decl.Body {
@@ -245,18 +245,19 @@ func (s *scope) bindDefaults(params []lang.Named) {
 
 // namesFromOutside returns the names in the steps that a trait's action inherits from an action of no trait.
 // They keep the meaning that they had there.
-func namesFromOutside(action *Action) map[*lang.Name]bool {
+func (b *binder) namesFromOutside(action *Action) map[*lang.Name]bool {
 	if action.Holder == nil {
 		return nil
 	}
-	names := map[*lang.Name]bool{}
 	var outside *link.Decl
 	for _, ancestor := range action.Lineage {
 		if ancestor.Holder == nil {
 			outside = ancestor.Decl
 		}
 	}
-	if outside != nil {
+	if outside != nil && b.namesIn[outside] == nil {
+		names := map[*lang.Name]bool{}
+		b.namesIn[outside] = names
 		lang.Inspect(&lang.Decl{Params: outside.Params, Body: outside.Body}, func(node lang.Node) bool {
 			if name, ok := node.(*lang.Name); ok {
 				names[name] = true
@@ -264,7 +265,7 @@ func namesFromOutside(action *Action) map[*lang.Name]bool {
 			return true
 		})
 	}
-	return names
+	return b.namesIn[outside]
 }
 
 func (s *scope) describeAction(v *lang.Value) {

@@ -20,7 +20,8 @@ type binder struct {
 	incomplete bool
 	forTyped   bool
 
-	declared  map[*link.Decl]Declared
+	namesIn   map[*link.Decl]map[*lang.Name]bool
+	formulas  map[lang.Expr]*boundOnce
 	members   map[string]*Member
 	helpers   map[*Define]*luahook.Chunk
 	facetNoun *Trait
@@ -36,11 +37,13 @@ type binder struct {
 // Bind resolves a program. hosted are functions that the embedding program adds.
 // The rules may be run only if the diagnostics are all warnings.
 func Bind(program *link.Program, budget link.Budget, hosted []*BuiltIn) (*Rules, diag.List) {
-	rules := &Rules{Program: program, Limits: budget.Limits, mentions: newMentions(), traitTracks: map[string]bool{}}
-	b := &binder{Rules: rules, budget: budget, mentions: rules.mentions, members: map[string]*Member{}, declared: map[*link.Decl]Declared{}, helpers: map[*Define]*luahook.Chunk{}}
+	rules := &Rules{Program: program, Limits: budget.Limits, declared: map[*link.Decl]Declared{}, traitTracks: map[string]bool{}}
+	b := newBinder(rules, budget)
+	rules.mentions = b.mentions
 	b.declareAll(hosted)
 	b.bindAll()
 	b.settleEffects()
+	b.orderRules()
 	b.attachRules()
 	b.checkLooseFields()
 	b.checkGrants()
@@ -50,6 +53,11 @@ func Bind(program *link.Program, budget link.Budget, hosted []*BuiltIn) (*Rules,
 		b.checkUnread()
 	}
 	return rules, b.faults
+}
+
+func newBinder(rules *Rules, budget link.Budget) *binder {
+	return &binder{Rules: rules, budget: budget, mentions: newMentions(), members: map[string]*Member{},
+		namesIn: map[*link.Decl]map[*lang.Name]bool{}, formulas: map[lang.Expr]*boundOnce{}, helpers: map[*Define]*luahook.Chunk{}}
 }
 
 func (b *binder) errorf(pos diag.Pos, code diag.Code, format string, args ...any) *diag.Diagnostic {
@@ -91,7 +99,7 @@ func (b *binder) newRoutine() *Routine {
 	if !b.forTyped {
 		routine.ID, b.Routines = b.Routines, b.Routines+1
 	}
-	b.routines = append(b.routines, routine)
+	routine.alone[0], b.routines = routine, append(b.routines, routine)
 	return routine
 }
 
@@ -155,9 +163,7 @@ func (b *binder) declareAll(hosted []*BuiltIn) {
 	b.declareHelpers()
 	b.declareStats()
 	b.declareTraits()
-	for _, sheet := range b.Sheets {
-		sheet.Of, _ = b.declared[sheet.Decl.Of].(*Noun)
-	}
+	each(b.Sheets, b.declareSheet)
 	each(b.Actions, b.declareAction)
 	each(b.Tables, b.declareTable)
 	each(b.Scenes, b.declareScene)

@@ -17,7 +17,8 @@ type Code struct {
 
 // Code binds statements that may use the variables, which take the first slots, and add to them.
 func (r *Rules) Code(budget link.Budget, items []lang.Item, variables []string, isTest bool) (*Code, diag.List) {
-	b := &binder{Rules: r, budget: budget, mentions: newMentions(), members: map[string]*Member{}, forTyped: true}
+	b := newBinder(r, budget)
+	b.forTyped = true
 	s := b.newScope()
 	s.inTest, s.typed = isTest, !isTest
 	for _, name := range variables {

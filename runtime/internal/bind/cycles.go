@@ -61,7 +61,7 @@ func (b *binder) checkCycles() {
 	}
 	for _, trait := range b.Traits {
 		for _, spec := range trait.Specs {
-			if spec.Pos.Known() {
+			if spec.Pos.Known() && spec.Default != nil && spec.Default.Body.Op != Const {
 				roots = append(roots, need{trait: trait, spec: spec})
 			}
 		}
@@ -75,12 +75,14 @@ func (b *binder) checkCycles() {
 			}
 		}
 	}
-	for _, sheet := range b.Sheets {
-		w := wearer{noun: sheet.Of, given: sheet.Given, rules: tangledRules(&sheet.Conduct, nil)}
-		w.wear(sheet.Entries, map[*Entry]bool{})
-		if len(w.rules) > 0 || slices.ContainsFunc(w.given, func(g Given) bool { return g.Value.Body.Op != Const }) {
-			b.checkWearer(w, &sheet.Of.Conduct)
-		}
+	each(b.Sheets, b.checkSheetCycles)
+}
+
+func (b *binder) checkSheetCycles(sheet *Sheet) {
+	w := wearer{noun: sheet.Of, given: sheet.Given, rules: tangledRules(&sheet.Conduct, nil)}
+	w.wear(sheet.Entries, map[*Entry]bool{})
+	if len(w.rules) > 0 || slices.ContainsFunc(w.given, func(g Given) bool { return g.Value.Body.Op != Const }) {
+		b.checkWearer(w, &sheet.Of.Conduct)
 	}
 }
 

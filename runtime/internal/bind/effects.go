@@ -25,21 +25,35 @@ func (s *scope) restrict(n *Node, allowed Effects, what string) *Node {
 func (b *binder) settleEffects() {
 	callers := map[*Routine][]*Routine{}
 	for _, routine := range b.routines {
-		routine.Body.Walk(func(n *Node) {
-			for _, callee := range n.callees() {
-				callers[callee] = append(callers[callee], routine)
+		routine.Body.settle()
+		routine.Body.eachCallee(func(callee *Routine) {
+			if known := callers[callee]; len(known) == 0 || known[len(known)-1] != routine {
+				callers[callee] = append(known, routine)
 			}
 		})
 	}
+	// Heirs share nodes, so what a routine's callers have been told is kept apart from what its body says now.
+	told := map[*Routine]Effects{}
 	for pending := slices.Clone(b.routines); len(pending) > 0; pending = pending[1:] {
-		routine := pending[0]
-		if before := routine.Body.Effects; routine.Body.settle() != before {
-			pending = append(pending, callers[routine]...)
+		if routine := pending[0]; routine.Body.settle() != told[routine] {
+			told[routine], pending = routine.Body.Effects, append(pending, callers[routine]...)
 		}
 	}
 	for _, r := range b.restrictions {
 		if r.node.settle()&^r.allowed != 0 {
 			b.reportImpure(r)
+		}
+	}
+}
+
+func (n *Node) eachCallee(visit func(*Routine)) {
+	if n == nil || n.final {
+		return
+	}
+	each(n.callees(), visit)
+	for _, nodes := range [2][]*Node{n.Kids, n.Extra} {
+		for _, part := range nodes {
+			part.eachCallee(visit)
 		}
 	}
 }
@@ -54,9 +68,9 @@ func (n *Node) callees() []*Routine {
 	case *CallSite:
 		switch callee := ref.Callee.(type) {
 		case *Define:
-			return []*Routine{callee.Body}
+			return callee.Body.alone[:]
 		case *Action:
-			return []*Routine{callee.Body}
+			return callee.Body.alone[:]
 		}
 	}
 	return nil
@@ -92,12 +106,16 @@ func (n *Node) settle() Effects {
 	if n == nil {
 		return 0
 	}
-	var parts Effects
-	for _, kid := range n.Kids {
-		parts |= kid.settle()
+	if n.final {
+		return n.Effects
 	}
-	for _, extra := range n.Extra {
-		parts |= extra.settle()
+	var parts Effects
+	n.final = n.callees() == nil
+	for _, nodes := range [2][]*Node{n.Kids, n.Extra} {
+		for _, part := range nodes {
+			parts |= part.settle()
+			n.final = n.final && (part == nil || part.final)
+		}
 	}
 	if n.imagines() {
 		parts = 0

@@ -96,6 +96,8 @@ func plainlyHas(owner Type, member *Member) bool {
 		return member.Stat != nil && (owner.sort == anySort || owner.sort == unitSort)
 	case *Noun:
 		return owner.sort == unitSort && member.Stat != nil && of.Specs[member.Stat.ID] != nil
+	case *Action:
+		return owner.sort == recordSort && of.Shape.Index(member.Name) >= 0
 	case *Trait:
 		return owner.sort == heldSort && of.Shape.Index(member.Name) >= 0
 	}

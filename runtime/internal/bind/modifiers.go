@@ -278,11 +278,21 @@ func (s *scope) hook(item *lang.Hook) *Rule {
 	return rule
 }
 
-// attachRules orders the rules, and marks the points of each action that they reach.
-func (b *binder) attachRules() {
+// orderRules puts the new rules in order, after any that there are, and notes what each reads and does.
+func (b *binder) orderRules() {
 	slices.SortStableFunc(b.rules, func(x, y *Rule) int {
 		return cmp.Or(cmp.Compare(x.layer, y.layer), strings.Compare(x.Owner, y.Owner))
 	})
+	for _, rule := range b.rules {
+		rule.Order, b.ordered = b.ordered, b.ordered+1
+		if rule.Effects, rule.Reads = rule.Body.Body.Effects, Reads(rule.Body.Body, StepValue); rule.When != nil {
+			rule.Reads.AddAll(Reads(rule.When.Body, StepValue))
+		}
+	}
+}
+
+// attachRules marks the points of each action that rules reach.
+func (b *binder) attachRules() {
 	heirs := map[*Action][]*Action{}
 	for _, action := range b.Actions {
 		for _, ancestor := range action.Lineage {
@@ -295,14 +305,9 @@ func (b *binder) attachRules() {
 		kind   RuleKind
 	}
 	ids := map[pointKey]int{}
-	for order, rule := range b.rules {
-		rule.Order, rule.Effects = order, rule.Body.Body.Effects
+	for _, rule := range b.rules {
 		if rule.Action == nil {
 			continue
-		}
-		rule.Reads = Reads(rule.Body.Body, StepValue)
-		if rule.When != nil {
-			rule.Reads.AddAll(Reads(rule.When.Body, StepValue))
 		}
 		key := pointKey{rule.Action.Lineage[0], rule.Slot, rule.Kind}
 		if _, known := ids[key]; !known {
@@ -311,34 +316,30 @@ func (b *binder) attachRules() {
 		rule.Point = ids[key]
 		b.budget.Charge(len(heirs[rule.Action])/4, 0, rule.Pos)
 		for _, action := range heirs[rule.Action] {
-			action.point(rule).admit(rule)
+			point := action.pointFor(rule)
+			if *point == nil {
+				*point = &Point{ID: rule.Point}
+			}
+			(*point).Effects |= rule.Effects
+			(*point).Reads.AddAll(rule.Reads)
 		}
 	}
 	b.Points = len(ids)
 }
 
-func (a *Action) point(rule *Rule) *Point {
-	place := &a.After
+// pointFor returns where the action keeps the point that a rule is at.
+func (a *Action) pointFor(rule *Rule) **Point {
 	switch {
 	case rule.Slot < 0 && rule.Kind == Before:
-		place = &a.Before
+		return &a.Before
 	case rule.Slot < 0:
+		return &a.After
 	case rule.Kind == Before:
-		place = &a.Steps[rule.Slot].Before
+		return &a.Steps[rule.Slot].Before
 	case rule.Kind == After:
-		place = &a.Steps[rule.Slot].After
-	default:
-		place = &a.Steps[rule.Slot].Modify
+		return &a.Steps[rule.Slot].After
 	}
-	if *place == nil {
-		*place = &Point{ID: rule.Point}
-	}
-	return *place
-}
-
-func (p *Point) admit(rule *Rule) {
-	p.Effects |= rule.Effects
-	p.Reads.AddAll(rule.Reads)
+	return &a.Steps[rule.Slot].Modify
 }
 
 // Reads returns the slots of the nodes inside n that have one of the ops.

@@ -71,6 +71,7 @@ type Node struct {
 	Effects Effects // its own and its parts'
 
 	own   Effects
+	final bool // it calls no routine, so its effects are settled at the first look
 	known Type
 }
 
@@ -101,6 +102,8 @@ type Routine struct {
 	ID     int // -1 for typed code, which no other routine calls
 	Body   *Node
 	Locals int
+
+	alone [1]*Routine // itself, as a list
 }
 
 // A Member is a name after a dot, prepared for each kind of owner that it may turn out to have.

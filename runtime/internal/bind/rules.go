@@ -13,7 +13,7 @@ import (
 	"github.com/cowl-lang/cowl/stdlib/table"
 )
 
-// Rules are the bound declarations of a ruleset. Each list is in the order of its names, and an ID indexes its list.
+// Rules are the bound declarations of a ruleset. Each list is in the order of its names, and the IDs in it count from 0.
 type Rules struct {
 	Program *link.Program
 	Limits  limit.Limits
@@ -48,6 +48,8 @@ type Rules struct {
 	Calls  link.Names[Callee]
 
 	fields      link.Names[string] // every name that may follow a dot
+	declared    map[*link.Decl]Declared
+	ordered     int // how many rules there are
 	traitTracks map[string]bool
 	mentions
 }

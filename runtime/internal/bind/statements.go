@@ -29,7 +29,8 @@ func (s *scope) statement(item lang.Item) *Node {
 	case *lang.Eval:
 		return s.eval(item)
 	case *lang.If:
-		return node(If, item, anySort, s.condition(item.Cond), s.block(item.Then), s.block(item.Else))
+		cond := s.inherited(item.Cond, func() *Node { return s.condition(item.Cond) })
+		return node(If, item, anySort, cond, s.block(item.Then), s.block(item.Else))
 	case *lang.For:
 		return s.loop(item.Var, item.List, func() *Node { return s.block(item.Body) })
 	case *lang.Check:
@@ -42,7 +43,7 @@ func (s *scope) statement(item lang.Item) *Node {
 func (s *scope) eval(item *lang.Eval) *Node {
 	switch e := item.Expr.(type) {
 	case *lang.Call:
-		return s.call(e, true)
+		return s.inherited(e, func() *Node { return s.call(e, true) })
 	case *lang.Lua:
 		return s.luaBlock(e, true)
 	}
@@ -77,7 +78,7 @@ func (s *scope) setting(item *lang.Value) *Node {
 	if item.Value == nil {
 		s.errorf(item.Pos(), diag.Syntax, "%s has no value", item.Name.Text).WithFix("write %s = …", item.Name.Text)
 	}
-	v := s.expr(item.Value)
+	v := s.inherited(item.Value, func() *Node { return s.expr(item.Value) })
 	slot := s.stepSlot(item.Name.Text)
 	if !s.ownsSteps || slot < 0 || s.findLocal(item.Name.Text) != nil {
 		if len(item.Attrs) > 0 {

@@ -92,6 +92,8 @@ func (s *scope) bindStat(noun *Noun, v *lang.Value) {
 	}
 }
 
+func (b *binder) declareSheet(sheet *Sheet) { sheet.Of, _ = b.declared[sheet.Decl.Of].(*Noun) }
+
 func (b *binder) bindSheet(sheet *Sheet) {
 	s := b.unitScope(sheet.Of)
 	seen := map[string]*lang.Name{}

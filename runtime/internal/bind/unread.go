@@ -71,7 +71,8 @@ func (b *binder) checkUnread() {
 		}
 	}
 	for _, added := range b.addedSteps {
-		name, steps := added.name.Text, slices.Values(added.action.Shape.Names())
+		name := added.name.Text
+		steps := func(yield func(string) bool) { slices.Values(added.action.Shape.Names())(yield) }
 		fromFight := added.action == b.Initiative && (name == "order" || name == "tiebreak")
 		// An heir may well add a step just for its record, so there it takes a near miss to be suspect.
 		if len(b.faults) < link.MostSuggestions && !b.isRead(name, b.readSteps) && !fromFight && (added.action.Decl.Parent == nil || diag.Nearest(name, steps) != "") {

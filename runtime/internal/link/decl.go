@@ -85,6 +85,8 @@ type Program struct {
 	Added map[*lang.Name]bool
 	// Unreadable holds, folded, the names that items with syntax errors may have declared.
 	Unreadable map[string]bool
+
+	linker *linker
 }
 
 // Missing returns the error for a name that nothing has, or nil if another error already explains that.

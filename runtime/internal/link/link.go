@@ -31,6 +31,7 @@ func Link(stack *Stack, budget Budget) (*Program, diag.List) {
 		Program: &Program{Added: map[*lang.Name]bool{}, Unreadable: map[string]bool{}},
 		budget:  budget, owners: map[string][]*Decl{}, layers: stack.Layers, nested: map[*lang.Decl]*Decl{}, doneDrops: map[*lang.Drop]bool{}, maxDepth: stack.Limits.Nesting,
 	}
+	l.linker = l
 	l.survey(len(stack.Faults) > 0)
 	for l.index = range l.layers {
 		l.apply(l.layers[l.index])

@@ -2,6 +2,8 @@ package link
 
 import (
 	"iter"
+	"maps"
+	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
 )
@@ -20,7 +22,12 @@ func (n *Names[T]) Add(name string, thing T) {
 		n.byFold = map[string][]named[T]{}
 	}
 	key := value.Fold(name)
-	n.byFold[key] = append(n.byFold[key], named[T]{name, thing})
+	n.byFold[key] = append(slices.Clip(n.byFold[key]), named[T]{name, thing})
+}
+
+// Clone returns names that can grow without changing n.
+func (n *Names[T]) Clone() Names[T] {
+	return Names[T]{maps.Clone(n.byFold)}
 }
 
 // Find returns everything that name could mean among the things that keep accepts; a nil keep accepts all.

@@ -110,6 +110,9 @@ func needs(newcomers []*newcomer, index int) (needed []*newcomer) {
 }
 
 func arrange(old []lang.Item, newcomers []*newcomer) (body []lang.Item) {
+	if len(newcomers) == 0 {
+		return old
+	}
 	reads := make([][]string, len(old))
 	for i, item := range old {
 		reads[i] = namesRead(item)
@@ -138,7 +141,9 @@ func arrange(old []lang.Item, newcomers []*newcomer) (body []lang.Item) {
 			}
 		}
 		var reader lang.Item
-		if at < len(old) {
+		if at < len(old) && len(group) == 0 {
+			reader = old[at]
+		} else if at < len(old) {
 			later := slices.Concat(reads[at+1:]...)
 			for _, n := range newcomers {
 				if !placed[n] {
@@ -160,9 +165,6 @@ func arrange(old []lang.Item, newcomers []*newcomer) (body []lang.Item) {
 // tuckInto moves into an if the newcomers that only one of its branches reads, and into a for those that need its turn.
 // It returns those that stay before it.
 func tuckInto(reader lang.Item, group []*newcomer, readElsewhere []string) (outside []*newcomer, changed lang.Item) {
-	if len(group) == 0 {
-		return nil, reader
-	}
 	into := func(block []lang.Item, rivals []string) []lang.Item {
 		var inside []*newcomer
 		wanted := namesRead(&lang.If{Then: block})
