@@ -82,10 +82,14 @@ func TestExamplesAreFormatted(t *testing.T) {
 }
 
 func TestFormatUndoesScrambledSpace(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for _, source := range shipped(t, "examples", "rulesets", "testdata/language") {
+	for i, source := range shipped(t, "examples", "rulesets", "testdata/language") {
 		t.Run(source.Name, func(t *testing.T) {
-			want := formatFaithfully(t, source.Text)
+			t.Parallel()
+			random := rand.New(rand.NewPCG(1, uint64(i)))
+			want, err := Format(source)
+			if err != nil {
+				t.Fatal(err)
+			}
 			if got := formatFaithfully(t, scramble(source.Text, random)); got != want {
 				t.Errorf("scrambled, it comes out as\n%s\nand otherwise as\n%s", got, want)
 			}

@@ -147,7 +147,7 @@ func TestHover(t *testing.T) {
 	e := start(t, nil)
 	const field = `power Force-Field, levels = 1..3, cost = 2 * level / Turns \*every\* blow.`
 	for text, want := range map[string]string{
-		`hero "A🦊" { power Force-Fi‸eld 2 { facet Wide } }`:   field + " / Force-Field 2 on A🦊: 7 points",
+		`hero "A🦊" { power Force-Fi‸eld 2 { facet Wide } }`:  field + " / Force-Field 2 on A🦊: 7 points",
 		`hero A { power Force-Field { facet ‸Wide } }`:       "facet Wide, cost = 3 / Wide on A: 3 points",
 		`hero A { power Force-Field { aga‸inst = Body } }`:   "power Force-Field, option against = Body",
 		`define f(u) = has(u, Force‸Field)`:                  field,
