@@ -40,7 +40,9 @@ type Appraisal struct {
 	Rate       *GoingRate `json:"going_rate"` // nil if nothing else helps in a fight
 	Findings   []Finding  `json:"purchases"`
 	Skipped    []Skip     `json:"skipped"`
-	Limits     string     `json:"limits"`
+	// Luckless are the characters whose duels always go the same way, which makes the estimates very rough.
+	Luckless []string `json:"luckless,omitempty"`
+	Limits   string   `json:"limits"`
 	// Untried counts the purchases that an interrupted ranking never came to.
 	Untried int `json:"untried,omitempty"`
 }
@@ -118,6 +120,9 @@ func (b *bench) survey(ctx context.Context, purchases []purchase) (mk market) {
 
 // fatal returns the error that ends an appraisal: a fault in the rules, or a first level that nobody can buy.
 func fatal(m measurement, first bool) error {
+	if failure, ok := errors.AsType[*runtime.TrialError](m.err); ok {
+		failure.Err = diag.All(failure.Err)[0].WithNote(diag.Pos{}, "while trying %s", m.label)
+	}
 	_, isFault := errors.AsType[*diag.Diagnostic](m.err)
 	if _, areFaults := errors.AsType[diag.List](m.err); m.err == nil || isFault || areFaults {
 		return m.err
@@ -145,7 +150,7 @@ func All(ctx context.Context, rules *runtime.Ruleset, options Options) (Appraisa
 			untried = len(purchases) - i
 			break
 		}
-		if m.bouts = slices.DeleteFunc(m.bouts, func(b bout) bool { return b.fights == 0 }); m.err != nil || len(m.bouts) > 0 {
+		if m.err != nil || len(m.bouts) > 0 {
 			measured = append(measured, m)
 		}
 		// Only a trait's first level sets the rate, so that one with many does not outvote the rest.
@@ -178,7 +183,7 @@ func (b *bench) catalogue(ctx context.Context, levels int) []purchase {
 }
 
 func (b *bench) appraisal(measured []measurement, mk market) Appraisal {
-	a := Appraisal{Seed: b.Seed, Findings: []Finding{}, Skipped: []Skip{}, Limits: limits}
+	a := Appraisal{Seed: b.Seed, Findings: []Finding{}, Skipped: []Skip{}, Luckless: b.luckless(), Limits: limits}
 	for _, t := range b.testers {
 		a.Characters = append(a.Characters, t.Name)
 	}
@@ -189,11 +194,12 @@ func (b *bench) appraisal(measured []measurement, mk market) Appraisal {
 	for _, m := range mk {
 		a.Rate.From = append(a.Rate.From, m.label)
 	}
-	for _, m := range measured {
-		if m.err != nil {
-			a.Skipped = append(a.Skipped, Skip{m.label, diag.All(m.err)[0].Message})
-		} else {
+	for i, m := range measured {
+		switch {
+		case m.err == nil:
 			a.Findings = append(a.Findings, findingOf(m, mk.without(m.purchase)))
+		case i == 0 || measured[i-1].err == nil || !m.sameThing(measured[i-1].purchase): // the next levels go without saying
+			a.Skipped = append(a.Skipped, Skip{m.label, diag.All(m.err)[0].Message})
 		}
 	}
 	return a

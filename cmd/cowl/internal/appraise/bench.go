@@ -11,6 +11,7 @@ import (
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/cast"
 	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
@@ -28,6 +29,8 @@ type bench struct {
 	testers []*tester
 	// unchanged has the twins, with nothing bought.
 	unchanged *runtime.Ruleset
+	// refunds is set if spending points is itself a loss in a fight. A buyer then gets them back, or they would count twice.
+	refunds bool
 }
 
 // A tester is a sample character, who fights their own twin.
@@ -41,7 +44,7 @@ type tester struct {
 	plain map[int]runtime.Simulation
 }
 
-// newBench picks testers from the main cast: those who lack the trait and can beat their twin, from the cheapest to the dearest.
+// newBench picks testers from the main cast: those who lack the trait, from the cheapest to the dearest.
 func newBench(ctx context.Context, rules *runtime.Ruleset, options Options, trait runtime.Declaration) (b *bench, err error) {
 	b = &bench{Options: options, rules: rules}
 	sheets, err := b.candidates(ctx, trait)
@@ -52,7 +55,7 @@ func newBench(ctx context.Context, rules *runtime.Ruleset, options Options, trai
 		b.testers = append(b.testers, &tester{Sheet: sheet, seed: options.Seed + uint64(i), plain: map[int]runtime.Simulation{},
 			buyer: fmt.Sprintf("Appraisal Buyer No%d", i), twin: fmt.Sprintf("Appraisal Twin No%d", i)})
 	}
-	if b.unchanged, err = b.stage(ctx, "", func(runtime.Sheet) string { return "" }); err != nil {
+	if b.unchanged, err = b.stage(ctx, func(*tester) string { return "" }); err != nil {
 		return nil, err
 	}
 	if len(options.On) == 0 {
@@ -60,22 +63,42 @@ func newBench(ctx context.Context, rules *runtime.Ruleset, options Options, trai
 			return nil, err
 		}
 	}
-	return b, b.learnOverspending(ctx)
+	return b, b.learnBudget(ctx)
 }
 
-// audition keeps a few testers whose duels mostly have a winner.
+// audition keeps a few testers, and if it can, only those whose duels mostly have a winner.
 func (b *bench) audition(ctx context.Context) error {
 	var failure error
-	b.testers = slices.DeleteFunc(b.testers, func(t *tester) bool {
+	var able, decisive []*tester
+	for _, t := range b.testers {
 		plain, err := b.baseline(ctx, t, glance)
-		failure = cmp.Or(failure, err)
-		return err != nil || plain.Draws.Value() > 0.5
-	})
-	if b.testers = spread(b.testers, mostTesters); len(b.testers) > 0 {
+		if failure = cmp.Or(failure, err); err != nil {
+			continue
+		}
+		if able = append(able, t); plain.Draws.Value() <= 0.5 {
+			decisive = append(decisive, t)
+		}
+	}
+	if len(decisive) > 1 {
+		able = decisive
+	}
+	if b.testers = spread(able, mostTesters); len(b.testers) > 0 {
 		return ctx.Err()
 	}
 	return cmp.Or[error](failure, diag.New(diag.Pos{}, diag.Unknown, "these rules have no sample character to try it on").
-		WithFix("declare one that lacks it, and can win a fight"))
+		WithFix("declare one that lacks it"))
+}
+
+// luckless returns the testers whose duels all had the same length and the same ending.
+func (b *bench) luckless() (names []string) {
+	always := func(side runtime.SideRecord) bool { return side.Wins.Count == glance }
+	for _, t := range b.testers {
+		plain := t.plain[glance]
+		if slices.Contains(plain.Rounds, glance) && (plain.Draws.Count == glance || slices.ContainsFunc(plain.Sides, always)) {
+			names = append(names, t.Name)
+		}
+	}
+	return names
 }
 
 func (b *bench) candidates(ctx context.Context, trait runtime.Declaration) (sheets []runtime.Sheet, err error) {
@@ -113,27 +136,37 @@ func (t *tester) gist(problem *diag.Diagnostic) string {
 	return figures.ReplaceAllString(strings.NewReplacer(t.buyer, "", t.Name, "").Replace(problem.Message), "")
 }
 
-// learnOverspending sees how these rules complain of a broken budget, by buying something that nobody can afford.
-func (b *bench) learnOverspending(ctx context.Context) error {
-	const fortune = "trait appraisal_probe { }\nappraisal_probe Appraisal Fortune { cost = 1000000 }\n"
-	rules, err := b.stage(ctx, fortune, func(runtime.Sheet) string { return "appraisal_probe Appraisal Fortune" })
+// charge returns an entry that does nothing but cost some points.
+func charge(points value.Value) string {
+	return fmt.Sprintf("appraisal_charge Appraisal Charge { appraisal_points = %s }", points.Quoted())
+}
+
+// learnBudget has the testers buy what nobody can afford. That shows how these rules complain of overspending,
+// and whether points that are left unspent help in a fight.
+func (b *bench) learnBudget(ctx context.Context) error {
+	rules, err := b.stage(ctx, func(*tester) string { return charge(value.Int(1_000_000)) })
 	if err != nil {
 		return err
 	}
 	for _, t := range b.testers {
-		sheet, _ := rules.NewGame(runtime.Options{}).Sheet(ctx, t.buyer) // failing that, overspending is a problem like any other
+		game := rules.NewGame(runtime.Options{})
+		sheet, _ := game.Sheet(ctx, t.buyer) // failing that, overspending is a problem like any other
 		for _, problem := range slices.Concat(t.Problems, sheet.Problems) {
 			t.excused = append(t.excused, t.gist(problem))
 		}
+		var broke bout
+		b.duel(ctx, game, t, glance, &broke)
+		b.refunds = b.refunds || !broke.idle || broke.err != nil ||
+			!slices.EqualFunc(sheet.Stats, t.Stats, func(x, y runtime.Stat) bool { return x.Value.Quoted() == y.Value.Quoted() })
 	}
 	return ctx.Err()
 }
 
-// stage returns rules in which there are two more of each tester, and one of those has an item more.
-func (b *bench) stage(ctx context.Context, preamble string, item func(runtime.Sheet) string) (*runtime.Ruleset, error) {
-	text := preamble
+// stage returns rules in which there are two more of each tester, and one of those has some items more.
+func (b *bench) stage(ctx context.Context, items func(*tester) string) (*runtime.Ruleset, error) {
+	text := "trait appraisal_charge { }\nappraisal_charge Appraisal Charge { option appraisal_points = 0, cost = appraisal_points }\n"
 	for _, t := range b.testers {
-		text += fmt.Sprintf("%[1]s %[2]s extends %[4]s { }\n%[1]s %[3]s extends %[4]s {\n%[5]s\n}\n", t.Noun, t.twin, t.buyer, quoted(t.Name), item(t.Sheet))
+		text += fmt.Sprintf("%[1]s %[2]s extends %[4]s { }\n%[1]s %[3]s extends %[4]s {\n%[5]s\n}\n", t.Noun, t.twin, t.buyer, quoted(t.Name), items(t))
 	}
 	rules, err := b.rules.With(ctx, runtime.Text("input", text))
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/cast"
+	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
@@ -23,31 +23,55 @@ type bout struct {
 
 var errCannotBuy = errors.New("every sample character has it already")
 
-// fight has a buyer fight their twin. A hasty one passes over what is free, and gives up if a glance shows no effect.
-func (b *bench) fight(ctx context.Context, game *runtime.Game, t *tester, fightsPerSeat int, hasty bool) bout {
-	price, err := t.pay(ctx, game)
-	result := bout{name: t.Name, price: price, err: err}
-	if err != nil || hasty && price == 0 {
-		return result
-	}
+// fight has a buyer fight their twin. A hasty one gives up if a glance shows no effect.
+func (b *bench) fight(ctx context.Context, game *runtime.Game, t *tester, fightsPerSeat int, hasty bool, result *bout) {
 	if hasty && glance < fightsPerSeat {
-		if b.duel(ctx, game, t, glance, &result); result.idle || result.err != nil {
-			return result
+		if b.duel(ctx, game, t, glance, result); result.idle || result.err != nil {
+			return
 		}
 	}
-	b.duel(ctx, game, t, fightsPerSeat, &result)
-	return result
+	b.duel(ctx, game, t, fightsPerSeat, result)
 }
 
-// pay returns what the buyer has spent, or the rule that their purchase breaks.
-func (t *tester) pay(ctx context.Context, game *runtime.Game) (price float64, err error) {
-	sheet, err := game.Sheet(ctx, t.buyer)
+// pay returns what the buyer has spent, which is none if it cannot be worked out, and any rule that their purchase breaks.
+func (t *tester) pay(ctx context.Context, rules *runtime.Ruleset, p purchase) (price value.Value, err error) {
+	if p.item(t.Sheet) == "" {
+		return price, errCannotBuy
+	}
+	sheet, err := rules.NewGame(runtime.Options{}).Sheet(ctx, t.buyer)
+	if err == nil && !sheet.Spent.IsNone() {
+		price, err = value.Sub(sheet.Spent, t.Spent)
+	}
 	for _, problem := range sheet.Problems {
 		if !slices.Contains(t.excused, t.gist(problem)) {
-			return 0, errors.New(strings.ReplaceAll(problem.Message, t.buyer, t.Name))
+			return price, errors.New(strings.ReplaceAll(problem.Message, t.buyer, t.Name))
 		}
 	}
-	return cast.Spent(sheet) - cast.Spent(t.Sheet), err
+	return price, err
+}
+
+// buy returns rules in which the testers have made a purchase, and a bout, not yet fought, for each that it concerns.
+// A hasty buyer passes over what is free.
+func (b *bench) buy(ctx context.Context, p purchase, hasty bool) (rules *runtime.Ruleset, bouts map[*tester]*bout, err error) {
+	if rules, err = b.stage(ctx, func(t *tester) string { return p.item(t.Sheet) }); err != nil {
+		return nil, nil, err
+	}
+	bouts, refunded := map[*tester]*bout{}, map[*tester]string{}
+	for _, t := range b.testers {
+		price, err := t.pay(ctx, rules, p)
+		points, _ := price.AsFloat()
+		if hasty && points == 0 && (err == nil || !price.IsNone()) {
+			continue
+		}
+		bouts[t] = &bout{name: t.Name, price: points, err: err}
+		if refund, unpriced := value.Sub(value.Int(0), price); err == nil && unpriced == nil {
+			refunded[t] = p.item(t.Sheet) + "\n" + charge(refund)
+		}
+	}
+	if b.refunds && len(refunded) > 0 {
+		rules, err = b.stage(ctx, func(t *tester) string { return refunded[t] })
+	}
+	return rules, bouts, err
 }
 
 func (b *bench) duel(ctx context.Context, game *runtime.Game, t *tester, fightsPerSeat int, result *bout) {
@@ -74,28 +98,31 @@ func alike(a, b runtime.Simulation) bool {
 
 // measure tries a purchase on every tester at once, in about so many fights in all.
 func (b *bench) measure(ctx context.Context, p purchase, fights int, hasty bool) measurement {
-	rules, err := b.stage(ctx, "", p.item)
+	rules, bouts, err := b.buy(ctx, p, hasty)
 	if err != nil {
 		return measurement{purchase: p, err: err}
 	}
-	bouts, fightsPerSeat := make([]bout, len(b.testers)), 1+(fights-1)/(seats*len(b.testers))
 	var group sync.WaitGroup
-	for i, t := range b.testers {
-		if bouts[i].err = errCannotBuy; p.item(t.Sheet) != "" {
-			group.Go(func() { bouts[i] = b.fight(ctx, rules.NewGame(runtime.Options{}), t, fightsPerSeat, hasty) })
+	for t, result := range bouts {
+		if result.err == nil {
+			group.Go(func() {
+				b.fight(ctx, rules.NewGame(runtime.Options{}), t, 1+(fights-1)/(seats*len(b.testers)), hasty, result)
+			})
 		}
 	}
 	group.Wait()
 	m := measurement{purchase: p}
-	for _, result := range bouts {
-		if result.err == nil {
-			m.bouts = append(m.bouts, result)
-		} else if m.err == nil || errors.Is(m.err, errCannotBuy) || failedInPlay(result.err) {
+	for _, t := range b.testers {
+		switch result := bouts[t]; {
+		case result == nil:
+		case result.err == nil:
+			m.bouts = append(m.bouts, *result)
+		case m.err == nil || errors.Is(m.err, errCannotBuy) || failedInPlay(result.err):
 			m.err = result.err
 		}
 	}
-	if len(m.bouts) > 0 && !failedInPlay(m.err) {
-		m.err = nil // it is enough that some can buy it
+	if someCanBuy := len(m.bouts) > 0 || len(bouts) < len(b.testers); someCanBuy && !failedInPlay(m.err) {
+		m.err = nil
 	}
 	return m
 }

@@ -37,11 +37,14 @@ func (a Appraisal) Print(p report.Printer) {
 	if len(idle) > 0 {
 		p.Line("")
 		p.In(report.Yellow).Linef("Never came into play: %s.", report.Some(idle, mostNamed))
-		p.Linef("All of %s went just the same with it as without, so its worth is unknown, not zero.", report.Count(fewest, "fight"))
+		p.Linef("Every fight (%d or more) went just the same with it as without, so its worth is unknown, not zero.", fewest)
 		p.Line("It may be for use outside a duel, or need a move that the rules' tactics never choose.")
 	}
 	a.printSkipped(p)
-	p.Line("")
+	if p.Line(""); len(a.Luckless) > 0 {
+		p.In(report.Yellow).Linef("Luck plays no part in the duels of %s. An edge decides all of them or none, so these figures are very rough.",
+			strings.Join(a.Luckless, ", "))
+	}
 	p.In(report.Dim).Line(limits)
 }
 
@@ -50,7 +53,7 @@ func (a Appraisal) printSkipped(p report.Printer) {
 		p.Line("")
 	}
 	for _, skip := range a.Skipped[:min(len(a.Skipped), mostNamed)] {
-		p.Linef("Not tried: %s, since %s.", skip.Name, skip.Why)
+		p.Linef("Not tried: %s (%s).", skip.Name, skip.Why)
 	}
 	if more := len(a.Skipped) - mostNamed; more > 0 {
 		p.Linef("Not tried: %d more, which --json lists.", more)
@@ -86,7 +89,7 @@ func (f Finding) cells() []string {
 func (r *GoingRate) print(p report.Printer) {
 	if r == nil {
 		p.Line("Nothing else with a price was seen to help in a fight, so wins cannot be turned into points.")
-		p.Line("More fights (-n) may show something that does.")
+		p.Line("More fights (-n) or other characters (--on) may show something that does.")
 		return
 	}
 	p.Linef("Going rate: 1 point beats a twin %s of the time (the middle half of purchases: %s to %s).",

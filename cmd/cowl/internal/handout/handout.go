@@ -23,7 +23,7 @@ type page struct {
 	Problems          []string
 }
 
-type field struct{ Name, Value, Base, Cost string }
+type field struct{ Name, Value, Hint, Base, Cost string }
 
 // A group is the entries of one noun.
 type group struct {
@@ -36,8 +36,8 @@ type entry struct {
 	Inside                    []entry
 }
 
-// longestFigure is the most characters that fit in a tile.
-const longestFigure = 8
+// The most characters that fit in a tile: of a value, and of a hint such as its unit.
+const longestFigure, longestHint = 8, 24
 
 func pageOf(sheet runtime.Sheet, game string) page {
 	p := page{Name: sheet.Name, Kind: joined(" · ", title(sheet.Noun), game), About: sheet.About, Groups: groupsOf(sheet.Entries)}
@@ -63,6 +63,9 @@ func pageOf(sheet runtime.Sheet, game string) page {
 
 func fieldOf(stat runtime.Stat) field {
 	f := field{Name: title(stat.Name), Value: shown(stat.Value), Cost: price(stat.Cost)}
+	if len(stat.About) <= longestHint {
+		f.Hint = strings.TrimSuffix(stat.About, ".")
+	}
 	if stat.Kind == "stat" && !value.Equal(stat.Value, stat.Base) {
 		f.Base = shown(stat.Base)
 	}

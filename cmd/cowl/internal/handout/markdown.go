@@ -19,7 +19,7 @@ func Markdown(sheet runtime.Sheet, game string) string {
 	if fields := slices.Concat(p.Figures, p.Details); len(fields) > 0 {
 		out.linef("\n| Stat | Value | Cost |\n|---|---|--:|")
 		for _, f := range fields {
-			out.row(f.Name, f.Value+aside("base ", f.Base), f.Cost)
+			out.row(f.Name+aside("", f.Hint), f.Value+aside("base ", f.Base), f.Cost)
 		}
 	}
 	out.tracks(p.Tracks)

@@ -103,7 +103,7 @@ func (w Writer) add(kept []lang.Item, item lang.Item) []lang.Item {
 }
 
 var (
-	luaFunction = regexp.MustCompile(`(?m)^\s*function\s+(\w+)`)
+	luaFunction = regexp.MustCompile(`(?m)(?:^|\bend\b)\s*function\s+(\w+)`)
 	// sharedNames maps the nouns that share one set of names to one of them.
 	sharedNames = strings.NewReplacer("define", "action", "trait", "unit")
 )
@@ -126,12 +126,21 @@ func subjectOf(item lang.Item) string {
 			return name(item.Keyword, item.Target.Text) + squeezed(item.When.Source())
 		}
 		return name(item.Keyword, item.Target.Text)
-	case *lang.Eval:
-		if block, ok := item.Expr.(*lang.Lua); ok {
-			return squeezed(strings.Join(luaFunction.FindAllString(block.Body, -1), ","))
+	}
+	return strings.Join(luaFunctions(item), ",")
+}
+
+// luaFunctions returns the names that an item defines, if it is a Lua block.
+func luaFunctions(item lang.Item) (names []string) {
+	if eval, ok := item.(*lang.Eval); ok {
+		if block, ok := eval.Expr.(*lang.Lua); ok {
+			for _, match := range luaFunction.FindAllStringSubmatch(block.Body, -1) {
+				names = append(names, match[1])
+			}
 		}
 	}
-	return ""
+	slices.Sort(names)
+	return names
 }
 
 // moved returns an item's text, with a table's file named from the layer's folder.

@@ -1,0 +1,64 @@
+package command
+
+import (
+	"io/fs"
+	"path"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/spf13/pflag"
+
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/starter"
+	"github.com/cowl-lang/cowl/rulesets"
+)
+
+// mustRun runs a command under some layers, and fails with what it said.
+func mustRun(t *testing.T, c Command, layers []string, words ...string) {
+	t.Helper()
+	var said strings.Builder
+	s := &Session{Out: report.NewPrinter(&said, false), Err: report.NewPrinter(&said, false), Rules: Rules{Layers: layers}}
+	flags := pflag.NewFlagSet(c.Name, pflag.ContinueOnError)
+	run := c.Setup(flags)
+	err := flags.Parse(words)
+	if err == nil {
+		words, err = c.Arguments(flags.Args())
+	}
+	if err == nil {
+		err = run(t.Context(), s, words)
+	}
+	if err != nil {
+		t.Fatalf("%s %q: %v\n%s", c.Name, words, err, said.String())
+	}
+}
+
+func TestEveryStarterPassesCheckAndTest(t *testing.T) {
+	files, _ := fs.Glob(rulesets.Library(), "*/starters/*.starter")
+	if len(files) < 2*len(BuiltIn()) {
+		t.Fatalf("there are only these starters: %v", files)
+	}
+	for _, file := range append(files, defaultRuleset+"/"+starter.WholeGame) {
+		game, _, _ := strings.Cut(file, "/")
+		t.Run(file, func(t *testing.T) {
+			t.Parallel()
+			for _, name := range []string{"Zoë O'Hara 7", `3-D "Ace" {Man} \ #1`, "if", "Showdown"} {
+				out := filepath.Join(t.TempDir(), "made.cowl")
+				mustRun(t, newCommand, []string{game}, "--out", out, strings.TrimSuffix(path.Base(file), ".starter"), name)
+				mustRun(t, check, nil, "--strict", out)
+				mustRun(t, test, nil, out)
+			}
+		})
+	}
+}
+
+func TestEveryExportPassesItsTests(t *testing.T) {
+	for _, game := range BuiltIn() {
+		t.Run(game, func(t *testing.T) {
+			t.Parallel()
+			folder := filepath.Join(t.TempDir(), "my copy")
+			mustRun(t, export, nil, game, folder)
+			mustRun(t, test, nil, folder)
+		})
+	}
+}
