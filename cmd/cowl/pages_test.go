@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -15,7 +16,9 @@ import (
 
 const repository = "../.."
 
-// TestPages runs the console blocks of every Markdown page, in a folder that has a copy of examples.
+var hasExamples = regexp.MustCompile("(?m)^(```(console|cowl|go)|cowl .*)$")
+
+// TestPages runs the examples on every Markdown page, in a folder that has a copy of examples and rulesets.
 // A page inside examples runs in its own folder there. With -update, the pages are given the real output.
 func TestPages(t *testing.T) {
 	found := 0
@@ -29,7 +32,7 @@ func TestPages(t *testing.T) {
 			return nil
 		}
 		page, err := os.ReadFile(filepath.Join(repository, name))
-		if strings.Contains(string(page), "```console") {
+		if hasExamples.Match(page) {
 			found++
 			t.Run(name, func(t *testing.T) { checkPage(t, name, string(page)) })
 		}
@@ -43,13 +46,15 @@ func TestPages(t *testing.T) {
 func checkPage(t *testing.T, name, page string) {
 	t.Parallel()
 	folder := t.TempDir()
-	if err := os.CopyFS(filepath.Join(folder, "examples"), os.DirFS(examples)); err != nil {
-		t.Fatal(err)
+	for _, part := range []string{"examples", "rulesets"} {
+		if err := os.CopyFS(filepath.Join(folder, part), os.DirFS(filepath.Join(repository, part))); err != nil {
+			t.Fatal(err)
+		}
 	}
 	if strings.HasPrefix(name, "examples/") {
 		folder = filepath.Join(folder, path.Dir(name))
 	}
-	result, err := transcript.Run(t.Context(), page, folder)
+	result, err := transcript.Run(t.Context(), page, folder, goExamples(t)...)
 	switch {
 	case err != nil || result.Commands == 0:
 		t.Fatalf("ran %d commands, and met the error %v", result.Commands, err)
@@ -62,4 +67,19 @@ func checkPage(t *testing.T, name, page string) {
 	for _, m := range result.Mismatches {
 		t.Errorf("%s:%d: $ %s\nthe page shows\n%s\nbut it prints\n%s\nTo refresh it: go test ./cmd/cowl -run TestPages -update", name, m.Line, m.Command, m.Shown, m.Got)
 	}
+}
+
+// goExamples returns the compiled code that a page may quote.
+func goExamples(t *testing.T) (sources []string) {
+	for _, pattern := range []string{"*/example_test.go", "examples/*/*.go"} {
+		names, _ := filepath.Glob(filepath.Join(repository, pattern)) // the patterns are sound
+		for _, name := range names {
+			source, err := os.ReadFile(name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			sources = append(sources, string(source))
+		}
+	}
+	return sources
 }

@@ -2,7 +2,10 @@
 
 package transcript
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestRun(t *testing.T) {
 	for name, c := range map[string]struct{ block, fresh string }{
@@ -25,6 +28,38 @@ func TestRun(t *testing.T) {
 			got, err := Run(t.Context(), page(c.block), t.TempDir())
 			if err != nil || got.Commands == 0 || got.Fresh != want || len(got.Mismatches) != mismatches {
 				t.Errorf("got %+v and %v, want the page\n%s", got, err, want)
+			}
+		})
+	}
+}
+
+// In these pages, ~~~ is a fence.
+func TestOtherBlocks(t *testing.T) {
+	const prompting = `$ printf 'cowl> '; while read -r x; do printf 'got %s\ncowl> ' "$x"; done`
+	for name, c := range map[string]struct{ page, wrong, right, err string }{
+		"files":          {page: "~~~text file=a/b\n1\n~~~\n~~~text append=a/b\n2\n~~~\n~~~console\n$ cat a/b\n1\n2\n~~~\n"},
+		"a stray file":   {page: "~~~text file=../b\n~~~\n", err: "inside the page's folder"},
+		"a prompt":       {page: "~~~console\n" + prompting + "\ncowl> a\ngot a\n~~~\n~~~console\ncowl> b\ngot c\n~~~\n", wrong: "got c", right: "got b"},
+		"no prompt":      {page: "~~~console\ncowl> 1\n~~~\n", err: "no prompt"},
+		"values":         {page: "~~~cowl\nx = 2\n~~~\n~~~cowl\nx  # → 2\nx * 2  # → 5\n~~~\n", wrong: "→ 5", right: "→ 4"},
+		"a new game":     {page: "~~~cowl\nx = 2\n~~~\n<!-- rules: -->\n~~~cowl\nx\n~~~\n", err: "line 5"},
+		"a failed test":  {page: "~~~cowl\ntest \"t\" { expect 1 == 2 }\n~~~\n", err: "1 == 2"},
+		"a passed test":  {page: "~~~cowl\ndefine f(n) = n\nf(1)\ntest \"t\" { expect f(1) == 1 }\n~~~\n"},
+		"a faulty layer": {page: "~~~cowl\nuse pool25d6\ndefine f(n) = nonesuch\n~~~\n", err: "nonesuch"},
+		"a failed sh":    {page: "~~~sh\ncowl () { return 3; }; cowl\n~~~\n", err: "[exit 3]"},
+		"an excerpt":     {page: "~~~go\na()\n// …\n  c()\n~~~\n"},
+		"made-up Go":     {page: "~~~go\na()\nc()\n~~~\n", err: "not an excerpt"},
+		"an open block":  {page: "~~~cowl\n1\n", err: "never closed"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			page := strings.ReplaceAll(c.page, "~~~", "```")
+			got, err := Run(t.Context(), page, t.TempDir(), "{\n\ta()\n\tb()\n\tc()\n}\n")
+			if c.err != "" {
+				if err == nil || !strings.Contains(err.Error(), c.err) {
+					t.Errorf("got %v, want an error with %q", err, c.err)
+				}
+			} else if err != nil || got.Commands == 0 || got.Fresh != strings.Replace(page, c.wrong, c.right, 1) || (len(got.Mismatches) > 0) != (c.wrong != "") {
+				t.Errorf("got %+v and %v", got, err)
 			}
 		})
 	}
