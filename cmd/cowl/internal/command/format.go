@@ -23,7 +23,7 @@ var format = Command{
 	Name: "fmt", Args: "[PATH...]", In: CLI,
 	Short: "Tidy the layout of rules",
 	Long: `Tidy the indents, spacing and tables of rules, and name each file that changes.
-Each PATH is a file, or a folder of .cowl files. With none, or with -, standard input is tidied to standard output.
+Each PATH is a .cowl file, or a folder of them. With none, or with -, standard input is tidied to standard output.
 A file keeps its encoding and line endings, and one with a syntax error is left as it is.`,
 	Example: `cowl fmt house.cowl
 cowl fmt --check examples`,
@@ -70,13 +70,17 @@ func (o *formatOptions) run(ctx context.Context, s *Session, paths []string) (fa
 	return failure
 }
 
-// ruleFiles returns a file itself, or the .cowl files of a folder that are not hidden.
+// ruleFiles returns a .cowl file itself, or the .cowl files of a folder that are not hidden.
 func ruleFiles(path string) (files []string, err error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, fileError(path, "read", err)
 	}
 	if !info.IsDir() {
+		// Some tables and notes parse as rules, and cowl fmt * would turn their 1,200 into 1, 200.
+		if !isCowlFile(path) {
+			return nil, diag.New(diag.Pos{}, diag.File, "%s is not a .cowl file, so it is left as it is", path)
+		}
 		return []string{path}, nil
 	}
 	err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -87,7 +91,7 @@ func ruleFiles(path string) (files []string, err error) {
 			return fileError(file, "read", err)
 		case hidden && entry.IsDir():
 			return fs.SkipDir
-		case !hidden && !entry.IsDir() && strings.EqualFold(filepath.Ext(name), ".cowl"):
+		case !hidden && !entry.IsDir() && isCowlFile(name):
 			files = append(files, file)
 		}
 		return nil
@@ -97,6 +101,8 @@ func ruleFiles(path string) (files []string, err error) {
 	}
 	return files, err
 }
+
+func isCowlFile(name string) bool { return strings.EqualFold(filepath.Ext(name), ".cowl") }
 
 func (o *formatOptions) formatInput(s *Session) error {
 	data, err := io.ReadAll(io.LimitReader(os.Stdin, int64(limit.Limits{}.OrDefaults().FileBytes)+1))
