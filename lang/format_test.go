@@ -73,8 +73,8 @@ func TestFormatRefusesWhatDoesNotParse(t *testing.T) {
 	}
 }
 
-func TestExamplesAreFormatted(t *testing.T) {
-	for _, source := range shipped(t, "examples") {
+func TestShippedRulesAreFormatted(t *testing.T) {
+	for _, source := range shipped(t, "examples", "rulesets") {
 		if formatFaithfully(t, source.Text) != source.Text {
 			t.Errorf("%s changes; run cowl fmt on it", source.Name)
 		}
