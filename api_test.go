@@ -137,8 +137,8 @@ func typeLines(spec *ast.TypeSpec) []string {
 func memberLines(head string, members *ast.FieldList) []string {
 	lines := []string{head}
 	for _, member := range members.List {
-		if len(member.Names) == 0 {
-			lines = append(lines, head+", embedded "+typeText(member.Type))
+		if embedded := typeText(member.Type); len(member.Names) == 0 && token.IsExported(embedded[strings.LastIndexAny(embedded, "*.")+1:]) {
+			lines = append(lines, head+", embedded "+embedded)
 		}
 		for _, name := range member.Names {
 			if name.IsExported() {

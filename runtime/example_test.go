@@ -2,9 +2,11 @@ package runtime_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"log"
 	"strings"
+	"testing/fstest"
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
@@ -74,6 +76,21 @@ func ExampleLoader_limits() {
 	// Output: limit
 }
 
+func ExampleFS() {
+	ctx := context.Background()
+	files := fstest.MapFS{
+		"shop/rules.cowl": {Data: []byte(`table price from "prices.csv"`)},
+		"shop/prices.csv": {Data: []byte("item,coins\nAxe,12\n")},
+	}
+	rules, err := runtime.Loader{}.Load(ctx, runtime.FS(files, "shop"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	result, err := rules.NewGame(runtime.Options{}).Eval(ctx, `price["Axe"]`)
+	fmt.Println(result.Value, err)
+	// Output: 12 <nil>
+}
+
 func ExampleFunction() {
 	ctx := context.Background()
 	shout := runtime.Function{
@@ -105,6 +122,30 @@ func ExampleOptions_ask() {
 	// Output:
 	// Ada is asked: Which blade?
 	// sabre <nil>
+}
+
+func ExampleOptions_dice() {
+	game := newDuel(runtime.Options{Dice: func(_, high int64) (int64, error) { return high, nil }})
+	result, err := game.Eval(context.Background(), "2d6 + d20")
+	fmt.Println(result.Value, err)
+	// Output: 32 <nil>
+}
+
+func ExampleGame_Eval() {
+	result, err := newDuel(runtime.Options{}).Eval(context.Background(), "[Ada, Ada.Skill, 7 / 2]")
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, item := range result.Value.Go().([]any) {
+		fmt.Printf("%T %v\n", item, item)
+	}
+	encoded, err := json.Marshal(result.Value)
+	fmt.Println(string(encoded), err)
+	// Output:
+	// string Ada
+	// int64 2
+	// *big.Rat 7/2
+	// ["Ada",2,"7/2"] <nil>
 }
 
 func ExampleRuleset_With() {

@@ -294,8 +294,9 @@ func (g *Game) keepVariables(code *bind.Code, locals []value.Value) {
 	}
 }
 
-// Call calls an action, a define, a unit's sheet or an ordinary built-in. A text serves for a unit's name.
-// Named arguments pin an action's steps.
+// Call calls an action, a define, a unit's sheet or an ordinary built-in. Named arguments pin an action's steps.
+// Pass a unit by its name, as a text: a value that holds one is good only in the game that gave it, until that game's
+// rules change or it is restored.
 func (g *Game) Call(ctx context.Context, name string, args []value.Value, named map[string]value.Value) (Result, error) {
 	callee, fault := g.rules.bound.Callee(&lang.Name{Text: name})
 	if builtIn, ok := callee.(*bind.BuiltIn); ok && !builtIn.TakesValues() {
