@@ -71,6 +71,9 @@ func (r *reader) rules(ctx context.Context, b block) (fresh string, err error) {
 }
 
 func (r *reader) loadAlone(ctx context.Context, text string) error {
+	if strings.Contains(text, arrow) {
+		return errors.New("a block with a use line is only loaded, so the values that it shows would go unchecked")
+	}
 	path := filepath.Join(r.folder, "this-block.cowl")
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		return err

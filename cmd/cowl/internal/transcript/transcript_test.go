@@ -37,19 +37,20 @@ func TestRun(t *testing.T) {
 func TestOtherBlocks(t *testing.T) {
 	const prompting = `$ printf 'cowl> '; while read -r x; do printf 'got %s\ncowl> ' "$x"; done`
 	for name, c := range map[string]struct{ page, wrong, right, err string }{
-		"files":          {page: "~~~text file=a/b\n1\n~~~\n~~~text append=a/b\n2\n~~~\n~~~console\n$ cat a/b\n1\n2\n~~~\n"},
-		"a stray file":   {page: "~~~text file=../b\n~~~\n", err: "inside the page's folder"},
-		"a prompt":       {page: "~~~console\n" + prompting + "\ncowl> a\ngot a\n~~~\n~~~console\ncowl> b\ngot c\n~~~\n", wrong: "got c", right: "got b"},
-		"no prompt":      {page: "~~~console\ncowl> 1\n~~~\n", err: "no prompt"},
-		"values":         {page: "~~~cowl\nx = 2\n~~~\n~~~cowl\nx  # → 2\nx * 2  # → 5\n~~~\n", wrong: "→ 5", right: "→ 4"},
-		"a new game":     {page: "~~~cowl\nx = 2\n~~~\n<!-- rules: -->\n~~~cowl\nx\n~~~\n", err: "line 5"},
-		"a failed test":  {page: "~~~cowl\ntest \"t\" { expect 1 == 2 }\n~~~\n", err: "1 == 2"},
-		"a passed test":  {page: "~~~cowl\ndefine f(n) = n\nf(1)\ntest \"t\" { expect f(1) == 1 }\n~~~\n"},
-		"a faulty layer": {page: "~~~cowl\nuse pool25d6\ndefine f(n) = nonesuch\n~~~\n", err: "nonesuch"},
-		"a failed sh":    {page: "~~~sh\ncowl () { return 3; }; cowl\n~~~\n", err: "[exit 3]"},
-		"an excerpt":     {page: "~~~go\na()\n// …\n  c()\n~~~\n"},
-		"made-up Go":     {page: "~~~go\na()\nc()\n~~~\n", err: "not an excerpt"},
-		"an open block":  {page: "~~~cowl\n1\n", err: "never closed"},
+		"files":           {page: "~~~text file=a/b\n1\n~~~\n~~~text append=a/b\n2\n~~~\n~~~console\n$ cat a/b\n1\n2\n~~~\n"},
+		"a stray file":    {page: "~~~text file=../b\n~~~\n", err: "inside the page's folder"},
+		"a prompt":        {page: "~~~console\n" + prompting + "\ncowl> a\ngot a\n~~~\n~~~console\ncowl> b\ngot c\n~~~\n", wrong: "got c", right: "got b"},
+		"no prompt":       {page: "~~~console\ncowl> 1\n~~~\n", err: "no prompt"},
+		"values":          {page: "~~~cowl\nx = 2\n~~~\n~~~cowl\nx  # → 2\nx * 2  # → 5\n~~~\n", wrong: "→ 5", right: "→ 4"},
+		"a new game":      {page: "~~~cowl\nx = 2\n~~~\n<!-- rules: -->\n~~~cowl\nx\n~~~\n", err: "line 5"},
+		"a failed test":   {page: "~~~cowl\ntest \"t\" { expect 1 == 2 }\n~~~\n", err: "1 == 2"},
+		"a passed test":   {page: "~~~cowl\ndefine f(n) = n\nf(1)\ntest \"t\" { expect f(1) == 1 }\n~~~\n"},
+		"a faulty layer":  {page: "~~~cowl\nuse pool25d6\ndefine f(n) = nonesuch\n~~~\n", err: "nonesuch"},
+		"a layer's value": {page: "~~~cowl\nuse pool25d6\nsetting n = 1  # → 2\n~~~\n", err: "unchecked"},
+		"a failed sh":     {page: "~~~sh\ncowl () { return 3; }; cowl\n~~~\n", err: "[exit 3]"},
+		"an excerpt":      {page: "~~~go\na()\n// …\n  c()\n~~~\n"},
+		"made-up Go":      {page: "~~~go\na()\nc()\n~~~\n", err: "not an excerpt"},
+		"an open block":   {page: "~~~cowl\n1\n", err: "never closed"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			page := strings.ReplaceAll(c.page, "~~~", "```")
