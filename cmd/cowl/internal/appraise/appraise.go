@@ -22,6 +22,8 @@ const (
 	levelsOfOne, levelsOfAll = 10, 3
 	// enoughToCompare is how many helpful purchases settle the going rate for one trait.
 	enoughToCompare = 12
+	// fewestToCompare is how many it takes for a firm verdict.
+	fewestToCompare = 3
 )
 
 // Options say how to appraise.
@@ -49,7 +51,7 @@ type Appraisal struct {
 
 // A GoingRate is how often one point, spent on something that helps, beats a twin who has not spent it.
 type GoingRate struct {
-	Wins float64 `json:"wins"`
+	Wins float64 `json:"win_rate"`
 	// Low and High bound the middle half of the purchases.
 	Low  float64  `json:"lower_quartile"`
 	High float64  `json:"upper_quartile"`
@@ -61,9 +63,10 @@ type Finding struct {
 	Name   string             `json:"name"`
 	Noun   string             `json:"noun"`
 	Cost   float64            `json:"cost"`
-	Fights int                `json:"fights"`
-	Wins   estimate.Estimate  `json:"wins"`
-	WinsOf map[string]float64 `json:"wins_by_character"`
+	Fights int                `json:"trials"`
+	Wins   estimate.Estimate  `json:"win_rate"`
+	WinsOf map[string]float64 `json:"win_rate_by_character"`
+	Draws  float64            `json:"draw_rate"`
 	Worth  *estimate.Estimate `json:"worth"` // nil if it never came into play, or there is no going rate
 	// OffScale says that it won or lost nearly every fight, so that its worth may be far greater or less.
 	OffScale bool   `json:"off_scale"`
@@ -87,35 +90,56 @@ func One(ctx context.Context, rules *runtime.Ruleset, text string, options Optio
 	if err != nil {
 		return Appraisal{}, err
 	}
-	levels := wanted.purchases(ctx, rules, levelsOfOne)
+	levels, open := wanted.purchases(ctx, rules, levelsOfOne)
+	if open {
+		levels = b.levelsInPlay(ctx, levels)
+	}
 	var measured []measurement
 	for i, p := range levels {
 		b.Progress(p.label, i, len(levels))
-		m := b.measure(ctx, p, b.Fights, false)
+		m := b.measure(ctx, p, b.Fights, nil)
 		if err := cmp.Or(ctx.Err(), fatal(m, i == 0)); err != nil {
 			return Appraisal{}, err
 		}
 		measured = append(measured, m)
 	}
 	if !slices.ContainsFunc(measured, func(m measurement) bool { return !m.idle() }) {
-		return b.appraisal(measured, nil), nil
+		return b.appraisal(measured, nil, false), nil
 	}
 	others := slices.DeleteFunc(b.catalogue(ctx, 1), levels[0].sameThing)
-	return b.appraisal(measured, b.survey(ctx, others)), nil
+	mk, sampled := b.survey(ctx, others)
+	return b.appraisal(measured, mk, sampled), nil
+}
+
+// levelsInPlay returns a few levels of an open trait, from the lowest that is seen to come into play, or else from the first.
+// A weak attack is never chosen by someone who has a better one.
+func (b *bench) levelsInPlay(ctx context.Context, levels []purchase) []purchase {
+	for i, p := range levels {
+		b.Progress(p.label, 0, len(levels))
+		m := b.measure(ctx, p, seats*glance.fights*len(b.testers), nil)
+		if m.err != nil {
+			break
+		}
+		if !m.idle() {
+			return levels[i:min(i+levelsOfAll, len(levels))]
+		}
+	}
+	return levels[:levelsOfAll]
 }
 
 // survey tries purchases until enough of them have helped to settle the going rate, or it is interrupted.
-func (b *bench) survey(ctx context.Context, purchases []purchase) (mk market) {
+// sampled says that some were left untried.
+func (b *bench) survey(ctx context.Context, purchases []purchase) (mk market, sampled bool) {
 	for i, p := range purchases {
 		if len(mk) >= enoughToCompare || ctx.Err() != nil {
-			break
+			return mk, true
 		}
 		b.Progress(p.label+" for the going rate", max(i*enoughToCompare, len(mk)*len(purchases)), enoughToCompare*len(purchases))
-		if m := b.measure(ctx, p, b.Fights/2, true); m.helps() && ctx.Err() == nil {
+		if m := b.measure(ctx, p, b.Fights/2, measurement.settledOrUseless); m.helps() && ctx.Err() == nil {
 			mk = append(mk, m)
 		}
 	}
-	return mk
+	return mk, false
 }
 
 // fatal returns the error that ends an appraisal: a fault in the rules, or a first level that nobody can buy.
@@ -145,7 +169,7 @@ func All(ctx context.Context, rules *runtime.Ruleset, options Options) (Appraisa
 	purchases, untried := b.catalogue(ctx, levelsOfAll), 0
 	for i, p := range purchases {
 		b.Progress(p.label, i, len(purchases))
-		m := b.measure(ctx, p, b.Fights, true)
+		m := b.measure(ctx, p, b.Fights, measurement.settled)
 		if ctx.Err() != nil {
 			untried = len(purchases) - i
 			break
@@ -158,7 +182,7 @@ func All(ctx context.Context, rules *runtime.Ruleset, options Options) (Appraisa
 			mk = append(mk, m)
 		}
 	}
-	a := b.appraisal(measured, mk)
+	a := b.appraisal(measured, mk, untried > 0)
 	a.Untried = untried
 	slices.SortStableFunc(a.Findings, func(x, y Finding) int { return cmp.Compare(y.value(), x.value()) })
 	return a, nil
@@ -177,12 +201,13 @@ func (b *bench) catalogue(ctx context.Context, levels int) []purchase {
 	purchases, all := statPurchases(b.testers[0].Sheet), traits(b.rules)
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 	for _, trait := range all {
-		purchases = append(purchases, order{trait: trait}.purchases(ctx, b.rules, levels)...)
+		some, _ := order{trait: trait}.purchases(ctx, b.rules, levels)
+		purchases = append(purchases, some...)
 	}
 	return purchases
 }
 
-func (b *bench) appraisal(measured []measurement, mk market) Appraisal {
+func (b *bench) appraisal(measured []measurement, mk market, sampled bool) Appraisal {
 	a := Appraisal{Seed: b.Seed, Findings: []Finding{}, Skipped: []Skip{}, Luckless: b.luckless(), Limits: limits}
 	for _, t := range b.testers {
 		a.Characters = append(a.Characters, t.Name)
@@ -197,7 +222,7 @@ func (b *bench) appraisal(measured []measurement, mk market) Appraisal {
 	for i, m := range measured {
 		switch {
 		case m.err == nil:
-			a.Findings = append(a.Findings, findingOf(m, mk.without(m.purchase)))
+			a.Findings = append(a.Findings, findingOf(m, mk.without(m.purchase), sampled))
 		case i == 0 || measured[i-1].err == nil || !m.sameThing(measured[i-1].purchase): // the next levels go without saying
 			a.Skipped = append(a.Skipped, Skip{m.label, diag.All(m.err)[0].Message})
 		}
@@ -205,12 +230,13 @@ func (b *bench) appraisal(measured []measurement, mk market) Appraisal {
 	return a
 }
 
-func findingOf(m measurement, mk market) Finding {
+func findingOf(m measurement, mk market, sampled bool) Finding {
 	wins := estimate.Around(m.score())
 	wins.Low, wins.High = max(wins.Low, 0), min(wins.High, 1)
 	f := Finding{Name: m.label, Noun: m.noun, Cost: m.price(), Fights: m.fights(), Wins: wins, WinsOf: map[string]float64{}}
+	f.Draws = m.mean(func(b bout) float64 { return float64(b.draws) / float64(b.fights) })
 	for _, b := range m.bouts {
-		f.WinsOf[b.name] = b.score
+		f.WinsOf[b.name] = b.score()
 	}
 	switch f.OffScale = wins.High > lopsided || wins.Low < 1-lopsided; {
 	case m.idle():
@@ -218,8 +244,22 @@ func findingOf(m measurement, mk market) Finding {
 	case len(mk) == 0:
 		f.Verdict = NoRate
 	default:
-		f.Worth = new(mk.worth(m))
+		f.Worth = new(mk.worth(m, sampled))
 		f.Verdict = verdictOn(f.Cost, *f.Worth, f.OffScale)
+		f.hedge(len(mk) < fewestToCompare)
 	}
 	return f
+}
+
+// stalemated reports whether it mostly drew. That hides any edge which is too small to break the tie.
+func (f Finding) stalemated() bool { return f.Draws > 0.5 }
+
+// hedge weakens a verdict that rests on stalemates, or on a rate from few purchases.
+func (f *Finding) hedge(thinRate bool) {
+	switch {
+	case f.stalemated() && f.Verdict != Bargain:
+		f.Verdict = Unclear
+	case thinRate && (f.Verdict == Bargain || f.Verdict == RipOff):
+		f.Verdict = perhaps + f.Verdict
+	}
 }

@@ -15,18 +15,19 @@ import (
 	"github.com/cowl-lang/cowl/runtime"
 )
 
-const (
-	// mostTesters is how many sample characters are used, unless the user names them.
-	mostTesters = 4
-	// glance is how many fights on each side show whether a purchase does anything, before the rest are spent on it.
-	glance = 16
-)
+// mostTesters is how many sample characters are used, unless the user names them.
+const mostTesters = 4
+
+// glance shows whether a purchase does anything, before more fights are spent on it.
+var glance = batch{fights: 16}
 
 // A bench is the sample characters that purchases are tried on.
 type bench struct {
 	Options
 	rules   *runtime.Ruleset
 	testers []*tester
+	// chargeable is the rules with chargeDeclaration.
+	chargeable *runtime.Ruleset
 	// unchanged has the twins, with nothing bought.
 	unchanged *runtime.Ruleset
 	// refunds is set if spending points is itself a loss in a fight. A buyer then gets them back, or they would count twice.
@@ -40,8 +41,8 @@ type tester struct {
 	seed        uint64
 	// excused are the problems that do not count against a purchase: the sheet's own, and spending too much.
 	excused []string
-	// plain is how the twins' fights go when nothing is bought, by the number of fights.
-	plain map[int]runtime.Simulation
+	// plain is how the twins' fights go when nothing is bought.
+	plain map[batch]runtime.Simulation
 }
 
 // newBench picks testers from the main cast: those who lack the trait, from the cheapest to the dearest.
@@ -51,8 +52,12 @@ func newBench(ctx context.Context, rules *runtime.Ruleset, options Options, trai
 	if err != nil {
 		return nil, err
 	}
+	// Declared just once, as a layer that has only sheets is far quicker to add.
+	if b.chargeable, err = rules.With(ctx, runtime.Text("input", chargeDeclaration)); err != nil {
+		return nil, err
+	}
 	for i, sheet := range sheets {
-		b.testers = append(b.testers, &tester{Sheet: sheet, seed: options.Seed + uint64(i), plain: map[int]runtime.Simulation{},
+		b.testers = append(b.testers, &tester{Sheet: sheet, seed: options.Seed + uint64(i)<<32, plain: map[batch]runtime.Simulation{},
 			buyer: fmt.Sprintf("Appraisal Buyer No%d", i), twin: fmt.Sprintf("Appraisal Twin No%d", i)})
 	}
 	if b.unchanged, err = b.stage(ctx, func(*tester) string { return "" }); err != nil {
@@ -91,10 +96,10 @@ func (b *bench) audition(ctx context.Context) error {
 
 // luckless returns the testers whose duels all had the same length and the same ending.
 func (b *bench) luckless() (names []string) {
-	always := func(side runtime.SideRecord) bool { return side.Wins.Count == glance }
+	always := func(side runtime.SideRecord) bool { return side.Wins.Count == glance.fights }
 	for _, t := range b.testers {
 		plain := t.plain[glance]
-		if slices.Contains(plain.Rounds, glance) && (plain.Draws.Count == glance || slices.ContainsFunc(plain.Sides, always)) {
+		if slices.Contains(plain.Rounds, glance.fights) && (plain.Draws.Count == glance.fights || slices.ContainsFunc(plain.Sides, always)) {
 			names = append(names, t.Name)
 		}
 	}
@@ -136,6 +141,9 @@ func (t *tester) gist(problem *diag.Diagnostic) string {
 	return figures.ReplaceAllString(strings.NewReplacer(t.buyer, "", t.Name, "").Replace(problem.Message), "")
 }
 
+const chargeDeclaration = `trait appraisal_charge { }
+appraisal_charge Appraisal Charge { option appraisal_points = 0, cost = appraisal_points }`
+
 // charge returns an entry that does nothing but cost some points.
 func charge(points value.Value) string {
 	return fmt.Sprintf("appraisal_charge Appraisal Charge { appraisal_points = %s }", points.Quoted())
@@ -149,14 +157,13 @@ func (b *bench) learnBudget(ctx context.Context) error {
 		return err
 	}
 	for _, t := range b.testers {
-		game := rules.NewGame(runtime.Options{})
-		sheet, _ := game.Sheet(ctx, t.buyer) // failing that, overspending is a problem like any other
+		sheet, _ := rules.NewGame(runtime.Options{}).Sheet(ctx, t.buyer) // failing that, overspending is a problem like any other
 		for _, problem := range slices.Concat(t.Problems, sheet.Problems) {
 			t.excused = append(t.excused, t.gist(problem))
 		}
 		var broke bout
-		b.duel(ctx, game, t, glance, &broke)
-		b.refunds = b.refunds || !broke.idle || broke.err != nil ||
+		b.duel(ctx, rules, t, glance, &broke)
+		b.refunds = b.refunds || broke.active || broke.err != nil ||
 			!slices.EqualFunc(sheet.Stats, t.Stats, func(x, y runtime.Stat) bool { return x.Value.Quoted() == y.Value.Quoted() })
 	}
 	return ctx.Err()
@@ -164,11 +171,11 @@ func (b *bench) learnBudget(ctx context.Context) error {
 
 // stage returns rules in which there are two more of each tester, and one of those has some items more.
 func (b *bench) stage(ctx context.Context, items func(*tester) string) (*runtime.Ruleset, error) {
-	text := "trait appraisal_charge { }\nappraisal_charge Appraisal Charge { option appraisal_points = 0, cost = appraisal_points }\n"
+	text := ""
 	for _, t := range b.testers {
 		text += fmt.Sprintf("%[1]s %[2]s extends %[4]s { }\n%[1]s %[3]s extends %[4]s {\n%[5]s\n}\n", t.Noun, t.twin, t.buyer, quoted(t.Name), items(t))
 	}
-	rules, err := b.rules.With(ctx, runtime.Text("input", text))
+	rules, err := b.chargeable.With(ctx, runtime.Text("input", text))
 	if err != nil {
 		return nil, diag.All(err)[0] // the rest repeat it, for the other testers
 	}
@@ -178,10 +185,10 @@ func (b *bench) stage(ctx context.Context, items func(*tester) string) (*runtime
 // seats are the two orders of the sides. Fighting in both, on the same seeds, cancels any edge of going first.
 const seats = 2
 
-func (t *tester) simulate(ctx context.Context, game *runtime.Game, seat, fights int) (runtime.Simulation, error) {
+func (t *tester) simulate(ctx context.Context, game *runtime.Game, seat int, some batch) (runtime.Simulation, error) {
 	sides := [seats]string{t.twin, t.twin}
 	sides[seat] = t.buyer
-	result, err := game.Simulate(ctx, sides[0]+" vs "+sides[1], runtime.Trials{Count: fights, Seed: t.seed})
+	result, err := game.Simulate(ctx, sides[0]+" vs "+sides[1], runtime.Trials{Count: some.fights, Seed: t.seed + uint64(some.number)<<48})
 	if failure, ok := errors.AsType[*runtime.TrialError](err); ok {
 		// Leave out the note that points at code which the user never wrote.
 		fault := *diag.All(failure.Err)[0]
@@ -191,13 +198,13 @@ func (t *tester) simulate(ctx context.Context, game *runtime.Game, seat, fights 
 	return result, cmp.Or(err, ctx.Err())
 }
 
-func (b *bench) baseline(ctx context.Context, t *tester, fights int) (runtime.Simulation, error) {
-	if known, ok := t.plain[fights]; ok {
+func (b *bench) baseline(ctx context.Context, t *tester, some batch) (runtime.Simulation, error) {
+	if known, ok := t.plain[some]; ok {
 		return known, nil
 	}
-	plain, err := t.simulate(ctx, b.unchanged.NewGame(runtime.Options{}), 0, fights)
+	plain, err := t.simulate(ctx, b.unchanged.NewGame(runtime.Options{}), 0, some)
 	if err == nil {
-		t.plain[fights] = plain
+		t.plain[some] = plain
 	}
 	return plain, err
 }

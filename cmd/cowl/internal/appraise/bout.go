@@ -15,22 +15,30 @@ import (
 type bout struct {
 	name   string
 	price  float64
-	score  float64 // the share of the fights won, counting a draw as half
+	wins   float64 // a draw counts half
+	draws  int
 	fights int
-	idle   bool // every fight went just as it does without it
+	active bool // some fight went otherwise than it does without it
 	err    error
 }
 
+func (b bout) score() float64 { return b.wins / float64(b.fights) }
+
 var errCannotBuy = errors.New("every sample character has it already")
 
-// fight has a buyer fight their twin. A hasty one gives up if a glance shows no effect.
-func (b *bench) fight(ctx context.Context, game *runtime.Game, t *tester, fightsPerSeat int, hasty bool, result *bout) {
-	if hasty && glance < fightsPerSeat {
-		if b.duel(ctx, game, t, glance, result); result.idle || result.err != nil {
-			return
+// A batch is some fights on each side. Its number gives it seeds of its own.
+type batch struct{ number, fights int }
+
+// batchesOf splits fights so that there is a chance to stop after a glance, a quarter and a half.
+func batchesOf(fights int) []batch {
+	done := min(glance.fights, fights)
+	batches := []batch{{fights: done}}
+	for _, total := range []int{fights / 4, fights / 2, fights} {
+		if total > done {
+			batches, done = append(batches, batch{len(batches), total - done}), total
 		}
 	}
-	b.duel(ctx, game, t, fightsPerSeat, result)
+	return batches
 }
 
 // pay returns what the buyer has spent, which is none if it cannot be worked out, and any rule that their purchase breaks.
@@ -74,18 +82,22 @@ func (b *bench) buy(ctx context.Context, p purchase, hasty bool) (rules *runtime
 	return rules, bouts, err
 }
 
-func (b *bench) duel(ctx context.Context, game *runtime.Game, t *tester, fightsPerSeat int, result *bout) {
-	plain, err := b.baseline(ctx, t, fightsPerSeat)
-	result.score, result.fights, result.idle, result.err = 0, seats*fightsPerSeat, true, err
+// duel adds a batch of fights between a buyer and their twin to a bout.
+func (b *bench) duel(ctx context.Context, rules *runtime.Ruleset, t *tester, next batch, result *bout) {
+	var plain runtime.Simulation
+	if !result.active {
+		plain, result.err = b.baseline(ctx, t, next)
+	}
+	game := rules.NewGame(runtime.Options{})
 	for seat := 0; seat < seats && result.err == nil; seat++ {
 		var s runtime.Simulation
-		s, result.err = t.simulate(ctx, game, seat, fightsPerSeat)
-		wins := float64(s.Draws.Count) / 2
-		if seat < len(s.Sides) {
-			wins += float64(s.Sides[seat].Wins.Count)
+		s, result.err = t.simulate(ctx, game, seat, next)
+		if result.wins += float64(s.Draws.Count) / 2; seat < len(s.Sides) {
+			result.wins += float64(s.Sides[seat].Wins.Count)
 		}
-		result.score += wins / float64(result.fights)
-		result.idle = result.idle && alike(s, plain)
+		result.draws += s.Draws.Count
+		result.fights += next.fights
+		result.active = result.active || !alike(s, plain)
 	}
 }
 
@@ -97,20 +109,29 @@ func alike(a, b runtime.Simulation) bool {
 }
 
 // measure tries a purchase on every tester at once, in about so many fights in all.
-func (b *bench) measure(ctx context.Context, p purchase, fights int, hasty bool) measurement {
+// Given a test of what is enough, it is hasty: a tester stops if a glance shows no effect, and all do once that test holds.
+func (b *bench) measure(ctx context.Context, p purchase, fights int, enough func(measurement) bool) (m measurement) {
+	hasty := enough != nil
 	rules, bouts, err := b.buy(ctx, p, hasty)
 	if err != nil {
 		return measurement{purchase: p, err: err}
 	}
-	var group sync.WaitGroup
-	for t, result := range bouts {
-		if result.err == nil {
-			group.Go(func() {
-				b.fight(ctx, rules.NewGame(runtime.Options{}), t, 1+(fights-1)/(seats*len(b.testers)), hasty, result)
-			})
+	for _, next := range batchesOf(1 + (fights-1)/(seats*len(b.testers))) {
+		var group sync.WaitGroup
+		for t, result := range bouts {
+			if result.err == nil && (!hasty || result.active || next.number == 0) {
+				group.Go(func() { b.duel(ctx, rules, t, next, result) })
+			}
+		}
+		group.Wait()
+		if m = b.gather(p, bouts); m.err != nil || len(m.bouts) == 0 || hasty && next.number > 0 && enough(m) {
+			break
 		}
 	}
-	group.Wait()
+	return m
+}
+
+func (b *bench) gather(p purchase, bouts map[*tester]*bout) measurement {
 	m := measurement{purchase: p}
 	for _, t := range b.testers {
 		switch result := bouts[t]; {

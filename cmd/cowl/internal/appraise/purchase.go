@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/cast"
@@ -93,16 +94,16 @@ func traits(rules *runtime.Ruleset) []runtime.Declaration {
 	return slices.DeleteFunc(cast.Declared(rules, "trait"), func(d runtime.Declaration) bool { return d.Noun == "facet" })
 }
 
-// purchases returns the order at each of its first few levels.
-func (o order) purchases(ctx context.Context, rules *runtime.Ruleset, mostLevels int) (purchases []purchase) {
+// purchases returns the order at each of its first few levels. open says that it may have any level.
+func (o order) purchases(ctx context.Context, rules *runtime.Ruleset, mostLevels int) (purchases []purchase, open bool) {
 	levels := []string{o.level}
 	if o.level == "" {
-		levels = levelsOf(ctx, rules, o.trait)
+		levels, open = levelsOf(ctx, rules, o.trait)
 	}
 	body := o.body + "\n" + o.neededOptions()
 	for _, level := range levels[:min(len(levels), mostLevels)] {
 		label := o.trait.Name
-		if len(levels) > 1 || level != "1" {
+		if len(levels) > 1 || level != "1" || o.level != "" {
 			label += " " + level
 		}
 		entry := fmt.Sprintf("%s %s {\nlevel = %s\n%s}", o.trait.Noun, quoted(o.trait.Name), level, body)
@@ -113,7 +114,7 @@ func (o order) purchases(ctx context.Context, rules *runtime.Ruleset, mostLevels
 			return entry
 		}})
 	}
-	return purchases
+	return purchases, open
 }
 
 func quoted(name string) string { return value.Text(name).Quoted() }
@@ -124,8 +125,8 @@ func holds(sheet runtime.Sheet, trait runtime.Declaration) bool {
 
 var mentionsLevel = regexp.MustCompile(`\blevel\b`)
 
-// levelsOf returns the levels that a trait lists. If it lists none but depends on its level, they are 1 to 3.
-func levelsOf(ctx context.Context, rules *runtime.Ruleset, trait runtime.Declaration) (levels []string) {
+// levelsOf returns the levels that a trait lists. If it lists none but depends on its level, it is open, and they count from 1.
+func levelsOf(ctx context.Context, rules *runtime.Ruleset, trait runtime.Declaration) (levels []string, open bool) {
 	result, _ := rules.NewGame(runtime.Options{}).Eval(ctx, trait.Noun+"."+trait.Word+".levels") // a trait need not have any
 	listed, _ := result.Value.AsList()
 	for _, level := range listed {
@@ -135,11 +136,14 @@ func levelsOf(ctx context.Context, rules *runtime.Ruleset, trait runtime.Declara
 	}
 	switch {
 	case len(levels) > 0:
-		return levels
+		return levels, false
 	case slices.ContainsFunc(trait.Items, mentionsLevel.MatchString):
-		return []string{"1", "2", "3"}
+		for level := range levelsOfOne {
+			levels = append(levels, strconv.Itoa(level+1))
+		}
+		return levels, true
 	}
-	return []string{"1"}
+	return []string{"1"}, false
 }
 
 // neededOptions sets each option that has no default, and was not given, to the first choice that it allows.

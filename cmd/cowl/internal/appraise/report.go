@@ -25,7 +25,7 @@ func (a Appraisal) Print(p report.Printer) {
 		if f.Verdict == Idle {
 			idle, fewest = append(idle, fmt.Sprintf("%s (cost %s)", f.Name, points(f.Cost))), min(fewest, f.Fights)
 		} else {
-			table.Add(f.cells()...)
+			table.Add(f.cells(len(a.Characters))...)
 		}
 	}
 	if len(table.Rows) > 0 {
@@ -72,7 +72,7 @@ func points(x float64) string {
 	return report.Decimal(math.Round(x*scale) / scale)
 }
 
-func (f Finding) cells() []string {
+func (f Finding) cells(characters int) []string {
 	worth, interval := "", ""
 	switch {
 	case f.Worth == nil:
@@ -83,7 +83,14 @@ func (f Finding) cells() []string {
 	default:
 		worth, interval = points(f.Worth.Value), points(f.Worth.Low)+" to "+points(f.Worth.High)
 	}
-	return []string{f.Name, points(f.Cost), study.Share(f.Wins.Value), worth, interval, f.Verdict}
+	verdict := f.Verdict
+	if f.stalemated() {
+		verdict += " (" + study.Share(f.Draws) + " draws)"
+	}
+	if len(f.WinsOf) < characters {
+		verdict += fmt.Sprintf(" (tried on %d of %d)", len(f.WinsOf), characters)
+	}
+	return []string{f.Name, points(f.Cost), study.Share(f.Wins.Value), worth, interval, verdict}
 }
 
 func (r *GoingRate) print(p report.Printer) {
@@ -95,7 +102,7 @@ func (r *GoingRate) print(p report.Printer) {
 	p.Linef("Going rate: 1 point beats a twin %s of the time (the middle half of purchases: %s to %s).",
 		study.Share(r.Wins), study.Share(r.Low), study.Share(r.High))
 	p.Linef("It is the median of %s.", report.Some(r.From, mostNamed))
-	if few := 3; len(r.From) < few {
+	if len(r.From) < fewestToCompare {
 		p.In(report.Yellow).Line("That is too few to lean on.")
 	}
 	p.Line("Cost and worth are in points. Fair means worth from half to double the cost.")

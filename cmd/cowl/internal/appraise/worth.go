@@ -25,7 +25,7 @@ func (m measurement) mean(of func(bout) float64) (mean float64) {
 func (m measurement) price() float64 { return m.mean(func(b bout) float64 { return b.price }) }
 
 func (m measurement) idle() bool {
-	return !slices.ContainsFunc(m.bouts, func(b bout) bool { return !b.idle })
+	return !slices.ContainsFunc(m.bouts, func(b bout) bool { return b.active })
 }
 
 func (m measurement) fights() (fights int) {
@@ -39,14 +39,14 @@ func (m measurement) fights() (fights int) {
 // that a clean sweep still has one.
 func (m measurement) score() (score, standardError float64) {
 	variance := m.mean(func(b bout) float64 {
-		if b.idle {
+		if !b.active {
 			return 0
 		}
 		n := float64(b.fights)
-		p := (b.score*n + 2) / (n + 4)
+		p := (b.wins + 2) / (n + 4)
 		return p * (1 - p) / n
 	})
-	return m.mean(func(b bout) float64 { return b.score }), math.Sqrt(variance / float64(len(m.bouts)))
+	return m.mean(bout.score), math.Sqrt(variance / float64(len(m.bouts)))
 }
 
 // lopsided is the score past which twins are too ill matched to tell one great advantage from another.
@@ -57,6 +57,15 @@ func edge(score float64) float64 {
 	score = min(max(score, 1-lopsided), lopsided)
 	return math.Log(score / (1 - score))
 }
+
+// settled reports whether its edge is known to about a fifth either way, which is enough for a ranking or a rate.
+func (m measurement) settled() bool {
+	score, standardError := m.score()
+	return edge(score+2*standardError)-edge(score-2*standardError) < 0.4*math.Abs(edge(score))
+}
+
+// settledOrUseless also holds for what is not even ahead, which more fights would seldom bring into the going rate.
+func (m measurement) settledOrUseless() bool { return m.settled() || m.mean(bout.score) <= 0.5 }
 
 // helps reports whether it has a price, and wins more fights than chance explains. The bar is high, since many are tried.
 func (m measurement) helps() bool {
@@ -96,13 +105,27 @@ func quantile(sorted []float64, q float64) float64 {
 	return below + (above-below)*(place-math.Floor(place))
 }
 
-// worth returns what a purchase's edge costs at the going rate. The interval comes of redrawing every score within its error.
-func (mk market) worth(m measurement) estimate.Estimate {
+// redrawn returns another market that might have been sampled from the same rules.
+func (mk market) redrawn(random *rand.Rand) market {
+	other := make(market, len(mk))
+	for i := range other {
+		other[i] = mk[random.IntN(len(mk))]
+	}
+	return other
+}
+
+// worth returns what a purchase's edge costs at the going rate. The interval comes of redrawing every score within its
+// error, and the market too if it is only a sample of what helps.
+func (mk market) worth(m measurement, sampled bool) estimate.Estimate {
 	const redraws = 2000
 	score, standardError := m.score()
-	noise, worths := rand.New(rand.NewPCG(1, 1)).NormFloat64, make([]float64, redraws)
+	random, worths := rand.New(rand.NewPCG(1, 1)), make([]float64, redraws)
 	for i := range worths {
-		worths[i] = edge(score+standardError*noise()) / quantile(mk.rates(noise), 0.5)
+		other := mk
+		if sampled {
+			other = mk.redrawn(random)
+		}
+		worths[i] = edge(score+standardError*random.NormFloat64()) / quantile(other.rates(random.NormFloat64), 0.5)
 	}
 	slices.Sort(worths)
 	worth := edge(score) / quantile(mk.rates(noNoise), 0.5)

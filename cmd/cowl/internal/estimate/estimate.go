@@ -2,6 +2,7 @@
 package estimate
 
 import (
+	"encoding/json"
 	"math"
 
 	"github.com/cowl-lang/cowl/runtime"
@@ -11,10 +12,14 @@ import (
 const Z = 1.959963984540054
 
 // An Estimate is a figure and its 95% interval.
-type Estimate struct {
-	Value float64 `json:"value"`
-	Low   float64 `json:"low"`
-	High  float64 `json:"high"`
+type Estimate struct{ Value, Low, High float64 }
+
+// MarshalJSON gives the interval as a pair, as all of Cowl's JSON does.
+func (e Estimate) MarshalJSON() ([]byte, error) {
+	return json.Marshal(struct {
+		Value    float64    `json:"value"`
+		Interval [2]float64 `json:"interval"`
+	}{e.Value, [2]float64{e.Low, e.High}})
 }
 
 // Exact returns a figure that chance had no part in.

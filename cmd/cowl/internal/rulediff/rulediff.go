@@ -19,7 +19,7 @@ type Change struct {
 	Kind  string `json:"change"`
 	Noun  string `json:"noun"`
 	Name  string `json:"name"`
-	Owner string `json:"in,omitempty"`
+	Owner string `json:"owner,omitempty"`
 	// Lines are the items that differ, each after "- " if it is old or "+ " if it is new.
 	Lines []string `json:"lines"`
 }
