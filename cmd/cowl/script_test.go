@@ -19,13 +19,16 @@ const examples = "../../examples"
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"cowl": main}) }
 
-// TestScripts runs each file of testdata/script in a folder of its own, which has a copy of examples.
+// TestScripts runs each file of testdata/script in a folder of its own, which has a copy of examples and of the old saves.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:           "../../testdata/script",
 		UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
-			return os.CopyFS(filepath.Join(env.WorkDir, "examples"), os.DirFS(examples))
+			return errors.Join(
+				os.CopyFS(filepath.Join(env.WorkDir, "examples"), os.DirFS(examples)),
+				os.CopyFS(filepath.Join(env.WorkDir, "saves"), os.DirFS("../../testdata/saves")),
+			)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "same-after": sameAfter},
 	})

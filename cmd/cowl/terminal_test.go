@@ -237,8 +237,8 @@ action turn(actor) {
 	term.expect("Please type yes or no")
 	term.expect("[yes]? ")
 	term.send("y\r")
-	if shown := term.expect("Winner: Ann,"); strings.Contains(shown, "4711") {
-		t.Errorf("the secret was told: %q", shown)
+	if shown := term.expect("Winner: Ann,"); strings.Contains(shown, "4711") || strings.Contains(shown, "Sure? true") {
+		t.Errorf("an answer was told: %q", shown)
 	}
 	term.expectExit(0)
 }

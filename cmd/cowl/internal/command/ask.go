@@ -19,6 +19,9 @@ func (s *Session) ask(q runtime.Question) (value.Value, error) {
 		return q.Default, nil
 	}
 	s.teller.SoFar(q.SoFar)
+	if !s.Console.Scripted() {
+		s.teller.Asked(q.Text)
+	}
 	s.Out.In(report.Bold).Linef("%s: %s", cmp.Or(q.Who, "GM"), q.Text)
 	if !allNumbers(q.Choices) {
 		for i, choice := range q.Choices {
@@ -61,6 +64,8 @@ func expected(q runtime.Question) string {
 	switch {
 	case !allNumbers(q.Choices):
 		return fmt.Sprintf("1 to %d", len(q.Choices))
+	case len(q.Choices) > 2 && countsUp(q.Choices):
+		return fmt.Sprintf("%s to %s", q.Choices[0], q.Choices[len(q.Choices)-1])
 	case len(q.Choices) > mostListed:
 		return fmt.Sprintf("one of %s, %s … %s", q.Choices[0], q.Choices[1], q.Choices[len(q.Choices)-1])
 	case len(q.Choices) > 0:
@@ -71,6 +76,16 @@ func expected(q runtime.Question) string {
 		return "a number"
 	}
 	return "an answer"
+}
+
+func countsUp(numbers []value.Value) bool {
+	first, _ := numbers[0].AsInt()
+	for i, number := range numbers {
+		if number != value.Int(first+int64(i)) {
+			return false
+		}
+	}
+	return true
 }
 
 var truths = map[string]bool{"y": true, "yes": true, "true": true, "n": false, "no": false, "false": false}

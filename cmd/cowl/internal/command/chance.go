@@ -15,13 +15,17 @@ var seed = Command{
 	Name: "seed", Args: "[N]", In: REPL,
 	Short: "Show the seed, or start the dice again from a new one",
 	Setup: plain(onGame(func(_ context.Context, s *Session, game *runtime.Game, text string) error {
+		if text == "" && s.resumed {
+			s.Out.Line("The dice go on from the saved game.")
+			return nil
+		}
 		if text == "" {
 			s.Out.Linef("seed %d", s.Seed)
 			return nil
 		}
 		n, err := ParseSeed(text)
 		if err == nil {
-			s.Seed, s.Seeded = n, true
+			s.Seed, s.Seeded, s.resumed = n, true, false
 			game.Seed(n)
 		}
 		return err

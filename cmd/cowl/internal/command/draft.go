@@ -56,9 +56,15 @@ func (d draft) load(ctx context.Context) (*runtime.Ruleset, error) {
 
 // rename has faults speak of the file that the user asked for.
 func (d draft) rename(faults diag.List) {
-	for _, fault := range faults {
-		if source := fault.Pos.Source; source != nil {
+	rename := func(source *diag.Source) {
+		if source != nil {
 			source.Name = strings.Replace(source.Name, filepath.ToSlash(d.path), filepath.ToSlash(d.final), 1)
+		}
+	}
+	for _, fault := range faults {
+		rename(fault.Pos.Source)
+		for _, note := range fault.Related {
+			rename(note.Pos.Source)
 		}
 	}
 }

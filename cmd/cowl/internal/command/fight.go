@@ -61,11 +61,7 @@ func (o *fightOptions) start(ctx context.Context, s *Session, scene string) erro
 	if err != nil || !o.json {
 		return err
 	}
-	shape := fightJSON{Rounds: status.Round}
-	if status.Winner != "" {
-		shape.Winner = &status.Winner
-	}
-	return s.Out.JSON(shape)
+	return s.Out.JSON(fightJSON{nameOrNull(status.Winner), status.Round})
 }
 
 type fightJSON struct {

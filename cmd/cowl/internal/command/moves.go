@@ -6,17 +6,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/runtime"
-)
-
-// How long a player is kept waiting for the odds of one move, and of a whole menu.
-const (
-	forecastPatience = time.Second
-	menuPatience     = 2 * time.Second
 )
 
 // A menu is the moves of one turn, as they were shown.
@@ -45,34 +38,16 @@ func (s *Session) offer(ctx context.Context, status *runtime.Status) error {
 	}
 	s.play.offered = next
 	table := report.Table{Indent: "  ", Align: "r"}
-	for i, forecast := range s.forecasts(ctx, moves) {
+	for i, forecast := range forecasts(ctx, s.game, status, moves) {
 		if table.Add(strconv.Itoa(i+1), next.moves[i], cmp.Or(forecast, moves[i].About)); forecast != "" {
 			table.Header = []string{"", "move", report.ForecastKey}
 		}
 	}
 	table.Add(strconv.Itoa(len(moves)+1), "let the rules choose")
 	table.Add(strconv.Itoa(len(moves)+2), "end the turn")
-	s.Out.In(report.Bold).Linef("%s's turn. Type a number, any code, or :help.", status.Turn)
+	s.Out.In(report.Bold).Linef("%s's turn. Type a number (with a + to keep the turn), any code, or :help.", status.Turn)
 	table.Print(s.Out)
 	return nil
-}
-
-// forecasts gives the odds of each move, or "" where they are too slow or past a limit.
-func (s *Session) forecasts(ctx context.Context, moves []runtime.Move) []string {
-	ctx, cancel := context.WithTimeout(ctx, menuPatience)
-	defer cancel()
-	texts, tooSlow := make([]string, len(moves)), map[string]bool{}
-	for i, move := range moves {
-		if ctx.Err() == nil && !tooSlow[move.Action] {
-			one, cancel := context.WithTimeout(ctx, forecastPatience)
-			if forecast, err := s.game.Forecast(one, move); err == nil {
-				texts[i] = report.Forecast(move, forecast)
-			}
-			tooSlow[move.Action] = one.Err() != nil
-			cancel()
-		}
-	}
-	return texts
 }
 
 // A choice is a number from the menu.

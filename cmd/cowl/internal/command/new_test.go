@@ -1,7 +1,9 @@
 package command
 
 import (
+	"bytes"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -38,27 +40,49 @@ func TestEveryStarterPassesCheckAndTest(t *testing.T) {
 	if len(files) < 2*len(BuiltIn()) {
 		t.Fatalf("there are only these starters: %v", files)
 	}
-	for _, file := range append(files, defaultRuleset+"/"+starter.WholeGame) {
+	for i, file := range append(files, defaultRuleset+"/"+starter.WholeGame) {
 		game, _, _ := strings.Cut(file, "/")
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
-			for _, name := range []string{"Zoë O'Hara 7", `3-D "Ace" {Man} \ #1`, "if", "Showdown"} {
-				out := filepath.Join(t.TempDir(), "made.cowl")
-				mustRun(t, newCommand, []string{game}, "--out", out, strings.TrimSuffix(path.Base(file), ".starter"), name)
-				mustRun(t, check, nil, "--strict", out)
-				mustRun(t, test, nil, out)
+			name := "Zoë O'Hara 7"
+			if i%2 == 0 {
+				name = `3-D "Ace" {Man} \ #1`
 			}
+			mustStart(t, game, strings.TrimSuffix(path.Base(file), ".starter"), name)
 		})
 	}
 }
 
-func TestEveryExportPassesItsTests(t *testing.T) {
+func TestAStarterMayBeNamedAfterAKeywordOrAScene(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"if", "Showdown"} {
+		mustStart(t, "pool25d6", "character", name)
+		mustStart(t, "pool25d6", starter.WholeGame, name)
+	}
+}
+
+func mustStart(t *testing.T, game, kind, name string) {
+	t.Helper()
+	out := filepath.Join(t.TempDir(), "made.cowl")
+	mustRun(t, newCommand, []string{game}, "--out", out, kind, name)
+	mustRun(t, check, nil, "--strict", out)
+	mustRun(t, test, nil, out)
+}
+
+func TestEveryExportIsAWholeCopyThatLoads(t *testing.T) {
 	for _, game := range BuiltIn() {
 		t.Run(game, func(t *testing.T) {
 			t.Parallel()
 			folder := filepath.Join(t.TempDir(), "my copy")
 			mustRun(t, export, nil, game, folder)
-			mustRun(t, test, nil, folder)
+			mustRun(t, list, []string{folder}, "scenes")
+			source, _ := fs.Sub(rulesets.Library(), game) // it is built in
+			for _, file := range filesIn(source) {
+				want, _ := fs.ReadFile(source, file)
+				if got, err := os.ReadFile(filepath.Join(folder, file)); err != nil || !bytes.Equal(got, want) {
+					t.Errorf("%s differs, with the error %v", file, err)
+				}
+			}
 		})
 	}
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
@@ -109,20 +108,6 @@ func splitSeats(phrase string) (scene string, sides []string) {
 		return phrase, []string{everyone}
 	}
 	return strings.TrimSpace(parts[1]), strings.Split(parts[2], " and ")
-}
-
-var showStatus = Command{
-	Name: "status", In: REPL,
-	Short: "Show the order of turns, and everyone's tracks and conditions",
-	Setup: plain(onGame(func(ctx context.Context, s *Session, game *runtime.Game, _ string) error {
-		status, err := game.Status(ctx)
-		if status != nil {
-			report.Status(s.Out, status)
-		} else if err == nil {
-			s.Err.Line("There is no fight. :play SCENE starts one, and :sheet NAME shows a unit.")
-		}
-		return err
-	})),
 }
 
 var showMoves = Command{

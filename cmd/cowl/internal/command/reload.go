@@ -68,7 +68,7 @@ func (s *Session) restart(ctx context.Context, rules Rules, declared []string) e
 			return err
 		}
 	}
-	s.game, s.Rules, s.play, s.last = game, rules, play{}, runtime.Result{}
+	s.game, s.Rules, s.play, s.last, s.resumed = game, rules, play{}, runtime.Result{}, false
 	return nil
 }
 

@@ -99,7 +99,7 @@ func loadGame(ctx context.Context, s *Session, game *runtime.Game, name string) 
 	if text, err := diag.Decode(name, data); err == nil {
 		_ = json.Unmarshal([]byte(text.Text), &seats) // without them the game is still whole, and :play takes a side
 	}
-	s.play, s.last = play{sides: seats.Played}, runtime.Result{}
+	s.play, s.last, s.resumed = play{sides: seats.Played}, runtime.Result{}, true
 	s.Err.Linef("Loaded %s.", name)
 	status, err := underWay(ctx, game)
 	if status != nil {

@@ -26,6 +26,7 @@ type Session struct {
 	game    *runtime.Game
 	last    runtime.Result // for :why
 	play    play
+	resumed bool // the dice come from a saved game, and not from Seed
 	teller  report.Teller
 	telling bool // this step has told some of a fight
 	history []moment
@@ -98,7 +99,7 @@ func (s *Session) ShowChance(failed bool) {
 	if left := scriptOf(s.game); left != "" && !failed {
 		s.Err.Faults(diag.List{{Code: diag.Scripted, Warning: true, Message: "these were given but never came up: " + left}})
 	}
-	if s.game.Rolled() {
+	if s.game.Rolled() && !s.resumed {
 		s.ShowSeed()
 	}
 }

@@ -17,21 +17,28 @@ var sheet = Command{
 	Short: "Show a character's values, costs and problems",
 	Example: `cowl sheet -r examples/brawl Dr. Volt
 cowl sheet -r examples/brawl --json Ace
-cowl sheet -r examples/brawl --html Ace > ace.html`,
+cowl sheet -r examples/brawl --html --out ace.html Ace`,
 	Setup: func(flags *pflag.FlagSet) Run {
 		options := new(sheetOptions)
 		jsonFlag(flags, &options.json)
 		flags.BoolVar(&options.markdown, "md", false, "print a page of Markdown")
 		flags.BoolVar(&options.html, "html", false, "print a web page, ready for a printer")
+		flags.StringVarP(&options.out, "out", "o", "", "write that page to a new file at `PATH`")
 		return onGame(options.run)
 	},
 }
 
-type sheetOptions struct{ json, markdown, html bool }
+type sheetOptions struct {
+	json, markdown, html bool
+	out                  string
+}
 
 func (o *sheetOptions) run(ctx context.Context, s *Session, game *runtime.Game, name string) error {
-	if o.json && o.markdown || o.html && (o.json || o.markdown) {
+	switch {
+	case o.json && o.markdown || o.html && (o.json || o.markdown):
 		return Usagef("choose just one of --json, --md and --html")
+	case o.out != "" && !o.markdown && !o.html:
+		return Usagef("--out goes with --md or --html")
 	}
 	found, err := game.Sheet(ctx, unquoted(name))
 	switch {
@@ -40,15 +47,36 @@ func (o *sheetOptions) run(ctx context.Context, s *Session, game *runtime.Game, 
 	case o.json:
 		return s.Out.JSON(sheetAsJSON(found))
 	case o.markdown:
-		s.Out.Print(handout.Markdown(found, game.Rules().Title()))
+		return o.deliver(s, handout.Markdown(found, game.Rules().Title()))
 	case o.html:
 		page, err := handout.HTML(found, game.Rules().Title())
-		s.Out.Print(page)
-		return err
-	default:
-		report.Sheet(s.Out, found)
+		if err != nil {
+			return err
+		}
+		return o.deliver(s, page)
 	}
+	report.Sheet(s.Out, found)
 	return nil
+}
+
+// deliver prints a page, or writes it to a new file.
+func (o *sheetOptions) deliver(s *Session, page string) error {
+	if o.out == "" {
+		s.Out.Print(page)
+		return nil
+	}
+	d, err := newDraft(typedPath(o.out))
+	if err != nil {
+		return err
+	}
+	defer d.discard()
+	if err = d.write("", report.Printable(page)); err == nil {
+		err = d.publish()
+	}
+	if err == nil {
+		s.Err.Linef("Wrote %s.", d.final)
+	}
+	return err
 }
 
 func unquoted(name string) string {

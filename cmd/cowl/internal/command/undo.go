@@ -26,17 +26,19 @@ var undo = Command{
 
 // A moment is a session as it stood before one of the user's steps.
 type moment struct {
-	next  string // the step
-	game  *runtime.Game
-	depth int
-	rules Rules
-	seed  uint64
-	play  play
-	last  runtime.Result
+	next    string // the step
+	game    *runtime.Game
+	depth   int
+	rules   Rules
+	seed    uint64
+	play    play
+	last    runtime.Result
+	resumed bool
 }
 
 func (s *Session) goBack(to moment) {
 	s.game, s.Rules, s.Seed, s.play, s.last = to.game, to.rules, to.seed, to.play, to.last
+	s.resumed = to.resumed
 	for s.game.UndoDepth() > to.depth {
 		s.game.Undo()
 	}
@@ -52,7 +54,7 @@ func (s *Session) Step(ctx context.Context, name string, do func() error) error 
 	if err != nil {
 		return err
 	}
-	before, steps := moment{name, game, game.UndoDepth(), s.Rules, s.Seed, s.play, s.last}, len(s.history)
+	before, steps := moment{name, game, game.UndoDepth(), s.Rules, s.Seed, s.play, s.last, s.resumed}, len(s.history)
 	s.teller, s.telling = report.Teller{Out: s.Out, Why: s.play.why}, false
 	if err = do(); err == nil {
 		err = s.playOn(ctx)

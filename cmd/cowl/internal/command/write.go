@@ -24,11 +24,12 @@ var write = Command{
 	Setup: func(flags *pflag.FlagSet) Run {
 		options := new(writeOptions)
 		flags.BoolVar(&options.force, "force", false, "replace the file, whatever is in it")
+		jsonFlag(flags, &options.json)
 		return onGame(options.run)
 	},
 }
 
-type writeOptions struct{ force bool }
+type writeOptions struct{ force, json bool }
 
 func (o *writeOptions) run(ctx context.Context, s *Session, game *runtime.Game, name string) error {
 	if len(game.Declared()) == 0 {
@@ -63,6 +64,9 @@ func (o *writeOptions) run(ctx context.Context, s *Session, game *runtime.Game, 
 		return err
 	}
 	s.written = append(s.written, text)
+	if o.json {
+		return s.Out.JSON(map[string]string{"path": path})
+	}
 	s.Err.Linef("Wrote %s. Load it with cowl -r %s", path, pathWord(path))
 	return nil
 }

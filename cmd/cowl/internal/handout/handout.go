@@ -78,13 +78,14 @@ func groupsOf(entries []runtime.Entry) (groups []group) {
 		if i < 0 {
 			i, groups = len(groups), append(groups, group{Noun: title(e.Noun)})
 		}
-		groups[i].Entries = append(groups[i].Entries, entryOf(e))
+		groups[i].Entries = append(groups[i].Entries, entryOf(e, false))
 	}
 	return groups
 }
 
-func entryOf(e runtime.Entry) entry {
-	line := entry{Name: e.Name, About: e.About, Notes: notesOf(e), Price: price(e.Price)}
+// entryOf does not repeat that something is off, if what it is inside is.
+func entryOf(e runtime.Entry, insideOff bool) entry {
+	line := entry{Name: e.Name, About: e.About, Notes: notesOf(e, insideOff), Price: price(e.Price)}
 	if e.HasLevels {
 		line.Name += " " + e.Level.String()
 	}
@@ -92,12 +93,12 @@ func entryOf(e runtime.Entry) entry {
 		line.Name += " (" + e.Label + ")"
 	}
 	for _, inner := range e.Inside {
-		line.Inside = append(line.Inside, entryOf(inner))
+		line.Inside = append(line.Inside, entryOf(inner, e.Off))
 	}
 	return line
 }
 
-func notesOf(e runtime.Entry) string {
+func notesOf(e runtime.Entry, insideOff bool) string {
 	var notes []string
 	for _, option := range e.Options {
 		if text := shown(option.Value); text != "" {
@@ -113,7 +114,7 @@ func notesOf(e runtime.Entry) string {
 	if e.Applied {
 		notes = append(notes, "applied in play")
 	}
-	if e.Off {
+	if e.Off && !insideOff {
 		notes = append(notes, "off")
 	}
 	return joined("; ", append(notes, e.Note)...)

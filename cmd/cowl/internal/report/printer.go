@@ -109,7 +109,10 @@ func (p Printer) Faults(faults diag.List) {
 	}
 }
 
-func isUnsafe(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }
+// isUnsafe holds for controls, and for the marks that would turn the rest of a line around, figures and all.
+func isUnsafe(r rune) bool {
+	return unicode.IsControl(r) && r != '\n' && r != '\t' || r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
+}
 
 // Printable returns text with a space for each control character but a tab or a new line.
 func Printable(text string) string {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -84,6 +85,11 @@ func Forecast(move runtime.Move, forecast runtime.Forecast) string {
 	var parts []string
 	for _, change := range forecast.Changes {
 		part := fmt.Sprintf("%s %+.1f", change.Track, change.Mean)
+		if size := math.Abs(change.Mean); size < 0.005 && change.Chance < 0.005 {
+			continue
+		} else if size < 0.05 {
+			part = fmt.Sprintf("%s %+.2f", change.Track, change.Mean)
+		}
 		if change.Unit != move.Target {
 			part = "own " + part
 		}

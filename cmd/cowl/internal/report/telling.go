@@ -17,7 +17,8 @@ type Teller struct {
 	Out Printer
 	Why bool // give the whole trace
 
-	told []line // of the step under way
+	told  []line   // of the step under way
+	asked []string // its questions whose answers are on the screen
 }
 
 type line struct {
@@ -30,8 +31,13 @@ type line struct {
 func (t *Teller) SoFar(trace runtime.Trace) {
 	if !keepsSecret(trace) || !t.Why && len(Said(trace)) > 0 {
 		t.goOn(trace)
+	} else if len(t.told) == 0 && trace[0].Kind == "round" {
+		t.goOn(trace[:1])
 	}
 }
+
+// Asked notes a question that the user has seen and answered, so that the step does not tell it again.
+func (t *Teller) Asked(question string) { t.asked = append(t.asked, question) }
 
 func isSecret(h *runtime.Happening) bool { return h.Kind == "ask" && h.Hidden }
 
@@ -40,22 +46,34 @@ func keepsSecret(trace runtime.Trace) bool {
 }
 
 func (t *Teller) goOn(trace runtime.Trace) {
-	lines := t.lines(trace)
+	lines, repeats := t.lines(trace), t.repeats(trace)
 	same := 0
 	for same < min(len(lines), len(t.told)) && lines[same] == t.told[same] {
 		same++
 	}
 	for _, l := range lines[same:] {
-		t.Out.In(l.style).Line(l.text)
+		if !slices.ContainsFunc(repeats, func(text string) bool { return strings.HasSuffix(l.text, text) }) {
+			t.Out.In(l.style).Line(l.text)
+		}
 	}
 	t.told = lines
+}
+
+// repeats returns the lines that would only repeat what was just asked and answered.
+func (t *Teller) repeats(trace runtime.Trace) (texts []string) {
+	for h := range trace.All {
+		if h.Kind == "ask" && !t.Why && slices.Contains(t.asked, h.Label) {
+			texts = append(texts, h.String())
+		}
+	}
+	return texts
 }
 
 // Tell tells a step, and reports whether there was anything to tell.
 func (t *Teller) Tell(trace runtime.Trace) bool {
 	t.goOn(trace)
 	anything := len(t.told) > 0
-	t.told = nil
+	t.told, t.asked = nil, nil
 	return anything
 }
 

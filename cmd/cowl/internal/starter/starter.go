@@ -69,9 +69,11 @@ func heading(name string) string {
 // Word spells a name for an expression.
 func Word(name string) string {
 	word := strings.Join(words(name), "")
-	if expr, fault := lang.ParseText(word, (&diag.Source{Text: word}).At(0), limit.Limits{}.OrDefaults()); fault == nil {
-		if _, isName := expr.(*lang.Name); isName {
-			return word
+	if items, faults := lang.Parse(&diag.Source{Text: word}, limit.Limits{}.OrDefaults()); len(faults) == 0 && len(items) == 1 {
+		if eval, ok := items[0].(*lang.Eval); ok {
+			if _, isName := eval.Expr.(*lang.Name); isName {
+				return word
+			}
 		}
 	}
 	return value.Text(name).Quoted()
