@@ -29,6 +29,7 @@ type Action struct {
 	Body      *Routine
 
 	Before, After *Point
+	IsReached     bool  // by any rule of the ruleset, as a whole or at a step
 	Move, Targets *Node // nil unless declared; they are read only when moves are listed
 
 	Shape *value.Shape // of its record
@@ -78,6 +79,9 @@ type Step struct {
 	first, last int
 	folded      string
 }
+
+// IsReached reports whether any rule of the ruleset reaches the step.
+func (s *Step) IsReached() bool { return s.Before != nil || s.Modify != nil || s.After != nil }
 
 func (b *binder) declareAction(action *Action) {
 	if action.Lineage != nil {

@@ -318,7 +318,7 @@ func (b *binder) attachRules() {
 		for _, action := range heirs[rule.Action] {
 			point := action.pointFor(rule)
 			if *point == nil {
-				*point = &Point{ID: rule.Point}
+				*point, action.IsReached = &Point{ID: rule.Point}, true
 			}
 			(*point).Effects |= rule.Effects
 			(*point).Reads.AddAll(rule.Reads)

@@ -40,6 +40,7 @@ type Loop struct {
 	roster     []value.Value
 	lastRoster value.Value // given out again if it is the same, so that starting a fight allocates nothing
 	ranking    ranking
+	verdict    verdict
 	// Ending, if it is set, is called when a fight is decided, while its units are still as it left them.
 	Ending func()
 }
@@ -58,7 +59,7 @@ func (l *Loop) Cast(scene *bind.Scene) diag.List {
 	l.Set(&l.Fight.Scene, scene.Value)
 	l.roster = l.roster[:0]
 	for _, side := range scene.Sides {
-		l.enlist(l.Free(side.Units), l.SideNamed(side.Name), side.Units.Body.Pos)
+		l.enlist(l.Free(side.Units), l.Intern(side.Name), side.Units.Body.Pos)
 	}
 	if l.takePlaces(); len(scene.Requires) == 0 {
 		return nil
@@ -116,7 +117,7 @@ func (l *Loop) enlistLists(lists []value.Value, pos diag.Pos) {
 		if taken[name]++; taken[name] > 1 {
 			name = fmt.Sprintf("%s %d", name, taken[name])
 		}
-		l.enlist(list, l.SideNamed(value.Text(name)), pos)
+		l.enlist(list, l.Intern(value.Text(name)), pos)
 	}
 	l.takePlaces()
 }
@@ -164,8 +165,8 @@ func (l *Loop) Step() *state.Unit {
 	case fight.Phase.Value == betweenRounds && fight.Round.Int() >= l.roundLimit():
 		l.end(value.Value{})
 	case fight.Phase.Value == betweenRounds:
-		l.Set(&fight.Round, value.Int(fight.Round.Int()+1))
-		l.Set(&fight.Phase, openingRound)
+		l.Tick(&fight.Round, value.Int(fight.Round.Int()+1))
+		l.Tick(&fight.Phase, openingRound)
 	case fight.Phase.Value == openingRound:
 		l.openRound()
 	default:
@@ -183,7 +184,7 @@ func (l *Loop) openRound() {
 	if l.Trace != nil {
 		l.Trace.Add(&trace.Node{Kind: trace.Round, Value: l.Fight.Round.Value})
 	}
-	l.Set(&l.Fight.Phase, takingTurns)
+	l.Tick(&l.Fight.Phase, takingTurns)
 	l.Fire(bind.RoundStart, l.Fight.Units.Items())
 	if !l.endIfDecided() {
 		l.rank()
@@ -193,16 +194,16 @@ func (l *Loop) openRound() {
 func (l *Loop) closeRound() {
 	l.Fire(bind.RoundEnd, l.Fight.Units.Items())
 	l.clearQueue()
-	if l.Set(&l.Fight.Phase, betweenRounds); l.Heeds(bind.RoundEnd) {
+	if l.Tick(&l.Fight.Phase, betweenRounds); l.Heeds(bind.RoundEnd) {
 		l.endIfDecided()
 	}
 }
 
 func (l *Loop) clearQueue() {
 	for _, slot := range l.Fight.Queue {
-		l.Set(slot, value.Value{})
+		l.Tick(slot, value.Value{})
 	}
-	l.Set(&l.Fight.Next, value.Value{})
+	l.Tick(&l.Fight.Next, value.Value{})
 }
 
 // BetweenRounds reports whether the next step only starts a new round.
@@ -233,18 +234,11 @@ func (l *Loop) StartTurn() *state.Unit {
 	if l.Trace != nil {
 		l.Trace.Add(&trace.Node{Kind: trace.Turn, Label: u.Name(), Value: u.Value})
 	}
-	l.Set(&l.Fight.Next, value.Int(place+1))
-	l.Set(&l.Fight.Turn, u.Value)
+	l.Tick(&l.Fight.Next, value.Int(place+1))
+	l.Tick(&l.Fight.Turn, u.Value)
 	l.Set(&u.Slots[state.UnitHolding], value.Value{})
-	l.fireOn(u, bind.TurnStart)
+	l.Fire(bind.TurnStart, u.Alone)
 	return u
-}
-
-func (l *Loop) fireOn(u *state.Unit, event int) {
-	if u.Alone == nil {
-		u.Alone = []value.Value{u.Value}
-	}
-	l.Fire(event, u.Alone)
 }
 
 var noSteps = bind.SlotSet{0}
@@ -258,8 +252,7 @@ func (l *Loop) PlayTurn(u *state.Unit) {
 
 // CanAct reports whether a unit is in, and has someone to fight.
 func (l *Loop) CanAct(u *state.Unit) bool {
-	_, decided := l.standing()
-	return !decided && u.InScene() && !l.IsOut(u)
+	return !l.decided() && u.InScene() && !l.IsOut(u)
 }
 
 func (l *Loop) act(u *state.Unit) {
@@ -272,29 +265,45 @@ func (l *Loop) act(u *state.Unit) {
 
 // EndTurn finishes a turn, and the fight if that decides it.
 func (l *Loop) EndTurn(u *state.Unit) {
-	l.fireOn(u, bind.TurnEnd)
-	l.Set(&l.Fight.Turn, value.Value{})
+	l.Fire(bind.TurnEnd, u.Alone)
+	l.Tick(&l.Fight.Turn, value.Value{})
 	l.endIfDecided()
 }
 
-// standing reports whether at most one side has a unit in, and returns that side or none.
-func (l *Loop) standing() (side value.Value, decided bool) {
+// A verdict says whether at most one side has a unit in, and which, at one version of the journal.
+type verdict struct {
+	side    value.Value
+	decided bool
+	at      uint64
+}
+
+func (l *Loop) decided() bool {
+	if l.verdict.at != l.Version {
+		l.judge()
+	}
+	return l.verdict.decided
+}
+
+func (l *Loop) judge() {
+	var side value.Value
+	decided := true
 	for _, v := range l.Fight.Units.Items() {
 		u := state.AsUnit(v)
 		if own := u.Slots[state.UnitSide].Value; own != side && u.InScene() && !l.IsOut(u) {
 			if !side.IsNone() {
-				return side, false
+				decided = false
+				break
 			}
 			side = own
 		}
 	}
-	return side, true
+	l.verdict = verdict{side, decided, l.Version}
 }
 
 func (l *Loop) endIfDecided() bool {
-	winner, decided := l.standing()
+	decided := l.decided()
 	if decided {
-		l.end(winner)
+		l.end(l.verdict.side)
 	}
 	return decided
 }

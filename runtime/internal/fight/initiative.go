@@ -56,7 +56,7 @@ func (l *Loop) rank() {
 	l.Check(l.Meter.Spend(len(r.turns)))
 	slices.SortStableFunc(r.turns, l.compare)
 	for i, t := range r.turns {
-		l.Set(l.QueueSlot(i), t.unit)
+		l.Tick(l.QueueSlot(i), t.unit)
 	}
 	if changed {
 		l.endIfDecided()

@@ -13,6 +13,9 @@ import (
 // mostReads is where checking each slot costs more than working the value out again after any change.
 const mostReads = 8
 
+// unwatched reports whether a read need not be noted, for a cache or for the trace.
+func (m *Machine) unwatched() bool { return !m.caching && m.Trace == nil }
+
 // saw notes that the value being worked out, if any is, depends on a slot.
 func (m *Machine) saw(slot *state.Slot) value.Value {
 	if m.caching {
@@ -20,6 +23,9 @@ func (m *Machine) saw(slot *state.Slot) value.Value {
 	}
 	return slot.Value
 }
+
+// sawTick notes that the value being worked out, if any is, depends on how far the fight has come.
+func (m *Machine) sawTick() { m.TicksMatter = m.TicksMatter || m.caching }
 
 // sawUnit notes that the value being worked out reads from a unit, which matters if that is not its own.
 func (m *Machine) sawUnit(u *state.Unit) {
@@ -31,7 +37,7 @@ func (m *Machine) sawUnit(u *state.Unit) {
 // reuse returns a cached value. One that is being worked out from it depends on all that it did.
 func (m *Machine) reuse(c *state.Cached) value.Value {
 	if m.caching {
-		m.reads, m.touched = append(m.reads, c.Reads...), m.touched || c.Version != state.Lasting
+		m.reads, m.touched = append(m.reads, c.Reads...), m.touched || len(c.Reads) == 0 && c.Until != state.Forever
 	}
 	return c.Value
 }
@@ -51,7 +57,7 @@ func (m *Machine) startWatch(u *state.Unit) watch {
 
 // endWatch stores a value with what it was seen to read.
 func (m *Machine) endWatch(outer watch, c *state.Cached, v value.Value) {
-	c.Value, c.Version, c.Reads = v, state.Lasting, c.Reads[:0]
+	c.Value, c.Until, c.Reads = v, m.Version, c.Reads[:0]
 	for _, read := range m.reads[outer.start:] {
 		if m.touched = m.touched || len(c.Reads) == mostReads; m.touched {
 			break
@@ -61,7 +67,9 @@ func (m *Machine) endWatch(outer watch, c *state.Cached, v value.Value) {
 		}
 	}
 	if m.touched {
-		c.Version, c.Reads = m.Version, c.Reads[:0]
+		c.Reads = c.Reads[:0]
+	} else if len(c.Reads) == 0 {
+		c.Until = state.Forever
 	}
 	m.reads, m.caching, m.touched, m.cachingFor = m.reads[:outer.start], outer.caching, outer.touched, outer.cachingFor
 	m.reuse(c)

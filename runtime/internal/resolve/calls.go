@@ -85,21 +85,18 @@ func (c *compiler) call(n *bind.Node, used bool) expr {
 		}
 		return c.callAction(n, site, action, nothing)
 	}
-	if define, ok := site.Callee.(*bind.Define); ok {
-		if body := c.inlined(n, site, define); body != nil {
-			c.inlining++
-			defer func() { c.inlining-- }()
-			return c.bare(body)
-		}
+	if body := c.inlined(n); body != nil {
+		defer c.inline()()
+		return c.bare(body)
 	}
 	if code := c.specialForm(n); code != nil {
 		return code
 	}
-	return c.callWith(n, site, c.exprs(n.Kids), used)
+	return c.callWith(n, site, c.operands(n.Kids), used)
 }
 
 // callWith compiles a call whose arguments are ordinary values.
-func (c *compiler) callWith(n *bind.Node, site *bind.CallSite, args []expr, used bool) expr {
+func (c *compiler) callWith(n *bind.Node, site *bind.CallSite, args []operand, used bool) expr {
 	switch callee := site.Callee.(type) {
 	case *bind.Define:
 		return c.callDefine(n, site, callee, args)
@@ -109,9 +106,9 @@ func (c *compiler) callWith(n *bind.Node, site *bind.CallSite, args []expr, used
 			var given []value.Value
 			for i, arg := range args {
 				if place := site.Places[i]; place == bind.Open {
-					name = value.Text(arg(f).Filled())
+					name = value.Text(arg.in(f).Filled())
 				} else {
-					given = append(given, c.m.Rules.Stats[place].Value, arg(f))
+					given = append(given, c.m.Rules.Stats[place].Value, arg.in(f))
 				}
 			}
 			return c.m.Build(callee, name, given, n.Pos).Value
@@ -120,33 +117,44 @@ func (c *compiler) callWith(n *bind.Node, site *bind.CallSite, args []expr, used
 	return c.callBuiltin(n, site, args, used)
 }
 
-func (c *compiler) callDefine(n *bind.Node, site *bind.CallSite, define *bind.Define, args []expr) expr {
-	m := c.m
+func (c *compiler) callDefine(n *bind.Node, site *bind.CallSite, define *bind.Define, args []operand) expr {
+	m, places := c.m, site.Places[:len(args)]
 	var body *routine
 	var defaults []func(*frame)
 	return func(f *frame) value.Value {
 		if body == nil {
-			body = c.routine(define.Body)
-			for _, param := range define.Params {
-				if param.Default != nil && !slices.Contains(site.Places, param.Slot) {
-					v := c.expr(param.Default)
-					defaults = append(defaults, func(inner *frame) { inner.locals[param.Slot] = v(inner) })
-				}
-			}
+			body, defaults = c.define(define, places)
 		}
+		inner := m.enter(&body.frames, &n.Pos)
 		// It cannot name self, but what it applies or asks is still on behalf of its caller's.
-		inner := m.enter(body.Locals, f.self, nil, &n.Pos)
-		inner.run = f.run
+		inner.self, inner.run = f.self, f.run
 		for i, arg := range args {
-			inner.locals[site.Places[i]] = arg(f)
+			inner.locals[places[i]] = arg.in(f)
 		}
 		for _, fill := range defaults {
 			fill(inner)
 		}
 		v := body.value(inner)
-		m.leave(inner)
+		m.leave()
 		return v
 	}
+}
+
+// define compiles a define, and the defaults that a call needs which gives only some of its parameters.
+func (c *compiler) define(define *bind.Define, given []int) (body *routine, defaults []func(*frame)) {
+	c.inOwnFrame(func() {
+		body = c.routine(define.Body)
+		for _, param := range define.Params {
+			if param.Default != nil && !slices.Contains(given, param.Slot) {
+				v := c.expr(param.Default)
+				defaults = append(defaults, func(inner *frame) { inner.locals[param.Slot] = v(inner) })
+			}
+		}
+	})
+	if !slices.ContainsFunc(define.Params, func(param bind.Param) bool { return param.Optional }) {
+		body.given = len(define.Params)
+	}
+	return body, defaults
 }
 
 func (m *Machine) implementation(builtIn *bind.BuiltIn) Builtin {
@@ -156,40 +164,52 @@ func (m *Machine) implementation(builtIn *bind.BuiltIn) Builtin {
 		}
 		return builtins[builtIn.Name()]
 	}
-	return func(m *Machine, c Call) value.Value {
-		m.touched = m.touched || builtIn.Hosted
-		v, err := builtIn.Call(m.Meter, c.Args)
-		if err != nil {
-			m.Fail(c.Pos, err)
-		}
-		if v.Kind() >= value.KindList {
-			m.sized(v, c.Pos)
-		}
-		return v
-	}
+	return func(m *Machine, c Call) value.Value { return m.callPlain(builtIn, c.Args, &c.Pos) }
 }
 
-func (c *compiler) callBuiltin(n *bind.Node, site *bind.CallSite, args []expr, used bool) expr {
-	builtIn, _ := site.Callee.(*bind.BuiltIn)
-	m, do, effects := c.m, c.m.implementation(builtIn), builtIn.Effects&anyEffect
-	count := 0
-	if len(site.Places) > 0 {
-		count = slices.Max(site.Places) + 1
+// callPlain calls a built-in that needs no game, or one of the host's.
+func (m *Machine) callPlain(builtIn *bind.BuiltIn, args []value.Value, pos *diag.Pos) value.Value {
+	m.touched = m.touched || builtIn.Hosted
+	v, err := builtIn.Call(m.Meter, args)
+	if err != nil {
+		m.Fail(*pos, err)
 	}
-	return func(f *frame) value.Value {
+	if v.Kind() >= value.KindList {
+		m.sized(v, *pos)
+	}
+	return v
+}
+
+func (c *compiler) callBuiltin(n *bind.Node, site *bind.CallSite, args []operand, used bool) expr {
+	builtIn, _ := site.Callee.(*bind.BuiltIn)
+	m, do, effects, places := c.m, c.m.implementation(builtIn), builtIn.Effects&anyEffect, site.Places[:len(args)]
+	count := 0
+	if len(places) > 0 {
+		count = slices.Max(places) + 1
+	}
+	hasGaps := count != len(args) || slices.Contains(places, bind.Open)
+	return func(f *frame) (v value.Value) {
 		top := m.top
-		call := Call{Args: m.reserve(count), Pos: n.Pos, Unused: !used, frame: f}
+		values := m.reserve(count)
+		if hasGaps {
+			clear(values)
+		}
+		var named []luahook.Argument
 		for i, arg := range args {
-			if place := site.Places[i]; place != bind.Open {
-				call.Args[place] = arg(f)
+			if place := places[i]; place != bind.Open {
+				values[place] = arg.in(f)
 			} else {
-				call.Named = append(call.Named, luahook.Argument{Name: site.Names[i], Value: arg(f)})
+				named = append(named, luahook.Argument{Name: site.Names[i], Value: arg.in(f)})
 			}
 		}
-		if m.forbidden != 0 {
+		if m.forbidden&effects != 0 {
 			m.allow(effects, n.Pos)
 		}
-		v := do(m, call)
+		if builtIn.Call != nil {
+			v = m.callPlain(builtIn, values, &n.Pos)
+		} else {
+			v = do(m, Call{values, named, n.Pos, !used, f})
+		}
 		m.top = top
 		return v
 	}
@@ -220,77 +240,4 @@ func (c *compiler) specialForm(n *bind.Node) expr {
 		return c.can(first)
 	}
 	return c.shortcut(n, builtIn)
-}
-
-// A dynamicCall is a call whose arguments are only known as it is made: from Lua, from take, or from the host.
-// It is compiled like any other, once for each list of argument names.
-type dynamicCall struct {
-	names []string
-	code  expr
-	args  []value.Value
-}
-
-func (c *compiler) callDynamic(cache *[]*dynamicCall, callee bind.Callee, call Call) value.Value {
-	i := slices.IndexFunc(*cache, func(d *dynamicCall) bool { return d.fits(call) })
-	if i < 0 {
-		i, *cache = len(*cache), append(*cache, c.compileDynamic(callee, call))
-	}
-	// Every argument is read before the callee runs, so a call from inside it cannot disturb them.
-	d := (*cache)[i]
-	d.args = append(d.args[:0], call.Args...)
-	for _, named := range call.Named {
-		d.args = append(d.args, named.Value)
-	}
-	return d.code(call.frame)
-}
-
-func (d *dynamicCall) fits(call Call) bool {
-	unnamed := len(call.Args)
-	return len(d.names) == unnamed+len(call.Named) && (unnamed == 0 || d.names[unnamed-1] == "") &&
-		slices.EqualFunc(d.names[unnamed:], call.Named, func(name string, arg luahook.Argument) bool { return name == arg.Name })
-}
-
-func (c *compiler) compileDynamic(callee bind.Callee, call Call) *dynamicCall {
-	d := &dynamicCall{names: make([]string, len(call.Args))}
-	for _, named := range call.Named {
-		d.names = append(d.names, named.Name)
-	}
-	site := &bind.CallSite{Callee: callee, Names: d.names}
-	if _, fault := c.m.Rules.Match(site); fault != nil {
-		c.m.Fail(call.Pos, fault)
-	}
-	args := make([]expr, len(d.names))
-	for i := range args {
-		args[i] = func(*frame) value.Value { return d.args[i] }
-	}
-	n := &bind.Node{Op: bind.Call, Ref: site, Pos: call.Pos}
-	if action, ok := callee.(*bind.Action); ok {
-		d.code = c.callActionWith(n, site, action, args, wholeRecord)
-	} else {
-		d.code = c.callWith(n, site, args, true)
-	}
-	return d
-}
-
-// CallByName calls an action, define, unit or ordinary built-in for the host.
-func (m *Machine) CallByName(callee bind.Callee, call Call) value.Value {
-	var cache []*dynamicCall
-	call.frame = m.enter(0, nil, nil, &call.Pos)
-	v := m.code.callDynamic(&cache, callee, call)
-	m.leave(call.frame)
-	return v
-}
-
-// Prepare compiles typed code. The locals that a run returns are good until the machine next runs anything.
-func (m *Machine) Prepare(code *bind.Code, variables []value.Value) func() (result value.Value, locals []value.Value) {
-	live := &liveness{typed: true}
-	live.after.Add(code.Result)
-	body := m.code.statement(code.Body, live)
-	return func() (value.Value, []value.Value) {
-		f := m.enter(code.Locals, nil, nil, &code.Body.Pos)
-		copy(f.locals, variables)
-		body(f)
-		m.leave(f)
-		return f.locals[code.Result], f.locals
-	}
 }

@@ -21,11 +21,12 @@ type (
 // A compiler makes and keeps one machine's closures. The one for odds makes the same closures as the one for play,
 // and wraps those that may roll as parts for the Explorer.
 type compiler struct {
-	m        *Machine
-	forOdds  bool
-	routines []*routine
-	actions  []*action
-	inlining int // how many defines deep
+	m         *Machine
+	forOdds   bool
+	routines  []*routine
+	actions   []*action
+	inlining  int  // how many defines deep
+	ownsSteps bool // see inOwnFrame
 }
 
 func newCompiler(m *Machine, forOdds bool) *compiler {
@@ -35,18 +36,22 @@ func newCompiler(m *Machine, forOdds bool) *compiler {
 // A routine is a compiled formula, or a hook's statements.
 type routine struct {
 	*bind.Routine
-	value   expr
-	block   stmt
-	isConst bool
-	opaque  bool
+	frames
+	value  expr
+	block  stmt
+	opaque bool
 }
 
 func (c *compiler) routine(bound *bind.Routine) *routine {
 	if bound.ID >= 0 && c.routines[bound.ID] != nil {
 		return c.routines[bound.ID]
 	}
+	return c.newRoutine(bound)
+}
+
+func (c *compiler) newRoutine(bound *bind.Routine) *routine {
 	body := bound.Body
-	r := &routine{Routine: bound, isConst: body.Op == bind.Const, opaque: body.Effects&bind.Opaque != 0}
+	r := &routine{Routine: bound, frames: frames{locals: bound.Locals}, opaque: body.Effects&bind.Opaque != 0}
 	if body.Op == bind.Block {
 		r.block = c.statement(body, &liveness{})
 	} else {
@@ -69,9 +74,9 @@ func (m *Machine) work(bound *bind.Routine, allowed bind.Effects, self *state.Un
 		code = m.plain
 	}
 	r := code.routine(bound)
-	f := m.enter(r.Locals, self, this, &r.Body.Pos)
-	if under != nil {
-		f.run, f.steps = under, under.steps
+	f := m.enter(&r.frames, &r.Body.Pos)
+	if f.self, f.this, f.run = self, this, under; under != nil {
+		f.steps = under.steps
 	}
 	var v value.Value
 	if r.opaque {
@@ -82,7 +87,7 @@ func (m *Machine) work(bound *bind.Routine, allowed bind.Effects, self *state.Un
 	} else {
 		v = r.value(f)
 	}
-	m.leave(f)
+	m.leave()
 	return v
 }
 
@@ -129,7 +134,7 @@ func (c *compiler) bare(n *bind.Node) expr {
 	m, slot := c.m, n.Slot
 	switch n.Op {
 	case bind.Const:
-		v := n.Value
+		v := c.constant(n.Value)
 		return func(*frame) value.Value { return v }
 	case bind.Local:
 		return func(f *frame) value.Value { return f.locals[slot] }
@@ -169,12 +174,12 @@ func (c *compiler) bare(n *bind.Node) expr {
 	case bind.Range:
 		return c.numbers(n)
 	case bind.Conditional:
-		holds, then, otherwise := c.cond(n.Kids[0]), c.expr(n.Kids[1]), c.expr(n.Kids[2])
+		holds, then, otherwise := c.cond(n.Kids[0]), c.operand(n.Kids[1]), c.operand(n.Kids[2])
 		return func(f *frame) value.Value {
 			if holds(f) {
-				return then(f)
+				return then.in(f)
 			}
-			return otherwise(f)
+			return otherwise.in(f)
 		}
 	case bind.Dice:
 		return c.dice(n)
@@ -183,6 +188,25 @@ func (c *compiler) bare(n *bind.Node) expr {
 	default:
 		return c.call(n, true)
 	}
+}
+
+// constant returns the same value for each text of one spelling, so that equal ones compare as quickly as numbers.
+func (c *compiler) constant(v value.Value) value.Value {
+	if v.Kind() == value.KindText {
+		return c.m.Intern(v)
+	}
+	return v
+}
+
+// Intern returns the one value that stands for a text in this game.
+func (m *Machine) Intern(v value.Value) value.Value {
+	text := v.Filled()
+	known, ok := m.texts[text]
+	if !ok {
+		known = value.Text(text)
+		m.texts[text] = known
+	}
+	return known
 }
 
 func (c *compiler) setting(n *bind.Node) expr {
@@ -195,12 +219,12 @@ func (c *compiler) setting(n *bind.Node) expr {
 }
 
 func (c *compiler) list(n *bind.Node) expr {
-	m, items := c.m, c.exprs(n.Kids)
+	m, items := c.m, c.operands(n.Kids)
 	var last value.Value
 	return func(f *frame) value.Value {
 		start := len(m.gathered)
 		for _, item := range items {
-			v := item(f)
+			v := item.in(f)
 			m.gathered = append(m.gathered, v)
 		}
 		return m.takeList(start, &last, n.Pos)

@@ -39,18 +39,18 @@ func fire(m *Machine, c Call) value.Value {
 // Fire makes an event happen to some units: resets, the top-level handlers and the scene's, each holder's,
 // and last the end of whatever was to last until then.
 func (m *Machine) Fire(event int, units []value.Value) {
-	if event == bind.SessionStart {
-		m.Set(&m.Session, value.Bool(true))
-	}
 	if m.Heeds(event) {
 		m.happen(event, units)
 	}
 }
 
 // Heeds reports whether an event could make any difference.
-func (m *Machine) Heeds(event int) bool { return m.heeded&(1<<event) != 0 || m.Rules.Heeds[event] }
+func (m *Machine) Heeds(event int) bool { return m.heeded&(1<<event) != 0 }
 
 func (m *Machine) happen(event int, units []value.Value) {
+	if event == bind.SessionStart {
+		m.Set(&m.Session, value.Bool(true))
+	}
 	scene, _ := m.Fight.Scene.Value.Thing().(*bind.Scene)
 	if m.Trace != nil {
 		m.Trace.Open(&trace.Node{Kind: trace.Event, Label: bind.Events[event].Name()})

@@ -68,7 +68,7 @@ func summon(m *Machine, c Call) value.Value {
 	case m.Fighting() && side.IsNone():
 		m.Fail(c.Pos, diag.New(c.Pos, diag.Arguments, "nothing says which side %s joins", u.Name()).WithFix(`add side = "name"`))
 	case m.Fighting():
-		m.Enlist(u, m.SideNamed(side), m.Fight.Units.Items(), c.Pos)
+		m.Enlist(u, m.Intern(side), m.Fight.Units.Items(), c.Pos)
 		m.Append(&m.Fight.Units, u.Value)
 		m.note(u.Name() + " joins the side " + side.Filled())
 	}

@@ -274,7 +274,7 @@ func (m *Machine) end(h *state.Held) {
 	if h.Slots[state.HeldGone].True() {
 		return
 	}
-	f := m.enter(0, nil, nil, &m.where) // a chain of copies that end together counts as calls
+	m.nest(&m.where) // a chain of copies that end together counts as calls
 	wasOn := h.On()
 	m.Detach(h)
 	if h.Mark != state.NoMark {
@@ -288,7 +288,7 @@ func (m *Machine) end(h *state.Held) {
 		}
 	}
 	m.endDependants(h)
-	m.leave(f)
+	m.leave()
 }
 
 func (m *Machine) endDependants(h *state.Held) {

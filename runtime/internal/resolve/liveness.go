@@ -121,21 +121,23 @@ func (c *compiler) staged(nodes []*bind.Node, live *liveness) stmt {
 		live *liveness
 	}
 	var stages []stage
-	var statements []stmt
+	var lines []line
 	rolls, after := false, live.inner()
 	end := after
 	for i := len(nodes) - 1; i >= 0; i-- {
-		statements = append([]stmt{c.located(nodes[i], c.statement(nodes[i], after), live)}, statements...)
+		next := c.line(nodes[i], after)
+		next.run = c.located(nodes[i], next.run, live)
+		lines = append([]line{next}, lines...)
 		before := after.around(nodes[i])
 		mayRoll := live.mayRoll(nodes[i])
 		if rolls = rolls || mayRoll; mayRoll || i == 0 {
-			stages, statements, end = append([]stage{{inOrder(statements), end}}, stages...), nil, before
+			stages, lines, end = append([]stage{{c.m.inOrder(lines), end}}, stages...), nil, before
 		}
 		after = before
 	}
 	if !rolls {
 		if len(stages) == 0 {
-			return inOrder(nil)
+			return c.m.inOrder(nil)
 		}
 		return stages[0].run
 	}

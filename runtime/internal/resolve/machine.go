@@ -36,7 +36,8 @@ type Machine struct {
 	provided map[string]Builtin
 	registers
 	plain, forOdds *compiler
-	frames         []*frame
+	calls          []*frame // those under way, up to depth
+	emptyFrames    frames
 	stack          []value.Value
 	pending        []attachment // the modifiers and hooks being gone through
 	firing         []attachment // the hooks that are running
@@ -50,12 +51,13 @@ type Machine struct {
 	lookedAt    map[*bind.Trait]*state.Held
 	members     map[string]*bind.Member
 	rolls       map[string]*textRoll
-	sides       map[string]value.Value
+	texts       map[string]value.Value
 	firstStates []state.Slot
 	// reached and heeded are the points and events that any outfit in this game has ever had a rule for.
 	// They only grow, so an undo need not touch them, and most of a ruleset's powers cost a game nothing.
 	reached    []reach
-	readAt     []bind.SlotSet // by point, the steps that those rules read
+	unreached  map[int][]*line // by point, the lines to tell when it is first reached
+	readAt     []bind.SlotSet  // by point, the steps that those rules read
 	readsGrown int
 	// forgot is set once odds have cleared a step, and stale if readAt has grown since.
 	forgot, stale bool
@@ -80,26 +82,20 @@ type registers struct {
 	building   bool // a unit is being made, so no other can have changed
 }
 
-// A frame is one routine's run.
-type frame struct {
-	locals []value.Value
-	steps  []value.Value // of the action under way; its own locals, in the action's own frame
-	self   *state.Unit
-	this   *state.Held
-	run    *run
-
-	top    int // of the stack, before it
-	ownRun run
-}
-
 // New returns a machine at the start of a game. provided has the built-ins that other packages carry out.
 func New(rules *bind.Rules, chance *Chance, provided map[string]Builtin) *Machine {
 	m := &Machine{
 		World: state.NewWorld(rules), Rules: rules, Chance: chance, provided: provided,
-		Meter:    limit.NewMeter(context.Background(), rules.Limits),
+		Meter:     limit.NewMeter(context.Background(), rules.Limits),
+		unreached: map[int][]*line{}, texts: map[string]value.Value{},
 		readAt:   make([]bind.SlotSet, rules.Points),
 		reached:  make([]reach, rules.Points+1),
 		settings: make([]state.Cached, len(rules.Settings)),
+	}
+	for event, heeded := range rules.Heeds {
+		if heeded || event == bind.SessionStart {
+			m.heeded |= 1 << event
+		}
 	}
 	m.plain = newCompiler(m, false)
 	m.code, m.roller = m.plain, dice.Roller{Source: chance, Meter: m.Meter}
@@ -220,49 +216,6 @@ func (m *Machine) Shelter(do func()) {
 	}()
 	do()
 }
-
-// reserve returns n cleared places on the stack. A stack that is outgrown stays with the frames that use it.
-func (m *Machine) reserve(n int) []value.Value {
-	if m.top+n > len(m.stack) {
-		const smallest = 256
-		m.stack = make([]value.Value, max(smallest, 2*(m.top+n)))
-	}
-	places := m.stack[m.top : m.top+n : m.top+n]
-	m.top += n
-	for i := range places {
-		places[i] = value.Value{}
-	}
-	return places
-}
-
-// enter starts a frame, which counts as a step of work.
-func (m *Machine) enter(locals int, self *state.Unit, this *state.Held, at *diag.Pos) *frame {
-	if m.depth == len(m.frames) {
-		m.deepen(*at)
-	}
-	if err := m.Meter.Spend(1); err != nil {
-		m.Fail(*at, err)
-	}
-	f := m.frames[m.depth]
-	m.depth++
-	f.top, f.self, f.this, f.run = m.top, self, this, nil
-	if locals > 0 {
-		f.locals = m.reserve(locals)
-	} else if f.locals != nil {
-		f.locals = nil
-	}
-	return f
-}
-
-func (m *Machine) deepen(at diag.Pos) {
-	if m.depth >= m.Meter.Limits.CallDepth {
-		m.Fail(at, limit.Exceeded(m.Meter.Limits.CallDepth, "calls inside one another").
-			WithFix("look for something that calls, or depends on, itself without end"))
-	}
-	m.frames = append(m.frames, &frame{})
-}
-
-func (m *Machine) leave(f *frame) { m.depth, m.top = m.depth-1, f.top }
 
 // allow fails if the rule being worked out may not have these effects. Most such faults are found at load;
 // this catches those that come through Lua or hooks.

@@ -30,60 +30,6 @@ func isView(member *bind.Member) bool {
 	return member != nil && member.Stat == nil && (member.Property == "base" || member.Property == "full")
 }
 
-// field compiles owner.name, with short cuts for the owners that are plain from the text.
-func (c *compiler) field(n *bind.Node) expr {
-	m, from := c.m, n.Kids[0]
-	member, _ := n.Ref.(*bind.Member)
-	if code := c.fieldOfCall(n, member); code != nil {
-		return code
-	}
-	if outer, _ := from.Ref.(*bind.Member); isView(outer) {
-		owner, isBase := c.expr(from.Kids[0]), outer.Property == "base"
-		return func(f *frame) value.Value { return m.viewed(view{owner(f), isBase}, member, n.Pos) }
-	}
-	owner, stat := c.expr(from), member.Stat
-	switch {
-	case from.Op == bind.This:
-		var trait *bind.Trait
-		var index int
-		return func(f *frame) value.Value {
-			if f.this.Trait != trait {
-				trait, index = f.this.Trait, f.this.Trait.Shape.Index(member.Name)
-			}
-			if index < 0 || index == bind.ActiveSpec || index == bind.PriceSpec {
-				return m.ofHeld(f.this, member, n.Pos)
-			}
-			return m.HeldValue(f.this, index)
-		}
-	case stat != nil:
-		return func(f *frame) value.Value {
-			v := owner(f)
-			if u := state.AsUnit(v); u != nil {
-				return m.Stat(u, stat, &n.Pos)
-			}
-			return m.Get(v, member, n.Pos)
-		}
-	}
-	return func(f *frame) value.Value { return m.Get(owner(f), member, n.Pos) }
-}
-
-// fieldOfCall compiles action(…).step and table[key].column without making the record. Otherwise it returns nil.
-func (c *compiler) fieldOfCall(n *bind.Node, member *bind.Member) expr {
-	from := n.Kids[0]
-	switch ref := from.Ref.(type) {
-	case *bind.CallSite:
-		if action, ok := ref.Callee.(*bind.Action); ok {
-			return c.callAction(from, ref, action, action.Slot(member.Name.String()))
-		}
-	case *bind.Table:
-		if column := ref.Shape.Index(member.Name); from.Op == bind.Index && column >= 0 {
-			m, key := c.m, c.expr(from.Kids[1])
-			return func(f *frame) value.Value { return m.lookUp(ref, key(f), column, &from.Pos) }
-		}
-	}
-	return nil
-}
-
 // Get returns owner.member.
 func (m *Machine) Get(owner value.Value, member *bind.Member, pos diag.Pos) value.Value {
 	if shape, values, ok := owner.AsRecord(); ok {
@@ -99,9 +45,9 @@ func (m *Machine) Get(owner value.Value, member *bind.Member, pos diag.Pos) valu
 	case *state.Unit:
 		return m.ofUnit(thing, member, pos)
 	case *state.Held:
-		return m.ofHeld(thing, member, pos)
+		return m.ofHeld(thing, member, thing.Trait.Shape.Index(member.Name), pos)
 	case *move:
-		return m.ofMove(thing, member, pos)
+		return m.ofMove(thing, member, thing.action.Shape.Index(member.Name), pos)
 	case view:
 		return m.viewed(thing, member, pos)
 	case card.Card:
@@ -140,8 +86,6 @@ func (m *Machine) viewed(v view, member *bind.Member, pos diag.Pos) value.Value 
 	return value.Value{}
 }
 
-var unitSlots = map[bind.Property]int{"side": state.UnitSide, "source": state.UnitSource}
-
 func (m *Machine) ofUnit(u *state.Unit, member *bind.Member, pos diag.Pos) value.Value {
 	m.sawUnit(u)
 	if member.Stat != nil && (outfitOf(u).specs[member.Stat.ID] != nil || !slices.Contains(bind.UnitProperties, member.Property)) {
@@ -167,8 +111,10 @@ func (m *Machine) ofUnit(u *state.Unit, member *bind.Member, pos diag.Pos) value
 		return value.Text(u.Name())
 	case "holding":
 		return value.Bool(m.saw(&u.Slots[state.UnitHolding]) == value.Bool(true))
-	case "side", "source":
-		return m.saw(&u.Slots[unitSlots[member.Property]])
+	case "side":
+		return m.saw(&u.Slots[state.UnitSide])
+	case "source":
+		return m.saw(&u.Slots[state.UnitSource])
 	}
 	m.lacks(u.Value, member, nil, pos)
 	return value.Value{}
@@ -176,9 +122,10 @@ func (m *Machine) ofUnit(u *state.Unit, member *bind.Member, pos diag.Pos) value
 
 var heldSlots = map[bind.Property]int{"source": state.HeldSource, "rounds": state.HeldRounds, "ends": state.HeldEnds}
 
-func (m *Machine) ofHeld(h *state.Held, member *bind.Member, pos diag.Pos) value.Value {
+// ofHeld returns a copy's member, which is its trait's value at index, or -1.
+func (m *Machine) ofHeld(h *state.Held, member *bind.Member, index int, pos diag.Pos) value.Value {
 	m.sawUnit(h.Holder)
-	switch index := h.Trait.Shape.Index(member.Name); {
+	switch {
 	case index == bind.ActiveSpec:
 		return value.Bool(h.On())
 	case index == bind.PriceSpec:
@@ -236,7 +183,7 @@ func (m *Machine) ofDeclared(thing bind.Declared, member *bind.Member, pos diag.
 		return m.ofGame(member, pos)
 	case *bind.Trait:
 		if thing.Of != nil {
-			return m.ofHeld(m.LookAt(thing), member, pos)
+			return m.Get(m.LookAt(thing).Value, member, pos)
 		}
 	case *bind.Scene:
 		if i := thing.Shape.Index(member.Name); i >= 0 {
@@ -278,6 +225,7 @@ func (m *Machine) ofGame(member *bind.Member, pos diag.Pos) value.Value {
 	}
 	switch fight := &m.Fight; member.Property {
 	case "round":
+		m.sawTick()
 		m.touched = true // never cached for long, so that each read is noted
 		if m.Explorer != nil {
 			m.Explorer.LapRead = true
@@ -289,21 +237,17 @@ func (m *Machine) ofGame(member *bind.Member, pos diag.Pos) value.Value {
 	case "scene":
 		return m.saw(&fight.Scene)
 	case "turn":
+		m.sawTick()
 		return m.saw(&fight.Turn)
 	case "units":
-		m.touched = true
-		return value.List(slices.DeleteFunc(slices.Clone(m.Scene()), func(v value.Value) bool { return state.AsUnit(v).Slots[state.UnitAway].True() })...)
+		return m.present()
 	case "order":
+		m.sawTick()
 		m.touched = true
 		return value.List(m.Order()...)
 	}
 	m.lacks(bind.Game.Value, member, nil, pos)
 	return value.Value{}
-}
-
-func (c *compiler) index(n *bind.Node) expr {
-	m, owner, key := c.m, c.expr(n.Kids[0]), c.expr(n.Kids[1])
-	return func(f *frame) value.Value { return m.at(owner(f), key(f), &n.Pos) }
 }
 
 // at returns owner[key].

@@ -56,12 +56,9 @@ func (m *Machine) gatherFrom(u *state.Unit, role bind.Role, point *bind.Point, r
 		return
 	}
 	o := outfitOf(u)
-	if !o.points.Has(point.ID) {
-		return
-	}
-	for i := range o.onActions {
-		a := &o.onActions[i]
-		if a.Point == point.ID && a.Roles&role != 0 && r.Is(a.Action) &&
+	i, _ := slices.BinarySearch(o.points, int32(point.ID))
+	for ; i < len(o.points) && int(o.points[i]) == point.ID; i++ {
+		if a := &o.onActions[i]; a.Roles&role != 0 && r.Is(a.Action) &&
 			(r.foreseen == nil || a.Effects&anyEffect == 0 && r.foreseen.Covers(a.Reads)) {
 			m.pending = append(m.pending, *a)
 		}
@@ -206,14 +203,14 @@ func (m *Machine) fire(a *attachment, r *run) (stopped bool) {
 		m.Trace.Open(&trace.Node{Kind: trace.Hook, Label: a.Owner, Detail: a.Header, Pos: a.Pos})
 	}
 	body := m.code.routine(a.Body)
-	f := m.enter(body.Locals, a.holder, a.held, &a.Pos)
-	if f.run, f.steps = r, nil; r != nil {
+	f := m.enter(&body.frames, &a.Pos)
+	if f.self, f.this, f.run, f.steps = a.holder, a.held, r, nil; r != nil {
 		f.steps = r.steps
 	}
 	m.firing = append(m.firing, *a)
 	stopped = body.block(f)
 	m.firing = m.firing[:len(m.firing)-1]
-	m.leave(f)
+	m.leave()
 	if m.Trace != nil {
 		m.Trace.Close()
 	}

@@ -78,107 +78,6 @@ func (m *Machine) offersOf(u *state.Unit) []offer {
 	return o.offers
 }
 
-// A foresight is the part of an action that can be known before any dice, cut out to be run by itself.
-type foresight struct {
-	known      bind.SlotSet
-	statements []foreseeable
-	plans      map[int][]stmt // by the slot that they lead to; by StoppedSlot for the requires
-	isMove     cond
-	targets    expr
-	// needsOnlyActor is set if those two read no step but actor and via. glanceSlots is then the frame that they need.
-	needsOnlyActor bool
-	glanceSlots    int
-}
-
-type foreseeable struct {
-	run         stmt
-	sets, reads bind.SlotSet
-	isRequire   bool
-}
-
-func (m *Machine) foresightOf(a *action) *foresight {
-	if a.foresight != nil {
-		return a.foresight
-	}
-	s := &foresight{plans: map[int][]stmt{}}
-	a.foresight = s
-	live, changed := &liveness{action: a.Action}, false
-	var unknown bind.SlotSet
-	for _, param := range a.Defaults {
-		if n := param.Default; n.Effects&anyEffect != 0 || bind.Reads(n, bind.StepValue).Meets(unknown) {
-			unknown.Add(param.Slot)
-		}
-	}
-	for _, n := range a.Body.Body.Kids {
-		sets := bind.Reads(n, bind.SetStep, bind.Adjust)
-		changed = changed || n.Effects&bind.Changes != 0
-		if n.Effects&anyEffect != 0 || bind.Reads(n, bind.StepValue).Meets(unknown) {
-			unknown.AddAll(sets)
-			continue
-		}
-		decides := !changed && (bind.Reads(n, bind.Demand) != nil || callsBuiltIn(n, "stop"))
-		s.statements = append(s.statements, foreseeable{m.plain.statement(n, live), sets, live.reads(n), decides})
-	}
-	for slot := range a.Steps {
-		if !unknown.Has(slot) {
-			s.known.Add(slot)
-		}
-	}
-	if a.Move != nil {
-		s.isMove = m.plain.cond(a.Move)
-	}
-	if a.Targets != nil {
-		s.targets = m.plain.expr(a.Targets)
-	}
-	both := &bind.Node{Extra: []*bind.Node{a.Move, a.Targets}}
-	s.needsOnlyActor = bind.SlotSet{1<<bind.ViaSlot | 1<<bind.ActorSlot}.Covers(bind.Reads(both, bind.StepValue))
-	if s.glanceSlots = bind.TargetSlot + 1; bind.Reads(both, bind.Collect) != nil {
-		s.glanceSlots = a.Body.Locals
-	}
-	return s
-}
-
-// plan returns the statements that lead to a step or, for StoppedSlot, that decide whether the action is allowed.
-func (s *foresight) plan(slot int) []stmt {
-	plan, known := s.plans[slot]
-	if known {
-		return plan
-	}
-	var needed bind.SlotSet
-	needed.Add(slot)
-	for _, statement := range slices.Backward(s.statements) {
-		if statement.sets.Meets(needed) || statement.isRequire && slot == bind.StoppedSlot {
-			needed.AddAll(statement.reads)
-			plan = append(plan, statement.run)
-		}
-	}
-	slices.Reverse(plan)
-	s.plans[slot] = plan
-	return plan
-}
-
-// foresee starts an action only to look at it. Rules that would roll or change anything are left out.
-// It reports whether look ran to its end, unstopped and unrefused.
-func (m *Machine) foresee(bound *bind.Action, pos *diag.Pos, give func(*run), look func(*run, *foresight) (stopped bool)) (allowed bool) {
-	saved, recorder := m.registers, m.Trace
-	a := m.plain.action(bound)
-	s := m.foresightOf(a)
-	m.Trace, m.code, m.forbidden = nil, m.plain, anyEffect
-	refused := m.refusal(func() {
-		r := m.begin(a, pos)
-		give(r)
-		r.foreseen = s.known
-		m.cast(r, pos)
-		allowed = !look(r, s)
-	})
-	m.registers, m.Trace = saved, recorder
-	return allowed && refused == nil
-}
-
-func (m *Machine) follow(r *run, plan []stmt, pos *diag.Pos) (stopped bool) {
-	return m.open(r, pos) || slices.ContainsFunc(plan, func(run stmt) bool { return run(r.frame) })
-}
-
 func (m *Machine) giveMove(r *run, v *move) {
 	params, _ := v.params.AsList()
 	for i, param := range params {
@@ -188,7 +87,7 @@ func (m *Machine) giveMove(r *run, v *move) {
 		r.steps[bind.TargetSlot] = v.target
 	}
 	if v.via != nil {
-		m.give(r, bind.ViaSlot, v.via.Value)
+		r.give(bind.ViaSlot, v.via.Value)
 	}
 }
 
@@ -201,7 +100,7 @@ func (m *Machine) Moves(u *state.Unit, only value.Value, pos diag.Pos) []value.V
 		give := func(r *run) { m.giveMove(r, &trial) }
 		for _, trial.target = range m.targetsOf(&trial, give, pos) {
 			if (only.IsNone() || trial.target == only) && m.foresee(offered.action, &pos, give, func(r *run, s *foresight) bool {
-				return m.follow(r, s.plan(bind.StoppedSlot), &pos)
+				return m.follow(r, s, bind.StoppedSlot, &pos)
 			}) {
 				found := trial
 				legal = append(legal, value.Of(&found))
@@ -235,26 +134,9 @@ func (m *Machine) targetsOf(trial *move, give func(*run), pos diag.Pos) (targets
 		}
 	}
 	if takesTarget {
-		return m.items(m.others(trial.actor, false, &trial.actor.LastFoes, pos), pos)
+		return m.items(m.foes(trial.actor, &pos), pos)
 	}
 	return noTarget
-}
-
-// glance gives look a frame that has only the actor and the copy of a move, which is far quicker than starting its action.
-func (m *Machine) glance(v *move, pos *diag.Pos, s *foresight, look func(*frame, *foresight) bool) bool {
-	var self *state.Unit
-	if v.action.Holder != nil || v.action.ActorNoun != nil {
-		self = v.actor
-	}
-	f := m.enter(s.glanceSlots, self, v.via, pos)
-	f.steps = f.locals
-	f.steps[bind.ActorSlot], f.steps[bind.ViaSlot] = v.actor.Value, v.via.OrNone()
-	recorder, forbidden, code := m.Trace, m.forbidden, m.code
-	m.Trace, m.forbidden, m.code, m.touched = nil, anyEffect, m.plain, true
-	result := look(f, s)
-	m.Trace, m.forbidden, m.code = recorder, forbidden, code
-	m.leave(f)
-	return result
 }
 
 func moves(m *Machine, c Call) value.Value {
@@ -265,7 +147,8 @@ func moves(m *Machine, c Call) value.Value {
 	return m.newList(m.Moves(m.AsUnit(c.Args[0], c.Pos), only, c.Pos), c.Pos)
 }
 
-func (m *Machine) ofMove(v *move, member *bind.Member, pos diag.Pos) (result value.Value) {
+// ofMove returns a move's member, which is the field of its action's record at index i, or -1.
+func (m *Machine) ofMove(v *move, member *bind.Member, i int, pos diag.Pos) (result value.Value) {
 	switch member.Property {
 	case "action":
 		return v.action.Value
@@ -274,7 +157,6 @@ func (m *Machine) ofMove(v *move, member *bind.Member, pos diag.Pos) (result val
 	case "target":
 		return v.target
 	}
-	i := v.action.Shape.Index(member.Name)
 	switch {
 	case i < 0 && member.Property == "via":
 		return v.via.OrNone()
@@ -289,7 +171,7 @@ func (m *Machine) ofMove(v *move, member *bind.Member, pos diag.Pos) (result val
 			WithFix("read take(move).%s, or ask mean(take(move).%[1]s)", member.Name))
 	}
 	m.foresee(v.action, &pos, func(r *run) { m.giveMove(r, v) }, func(r *run, s *foresight) bool {
-		stopped := m.follow(r, s.plan(slot), &pos)
+		stopped := m.follow(r, s, slot, &pos)
 		result = r.steps[slot]
 		return stopped
 	})
@@ -329,7 +211,7 @@ func (m *Machine) performWith(r *run, c Call) (record value.Value) {
 		if slot < 0 || slot == bind.StoppedSlot {
 			m.failf(c.Pos, diag.Unknown, "%s has no parameter or step called %s", r.Name(), named.Name)
 		}
-		m.give(r, slot, named.Value)
+		r.give(slot, named.Value)
 	}
 	if r.wanted = nil; c.Unused {
 		r.wanted = noSteps
@@ -337,7 +219,7 @@ func (m *Machine) performWith(r *run, c Call) (record value.Value) {
 	if m.perform(r, &c.Pos); !c.Unused {
 		record = m.record(r, c.Pos)
 	}
-	m.leave(r.frame)
+	m.leave()
 	return record
 }
 
@@ -348,19 +230,3 @@ func (m *Machine) Take(v value.Value) value.Value { return take(m, Call{Args: []
 
 // TakeForEffect is Take with no record, which lets odds merge more outcomes.
 func (m *Machine) TakeForEffect(v value.Value) { take(m, Call{Args: []value.Value{v}, Unused: true}) }
-
-func (c *compiler) can(call *bind.Node) expr {
-	site, _ := call.Ref.(*bind.CallSite)
-	action, _ := site.Callee.(*bind.Action)
-	m, args := c.m, c.m.plain.exprs(call.Kids)
-	return func(f *frame) value.Value {
-		give := func(r *run) {
-			for i, arg := range args {
-				m.give(r, site.Places[i], arg(f))
-			}
-		}
-		return value.Bool(m.foresee(action, &call.Pos, give, func(r *run, s *foresight) bool {
-			return m.follow(r, s.plan(bind.StoppedSlot), &call.Pos)
-		}))
-	}
-}

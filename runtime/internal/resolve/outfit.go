@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/limit"
@@ -20,8 +21,8 @@ type outfit struct {
 
 	onStats   []attachment
 	onValues  []attachment
-	onActions []attachment
-	points    bind.SlotSet
+	onActions []attachment // by point
+	points    []int32      // of each of those
 	onEvents  []attachment
 	events    uint16 // those that it has any business with, as bits
 	expiring  []*state.Held
@@ -44,7 +45,7 @@ func (*outfit) Name() string { return "outfit" }
 func (*outfit) Sort() string { return "an outfit" }
 
 func outfitOf(u *state.Unit) *outfit {
-	o, _ := u.Outfit.Value.Thing().(*outfit)
+	o, _ := value.As[*outfit](u.Outfit.Value)
 	return o
 }
 
@@ -76,11 +77,12 @@ func (m *Machine) refit(u *state.Unit) *outfit {
 	const bytesPerEntry = 24
 	m.Check(m.Meter.Take(bytesPerEntry * (len(o.stats) + len(o.copies) + len(o.onActions))))
 	for _, list := range [][]attachment{o.onStats, o.onValues, o.onActions, o.onEvents} {
-		slices.SortStableFunc(list, func(a, b attachment) int { return a.Order - b.Order })
+		slices.SortStableFunc(list, func(a, b attachment) int { return cmp.Or(a.Point-b.Point, a.Order-b.Order) })
 	}
-	for _, a := range o.onActions {
-		m.reached[a.Point] |= a.Roles
-		m.noteReads(a.Rule)
+	o.points = make([]int32, len(o.onActions))
+	for i, a := range o.onActions {
+		o.points[i] = int32(a.Point)
+		m.noteReach(a.Rule)
 	}
 	m.heeded |= o.events
 	m.Set(&u.Outfit, value.Of(o))
@@ -118,7 +120,6 @@ func (o *outfit) attach(rules []*bind.Rule, u *state.Unit, h *state.Held) {
 			o.onEvents, o.events = append(o.onEvents, a), o.events|1<<rule.Event
 		default:
 			o.onActions = append(o.onActions, a)
-			o.points.Add(rule.Point)
 		}
 	}
 }
@@ -156,7 +157,7 @@ func (m *Machine) Redress(u *state.Unit) {
 			outer := m.startWatch(u)
 			m.boundsOf(k)
 			m.endWatch(outer, &bounds, value.Value{})
-			o.restless = o.restless || bounds.Version != state.Lasting || len(bounds.Reads) > 0
+			o.restless = o.restless || bounds.Until != state.Forever
 		}
 	})
 	m.Trace = recorder
@@ -210,9 +211,12 @@ func (m *Machine) clamp(u *state.Unit) {
 
 // Changed must follow every change of state: it may have lowered a full value, and raising that again must not heal.
 func (m *Machine) Changed() {
-	if !m.watching || m.building {
-		return
+	if m.watching && !m.building {
+		m.clampRestless()
 	}
+}
+
+func (m *Machine) clampRestless() {
 	for _, u := range m.watched {
 		if outfitOf(u).restless {
 			m.clamp(u)

@@ -55,7 +55,7 @@ func (m *Machine) compareStages(a, b *state.Held) int {
 
 // stages adds up a copy's cost, its options' and its facets', stopping short of the stage of until if that is not nil.
 func (m *Machine) stages(h, until *state.Held, pos diag.Pos) value.Value {
-	f := m.enter(0, nil, nil, &pos)
+	m.nest(&pos)
 	pricing, outer := m.pricing, m.staging
 	m.pricing = true
 	total := m.add(value.Int(0), m.HeldValue(h, bind.CostSpec), &h.Trait.Specs[bind.CostSpec].Pos)
@@ -75,19 +75,20 @@ func (m *Machine) stages(h, until *state.Held, pos diag.Pos) value.Value {
 		total = m.add(total, m.Price(facet), &facet.Trait.Pos)
 	}
 	m.pricing, m.staging = pricing, outer
-	m.leave(f)
+	m.leave()
 	return total
 }
 
 // costOf works out the cost attribute of a stat or option that has this unmodified value.
 func (m *Machine) costOf(spec *bind.Spec, v value.Value, self *state.Unit, this *state.Held) value.Value {
 	r := m.plain.routine(spec.Cost)
-	f := m.enter(r.Locals, self, this, &spec.Pos)
+	f := m.enter(&r.frames, &spec.Pos)
+	f.self, f.this = self, this
 	forbidden, code := m.forbidden, m.code
 	f.locals[0], m.forbidden, m.code = v, anyEffect, m.plain
 	cost := r.value(f)
 	m.forbidden, m.code = forbidden, code
-	m.leave(f)
+	m.leave()
 	return cost
 }
 

@@ -20,7 +20,7 @@ type audit struct {
 func (m *Machine) Problems(u *state.Unit) diag.List {
 	sheet := u.Sheet()
 	a := &audit{m, slices.Clone(sheet.Problems)}
-	f := m.enter(0, nil, nil, &sheet.Pos)
+	m.nest(&sheet.Pos)
 	recorder := m.Trace
 	m.Trace = nil
 	for _, stat := range sheet.Of.Stats {
@@ -36,7 +36,7 @@ func (m *Machine) Problems(u *state.Unit) diag.List {
 	}
 	a.requires(slices.Concat(sheet.Of.Requires, sheet.Requires), sheet.Pos, u, nil)
 	m.Trace = recorder
-	m.leave(f)
+	m.leave()
 	return a.problems
 }
 
@@ -82,7 +82,7 @@ func (a *audit) allowed(list *bind.Routine, v value.Value, what string, pos diag
 }
 
 func (a *audit) among(choices, v value.Value, what string, pos diag.Pos) {
-	if !a.contains(v, choices, pos) {
+	if !a.contains(v, choices, &pos) {
 		a.add(pos, "%s is %s, but must be %s", what, v.Quoted(), describeChoices(a.items(choices, pos)))
 	}
 }

@@ -19,9 +19,18 @@ func (c *compiler) shortcut(n *bind.Node, builtIn *bind.BuiltIn) expr {
 	}
 	switch name, args := builtIn.Name(), len(n.Kids); {
 	case name == "min" && args == 2:
-		return c.onTwoWholes(n, func(x, y int64) int64 { return min(x, y) })
+		return c.lesserOrGreater(n, false)
 	case name == "max" && args == 2:
-		return c.onTwoWholes(n, func(x, y int64) int64 { return max(x, y) })
+		return c.lesserOrGreater(n, true)
+	case name == "abs":
+		return c.absolute(n)
+	case name == "clamp":
+		return c.clamped(n)
+	case name == "count" && args == 1:
+		return c.length(n)
+	case name == "foes":
+		m, of := c.m, c.operand(n.Kids[0])
+		return func(f *frame) value.Value { return m.foes(m.AsUnit(of.in(f), n.Pos), &n.Pos) }
 	case name == "is" && n.Kids[1].Op == bind.Const:
 		return c.isOfNoun(n)
 	case (name == "floor" || name == "ceil") && n.Kids[0].Op == bind.Arithmetic && n.Kids[0].Sign == "/":
@@ -36,37 +45,79 @@ func (c *compiler) inFull(n *bind.Node) func(args ...value.Value) value.Value {
 	return func(args ...value.Value) value.Value { return do(m, Call{Args: slices.Clone(args), Pos: n.Pos}) }
 }
 
-func (c *compiler) onTwoWholes(n *bind.Node, do func(x, y int64) int64) expr {
-	left, right, inFull := c.expr(n.Kids[0]), c.expr(n.Kids[1]), c.inFull(n)
+func (c *compiler) lesserOrGreater(n *bind.Node, greater bool) expr {
+	left, right, inFull := c.operand(n.Kids[0]), c.operand(n.Kids[1]), c.inFull(n)
 	return func(f *frame) value.Value {
-		a, b := left(f), right(f)
+		a, b := left.in(f), right.in(f)
 		x, aFits := a.AsInt()
-		if y, bFits := b.AsInt(); aFits && bFits {
-			return value.Int(do(x, y))
+		y, bFits := b.AsInt()
+		switch {
+		case !aFits || !bFits:
+			return inFull(a, b)
+		case greater:
+			return value.Int(max(x, y))
 		}
-		return inFull(a, b)
+		return value.Int(min(x, y))
+	}
+}
+
+func (c *compiler) absolute(n *bind.Node) expr {
+	number, inFull := c.operand(n.Kids[0]), c.inFull(n)
+	return func(f *frame) value.Value {
+		v := number.in(f)
+		if x, ok := v.AsInt(); ok && fits(x, 0) {
+			return value.Int(max(x, -x))
+		}
+		return inFull(v)
+	}
+}
+
+func (c *compiler) clamped(n *bind.Node) expr {
+	args, inFull := c.operands(n.Kids), c.inFull(n)
+	return func(f *frame) value.Value {
+		a, b, c := args[0].in(f), args[1].in(f), args[2].in(f)
+		x, aFits := a.AsInt()
+		low, bFits := b.AsInt()
+		if high, cFits := c.AsInt(); aFits && bFits && cFits && low <= high {
+			return value.Int(max(low, min(x, high)))
+		}
+		return inFull(a, b, c)
+	}
+}
+
+func (c *compiler) length(n *bind.Node) expr {
+	list, inFull := c.operand(n.Kids[0]), c.inFull(n)
+	return func(f *frame) value.Value {
+		v := list.in(f)
+		if items, ok := v.AsList(); ok {
+			return value.Int(int64(len(items)))
+		}
+		return inFull(v)
 	}
 }
 
 func (c *compiler) isOfNoun(n *bind.Node) expr {
-	noun, ok := n.Kids[1].Value.Thing().(*bind.Noun)
-	if !ok {
-		return nil
+	m, subject := c.m, c.operand(n.Kids[0])
+	switch noun := n.Kids[1].Value.Thing().(type) {
+	case *bind.Noun:
+		return func(f *frame) value.Value {
+			u := state.AsUnit(subject.in(f))
+			m.sawUnit(u)
+			return value.Bool(u != nil && outfitOf(u).sheet.Of.Is(noun))
+		}
+	case *bind.Trait:
+		return func(f *frame) value.Value { return value.Bool(isTrait(subject.in(f), noun)) }
 	}
-	m, subject := c.m, c.expr(n.Kids[0])
-	return func(f *frame) value.Value {
-		u := state.AsUnit(subject(f))
-		m.sawUnit(u)
-		return value.Bool(u != nil && outfitOf(u).sheet.Of.Is(noun))
-	}
+	inFull := c.inFull(n)
+	return func(f *frame) value.Value { return inFull(subject.in(f), n.Kids[1].Value) }
 }
 
 // roundedQuotient makes no fraction on the way from whole numbers to a whole number.
 func (c *compiler) roundedQuotient(n *bind.Node, up bool) expr {
 	quotient := n.Kids[0]
-	m, left, right, inFull := c.m, c.expr(quotient.Kids[0]), c.expr(quotient.Kids[1]), c.inFull(n)
+	m, left, right, inFull := c.m, c.operand(quotient.Kids[0]), c.operand(quotient.Kids[1]), c.inFull(n)
 	return func(f *frame) value.Value {
-		a, b := left(f), right(f)
+		a, b := left.in(f), right.in(f)
 		x, aFits := a.AsInt()
 		y, bFits := b.AsInt()
 		switch {
@@ -83,7 +134,12 @@ func (c *compiler) roundedQuotient(n *bind.Node, up bool) expr {
 
 // inlined returns the body of a small define with the arguments of a call in place of its parameters, or nil.
 // Each argument must be one that can be read twice, or not at all, without anyone knowing.
-func (c *compiler) inlined(n *bind.Node, site *bind.CallSite, define *bind.Define) *bind.Node {
+func (c *compiler) inlined(n *bind.Node) *bind.Node {
+	site, _ := n.Ref.(*bind.CallSite)
+	define, ok := site.Callee.(*bind.Define)
+	if !ok {
+		return nil
+	}
 	const mostNodes, deepest = 40, 3
 	size, suits := 0, c.inlining < deepest && len(n.Kids) == len(define.Params) && define.Body.Locals == len(define.Params)
 	define.Body.Body.Walk(func(inner *bind.Node) { size, suits = size+1, suits && inner.Op != bind.Lua })
@@ -105,4 +161,10 @@ func (c *compiler) inlined(n *bind.Node, site *bind.CallSite, define *bind.Defin
 		return &copied
 	}
 	return substitute(define.Body.Body)
+}
+
+// inline counts one more define deep, until done is called.
+func (c *compiler) inline() (done func()) {
+	c.inlining++
+	return func() { c.inlining-- }
 }

@@ -18,7 +18,7 @@ func (c *compiler) statement(n *bind.Node, live *liveness) stmt {
 			return false
 		}
 	case bind.SetStep:
-		return c.step(n, live.action)
+		return c.step(n, live.action).run
 	case bind.Adjust:
 		m, v := c.m, c.expr(n.Kids[0])
 		return func(f *frame) bool {
@@ -28,7 +28,11 @@ func (c *compiler) statement(n *bind.Node, live *liveness) stmt {
 	case bind.Assign:
 		return c.assign(n)
 	case bind.If:
-		holds, then, otherwise := c.cond(n.Kids[0]), c.statement(n.Kids[1], live), c.statement(n.Kids[2], live)
+		holds, then := c.cond(n.Kids[0]), c.statement(n.Kids[1], live)
+		if rest := n.Kids[2]; rest.Op == bind.Block && len(rest.Kids) == 0 {
+			return func(f *frame) bool { return holds(f) && then(f) }
+		}
+		otherwise := c.statement(n.Kids[2], live)
 		return func(f *frame) bool {
 			if holds(f) {
 				return then(f)
@@ -51,6 +55,15 @@ func (c *compiler) statement(n *bind.Node, live *liveness) stmt {
 // forEffect compiles an expression whose value is not wanted.
 func (c *compiler) forEffect(n *bind.Node) stmt {
 	var code expr
+	if m := c.m; isBuiltIn(n, "say") && n.Effects&anyEffect == 0 {
+		code = c.bare(n)
+		return func(f *frame) bool {
+			if m.Trace != nil {
+				code(f)
+			}
+			return false
+		}
+	}
 	if n.Op == bind.Call {
 		code = c.merging(n, c.call(n, false))
 	} else {
@@ -68,92 +81,60 @@ func (c *compiler) forEffect(n *bind.Node) stmt {
 	}
 }
 
-func (c *compiler) block(nodes []*bind.Node, live *liveness) stmt {
-	if c.forOdds {
-		return c.staged(nodes, live)
-	}
-	statements := make([]stmt, len(nodes))
-	for i, n := range nodes {
-		statements[i] = c.located(n, c.statement(n, live.inner()), live)
-	}
-	return inOrder(statements)
+// A course is what a for goes through: the items of a list or, with none, a range that is never made into one.
+type course struct {
+	items        []value.Value
+	first, count int64
 }
 
-// located makes a typed statement note where it is, so that a fault deep in the rules can point back to it.
-func (c *compiler) located(n *bind.Node, run stmt, live *liveness) stmt {
-	if !live.typed {
-		return run
-	}
-	m, pos := c.m, n.Pos
-	if n.Syntax != nil {
-		pos = n.Syntax.Pos()
-	}
-	return func(f *frame) bool {
-		if pos.Known() {
-			m.where = pos
+func (c *compiler) course(over *bind.Node) func(*frame) course {
+	if over.Op == bind.Range {
+		bounds := c.bounds(over)
+		return func(f *frame) course {
+			first, count := bounds(f)
+			return course{first: first, count: count}
 		}
-		return run(f)
+	}
+	m, list := c.m, c.operand(over)
+	return func(f *frame) course {
+		items := m.items(list.in(f), over.Pos)
+		return course{items: items, count: int64(len(items))}
 	}
 }
 
-func inOrder(statements []stmt) stmt {
-	if len(statements) == 1 {
-		return statements[0]
+func (c *course) at(i int) value.Value {
+	if c.items == nil {
+		return value.Int(c.first + int64(i))
 	}
-	return func(f *frame) bool {
-		for _, run := range statements {
-			if run(f) {
-				return true
-			}
-		}
-		return false
-	}
+	return c.items[i]
 }
 
-// loop compiles a for. It goes through a range without making a list of it.
 func (c *compiler) loop(n *bind.Node, live *liveness) stmt {
-	m, slot, over := c.m, n.Slot, n.Kids[0]
 	if c.forOdds {
 		live = live.around(n)
 	}
-	body := c.statement(n.Kids[1], live.inner())
-	var bounds func(*frame) (first, count int64)
-	var list expr
-	if over.Op == bind.Range {
-		bounds = c.bounds(over)
-	} else {
-		list = c.expr(over)
+	m, slot, plan, body := c.m, n.Slot, c.course(n.Kids[0]), c.statement(n.Kids[1], live.inner())
+	if c.forOdds && live.mayRoll(n.Kids[1]) {
+		return func(f *frame) bool {
+			over := plan(f)
+			return m.Explorer.Sequence(live.of(f), int(over.count), func(i int) bool {
+				m.spend(1, &n.Pos)
+				f.locals[slot] = over.at(i)
+				stopped := body(f)
+				f.locals[slot] = value.Value{}
+				return stopped
+			})
+		}
 	}
-	staged := c.forOdds && live.mayRoll(n.Kids[1])
-	return func(f *frame) bool {
-		var items []value.Value
-		var first, count int64
-		if list == nil {
-			first, count = bounds(f)
-		} else {
-			items = m.items(list(f), over.Pos)
-			count = int64(len(items))
+	return func(f *frame) (stopped bool) {
+		over := plan(f)
+		for i := 0; i < int(over.count) && !stopped; i++ {
+			m.spend(1, &n.Pos)
+			f.locals[slot] = over.at(i)
+			stopped = body(f)
 		}
-		turn := func(i int) bool {
-			m.checkAt(n.Pos, m.Meter.Spend(1))
-			if list == nil {
-				f.locals[slot] = value.Int(first + int64(i))
-			} else {
-				f.locals[slot] = items[i]
-			}
-			stopped := body(f)
-			f.locals[slot] = value.Value{}
-			return stopped
-		}
-		if staged {
-			return m.Explorer.Sequence(live.of(f), int(count), turn)
-		}
-		for i := range int(count) {
-			if turn(i) {
-				return true
-			}
-		}
-		return false
+		f.locals[slot] = value.Value{}
+		return stopped
 	}
 }
 
@@ -195,7 +176,7 @@ func (c *compiler) expect(n *bind.Node) stmt {
 	left, right := c.expr(check.Kids[0]), c.expr(check.Kids[1])
 	return func(f *frame) bool {
 		a, b := left(f), right(f)
-		if check.Op == bind.Contains && m.contains(a, b, check.Pos) || check.Op == bind.Comparison && m.compare(check, a, b, orders[check.Sign]) {
+		if check.Op == bind.Contains && m.contains(a, b, &check.Pos) || check.Op == bind.Comparison && m.compare(check, a, b, new(orders[check.Sign])) {
 			return false
 		}
 		found := check.Kids[0].Source() + " is " + a.Quoted()

@@ -155,7 +155,7 @@ func (m *Machine) heldFull(h *state.Held, index int) value.Value {
 	if m.sawUnit(h.Holder); h.Holder != nil && h.CachedFor != h.Holder.Outfit.Value {
 		h.CachedFor = h.Holder.Outfit.Value
 		for i := range h.Cache {
-			h.Cache[i].Version = 0
+			h.Cache[i].Drop()
 		}
 	}
 	entry := &h.Cache[index]

@@ -33,8 +33,8 @@ const (
 // worked out, or a fight that is told would differ from the same one simulated.
 func (c *compiler) onlyIfHeard(n *bind.Node) expr {
 	site, _ := n.Ref.(*bind.CallSite)
-	m, args, isAsk := c.m, c.exprs(n.Kids), isBuiltIn(n, "ask")
-	answer := func(*frame) value.Value { return value.Value{} }
+	m, args, isAsk := c.m, c.operands(n.Kids), isBuiltIn(n, "ask")
+	answer := c.operand(&bind.Node{Op: bind.Const})
 	for i, arg := range n.Kids {
 		if isAsk && site.Places[i] == askDefault {
 			answer = args[i]
@@ -42,10 +42,10 @@ func (c *compiler) onlyIfHeard(n *bind.Node) expr {
 			return c.callBuiltin(n, site, args, true)
 		} else {
 			loud := args[i]
-			args[i] = func(f *frame) value.Value {
+			args[i].code = func(f *frame) value.Value {
 				recorder := m.Trace
 				m.Trace = nil
-				v := loud(f)
+				v := loud.in(f)
 				m.Trace = recorder
 				return v
 			}
@@ -56,7 +56,7 @@ func (c *compiler) onlyIfHeard(n *bind.Node) expr {
 		if m.Trace != nil || isAsk && (m.Ask != nil || m.forbidden != 0) {
 			return inFull(f)
 		}
-		return answer(f)
+		return answer.in(f)
 	}
 }
 

@@ -100,11 +100,7 @@ func is(m *Machine, c Call) value.Value {
 		}
 		return value.Bool(decl != nil)
 	case *bind.Trait:
-		trait, _ := v.Thing().(*bind.Trait)
-		if h := state.AsHeld(v); h != nil {
-			trait = h.Trait
-		}
-		return value.Bool(trait != nil && trait.Is(kind))
+		return value.Bool(isTrait(v, kind))
 	case *bind.Action:
 		action, _ := v.Thing().(*bind.Action)
 		if offered, ok := v.Thing().(*move); ok {
@@ -114,4 +110,12 @@ func is(m *Machine, c Call) value.Value {
 	}
 	m.Fail(c.Pos, c.Args[1].Mismatch("a noun, a unit, a trait or an action"))
 	return value.Value{}
+}
+
+func isTrait(v value.Value, kind *bind.Trait) bool {
+	trait, _ := v.Thing().(*bind.Trait)
+	if h := state.AsHeld(v); h != nil {
+		trait = h.Trait
+	}
+	return trait != nil && trait.Is(kind)
 }

@@ -129,18 +129,23 @@ func (m *Machine) write(k kept, v value.Value, pos *diag.Pos) {
 		m.trackValue(k, v, *pos)
 	}
 	v = m.confined(k, v)
-	if m.OnLoss != nil && k.stat != nil && k.spec.Kind == bind.Track && m.Explorer == nil {
-		if left, _ := v.AsInt(); left < k.slot.Int() {
-			m.OnLoss(k.unit, k.stat, k.slot.Int()-left, m.culprit(k.unit))
-		}
+	if k.stat != nil && k.spec.Kind == bind.Track {
+		m.noteLoss(k.unit, k.stat, v)
 	}
 	m.store(k, v, false)
 	m.Changed()
 }
 
+// noteLoss tells OnLoss if a unit's track is about to go down to v.
+func (m *Machine) noteLoss(u *state.Unit, track *bind.Stat, v value.Value) {
+	if left, _ := v.AsInt(); m.OnLoss != nil && m.Explorer == nil && left < u.Kept(track).Int() {
+		m.OnLoss(u, track, u.Kept(track).Int()-left, m.culprit(u))
+	}
+}
+
 // culprit returns who is behind what is happening to a unit: the nearest other unit whose rule or action is running.
 func (m *Machine) culprit(victim *state.Unit) *state.Unit {
-	for _, f := range slices.Backward(m.frames[:m.depth]) {
+	for _, f := range slices.Backward(m.calls[:m.depth]) {
 		suspects := [3]*state.Unit{f.self}
 		if f.this != nil {
 			suspects[1] = state.AsUnit(f.this.Slots[state.HeldSource].Value)
@@ -179,81 +184,4 @@ func (m *Machine) store(k kept, v value.Value, isReset bool) {
 		m.Trace.Add(&trace.Node{Kind: trace.Effect, Label: k.label(), Value: v, Detail: k.slot.Value.Quoted(), Hidden: isReset || k.spec.Hidden})
 	}
 	m.Set(k.slot, v)
-}
-
-// keptAt returns the track or state that a member of owner names.
-func (m *Machine) keptAt(owner value.Value, member *bind.Member, pos *diag.Pos) kept {
-	switch owner := m.resolved(owner, *pos).Thing().(type) {
-	case *state.Unit:
-		if member.Stat != nil && m.specOf(owner, member.Stat, *pos).Kept() {
-			return keptStat(owner, member.Stat)
-		}
-	case *state.Held:
-		if index := owner.Trait.Shape.Index(member.Name); index >= 0 && owner.Trait.Specs[index].Kept() {
-			return keptValue(owner, index)
-		}
-	case *bind.Heading:
-		if member.State != nil {
-			return m.keptGlobal(member.State)
-		}
-	}
-	m.Get(owner, member, *pos)
-	m.Fail(*pos, diag.New(*pos, diag.Misplaced, "%s of %s cannot be changed, since it is neither a track nor a state", member.Name, owner).
-		WithFix("declare it with track or state, or apply a trait that modifies it"))
-	return kept{}
-}
-
-// put carries out owner.member = v or, with a sign, owner.member += v and its like.
-func (m *Machine) put(owner value.Value, member *bind.Member, sign string, v value.Value, pos *diag.Pos) {
-	if u := state.AsUnit(owner); u != nil && member.Stat == nil && member.Property == "side" && sign == "" {
-		m.changeSide(u, v, *pos)
-		return
-	}
-	m.update(m.keptAt(owner, member, pos), sign, v, pos)
-}
-
-func (m *Machine) update(k kept, sign string, v value.Value, pos *diag.Pos) {
-	if sign != "" {
-		v = m.operate(sign, m.read(k), v, pos)
-	}
-	m.write(k, v, pos)
-}
-
-func (c *compiler) assign(n *bind.Node) stmt {
-	m, target, v := c.m, n.Kids[0], c.expr(n.Kids[1])
-	if global, ok := target.Ref.(*bind.Global); ok {
-		k := m.keptGlobal(global)
-		return func(f *frame) bool {
-			m.update(k, n.Sign, v(f), &n.Pos)
-			return false
-		}
-	}
-	owner := c.expr(target.Kids[0])
-	if member, ok := target.Ref.(*bind.Member); ok {
-		return func(f *frame) bool {
-			m.put(owner(f), member, n.Sign, v(f), &n.Pos)
-			return false
-		}
-	}
-	key := c.expr(target.Kids[1])
-	return func(f *frame) bool {
-		m.put(owner(f), m.memberFor(key(f), target.Pos), n.Sign, v(f), &n.Pos)
-		return false
-	}
-}
-
-func spend(m *Machine, c Call) value.Value {
-	k, amount := m.keptAt(c.Args[0], m.memberFor(c.Args[1], c.Pos), &c.Pos), int64(1)
-	if len(c.Args) > 2 {
-		amount = m.whole(c.Args[2], c.Pos)
-	}
-	if amount < 0 {
-		m.failf(c.Pos, diag.Range, "%d is less than nothing, and cannot be spent", amount)
-	}
-	left := m.whole(m.read(k), c.Pos)
-	if left < amount {
-		m.failf(c.Pos, diag.Refused, "%s has %d %s, and cannot spend %d", c.Args[0], left, k.spec.Name, amount)
-	}
-	m.write(k, value.Int(left-amount), &c.Pos)
-	return value.Value{}
 }

@@ -216,7 +216,7 @@ func (r *restorer) fillUnit(u *state.Unit, saved Unit) {
 		m.Set(&u.Slots[state.UnitName], value.Text(saved.Name))
 	}
 	if saved.Side != "" {
-		m.Set(&u.Slots[state.UnitSide], m.SideNamed(value.Text(saved.Side)))
+		m.Set(&u.Slots[state.UnitSide], m.Intern(value.Text(saved.Side)))
 	}
 	m.Set(&u.Slots[state.UnitAway], flag(saved.Away))
 	m.Set(&u.Slots[state.UnitHolding], flag(saved.Holding))

@@ -5,20 +5,36 @@ import "github.com/cowl-lang/cowl/lang/value"
 // A Cached is a steady value that was worked out, and what must stay as it was for the value to hold.
 type Cached struct {
 	Value value.Value
-	// Version is 0 while there is no value, Lasting if Reads are all that it depends on, and otherwise the journal's.
-	Version uint64
-	Reads   []Write
+	// Until is the last version of the journal at which the value is known to be right, and 0 while there is none.
+	Until uint64
+	// Reads are all the slots that it depends on. With none, it is either good Forever, or only until the next change.
+	Reads []Write
 }
 
-// Lasting is the version of a value that holds for as long as its unit's outfit and the slots that it read stay the same.
-const Lasting = ^uint64(0)
+// Forever is how long a value holds that depends on nothing but its unit's outfit.
+const Forever = ^uint64(0)
 
 // Holds reports whether the value is still right, given the journal's version.
-func (c *Cached) Holds(version uint64) bool {
+func (c *Cached) Holds(version uint64) bool { return c.Until >= version || c.recheck(version) }
+
+func (c *Cached) recheck(version uint64) bool {
 	for i := range c.Reads {
 		if read := &c.Reads[i]; read.Slot.Value != read.Value {
 			return false
 		}
 	}
-	return c.Version >= version
+	if len(c.Reads) == 0 {
+		return false
+	}
+	c.Until = version
+	return true
+}
+
+// Drop forgets the value.
+func (c *Cached) Drop() { c.Until, c.Reads = 0, c.Reads[:0] }
+
+// A Recent is an answer that holds at one version of the journal.
+type Recent struct {
+	Value value.Value
+	At    uint64
 }

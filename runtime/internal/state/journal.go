@@ -25,6 +25,8 @@ type Write struct {
 type Journal struct {
 	// Version changes whenever any slot does, so that what was worked out from them can be kept until then.
 	Version uint64
+	// TicksMatter is set once something that is kept has read a slot that Tick writes. Until then, a tick is no new version.
+	TicksMatter bool
 
 	undo  []Write
 	epoch uint64
@@ -39,16 +41,29 @@ func (j *Journal) Set(slot *Slot, v value.Value) {
 	}
 }
 
+// Tick is Set for the slots that only say how far a fight has come, which change all the time and are seldom read by a stat.
+func (j *Journal) Tick(slot *Slot, v value.Value) {
+	if slot.Value != v {
+		j.undo = append(j.undo, Write{slot, slot.Value})
+		slot.Value = v
+		if j.TicksMatter {
+			j.Version++
+		}
+	}
+}
+
 // Mark returns the present moment.
 func (j *Journal) Mark() int { return len(j.undo) }
 
 // Rollback undoes every write since mark.
 func (j *Journal) Rollback(mark int) {
-	for i := len(j.undo) - 1; i >= mark; i-- {
-		j.undo[i].Slot.Value = j.undo[i].Value
+	undone := j.undo[mark:]
+	for i := len(undone) - 1; i >= 0; i-- {
+		undone[i].Slot.Value = undone[i].Value
+	}
+	if j.undo = j.undo[:mark]; len(undone) > 0 {
 		j.Version++
 	}
-	j.undo = j.undo[:mark]
 }
 
 // Forget makes the writes since mark permanent.

@@ -28,15 +28,16 @@ type Unit struct {
 	Slots   []Slot
 	// Outfit holds what the resolver works out from the unit's sheet and traits whenever they change.
 	Outfit Slot
-	// LastFoes and LastAllies are given out again while they are still right, so that asking allocates nothing.
-	LastFoes, LastAllies value.Value
-	Alone                []value.Value // a list of just this unit, kept for the same reason
+	// These answers are asked for at every turn, and are given out again while they are still right.
+	Foes, Allies, Out Recent
+	Alone             []value.Value // a list of just this unit
 }
 
 // NewUnit returns a unit with nothing in its slots but its sheet.
 func (w *World) NewUnit(rules *bind.Rules, sheet *bind.Sheet, named bool) *Unit {
 	u := &Unit{Origin: sheet, IsNamed: named, Slots: w.newSlots(UnitSlots+rules.UnitSlots, UnitSlots, named)}
 	u.Value, u.Slots[UnitSheet].Value = value.Of(u), sheet.Value
+	u.Alone = []value.Value{u.Value}
 	return u
 }
 
@@ -73,7 +74,7 @@ func (u *Unit) Makeup() (fixed [4]value.Value, slots []Slot) {
 
 // AsUnit returns the unit that v is, or nil.
 func AsUnit(v value.Value) *Unit {
-	u, _ := v.Thing().(*Unit)
+	u, _ := value.As[*Unit](v)
 	return u
 }
 
@@ -181,7 +182,7 @@ func (h *Held) Makeup() (fixed [4]value.Value, slots []Slot) {
 
 // AsHeld returns the held copy that v is, or nil.
 func AsHeld(v value.Value) *Held {
-	h, _ := v.Thing().(*Held)
+	h, _ := value.As[*Held](v)
 	return h
 }
 

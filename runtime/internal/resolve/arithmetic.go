@@ -1,0 +1,125 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+)
+
+// fits reports whether two whole numbers can be added, subtracted or multiplied without leaving 64 bits.
+func fits(x, y int64) bool {
+	const bound = 1 << 31
+	return uint64(x+bound)|uint64(y+bound) < 2*bound
+}
+
+func (c *compiler) arithmetic(n *bind.Node) expr {
+	m, left, right := c.m, c.operand(n.Kids[0]), c.operand(n.Kids[1])
+	if n.Sign != "+" && n.Sign != "-" {
+		return func(f *frame) value.Value { return m.operate(n.Sign, left.in(f), right.in(f), &n.Pos) }
+	}
+	sign := int64(1)
+	if n.Sign == "-" {
+		sign = -1
+	}
+	return func(f *frame) value.Value {
+		a, b := left.in(f), right.in(f)
+		x, aFits := a.AsInt()
+		if y, bFits := b.AsInt(); aFits && bFits && fits(x, y) {
+			return value.Int(x + sign*y)
+		}
+		return m.operate(n.Sign, a, b, &n.Pos)
+	}
+}
+
+func (m *Machine) add(a, b value.Value, pos *diag.Pos) value.Value {
+	x, aFits := a.AsInt()
+	if y, bFits := b.AsInt(); aFits && bFits && fits(x, y) {
+		return value.Int(x + y)
+	}
+	if kind := max(a.Kind(), b.Kind()); kind == value.KindList || kind == value.KindText {
+		return m.join(a, b, *pos)
+	}
+	return m.slowly(value.Add, a, b, pos)
+}
+
+func (m *Machine) subtract(a, b value.Value, pos *diag.Pos) value.Value {
+	x, aFits := a.AsInt()
+	if y, bFits := b.AsInt(); aFits && bFits && fits(x, y) {
+		return value.Int(x - y)
+	}
+	return m.slowly(value.Sub, a, b, pos)
+}
+
+// operate applies an arithmetic operator, or the one that "+=" and its like start with.
+func (m *Machine) operate(sign string, a, b value.Value, pos *diag.Pos) value.Value {
+	switch sign[0] {
+	case '+':
+		return m.add(a, b, pos)
+	case '-':
+		return m.subtract(a, b, pos)
+	case '*':
+		x, aFits := a.AsInt()
+		if y, bFits := b.AsInt(); aFits && bFits && fits(x, y) {
+			return value.Int(x * y)
+		}
+		return m.slowly(value.Mul, a, b, pos)
+	case '/':
+		return m.slowly(value.Div, a, b, pos)
+	}
+	return m.slowly(value.Mod, a, b, pos)
+}
+
+func (m *Machine) slowly(op func(a, b value.Value) (value.Value, error), a, b value.Value, pos *diag.Pos) value.Value {
+	v, err := op(a, b)
+	if err == nil {
+		err = m.Meter.Number(v)
+	}
+	if err != nil {
+		fault := diag.From(err, *pos)
+		for _, operand := range []value.Value{a, b} {
+			if stat, ok := operand.Thing().(*bind.Stat); ok {
+				fault.WithFix("say whose it is, like actor[x] or self.%s", stat.Name())
+			}
+		}
+		m.Fail(*pos, fault)
+	}
+	return v
+}
+
+func (m *Machine) join(a, b value.Value, pos diag.Pos) value.Value {
+	if a.Kind() == value.KindList || b.Kind() == value.KindList {
+		x, y := m.items(a, pos), m.items(b, pos)
+		m.checkAt(pos, m.Meter.MakeList(len(x)+len(y)))
+		return m.sized(value.List(slices.Concat(x, y)...), pos)
+	}
+	x, aIsText := a.AsText()
+	y, bIsText := b.AsText()
+	if !aIsText || !bIsText {
+		m.Fail(pos, diag.New(pos, diag.Type, "%s cannot be added to %s", b.Describe(), a.Describe()).
+			WithFix(`to put a value in a text, write it like "{value} points"`))
+	}
+	m.checkAt(pos, m.Meter.MakeText(len(x)+len(y)))
+	return value.Text(x + y)
+}
+
+// limited returns v, or the bound if v is beyond it in the direction (-1 for a least value, 1 for a most).
+func (m *Machine) limited(v, bound value.Value, direction int, pos *diag.Pos) value.Value {
+	x, vFits := v.AsInt()
+	if y, boundFits := bound.AsInt(); vFits && boundFits {
+		if direction < 0 {
+			return value.Int(max(x, y))
+		}
+		return value.Int(min(x, y))
+	}
+	if v.Kind() > value.KindNumber {
+		m.Fail(*pos, v.Mismatch("a number"))
+	}
+	order, err := value.Compare(v, bound)
+	m.checkAt(*pos, err)
+	if order == direction {
+		v = bound
+	}
+	return m.add(v, value.Int(0), pos)
+}

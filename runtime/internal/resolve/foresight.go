@@ -1,0 +1,144 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+)
+
+// A foresight is the part of an action that can be known before any dice, cut out to be run by itself.
+type foresight struct {
+	known      bind.SlotSet
+	statements []foreseeable
+	plans      []stmt // by the slot that they lead to; by StoppedSlot for the requires
+	isMove     cond
+	targets    expr
+	// needsOnlyActor is set if those two read no step but actor and via. They are then worked out at a glance.
+	needsOnlyActor bool
+	glances        frames
+}
+
+type foreseeable struct {
+	line        line
+	sets, reads bind.SlotSet
+	isRequire   bool
+}
+
+func (m *Machine) foresightOf(a *action) *foresight {
+	if a.foresight == nil {
+		m.plain.inOwnFrame(func() { a.foresight = m.newForesight(a) })
+	}
+	return a.foresight
+}
+
+func (m *Machine) newForesight(a *action) *foresight {
+	s := &foresight{plans: make([]stmt, len(a.Steps))}
+	live, changed := &liveness{action: a.Action}, false
+	var unknown bind.SlotSet
+	for _, param := range a.Defaults {
+		if n := param.Default; n.Effects&anyEffect != 0 || bind.Reads(n, bind.StepValue).Meets(unknown) {
+			unknown.Add(param.Slot)
+		}
+	}
+	for _, n := range a.Body.Body.Kids {
+		sets := bind.Reads(n, bind.SetStep, bind.Adjust)
+		changed = changed || n.Effects&bind.Changes != 0
+		if n.Effects&anyEffect != 0 || bind.Reads(n, bind.StepValue).Meets(unknown) {
+			unknown.AddAll(sets)
+			continue
+		}
+		decides := !changed && (bind.Reads(n, bind.Demand) != nil || callsBuiltIn(n, "stop"))
+		s.statements = append(s.statements, foreseeable{m.plain.line(n, live), sets, live.reads(n), decides})
+	}
+	for slot := range a.Steps {
+		if !unknown.Has(slot) {
+			s.known.Add(slot)
+		}
+	}
+	if a.Move != nil {
+		s.isMove = m.plain.cond(a.Move)
+	}
+	if a.Targets != nil {
+		s.targets = m.plain.expr(a.Targets)
+	}
+	both := &bind.Node{Extra: []*bind.Node{a.Move, a.Targets}}
+	s.needsOnlyActor = bind.SlotSet{1<<bind.ViaSlot | 1<<bind.ActorSlot}.Covers(bind.Reads(both, bind.StepValue))
+	if s.glances.locals = bind.TargetSlot + 1; bind.Reads(both, bind.Collect) != nil {
+		s.glances.locals = a.Body.Locals
+	}
+	return s
+}
+
+// plan returns the statements that lead to a step or, for StoppedSlot, that decide whether the action is allowed.
+func (m *Machine) plan(s *foresight, slot int) stmt {
+	var lines []line
+	var needed bind.SlotSet
+	needed.Add(slot)
+	for _, statement := range slices.Backward(s.statements) {
+		if statement.sets.Meets(needed) || statement.isRequire && slot == bind.StoppedSlot {
+			needed.AddAll(statement.reads)
+			lines = append(lines, statement.line)
+		}
+	}
+	slices.Reverse(lines)
+	return m.inOrder(lines)
+}
+
+// foresee starts an action only to look at it. Rules that would roll or change anything are left out.
+// It reports whether look ran to its end, unstopped and unrefused.
+func (m *Machine) foresee(bound *bind.Action, pos *diag.Pos, give func(*run), look func(*run, *foresight) (stopped bool)) (allowed bool) {
+	saved, recorder := m.registers, m.Trace
+	a := m.plain.action(bound)
+	s := m.foresightOf(a)
+	m.Trace, m.code, m.forbidden = nil, m.plain, anyEffect
+	refused := m.refusal(func() {
+		r := m.begin(a, pos)
+		give(r)
+		r.foreseen = s.known
+		m.cast(r, pos)
+		allowed = !look(r, s)
+	})
+	m.registers, m.Trace = saved, recorder
+	return allowed && refused == nil
+}
+
+// follow looks ahead as far as a step or, for StoppedSlot, until it is known whether the action is allowed.
+func (m *Machine) follow(r *run, s *foresight, slot int, pos *diag.Pos) (stopped bool) {
+	if s.plans[slot] == nil {
+		s.plans[slot] = m.plan(s, slot)
+	}
+	return m.open(r, pos) || s.plans[slot](r.frame)
+}
+
+// glance gives look a frame that has only the actor and the copy of a move, which is far quicker than starting its action.
+func (m *Machine) glance(v *move, pos *diag.Pos, s *foresight, look func(*frame, *foresight) bool) bool {
+	f := m.enter(&s.glances, pos)
+	if v.action.Holder != nil || v.action.ActorNoun != nil {
+		f.self, f.this = v.actor, v.via
+	}
+	f.steps[bind.ActorSlot], f.steps[bind.ViaSlot] = v.actor.Value, v.via.OrNone()
+	recorder, forbidden, code := m.Trace, m.forbidden, m.code
+	m.Trace, m.forbidden, m.code, m.touched = nil, anyEffect, m.plain, true
+	result := look(f, s)
+	m.Trace, m.forbidden, m.code = recorder, forbidden, code
+	m.leave()
+	return result
+}
+
+func (c *compiler) can(call *bind.Node) expr {
+	site, _ := call.Ref.(*bind.CallSite)
+	action, _ := site.Callee.(*bind.Action)
+	m, args := c.m, c.m.plain.exprs(call.Kids)
+	return func(f *frame) value.Value {
+		give := func(r *run) {
+			for i, arg := range args {
+				r.give(site.Places[i], arg(f))
+			}
+		}
+		return value.Bool(m.foresee(action, &call.Pos, give, func(r *run, s *foresight) bool {
+			return m.follow(r, s, bind.StoppedSlot, &call.Pos)
+		}))
+	}
+}

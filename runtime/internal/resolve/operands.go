@@ -1,0 +1,47 @@
+package resolve
+
+import (
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+)
+
+// An operand is an expression that, if it is only a step or a variable, is read without a call. Most are.
+type operand struct {
+	code expr
+	slot int
+}
+
+func (c *compiler) operand(n *bind.Node) operand {
+	if n.Op == bind.StepValue || n.Op == bind.Local && c.ownsSteps {
+		return operand{slot: n.Slot}
+	}
+	return operand{code: c.expr(n)}
+}
+
+func (c *compiler) operands(nodes []*bind.Node) []operand {
+	operands := make([]operand, len(nodes))
+	for i, n := range nodes {
+		operands[i] = c.operand(n)
+	}
+	return operands
+}
+
+func (o operand) in(f *frame) value.Value {
+	if o.code == nil {
+		return f.steps[o.slot]
+	}
+	return o.code(f)
+}
+
+// inOwnFrame compiles an action or a define, where the steps of the frame are its locals.
+func (c *compiler) inOwnFrame(compile func()) {
+	defer func(outer bool) { c.ownsSteps = outer }(c.ownsSteps)
+	c.ownsSteps = true
+	compile()
+}
+
+// smallConstant returns the number that n is, if it is one that arithmetic need not check.
+func smallConstant(n *bind.Node) (number int64, ok bool) {
+	number, ok = n.Value.AsInt()
+	return number, ok && n.Op == bind.Const && !n.Value.IsNone() && fits(number, 0)
+}

@@ -1,0 +1,180 @@
+package resolve
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/limit"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+)
+
+// Enlist puts a unit on a side of the fight, among others who are there already. A name that is taken gets a number.
+func (m *Machine) Enlist(u *state.Unit, side value.Value, others []value.Value, pos diag.Pos) {
+	if len(others) >= m.Meter.Limits.Units {
+		m.Fail(pos, limit.Exceeded(m.Meter.Limits.Units, "units in a scene"))
+	}
+	m.Set(&u.Slots[state.UnitSide], side)
+	if u.IsNamed {
+		return
+	}
+	taken := make(map[string]bool, len(others))
+	for _, other := range others {
+		taken[state.AsUnit(other).Name()] = true
+	}
+	m.checkAt(pos, m.Meter.Spend(len(others)))
+	for name, number := u.Name(), 2; taken[u.Name()]; number++ {
+		if numbered := fmt.Sprintf("%s %d", name, number); !taken[numbered] {
+			m.Set(&u.Slots[state.UnitName], value.Text(numbered))
+		}
+	}
+}
+
+func units(m *Machine, c Call) value.Value {
+	var noun *bind.Noun
+	if len(c.Args) > 0 {
+		noun = As[*bind.Noun](m, c.Args[0], "noun of units", c.Pos)
+	}
+	var found []value.Value
+	for _, sheet := range m.Rules.Sheets {
+		if noun == nil || sheet.Of.Is(noun) {
+			found = append(found, m.Unit(sheet).Value)
+		}
+	}
+	for _, v := range m.Fight.Units.Items() {
+		if u := state.AsUnit(v); !u.IsNamed && u.InScene() && (noun == nil || u.Sheet().Of.Is(noun)) {
+			found = append(found, v)
+		}
+	}
+	m.touched = true
+	return m.newList(found, c.Pos)
+}
+
+// Scene returns the units of the fight, dismissed ones too. Outside a fight, it is those of the actions under way.
+func (m *Machine) Scene() []value.Value {
+	if m.Fighting() {
+		return m.Fight.Units.Items()
+	}
+	var scene []value.Value
+	for r := m.run; r != nil; r = r.outer {
+		for _, u := range []*state.Unit{r.target, r.actor} {
+			if u != nil {
+				scene = slices.Insert(slices.DeleteFunc(scene, func(v value.Value) bool { return v == u.Value }), 0, u.Value)
+			}
+		}
+	}
+	return scene
+}
+
+// Order returns the turns of this round, taken or not.
+func (m *Machine) Order() []value.Value {
+	var order []value.Value
+	for _, slot := range m.Fight.Queue {
+		if slot.Value.IsNone() {
+			break
+		}
+		order = append(order, slot.Value)
+	}
+	return order
+}
+
+// IsOut reports whether a unit's out stat is true. A value that is being cached must not rest on it without being touched.
+func (m *Machine) IsOut(u *state.Unit) bool {
+	if u.Out.At != m.Version {
+		m.lookIfOut(u)
+	}
+	out, _ := u.Out.Value.AsBool()
+	return out
+}
+
+func (m *Machine) lookIfOut(u *state.Unit) {
+	var v value.Value
+	if out := m.Rules.Out; out != nil && outfitOf(u).specs[out.ID] != nil {
+		recorder := m.Trace
+		m.Trace = nil
+		v = m.Stat(u, out, &out.Pos)
+		m.Trace = recorder
+		m.Truth(v, out.Pos)
+	}
+	u.Out = state.Recent{Value: v, At: m.Version}
+}
+
+func (m *Machine) side(name value.Value) value.Value {
+	m.touched = true
+	return value.List(slices.DeleteFunc(slices.Clone(m.Fight.Units.Items()), func(v value.Value) bool {
+		u := state.AsUnit(v)
+		return !u.InScene() || !value.Equal(u.Slots[state.UnitSide].Value, name)
+	})...)
+}
+
+// sideOf returns a unit's side. Outside a fight, the targets of the first action to have one are against its actor.
+func (m *Machine) sideOf(u *state.Unit) value.Value {
+	if m.Fighting() {
+		return u.Slots[state.UnitSide].Value
+	}
+	var first *run
+	for r := m.run; r != nil; r = r.outer {
+		if r.actor != nil && r.target != nil {
+			first = r
+		}
+	}
+	return value.Bool(first == nil || first.actor == u)
+}
+
+func foes(m *Machine, c Call) value.Value { return m.foes(m.AsUnit(c.Args[0], c.Pos), &c.Pos) }
+
+func (m *Machine) foes(u *state.Unit, pos *diag.Pos) value.Value {
+	return m.others(u, false, &u.Foes, pos)
+}
+
+func allies(m *Machine, c Call) value.Value {
+	u := m.AsUnit(c.Args[0], c.Pos)
+	return m.others(u, true, &u.Allies, &c.Pos)
+}
+
+func (m *Machine) others(u *state.Unit, sameSide bool, last *state.Recent, pos *diag.Pos) value.Value {
+	if m.touched = true; last.At != m.Version {
+		m.listOthers(u, sameSide, last, pos)
+	}
+	return last.Value
+}
+
+func (m *Machine) listOthers(u *state.Unit, sameSide bool, last *state.Recent, pos *diag.Pos) {
+	scene, side, start := m.Scene(), m.sideOf(u), len(m.gathered)
+	m.spend(len(scene)/2, pos)
+	for _, v := range scene {
+		if other := state.AsUnit(v); other != u && !other.Slots[state.UnitAway].True() && (m.sideOf(other) == side) == sameSide && !m.IsOut(other) {
+			m.gathered = append(m.gathered, v)
+		}
+	}
+	m.takeList(start, &last.Value, *pos)
+	// Outside a fight, the scene changes with each action and no new version.
+	if last.At = 0; m.Fighting() {
+		last.At = m.Version
+	}
+}
+
+// present returns the units of the scene that have not been dismissed.
+func (m *Machine) present() value.Value {
+	m.touched = true
+	isAway := func(v value.Value) bool { return state.AsUnit(v).Slots[state.UnitAway].True() }
+	if m.Fighting() && !slices.ContainsFunc(m.Fight.Units.Items(), isAway) {
+		return m.Fight.Units.Value
+	}
+	return value.List(slices.DeleteFunc(slices.Clone(m.Scene()), isAway)...)
+}
+
+func (m *Machine) changeSide(u *state.Unit, side value.Value, pos diag.Pos) {
+	m.allow(bind.Changes, pos)
+	if !u.InScene() {
+		m.failf(pos, diag.Range, "%s is in no fight, and so has no side to change", u.Name())
+	}
+	if side.Filled() == "" {
+		m.Fail(pos, side.Mismatch("the name of a side"))
+	}
+	m.Set(&u.Slots[state.UnitSide], m.Intern(side))
+	m.note(u.Name() + " is now on the side " + side.Filled())
+	m.Changed()
+}
