@@ -16,6 +16,10 @@ type ranking struct {
 	wanted bind.SlotSet
 	scores []value.Value // those two steps, for each unit
 	turns  []turn
+
+	// isSteady is set if initiative can only work something out. The turns then stand until what it read changes.
+	isSteady bool
+	basis    state.Cached
 }
 
 type turn struct{ unit, order, tiebreak value.Value }
@@ -27,17 +31,38 @@ func newRanking(rules *bind.Rules) ranking {
 		r.slots = [2]int{initiative.Slot("order"), max(initiative.Slot("tiebreak"), bind.ViaSlot)}
 		r.wanted.Add(r.slots[0])
 		r.wanted.Add(r.slots[1])
+		r.isSteady = !initiative.IsReached && initiative.Body.Body.Effects&^bind.Says == 0
 	}
 	return r
 }
 
-// rank calls initiative for every unit, and fills the queue.
+// rank fills the queue.
 func (l *Loop) rank() {
+	r, version := &l.ranking, l.Version
+	switch {
+	case !r.isSteady || l.Trace != nil || l.Explorer != nil:
+		r.basis.Drop()
+		l.sortTurns()
+	case !r.basis.Holds(l.Version):
+		r.basis.Drop()
+		l.Watching(&r.basis, l.sortTurns)
+	}
+	changed := l.Version != version
+	l.Check(l.Meter.Spend(len(r.turns)))
+	for i := range r.turns {
+		l.Tick(l.QueueSlot(i), r.turns[i].unit)
+	}
+	if changed {
+		l.endIfDecided()
+	}
+}
+
+// sortTurns calls initiative for every unit.
+func (l *Loop) sortTurns() {
 	r, units := &l.ranking, l.Fight.Units.Items()
 	// A fight that is only imagined, inside an initiative, must not write over this one's scores.
 	scores := append(r.scores[:0], make([]value.Value, 2*len(units))...)
 	r.scores = nil
-	version := l.Version
 	if l.Explorer == nil {
 		for i := range units {
 			l.score(units, scores, i)
@@ -48,19 +73,11 @@ func (l *Loop) rank() {
 			return false
 		})
 	}
-	changed := l.Version != version
 	r.scores, r.turns = scores, r.turns[:0]
 	for i, unit := range units {
 		r.add(unit, scores[2*i], scores[2*i+1])
 	}
-	l.Check(l.Meter.Spend(len(r.turns)))
 	slices.SortStableFunc(r.turns, l.compare)
-	for i, t := range r.turns {
-		l.Tick(l.QueueSlot(i), t.unit)
-	}
-	if changed {
-		l.endIfDecided()
-	}
 }
 
 func (l *Loop) score(units, scores []value.Value, i int) {

@@ -141,10 +141,10 @@ func (m *Machine) cast(r *run, at *diag.Pos) {
 	if r.Holder != nil || r.ActorNoun != nil {
 		m.qualify(r, *at)
 	}
-	for i, formula := range r.defaults {
+	for i := range r.defaults {
 		if slot := r.Defaults[i].Slot; r.steps[slot] == state.Unset {
 			if r.steps[slot] = (value.Value{}); r.foreseen == nil || r.foreseen.Has(slot) {
-				r.steps[slot] = formula.in(r.frame)
+				r.steps[slot] = r.defaults[i].in(r.frame)
 			}
 			if slot <= bind.TargetSlot {
 				m.castUnits(r, at)
@@ -154,12 +154,20 @@ func (m *Machine) cast(r *run, at *diag.Pos) {
 }
 
 func (m *Machine) castUnits(r *run, at *diag.Pos) {
+	given := (*[bind.TargetSlot + 1]value.Value)(r.steps)
+	actor, target := state.AsUnit(given[bind.ActorSlot]), state.AsUnit(given[bind.TargetSlot])
+	if r.actor, r.target = actor, target; actor == nil || target == nil && !given[bind.TargetSlot].IsNone() {
+		m.castByName(r, at)
+	}
+}
+
+func (m *Machine) castByName(r *run, at *diag.Pos) {
 	actor, target := &r.steps[bind.ActorSlot], &r.steps[bind.TargetSlot]
-	if r.actor = state.AsUnit(*actor); r.actor == nil && !actor.IsNone() && *actor != state.Unset {
+	if r.actor == nil && !actor.IsNone() && *actor != state.Unset {
 		r.actor = m.AsUnit(*actor, *at)
 		*actor = r.actor.Value
 	}
-	if r.target = state.AsUnit(*target); r.target == nil && target.Kind() == value.KindText {
+	if target.Kind() == value.KindText {
 		r.target = m.AsUnit(*target, *at)
 		*target = r.target.Value
 	}
@@ -275,38 +283,44 @@ func (c *compiler) callAction(n *bind.Node, site *bind.CallSite, bound *bind.Act
 	return c.callActionWith(n, site, bound, c.operands(n.Kids), taken)
 }
 
+type actionCall struct {
+	callSite
+	action *action
+	code   *compiler
+	bound  *bind.Action
+	pins   bool // some argument is not a parameter
+	taken  int
+	wanted bind.SlotSet
+}
+
+//go:noinline
 func (c *compiler) callActionWith(n *bind.Node, site *bind.CallSite, bound *bind.Action, args []operand, taken int) expr {
-	m := c.m
-	var wanted bind.SlotSet
+	s := &actionCall{callSite: c.callSite(n, site, args), code: c, bound: bound, taken: taken}
+	s.pins = slices.ContainsFunc(site.Places, func(slot int) bool { return slot == bind.ViaSlot || !bound.Steps[slot].IsParam })
 	if taken != wholeRecord {
-		wanted.Add(max(taken, bind.StoppedSlot))
+		s.wanted.Add(max(taken, bind.StoppedSlot))
 	}
-	pins := slices.ContainsFunc(site.Places, func(slot int) bool { return slot == bind.ViaSlot || !bound.Steps[slot].IsParam })
-	places := site.Places[:len(args)]
-	var a *action
-	return func(f *frame) value.Value {
-		if a == nil {
-			a = c.action(bound)
+	return func(f *frame) (result value.Value) {
+		if s.action == nil {
+			s.action = s.code.action(s.bound)
 		}
-		r := m.begin(a, &n.Pos)
-		for i, arg := range args {
-			if v := arg.in(f); pins {
-				r.give(places[i], v)
-			} else {
-				r.steps[places[i]] = v
+		r := s.m.begin(s.action, s.pos)
+		if !s.pins {
+			s.fill(r.steps, f)
+		} else {
+			for i := range s.args {
+				r.give(s.args[i].place, s.args[i].in(f))
 			}
 		}
-		if c.forOdds {
-			r.wanted = wanted
+		if s.code.forOdds {
+			r.wanted = s.wanted
 		}
-		m.perform(r, &n.Pos)
-		var result value.Value
-		if taken >= 0 {
-			result = r.steps[taken]
-		} else if taken == wholeRecord {
-			result = m.record(r, n.Pos)
+		if s.m.perform(r, s.pos); s.taken >= 0 {
+			result = r.steps[s.taken]
+		} else if s.taken == wholeRecord {
+			result = s.m.record(r, *s.pos)
 		}
-		m.leave()
+		s.m.leave()
 		return result
 	}
 }

@@ -14,22 +14,66 @@ func fits(x, y int64) bool {
 	return uint64(x+bound)|uint64(y+bound) < 2*bound
 }
 
+func isSum(n *bind.Node) bool { return n.Op == bind.Arithmetic && (n.Sign == "+" || n.Sign == "-") }
+
 func (c *compiler) arithmetic(n *bind.Node) expr {
-	m, left, right := c.m, c.operand(n.Kids[0]), c.operand(n.Kids[1])
-	if n.Sign != "+" && n.Sign != "-" {
-		return func(f *frame) value.Value { return m.operate(n.Sign, left.in(f), right.in(f), &n.Pos) }
+	if isSum(n) {
+		return c.sum(n)
 	}
-	sign := int64(1)
-	if n.Sign == "-" {
-		sign = -1
+	p := c.pair(n)
+	return func(f *frame) value.Value { return p.m.operate(p.node.Sign, p.left.in(f), p.right.in(f), &p.node.Pos) }
+}
+
+// A sum is a row of additions and subtractions.
+type sum struct {
+	first operand
+	terms []term
+	m     *Machine
+}
+
+type term struct {
+	operand
+	sign int64
+	node *bind.Node
+}
+
+//go:noinline
+func (c *compiler) sum(n *bind.Node) expr {
+	s := &sum{m: c.m}
+	for more := true; more; n = n.Kids[0] {
+		sign := int64(1)
+		if n.Sign == "-" {
+			sign = -1
+		}
+		s.terms, more = append(s.terms, term{c.operand(n.Kids[1]), sign, n}), isSum(n.Kids[0]) && !c.merges(n.Kids[0])
+	}
+	slices.Reverse(s.terms)
+	if s.first = c.operand(n); len(s.terms) == 1 {
+		t := &s.terms[0]
+		return func(f *frame) value.Value {
+			a, b := s.first.in(f), t.in(f)
+			if x, ok := wholeIn(a); ok {
+				if y, ok := wholeIn(b); ok && fits(x, y) {
+					return value.Int(x + t.sign*y)
+				}
+			}
+			return s.m.operate(t.node.Sign, a, b, &t.node.Pos)
+		}
 	}
 	return func(f *frame) value.Value {
-		a, b := left.in(f), right.in(f)
-		x, aFits := a.AsInt()
-		if y, bFits := b.AsInt(); aFits && bFits && fits(x, y) {
-			return value.Int(x + sign*y)
+		total := s.first.in(f)
+		for i := range s.terms {
+			t := &s.terms[i]
+			v := t.in(f)
+			if x, ok := wholeIn(total); ok {
+				if y, ok := wholeIn(v); ok && fits(x, y) {
+					total = value.Int(x + t.sign*y)
+					continue
+				}
+			}
+			total = s.m.operate(t.node.Sign, total, v, &t.node.Pos)
 		}
-		return m.operate(n.Sign, a, b, &n.Pos)
+		return total
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 // Whatever reads state must say so, through saw or, if the state is no single slot, by setting touched.
 
 // mostReads is where checking each slot costs more than working the value out again after any change.
-const mostReads = 8
+const mostReads = 16
 
 // unwatched reports whether a read need not be noted, for a cache or for the trace.
 func (m *Machine) unwatched() bool { return !m.caching && m.Trace == nil }
@@ -57,20 +57,33 @@ func (m *Machine) startWatch(u *state.Unit) watch {
 
 // endWatch stores a value with what it was seen to read.
 func (m *Machine) endWatch(outer watch, c *state.Cached, v value.Value) {
-	c.Value, c.Until, c.Reads = v, m.Version, c.Reads[:0]
+	reads := c.Reads[:0]
 	for _, read := range m.reads[outer.start:] {
-		if m.touched = m.touched || len(c.Reads) == mostReads; m.touched {
+		if m.touched = m.touched || len(reads) == mostReads; m.touched {
 			break
 		}
-		if !slices.Contains(c.Reads, read) {
-			c.Reads = append(c.Reads, read)
+		if !slices.Contains(reads, read) {
+			reads = append(reads, read)
 		}
 	}
-	if m.touched {
-		c.Reads = c.Reads[:0]
-	} else if len(c.Reads) == 0 {
+	if c.Value, c.Until, c.Reads = v, m.Version, reads; m.touched {
+		c.Reads = reads[:0]
+	} else if len(reads) == 0 {
 		c.Until = state.Forever
 	}
 	m.reads, m.caching, m.touched, m.cachingFor = m.reads[:outer.start], outer.caching, outer.touched, outer.cachingFor
 	m.reuse(c)
+}
+
+// Watching runs something steady that looks at the units of the fight, and notes in basis all that it depends on.
+func (m *Machine) Watching(basis *state.Cached, look func()) {
+	outer := m.startWatch(nil)
+	units, _ := m.saw(&m.Fight.Units).AsList()
+	for _, v := range units {
+		u := state.AsUnit(v)
+		m.saw(&u.Slots[state.UnitAway])
+		m.saw(&u.Outfit)
+	}
+	look()
+	m.endWatch(outer, basis, value.Value{})
 }

@@ -104,8 +104,8 @@ func (c *compiler) callWith(n *bind.Node, site *bind.CallSite, args []operand, u
 		return func(f *frame) value.Value {
 			var name value.Value
 			var given []value.Value
-			for i, arg := range args {
-				if place := site.Places[i]; place == bind.Open {
+			for i := range args {
+				if arg, place := &args[i], site.Places[i]; place == bind.Open {
 					name = value.Text(arg.in(f).Filled())
 				} else {
 					given = append(given, c.m.Rules.Stats[place].Value, arg.in(f))
@@ -117,25 +117,58 @@ func (c *compiler) callWith(n *bind.Node, site *bind.CallSite, args []operand, u
 	return c.callBuiltin(n, site, args, used)
 }
 
+// A callSite is a call with its arguments and where each goes.
+type callSite struct {
+	args []argument
+	m    *Machine
+	pos  *diag.Pos
+}
+
+type argument struct {
+	operand
+	place int
+}
+
+func (c *compiler) callSite(n *bind.Node, site *bind.CallSite, args []operand) callSite {
+	call := callSite{make([]argument, len(args)), c.m, &n.Pos}
+	for i, arg := range args {
+		call.args[i] = argument{arg, site.Places[i]}
+	}
+	return call
+}
+
+// fill works out the arguments in the caller's frame, and puts each in its place.
+func (s *callSite) fill(places []value.Value, f *frame) {
+	for i := range s.args {
+		arg := &s.args[i]
+		places[arg.place] = arg.in(f)
+	}
+}
+
+type defineCall struct {
+	callSite
+	body     *routine
+	defaults []func(*frame)
+	compile  func()
+}
+
+//go:noinline
 func (c *compiler) callDefine(n *bind.Node, site *bind.CallSite, define *bind.Define, args []operand) expr {
-	m, places := c.m, site.Places[:len(args)]
-	var body *routine
-	var defaults []func(*frame)
+	s := &defineCall{callSite: c.callSite(n, site, args)}
+	s.compile = func() { s.body, s.defaults = c.define(define, site.Places) }
 	return func(f *frame) value.Value {
-		if body == nil {
-			body, defaults = c.define(define, places)
+		if s.body == nil {
+			s.compile()
 		}
-		inner := m.enter(&body.frames, &n.Pos)
+		inner := s.m.enter(&s.body.frames, s.pos)
 		// It cannot name self, but what it applies or asks is still on behalf of its caller's.
 		inner.self, inner.run = f.self, f.run
-		for i, arg := range args {
-			inner.locals[places[i]] = arg.in(f)
-		}
-		for _, fill := range defaults {
+		s.fill(inner.locals, f)
+		for _, fill := range s.defaults {
 			fill(inner)
 		}
-		v := body.value(inner)
-		m.leave()
+		v := s.body.value(inner)
+		s.m.leave()
 		return v
 	}
 }
@@ -180,39 +213,57 @@ func (m *Machine) callPlain(builtIn *bind.BuiltIn, args []value.Value, pos *diag
 	return v
 }
 
+type builtInCall struct {
+	callSite
+	builtIn *bind.BuiltIn
+	do      Builtin
+	count   int // of its parameters, up to the last that is given
+	names   []string
+	hasGaps bool // some of those are left out, or some arguments are for none of them
+	used    bool
+}
+
 func (c *compiler) callBuiltin(n *bind.Node, site *bind.CallSite, args []operand, used bool) expr {
-	builtIn, _ := site.Callee.(*bind.BuiltIn)
-	m, do, effects, places := c.m, c.m.implementation(builtIn), builtIn.Effects&anyEffect, site.Places[:len(args)]
-	count := 0
-	if len(places) > 0 {
-		count = slices.Max(places) + 1
+	s := &builtInCall{callSite: c.callSite(n, site, args), builtIn: builtInOf(n), names: site.Names, used: used}
+	for _, arg := range s.args {
+		s.count, s.hasGaps = max(s.count, arg.place+1), s.hasGaps || arg.place == bind.Open
 	}
-	hasGaps := count != len(args) || slices.Contains(places, bind.Open)
-	return func(f *frame) (v value.Value) {
-		top := m.top
-		values := m.reserve(count)
-		if hasGaps {
-			clear(values)
-		}
-		var named []luahook.Argument
-		for i, arg := range args {
-			if place := places[i]; place != bind.Open {
-				values[place] = arg.in(f)
-			} else {
-				named = append(named, luahook.Argument{Name: site.Names[i], Value: arg.in(f)})
-			}
-		}
-		if m.forbidden&effects != 0 {
-			m.allow(effects, n.Pos)
-		}
-		if builtIn.Call != nil {
-			v = m.callPlain(builtIn, values, &n.Pos)
+	s.do, s.hasGaps = c.m.implementation(s.builtIn), s.hasGaps || s.count != len(args)
+	return s.run
+}
+
+func (s *builtInCall) run(f *frame) (v value.Value) {
+	m := s.m
+	top := m.top
+	values := m.reserve(s.count)
+	var named []luahook.Argument
+	if s.hasGaps {
+		named = s.fillAroundGaps(values, f)
+	} else {
+		s.fill(values, f)
+	}
+	if m.forbidden != 0 {
+		m.allow(s.builtIn.Effects&anyEffect, *s.pos)
+	}
+	if s.builtIn.Call != nil {
+		v = m.callPlain(s.builtIn, values, s.pos)
+	} else {
+		v = s.do(m, Call{values, named, *s.pos, !s.used, f})
+	}
+	m.top = top
+	return v
+}
+
+func (s *builtInCall) fillAroundGaps(values []value.Value, f *frame) (named []luahook.Argument) {
+	clear(values)
+	for i := range s.args {
+		if arg := &s.args[i]; arg.place != bind.Open {
+			values[arg.place] = arg.in(f)
 		} else {
-			v = do(m, Call{values, named, n.Pos, !used, f})
+			named = append(named, luahook.Argument{Name: s.names[i], Value: arg.in(f)})
 		}
-		m.top = top
-		return v
 	}
+	return named
 }
 
 // specialForm compiles the built-ins that do not simply work out all of their arguments. Otherwise it returns nil.

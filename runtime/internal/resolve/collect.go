@@ -26,7 +26,7 @@ func (c *compiler) collect(n *bind.Node) expr {
 	return func(f *frame) value.Value {
 		start := len(m.gathered)
 		gather(f)
-		return m.takeList(start, &last, n.Pos)
+		return m.takeList(start, &last, &n.Pos)
 	}
 }
 

@@ -174,13 +174,7 @@ func (c *compiler) bare(n *bind.Node) expr {
 	case bind.Range:
 		return c.numbers(n)
 	case bind.Conditional:
-		holds, then, otherwise := c.cond(n.Kids[0]), c.operand(n.Kids[1]), c.operand(n.Kids[2])
-		return func(f *frame) value.Value {
-			if holds(f) {
-				return then.in(f)
-			}
-			return otherwise.in(f)
-		}
+		return c.conditional(n)
 	case bind.Dice:
 		return c.dice(n)
 	case bind.Lua:
@@ -223,16 +217,16 @@ func (c *compiler) list(n *bind.Node) expr {
 	var last value.Value
 	return func(f *frame) value.Value {
 		start := len(m.gathered)
-		for _, item := range items {
-			v := item.in(f)
+		for i := range items {
+			v := items[i].in(f)
 			m.gathered = append(m.gathered, v)
 		}
-		return m.takeList(start, &last, n.Pos)
+		return m.takeList(start, &last, &n.Pos)
 	}
 }
 
 // takeList makes a list of what has been gathered since start. If that is the same as last, it is last.
-func (m *Machine) takeList(start int, last *value.Value, pos diag.Pos) value.Value {
+func (m *Machine) takeList(start int, last *value.Value, pos *diag.Pos) value.Value {
 	items := m.gathered[start:]
 	m.gathered = m.gathered[:start]
 	old, _ := last.AsList()
@@ -241,7 +235,7 @@ func (m *Machine) takeList(start int, last *value.Value, pos diag.Pos) value.Val
 		same = old[i] == items[i]
 	}
 	if !same {
-		*last = m.newList(append([]value.Value(nil), items...), pos)
+		*last = m.newList(append([]value.Value(nil), items...), *pos)
 	}
 	return *last
 }

@@ -17,15 +17,19 @@ func (c *compiler) cond(n *bind.Node) cond {
 }
 
 // truth compiles a value as a condition, which holds if the value is as wanted.
+//
+//go:noinline
 func (c *compiler) truth(of operand, wanted bool, n *bind.Node) cond {
-	m := c.m
+	p := &pair{left: of, m: c.m, node: n}
 	return func(f *frame) bool {
-		v := of.in(f)
-		truth, ok := v.AsBool()
-		if !ok {
-			m.Truth(v, n.Pos)
+		switch v := p.left.in(f); v {
+		case value.Bool(true):
+			return wanted
+		case value.Bool(false):
+			return !wanted
+		default:
+			return p.m.Truth(v, p.node.Pos) == wanted
 		}
-		return truth == wanted
 	}
 }
 
@@ -59,8 +63,8 @@ func (c *compiler) bareCond(n *bind.Node) cond {
 	case bind.Comparison:
 		return c.comparison(n)
 	case bind.Contains:
-		m, item, list := c.m, c.operand(n.Kids[0]), c.operand(n.Kids[1])
-		return func(f *frame) bool { return m.contains(item.in(f), list.in(f), &n.Kids[1].Pos) }
+		p := c.pair(n)
+		return func(f *frame) bool { return p.m.contains(p.left.in(f), p.right.in(f), &p.node.Kids[1].Pos) }
 	case bind.Call:
 		if body := c.inlined(n); body != nil {
 			defer c.inline()()
@@ -79,7 +83,14 @@ var orders = map[string][3]bool{
 	">": {false, false, true}, ">=": {false, true, true}, "!=": {true, false, true},
 }
 
-func holdsFor(holds *[3]bool, x, y int64) bool {
+// A comparison is a pair, and when it holds.
+type comparison struct {
+	pair
+	holds    [3]bool
+	constant value.Value // the right side, if it is one
+}
+
+func (p *comparison) holdsFor(x, y int64) bool {
 	order := 1
 	if x < y {
 		order = 0
@@ -87,68 +98,79 @@ func holdsFor(holds *[3]bool, x, y int64) bool {
 	if x > y {
 		order = 2
 	}
-	return holds[order]
+	return p.holds[order]
 }
 
 func (c *compiler) comparison(n *bind.Node) cond {
-	m, left, holds, other := c.m, c.operand(n.Kids[0]), new(orders[n.Sign]), n.Kids[1]
-	if y, ok := smallConstant(other); ok {
+	p := &comparison{*c.pair(n), orders[n.Sign], c.constant(n.Kids[1].Value)}
+	if y, ok := smallConstant(n.Kids[1]); ok {
 		return func(f *frame) bool {
-			a := left.in(f)
-			if x, ok := a.AsInt(); ok {
-				return holdsFor(holds, x, y)
+			a := p.left.in(f)
+			if x, ok := wholeIn(a); ok {
+				return p.holdsFor(x, y)
 			}
-			return m.compare(n, a, other.Value, holds)
+			return p.m.compare(p.node, a, p.constant, &p.holds)
 		}
 	}
-	if holds[0] == holds[2] {
-		return c.equality(n, left, holds[1])
+	if p.holds[0] == p.holds[2] {
+		return p.equality()
 	}
-	right := c.operand(other)
 	return func(f *frame) bool {
-		a, b := left.in(f), right.in(f)
-		x, aFits := a.AsInt()
-		if y, bFits := b.AsInt(); aFits && bFits {
-			return holdsFor(holds, x, y)
+		a, b := p.left.in(f), p.right.in(f)
+		if x, ok := wholeIn(a); ok {
+			if y, ok := wholeIn(b); ok {
+				return p.holdsFor(x, y)
+			}
 		}
-		return m.compare(n, a, b, holds)
+		return p.m.compare(p.node, a, b, &p.holds)
 	}
 }
 
-// equality compiles == or, if same is false, !=.
-func (c *compiler) equality(n *bind.Node, left operand, same bool) cond {
-	m, other := c.m, n.Kids[1]
-	if other.Op == bind.Const && other.Value.IsNone() {
+//go:noinline
+func (p *comparison) equality() cond {
+	switch isConstant := p.node.Kids[1].Op == bind.Const; {
+	case isConstant && p.constant.IsNone():
 		return func(f *frame) bool {
-			a := left.in(f)
-			return (a.IsNone() || a.Kind() != value.KindThing && value.Equal(a, value.Value{})) == same
+			a := p.left.in(f)
+			return (a.IsNone() || a.Kind() != value.KindThing && value.Equal(a, value.Value{})) == p.holds[1]
+		}
+	case isConstant:
+		return func(f *frame) bool {
+			a := p.left.in(f)
+			return (a == p.constant || p.m.equal(p.node, a, p.constant)) == p.holds[1]
 		}
 	}
-	if other.Op == bind.Const {
-		b := c.constant(other.Value)
-		return func(f *frame) bool {
-			a := left.in(f)
-			return (a == b || m.equal(n, a, b)) == same
-		}
-	}
-	right := c.operand(other)
 	return func(f *frame) bool {
-		a, b := left.in(f), right.in(f)
-		return (a == b || m.equal(n, a, b)) == same
+		a, b := p.left.in(f), p.right.in(f)
+		return (a == b || p.m.equal(p.node, a, b)) == p.holds[1]
 	}
 }
 
 func (m *Machine) equal(n *bind.Node, a, b value.Value) bool {
+	if a.Kind() == value.KindThing {
+		if b.IsNone() || both[*state.Unit](a, b) || both[*bind.Stat](a, b) {
+			return a == b
+		}
+	} else if x, ok := a.AsInt(); ok {
+		if y, ok := b.AsInt(); ok {
+			return x == y
+		}
+	}
 	if a.Kind() != value.KindThing {
 		m.spendOnComparing(a, n)
-	} else if b.IsNone() || state.AsUnit(a) != nil && state.AsUnit(b) != nil {
-		return a == b
 	}
 	if (a.Kind() == value.KindNumber) != (b.Kind() == value.KindNumber) {
 		m.checkComparable(a, b, n.Pos)
 		m.checkComparable(b, a, n.Pos)
 	}
 	return value.Equal(a, b)
+}
+
+func both[T value.Thing](a, b value.Value) (ok bool) {
+	if _, ok = value.As[T](a); ok {
+		_, ok = value.As[T](b)
+	}
+	return ok
 }
 
 func (m *Machine) spendOnComparing(v value.Value, n *bind.Node) {
@@ -189,4 +211,20 @@ func (m *Machine) contains(item, list value.Value, pos *diag.Pos) bool {
 		}
 	}
 	return false
+}
+
+type conditional struct {
+	holds           cond
+	then, otherwise operand
+}
+
+//go:noinline
+func (c *compiler) conditional(n *bind.Node) expr {
+	s := &conditional{c.cond(n.Kids[0]), c.operand(n.Kids[1]), c.operand(n.Kids[2])}
+	return func(f *frame) value.Value {
+		if s.holds(f) {
+			return s.then.in(f)
+		}
+		return s.otherwise.in(f)
+	}
 }

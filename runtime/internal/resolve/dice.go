@@ -30,16 +30,12 @@ func (c *compiler) dice(n *bind.Node) expr {
 	}
 	const fewDice = 16
 	if count, sides, plain := term.Plain(); plain && count <= min(fewDice, int64(m.Meter.Limits.Dice)) && !c.forOdds {
-		chance := m.Chance
+		inFull := func() value.Value { return m.roll(term, &n.Pos) }
 		return func(*frame) value.Value {
-			if m.Trace != nil || m.forbidden != 0 || !chance.unscripted() {
-				return m.roll(term, &n.Pos)
+			if m.Trace != nil || m.forbidden != 0 || !m.Chance.unscripted() {
+				return inFull()
 			}
-			total := count
-			for range count {
-				total += int64(chance.below(uint64(sides)))
-			}
-			return value.Int(total)
+			return value.Int(m.Chance.sum(count, uint64(sides)))
 		}
 	}
 	return func(*frame) value.Value { return m.roll(term, &n.Pos) }

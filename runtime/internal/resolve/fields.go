@@ -18,24 +18,25 @@ func (c *compiler) field(n *bind.Node) expr {
 		owner, isBase := c.expr(from.Kids[0]), outer.Property == "base"
 		return func(f *frame) value.Value { return m.viewed(view{owner(f), isBase}, member, n.Pos) }
 	}
-	at := &fieldSite{Member: member, pos: &n.Pos}
+	at := &fieldSite{Member: member, m: m, owner: c.operand(from), pos: &n.Pos}
 	switch {
 	case from.Op == bind.This:
 		return func(f *frame) value.Value { return m.heldField(f.this, at) }
 	case from.Op == bind.Const && from.Value == bind.Game.Value:
 		return func(*frame) value.Value { return m.ofGame(member, n.Pos) }
 	case member.Stat != nil && member.Stat.Slot >= 0:
-		return c.keptField(c.operand(from), at)
+		return at.kept()
 	case member.Stat != nil:
-		return c.statField(c.operand(from), at)
+		return at.workedOut()
 	}
-	owner := c.operand(from)
-	return func(f *frame) value.Value { return m.anyField(owner.in(f), at) }
+	return func(f *frame) value.Value { return at.m.anyField(at.owner.in(f), at) }
 }
 
 // A fieldSite is one place where a member is read. It remembers where that is in the last shape that it met.
 type fieldSite struct {
 	*bind.Member
+	owner operand
+	m     *Machine
 	pos   *diag.Pos
 	shape *value.Shape
 	index int
@@ -48,30 +49,37 @@ func (s *fieldSite) indexIn(shape *value.Shape) int {
 	return s.index
 }
 
-func (c *compiler) statField(owner operand, at *fieldSite) expr {
-	m, id := c.m, at.Stat.ID
+// workedOut compiles the reading of a stat.
+//
+//go:noinline
+func (s *fieldSite) workedOut() expr {
 	return func(f *frame) value.Value {
-		v := owner.in(f)
-		if u := state.AsUnit(v); u != nil && m.unwatched() {
-			if entry := &outfitOf(u).stats[id]; entry.Until >= m.Version {
+		v := s.owner.in(f)
+		if u := state.AsUnit(v); u != nil && s.m.unwatched() {
+			if entry := &outfitOf(u).stats[s.Stat.ID]; entry.Holds(s.m.Version) {
 				return entry.Value
 			}
 		}
-		return m.anyField(v, at)
+		return s.m.anyField(v, s)
 	}
 }
 
-// keptField is for a name that some noun keeps as a track or state.
-func (c *compiler) keptField(owner operand, at *fieldSite) expr {
-	m, stat := c.m, at.Stat
+// kept compiles the reading of a name that some noun keeps as a track or state.
+//
+//go:noinline
+func (s *fieldSite) kept() expr {
 	return func(f *frame) value.Value {
-		v := owner.in(f)
-		if u := state.AsUnit(v); u != nil && m.unwatched() {
-			if spec, kept := outfitOf(u).specs[stat.ID], u.Kept(stat).Value; spec != nil && spec.Kept() && kept != state.Unset {
-				return kept
+		v := s.owner.in(f)
+		if u := state.AsUnit(v); u != nil && s.m.Trace == nil {
+			if spec, slot := outfitOf(u).specs[s.Stat.ID], u.Kept(s.Stat); spec != nil && spec.Kept() && slot.Value != state.Unset {
+				if s.m.caching {
+					s.m.sawUnit(u)
+					s.m.saw(slot)
+				}
+				return slot.Value
 			}
 		}
-		return m.anyField(v, at)
+		return s.m.anyField(v, s)
 	}
 }
 
@@ -116,15 +124,18 @@ func (c *compiler) fieldOfCall(n *bind.Node, member *bind.Member) expr {
 }
 
 func (c *compiler) index(n *bind.Node) expr {
-	m, owner, key := c.m, c.operand(n.Kids[0]), c.operand(n.Kids[1])
-	if i, ok := smallConstant(n.Kids[1]); ok && i > 0 {
-		return func(f *frame) value.Value {
-			v := owner.in(f)
-			if items, _ := v.AsList(); i <= int64(len(items)) {
+	p := c.pair(n)
+	return func(f *frame) value.Value {
+		owner, key := p.left.in(f), p.right.in(f)
+		if i, ok := wholeIn(key); ok {
+			if items, _ := owner.AsList(); uint64(i-1) < uint64(len(items)) {
 				return items[i-1]
 			}
-			return m.at(v, value.Int(i), &n.Pos)
+		} else if u := state.AsUnit(owner); u != nil {
+			if stat, ok := value.As[*bind.Stat](key); ok {
+				return p.m.Stat(u, stat, &p.node.Pos)
+			}
 		}
+		return p.m.at(owner, key, &p.node.Pos)
 	}
-	return func(f *frame) value.Value { return m.at(owner.in(f), key.in(f), &n.Pos) }
 }

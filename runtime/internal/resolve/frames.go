@@ -33,8 +33,13 @@ func (m *Machine) enter(of *frames, at *diag.Pos) *frame {
 	m.spend(1, at)
 	f := of.byDepth[depth]
 	m.calls[depth], m.depth = f, depth+1
-	if of.locals > of.given {
-		clear(f.locals[of.given:])
+	const fewLocals = 8
+	if locals := f.locals; len(locals)-of.given > fewLocals {
+		clear(locals)
+	} else {
+		for i := of.given; i < len(locals); i++ {
+			locals[i] = value.Value{}
+		}
 	}
 	return f
 }

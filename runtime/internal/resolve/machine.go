@@ -20,7 +20,7 @@ import (
 
 // A Machine runs one game. It belongs to one goroutine.
 type Machine struct {
-	*state.World
+	state.World
 	Rules  *bind.Rules
 	Meter  *limit.Meter
 	Chance *Chance
@@ -85,7 +85,7 @@ type registers struct {
 // New returns a machine at the start of a game. provided has the built-ins that other packages carry out.
 func New(rules *bind.Rules, chance *Chance, provided map[string]Builtin) *Machine {
 	m := &Machine{
-		World: state.NewWorld(rules), Rules: rules, Chance: chance, provided: provided,
+		World: *state.NewWorld(rules), Rules: rules, Chance: chance, provided: provided,
 		Meter:     limit.NewMeter(context.Background(), rules.Limits),
 		unreached: map[int][]*line{}, texts: map[string]value.Value{},
 		readAt:   make([]bind.SlotSet, rules.Points),

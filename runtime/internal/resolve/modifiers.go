@@ -56,7 +56,17 @@ func (m *Machine) gatherFrom(u *state.Unit, role bind.Role, point *bind.Point, r
 		return
 	}
 	o := outfitOf(u)
-	i, _ := slices.BinarySearch(o.points, int32(point.ID))
+	if o.someAt&maskOf(point.ID) == 0 {
+		return
+	}
+	i := 0
+	for end := len(o.points); i < end; { // spelled out, since the search in slices is not inlined
+		if middle := (i + end) >> 1; int(o.points[middle]) < point.ID {
+			i = middle + 1
+		} else {
+			end = middle
+		}
+	}
 	for ; i < len(o.points) && int(o.points[i]) == point.ID; i++ {
 		if a := &o.onActions[i]; a.Roles&role != 0 && r.Is(a.Action) &&
 			(r.foreseen == nil || a.Effects&anyEffect == 0 && r.foreseen.Covers(a.Reads)) {

@@ -5,6 +5,9 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
 )
 
+// Two habits keep the busiest closures quick. Each captures one pointer to a struct, since Go loads and saves all that a closure
+// captures at every call. And the function that makes it is go:noinline, since Go inlines nothing into the closures of an inlined function.
+
 // An operand is an expression that, if it is only a step or a variable, is read without a call. Most are.
 type operand struct {
 	code expr
@@ -26,11 +29,28 @@ func (c *compiler) operands(nodes []*bind.Node) []operand {
 	return operands
 }
 
-func (o operand) in(f *frame) value.Value {
+func (o *operand) in(f *frame) value.Value {
 	if o.code == nil {
 		return f.steps[o.slot]
 	}
 	return o.code(f)
+}
+
+// A pair is an operator or a call, with its operands.
+type pair struct {
+	left, right operand
+	m           *Machine
+	node        *bind.Node
+}
+
+func (c *compiler) pair(n *bind.Node) *pair {
+	return &pair{c.operand(n.Kids[0]), c.operand(n.Kids[1]), c.m, n}
+}
+
+// wholeIn is a quicker AsInt that leaves none to the caller's slow way.
+func wholeIn(v value.Value) (n int64, ok bool) {
+	n, _ = v.AsInt()
+	return n, v == value.Int(n)
 }
 
 // inOwnFrame compiles an action or a define, where the steps of the frame are its locals.

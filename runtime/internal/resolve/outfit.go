@@ -17,12 +17,13 @@ type outfit struct {
 	specs  []*bind.Spec
 	copies []*state.Held // on or off, inner ones too
 	on     []*state.Held
-	stats  []state.Cached // by ID
+	stats  []cachedStat // by ID
 
 	onStats   []attachment
 	onValues  []attachment
 	onActions []attachment // by point
 	points    []int32      // of each of those
+	someAt    slotMask     // of those points
 	onEvents  []attachment
 	events    uint16 // those that it has any business with, as bits
 	expiring  []*state.Held
@@ -55,7 +56,7 @@ func Copies(u *state.Unit) []*state.Held { return outfitOf(u).copies }
 // refit gives a unit a new outfit.
 func (m *Machine) refit(u *state.Unit) *outfit {
 	sheet := u.Sheet()
-	o := &outfit{sheet: sheet, specs: sheet.Of.Specs, stats: make([]state.Cached, len(m.Rules.Stats))}
+	o := &outfit{sheet: sheet, specs: sheet.Of.Specs, stats: make([]cachedStat, len(m.Rules.Stats))}
 	if old := outfitOf(u); old != nil {
 		const room = 2
 		o.copies, o.on = make([]*state.Held, 0, len(old.copies)+room), make([]*state.Held, 0, len(old.on)+room)
@@ -81,7 +82,7 @@ func (m *Machine) refit(u *state.Unit) *outfit {
 	}
 	o.points = make([]int32, len(o.onActions))
 	for i, a := range o.onActions {
-		o.points[i] = int32(a.Point)
+		o.points[i], o.someAt = int32(a.Point), o.someAt|maskOf(a.Point)
 		m.noteReach(a.Rule)
 	}
 	m.heeded |= o.events

@@ -24,7 +24,7 @@ func (m *Machine) Odds(exact bool, prepare func() func() value.Value) odds.Sprea
 	var spread odds.Spread
 	var lapRead bool
 	explore := func() {
-		m.code, m.forbidden, m.Trace, m.Explorer = m.forOdds, 0, nil, odds.New(m, m.World, m.Meter, exact)
+		m.code, m.forbidden, m.Trace, m.Explorer = m.forOdds, 0, nil, odds.New(m, &m.World, m.Meter, exact)
 		spread = m.Explorer.Explore(prepare())
 		lapRead = m.Explorer.LapRead
 		m.checkNotStale()

@@ -82,23 +82,25 @@ func (m *Machine) Order() []value.Value {
 
 // IsOut reports whether a unit's out stat is true. A value that is being cached must not rest on it without being touched.
 func (m *Machine) IsOut(u *state.Unit) bool {
-	if u.Out.At != m.Version {
+	if u.Out.At < m.Version {
 		m.lookIfOut(u)
 	}
-	out, _ := u.Out.Value.AsBool()
-	return out
+	return u.Out.Is
 }
 
 func (m *Machine) lookIfOut(u *state.Unit) {
 	var v value.Value
-	if out := m.Rules.Out; out != nil && outfitOf(u).specs[out.ID] != nil {
-		recorder := m.Trace
-		m.Trace = nil
-		v = m.Stat(u, out, &out.Pos)
-		m.Trace = recorder
-		m.Truth(v, out.Pos)
+	switch out, o := m.Rules.Out, outfitOf(u); {
+	case out == nil || o.specs[out.ID] == nil:
+	case out.Slot < 0 && o.stats[out.ID].Holds(m.Version):
+		v = o.stats[out.ID].Value
+	case out.Slot < 0 && m.Trace == nil:
+		v = m.workOut(u, out, out.Pos)
+	default:
+		v = quietly(m, func() value.Value { return m.Stat(u, out, &out.Pos) })
 	}
-	u.Out = state.Recent{Value: v, At: m.Version}
+	u.Out.Is = v != value.Bool(false) && !v.IsNone() && m.Truth(v, m.Rules.Out.Pos)
+	u.Out.At = m.Version
 }
 
 func (m *Machine) side(name value.Value) value.Value {
@@ -134,24 +136,32 @@ func allies(m *Machine, c Call) value.Value {
 	return m.others(u, true, &u.Allies, &c.Pos)
 }
 
-func (m *Machine) others(u *state.Unit, sameSide bool, last *state.Recent, pos *diag.Pos) value.Value {
+func (m *Machine) others(u *state.Unit, sameSide bool, last *state.Recent[value.Value], pos *diag.Pos) value.Value {
 	if m.touched = true; last.At != m.Version {
 		m.listOthers(u, sameSide, last, pos)
 	}
-	return last.Value
+	return last.Is
 }
 
-func (m *Machine) listOthers(u *state.Unit, sameSide bool, last *state.Recent, pos *diag.Pos) {
-	scene, side, start := m.Scene(), m.sideOf(u), len(m.gathered)
+func (m *Machine) listOthers(u *state.Unit, sameSide bool, last *state.Recent[value.Value], pos *diag.Pos) {
+	scene, side, start, fighting := m.Scene(), m.sideOf(u), len(m.gathered), m.Fighting()
 	m.spend(len(scene)/2, pos)
 	for _, v := range scene {
-		if other := state.AsUnit(v); other != u && !other.Slots[state.UnitAway].True() && (m.sideOf(other) == side) == sameSide && !m.IsOut(other) {
+		other := state.AsUnit(v)
+		if other == u {
+			continue
+		}
+		theirs := other.Slots[state.UnitSide].Value
+		if !fighting {
+			theirs = m.sideOf(other)
+		}
+		if (theirs == side) == sameSide && !other.Slots[state.UnitAway].True() && !m.IsOut(other) {
 			m.gathered = append(m.gathered, v)
 		}
 	}
-	m.takeList(start, &last.Value, *pos)
+	m.takeList(start, &last.Is, pos)
 	// Outside a fight, the scene changes with each action and no new version.
-	if last.At = 0; m.Fighting() {
+	if last.At = 0; fighting {
 		last.At = m.Version
 	}
 }

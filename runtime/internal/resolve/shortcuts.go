@@ -29,8 +29,7 @@ func (c *compiler) shortcut(n *bind.Node, builtIn *bind.BuiltIn) expr {
 	case name == "count" && args == 1:
 		return c.length(n)
 	case name == "foes":
-		m, of := c.m, c.operand(n.Kids[0])
-		return func(f *frame) value.Value { return m.foes(m.AsUnit(of.in(f), n.Pos), &n.Pos) }
+		return c.foes(n)
 	case name == "is" && n.Kids[1].Op == bind.Const:
 		return c.isOfNoun(n)
 	case (name == "floor" || name == "ceil") && n.Kids[0].Op == bind.Arithmetic && n.Kids[0].Sign == "/":
@@ -46,11 +45,11 @@ func (c *compiler) inFull(n *bind.Node) func(args ...value.Value) value.Value {
 }
 
 func (c *compiler) lesserOrGreater(n *bind.Node, greater bool) expr {
-	left, right, inFull := c.operand(n.Kids[0]), c.operand(n.Kids[1]), c.inFull(n)
+	p, inFull := c.pair(n), c.inFull(n)
 	return func(f *frame) value.Value {
-		a, b := left.in(f), right.in(f)
-		x, aFits := a.AsInt()
-		y, bFits := b.AsInt()
+		a, b := p.left.in(f), p.right.in(f)
+		x, aFits := wholeIn(a)
+		y, bFits := wholeIn(b)
 		switch {
 		case !aFits || !bFits:
 			return inFull(a, b)
@@ -96,6 +95,19 @@ func (c *compiler) length(n *bind.Node) expr {
 	}
 }
 
+//go:noinline
+func (c *compiler) foes(n *bind.Node) expr {
+	p := &pair{left: c.operand(n.Kids[0]), m: c.m, node: n}
+	return func(f *frame) value.Value {
+		v := p.left.in(f)
+		u := state.AsUnit(v)
+		if u == nil {
+			u = p.m.AsUnit(v, p.node.Pos)
+		}
+		return p.m.foes(u, &p.node.Pos)
+	}
+}
+
 func (c *compiler) isOfNoun(n *bind.Node) expr {
 	m, subject := c.m, c.operand(n.Kids[0])
 	switch noun := n.Kids[1].Value.Thing().(type) {
@@ -114,15 +126,14 @@ func (c *compiler) isOfNoun(n *bind.Node) expr {
 
 // roundedQuotient makes no fraction on the way from whole numbers to a whole number.
 func (c *compiler) roundedQuotient(n *bind.Node, up bool) expr {
-	quotient := n.Kids[0]
-	m, left, right, inFull := c.m, c.operand(quotient.Kids[0]), c.operand(quotient.Kids[1]), c.inFull(n)
+	p, inFull := c.pair(n.Kids[0]), c.inFull(n)
 	return func(f *frame) value.Value {
-		a, b := left.in(f), right.in(f)
-		x, aFits := a.AsInt()
-		y, bFits := b.AsInt()
+		a, b := p.left.in(f), p.right.in(f)
+		x, aFits := wholeIn(a)
+		y, bFits := wholeIn(b)
 		switch {
 		case !aFits || !bFits || y <= 0:
-			return inFull(m.slowly(value.Div, a, b, &quotient.Pos))
+			return inFull(p.m.slowly(value.Div, a, b, &p.node.Pos))
 		case up && x%y > 0:
 			return value.Int(x/y + 1)
 		case !up && x%y < 0:
@@ -133,7 +144,7 @@ func (c *compiler) roundedQuotient(n *bind.Node, up bool) expr {
 }
 
 // inlined returns the body of a small define with the arguments of a call in place of its parameters, or nil.
-// Each argument must be one that can be read twice, or not at all, without anyone knowing.
+// Nobody must be able to tell, so each argument is one that can be read twice or not at all, or is read just as it would have been.
 func (c *compiler) inlined(n *bind.Node) *bind.Node {
 	site, _ := n.Ref.(*bind.CallSite)
 	define, ok := site.Callee.(*bind.Define)
@@ -143,9 +154,7 @@ func (c *compiler) inlined(n *bind.Node) *bind.Node {
 	const mostNodes, deepest = 40, 3
 	size, suits := 0, c.inlining < deepest && len(n.Kids) == len(define.Params) && define.Body.Locals == len(define.Params)
 	define.Body.Body.Walk(func(inner *bind.Node) { size, suits = size+1, suits && inner.Op != bind.Lua })
-	if !suits || size > mostNodes || slices.ContainsFunc(n.Kids, func(arg *bind.Node) bool {
-		return arg.Op != bind.Const && arg.Op != bind.Local && arg.Op != bind.StepValue && arg.Op != bind.Self
-	}) {
+	if !suits || size > mostNodes || slices.ContainsFunc(n.Kids, func(arg *bind.Node) bool { return !isLeaf(arg) }) && !readsAtOnce(n, define) {
 		return nil
 	}
 	var substitute func(*bind.Node) *bind.Node
@@ -161,6 +170,24 @@ func (c *compiler) inlined(n *bind.Node) *bind.Node {
 		return &copied
 	}
 	return substitute(define.Body.Body)
+}
+
+func isLeaf(n *bind.Node) bool {
+	return n.Op == bind.Const || n.Op == bind.Local || n.Op == bind.StepValue || n.Op == bind.Self || n.Op == bind.This
+}
+
+// readsAtOnce reports whether a call has one argument, which has no effects, and the define reads it once, before all else.
+func readsAtOnce(call *bind.Node, define *bind.Define) bool {
+	reads, first := 0, define.Body.Body
+	first.Walk(func(n *bind.Node) {
+		if n.Op == bind.Local {
+			reads++
+		}
+	})
+	for first.Op == bind.Arithmetic || first.Op == bind.Comparison || first.Op == bind.Field || isBuiltIn(first, "floor", "ceil", "abs") {
+		first = first.Kids[0]
+	}
+	return len(call.Kids) == 1 && call.Kids[0].Effects == 0 && reads == 1 && first.Op == bind.Local
 }
 
 // inline counts one more define deep, until done is called.

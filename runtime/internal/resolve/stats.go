@@ -10,6 +10,12 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/trace"
 )
 
+// A cachedStat is a stat as one outfit has it.
+type cachedStat struct {
+	state.Cached
+	formula *routine // set once it is known that this alone gives the value: nothing modifies or bounds it
+}
+
 func (m *Machine) specOf(u *state.Unit, stat *bind.Stat, pos diag.Pos) *bind.Spec {
 	spec := outfitOf(u).specs[stat.ID]
 	if spec == nil {
@@ -32,7 +38,7 @@ func (m *Machine) Stat(u *state.Unit, stat *bind.Stat, pos *diag.Pos) value.Valu
 		}
 	}
 	if entry := &o.stats[stat.ID]; entry.Holds(m.Version) && m.Trace == nil {
-		return m.reuse(entry)
+		return m.reuse(&entry.Cached)
 	}
 	return m.workOut(u, stat, *pos)
 }
@@ -41,13 +47,23 @@ func (m *Machine) Stat(u *state.Unit, stat *bind.Stat, pos *diag.Pos) value.Valu
 func (m *Machine) Full(u *state.Unit, stat *bind.Stat, pos diag.Pos) value.Value {
 	m.sawUnit(u)
 	if entry := &outfitOf(u).stats[stat.ID]; entry.Holds(m.Version) && m.Trace == nil {
-		return m.reuse(entry)
+		return m.reuse(&entry.Cached)
 	}
 	return m.workOut(u, stat, pos)
 }
 
 func (m *Machine) workOut(u *state.Unit, stat *bind.Stat, pos diag.Pos) value.Value {
 	o := outfitOf(u)
+	entry := &o.stats[stat.ID]
+	if entry.formula != nil && m.Trace == nil && !m.pricing {
+		outer := m.startWatch(u)
+		f := m.enter(&entry.formula.frames, &entry.formula.Body.Pos)
+		f.self = u
+		v := entry.formula.value(f)
+		m.leave()
+		m.endWatch(outer, &entry.Cached, v)
+		return v
+	}
 	spec := m.specOf(u, stat, pos)
 	var told *trace.Node
 	if m.Trace != nil {
@@ -55,8 +71,9 @@ func (m *Machine) workOut(u *state.Unit, stat *bind.Stat, pos diag.Pos) value.Va
 	}
 	outer, pricing, start := m.startWatch(u), m.pricing, len(m.pending)
 	m.pricing = false
+	isBare := spec.Min == nil && spec.Max == nil && spec.Default != nil && spec.Default.Body.Effects&bind.Opaque == 0
 	for _, a := range o.onStats {
-		if a.Stat == stat || a.Which != nil && spec.Kind != bind.State && m.picks(&a, stat) {
+		if isBare = isBare && a.Stat != stat && a.Which == nil; a.Stat == stat || a.Which != nil && spec.Kind != bind.State && m.picks(&a, stat) {
 			m.pending = append(m.pending, a)
 		}
 	}
@@ -68,7 +85,9 @@ func (m *Machine) workOut(u *state.Unit, stat *bind.Stat, pos diag.Pos) value.Va
 	if !spec.Kept() {
 		v = m.boundedBy(spec, v, u, nil)
 	}
-	m.endWatch(outer, &o.stats[stat.ID], v)
+	if m.endWatch(outer, &entry.Cached, v); isBare && entry.Until != state.Forever && !isGiven(u, stat) {
+		entry.formula = m.plain.routine(spec.Default)
+	}
 	m.pricing, m.pending = pricing, m.pending[:start]
 	if told != nil {
 		told.Value = v
@@ -92,13 +111,18 @@ func (m *Machine) picks(a *attachment, stat *bind.Stat) bool {
 
 // given returns what the call that built a unit, its sheet, or its noun says a stat is.
 func (m *Machine) given(u *state.Unit, stat *bind.Stat, spec *bind.Spec) value.Value {
-	if v, _, isGiven := m.Given(u, stat); isGiven {
+	if v, _, ok := m.Given(u, stat); ok {
 		return v
 	}
 	if spec.Default == nil && spec.Kind != bind.State {
 		return value.Int(0)
 	}
 	return m.Steady(spec.Default, u, nil)
+}
+
+func isGiven(u *state.Unit, stat *bind.Stat) bool {
+	return slices.Contains(u.Slots[state.UnitGiven].Items(), stat.Value) ||
+		slices.ContainsFunc(u.Sheet().Given, func(given bind.Given) bool { return given.Index == stat.ID })
 }
 
 // Given returns a value that the call that built a unit, or its sheet, sets, and where a sheet does.
@@ -201,7 +225,7 @@ func (m *Machine) gatherOnValue(h *state.Held, index int) {
 // HeldBase returns what apply, the entry or the trait says one of a copy's values is.
 func (m *Machine) HeldBase(h *state.Held, index int) value.Value {
 	m.sawUnit(h.Holder)
-	if v, _, isGiven := m.HeldGiven(h, index); isGiven {
+	if v, _, ok := m.HeldGiven(h, index); ok {
 		return v
 	}
 	return m.Steady(h.Trait.Specs[index].Default, h.Holder, h)

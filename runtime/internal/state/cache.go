@@ -34,7 +34,7 @@ func (c *Cached) recheck(version uint64) bool {
 func (c *Cached) Drop() { c.Until, c.Reads = 0, c.Reads[:0] }
 
 // A Recent is an answer that holds at one version of the journal.
-type Recent struct {
-	Value value.Value
-	At    uint64
+type Recent[T any] struct {
+	Is T
+	At uint64
 }

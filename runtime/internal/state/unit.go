@@ -29,8 +29,9 @@ type Unit struct {
 	// Outfit holds what the resolver works out from the unit's sheet and traits whenever they change.
 	Outfit Slot
 	// These answers are asked for at every turn, and are given out again while they are still right.
-	Foes, Allies, Out Recent
-	Alone             []value.Value // a list of just this unit
+	Foes, Allies Recent[value.Value]
+	Out          Recent[bool]
+	Alone        []value.Value // a list of just this unit
 }
 
 // NewUnit returns a unit with nothing in its slots but its sheet.
