@@ -59,8 +59,9 @@ type Rule struct {
 	When   *Routine
 	Body   *Routine // a modifier's value, or a hook's statements
 
-	Change Change
-	Sign   string // the operator as written
+	Change  Change
+	Sign    string // the operator as written
+	IsLevel bool   // its value is just the level of its copy
 
 	Stat     *Stat    // of a ModifyStat; nil if Which says
 	Which    *Routine // the key of self[…]
@@ -155,7 +156,7 @@ func (s *scope) modifier(item *lang.Modify) *Rule {
 	} else {
 		inner.steady(v, "a stat's modifier")
 	}
-	rule.Body = inner.routine(v)
+	rule.Body, rule.IsLevel = inner.routine(v), v.Op == Field && v.Kids[0].Op == This && v.Source() == "level"
 	return rule
 }
 

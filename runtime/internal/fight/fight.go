@@ -40,7 +40,6 @@ type Loop struct {
 	roster     []value.Value
 	lastRoster value.Value // given out again if it is the same, so that starting a fight allocates nothing
 	ranking    ranking
-	verdict    verdict
 	// Ending, if it is set, is called when a fight is decided, while its units are still as it left them.
 	Ending func()
 }
@@ -139,16 +138,10 @@ func (l *Loop) enlist(units, side value.Value, pos diag.Pos) {
 }
 
 func (l *Loop) roundLimit() int64 {
-	setting := l.Rules.RoundLimit
-	if setting == nil {
+	if l.Rules.RoundLimit == nil {
 		return defaultRoundLimit
 	}
-	v := l.Setting(setting)
-	limit, whole := v.AsInt()
-	if !whole {
-		l.Fail(setting.Heading.Pos, v.Mismatch("a whole number"))
-	}
-	return limit
+	return l.WholeSetting(l.Rules.RoundLimit)
 }
 
 // Step takes the fight one step on: into a new round, through its opening, through one turn, or through its end.
@@ -170,14 +163,21 @@ func (l *Loop) Step() *state.Unit {
 	case fight.Phase.Value == openingRound:
 		l.openRound()
 	default:
-		if u := l.StartTurn(); u != nil {
-			l.PlayTurn(u)
-			l.EndTurn(u)
-			return u
-		}
-		l.closeRound()
+		return l.takeTurn()
 	}
 	return nil
+}
+
+// takeTurn plays the next turn and returns whose it was or, if there is none, closes the round.
+func (l *Loop) takeTurn() *state.Unit {
+	u := l.StartTurn()
+	if u == nil {
+		l.closeRound()
+		return nil
+	}
+	l.PlayTurn(u)
+	l.EndTurn(u)
+	return u
 }
 
 func (l *Loop) openRound() {
@@ -217,8 +217,9 @@ func (l *Loop) Next() *state.Unit {
 
 func (l *Loop) next() (u *state.Unit, place int64) {
 	fight := &l.Fight
+	l.Census()
 	for place = fight.Next.Int(); place < int64(len(fight.Queue)); place++ {
-		if u = state.AsUnit(fight.Queue[place].Value); u == nil || u.InScene() && !l.IsOut(u) {
+		if u = state.AsUnit(fight.Queue[place].Value); u == nil || u.IsIn() {
 			return u, place
 		}
 	}
@@ -252,7 +253,7 @@ func (l *Loop) PlayTurn(u *state.Unit) {
 
 // CanAct reports whether a unit is in, and has someone to fight.
 func (l *Loop) CanAct(u *state.Unit) bool {
-	return !l.decided() && u.InScene() && !l.IsOut(u)
+	return !l.Census().Decided && u.IsIn()
 }
 
 func (l *Loop) act(u *state.Unit) {
@@ -270,40 +271,11 @@ func (l *Loop) EndTurn(u *state.Unit) {
 	l.endIfDecided()
 }
 
-// A verdict says whether at most one side has a unit in, and which, at one version of the journal.
-type verdict struct {
-	side    value.Value
-	decided bool
-	at      uint64
-}
-
-func (l *Loop) decided() bool {
-	if l.verdict.at != l.Version {
-		l.judge()
-	}
-	return l.verdict.decided
-}
-
-func (l *Loop) judge() {
-	var side value.Value
-	decided := true
-	for _, v := range l.Fight.Units.Items() {
-		u := state.AsUnit(v)
-		if own := u.Slots[state.UnitSide].Value; own != side && u.InScene() && !l.IsOut(u) {
-			if !side.IsNone() {
-				decided = false
-				break
-			}
-			side = own
-		}
-	}
-	l.verdict = verdict{side, decided, l.Version}
-}
-
 func (l *Loop) endIfDecided() bool {
-	decided := l.decided()
+	census := l.Census()
+	decided := census.Decided
 	if decided {
-		l.end(l.verdict.side)
+		l.end(census.Side)
 	}
 	return decided
 }
@@ -341,6 +313,20 @@ func (l *Loop) Finish() {
 		})
 	}
 	for l.Fighting() {
-		l.Step()
+		if l.BetweenRounds() && l.Fight.Round.Int() < l.roundLimit() {
+			l.playRound()
+		} else {
+			l.Step()
+		}
+	}
+}
+
+// playRound does what Step would through a whole round, without asking each time where the fight stands.
+func (l *Loop) playRound() {
+	l.Check(l.Meter.Spend(1))
+	l.Tick(&l.Fight.Round, value.Int(l.Fight.Round.Int()+1))
+	l.openRound()
+	for more := true; more && l.Fighting(); {
+		more = l.takeTurn() != nil
 	}
 }

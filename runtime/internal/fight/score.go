@@ -102,14 +102,16 @@ func (s *Score) Begun() {
 }
 
 func (s *Score) of(u *state.Unit) *damages {
-	place := slices.Index(s.loop.Fight.Units.Items(), u.OrNone())
-	if place < 0 {
-		return nil
+	wanted := u.OrNone()
+	for place, v := range s.loop.Fight.Units.Items() {
+		if v == wanted {
+			for len(s.now) <= place {
+				s.now = append(s.now, damages{})
+			}
+			return &s.now[place]
+		}
 	}
-	for len(s.now) <= place {
-		s.now = append(s.now, damages{})
-	}
-	return &s.now[place]
+	return nil
 }
 
 func (s *Score) noteLoss(u *state.Unit, track *bind.Stat, amount int64, by *state.Unit) {

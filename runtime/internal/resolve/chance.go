@@ -69,29 +69,11 @@ func (c *Chance) unscripted() bool { return !c.fixedDice && c.Dice == nil }
 func (c *Chance) below(n uint64) uint64 {
 	high, low := bits.Mul64(c.generator.Uint64(), n)
 	if low < n {
-		return c.unbiased(high, low, n)
-	}
-	return high
-}
-
-func (c *Chance) unbiased(high, low, n uint64) uint64 {
-	for reject := -n % n; low < reject; {
-		high, low = bits.Mul64(c.generator.Uint64(), n)
-	}
-	return high
-}
-
-// sum rolls plain dice straight from the generator, to the same faces as Face would give.
-func (c *Chance) sum(count int64, sides uint64) int64 {
-	total := count
-	for range count {
-		high, low := bits.Mul64(c.generator.Uint64(), sides)
-		if low < sides {
-			high = c.unbiased(high, low, sides)
+		for reject := -n % n; low < reject; {
+			high, low = bits.Mul64(c.generator.Uint64(), n)
 		}
-		total += int64(high)
 	}
-	return total
+	return high
 }
 
 // Face rolls one die.

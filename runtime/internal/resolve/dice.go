@@ -28,14 +28,13 @@ func (c *compiler) dice(n *bind.Node) expr {
 			return m.roll(filled, &n.Pos)
 		}
 	}
-	const fewDice = 16
-	if count, sides, plain := term.Plain(); plain && count <= min(fewDice, int64(m.Meter.Limits.Dice)) && !c.forOdds {
+	if few, ok := handfulOf(term); ok && few.count <= int64(m.Meter.Limits.Dice) && !c.forOdds {
 		inFull := func() value.Value { return m.roll(term, &n.Pos) }
 		return func(*frame) value.Value {
 			if m.Trace != nil || m.forbidden != 0 || !m.Chance.unscripted() {
 				return inFull()
 			}
-			return value.Int(m.Chance.sum(count, uint64(sides)))
+			return value.Int(m.Chance.sum(&few))
 		}
 	}
 	return func(*frame) value.Value { return m.roll(term, &n.Pos) }
@@ -46,7 +45,11 @@ func (m *Machine) roll(term dice.Term, pos *diag.Pos) value.Value {
 	if m.Explorer != nil {
 		return m.Explorer.Roll(term)
 	}
+	if few, ok := handfulOf(term); ok && m.Chance.unscripted() {
+		m.thrown.rest, m.roller.Source = m.Chance.throw(&few), &m.thrown
+	}
 	total, err := m.roller.Roll(term)
+	m.roller.Source = m.Chance
 	m.checkAt(*pos, err)
 	if m.Trace != nil && !m.Trace.Full() {
 		m.Trace.Add(&trace.Node{Kind: trace.Roll, Label: term.String(), Value: value.Int(total), Detail: m.roller.Faces(), Pos: *pos})

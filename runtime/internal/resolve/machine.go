@@ -43,6 +43,7 @@ type Machine struct {
 	firing         []attachment // the hooks that are running
 	gathered       []value.Value
 
+	census      Census
 	reads       []state.Write // by the cached values being worked out
 	touched     bool          // one of those has read state that is no single slot
 	settings    []state.Cached
@@ -63,6 +64,7 @@ type Machine struct {
 	forgot, stale bool
 	heeded        uint16
 	roller        dice.Roller
+	thrown        thrown
 	sandbox       *luahook.Sandbox
 	where         diag.Pos // of the typed statement being run
 }

@@ -154,7 +154,7 @@ func (m *Machine) modify(v value.Value, a *attachment, r *run) value.Value {
 	if r != nil {
 		allowed = bind.Rolls
 	}
-	by := m.work(a.Body, allowed, a.holder, a.held, r)
+	by := m.amount(a, allowed, r)
 	switch a.Change {
 	case bind.Settle:
 		v = by
@@ -170,6 +170,14 @@ func (m *Machine) modify(v value.Value, a *attachment, r *run) value.Value {
 		m.Trace.Close()
 	}
 	return v
+}
+
+// amount works out what a modifier changes its value by. Very many are only their own copy's level, which needs no frame.
+func (m *Machine) amount(a *attachment, allowed bind.Effects, r *run) value.Value {
+	if a.IsLevel {
+		return m.heldFull(a.held, bind.LevelSpec)
+	}
+	return m.work(a.Body, allowed, a.holder, a.held, r)
 }
 
 func (m *Machine) describeChange(a *attachment, by value.Value) string {

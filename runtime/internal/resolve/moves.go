@@ -134,7 +134,7 @@ func (m *Machine) targetsOf(trial *move, give func(*run), pos diag.Pos) (targets
 		}
 	}
 	if takesTarget {
-		return m.items(m.foes(trial.actor, &pos), pos)
+		return m.items(m.others(trial.actor, false, &pos), pos)
 	}
 	return noTarget
 }

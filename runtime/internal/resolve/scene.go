@@ -80,29 +80,6 @@ func (m *Machine) Order() []value.Value {
 	return order
 }
 
-// IsOut reports whether a unit's out stat is true. A value that is being cached must not rest on it without being touched.
-func (m *Machine) IsOut(u *state.Unit) bool {
-	if u.Out.At < m.Version {
-		m.lookIfOut(u)
-	}
-	return u.Out.Is
-}
-
-func (m *Machine) lookIfOut(u *state.Unit) {
-	var v value.Value
-	switch out, o := m.Rules.Out, outfitOf(u); {
-	case out == nil || o.specs[out.ID] == nil:
-	case out.Slot < 0 && o.stats[out.ID].Holds(m.Version):
-		v = o.stats[out.ID].Value
-	case out.Slot < 0 && m.Trace == nil:
-		v = m.workOut(u, out, out.Pos)
-	default:
-		v = quietly(m, func() value.Value { return m.Stat(u, out, &out.Pos) })
-	}
-	u.Out.Is = v != value.Bool(false) && !v.IsNone() && m.Truth(v, m.Rules.Out.Pos)
-	u.Out.At = m.Version
-}
-
 func (m *Machine) side(name value.Value) value.Value {
 	m.touched = true
 	return value.List(slices.DeleteFunc(slices.Clone(m.Fight.Units.Items()), func(v value.Value) bool {
@@ -123,47 +100,6 @@ func (m *Machine) sideOf(u *state.Unit) value.Value {
 		}
 	}
 	return value.Bool(first == nil || first.actor == u)
-}
-
-func foes(m *Machine, c Call) value.Value { return m.foes(m.AsUnit(c.Args[0], c.Pos), &c.Pos) }
-
-func (m *Machine) foes(u *state.Unit, pos *diag.Pos) value.Value {
-	return m.others(u, false, &u.Foes, pos)
-}
-
-func allies(m *Machine, c Call) value.Value {
-	u := m.AsUnit(c.Args[0], c.Pos)
-	return m.others(u, true, &u.Allies, &c.Pos)
-}
-
-func (m *Machine) others(u *state.Unit, sameSide bool, last *state.Recent[value.Value], pos *diag.Pos) value.Value {
-	if m.touched = true; last.At != m.Version {
-		m.listOthers(u, sameSide, last, pos)
-	}
-	return last.Is
-}
-
-func (m *Machine) listOthers(u *state.Unit, sameSide bool, last *state.Recent[value.Value], pos *diag.Pos) {
-	scene, side, start, fighting := m.Scene(), m.sideOf(u), len(m.gathered), m.Fighting()
-	m.spend(len(scene)/2, pos)
-	for _, v := range scene {
-		other := state.AsUnit(v)
-		if other == u {
-			continue
-		}
-		theirs := other.Slots[state.UnitSide].Value
-		if !fighting {
-			theirs = m.sideOf(other)
-		}
-		if (theirs == side) == sameSide && !other.Slots[state.UnitAway].True() && !m.IsOut(other) {
-			m.gathered = append(m.gathered, v)
-		}
-	}
-	m.takeList(start, &last.Is, pos)
-	// Outside a fight, the scene changes with each action and no new version.
-	if last.At = 0; fighting {
-		last.At = m.Version
-	}
 }
 
 // present returns the units of the scene that have not been dismissed.

@@ -104,7 +104,7 @@ func (c *compiler) foes(n *bind.Node) expr {
 		if u == nil {
 			u = p.m.AsUnit(v, p.node.Pos)
 		}
-		return p.m.foes(u, &p.node.Pos)
+		return p.m.others(u, false, &p.node.Pos)
 	}
 }
 

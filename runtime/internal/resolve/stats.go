@@ -254,3 +254,8 @@ func (m *Machine) Setting(global *bind.Global) value.Value {
 	m.endWatch(outer, entry, quietly(m, func() value.Value { return m.boundedBy(&global.Spec, m.Steady(global.Default, nil, nil), nil, nil) }))
 	return entry.Value
 }
+
+// WholeSetting returns the value of a setting that must be a whole number.
+func (m *Machine) WholeSetting(global *bind.Global) int64 {
+	return m.whole(m.Setting(global), global.Heading.Pos)
+}

@@ -76,8 +76,13 @@ func formulaOf(n *bind.Node) string {
 
 func (m *Machine) bounded(r *run, slot int, v value.Value) value.Value {
 	for side, bound := range &r.bounds[slot] {
-		if bound != nil {
-			v = m.within(v, bound(r.frame), side, &r.Pos)
+		if bound == nil {
+			continue
+		}
+		limit := bound(r.frame)
+		x, vFits := wholeIn(v)
+		if y, limitFits := wholeIn(limit); !vFits || !limitFits || (x < y) == (side == 0) {
+			v = m.within(v, limit, side, &r.Pos)
 		}
 	}
 	return v

@@ -33,8 +33,8 @@ func (c *Cached) recheck(version uint64) bool {
 // Drop forgets the value.
 func (c *Cached) Drop() { c.Until, c.Reads = 0, c.Reads[:0] }
 
-// A Recent is an answer that holds at one version of the journal.
-type Recent[T any] struct {
-	Is T
-	At uint64
+// A Recent is a list of units that holds until the census changes.
+type Recent struct {
+	Units  value.Value
+	Census uint64
 }

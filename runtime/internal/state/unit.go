@@ -28,9 +28,9 @@ type Unit struct {
 	Slots   []Slot
 	// Outfit holds what the resolver works out from the unit's sheet and traits whenever they change.
 	Outfit Slot
-	// These answers are asked for at every turn, and are given out again while they are still right.
-	Foes, Allies Recent[value.Value]
-	Out          Recent[bool]
+	// These are worked out from the state, and kept since every turn asks for them. See resolve.Census.
+	Standing     value.Value // its side while it is in the fight and not out; otherwise none
+	Foes, Allies Recent
 	Alone        []value.Value // a list of just this unit
 }
 
@@ -67,6 +67,9 @@ func (u *Unit) Side() string { return u.Slots[UnitSide].Value.Filled() }
 
 // InScene reports whether the unit is present in the fight, out or not.
 func (u *Unit) InScene() bool { return !u.Slots[UnitSide].Value.IsNone() && !u.Slots[UnitAway].True() }
+
+// IsIn reports whether the last census found the unit in the fight, and not out.
+func (u *Unit) IsIn() bool { return !u.Standing.IsNone() }
 
 // Makeup makes a Unit an Object.
 func (u *Unit) Makeup() (fixed [4]value.Value, slots []Slot) {
