@@ -23,7 +23,12 @@ var textFunctions = []Function{
 
 func onText(change func(string) string) func(*limit.Meter, []value.Value) (value.Value, error) {
 	return func(meter *limit.Meter, args []value.Value) (value.Value, error) {
-		return newText(meter, change(args[0].Filled()))
+		text := args[0].Filled()
+		changed := change(text)
+		if changed == text && args[0].Kind() == value.KindText {
+			return args[0], meter.Spend(len(text) / 64)
+		}
+		return newText(meter, changed)
 	}
 }
 
