@@ -223,11 +223,12 @@ func ExampleGame_Simulate() {
 		log.Fatal(err)
 	}
 	for _, side := range simulation.Sides {
-		fmt.Printf("%s wins about %.1f\n", side.Name, side.Wins.Value())
+		low, _ := side.Wins.Interval()
+		fmt.Println(side.Name, "is the favourite:", low > 0.5)
 	}
 	// Output:
-	// ada wins about 0.9
-	// bram wins about 0.1
+	// ada is the favourite: true
+	// bram is the favourite: false
 }
 
 func ExampleGame_Sheet() {

@@ -55,16 +55,10 @@ func (m *Meter) Repay(before Meter) {
 
 // Spend counts steps of work. A step is about the cost of a call in the language: some tens of nanoseconds.
 func (m *Meter) Spend(steps int) error {
-	if !m.Afford(steps) {
+	if m.ready -= steps; m.ready < 0 {
 		return m.look()
 	}
 	return nil
-}
-
-// Afford is the quick half of Spend. It counts the steps, and if it reports false, the caller must call Spend(0).
-func (m *Meter) Afford(steps int) bool {
-	m.ready -= steps
-	return m.ready >= 0
 }
 
 func (m *Meter) look() error {

@@ -30,7 +30,9 @@ func (m *Machine) enter(of *frames, at *diag.Pos) *frame {
 	if depth >= len(of.byDepth) || of.byDepth[depth] == nil {
 		m.addFrame(of, at)
 	}
-	m.spend(1, at)
+	if err := m.Meter.Spend(1); err != nil {
+		m.Fail(*at, err)
+	}
 	f := of.byDepth[depth]
 	m.calls[depth], m.depth = f, depth+1
 	const fewLocals = 8
@@ -67,12 +69,10 @@ func (m *Machine) addFrame(of *frames, at *diag.Pos) {
 }
 
 func (m *Machine) spend(steps int, at *diag.Pos) {
-	if !m.Meter.Afford(steps) {
-		m.overspent(at)
+	if err := m.Meter.Spend(steps); err != nil {
+		m.Fail(*at, err)
 	}
 }
-
-func (m *Machine) overspent(at *diag.Pos) { m.checkAt(*at, m.Meter.Spend(0)) }
 
 // reserve returns n places on the stack for a built-in's arguments. A stack that is outgrown stays with the calls that use it.
 func (m *Machine) reserve(n int) []value.Value {
