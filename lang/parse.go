@@ -141,6 +141,11 @@ func (p *parser) singleItem(keyword string, line []token, at itemSpan) Item {
 	case "use":
 		return p.use(line, at)
 	case "drop":
+		for _, t := range line {
+			if t.kind == blockToken {
+				p.items(t.inner) // only to find its faults
+			}
+		}
 		return &Drop{at, &Name{exprSpan{p.spanOf(line[1:])}, p.spell(line[1:])}}
 	case "grant":
 		return &Grant{at, p.decl(line[1:], itemSpan{p.spanOf(line[1:])})}

@@ -142,7 +142,7 @@ func (g *Game) Moves(ctx context.Context) (moves []Move, err error) {
 
 // Take makes a move. Its value is the action's record.
 func (g *Game) Take(ctx context.Context, move Move) (Result, error) {
-	return g.step(ctx, func() value.Value { return g.loop.Take(move.move) })
+	return g.step(ctx, func() value.Value { return g.loop.Take(move.move, true) })
 }
 
 // A Status is how a fight stands.

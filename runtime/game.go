@@ -67,6 +67,12 @@ type checkpoint struct {
 
 // NewGame starts a game.
 func (r *Ruleset) NewGame(options Options) *Game {
+	if roll := options.Dice; roll != nil {
+		options.Dice = func(low, high int64) (_ int64, err error) {
+			defer blameHost(&err)
+			return roll(low, high)
+		}
+	}
 	g := &Game{options: options}
 	chance := &resolve.Chance{Dice: options.Dice}
 	chance.Seed(options.Seed)
@@ -82,7 +88,7 @@ func (g *Game) newLoop(rules *Ruleset, chance *resolve.Chance) *fight.Loop {
 		}
 	}
 	if ask := g.options.Ask; ask != nil {
-		loop.Ask = func(q resolve.Question) (value.Value, error) {
+		loop.Ask = func(q resolve.Question) (_ value.Value, err error) {
 			question := Question{Text: q.Text, Default: q.Default, Choices: slices.Clone(q.Choices), Secret: q.Secret}
 			if loop.Trace != nil {
 				question.SoFar = traceOf(loop.Trace.Root.Children)
@@ -91,6 +97,7 @@ func (g *Game) newLoop(rules *Ruleset, chance *resolve.Chance) *fight.Loop {
 				question.Who, question.Side = q.Who.Name(), q.Who.Side()
 			}
 			defer loop.Meter.RestartClock() // a person may take their time
+			defer blameHost(&err)
 			return ask(question)
 		}
 	}
@@ -246,6 +253,7 @@ func split(items []lang.Item) (declarations, statements []lang.Item) {
 
 // Eval runs code: declarations, which become a new top layer of the game's rules, and then statements.
 // Its variables last for later calls, and a declaration replaces an earlier one of that name that was evaluated.
+// A test among them is run at once, in a game of its own, and the evaluation fails if that does.
 func (g *Game) Eval(ctx context.Context, code string) (result Result, err error) {
 	err = g.atomically(func() error {
 		bound, warnings, err := g.compile(ctx, code)
@@ -295,8 +303,8 @@ func (g *Game) keepVariables(code *bind.Code, locals []value.Value) {
 }
 
 // Call calls an action, a define, a unit's sheet or an ordinary built-in. Named arguments pin an action's steps.
-// Pass a unit by its name, as a text: a value that holds one is good only in the game that gave it, until that game's
-// rules change or it is restored.
+// A text may name a unit. A value that holds one is refused by another game, and by this one once its rules have changed
+// or it has been restored.
 func (g *Game) Call(ctx context.Context, name string, args []value.Value, named map[string]value.Value) (Result, error) {
 	callee, fault := g.rules.bound.Callee(&lang.Name{Text: name})
 	if builtIn, ok := callee.(*bind.BuiltIn); ok && !builtIn.TakesValues() {

@@ -88,7 +88,7 @@ func TestTheHostTakesPart(t *testing.T) {
 	})
 	expectValue(t, g, `[weather("Oslo"), lua { return weather("Oslo", 2) }, 3d6]`, "[1, 2, 18]")
 	_, err := g.Eval(t.Context(), `weather("Atlantis")`)
-	expectFault(t, err, diag.Range, "input:1:1")
+	expectFault(t, err, diag.Host, "input:1:1")
 
 	blow := must(g.Call(t.Context(), "attack", []value.Value{value.Text("Ace"), value.Text("Dr. Volt")}, map[string]value.Value{"guard_dice": value.Int(18)}))(t)
 	if damage, _ := blow.Value.Field("damage"); damage != value.Int(2) || asked.Who != "Dr. Volt" || asked.Default != value.Bool(true) {

@@ -20,12 +20,19 @@ import (
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
-	"github.com/cowl-lang/cowl/stdlib"
 )
 
 // A Source is one layer of rules.
 type Source struct {
 	add func(context.Context, *Loader, *link.Stack) *link.Layer
+}
+
+func (s Source) addTo(ctx context.Context, l *Loader, stack *link.Stack) *link.Layer {
+	if s.add == nil {
+		stack.Faults = append(stack.Faults, diag.New(diag.Pos{}, diag.Host, "a source of rules is empty, or has no file system"))
+		return nil
+	}
+	return s.add(ctx, l, stack)
 }
 
 // Named is one of the rulesets in the [Loader]'s Library.
@@ -39,7 +46,12 @@ func Named(name string) Source {
 func Path(path string) Source { return at(link.Disk, filepath.ToSlash(filepath.Clean(path))) }
 
 // FS is a file or folder in fsys, which is all that its rules can see besides the Library.
-func FS(fsys fs.FS, path string) Source { return at(&link.Volume{FS: fsys}, path) }
+func FS(fsys fs.FS, path string) Source {
+	if fsys == nil {
+		return Source{}
+	}
+	return at(&link.Volume{FS: fsys}, path)
+}
 
 func at(volume *link.Volume, path string) Source {
 	return Source{func(ctx context.Context, _ *Loader, stack *link.Stack) *link.Layer {
@@ -67,16 +79,6 @@ func parse(name, text string, limits limit.Limits) ([]lang.Item, diag.List) {
 	return lang.Parse(source, limits)
 }
 
-// A Function is one that the host adds to the language. A ruleset's own names hide it.
-type Function struct {
-	// Signature names it and its parameters, such as "weather(city, day?)". One that ends in "?" may be left out.
-	Signature string
-	About     string
-	// Call must give the same result for the same arguments and change nothing, or odds, undo and replays will be wrong.
-	// A simulation calls it from several goroutines. It must not keep args.
-	Call func(ctx context.Context, args []value.Value) (value.Value, error)
-}
-
 // A Loader reads rules. Its zero value is ready to use, and knows no built-in rulesets.
 type Loader struct {
 	// Library has a folder for each ruleset that [Named] and a bare use may load.
@@ -99,13 +101,18 @@ func (l *Loader) folder() link.Place {
 // Load reads sources as layers, lowest first, and reports all of their errors at once.
 func (l Loader) Load(ctx context.Context, sources ...Source) (rules *Ruleset, err error) {
 	defer contain(&err)
+	for _, function := range l.Functions {
+		if err := function.check(); err != nil {
+			return nil, err
+		}
+	}
 	stack := &link.Stack{Limits: l.Limits.OrDefaults()}
 	if l.Library != nil {
 		stack.Library = &link.Volume{FS: l.Library}
 	}
 	base := &Ruleset{loader: l}
 	for _, source := range sources {
-		if base.top = source.add(ctx, &l, stack); base.top == nil {
+		if base.top = source.addTo(ctx, &l, stack); base.top == nil {
 			return nil, stack.Faults.Sorted()
 		}
 	}
@@ -168,20 +175,6 @@ func (r *Ruleset) over(ctx context.Context, stack *link.Stack) (*Ruleset, error)
 		return nil, err
 	}
 	return next, nil
-}
-
-func (l *Loader) hosted() []*bind.BuiltIn {
-	var hosted []*bind.BuiltIn
-	for _, function := range l.Functions {
-		builtIn := bind.NewBuiltIn("From the host", stdlib.Function{
-			Signature: function.Signature, About: function.About,
-			Call: func(meter *limit.Meter, args []value.Value) (value.Value, error) {
-				return function.Call(meter.Context(), args)
-			},
-		}, 0)
-		builtIn.Hosted, hosted = true, append(hosted, builtIn)
-	}
-	return hosted
 }
 
 // contain keeps a bug in Cowl from taking its host down.

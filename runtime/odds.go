@@ -143,7 +143,7 @@ func (g *Game) Forecast(ctx context.Context, move Move) (forecast Forecast, err 
 	err = g.imagine(ctx, func() {
 		spread := g.loop.Odds(false, func() func() value.Value {
 			return func() value.Value {
-				g.loop.TakeForEffect(move.move)
+				g.loop.Take(move.move, false)
 				after := []value.Value{value.Bool(target != nil && g.loop.IsOut(target))}
 				for _, slot := range slots {
 					after = append(after, slot.Value)

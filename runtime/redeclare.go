@@ -14,10 +14,17 @@ import (
 // declare adds a layer to the game's rules, and returns the warnings that are new.
 func (g *Game) declare(ctx context.Context, declarations []lang.Item) (diag.List, error) {
 	stack := g.rules.stack.Fork()
-	stack.AddItems(ctx, inputName, declarations, g.rules.loader.folder(), true)
+	layer := stack.AddItems(ctx, inputName, declarations, g.rules.loader.folder(), true)
 	rules, err := g.rules.over(ctx, stack)
 	if err != nil {
 		return nil, err
+	}
+	for _, test := range rules.bound.Program.Tests {
+		if test.Layer == layer {
+			if err := rules.testOf(test).Run(ctx, g.options.Seed); err != nil {
+				return nil, err
+			}
+		}
 	}
 	warnings := slices.DeleteFunc(rules.Warnings(), func(w *diag.Diagnostic) bool {
 		return slices.ContainsFunc(g.rules.warnings, func(old *diag.Diagnostic) bool { return old.Pos == w.Pos })

@@ -38,7 +38,7 @@ func (r *Ruleset) With(ctx context.Context, sources ...Source) (rules *Ruleset, 
 	defer contain(&err)
 	stack, base := r.stack.Fork(), new(*r)
 	for _, source := range sources {
-		if base.top = source.add(ctx, &r.loader, stack); base.top == nil {
+		if base.top = source.addTo(ctx, &r.loader, stack); base.top == nil {
 			return nil, stack.Faults.Sorted()
 		}
 	}

@@ -26,7 +26,7 @@ func (r *Ruleset) Tests() []Test {
 	var tests []Test
 	for _, test := range r.bound.Program.Tests {
 		if r.top != nil && r.top.Holds(test.Layer) {
-			tests = append(tests, Test{Name: test.Name.Text, Pos: test.Pos(), rules: r, test: test})
+			tests = append(tests, r.testOf(test))
 		}
 	}
 	if r.top == nil || r.top.Tests.Volume == nil {
@@ -38,6 +38,10 @@ func (r *Ruleset) Tests() []Test {
 		return append(tests, Test{Name: r.top.Tests.Path, broken: err})
 	}
 	return append(tests, tested.Tests()...)
+}
+
+func (r *Ruleset) testOf(test link.Test) Test {
+	return Test{Name: test.Name.Text, Pos: test.Pos(), rules: r, test: test}
 }
 
 // Against returns the same test, to be run under other rules.

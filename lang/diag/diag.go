@@ -37,6 +37,7 @@ const (
 	Unread    Code = "unread"         // nothing reads this value
 	Problem   Code = "sheet-problem"  // a sheet breaks a rule of its game
 	Save      Code = "save"           // a saved game cannot be opened
+	Host      Code = "host"           // the embedding program failed, or gave something that cannot be used
 	Limit     Code = "limit"          // the work is past a limit
 	Canceled  Code = "canceled"       // the caller stopped the work
 	Internal  Code = "internal-error" // a bug in Cowl itself
@@ -50,6 +51,8 @@ type Diagnostic struct {
 	Message string // what is wrong
 	Fix     string // the likely remedy; may be empty
 	Related []Note // other places that take part
+
+	cause error
 }
 
 // A Note points at a second place.
@@ -63,11 +66,11 @@ func New(pos Pos, code Code, format string, args ...any) *Diagnostic {
 	return &Diagnostic{Code: code, Pos: pos, Message: fmt.Sprintf(format, args...)}
 }
 
-// From returns err as a Diagnostic, placed at pos unless it already has a place.
+// From returns err as a Diagnostic, placed at pos unless it already has a place. Any other kind of error is the host's.
 func From(err error, pos Pos) *Diagnostic {
 	d, ok := errors.AsType[*Diagnostic](err)
 	if !ok {
-		return New(pos, Range, "%s", err)
+		return &Diagnostic{Code: Host, Pos: pos, Message: err.Error(), cause: err}
 	}
 	placed := *d
 	if !placed.Pos.Known() {
@@ -99,6 +102,9 @@ func (d *Diagnostic) Error() string {
 	}
 	return text
 }
+
+// Unwrap returns the host's error, or the context's, if that is what d reports.
+func (d *Diagnostic) Unwrap() error { return d.cause }
 
 // A List is all the diagnostics of one run.
 type List []*Diagnostic

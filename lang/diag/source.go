@@ -1,6 +1,7 @@
 package diag
 
 import (
+	"encoding/json"
 	"fmt"
 	"sort"
 	"strings"
@@ -80,6 +81,18 @@ func (p Pos) String() string {
 		return ""
 	}
 	return fmt.Sprintf("%s:%d", p.FileLine(), p.Column())
+}
+
+// MarshalJSON writes the file, line and column, or null for an unknown position.
+func (p Pos) MarshalJSON() ([]byte, error) {
+	if !p.Known() {
+		return []byte("null"), nil
+	}
+	return json.Marshal(struct {
+		File   string `json:"file"`
+		Line   int    `json:"line"`
+		Column int    `json:"column"`
+	}{p.Source.Name, p.Line(), p.Column()})
 }
 
 // splitLine returns the text of p's line on either side of p.

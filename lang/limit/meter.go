@@ -76,8 +76,10 @@ func (m *Meter) look() error {
 
 // Interrupted returns an error if the caller has canceled the work or its time is up.
 func (m *Meter) Interrupted() error {
-	if m.ctx.Err() != nil {
-		return diag.New(diag.Pos{}, diag.Canceled, "stopped before it finished")
+	if err := m.ctx.Err(); err != nil {
+		fault := diag.From(err, diag.Pos{})
+		fault.Code, fault.Message = diag.Canceled, "stopped before it finished"
+		return fault
 	}
 	now := time.Now()
 	if m.deadline.IsZero() {

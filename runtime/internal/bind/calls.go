@@ -214,6 +214,9 @@ func Signature(callee Callee) string {
 func (s *scope) builtInCall(n *Node, builtIn *BuiltIn, args []lang.Expr, isStatement bool) {
 	site, _ := n.Ref.(*CallSite)
 	n.known, n.own = Type{sort: builtIn.gives}, builtIn.Effects
+	if builtIn.Hosted {
+		n.known.sort = openSort // only the host knows what fields it has
+	}
 	wasInSay := s.inSay
 	s.inSay = s.inSay || builtIn.name == "say"
 	for i, arg := range args {

@@ -207,7 +207,9 @@ func (m *Machine) callPlain(builtIn *bind.BuiltIn, args []value.Value, pos *diag
 	if err != nil {
 		m.Fail(*pos, err)
 	}
-	if v.Kind() >= value.KindList {
+	if builtIn.Hosted {
+		m.Admit(v, *pos)
+	} else if v.Kind() >= value.KindList {
 		m.sized(v, *pos)
 	}
 	return v

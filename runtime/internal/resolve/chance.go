@@ -63,7 +63,9 @@ func (c *Chance) FixCards(cards ...card.Card) {
 func (c *Chance) Waiting() ([]int64, []card.Card) { return c.faces, c.cards }
 
 // unscripted reports whether the next die comes straight from the generator.
-func (c *Chance) unscripted() bool { return (!c.fixedDice || len(c.faces) == 0 && !c.Strict) && c.Dice == nil }
+func (c *Chance) unscripted() bool {
+	return (!c.fixedDice || len(c.faces) == 0 && !c.Strict) && c.Dice == nil
+}
 
 // below returns a number from 0 to n-1, with no bias, by Lemire's method.
 func (c *Chance) below(n uint64) uint64 {

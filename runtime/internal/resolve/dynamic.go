@@ -60,6 +60,12 @@ func (c *compiler) compileDynamic(callee bind.Callee, call Call) *dynamicCall {
 
 // CallByName calls an action, define, unit or ordinary built-in for the host.
 func (m *Machine) CallByName(callee bind.Callee, call Call) value.Value {
+	for _, arg := range call.Args {
+		m.Admit(arg, call.Pos)
+	}
+	for _, arg := range call.Named {
+		m.Admit(arg.Value, call.Pos)
+	}
 	var cache []*dynamicCall
 	call.frame = m.nest(&call.Pos)
 	v := m.code.callDynamic(&cache, callee, call)

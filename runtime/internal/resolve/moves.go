@@ -225,8 +225,8 @@ func (m *Machine) performWith(r *run, c Call) (record value.Value) {
 
 var noSteps = bind.SlotSet{0}
 
-// Take makes a move for the host.
-func (m *Machine) Take(v value.Value) value.Value { return take(m, Call{Args: []value.Value{v}}) }
-
-// TakeForEffect is Take with no record, which lets odds merge more outcomes.
-func (m *Machine) TakeForEffect(v value.Value) { take(m, Call{Args: []value.Value{v}, Unused: true}) }
+// Take makes a move for the host. Without a record, odds can merge more outcomes.
+func (m *Machine) Take(v value.Value, withRecord bool) value.Value {
+	m.Admit(v, diag.Pos{})
+	return take(m, Call{Args: []value.Value{v}, Unused: !withRecord})
+}

@@ -77,6 +77,7 @@ func ask(m *Machine, c Call) value.Value {
 	if m.Ask != nil && m.Explorer == nil {
 		given, err := m.Ask(q)
 		m.checkAt(c.Pos, err)
+		m.Admit(given, c.Pos)
 		answer = m.accepted(q, given, c.Pos)
 	}
 	if m.Trace != nil {
