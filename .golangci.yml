@@ -10,6 +10,17 @@ linters:
     - unconvert
     - unparam
   settings:
+    errcheck:
+      # These record a fault, and return it only so that the caller may add advice.
+      exclude-functions:
+        - (*github.com/cowl-lang/cowl/lang/diag.Diagnostic).Suggest
+        - (*github.com/cowl-lang/cowl/lang/diag.Diagnostic).WithFix
+        - (*github.com/cowl-lang/cowl/lang/diag.Diagnostic).WithNote
+        - (*github.com/cowl-lang/cowl/runtime/internal/bind.binder).errorf
+        - (*github.com/cowl-lang/cowl/runtime/internal/bind.binder).misplaced
+        - (*github.com/cowl-lang/cowl/runtime/internal/bind.binder).missing
+        - (*github.com/cowl-lang/cowl/runtime/internal/bind.binder).warnUnread
+        - (*github.com/cowl-lang/cowl/runtime/internal/resolve.audit).add
     misspell:
       ignore-rules: [cancelled, favour, flavour, colour]
   exclusions:

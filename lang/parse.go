@@ -165,7 +165,7 @@ func (p *parser) singleItem(keyword string, line []token, at itemSpan) Item {
 
 func (p *parser) patch(line []token, at itemSpan) []Item {
 	if line[1].isKeyword("patch") {
-		p.blame(line, 1, "patch power Armor { cost = 6 }")
+		p.blame(line, 1, "patch noun Name { cost = 6 }")
 		return nil
 	}
 	changes := p.item(line[1:], itemSpan{p.spanOf(line[1:])})
@@ -234,7 +234,7 @@ func (p *parser) values(line []token, at itemSpan) []Item {
 	keyword := strings.ToLower(line[0].text)
 	example := keyword + " name = 1, with a name of one word"
 	if keyword == "side" {
-		example = "side heroes = [A, B], with a name of one word"
+		example = "side left = [A, B], with a name of one word"
 	}
 	form := parseForm[valueForm](p, line, example)
 	if form == nil {

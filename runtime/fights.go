@@ -59,7 +59,7 @@ func splitOutsideBrackets(list string) (items []string) {
 	return items
 }
 
-// Begin starts a fight in a scene, or between sides written like "A, B vs Thugs(size = 5)".
+// Begin starts a fight in a scene, or between sides written like "A, B vs C(size = 5)".
 func (g *Game) Begin(ctx context.Context, scene string) (Result, error) {
 	code, err := g.rules.beginning(scene)
 	if err != nil {

@@ -173,7 +173,9 @@ func BenchmarkScale(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/%d", job[0], n), func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
-					must(load(b, brawl, job[1]).Problems(b.Context()))(b)
+					if _, err := load(b, brawl, job[1]).Problems(b.Context()); err != nil {
+						b.Fatal(err)
+					}
 				}
 			})
 		}

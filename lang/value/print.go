@@ -59,7 +59,7 @@ func (v Value) Quoted() string {
 	return "[" + strings.Join(parts, ", ") + "]"
 }
 
-// Describe returns v for a message, shortened and with its sort: `the text "Ace"`, `Ace, a unit`.
+// Describe returns v for a message, shortened and with its sort: `the text "Ann"`, `Ann, a unit`.
 func (v Value) Describe() string {
 	const longest = 60
 	shown := v.Quoted()

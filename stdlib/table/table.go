@@ -57,9 +57,7 @@ type fault struct{ d *diag.Diagnostic }
 
 func (f fault) fix(format string, args ...any) fault { return fault{f.d.WithFix(format, args...)} }
 
-func (f fault) note(pos diag.Pos, message string) fault {
-	return fault{f.d.WithNote(pos, "%s", message)}
-}
+func (f fault) note(pos diag.Pos, message string) { f.d.WithNote(pos, "%s", message) }
 
 func (f *faults) err() error {
 	if len(f.list) == 0 {

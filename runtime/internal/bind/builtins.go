@@ -105,7 +105,7 @@ func gameBuiltIns() []*BuiltIn {
 	add("ask(question, default, from?, who?, secret?)", anySort, Asks, "A choice: a prompt when that unit is played by hand, and otherwise the default.", `ask("Duck?", true) → true`)
 	add("say(text)", anySort, Says, "Tells the table something.", `say("Pow!")`)
 	add("faces(step)", textSort, 0, "Inside say, the dice that a step rolled, like \"2, 4, 5\". It is empty if there were none.", "")
-	add("modifiers(step)", textSort, 0, "Inside say, what changed a step, like \"Weapon +1, Armor -2\". It is empty if nothing did.", "")
+	add("modifiers(step)", textSort, 0, "Inside say, what changed a step, like \"Sharp +1, Tired -2\". It is empty if nothing did.", "")
 	add("stop(reason?)", anySort, 0, "Ends the action, keeping what has happened. Its record's .stopped is the reason.", "")
 	add("redo(step?)", anySort, Rolls|Opaque, "In a hook right after a step, works the step out again.", "")
 	add("this_move()", anySort, 0, "In an action or a hook on it, that very action as a move, to keep and take later.", "")

@@ -107,7 +107,7 @@ func (r *Rules) Callee(name *lang.Name) (Callee, *diag.Diagnostic) {
 		return nil, fault
 	}
 	return nil, diag.New(name.Pos(), diag.Ambiguous, "%s could call %s or %s", name.Text, found[0].Name(), found[1].Name()).
-		WithFix("spell it exactly; for a unit, put its noun in front, like minion.%s()", name.Text)
+		WithFix("spell it exactly; for a unit, put its noun and a dot in front")
 }
 
 // Match fills in site.Places. On a fault it also returns which argument is to blame, or -1.
@@ -116,7 +116,8 @@ func (r *Rules) Match(site *CallSite) (blamed int, fault *diag.Diagnostic) {
 	builtIn, _ := site.Callee.(*BuiltIn)
 	site.Places = make([]int, len(site.Names))
 	for i, name := range site.Names {
-		place, param := Open, slices.IndexFunc(params, func(p Param) bool { return p.Name == name })
+		var place int
+		param := slices.IndexFunc(params, func(p Param) bool { return p.Name == name })
 		switch {
 		case name == "" && builtIn != nil && builtIn.Repeats:
 			place = i

@@ -203,7 +203,7 @@ func (s *scope) aimModifier(rule *Rule, item *lang.Modify) bool {
 		return s.aimAtAction(rule, item.Reach, actionName, name)
 	}
 	fault := s.errorf(item.Target.Pos(), diag.Misplaced, "this is not something that a modifier can change").
-		WithFix("name a stat of the holder, like self.Move, or a step, like attack.damage")
+		WithFix("name a stat of the holder, like self.Name, or a step, like action.step")
 	if bare, ok := item.Target.(*lang.Name); ok && s.Member(bare.Text).Stat != nil {
 		fault.WithFix("write self.%s", bare.Text)
 	}

@@ -162,7 +162,7 @@ func (n *Noun) Is(other *Noun) bool {
 	return n != nil && (n == other || n.Parent.Is(other))
 }
 
-// A Sheet is one character, minion or the like.
+// A Sheet is one unit as the rules declare it.
 type Sheet struct {
 	Heading
 	Conduct

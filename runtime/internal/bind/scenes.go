@@ -45,12 +45,12 @@ func (b *binder) bindScene(scene *Scene) {
 		b.Heeds[rule.Event] = true
 	}
 	if len(scene.Sides) == 0 && !unreadable {
-		b.errorf(scene.Pos, diag.Misplaced, "the scene %s has no sides", scene.name).WithFix("add them like this: side heroes = [A, B]")
+		b.errorf(scene.Pos, diag.Misplaced, "the scene %s has no sides", scene.name).WithFix("add them like this: side left = [A, B]")
 	}
 }
 
 func (s *scope) bindSide(v *lang.Value) {
-	// A side's own name means its units only once they are there, so "side thugs = [Thugs]" is no circle.
+	// A side's own name means its units only once they are there, so "side crowd = [Crowd]" is no circle.
 	inner := s.fresh()
 	inner.scene = &Scene{Heading: s.scene.Heading, Shape: s.scene.Shape}
 	var units *Node

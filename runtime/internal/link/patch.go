@@ -59,7 +59,7 @@ func (l *linker) patch(change lang.Item) {
 	case *lang.Bad:
 	default:
 		l.report(diag.New(change.Pos(), diag.Misplaced, "this cannot be patched by itself").
-			WithFix("patch the declaration that holds it, like patch power Armor { … }"))
+			WithFix("patch the declaration that holds it, like patch noun Name { … }"))
 	}
 }
 

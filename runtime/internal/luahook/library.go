@@ -132,10 +132,11 @@ func (c call) optionalText(n int) string {
 	return c.text(n)
 }
 
-func (c call) table(n int) *table {
-	t, ok := c.arg(n).(*table)
+// table returns the first argument, which must be one.
+func (c call) table() *table {
+	t, ok := c.arg(1).(*table)
 	if !ok {
-		c.reject(n, "a table")
+		c.reject(1, "a table")
 	}
 	c.open(t)
 	return t
@@ -163,7 +164,7 @@ func (c call) stop(message lua.LValue, otherwise string) {
 var (
 	nextPair = libraryOf("", map[string]func(call) int{"pairs": next})["pairs"]
 	nextItem = libraryOf("", map[string]func(call) int{"ipairs": func(c call) int {
-		items, done := c.table(1).items, c.place(2, 0)
+		items, done := c.table().items, c.place(2, 0)
 		if done < 0 || done >= len(items) || items[done] == lua.LNil {
 			return c.give(lua.LNil)
 		}
@@ -171,9 +172,9 @@ var (
 	}})["ipairs"]
 )
 
-func ipairs(c call) int { return c.give(nextItem, c.table(1), number(0)) }
-func pairs(c call) int  { return c.give(nextPair, c.table(1), lua.LNil) }
-func next(c call) int   { return c.give(c.next(c.table(1), c.arg(2))) }
+func ipairs(c call) int { return c.give(nextItem, c.table(), number(0)) }
+func pairs(c call) int  { return c.give(nextPair, c.table(), lua.LNil) }
+func next(c call) int   { return c.give(c.next(c.table(), c.arg(2))) }
 func typeOf(c call) int { return c.give(lua.LString(c.arg(1).Type().String())) }
 
 func tostring(c call) int { return c.giveJoined([]string{c.textOf(c.arg(1))}, "") }

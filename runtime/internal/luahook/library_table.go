@@ -16,7 +16,7 @@ var tableLibrary = libraryOf("table.", map[string]func(call) int{
 const itemsPerStep = 8
 
 func concat(c call) int {
-	t, separator := c.table(1), c.optionalText(2)
+	t, separator := c.table(), c.optionalText(2)
 	var parts []string
 	for n, last := c.place(3, 1), c.place(4, len(t.items)); n <= last; n++ {
 		c.spend(1)
@@ -27,7 +27,7 @@ func concat(c call) int {
 
 func insert(c call) int {
 	c.atMost(3)
-	t, count := c.table(1), c.state.GetTop()
+	t, count := c.table(), c.state.GetTop()
 	if count < 2 {
 		c.reject(2, "an item")
 	}
@@ -50,7 +50,7 @@ func insert(c call) int {
 }
 
 func remove(c call) int {
-	t := c.table(1)
+	t := c.table()
 	n := c.place(2, len(t.items))
 	if n < 1 || n > len(t.items) {
 		return c.give(lua.LNil)
@@ -64,7 +64,7 @@ func remove(c call) int {
 
 // sortItems is stable, so that ties come out the same way everywhere.
 func sortItems(c call) int {
-	t, before := c.table(1), c.arg(2)
+	t, before := c.table(), c.arg(2)
 	if before != lua.LNil && before.Type() != lua.LTFunction {
 		c.reject(2, "a function")
 	}

@@ -248,7 +248,7 @@ func (m *Machine) chosen(c Call) (copies []*state.Held) {
 	for _, v := range list {
 		h := state.AsHeld(v)
 		if h == nil || h.Holder == nil {
-			m.Fail(c.Pos, v.Mismatch("a held copy").WithFix("give the unit and the trait, like remove(target, Dazed)"))
+			m.Fail(c.Pos, v.Mismatch("a held copy").WithFix("give the unit and the trait, like remove(target, Name)"))
 		}
 		copies = append(copies, h)
 	}

@@ -194,7 +194,7 @@ func (m *Machine) ofDeclared(thing bind.Declared, member *bind.Member, pos diag.
 			return value.Int(int64(m.cardsLeft(thing, pos)))
 		}
 	}
-	// In Lua, power.Armor is worked out as it runs.
+	// In Lua, noun.Name is worked out as it runs.
 	if found, _ := m.Rules.Things.Find(member.Name.String(), bind.OfNoun(thing.Name())); len(found) == 1 {
 		return m.valueOf(found[0])
 	}

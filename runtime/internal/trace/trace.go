@@ -195,7 +195,7 @@ func (n *Node) change() string {
 	return "→ " + n.Value.String()
 }
 
-// Modifiers returns what changed a step, such as "Weapon +1, Armor -2".
+// Modifiers returns what changed a step, such as "Sharp +1, Tired -2".
 func (n *Node) Modifiers() string {
 	var changes []string
 	for _, child := range n.Children {
