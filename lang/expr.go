@@ -35,7 +35,7 @@ const linksPerLevel = 25
 // An exprParser reads one expression by precedence climbing. After its first fault it only sees the end of the input.
 type exprParser struct {
 	source *diag.Source
-	limits limit.Limits
+	limits *limit.Limits
 	tokens []token
 	at     int
 	end    int // the offset to blame when the tokens run out
@@ -61,8 +61,12 @@ func (p *exprParser) next() token {
 	return t
 }
 
+func (p *exprParser) sees(sign string) bool {
+	return p.fault == nil && p.at < len(p.tokens) && p.tokens[p.at].is(sign)
+}
+
 func (p *exprParser) accept(sign string) bool {
-	found := p.peek().is(sign)
+	found := p.sees(sign)
 	if found {
 		p.at++
 	}
@@ -107,8 +111,11 @@ func (p *exprParser) expr(tighterThan int) Expr {
 	left := p.prefixed()
 	for previous := loosest; ; {
 		t := p.peek()
+		if t.kind != punctToken && t.kind != reservedToken {
+			return left
+		}
 		level := levels[t.text]
-		if level <= tighterThan || !t.is(t.text) || t.is("not") && !p.peekAt(1).is("in") {
+		if after := p.peekAt(1); level <= tighterThan || t.is("not") && !after.is("in") {
 			return left
 		}
 		if level == previous && (level == compareLevel || level == rangeLevel) {
@@ -127,6 +134,7 @@ func (p *exprParser) expr(tighterThan int) Expr {
 func (p *exprParser) prefixed() Expr {
 	t := p.peek()
 	switch {
+	case t.kind == wordToken:
 	case p.accept("if"):
 		cond := p.expr(loosest)
 		p.expect("then")
@@ -188,8 +196,8 @@ func (p *exprParser) commaList(closer string, item func()) {
 func (p *exprParser) call(start int, callee Expr) Expr {
 	call := &Call{Callee: callee}
 	p.commaList(")", func() {
-		switch {
-		case p.peekAt(1).is("="):
+		switch after := p.peekAt(1); {
+		case after.is("="):
 			name := p.word("a name")
 			p.next()
 			call.Named = append(call.Named, Named{name, p.expr(loosest)})
@@ -267,7 +275,7 @@ func (p *exprParser) list(start int) Expr {
 			p.fail(p.peek(), unexpected(p.peek(), "]"))
 		}
 		items = append(items, p.expr(loosest))
-		if len(items) == 1 && p.peek().is("for") {
+		if len(items) == 1 && p.sees("for") {
 			clauses = p.clauses()
 		}
 	})

@@ -132,7 +132,7 @@ func parseForm[Form any](p *parser, tokens []token, example string) *Form {
 	production, err := participle.ParserForProduction[Form](p.grammar)
 	var lex *plexer.PeekingLexer
 	if err == nil {
-		lex, err = plexer.Upgrade(&tokenFeed{tokens: tokens})
+		lex, err = p.feed.load(tokens)
 	}
 	var form *Form
 	if err == nil {
@@ -159,26 +159,40 @@ func (tokenTypes) Symbols() map[string]plexer.TokenType {
 	return map[string]plexer.TokenType{"EOF": plexer.EOF, "Word": plexer.TokenType(wordToken), "Reach": reachType}
 }
 
-// A tokenFeed hands an item's tokens to participle, each with its index as its offset.
-type tokenFeed struct {
-	tokens []token
-	at     int
+// A feed hands an item's tokens to participle, each with its index as its offset. It writes each item's over the last's,
+// since a lexer for each would take a tenth of the memory of a load.
+type feed struct {
+	lexer *plexer.PeekingLexer
+	room  int // for tokens
+	made  int
 }
 
-func (f *tokenFeed) Next() (plexer.Token, error) {
-	pos := plexer.Position{Offset: f.at}
-	if f.at == len(f.tokens) {
-		return plexer.EOFToken(pos), nil
+// Next gives the blanks that make room in a new lexer.
+func (f *feed) Next() (plexer.Token, error) {
+	if f.made++; f.made > f.room {
+		return plexer.EOFToken(plexer.Position{}), nil
 	}
-	t := f.tokens[f.at]
-	fed := plexer.Token{Type: plexer.TokenType(t.kind), Pos: pos}
-	switch {
-	case f.at == 1 && t.isKeyword("incoming", "any") && len(f.tokens) > 2 && f.tokens[2].kind == wordToken &&
-		f.tokens[0].isKeyword("modify", "before", "after"):
-		fed.Type, fed.Value = reachType, strings.ToLower(t.text)
-	case t.kind == wordToken || t.kind == reservedToken || t.kind == punctToken:
-		fed.Value = t.text
+	return plexer.Token{}, nil
+}
+
+func (f *feed) load(tokens []token) (_ *plexer.PeekingLexer, err error) {
+	if len(tokens) > f.room {
+		f.room, f.made = 2*len(tokens), 0
+		if f.lexer, err = plexer.Upgrade(f); err != nil {
+			return nil, err
+		}
 	}
-	f.at++
-	return fed, nil
+	fed := f.lexer.Range(0, plexer.RawCursor(len(tokens)+1))
+	for i := range tokens {
+		fed[i] = plexer.Token{Type: plexer.TokenType(tokens[i].kind), Pos: plexer.Position{Offset: i}}
+		if kind := tokens[i].kind; kind == wordToken || kind == reservedToken || kind == punctToken {
+			fed[i].Value = tokens[i].text
+		}
+	}
+	if len(tokens) > 2 && tokens[2].kind == wordToken && tokens[1].isKeyword("incoming", "any") && tokens[0].isKeyword("modify", "before", "after") {
+		fed[1].Type, fed[1].Value = reachType, strings.ToLower(tokens[1].text)
+	}
+	fed[len(tokens)] = plexer.EOFToken(plexer.Position{Offset: len(tokens)})
+	f.lexer.LoadCheckpoint(plexer.Checkpoint{})
+	return f.lexer, nil
 }

@@ -8,8 +8,12 @@ import (
 
 var closerOf = map[string]string{"(": ")", "[": "]", "{": "}"}
 
-func (t token) opens() bool  { return t.is("(") || t.is("[") || t.is("{") }
-func (t token) closes() bool { return t.is(")") || t.is("]") || t.is("}") }
+func (t *token) opens() bool {
+	return t.kind == punctToken && (t.text == "(" || t.text == "[" || t.text == "{")
+}
+func (t *token) closes() bool {
+	return t.kind == punctToken && (t.text == ")" || t.text == "]" || t.text == "}")
+}
 
 // A grouper folds each { … } into one token, drops comments and the line breaks inside ( ) and [ ],
 // and turns a bracket with no partner into a badToken.
@@ -27,10 +31,9 @@ type grouper struct {
 
 type opener struct{ index, margin int }
 
-// group returns the grouped tokens of source, or an error if they nest too deeply to go on.
-func group(source *diag.Source, maxNesting int) ([]token, *diag.Diagnostic) {
-	const bytesPerOpenToken = 40
-	g := grouper{source: source, out: make([]token, 0, min(len(source.Text)/bytesPerOpenToken, 1<<12))}
+// group returns the grouped tokens of source, in buffer if they fit, or an error if they nest too deeply to go on.
+func group(source *diag.Source, maxNesting int, buffer []token) ([]token, *diag.Diagnostic) {
+	g := grouper{source: source, out: buffer[:0]}
 	fault := g.run(maxNesting)
 	if fault == nil && g.unequal {
 		g = grouper{source: source, byIndent: true}
@@ -72,11 +75,13 @@ func (g *grouper) run(maxNesting int) *diag.Diagnostic {
 	return nil
 }
 
-func (g *grouper) innermost() token {
+var noToken token
+
+func (g *grouper) innermost() *token {
 	if len(g.open) == 0 {
-		return token{}
+		return &noToken
 	}
-	return g.out[g.open[len(g.open)-1].index]
+	return &g.out[g.open[len(g.open)-1].index]
 }
 
 func (g *grouper) endLine(t token) {
@@ -122,7 +127,7 @@ func (g *grouper) pop() (index int) {
 }
 
 func (g *grouper) fold(index, end int) {
-	block := token{kind: blockToken, text: "{", start: g.out[index].start, end: end, inner: append([]token{}, g.out[index+1:]...)}
+	block := token{kind: blockToken, text: "{", start: g.out[index].start, end: end, contents: &contents{inner: append([]token{}, g.out[index+1:]...)}}
 	g.out = append(g.out[:index], block)
 }
 
@@ -141,7 +146,7 @@ func (g *grouper) abandon() {
 }
 
 func (g *grouper) fault(t token, fault *diag.Diagnostic) token {
-	return token{kind: badToken, start: t.start, end: t.end, fault: diag.From(fault, g.source.At(t.start))}
+	return token{kind: badToken, start: t.start, end: t.end, contents: &contents{fault: diag.From(fault, g.source.At(t.start))}}
 }
 
 var (
@@ -170,7 +175,7 @@ func cutItem(tokens []token) (item, rest []token) {
 	end := 0
 scan:
 	for ; end < len(tokens); end++ {
-		switch t := tokens[end]; {
+		switch t := &tokens[end]; {
 		case t.kind == newlineToken:
 			if end == 0 || !goesOn(tokens, end, listsNames) {
 				break scan

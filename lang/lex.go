@@ -31,15 +31,25 @@ type token struct {
 	kind       tokenKind
 	text       string // with pasted dashes and quotes made plain
 	start, end int
-	inner      []token          // a block's tokens, or a text's pieces: plain texts, and blocks to fill in
-	fault      *diag.Diagnostic // of a badToken
+	*contents  // of a block, a text or a badToken. Tokens are many, so the others do without.
 }
 
-func (t token) is(text string) bool {
+type contents struct {
+	inner []token // a block's tokens, or a text's pieces: plain texts, and blocks to fill in
+	fault *diag.Diagnostic
+}
+
+func (t *token) is(text string) bool {
 	return (t.kind == punctToken || t.kind == reservedToken) && t.text == text
 }
 
-var reserved = setOf("if", "then", "else", "for", "in", "and", "or", "not", "when", "true", "false", "none")
+func isReserved(word string) bool {
+	switch word {
+	case "if", "then", "else", "for", "in", "and", "or", "not", "when", "true", "false", "none":
+		return true
+	}
+	return false
+}
 
 func setOf(words ...string) map[string]bool {
 	set := make(map[string]bool, len(words))
@@ -86,14 +96,33 @@ func (l *lexer) skip(matches func(rune) bool) {
 	}
 }
 
-func (l *lexer) skipLine() { l.skip(func(r rune) bool { return r != '\n' }) }
+func (l *lexer) skipLine() {
+	line, _, _ := strings.Cut(l.text[l.at:], "\n")
+	l.at += len(line)
+}
+
+func (l *lexer) skipBlanks() {
+	for l.at < len(l.text) && l.text[l.at] == ' ' {
+		l.at++
+	}
+	if l.at < len(l.text) && (l.text[l.at] < ' ' || l.text[l.at] >= utf8.RuneSelf) {
+		l.skip(isBlank)
+	}
+}
+
+func (l *lexer) skipWord() {
+	for l.at < len(l.text) && isPlainLetter(rune(l.text[l.at])) {
+		l.at++
+	}
+	l.skip(continuesWord)
+}
 
 func (l *lexer) token(kind tokenKind, start int) token {
 	return token{kind: kind, text: l.text[start:l.at], start: start, end: l.at}
 }
 
 func (l *lexer) bad(start int, fault *diag.Diagnostic) token {
-	return token{kind: badToken, start: start, end: l.at, fault: diag.From(fault, l.source.At(start))}
+	return token{kind: badToken, start: start, end: l.at, contents: &contents{fault: diag.From(fault, l.source.At(start))}}
 }
 
 func syntaxError(format string, args ...any) *diag.Diagnostic {
@@ -110,9 +139,13 @@ func isBlank(r rune) bool {
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
-func startsWord(r rune) bool { return r == '_' || unicode.IsLetter(r) }
+func isPlainLetter(r rune) bool { return 'a' <= r|0x20 && r|0x20 <= 'z' || r == '_' }
 
-func continuesWord(r rune) bool { return startsWord(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
+func startsWord(r rune) bool { return isPlainLetter(r) || r >= utf8.RuneSelf && unicode.IsLetter(r) }
+
+func continuesWord(r rune) bool {
+	return startsWord(r) || isDigit(r) || r >= utf8.RuneSelf && (unicode.IsDigit(r) || unicode.IsMark(r))
+}
 
 func (l *lexer) next() token {
 	l.last = l.scan()
@@ -120,10 +153,12 @@ func (l *lexer) next() token {
 }
 
 func (l *lexer) scan() token {
-	if t, ok := l.scanDiceAfterParen(); ok {
-		return t
+	if l.diceGoesOn {
+		if t, ok := l.scanDiceAfterParen(); ok {
+			return t
+		}
 	}
-	l.skip(isBlank)
+	l.skipBlanks()
 	start := l.at
 	r, size := l.peek()
 	switch {
@@ -138,17 +173,17 @@ func (l *lexer) scan() token {
 	case r == '|' && (l.last.kind == newlineToken || l.last.is("{")):
 		l.skipLine()
 		return l.token(rowToken, start)
-	case strings.ContainsRune(openingQuotes, r):
-		return l.scanText()
 	case isDigit(r) || startsWord(r):
 		return l.scanWordOrNumber(r)
+	case r == '"' || size > 1 && strings.ContainsRune(openingQuotes, r):
+		return l.scanText()
 	}
 	return l.scanPunct(r, size)
 }
 
 func (l *lexer) scanWordOrNumber(first rune) token {
 	start := l.at
-	if !l.last.is(".") {
+	if (isDigit(first) || first|0x20 == 'd') && !l.last.is(".") {
 		if t, ok := l.scanDice(); ok {
 			return t
 		}
@@ -161,9 +196,9 @@ func (l *lexer) scanWordOrNumber(first rune) token {
 		}
 		return l.token(numberToken, start)
 	}
-	l.skip(continuesWord)
+	l.skipWord()
 	t := l.token(wordToken, start)
-	if reserved[t.text] {
+	if isReserved(t.text) {
 		t.kind = reservedToken
 	} else if t.text == "lua" && strings.HasPrefix(strings.TrimLeftFunc(l.text[l.at:], isBlank), "{") {
 		return l.scanLua(start)
@@ -175,8 +210,8 @@ func (l *lexer) scanPunct(r rune, size int) token {
 	start := l.at
 	l.at += size
 	t := l.token(punctToken, start)
-	if plain, ok := pasted[r]; ok {
-		t.text = plain
+	if size > 1 && pasted[r] != "" {
+		t.text = pasted[r]
 	}
 	if l.at < len(l.text) && len(t.text) == 1 {
 		if next := l.text[l.at]; next == '=' && strings.Contains("=!<>+-*/", t.text) || next == '.' && r == '.' {

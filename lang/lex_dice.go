@@ -27,9 +27,6 @@ func (l *lexer) scanDice() (token, bool) {
 
 // scanDiceAfterParen reads what follows a computed part, as in 2d(n)kh1.
 func (l *lexer) scanDiceAfterParen() (token, bool) {
-	if !l.diceGoesOn {
-		return token{}, false
-	}
 	l.diceGoesOn = false
 	start := l.at
 	l.skipDiceParts(start)

@@ -2,6 +2,7 @@ package lang
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/cowl-lang/cowl/lang/diag"
 )
@@ -31,6 +32,7 @@ func (l *lexer) scanPieces(start int, closers string) token {
 	var plain strings.Builder
 	var fault *diag.Diagnostic
 	for {
+		plain.WriteString(l.scanOrdinary())
 		at := l.at
 		r, size := l.peek()
 		closed := size == 0 && closers == "" || size > 0 && strings.ContainsRune(closers, r)
@@ -47,7 +49,7 @@ func (l *lexer) scanPieces(start int, closers string) token {
 			return l.bad(start, fault)
 		case closed:
 			t := l.token(textToken, start)
-			t.inner = pieces
+			t.contents = &contents{inner: pieces}
 			return t
 		case r == '{':
 			piece := l.scanFilledIn(at)
@@ -72,6 +74,17 @@ func (l *lexer) scanPieces(start int, closers string) token {
 	}
 }
 
+// scanOrdinary reads as much of a text as can mean nothing special.
+func (l *lexer) scanOrdinary() string {
+	start := l.at
+	for ; l.at < len(l.text); l.at++ {
+		if c := l.text[l.at]; c == '"' || c == '{' || c == '\\' || c == '\n' || c >= utf8.RuneSelf {
+			break
+		}
+	}
+	return l.text[start:l.at]
+}
+
 // scanFilledIn reads the {expression} that opened at start.
 func (l *lexer) scanFilledIn(start int) token {
 	if l.textDepth >= l.maxNesting {
@@ -85,7 +98,7 @@ func (l *lexer) scanFilledIn(start int) token {
 	for {
 		switch t := l.next(); {
 		case t.is("}"):
-			return token{kind: blockToken, start: start, end: l.at, inner: inner}
+			return token{kind: blockToken, start: start, end: l.at, contents: &contents{inner: inner}}
 		case t.kind == badToken && t.fault.Code == diag.Limit:
 			return t
 		case t.kind == endToken || t.kind == newlineToken || t.kind == badToken:

@@ -17,24 +17,34 @@ const mostFaults = 100
 // Parse returns the items of source and all of its syntax errors. An item with an error is a [Bad].
 func Parse(source *diag.Source, limits limit.Limits) ([]Item, diag.List) {
 	limits = limits.OrDefaults()
-	tokens, fault := group(source, limits.Nesting)
-	if fault != nil {
-		return nil, diag.List{fault}
-	}
 	p := &parser{}
 	select {
 	case p = <-idleParsers:
 	default:
 		p.buildGrammar()
 	}
-	p.source, p.limits = source, limits
-	items, faults := p.items(tokens), p.faults
-	*p = parser{grammar: p.grammar}
+	defer p.rest()
+	tokens, fault := group(source, limits.Nesting, p.buffer)
+	if fault != nil {
+		return nil, diag.List{fault}
+	}
+	p.source, p.limits, p.buffer = source, limits, tokens
+	items := p.items(tokens)
+	return items, p.faults
+}
+
+// rest forgets the file, and keeps the parser for another unless that has made it large.
+func (p *parser) rest() {
+	const mostTokens = 1 << 12
+	if cap(p.buffer) > mostTokens || p.feed.room > mostTokens {
+		return
+	}
+	clear(p.buffer[:cap(p.buffer)])
+	*p = parser{grammar: p.grammar, buffer: p.buffer, feed: p.feed}
 	select {
 	case idleParsers <- p:
 	default:
 	}
-	return items, faults
 }
 
 // ParseText reads bare text with {expressions} to fill in, such as a table's cell, as if it stood at pos.
@@ -50,7 +60,7 @@ func ParseText(text string, pos diag.Pos, limits limit.Limits) (Expr, *diag.Diag
 	if t.kind == badToken {
 		return nil, t.fault
 	}
-	p := exprParser{source: source, limits: limits}
+	p := exprParser{source: source, limits: &limits}
 	return p.text(t), p.fault
 }
 
@@ -59,11 +69,14 @@ var idleParsers = make(chan *parser, runtime.NumCPU())
 
 type parser struct {
 	grammar *participle.Parser[allForms]
-	source  *diag.Source
-	limits  limit.Limits
-	faults  diag.List
-	tokens  []token          // of the item being read
-	fault   *diag.Diagnostic // the first in that item
+	buffer  []token
+	feed    feed
+
+	source *diag.Source
+	limits limit.Limits
+	faults diag.List
+	tokens []token          // of the item being read
+	fault  *diag.Diagnostic // the first in that item
 }
 
 func (p *parser) items(tokens []token) []Item {
@@ -75,8 +88,8 @@ func (p *parser) items(tokens []token) []Item {
 		}
 		if bad := slices.IndexFunc(line, func(t token) bool { return t.kind == badToken }); bad >= 0 {
 			p.fault = line[bad].fault
-		} else if parsed := p.item(line, itemSpan{p.spanOf(line)}); p.fault == nil {
-			items = append(items, parsed...)
+		} else if more := p.item(items, line, itemSpan{p.spanOf(line)}); p.fault == nil {
+			items = more
 			continue
 		}
 		items = append(items, p.giveUp(line))
@@ -123,14 +136,15 @@ func keywordOf(line []token) string {
 
 var assignments = setOf("=", "+=", "-=", "*=")
 
-func (p *parser) item(line []token, at itemSpan) []Item {
+// item appends what a line declares, which may be several things.
+func (p *parser) item(items []Item, line []token, at itemSpan) []Item {
 	switch keyword := keywordOf(line); keyword {
 	case "setting", "stat", "track", "state", "option", "side":
-		return p.values(line, at)
+		return append(items, p.values(line, at)...)
 	case "patch":
-		return p.patch(line, at)
+		return append(items, p.patch(line, at)...)
 	default:
-		return []Item{p.singleItem(keyword, line, at)}
+		return append(items, p.singleItem(keyword, line, at))
 	}
 }
 
@@ -168,7 +182,7 @@ func (p *parser) patch(line []token, at itemSpan) []Item {
 		p.blame(line, 1, "patch noun Name { cost = 6 }")
 		return nil
 	}
-	changes := p.item(line[1:], itemSpan{p.spanOf(line[1:])})
+	changes := p.item(nil, line[1:], itemSpan{p.spanOf(line[1:])})
 	for i, change := range changes {
 		changes[i] = &Patch{at, change}
 	}

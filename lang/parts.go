@@ -13,7 +13,7 @@ func (p *parser) spanOf(tokens []token) span {
 }
 
 func (p *parser) exprPart(tokens []token) (Expr, int) {
-	e := exprParser{source: p.source, limits: p.limits, tokens: tokens, end: p.tokens[len(p.tokens)-1].end}
+	e := exprParser{source: p.source, limits: &p.limits, tokens: tokens, end: p.tokens[len(p.tokens)-1].end}
 	expr := e.expr(loosest)
 	if p.fault == nil {
 		p.fault = e.fault

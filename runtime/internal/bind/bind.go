@@ -94,8 +94,11 @@ func (b *binder) misplaced(item lang.Item, where string) *diag.Diagnostic {
 	return b.errorf(item.Pos(), diag.Misplaced, "this does not belong %s", where)
 }
 
-func (b *binder) newRoutine() *Routine {
-	routine := &Routine{ID: -1, Body: &Node{}}
+// laterRoutine returns a routine that may be called before its body is bound.
+func (b *binder) laterRoutine() *Routine { return b.newRoutine(&Node{}) }
+
+func (b *binder) newRoutine(body *Node) *Routine {
+	routine := &Routine{ID: -1, Body: body}
 	if !b.forTyped {
 		routine.ID, b.Routines = b.Routines, b.Routines+1
 	}
@@ -106,7 +109,7 @@ func (b *binder) newRoutine() *Routine {
 func (s *scope) finish(routine *Routine, body *Node) { routine.Body, routine.Locals = body, s.size }
 
 func (s *scope) routine(body *Node) *Routine {
-	routine := s.newRoutine()
+	routine := s.newRoutine(body)
 	s.finish(routine, body)
 	return routine
 }
@@ -188,11 +191,11 @@ func (b *binder) declare(decl *link.Decl) {
 	case decl.Noun == "trait":
 		b.register(enlist(b, &b.TraitNouns, &Trait{}, decl))
 	case decl.Noun == "action":
-		action := enlist(b, &b.Actions, &Action{Body: b.newRoutine()}, decl)
+		action := enlist(b, &b.Actions, &Action{Body: b.laterRoutine()}, decl)
 		b.register(action)
 		b.Calls.Add(decl.Name, action)
 	case decl.Noun == "define":
-		define := enlist(b, &b.Defines, &Define{Body: b.newRoutine()}, decl)
+		define := enlist(b, &b.Defines, &Define{Body: b.laterRoutine()}, decl)
 		for slot, param := range b.distinct(decl.Params) {
 			define.Params = append(define.Params, Param{Name: param.Name.Text, Slot: slot, Optional: param.Value != nil})
 		}

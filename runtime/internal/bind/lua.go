@@ -93,7 +93,7 @@ func (b *binder) declareHelpers() {
 		for _, chunk := range chunks {
 			name := chunk.Defines[0]
 			rivals, exact := b.Calls.Find(name.Text, nil)
-			define := &Define{Heading: Heading{Noun: "function", name: name.Text, Pos: name.Pos}, Body: b.newRoutine()}
+			define := &Define{Heading: Heading{Noun: "function", name: name.Text, Pos: name.Pos}, Body: b.laterRoutine()}
 			if exact {
 				rival, _ := rivals[0].(Declared)
 				if define, _ = rival.(*Define); !typed[define] || !helpers.Typed {

@@ -89,11 +89,9 @@ func (s *scope) name(name *lang.Name) *Node {
 
 // nearby resolves a name that belongs to this routine or what encloses it, or returns nil.
 func (s *scope) nearby(name *lang.Name) *Node {
-	n := &Node{Syntax: name, Pos: name.Pos()}
 	if l := s.findLocal(name.Text); l != nil {
 		l.read = true
-		n.Op, n.Slot, n.known = Local, l.slot, l.known
-		return n
+		return &Node{Op: Local, Slot: l.slot, Syntax: name, Pos: name.Pos(), known: l.known}
 	}
 	spec := s.ownSpec(name)
 	if slot := s.stepSlot(name.Text); slot >= 0 {
@@ -106,6 +104,7 @@ func (s *scope) nearby(name *lang.Name) *Node {
 	if spec >= 0 {
 		return s.member(s.this(name), name, name)
 	}
+	n := Node{Syntax: name, Pos: name.Pos()}
 	switch {
 	case name.Text == "self" && s.hasSelf:
 		n.Op, n.known = Self, Type{sort: unitSort}
@@ -126,11 +125,13 @@ func (s *scope) nearby(name *lang.Name) *Node {
 	default:
 		return nil
 	}
-	return n
+	return new(n)
 }
 
+var thisWord = &lang.Name{Text: "this"}
+
 func (s *scope) this(at lang.Node) *Node {
-	return &Node{Op: This, Syntax: &lang.Name{Text: "this"}, Pos: at.Pos(), known: Type{heldSort, s.trait}}
+	return &Node{Op: This, Syntax: thisWord, Pos: at.Pos(), known: Type{heldSort, s.trait}}
 }
 
 func (s *scope) sceneName(name *lang.Name) *Node {
@@ -277,7 +278,7 @@ func Word(name string) string {
 }
 
 func (s *scope) thing(name *lang.Name, thing Declared) *Node {
-	n := &Node{Ref: thing, Syntax: name, Pos: name.Pos()}
+	n := Node{Ref: thing, Syntax: name, Pos: name.Pos()}
 	switch thing := thing.(type) {
 	case nil:
 	case *Sheet:
@@ -292,7 +293,7 @@ func (s *scope) thing(name *lang.Name, thing Declared) *Node {
 	default:
 		return constant(thing.Header().Value, name)
 	}
-	return n
+	return new(n)
 }
 
 var needsPlace = map[string]string{

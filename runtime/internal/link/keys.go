@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/value"
@@ -17,6 +18,14 @@ func squeeze(text string) string {
 		}
 		return unicode.ToLower(r)
 	}, text)
+}
+
+// foldsTo reports whether name folds to key. Most names that do not can be told by their first letter.
+func foldsTo(name, key string) bool {
+	if name != "" && key != "" && 'a' <= name[0] && name[0] <= 'z' && key[0] < utf8.RuneSelf && name[0] != key[0] {
+		return false
+	}
+	return value.Fold(name) == key
 }
 
 func sourceOf(expr lang.Expr) string {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
 )
 
 // A merger applies the one rule of patch and extends to a body. Trees are shared, so it copies what it changes.
@@ -116,13 +117,16 @@ func withBlocks(item lang.Item, change func([]lang.Item) []lang.Item) lang.Item 
 
 // claims makes sure that one set of changes replaces each old item at most once.
 type claims struct {
-	places map[string][]int // of the old items not yet replaced, by key
+	places map[string][]int // of the old items not yet replaced, but for values, by key
 	seen   map[string]bool  // the values that the changes have set
 }
 
 func newClaims(old, changes []lang.Item) claims {
-	c := claims{make(map[string][]int, len(old)), make(map[string]bool, len(changes))}
+	c := claims{map[string][]int{}, make(map[string]bool, len(changes))}
 	for i, item := range old {
+		if _, isValue := item.(*lang.Value); isValue {
+			continue
+		}
 		if key := keyOf(item); key != "" {
 			c.places[key] = append(c.places[key], i)
 		}
@@ -154,7 +158,7 @@ func (m merger) replaceItem(old []lang.Item, change lang.Item, c claims) bool {
 }
 
 func (m merger) replaceValue(old []lang.Item, change *lang.Value, c claims) bool {
-	key := keyOf(change)
+	key := value.Fold(change.Name.Text)
 	if c.seen[key] {
 		return false
 	}
@@ -165,9 +169,12 @@ func (m merger) replaceValue(old []lang.Item, change *lang.Value, c claims) bool
 // replaceFirst replaces a value where it is first set, which may be in both branches of an if.
 func (m merger) replaceFirst(body []lang.Item, change *lang.Value, key string) (found bool) {
 	for i, item := range body {
-		if old, ok := item.(*lang.Value); ok && keyOf(old) == key {
+		if old, ok := item.(*lang.Value); ok && foldsTo(old.Name.Text, key) {
 			body[i] = m.changedValue(old, change)
 			return true
+		}
+		if !setsFolded(item, key) {
+			continue
 		}
 		body[i] = withBlocks(item, func(block []lang.Item) []lang.Item {
 			block = slices.Clone(block)
@@ -176,6 +183,20 @@ func (m merger) replaceFirst(body []lang.Item, change *lang.Value, key string) (
 		})
 	}
 	return found
+}
+
+// setsFolded reports whether an item is, or has in its blocks, a value with this folded name.
+func setsFolded(item lang.Item, key string) bool {
+	sets := func(inner lang.Item) bool { return setsFolded(inner, key) }
+	switch item := item.(type) {
+	case *lang.Value:
+		return foldsTo(item.Name.Text, key)
+	case *lang.If:
+		return slices.ContainsFunc(item.Then, sets) || slices.ContainsFunc(item.Else, sets)
+	case *lang.For:
+		return slices.ContainsFunc(item.Body, sets)
+	}
+	return false
 }
 
 func (m merger) changedValue(old, change *lang.Value) *lang.Value {

@@ -9,8 +9,9 @@ import (
 )
 
 // stepsSet returns the names that items set or adjust, inside ifs and fors too.
-func stepsSet(items ...lang.Item) []string {
-	var names []string
+func stepsSet(items ...lang.Item) []string { return addStepsSet(nil, items) }
+
+func addStepsSet(names []string, items []lang.Item) []string {
 	for _, item := range items {
 		switch item := item.(type) {
 		case *lang.Value:
@@ -20,9 +21,9 @@ func stepsSet(items ...lang.Item) []string {
 				names = append(names, name.Text)
 			}
 		case *lang.If:
-			names = slices.Concat(names, stepsSet(item.Then...), stepsSet(item.Else...))
+			names = addStepsSet(addStepsSet(names, item.Then), item.Else)
 		case *lang.For:
-			names = append(names, stepsSet(item.Body...)...)
+			names = addStepsSet(names, item.Body)
 		}
 	}
 	return names
