@@ -38,10 +38,10 @@ func forEachGame(t *testing.T, test func(*testing.T, *runtime.Ruleset)) {
 
 func TestEachGamePassesItsOwnTests(t *testing.T) {
 	forEachGame(t, func(t *testing.T, rules *runtime.Ruleset) {
-		if len(rules.Tests()) == 0 {
+		if len(rules.Tests(t.Context())) == 0 {
 			t.Error("there are no tests")
 		}
-		for _, test := range rules.Tests() {
+		for _, test := range rules.Tests(t.Context()) {
 			check(t, test.Name, test.Run(t.Context(), 1))
 		}
 	})

@@ -170,7 +170,7 @@ func ExampleRuleset_Tests() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, test := range rules.Tests() {
+	for _, test := range rules.Tests(ctx) {
 		fmt.Println(test.Name, test.Run(ctx, 1))
 	}
 	// Output: dice add up <nil>

@@ -163,8 +163,8 @@ func TestScriptsMustFitTheTest(t *testing.T) {
 		test "run out" { fix_dice(1); expect 2d6 > 0 }
 		test "expects nothing" { x = 1 }`)
 	for i, words := range []string{"unused", "run out", "could never fail"} {
-		if err := rules.Tests()[i].Run(t.Context(), 1); err == nil || !strings.Contains(err.Error(), words) {
-			t.Errorf("%s: got %v, want %q", rules.Tests()[i].Name, err, words)
+		if err := rules.Tests(t.Context())[i].Run(t.Context(), 1); err == nil || !strings.Contains(err.Error(), words) {
+			t.Errorf("%s: got %v, want %q", rules.Tests(t.Context())[i].Name, err, words)
 		}
 	}
 }

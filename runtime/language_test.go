@@ -18,10 +18,10 @@ func TestLanguage(t *testing.T) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			rules := load(t, path)
-			if warnings := rules.Warnings(); len(warnings) > 0 || len(rules.Tests()) == 0 {
-				t.Errorf("%d tests, and these warnings:\n%s", len(rules.Tests()), rendered(warnings))
+			if warnings := rules.Warnings(); len(warnings) > 0 || len(rules.Tests(t.Context())) == 0 {
+				t.Errorf("%d tests, and these warnings:\n%s", len(rules.Tests(t.Context())), rendered(warnings))
 			}
-			for _, test := range rules.Tests() {
+			for _, test := range rules.Tests(t.Context()) {
 				if err := test.Run(t.Context(), 1); err != nil {
 					t.Errorf("%s:\n%s", test.Name, rendered(err))
 				}

@@ -13,11 +13,12 @@ import (
 
 // A Sheet is a unit as it stands now.
 type Sheet struct {
-	Name, Noun, About string
-	Stats             []Stat
-	Entries           []Entry
-	Spent             value.Value // none if a problem keeps it from being worked out
-	Problems          diag.List
+	Name, Noun, About, Note string
+
+	Stats    []Stat
+	Entries  []Entry
+	Spent    value.Value // none if a problem keeps it from being worked out
+	Problems diag.List
 }
 
 // A Stat is a stat, track or state on a sheet. A value that cannot be worked out is none.
@@ -38,18 +39,18 @@ type Entry struct {
 	Noun, Name, Label, Note, About string
 
 	Level     value.Value
-	HasLevels bool        // the level is worth showing
-	Options   []Option    // those that are set
-	Cost      value.Value // before its facets
-	Price     value.Value // in the end; none if it is free or cannot be worked out
-	Inside    []Entry     // its facets in the order that they are priced, then its parts and grants
+	HasLevels bool          // the level is worth showing
+	Options   []EntryOption // those that are set
+	Cost      value.Value   // before its facets
+	Price     value.Value   // in the end; none if it is free or cannot be worked out
+	Inside    []Entry       // its facets in the order that they are priced, then its parts and grants
 	Granted   bool
 	Applied   bool // play gave it
 	Off       bool
 }
 
-// An Option is a choice made in an entry.
-type Option struct {
+// An EntryOption is a choice made in an entry.
+type EntryOption struct {
 	Name  string
 	Value value.Value
 }
@@ -58,7 +59,7 @@ type Option struct {
 func (g *Game) Sheet(ctx context.Context, name string) (sheet Sheet, err error) {
 	err = g.imagine(ctx, func() {
 		m, u := g.loop.Machine, g.unitNamed(name)
-		sheet = Sheet{Name: u.Name(), Noun: u.Sheet().Noun, About: u.Sheet().About, Problems: m.Problems(u)}
+		sheet = Sheet{Name: u.Name(), Noun: u.Sheet().Noun, About: u.Sheet().About, Note: u.Sheet().Note, Problems: m.Problems(u)}
 		sheet.Spent = orNone(m, func() value.Value { return m.Spent(u) })
 		for _, stat := range u.Sheet().Of.Stats {
 			sheet.Stats = append(sheet.Stats, statOf(m, u, stat))
@@ -117,7 +118,7 @@ func entryOf(m *resolve.Machine, h *state.Held) Entry {
 	for index, spec := range h.Trait.Specs {
 		if index > bind.NoteSpec && spec.Kind == bind.Option {
 			if v := orNone(m, func() value.Value { v, _, _ := m.HeldGiven(h, index); return v }); !v.IsNone() {
-				entry.Options = append(entry.Options, Option{spec.Name, v})
+				entry.Options = append(entry.Options, EntryOption{spec.Name, v})
 			}
 		}
 	}

@@ -22,7 +22,8 @@ type Test struct {
 }
 
 // Tests returns the tests of the last source, and not those of the layers below it.
-func (r *Ruleset) Tests() []Test {
+// If they cannot be read, it returns one that fails with the reason.
+func (r *Ruleset) Tests(ctx context.Context) []Test {
 	var tests []Test
 	for _, test := range r.bound.Program.Tests {
 		if r.top != nil && r.top.Holds(test.Layer) {
@@ -33,11 +34,11 @@ func (r *Ruleset) Tests() []Test {
 		return tests
 	}
 	aside := at(r.top.Tests.Volume, r.top.Tests.Path)
-	tested, err := r.With(context.Background(), aside)
+	tested, err := r.With(ctx, aside)
 	if err != nil {
 		return append(tests, Test{Name: r.top.Tests.Path, broken: err})
 	}
-	return append(tests, tested.Tests()...)
+	return append(tests, tested.Tests(ctx)...)
 }
 
 func (r *Ruleset) testOf(test link.Test) Test {
@@ -88,8 +89,8 @@ func hasExpect(item lang.Item) (found bool) {
 }
 
 // Check returns the errors that would keep the test from running, without running it.
-func (t Test) Check() error {
-	_, _, err := t.prepare(context.Background())
+func (t Test) Check(ctx context.Context) error {
+	_, _, err := t.prepare(ctx)
 	return err
 }
 

@@ -139,7 +139,7 @@ func (r *Rules) Match(site *CallSite) (blamed int, fault *diag.Diagnostic) {
 	}
 	for _, param := range params {
 		if !param.Optional && !slices.Contains(site.Places, param.Slot) {
-			return -1, argumentFault(site, "%s needs its %s", site.Callee.Name(), param.Name)
+			return -1, argumentFault(site, "%s needs a value for %s", site.Callee.Name(), param.Name)
 		}
 	}
 	return -1, nil

@@ -93,7 +93,7 @@ func (b *binder) declareHelpers() {
 		for _, chunk := range chunks {
 			name := chunk.Defines[0]
 			rivals, exact := b.Calls.Find(name.Text, nil)
-			define := &Define{Heading: Heading{Noun: "function", name: name.Text, Pos: name.Pos}, Body: b.laterRoutine()}
+			define := &Define{Heading: Heading{Noun: "function", name: name.Text}, Body: b.laterRoutine()}
 			if exact {
 				rival, _ := rivals[0].(Declared)
 				if define, _ = rival.(*Define); !typed[define] || !helpers.Typed {
@@ -104,7 +104,7 @@ func (b *binder) declareHelpers() {
 				b.Calls.Add(name.Text, define)
 				b.Defines = append(b.Defines, define)
 			}
-			define.Params, typed[define], b.helpers[define] = nil, helpers.Typed, chunk
+			define.Pos, define.Params, typed[define], b.helpers[define] = name.Pos, nil, helpers.Typed, chunk
 			for slot, param := range chunk.Params {
 				define.Params = append(define.Params, Param{Name: param, Slot: slot, Optional: true})
 			}

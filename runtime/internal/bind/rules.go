@@ -167,6 +167,7 @@ type Sheet struct {
 	Heading
 	Conduct
 	Of       *Noun
+	Note     string
 	Given    []Given // Index is a stat's ID
 	Problems diag.List
 }

@@ -126,7 +126,7 @@ func (s *scope) give(sheet *Sheet, v *lang.Value) {
 	case folded == "about":
 		sheet.About = s.plainText(v)
 	case folded == "note":
-		s.plainText(v)
+		sheet.Note = s.plainText(v)
 	default:
 		s.missing(v.Name, "stat of "+WithArticle(sheet.Of.name), slices.Values(namesOf(sheet.Of.Stats)))
 	}

@@ -159,7 +159,7 @@ func (m *Machine) checkApplied(h *state.Held, pos diag.Pos) {
 	for index, spec := range h.Trait.Specs {
 		if spec.Kind == bind.Option && spec.Default == nil {
 			if _, _, isGiven := m.HeldGiven(h, index); !isGiven {
-				m.Fail(pos, diag.New(pos, diag.Arguments, "%s needs its %s", h.Name(), spec.Name).WithFix("add %s = … to the apply", spec.Name))
+				m.Fail(pos, diag.New(pos, diag.Arguments, "%s needs a value for %s", h.Name(), spec.Name).WithFix("add %s = … to the apply", spec.Name))
 			}
 		}
 	}

@@ -118,7 +118,7 @@ func (a *audit) entry(h *state.Held) {
 			if v, at, isGiven := a.HeldGiven(h, index); isGiven {
 				a.allowed(spec.Allowed, v, "the "+spec.Name+" of "+name, at, h.Holder, h)
 			} else if spec.Kind == bind.Option && spec.Default == nil {
-				a.add(pos, "%s needs its %s", name, spec.Name).WithFix("add { %s = … } after it", spec.Name)
+				a.add(pos, "%s needs a value for %s", name, spec.Name).WithFix("add { %s = … } after it", spec.Name)
 			}
 		}
 		a.Price(h)

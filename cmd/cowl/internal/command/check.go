@@ -64,9 +64,9 @@ func faultsOf(ctx context.Context, wanted Rules) diag.List {
 		return diag.All(err)
 	}
 	faults := rules.Warnings()
-	for _, test := range rules.Tests() {
+	for _, test := range rules.Tests(ctx) {
 		if ctx.Err() == nil {
-			faults = append(faults, diag.All(test.Check())...)
+			faults = append(faults, diag.All(test.Check(ctx))...)
 		}
 	}
 	problems, err := rules.Problems(ctx)

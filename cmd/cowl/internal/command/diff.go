@@ -95,7 +95,7 @@ func (s *Session) versions(ctx context.Context, paths []string) (both [2]version
 	if len(paths) == 0 && s.InREPL {
 		both[1].rules, err = withTyped(ctx, both[0].rules, s.game)
 	} else {
-		err = s.loadNew(ctx, &both[1], Rules{slices.Concat(old.Names(), paths), changed.Settings})
+		err = s.loadNew(ctx, &both[1], Rules{Layers: slices.Concat(old.Names(), paths), Settings: changed.Settings})
 	}
 	return both, err
 }
@@ -127,7 +127,7 @@ func withTyped(ctx context.Context, loaded *runtime.Ruleset, played *runtime.Gam
 func brokenTests(ctx context.Context, before, after *runtime.Ruleset) rulediff.Tests {
 	const seed = 1
 	var passed []runtime.Test
-	tests := before.Tests()
+	tests := before.Tests(ctx)
 	for i, outcome := range runTests(ctx, tests, seed) {
 		if <-outcome == nil {
 			passed = append(passed, tests[i].Against(after))

@@ -144,8 +144,7 @@ func (s *Session) advance(ctx context.Context) (*runtime.Status, error) {
 	}
 	if err == nil && status.Over {
 		s.play = play{}
-		s.teller.Out.Line("")
-		report.Status(s.teller.Out, status)
+		s.teller.Ending(status)
 	}
 	return status, err
 }

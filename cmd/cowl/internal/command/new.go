@@ -191,7 +191,7 @@ func trial(ctx context.Context, d draft) diag.List {
 	}
 	problems, err := rules.Problems(ctx)
 	faults := slices.Concat(rules.Warnings(), problems, diag.All(err))
-	for _, test := range rules.Tests() {
+	for _, test := range rules.Tests(ctx) {
 		faults = append(faults, diag.All(test.Run(ctx, 1))...)
 	}
 	d.rename(faults)

@@ -32,7 +32,7 @@ cowl odds -r examples/brawl "attack(Brick, Ace).damage"
 		flags.BoolVar(&options.all, "all", false, "give every outcome and every digit, however many there are")
 		sweepFlag(flags, &options.sweep)
 		options.outputs.declare(flags)
-		return onGame(options.run)
+		return onCode(&options.sweep, options.run)
 	},
 }
 

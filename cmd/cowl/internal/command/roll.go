@@ -20,7 +20,7 @@ cowl roll -r examples/brawl --why "attack(Brick, Ace)"`,
 		options := new(rollOptions)
 		flags.BoolVar(&options.why, "why", false, "show how the result came about")
 		jsonFlag(flags, &options.json)
-		return onGame(options.run)
+		return onCode(new([]string), options.run)
 	},
 }
 

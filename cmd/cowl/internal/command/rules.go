@@ -20,11 +20,12 @@ const defaultRuleset = "supers3d6"
 type Rules struct {
 	Layers   []string // built-in names and paths, lowest first
 	Settings map[string]string
+	unneeded bool // the command would give the same with no rules, and loading them would be most of its time
 }
 
 // With returns the same rules with more layers on top.
 func (r Rules) With(layers ...string) Rules {
-	return Rules{slices.Concat(r.Layers, layers), r.Settings}
+	return Rules{Layers: slices.Concat(r.Layers, layers), Settings: r.Settings}
 }
 
 // Names returns the layers, or the default ruleset if there are none.
@@ -38,6 +39,9 @@ func (r Rules) Names() []string {
 // Load reads the rules afresh.
 func (r Rules) Load(ctx context.Context) (*runtime.Ruleset, error) {
 	var sources []runtime.Source
+	if r.unneeded {
+		return runtime.Loader{}.Load(ctx)
+	}
 	for _, layer := range r.Names() {
 		sources = append(sources, sourceOf(layer))
 	}

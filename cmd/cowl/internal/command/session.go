@@ -7,7 +7,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/limit"
+	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
@@ -113,6 +116,33 @@ func onGame(work func(ctx context.Context, s *Session, game *runtime.Game, phras
 		}
 		return work(ctx, s, game, args[0])
 	}
+}
+
+// onCode is onGame for work whose phrase is code. Bare dice and arithmetic do without the default rules.
+func onCode(sweep *[]string, work func(ctx context.Context, s *Session, game *runtime.Game, code string) error) Run {
+	return func(ctx context.Context, s *Session, args []string) error {
+		asksForRules := s.InREPL || len(s.Rules.Layers)+len(s.Rules.Settings)+len(s.Cards)+len(*sweep) > 0
+		s.Rules.unneeded = !asksForRules && namesNothing(args[0])
+		return onGame(work)(ctx, s, args)
+	}
+}
+
+func namesNothing(code string) bool {
+	items, faults := lang.Parse(&diag.Source{Text: code}, limit.Limits{}.OrDefaults())
+	bare := len(items) > 0 && len(faults) == 0
+	for _, item := range items {
+		lang.Inspect(item, func(node lang.Node) bool {
+			switch node := node.(type) {
+			case *lang.Literal:
+				bare = bare && node.Value.Kind() != value.KindText // a text may name a unit or a scene
+			case *lang.Eval, *lang.Dice, *lang.Binary, *lang.Unary, *lang.List, *lang.Conditional:
+			default:
+				bare = false
+			}
+			return bare
+		})
+	}
+	return bare
 }
 
 // plain is the Setup of a command that has no flags.

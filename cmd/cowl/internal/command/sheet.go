@@ -93,6 +93,7 @@ type sheetJSON struct {
 	Entries  []entryJSON            `json:"entries"`
 	Spent    value.Value            `json:"spent"`
 	Problems []string               `json:"problems"`
+	Note     string                 `json:"note,omitempty"`
 }
 
 type entryJSON struct {
@@ -105,7 +106,7 @@ type entryJSON struct {
 }
 
 func sheetAsJSON(found runtime.Sheet) sheetJSON {
-	shape := sheetJSON{found.Name, found.Noun, map[string]value.Value{}, entriesAsJSON(found.Entries), found.Spent, []string{}}
+	shape := sheetJSON{found.Name, found.Noun, map[string]value.Value{}, entriesAsJSON(found.Entries), found.Spent, []string{}, found.Note}
 	for _, stat := range found.Stats {
 		shape.Values[stat.Name] = stat.Value
 	}

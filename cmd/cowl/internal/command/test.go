@@ -69,7 +69,7 @@ func (o *testOptions) gather(ctx context.Context, s *Session, paths []string) (t
 			continue
 		}
 		s.Err.Faults(rules.Warnings())
-		for _, test := range rules.Tests() {
+		for _, test := range rules.Tests(ctx) {
 			if strings.Contains(strings.ToLower(test.Name), strings.ToLower(o.only)) {
 				tests = append(tests, test)
 			}

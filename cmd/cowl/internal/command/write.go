@@ -121,7 +121,7 @@ func draftLayer(ctx context.Context, d draft, uses, inputs []string, wanted *run
 		if err := d.write("", text); err != nil {
 			return "", err
 		}
-		if faults = unfaithful(ctx, d, inputs, wanted); len(faults) == 0 {
+		if faults = unfaithful(ctx, d, wanted); len(faults) == 0 {
 			return text, nil
 		}
 	}
@@ -131,13 +131,13 @@ func draftLayer(ctx context.Context, d draft, uses, inputs []string, wanted *run
 	return "", faults
 }
 
-func unfaithful(ctx context.Context, d draft, inputs []string, wanted *runtime.Ruleset) diag.List {
+func unfaithful(ctx context.Context, d draft, wanted *runtime.Ruleset) diag.List {
 	const fix = "type all of a thing's changes as one patch, after an :undo of the others; if the rules' files have changed, :reload"
 	loaded, err := d.load(ctx)
 	if err != nil {
 		return append(diag.List{refusal("nothing was written: what you typed would not load as one file, for the reason below")}, diag.All(err)...)
 	}
-	if thing := layer.Difference(wanted, loaded, inputs); thing != "" {
+	if thing := layer.Difference(wanted, loaded); thing != "" {
 		return diag.List{refusal("nothing was written: in one file, %s would not be what it is in this game", thing).WithFix(fix)}
 	}
 	return nil

@@ -20,6 +20,7 @@ type page struct {
 	Tracks            []track
 	Groups            []group
 	Spent             string // "" if nothing on the sheet has a price
+	Note              string
 	Problems          []string
 }
 
@@ -40,7 +41,7 @@ type entry struct {
 const longestFigure, longestHint = 8, 24
 
 func pageOf(sheet runtime.Sheet, game string) page {
-	p := page{Name: sheet.Name, Kind: joined(" · ", title(sheet.Noun), game), About: sheet.About, Groups: groupsOf(sheet.Entries)}
+	p := page{Name: sheet.Name, Kind: joined(" · ", title(sheet.Noun), game), About: sheet.About, Note: sheet.Note, Groups: groupsOf(sheet.Entries)}
 	for _, stat := range sheet.Stats {
 		switch f := fieldOf(stat); {
 		case stat.Hidden:

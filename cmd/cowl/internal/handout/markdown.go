@@ -30,6 +30,9 @@ func Markdown(sheet runtime.Sheet, game string) string {
 	if p.Spent != "" {
 		out.linef("\n**Spent: %s**", escaped(p.Spent))
 	}
+	if p.Note != "" {
+		out.linef("\nNote: %s", escaped(p.Note))
+	}
 	if len(p.Problems) > 0 {
 		out.linef("\n## Problems\n")
 	}

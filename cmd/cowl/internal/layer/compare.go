@@ -10,15 +10,8 @@ import (
 )
 
 // Difference names something that two sets of rules disagree on, or returns "" if only their layout differs.
-// It passes over the Lua functions in the typed inputs, which are copied whole and never merged.
-func Difference(a, b *runtime.Ruleset, inputs []string) string {
+func Difference(a, b *runtime.Ruleset) string {
 	first, second := meanings(a), meanings(b)
-	for _, item := range parse(strings.Join(inputs, "\n")) {
-		for _, name := range luaFunctions(item) {
-			delete(first, "function "+name)
-			delete(second, "function "+name)
-		}
-	}
 	for _, name := range slices.Concat(slices.Sorted(maps.Keys(first)), slices.Sorted(maps.Keys(second))) {
 		if !slices.Equal(first[name], second[name]) {
 			return name

@@ -95,9 +95,9 @@ func (l *load) testFaults(ctx context.Context, d *document) (faults diag.List) {
 	if l.rules == nil {
 		return nil
 	}
-	for _, test := range l.rules.Tests() {
+	for _, test := range l.rules.Tests(ctx) {
 		if ctx.Err() == nil && test.Pos.Known() && test.Pos.Source.Name == d.name {
-			faults = append(faults, diag.All(test.Check())...)
+			faults = append(faults, diag.All(test.Check(ctx))...)
 		}
 	}
 	return faults

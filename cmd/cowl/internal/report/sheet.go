@@ -34,8 +34,11 @@ func Sheet(p Printer, sheet runtime.Sheet) {
 		table.Add("spent", "", sheet.Spent.String())
 	}
 	table.Print(p)
-	if len(sheet.Problems) > 0 {
+	if len(sheet.Problems) > 0 || sheet.Note != "" {
 		p.Line("")
+	}
+	if sheet.Note != "" {
+		p.Line("note: " + sheet.Note)
 	}
 	for _, problem := range sheet.Problems {
 		p.In(Yellow).Line("problem: " + problem.Error())

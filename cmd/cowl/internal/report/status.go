@@ -35,11 +35,26 @@ func unitState(unit runtime.UnitStatus) string {
 			parts = append(parts, fmt.Sprintf("%s %d/%d", track.Name, track.Left, track.Full))
 		}
 	}
-	return strings.Join(append(parts, unit.Applied...), ", ")
+	return strings.Join(append(parts, counted(unit.Applied)...), ", ")
 }
 
-// Ending writes how a fight came out.
-func Ending(p Printer, status *runtime.Status) {
+// counted gives a name that repeats once, with how often it does.
+func counted(names []string) (once []string) {
+	times := map[string]int{}
+	for _, name := range names {
+		if times[name]++; times[name] == 1 {
+			once = append(once, name)
+		}
+	}
+	for i, name := range once {
+		if times[name] > 1 {
+			once[i] = fmt.Sprintf("%s ×%d", name, times[name])
+		}
+	}
+	return once
+}
+
+func winner(p Printer, status *runtime.Status) {
 	if status.Winner == "" {
 		p.In(Bold).Linef("A draw, after %s.", Count(status.Round, "round"))
 	} else {
@@ -51,7 +66,7 @@ func Ending(p Printer, status *runtime.Status) {
 func Status(p Printer, status *runtime.Status) {
 	if status.Over {
 		Standing(p, status)
-		Ending(p, status)
+		winner(p, status)
 		return
 	}
 	p.In(Bold).Line(strings.TrimSuffix(fmt.Sprintf("Round %d of %s", status.Round, status.Scene), " of "))
@@ -85,9 +100,12 @@ func Forecast(move runtime.Move, forecast runtime.Forecast) string {
 	var parts []string
 	for _, change := range forecast.Changes {
 		part := fmt.Sprintf("%s %+.1f", change.Track, change.Mean)
-		if size := math.Abs(change.Mean); size < 0.005 && change.Chance < 0.005 {
+		switch size := math.Abs(change.Mean); {
+		case size < 0.005 && change.Chance < 0.005:
 			continue
-		} else if size < 0.05 {
+		case size < 0.005:
+			part = change.Track + " ±0"
+		case size < 0.05:
 			part = fmt.Sprintf("%s %+.2f", change.Track, change.Mean)
 		}
 		if change.Unit != move.Target {

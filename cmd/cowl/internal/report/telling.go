@@ -19,6 +19,7 @@ type Teller struct {
 
 	told  []line   // of the step under way
 	asked []string // its questions whose answers are on the screen
+	after []line   // what followed the deciding of the fight, held back for Ending
 }
 
 type line struct {
@@ -71,10 +72,27 @@ func (t *Teller) repeats(trace runtime.Trace) (texts []string) {
 
 // Tell tells a step, and reports whether there was anything to tell.
 func (t *Teller) Tell(trace runtime.Trace) bool {
+	t.after = nil
+	if end := slices.IndexFunc(trace, isSceneEnd); end >= 0 && len(t.told) <= len(t.lines(trace[:end])) {
+		trace, t.after = trace[:end], t.lines(trace[end:])
+	}
 	t.goOn(trace)
 	anything := len(t.told) > 0
 	t.told, t.asked = nil, nil
 	return anything
+}
+
+func isSceneEnd(h *runtime.Happening) bool { return h.Kind == "event" && h.Label == "scene_end" }
+
+// Ending shows the units as they stood when the fight was decided, then what followed, and then who won.
+func (t *Teller) Ending(status *runtime.Status) {
+	t.Out.Line("")
+	Standing(t.Out, status)
+	for _, l := range t.after {
+		t.Out.In(l.style).Line(l.text)
+	}
+	t.after = nil
+	winner(t.Out, status)
 }
 
 func (t *Teller) lines(trace runtime.Trace) (lines []line) {

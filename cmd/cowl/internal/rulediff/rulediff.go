@@ -143,7 +143,7 @@ func standingOf(sheet runtime.Sheet) Standing {
 func changedValues(before, after runtime.Sheet) []ValueChange {
 	was, changes := valuesOf(before), []ValueChange{}
 	for _, is := range valuesOf(after) {
-		if i := slices.IndexFunc(was, func(old runtime.Option) bool { return old.Name == is.Name }); i >= 0 {
+		if i := slices.IndexFunc(was, func(old figure) bool { return old.Name == is.Name }); i >= 0 {
 			if !same(was[i].Value, is.Value) {
 				changes = append(changes, ValueChange{is.Name, was[i].Value, is.Value})
 			}
@@ -153,13 +153,19 @@ func changedValues(before, after runtime.Sheet) []ValueChange {
 	return changes
 }
 
-func valuesOf(sheet runtime.Sheet) (values []runtime.Option) {
+// A figure is one named value on a sheet.
+type figure struct {
+	Name  string
+	Value value.Value
+}
+
+func valuesOf(sheet runtime.Sheet) (values []figure) {
 	for _, entry := range sheet.Entries {
-		values = append(values, runtime.Option{Name: "price of " + entry.Name, Value: entry.Price})
+		values = append(values, figure{"price of " + entry.Name, entry.Price})
 	}
 	for _, stat := range sheet.Stats {
 		if !stat.Hidden {
-			values = append(values, runtime.Option{Name: stat.Name, Value: stat.Value})
+			values = append(values, figure{stat.Name, stat.Value})
 		}
 	}
 	return values

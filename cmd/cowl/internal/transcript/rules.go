@@ -107,7 +107,7 @@ func (r *reader) runEvaluatedTests(ctx context.Context, text string) error {
 }
 
 func runTests(ctx context.Context, rules *runtime.Ruleset) (err error) {
-	for _, test := range rules.Tests() {
+	for _, test := range rules.Tests(ctx) {
 		err = errors.Join(err, test.Run(ctx, seed))
 	}
 	return err
