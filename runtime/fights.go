@@ -190,7 +190,7 @@ func statusOf(loop *fight.Loop) *Status {
 		status.Next = loop.Next().OrNone().Filled()
 	}
 	status.Taken = int(f.Next.Int())
-	for _, unit := range loop.Order() {
+	for _, unit := range f.Queue.Items() {
 		status.Order = append(status.Order, unit.String())
 	}
 	for _, v := range f.Units.Items() {

@@ -193,6 +193,17 @@ func TestWorkersMakeNoDifference(t *testing.T) {
 	}
 }
 
+func TestEveryTrialHasItsOpening(t *testing.T) {
+	t.Parallel()
+	for wound, dealt := range map[string]float64{"2": 2, "2 * d2": 3} {
+		g := load(t, brawl, `setting round_limit = 0
+			scene Trap { side a = [Ace], side b = [Brick], on scene_start { Ace.Body -= `+wound+` } }`).NewGame(runtime.Options{})
+		if taken := must(g.Simulate(t.Context(), "Trap", runtime.Trials{Count: 2000}))(t).Units[0].Taken; math.Abs(taken-dealt) > 0.15 {
+			t.Errorf("a wound of %s takes %v on average, want %v", wound, taken, dealt)
+		}
+	}
+}
+
 func TestAFaultInATrialNamesItsSeed(t *testing.T) {
 	rules := load(t, "")
 	const code = "1 / (d1000 - 1)"

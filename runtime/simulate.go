@@ -87,10 +87,17 @@ func (g *Game) Simulate(ctx context.Context, scene string, trials Trials) (simul
 	err = g.runTrials(ctx, trials, func(worker *Game) func(int) {
 		score, begin := fight.NewScore(worker.loop), worker.loop.Prepare(code, worker.values)
 		scores = append(scores, score)
+		begun := false
 		return func(number int) {
-			score.Start(number)
-			begin()
-			score.Begun()
+			if score.Start(number); !begun {
+				begin()
+				score.Begun()
+				// A fight that opens without chance always opens the same way, so the other trials start from here.
+				if begun = worker.loop.Fighting() && !worker.Rolled() && !worker.loop.Chance.Scripted() && len(g.rules.loader.Functions) == 0; begun {
+					worker.loop.Forget(0)
+					score.KeepOpening()
+				}
+			}
 			worker.loop.Finish()
 		}
 	})

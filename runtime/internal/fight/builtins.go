@@ -56,9 +56,7 @@ func (l *Loop) resume(_ *resolve.Machine, c resolve.Call) value.Value {
 	interrupted := l.Fight.Turn.Value
 	l.Set(&u.Slots[state.UnitHolding], value.Value{})
 	l.Set(&l.Fight.Turn, u.Value)
-	if !l.IsOut(u) {
-		l.act(u)
-	}
+	l.PlayTurn(u)
 	l.Set(&l.Fight.Turn, interrupted)
 	return value.Value{}
 }

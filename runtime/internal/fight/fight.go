@@ -200,9 +200,7 @@ func (l *Loop) closeRound() {
 }
 
 func (l *Loop) clearQueue() {
-	for _, slot := range l.Fight.Queue {
-		l.Tick(slot, value.Value{})
-	}
+	l.Tick(&l.Fight.Queue, value.Value{})
 	l.Tick(&l.Fight.Next, value.Value{})
 }
 
@@ -216,10 +214,10 @@ func (l *Loop) Next() *state.Unit {
 }
 
 func (l *Loop) next() (u *state.Unit, place int64) {
-	fight := &l.Fight
 	l.Census()
-	for place = fight.Next.Int(); place < int64(len(fight.Queue)); place++ {
-		if u = state.AsUnit(fight.Queue[place].Value); u == nil || u.IsIn() {
+	queue := l.Fight.Queue.Items()
+	for place = l.Fight.Next.Int(); place < int64(len(queue)); place++ {
+		if u = state.AsUnit(queue[place]); u.IsIn() {
 			return u, place
 		}
 	}

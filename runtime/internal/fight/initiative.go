@@ -16,6 +16,7 @@ type ranking struct {
 	wanted bind.SlotSet
 	scores []value.Value // those two steps, for each unit
 	turns  []turn
+	queue  value.Value // whose they are; given out again if it is the same, so that such a round allocates nothing
 
 	// isSteady is set if initiative can only work something out. The turns then stand until what it read changes.
 	isSteady bool
@@ -47,12 +48,8 @@ func (l *Loop) rank() {
 		r.basis.Drop()
 		l.Watching(&r.basis, l.sortTurns)
 	}
-	changed := l.Version != version
 	l.Check(l.Meter.Spend(len(r.turns)))
-	for i := range r.turns {
-		l.Tick(l.QueueSlot(i), r.turns[i].unit)
-	}
-	if changed {
+	if l.Tick(&l.Fight.Queue, r.queue); l.Version != version {
 		l.endIfDecided()
 	}
 }
@@ -78,6 +75,13 @@ func (l *Loop) sortTurns() {
 		r.add(unit, scores[2*i], scores[2*i+1])
 	}
 	slices.SortStableFunc(r.turns, l.compare)
+	if last, _ := r.queue.AsList(); !slices.EqualFunc(last, r.turns, func(u value.Value, t turn) bool { return u == t.unit }) {
+		units := make([]value.Value, len(r.turns))
+		for i, t := range r.turns {
+			units[i] = t.unit
+		}
+		r.queue = value.List(units...)
+	}
 }
 
 func (l *Loop) score(units, scores []value.Value, i int) {

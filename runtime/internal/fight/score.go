@@ -16,11 +16,12 @@ type Score struct {
 	Units  []*UnitScore
 	Rounds []int // how many fights lasted each number of rounds
 
-	loop   *Loop
-	harm   [][]bool  // by noun and stat ID: the tracks that decide whether a unit is out
-	now    []damages // of the fight under way, by place in the scene
-	firsts []value.Value
-	trial  int
+	loop    *Loop
+	harm    [][]bool  // by noun and stat ID: the tracks that decide whether a unit is out
+	now     []damages // of the fight under way, by place in the scene
+	opening []damages // what each fight starts with
+	firsts  []value.Value
+	trial   int
 }
 
 // A SideScore is one side's record. A trial is -1 until there has been one.
@@ -92,10 +93,14 @@ func harmful(rules *bind.Rules, noun *bind.Noun) []bool {
 }
 
 // Start begins the count of one fight.
-func (s *Score) Start(trial int) { s.trial, s.now, s.firsts = trial, s.now[:0], s.firsts[:0] }
+func (s *Score) Start(trial int) { s.trial, s.now = trial, append(s.now[:0], s.opening...) }
+
+// KeepOpening has the damage so far count in every later fight too.
+func (s *Score) KeepOpening() { s.opening = slices.Clone(s.now) }
 
 // Begun notes the sides as the scene has them, before any unit can change sides.
 func (s *Score) Begun() {
+	s.firsts = s.firsts[:0]
 	for _, v := range s.loop.Fight.Units.Items() {
 		s.firsts = append(s.firsts, state.AsUnit(v).Slots[state.UnitSide].Value)
 	}

@@ -41,6 +41,9 @@ func (c *Chance) Seed(seed uint64) {
 // Rolled reports whether the generator has been used since it was seeded.
 func (c *Chance) Rolled() bool { return c.generator != c.seeded }
 
+// Scripted reports whether any dice or cards have been scripted.
+func (c *Chance) Scripted() bool { return c.fixedDice || c.fixedCard }
+
 // ClearScript forgets what is scripted.
 func (c *Chance) ClearScript() { c.ChanceState = ChanceState{generator: c.generator, seeded: c.seeded} }
 

@@ -156,6 +156,12 @@ func (m *Machine) equal(n *bind.Node, a, b value.Value) bool {
 			return x == y
 		}
 	}
+	const shortText = 64
+	if x, ok := a.AsText(); ok && len(x) < shortText {
+		if y, ok := b.AsText(); ok {
+			return x == y
+		}
+	}
 	if a.Kind() != value.KindThing {
 		m.spendOnComparing(a, n)
 	}

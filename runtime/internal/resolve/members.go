@@ -244,7 +244,7 @@ func (m *Machine) ofGame(member *bind.Member, pos diag.Pos) value.Value {
 	case "order":
 		m.sawTick()
 		m.touched = true
-		return value.List(m.Order()...)
+		return value.List(m.Fight.Queue.Items()...)
 	}
 	m.lacks(bind.Game.Value, member, nil, pos)
 	return value.Value{}

@@ -68,18 +68,6 @@ func (m *Machine) Scene() []value.Value {
 	return scene
 }
 
-// Order returns the turns of this round, taken or not.
-func (m *Machine) Order() []value.Value {
-	var order []value.Value
-	for _, slot := range m.Fight.Queue {
-		if slot.Value.IsNone() {
-			break
-		}
-		order = append(order, slot.Value)
-	}
-	return order
-}
-
 func (m *Machine) side(name value.Value) value.Value {
 	m.touched = true
 	return value.List(slices.DeleteFunc(slices.Clone(m.Fight.Units.Items()), func(v value.Value) bool {

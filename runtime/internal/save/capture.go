@@ -177,7 +177,7 @@ func (c *capturer) game() {
 	fight := &m.Fight
 	c.Fight = Fight{
 		Phase: fight.Phase.Value.Filled(), Scene: c.value(fight.Scene.Value), Units: c.refs(fight.Units.Items()), Round: fight.Round.Int(),
-		Turn: c.units[state.AsUnit(fight.Turn.Value)], Queue: c.refs(m.Order()), Next: fight.Next.Int(),
+		Turn: c.units[state.AsUnit(fight.Turn.Value)], Queue: c.refs(fight.Queue.Items()), Next: fight.Next.Int(),
 	}
 	if !fight.Winner.Value.IsNone() {
 		c.Fight.Winner = new(fight.Winner.Value.Filled())

@@ -264,14 +264,16 @@ func (r *restorer) fight() {
 	m.Set(&m.Fight.Units, value.List(units...))
 	m.Set(&m.Fight.Scene, r.value(saved.Scene, 0))
 	m.Set(&m.Fight.Turn, r.unit(saved.Turn).OrNone())
-	queued := 0
+	var queue []value.Value
 	for i, ref := range saved.Queue {
 		if u := r.unit(ref); u != nil {
-			m.Set(m.QueueSlot(queued), u.Value)
-			if queued++; int64(i) < saved.Next {
-				m.Set(&m.Fight.Next, value.Int(int64(queued)))
+			if queue = append(queue, u.Value); int64(i) < saved.Next {
+				m.Set(&m.Fight.Next, value.Int(int64(len(queue))))
 			}
 		}
+	}
+	if queue != nil {
+		m.Set(&m.Fight.Queue, value.List(queue...))
 	}
 }
 

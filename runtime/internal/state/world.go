@@ -6,7 +6,7 @@ import (
 )
 
 // firstMadeID is where the IDs of what play makes begin. Below it are the slots that, as far as rules can tell,
-// have been there from the start, though named units and places in the queue are made only when first needed.
+// have been there from the start, though named units are made only when first needed.
 const firstMadeID = 1 << 32
 
 // A World is the state of one game.
@@ -31,10 +31,9 @@ type Fight struct {
 	Units  Slot // in the scene's order
 	Round  Slot
 	Turn   Slot // whose it is
+	Queue  Slot // the turns of this round, taken or not
 	Next   Slot // the index in Queue of the next turn
 	Winner Slot // of the last fight
-	// Queue is the turns of this round, up to the first none. It is slots rather than a list so that a round allocates nothing.
-	Queue []*Slot
 }
 
 // NewWorld returns the state of a game that has not begun.
@@ -43,7 +42,7 @@ func NewWorld(rules *bind.Rules) *World {
 	w.Version = 1
 	w.States, w.Decks = w.newSlots(len(rules.States), 0, true), w.newSlots(len(rules.Decks), len(rules.Decks), true)
 	f := &w.Fight
-	for _, slot := range []*Slot{&w.Fresh, &w.Session, &f.Phase, &f.Scene, &f.Units, &f.Round, &f.Turn, &f.Next, &f.Winner} {
+	for _, slot := range []*Slot{&w.Fresh, &w.Session, &f.Phase, &f.Scene, &f.Units, &f.Round, &f.Turn, &f.Queue, &f.Next, &f.Winner} {
 		slot.ID = w.newID(true)
 	}
 	return w
@@ -71,14 +70,6 @@ func (w *World) newSlots(n, unsetFrom int, lasting bool) []Slot {
 
 // LastID returns an ID that all slots so far are at or below, and all that play will make are above.
 func (w *World) LastID() uint64 { return w.madeID }
-
-// QueueSlot returns a place in the round's queue.
-func (w *World) QueueSlot(i int) *Slot {
-	for i >= len(w.Fight.Queue) {
-		w.Fight.Queue = append(w.Fight.Queue, &Slot{ID: w.newID(true)})
-	}
-	return w.Fight.Queue[i]
-}
 
 // Fighting reports whether a fight is under way.
 func (w *World) Fighting() bool { return !w.Fight.Phase.Value.IsNone() }
