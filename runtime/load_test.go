@@ -65,6 +65,47 @@ func TestLayers(t *testing.T) {
 	}
 }
 
+func TestALayerKeepsTheMeaningOfItsNames(t *testing.T) {
+	base := runtime.FS(files("a.cowl", `
+		trait power { }; trait origin { }; unit hero { stat Might = 2 }
+		power Iron Skin { cost = 3 }; power Speed { cost = 4 }; power Stun { cost = 5 }; action stun(actor) { }
+		hero Ann { }
+		action sums() { for n in [1] { total = max(IronSkin.cost, 1) + Speed.cost + Stun.cost + Ann[Might] } }`), ".")
+	for over, want := range map[string]string{
+		`origin Speed { cost = 100 }; power Might { }`:             "14",
+		`origin IronSkin { cost = 100 }`:                           "14",
+		`patch unit hero { stat Speed = 100 }`:                     "14",
+		`define max(a, b) = 100`:                                   "14",
+		`drop power Stun; power Stun { cost = 100 }`:               "109",
+		`patch power Speed { cost = max(1) }; define max(a) = 100`: "110",
+	} {
+		rules := must(runtime.Loader{}.Load(t.Context(), base))(t)
+		expectValue(t, rules.NewGame(runtime.Options{}), over+"; sums().total", want)
+		expectValue(t, must(rules.With(t.Context(), runtime.Text("over.cowl", over)))(t).NewGame(runtime.Options{}), "sums().total", want)
+	}
+}
+
+func TestBuiltInRulesMayAskAboutADroppedTrait(t *testing.T) {
+	const text = `
+		trait power { }; unit hero { }; hero Ann { power Rage { facet Wild } }
+		power Rage { option heat = 1; facet Wild { }; action roar(actor) { } }
+		power Calm { after roar { } }
+		power Luck { }
+		define fury(who) = if has(who, Wild) or level(who, Rage) > 0 then held(who, Rage).heat else 0
+		action bless(actor) { apply(actor, Luck) }
+		action gamble(actor) { apply(actor, [Rage][1]) }`
+	loader := runtime.Loader{Library: files("game/a.cowl", text)}
+	game := must(loader.Load(t.Context(), runtime.Named("game")))(t).NewGame(runtime.Options{})
+	expectValue(t, game, "fury(Ann)", "1")
+	expectValue(t, game, "drop power Rage; [fury(Ann), count(Ann.problems), traits(power)]", "[0, 1, [Calm, Luck]]")
+	for _, code := range []string{"gamble(Ann)", "has(Ann, Rage)", "drop power Luck"} {
+		_, err := game.Eval(t.Context(), code)
+		expectFault(t, err, diag.Dropped, "was dropped")
+	}
+	_, err := loader.Load(t.Context(), runtime.Text("own.cowl", text), runtime.Text("over.cowl", "drop power Rage"))
+	expectFault(t, err, diag.Dropped, "Wild")
+}
+
 func TestEmbeddedRulesSeeNoDisk(t *testing.T) {
 	path := must(filepath.Abs(brawl))(t)
 	use := fmt.Sprintf("use %q", filepath.ToSlash(path))

@@ -89,9 +89,13 @@ var otherLanguages = map[string]string{"len": "count", "length": "count", "size"
 
 // Callee returns what a name calls. Both results are nil if another error already explains why nothing does.
 func (r *Rules) Callee(name *lang.Name) (Callee, *diag.Diagnostic) {
-	found, exact := r.Calls.Find(name.Text, nil)
+	sight := r.Program.SightOf(name.Pos())
+	found, exact := r.Calls.Find(name.Text, func(callee Callee) bool { return r.knows(sight, callee) })
 	if builtIn := builtIns[name.Text]; builtIn != nil && !exact {
 		return builtIn, nil
+	}
+	if len(found) == 0 {
+		found, _ = r.Calls.Find(name.Text, nil)
 	}
 	switch len(found) {
 	case 1:
@@ -297,8 +301,13 @@ func (s *scope) checkControl(builtIn *BuiltIn, n *Node, isStatement bool) {
 
 // checkApply reports an option that the trait plainly lacks.
 func (s *scope) checkApply(n *Node, site *CallSite) {
-	trait, ok := n.Kids[slices.Index(site.Places, 1)].known.of.(*Trait)
+	given := n.Kids[slices.Index(site.Places, 1)]
+	trait, ok := given.known.of.(*Trait)
 	if !ok {
+		return
+	}
+	if trait.Dropped {
+		s.missing(lang.NameFrom(given.Pos, trait.name), trait.Noun, nil)
 		return
 	}
 	for i, name := range site.Names {

@@ -160,6 +160,9 @@ func (b *binder) checkLooseFields() {
 		return // the fields of what was dropped are gone too
 	}
 	for _, name := range b.looseFields {
+		if b.withDropped != nil && b.Program.SightOf(name.Pos()).BuiltIn {
+			continue // it may be a value of a dropped trait, read only from a copy
+		}
 		if found, _ := b.fields.Find(name.Text, nil); len(found) == 0 && !b.luaFields[value.Fold(name.Text)] && !b.Rules.luaFields[value.Fold(name.Text)] {
 			b.missing(name, "stat, step or value", b.fields.Spellings(nil))
 		}

@@ -228,6 +228,9 @@ func (s *scope) aimAtStat(rule *Rule, name *lang.Name) bool {
 
 // aimAtAction attaches a rule to an action or one of its steps, and opens the steps before that point to it.
 func (s *scope) aimAtAction(rule *Rule, reach string, actionName, stepName *lang.Name) bool {
+	if s.wentWithItsTrait(actionName) {
+		return false
+	}
 	action, ok := s.find(actionName, "action", is[*Action]).(*Action)
 	if !ok {
 		return false

@@ -47,7 +47,8 @@ type Rules struct {
 	Things link.Names[Declared] // what a bare word may mean
 	Calls  link.Names[Callee]
 
-	fields      link.Names[string] // every name that may follow a dot
+	withDropped *link.Names[Declared] // Things and the dropped traits; nil if there are none
+	fields      link.Names[string]    // every name that may follow a dot
 	declared    map[*link.Decl]Declared
 	ordered     int // how many rules there are
 	traitTracks map[string]bool
@@ -211,6 +212,7 @@ type Trait struct {
 	Parent  *Trait
 	Owner   *Trait // the only trait that this facet fits
 	IsFacet bool
+	Dropped bool        // it is only a name that built-in rules still mention
 	Shape   value.Shape // the names of Specs
 	Specs   []*Spec
 	Slots   int

@@ -193,11 +193,9 @@ func (s *scope) wanting(e lang.Expr, want string) *Node {
 }
 
 func (s *scope) global(name *lang.Name, want string) *Node {
-	found, exact := s.Things.Find(name.Text, wants[want])
-	if !exact && wants[want] != nil {
-		if others, anyExact := s.Things.Find(name.Text, nil); len(found) == 0 || anyExact {
-			found = others
-		}
+	found := preferring(wants[want], func(keep func(Declared) bool) ([]Declared, bool) { return s.knownThings(name, keep) })
+	if len(found) == 0 {
+		found = preferring(wants[want], func(keep func(Declared) bool) ([]Declared, bool) { return s.Things.Find(name.Text, keep) })
 	}
 	if len(found) == 0 {
 		s.unknownName(name)
@@ -206,9 +204,20 @@ func (s *scope) global(name *lang.Name, want string) *Node {
 	return s.thing(name, s.choose(name, found))
 }
 
+// preferring returns what find gives of the wanted kind, unless that is nothing or another kind has the exact spelling.
+func preferring(wanted func(Declared) bool, find func(keep func(Declared) bool) ([]Declared, bool)) []Declared {
+	found, exact := find(wanted)
+	if !exact && wanted != nil {
+		if others, anyExact := find(nil); len(found) == 0 || anyExact {
+			return others
+		}
+	}
+	return found
+}
+
 // find returns the one thing that name means among those that keep accepts, or nil after a fault.
 func (b *binder) find(name *lang.Name, what string, keep func(Declared) bool) Declared {
-	found, _ := b.Things.Find(name.Text, keep)
+	found, _ := b.things(name, keep)
 	if len(found) == 0 {
 		if fault := b.missing(name, what, b.Things.Spellings(keep)); fault.Fix == "" && what == "event" {
 			fault.Fix = "the events are " + strings.Join(namesOf(Events[:]), ", ")
@@ -343,11 +352,11 @@ func (s *scope) qualified(e *lang.Field) *Node {
 	if slot := s.stepSlot(e.Name.Text); slot >= 0 && slices.ContainsFunc(s.action.Lineage, func(a *Action) bool { return a.name == owner.Text }) {
 		return s.step(slot, e)
 	}
-	found, _ := s.Things.Find(owner.Text, nil)
+	found, _ := s.things(owner, nil)
 	noun := owner.Text
 	if i := slices.IndexFunc(found, wants["noun"]); i >= 0 {
 		noun = found[i].Name()
-	} else if _, exact := s.Things.Find(noun, nil); exact || !slices.Contains(qualifiers, noun) {
+	} else if _, exact := s.knownThings(owner, nil); exact || !slices.Contains(qualifiers, noun) {
 		return nil
 	}
 	n := s.thing(e.Name, s.find(e.Name, noun, OfNoun(noun)))

@@ -167,7 +167,7 @@ func (s *scope) checkAdjustable(slot int, name *lang.Name) {
 // mayDeclare reports whether name is free to be a variable. Where it is not, the writer meant to change something else.
 func (s *scope) mayDeclare(name *lang.Name) bool {
 	fix := ""
-	things, exact := s.Things.Find(name.Text, nil)
+	things, exact := s.knownThings(name, nil)
 	switch spec := s.ownSpec(name); {
 	case spec == LevelSpec || spec >= commonSpecs:
 		fix = "write this." + name.Text

@@ -78,6 +78,7 @@ func (b *binder) declareTraits() {
 	for _, trait := range slices.Concat(b.TraitNouns, b.Traits) {
 		trait.Kinds = kindsOf(trait, kinds)
 	}
+	b.declareDropped(common, commonShape)
 }
 
 // kindsOf numbers a trait and what it extends, then its noun and what that extends. It does not take its parent's noun.

@@ -6,6 +6,7 @@ import (
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/link"
 )
 
 func isUnitValue(v *lang.Value) bool {
@@ -181,6 +182,7 @@ func (s *scope) entry(item *lang.Decl, on *Trait, sheet *Sheet) *Entry {
 func (s *scope) entryTrait(item *lang.Decl, on *Trait, sheet *Sheet) *Trait {
 	whole := item.Noun.Text + " " + item.Name.Text
 	wholes, _ := s.Things.Find(whole, func(d Declared) bool { return is[*Trait](d) && !wants["noun"](d) })
+	_, wasDropped := s.Program.Dropped.Find(item.Name.Text, func(r link.Removal) bool { return r.Noun == item.Noun.Text })
 	nouns, exactNoun := s.Things.Find(item.Noun.Text, func(d Declared) bool { return is[*Trait](d) && wants["noun"](d) })
 	var found []Declared
 	var fits func(Declared) bool
@@ -188,9 +190,9 @@ func (s *scope) entryTrait(item *lang.Decl, on *Trait, sheet *Sheet) *Trait {
 		noun, _ := nouns[0].(*Trait)
 		fits = func(d Declared) bool {
 			trait, ok := d.(*Trait)
-			return ok && trait.Of != nil && trait.Is(noun) && (trait.Owner == nil || on != nil && slices.Contains(on.Facets, trait))
+			return ok && trait.Of != nil && !trait.Dropped && trait.Is(noun) && (trait.Owner == nil || on != nil && slices.Contains(on.Facets, trait))
 		}
-		found, _ = s.Things.Find(item.Name.Text, fits)
+		found, _ = s.things(item.Name, fits)
 	}
 	switch {
 	case len(wholes) > 0 && len(found) > 0 && !exactNoun:
@@ -203,7 +205,7 @@ func (s *scope) entryTrait(item *lang.Decl, on *Trait, sheet *Sheet) *Trait {
 		}
 		trait, _ := s.choose(item.Name, found).(*Trait)
 		return trait
-	case len(wholes) > 0:
+	case len(wholes) > 0 && !wasDropped:
 		s.errorf(item.Pos(), diag.Syntax, "an entry starts with its noun").WithFix("write %s %s", wholes[0].Header().Noun, wholes[0].Name())
 	case len(nouns) == 0:
 		s.unknownNoun(item)

@@ -18,6 +18,7 @@ type Decl struct {
 	Name  string
 	Pos   diag.Pos
 	Layer int
+	Since int  // the lowest layer to have had such a thing, which may since have been replaced
 	Typed bool // it was given at a prompt
 
 	Params []lang.Named
@@ -81,12 +82,15 @@ type Program struct {
 	Tests   []Test
 	Helpers []Helpers
 	Dropped Names[Removal]
+	Gone    []*Decl // the whole declarations among those
 	// Added holds the steps that a patch or an extends brought in as new, which may be slips for old ones.
 	Added map[*lang.Name]bool
 	// Unreadable holds, folded, the names that items with syntax errors may have declared.
 	Unreadable map[string]bool
 
-	linker *linker
+	linker     *linker
+	sights     map[*diag.Source]Sight
+	statsSince map[string]int // by folded name
 }
 
 // Missing returns the error for a name that nothing has, or nil if another error already explains that.

@@ -149,13 +149,13 @@ func inheritParams(decl *Decl, inherited []lang.Named) {
 func (l *linker) bringOut(owner *Decl) {
 	for _, item := range owner.Body {
 		inner, ok := item.(*lang.Decl)
-		if !ok || inner.Noun.Text != "action" && inner.Noun.Text != "facet" {
+		if !ok || !isInner(inner) {
 			continue
 		}
 		decl := l.nested[inner]
 		if decl == nil {
 			decl = l.newDecl(inner)
-			decl.Owner, decl.Layer, l.nested[inner] = owner, owner.Layer, decl
+			decl.Owner, decl.Layer, decl.Since, l.nested[inner] = owner, owner.Layer, owner.Since, decl
 			l.findNoun(decl)
 			l.add(decl)
 		}

@@ -32,6 +32,7 @@ func Link(stack *Stack, budget Budget) (*Program, diag.List) {
 		budget:  budget, owners: map[string][]*Decl{}, layers: stack.Layers, nested: map[*lang.Decl]*Decl{}, doneDrops: map[*lang.Drop]bool{}, maxDepth: stack.Limits.Nesting,
 	}
 	l.linker = l
+	l.noteSights(stack)
 	l.survey(len(stack.Faults) > 0)
 	for l.index = range l.layers {
 		l.apply(l.layers[l.index])
@@ -193,7 +194,7 @@ func family(noun string) string {
 
 func (l *linker) add(decl *Decl) {
 	if decl.Owner == nil {
-		decl.Layer, decl.Typed = l.index, l.layers[l.index].Typed
+		decl.Layer, decl.Since, decl.Typed = l.index, l.index, l.layers[l.index].Typed
 	}
 	rivals, exact := l.decls.Find(decl.Name, func(d *Decl) bool {
 		return !d.dropped && family(d.Noun) == family(decl.Noun) && (d.Noun != "facet" || d.Owner == decl.Owner)
@@ -214,7 +215,11 @@ func (l *linker) add(decl *Decl) {
 			l.report(warning)
 		}
 	}
-	l.budget.Charge(1+len(rivals), 0, decl.Pos)
+	replaced, _ := l.decls.Find(decl.Name, func(d *Decl) bool { return d.dropped && family(d.Noun) == family(decl.Noun) })
+	for _, old := range replaced {
+		decl.Since = min(decl.Since, old.Since)
+	}
+	l.budget.Charge(1+len(rivals)+len(replaced), 0, decl.Pos)
 	l.noteInner(decl, decl.Body)
 	l.decls.Add(decl.Name, decl)
 	l.Decls = append(l.Decls, decl)
@@ -268,7 +273,18 @@ func (l *linker) drop(drop *lang.Drop) {
 	if decl := l.find(&name, noun, ofNoun(noun)); decl != nil {
 		l.touch(decl, wholeDecl, drop.Pos())
 		decl.dropped = true
-		l.Dropped.Add(decl.Name, Removal{noun, drop.Pos()})
+		l.noteGone(decl, drop.Pos())
+	}
+}
+
+// noteGone records a dropped declaration, and the facets and actions that go with it.
+func (l *linker) noteGone(decl *Decl, at diag.Pos) {
+	l.Gone = append(l.Gone, decl)
+	l.Dropped.Add(decl.Name, Removal{decl.Noun, at})
+	for _, item := range decl.Body {
+		if inner, ok := item.(*lang.Decl); ok && isInner(inner) && !decl.isUnitSheet(l) {
+			l.noteGone(&Decl{Noun: inner.Noun.Text, Name: inner.Name.Text, Pos: inner.Name.Pos(), Since: decl.Since, Owner: decl, Body: inner.Body}, at)
+		}
 	}
 }
 

@@ -176,9 +176,12 @@ func (l *linker) ownerOf(noun string, name *lang.Name) *Decl {
 	return owners[0]
 }
 
+// isInner reports whether a declaration is of a kind that may stand inside a trait or a noun.
+func isInner(decl *lang.Decl) bool { return decl.Noun.Text == "action" || decl.Noun.Text == "facet" }
+
 func (l *linker) noteInner(owner *Decl, items []lang.Item) {
 	for _, item := range items {
-		if inner, ok := item.(*lang.Decl); ok && (inner.Noun.Text == "action" || inner.Noun.Text == "facet") {
+		if inner, ok := item.(*lang.Decl); ok && isInner(inner) {
 			key := keyOf(inner)
 			if owners := l.owners[key]; len(owners) == 0 || owners[len(owners)-1] != owner {
 				l.owners[key] = append(owners, owner)

@@ -3,6 +3,7 @@ package resolve
 import (
 	"slices"
 
+	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
@@ -104,6 +105,8 @@ func apply(m *Machine, c Call) value.Value {
 	switch {
 	case u == nil:
 		m.Fail(c.Pos, c.Args[applyHolder].Mismatch("a unit"))
+	case trait.Dropped:
+		m.Fail(c.Pos, m.Rules.Program.Missing(lang.NameFrom(c.Pos, trait.Name()), trait.Noun))
 	case trait.Of == nil:
 		m.failf(c.Pos, diag.Type, "%s is a noun, and only one thing of a noun can be applied", trait.Name())
 	case trait.Owner != nil && (parent == nil || !slices.Contains(parent.Trait.Facets, trait)):

@@ -1,0 +1,56 @@
+package link
+
+import (
+	"math"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+)
+
+// A Sight is where some text stands among the layers.
+type Sight struct {
+	Layer   int  // the highest whose names it was written with in mind
+	BuiltIn bool // it is from the library, so users cannot edit it
+}
+
+// SightOf returns where the text at pos stands. What is typed, or in no layer, stands above them all.
+func (p *Program) SightOf(pos diag.Pos) Sight {
+	if sight, ok := p.sights[pos.Source]; ok {
+		return sight
+	}
+	return Sight{Layer: math.MaxInt}
+}
+
+// StatSince returns the lowest layer that declares a stat, track or state of units.
+func (p *Program) StatSince(name string) int { return p.statsSince[value.Fold(name)] }
+
+func (p *Program) noteSights(stack *Stack) {
+	p.sights, p.statsSince = map[*diag.Source]Sight{}, map[string]int{}
+	for index, layer := range stack.Layers {
+		for _, source := range layer.sources {
+			p.sights[source] = Sight{index, stack.IsBuiltIn(layer)}
+		}
+		for _, item := range layer.Items {
+			if patch, ok := item.(*lang.Patch); ok {
+				item = patch.Change
+			}
+			if decl, ok := item.(*lang.Decl); ok && value.Fold(decl.Noun.Text) == "unit" {
+				p.noteStats(decl, index)
+			}
+			if source := item.Pos().Source; !layer.Typed && layer.sources == nil {
+				p.sights[source] = Sight{Layer: index}
+			}
+		}
+	}
+}
+
+func (p *Program) noteStats(noun *lang.Decl, layer int) {
+	for _, item := range noun.Body {
+		if v, ok := item.(*lang.Value); ok {
+			if _, known := p.statsSince[value.Fold(v.Name.Text)]; !known {
+				p.statsSince[value.Fold(v.Name.Text)] = layer
+			}
+		}
+	}
+}
