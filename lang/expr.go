@@ -274,6 +274,9 @@ func (p *exprParser) list(start int) Expr {
 		if clauses != nil {
 			p.fail(p.peek(), unexpected(p.peek(), "]"))
 		}
+		if len(items) == p.limits.Items {
+			p.fail(p.peek(), limit.Exceeded(p.limits.Items, "items in a list"))
+		}
 		items = append(items, p.expr(loosest))
 		if len(items) == 1 && p.sees("for") {
 			clauses = p.clauses()

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/limit"
 )
 
 var closerOf = map[string]string{"(": ")", "[": "]", "{": "}"}
@@ -27,25 +28,35 @@ type grouper struct {
 	open    []opener
 	margin  int
 	unequal bool
+	faults  int
 }
 
 type opener struct{ index, margin int }
 
-// group returns the grouped tokens of source, in buffer if they fit, or an error if they nest too deeply to go on.
-func group(source *diag.Source, maxNesting int, buffer []token) ([]token, *diag.Diagnostic) {
+// group returns the grouped tokens of source, in buffer if they fit, or an error if they are too many or nest too deeply.
+func group(source *diag.Source, limits limit.Limits, buffer []token) ([]token, *diag.Diagnostic) {
 	g := grouper{source: source, out: buffer[:0]}
-	fault := g.run(maxNesting)
+	fault := g.run(limits)
 	if fault == nil && g.unequal {
 		g = grouper{source: source, byIndent: true}
-		fault = g.run(maxNesting)
+		fault = g.run(limits)
 	}
 	return g.out, fault
 }
 
-func (g *grouper) run(maxNesting int) *diag.Diagnostic {
-	lex := newLexer(g.source, 0, len(g.source.Text), maxNesting)
-	lineStart := 0
-	for t := lex.next(); t.kind != endToken; t = lex.next() {
+// tokensPerItem is room enough for a file that is one longest list.
+const tokensPerItem = 3
+
+func (g *grouper) run(limits limit.Limits) *diag.Diagnostic {
+	lex := newLexer(g.source, 0, len(g.source.Text), limits.Nesting)
+	lineStart, count := 0, 0
+	for t := lex.next(); t.kind != endToken && g.faults <= 100*mostFaults; t = lex.next() {
+		if count += t.size(); count/tokensPerItem > limits.Items {
+			return diag.From(limit.Exceeded(tokensPerItem*limits.Items, "words and signs in one file").WithFix("split it up"), g.source.At(t.start))
+		}
+		if t.kind == badToken {
+			g.faults++
+		}
 		switch {
 		case t.kind == commentToken:
 			continue
@@ -62,8 +73,8 @@ func (g *grouper) run(maxNesting int) *diag.Diagnostic {
 			continue
 		}
 		if t.opens() {
-			if len(g.open) >= maxNesting {
-				return diag.From(tooDeep(maxNesting), g.source.At(t.start))
+			if len(g.open) >= limits.Nesting {
+				return diag.From(tooDeep(limits.Nesting), g.source.At(t.start))
 			}
 			g.open = append(g.open, opener{len(g.out), g.margin})
 		}
@@ -73,6 +84,17 @@ func (g *grouper) run(maxNesting int) *diag.Diagnostic {
 		g.abandon()
 	}
 	return nil
+}
+
+// size counts a token, and those inside a text.
+func (t *token) size() int {
+	size := 1
+	if t.contents != nil {
+		for i := range t.inner {
+			size += t.inner[i].size()
+		}
+	}
+	return size
 }
 
 var noToken token
@@ -146,6 +168,7 @@ func (g *grouper) abandon() {
 }
 
 func (g *grouper) fault(t token, fault *diag.Diagnostic) token {
+	g.faults++
 	return token{kind: badToken, start: t.start, end: t.end, contents: &contents{fault: diag.From(fault, g.source.At(t.start))}}
 }
 

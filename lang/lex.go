@@ -175,6 +175,10 @@ func (l *lexer) scan() token {
 		return l.token(rowToken, start)
 	case isDigit(r) || startsWord(r):
 		return l.scanWordOrNumber(r)
+	case r == '×' && l.last.isKeyword("facet"): // as books print a multiplier's name
+		l.at += size
+		l.skipWord()
+		return l.token(wordToken, start)
 	case r == '"' || size > 1 && strings.ContainsRune(openingQuotes, r):
 		return l.scanText()
 	}

@@ -24,7 +24,7 @@ func Parse(source *diag.Source, limits limit.Limits) ([]Item, diag.List) {
 		p.buildGrammar()
 	}
 	defer p.rest()
-	tokens, fault := group(source, limits.Nesting, p.buffer)
+	tokens, fault := group(source, limits, p.buffer)
 	if fault != nil {
 		return nil, diag.List{fault}
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/fight"
 	"github.com/cowl-lang/cowl/runtime/internal/luahook"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
-	"github.com/cowl-lang/cowl/runtime/internal/trace"
 	"github.com/cowl-lang/cowl/stdlib/card"
 )
 
@@ -211,7 +210,7 @@ func (g *Game) play(ctx context.Context, traced bool, do func()) (Trace, error) 
 	if !traced {
 		return nil, g.evaluate(ctx, do)
 	}
-	recorder := &trace.Recorder{}
+	recorder := g.loop.NewRecorder()
 	g.loop.Trace = recorder
 	err := g.evaluate(ctx, do)
 	g.loop.Trace = nil

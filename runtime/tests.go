@@ -64,7 +64,7 @@ func (t Test) prepare(ctx context.Context) (rules *Ruleset, code *bind.Code, err
 	}
 	if rules = t.rules; len(declarations) > 0 {
 		stack := rules.stack.Fork()
-		stack.AddInside(t.test.Layer, declarations)
+		stack.AddInside(t.test, declarations)
 		if rules, err = rules.over(ctx, stack); err != nil {
 			return nil, nil, err
 		}

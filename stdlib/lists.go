@@ -160,6 +160,15 @@ func reverse(meter *limit.Meter, items, _ []value.Value) (value.Value, error) {
 
 func unique(meter *limit.Meter, items, _ []value.Value) (value.Value, error) {
 	var kept []value.Value
+	if !slices.ContainsFunc(items, func(item value.Value) bool { n, _ := item.AsInt(); return item != value.Int(n) }) {
+		seen := map[value.Value]bool{}
+		for _, item := range items {
+			if !seen[item] {
+				seen[item], kept = true, append(kept, item)
+			}
+		}
+		return newList(meter, kept)
+	}
 	for _, item := range items {
 		size, _ := item.Extent()
 		if err := meter.Spend(len(kept) * (1 + size) / 8); err != nil {

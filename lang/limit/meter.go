@@ -16,6 +16,8 @@ const stepsBetweenLooks = 4096
 // Once it has failed it keeps failing, so nothing can swallow a limit.
 type Meter struct {
 	Limits Limits
+	// Held, if it is set, says how many bytes the evaluation holds besides those given to Take. It is asked now and then.
+	Held func() int
 
 	ctx      context.Context
 	deadline time.Time // set at the first look, so short evaluations never read the clock
@@ -65,6 +67,9 @@ func (m *Meter) look() error {
 	m.reserve, m.ready = max(m.reserve+m.ready, -1), 0
 	if m.reserve < 0 {
 		return Exceeded(m.Limits.Steps, "steps of work")
+	}
+	if m.Held != nil && m.Held() > m.bytes {
+		return m.Take(m.Held())
 	}
 	if err := m.Interrupted(); err != nil {
 		return err

@@ -21,8 +21,11 @@ func Fold(name string) string {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) {
 			return unicode.ToLower(unicode.ToUpper(r))
 		}
+		if r == '×' {
+			return 'x'
+		}
 		return -1
-	}, norm.NFC.String(name))
+	}, norm.NFKC.String(name)) // which also undoes a PDF's ligatures
 }
 
 func foldASCII(folded []byte, name string) (_ []byte, isASCII bool) {

@@ -7,6 +7,7 @@ import (
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/link"
 )
 
 // A Callee is an *Action, a *Define, a *Sheet or a *BuiltIn.
@@ -75,7 +76,7 @@ func (s *scope) callee(e lang.Expr) Callee {
 		}
 		return nil
 	}
-	callee, fault := s.Callee(name)
+	callee, fault := s.findCallee(name, len(s.faults) < link.MostSuggestions)
 	if fault != nil {
 		s.faults = append(s.faults, fault)
 	}
@@ -88,7 +89,9 @@ var otherLanguages = map[string]string{"len": "count", "length": "count", "size"
 	"int": "floor", "random": "pick", "sorted": "sort", "average": "mean", "avg": "mean"}
 
 // Callee returns what a name calls. Both results are nil if another error already explains why nothing does.
-func (r *Rules) Callee(name *lang.Name) (Callee, *diag.Diagnostic) {
+func (r *Rules) Callee(name *lang.Name) (Callee, *diag.Diagnostic) { return r.findCallee(name, true) }
+
+func (r *Rules) findCallee(name *lang.Name, suggest bool) (Callee, *diag.Diagnostic) {
 	sight := r.Program.SightOf(name.Pos())
 	found, exact := r.Calls.Find(name.Text, func(callee Callee) bool { return r.knows(sight, callee) })
 	if builtIn := builtIns[name.Text]; builtIn != nil && !exact {
@@ -102,7 +105,7 @@ func (r *Rules) Callee(name *lang.Name) (Callee, *diag.Diagnostic) {
 		return found[0], nil
 	case 0:
 		fault := r.Program.Missing(name, "action or function")
-		if fault != nil && fault.Code == diag.Unknown {
+		if suggest && fault != nil && fault.Code == diag.Unknown {
 			fault.Suggest(name.Text, slices.Values(slices.AppendSeq(slices.Collect(r.Calls.Spellings(nil)), maps.Keys(builtIns))))
 			if ours, ok := otherLanguages[name.Text]; ok {
 				fault.WithFix("did you mean %s?", ours)

@@ -312,7 +312,7 @@ var needsPlace = map[string]string{
 }
 
 func (s *scope) unknownName(name *lang.Name) {
-	fault := s.missing(name, "name", s.visibleNames())
+	fault := s.missing(name, "name", func(yield func(string) bool) { s.visibleNames()(yield) })
 	if fault.Code != diag.Unknown {
 		return
 	}

@@ -90,6 +90,7 @@ type Program struct {
 
 	linker     *linker
 	sights     map[*diag.Source]Sight
+	test       *lang.Decl     // the one whose declarations are the top layer, if any
 	statsSince map[string]int // by folded name
 }
 

@@ -27,7 +27,8 @@ type Layer struct {
 	Tests   Place
 	IsAside bool // it is such a folder
 
-	home    Place // the folder that its tables must stay inside
+	home    Place      // the folder that its tables must stay inside
+	test    *lang.Decl // the one that it is inside, if any
 	sources []*diag.Source
 	below   map[*Layer]bool
 	tables  map[*lang.Decl]*table.Table
@@ -236,9 +237,9 @@ func (s *Stack) AddItems(ctx context.Context, name string, items []lang.Item, fo
 	return layer
 }
 
-// AddInside makes a layer of the declarations inside a test of host.
-func (s *Stack) AddInside(host *Layer, items []lang.Item) {
-	s.Layers = append(s.Layers, &Layer{Name: host.Name, Items: items, Typed: true, tables: host.tables})
+// AddInside makes a layer of the declarations inside a test.
+func (s *Stack) AddInside(test Test, items []lang.Item) {
+	s.Layers = append(s.Layers, &Layer{Name: test.Layer.Name, Items: items, Typed: true, tables: test.Layer.tables, test: test.Decl})
 }
 
 // follow reads the layers and tables that items name.

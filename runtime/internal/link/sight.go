@@ -14,12 +14,20 @@ type Sight struct {
 	BuiltIn bool // it is from the library, so users cannot edit it
 }
 
-// SightOf returns where the text at pos stands. What is typed, or in no layer, stands above them all.
+// SightOf returns where the text at pos stands. What is typed, or in the test being run, stands above them all.
 func (p *Program) SightOf(pos diag.Pos) Sight {
-	if sight, ok := p.sights[pos.Source]; ok {
+	if sight, ok := p.sights[pos.Source]; ok && !p.inTest(pos) {
 		return sight
 	}
 	return Sight{Layer: math.MaxInt}
+}
+
+func (p *Program) inTest(pos diag.Pos) bool {
+	if p.test == nil {
+		return false
+	}
+	start := p.test.Pos()
+	return pos.Source == start.Source && start.Offset <= pos.Offset && pos.Offset < start.Offset+len(p.test.Source())
 }
 
 // StatSince returns the lowest layer that declares a stat, track or state of units.
@@ -28,6 +36,7 @@ func (p *Program) StatSince(name string) int { return p.statsSince[value.Fold(na
 func (p *Program) noteSights(stack *Stack) {
 	p.sights, p.statsSince = map[*diag.Source]Sight{}, map[string]int{}
 	for index, layer := range stack.Layers {
+		p.test = layer.test
 		for _, source := range layer.sources {
 			p.sights[source] = Sight{index, stack.IsBuiltIn(layer)}
 		}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/yuin/gopher-lua/ast"
@@ -105,6 +106,31 @@ var syntaxFixes = map[string]string{
 	"[": "a Lua list is written {1, 2, 3}",
 }
 
+// foreignSign explains a line with more than ASCII outside its quotes, which most often comes of pasting.
+func (s *source) foreignSign(line int) *diag.Diagnostic {
+	offset, text := s.lineText(line)
+	quoted := func(i int) bool { return strings.Count(text[:i], `"`)%2 == 1 }
+	for i, r := range text {
+		var what, fix string
+		switch {
+		case r < utf8.RuneSelf || quoted(i):
+			continue
+		case unicode.In(r, unicode.Pi, unicode.Pf):
+			what, fix = "a curly quote", `type a straight one, "`
+		case unicode.Is(unicode.Pd, r) || r == '−':
+			what, fix = "a printed dash or minus sign", "type a plain -"
+		case unicode.IsSpace(r) || unicode.Is(unicode.Cf, r):
+			what, fix = "a non-breaking or invisible space", "delete it, and type a plain space"
+		case unicode.IsLetter(r):
+			what, fix = "the letter "+string(r), `write such a field as owner["name"]`
+		default:
+			what, fix = "the sign "+string(r), "type it with the keyboard's plain signs"
+		}
+		return diag.New(s.at(offset+i), diag.Lua, "Lua cannot read %s outside quotes", what).WithFix("%s", fix)
+	}
+	return diag.New(s.line(line), diag.Lua, "outside quotes, Lua reads only plain English letters and signs")
+}
+
 func (s *source) syntaxError(failure *parse.Error) *diag.Diagnostic {
 	line, token := failure.Pos.Line, failure.Token
 	atEnd := line == parse.EOF
@@ -126,8 +152,7 @@ func (s *source) syntaxError(failure *parse.Error) *diag.Diagnostic {
 		return diag.New(s.line(line), diag.Lua, "Lua cannot tell whether this ( goes on from the line before").
 			WithFix("join the two lines, or end the first with ;")
 	case failure.Message == "Invalid token" && token[0] >= utf8.RuneSelf:
-		return diag.New(s.line(line), diag.Lua, "outside quotes, Lua reads only plain English letters and signs").
-			WithFix(`write such a field as owner["name"]`)
+		return s.foreignSign(line)
 	}
 	fault := diag.New(s.word(line, token), diag.Lua, "Lua does not expect %.40q here", token)
 	fault.Fix = syntaxFixes[token]

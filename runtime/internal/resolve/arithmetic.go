@@ -132,6 +132,13 @@ func (m *Machine) slowly(op func(a, b value.Value) (value.Value, error), a, b va
 	return v
 }
 
+// spendOnNumber counts the work of printing or converting v, if it is a very long number.
+func (m *Machine) spendOnNumber(v value.Value, pos *diag.Pos) {
+	if _, isSmall := v.AsInt(); !isSmall && v.Kind() == value.KindNumber {
+		m.checkAt(*pos, m.Meter.Number(v))
+	}
+}
+
 func (m *Machine) join(a, b value.Value, pos diag.Pos) value.Value {
 	if a.Kind() == value.KindList || b.Kind() == value.KindList {
 		x, y := m.items(a, pos), m.items(b, pos)

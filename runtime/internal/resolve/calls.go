@@ -203,6 +203,9 @@ func (m *Machine) implementation(builtIn *bind.BuiltIn) Builtin {
 // callPlain calls a built-in that needs no game, or one of the host's.
 func (m *Machine) callPlain(builtIn *bind.BuiltIn, args []value.Value, pos *diag.Pos) value.Value {
 	m.touched = m.touched || builtIn.Hosted
+	for _, arg := range args {
+		m.spendOnNumber(arg, pos)
+	}
 	v, err := builtIn.Call(m.Meter, args)
 	if err != nil {
 		m.Fail(*pos, err)

@@ -261,7 +261,9 @@ func (c *compiler) template(n *bind.Node) expr {
 	return func(f *frame) value.Value {
 		var text strings.Builder
 		for _, part := range parts {
-			if text.WriteString(part(f).Filled()); text.Len() > m.Meter.Limits.Items {
+			v := part(f)
+			m.spendOnNumber(v, &n.Pos)
+			if text.WriteString(v.Filled()); text.Len() > m.Meter.Limits.Items {
 				break
 			}
 		}

@@ -65,6 +65,7 @@ type Machine struct {
 	heeded        uint16
 	roller        dice.Roller
 	thrown        thrown
+	startMark     int // of the journal, when the evaluation began
 	sandbox       *luahook.Sandbox
 	where         diag.Pos // of the typed statement being run
 }
@@ -99,6 +100,8 @@ func New(rules *bind.Rules, chance *Chance, provided map[string]Builtin) *Machin
 			m.heeded |= 1 << event
 		}
 	}
+	const bytesPerWrite = 64 // with the room that the journal takes to grow
+	m.Meter.Held = func() int { return bytesPerWrite * (m.Mark() - m.startMark) }
 	m.plain = newCompiler(m, false)
 	m.code, m.roller = m.plain, dice.Roller{Source: chance, Meter: m.Meter}
 	return m
@@ -162,7 +165,7 @@ func (m *Machine) Try(do func()) (fault *diag.Diagnostic) {
 // Evaluate is Try for a whole evaluation: it has a fresh budget, and a failure puts the dice back too.
 func (m *Machine) Evaluate(ctx context.Context, do func()) error {
 	m.Meter.Start(ctx)
-	m.where = diag.Pos{}
+	m.where, m.startMark = diag.Pos{}, m.Mark()
 	chance := m.Chance.ChanceState
 	fault := m.Try(func() {
 		if ctx.Err() != nil {
@@ -234,6 +237,11 @@ func quietly[T any](m *Machine, do func() T) T {
 	result := do()
 	m.Trace = recorder
 	return result
+}
+
+// NewRecorder returns a recorder whose work counts against the evaluation.
+func (m *Machine) NewRecorder() *trace.Recorder {
+	return &trace.Recorder{Spend: func(steps int) { m.Check(m.Meter.Spend(steps)) }}
 }
 
 func (m *Machine) note(label string) {

@@ -124,7 +124,7 @@ func (c *compiler) why(n *bind.Node) expr {
 		if m.Explorer != nil {
 			m.failf(n.Pos, diag.Misplaced, "why tells of one roll, and odds weigh them all")
 		}
-		outer, own := m.Trace, &trace.Recorder{}
+		outer, own := m.Trace, m.NewRecorder()
 		m.Trace = own
 		v := code(f)
 		m.Trace = outer

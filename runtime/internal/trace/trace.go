@@ -44,12 +44,14 @@ type Node struct {
 	Children []*Node
 }
 
-// mostNodes keeps a long loop from filling memory with its own account.
+// mostNodes keeps a long loop from filling memory with its own account. A large node counts as several.
 const mostNodes = 200_000
 
 // A Recorder builds a tree of nodes.
 type Recorder struct {
 	Root  Node
+	Spend func(steps int)
+
 	open  []*Node
 	count int
 }
@@ -63,13 +65,23 @@ func (r *Recorder) innermost() *Node {
 
 // Add records a node inside the open one.
 func (r *Recorder) Add(node *Node) *Node {
-	switch r.count++; {
-	case r.count < mostNodes:
+	if !r.Full() {
 		r.innermost().Children = append(r.innermost().Children, node)
-	case r.count == mostNodes:
+	}
+	r.weigh(1, node)
+	return node
+}
+
+// weigh counts a node by how long it is to tell.
+func (r *Recorder) weigh(weight int, node *Node) {
+	const bytesPerItem, itemsPerNode = 8, 32
+	items, _ := node.Value.Extent()
+	items += (len(node.Label) + len(node.Detail) + node.Value.Bytes()) / bytesPerItem
+	r.Spend(weight + items/2)
+	wasFull := r.Full()
+	if r.count += weight + items/itemsPerNode; r.Full() && !wasFull {
 		r.Root.Children = append(r.Root.Children, &Node{Kind: Note, Label: "the rest is too long to tell"})
 	}
-	return node
 }
 
 // Full reports whether the recorder has stopped keeping nodes.
@@ -85,6 +97,7 @@ func (r *Recorder) Open(node *Node) *Node {
 func (r *Recorder) Close() {
 	node := r.innermost()
 	r.open = r.open[:len(r.open)-1]
+	r.weigh(0, node) // only now does it have its value
 	if siblings := &r.innermost().Children; node.Kind == Event && len(node.Children) == 0 && !r.Full() {
 		*siblings = (*siblings)[:len(*siblings)-1]
 	}
