@@ -29,7 +29,8 @@ func (w writer) number(dice int, names ...string) string {
 	die := w.oneOf("d2", "d3", "2d2kh1", "d3ro1", "dF", "pick([0, 2, 2])", "max(pool(2, 2))", "pool(2, 2)[2]", "roll(coin)",
 		`lua { return math.random(2) }`, "sum([d2 for n in 1..2])", "count([n for n in 1..2 if d2 == n])", "(d2)d2")
 	return fmt.Sprintf(w.oneOf("(%s + %s * %s)", "(%s - %s - %s)", "max(%s, %s, %s)", "(if %s > 1 then %s else %s)",
-		"[%[2]s, %[3]s][1 + %[1]s %% 2]", "floor(%s / 2 + %s / 3 + %s)"), die, a, b)
+		"[%[2]s, %[3]s][1 + %[1]s %% 2]", "floor(%s / 2 + %s / 3 + %s)", "min([%s, %s, %s])", "sum([%s, %s, %s])",
+		"max([%s - n * %s for n in 1..1 + %s %% 2])", "(if %s >= %s then 1 else %s)"), die, a, b)
 }
 
 func (w writer) action() string {
@@ -49,7 +50,7 @@ func (w writer) action() string {
 		gift Slow { modify act.x -= level }
 		gift Luck { %s }
 		pawn Ann { gift Luck }; pawn Bob { }
-		action act(actor, target) { x = %s; if x %% 2 == 0 { %s } else { %s }; y = x + target.Hurt { max = 3 } }`,
+		action act(actor, target) { x = %s; if x %% 2 == 0 { %s } else { %s }; cap = 3; y = x + target.Hurt { max = cap }; z = d2; y += z }`,
 		w.oneOf("modify act.x += d2", "after act.x when x < 2 and self.Fuel > 0 { spend(self, Fuel); redo(x) }",
 			"after incoming act.y { y -= d2 }", "before incoming act { if d2 == 1 { stop() } }", "after any act when y > 1 { game.total += 1 }"),
 		w.number(1, "actor.Fuel"), effect(), effect())

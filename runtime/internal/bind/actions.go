@@ -219,6 +219,11 @@ func (b *binder) bindAction(action *Action) {
 		}
 	}
 	body := s.block(statements)
+	body.Walk(func(n *Node) {
+		if n.Op == SetStep || n.Op == Adjust { // each reads whatever the step's bounds read
+			n.Extra = []*Node{action.Steps[n.Slot].Min, action.Steps[n.Slot].Max}
+		}
+	})
 	for _, param := range action.Params {
 		body.Extra = append(body.Extra, param.Default)
 	}

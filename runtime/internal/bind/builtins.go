@@ -99,7 +99,7 @@ func gameBuiltIns() []*BuiltIn {
 	add("dismiss(unit, ends?, rounds?)", anySort, Changes, "Takes a unit out of the scene, for good or until it ends.", "")
 	add("become(unit, sheet, ends?, rounds?)", unitSort, Changes,
 		"Gives a unit another's sheet. It keeps its name, its states, what it has lost from each track, and the traits applied to it.", "")
-	add("revert(unit)", anySort, Changes, "Gives a unit its own sheet back.", "")
+	add("revert(unit)", anySort, Changes, "Gives a unit its own sheet back, less what it has lost in either form.", "")
 
 	topic = "Actions"
 	add("ask(question, default, from?, who?, secret?)", anySort, Asks, "A choice: a prompt when that unit is played by hand, and otherwise the default.", `ask("Duck?", true) → true`)

@@ -88,7 +88,7 @@ func (s *scope) setting(item *lang.Value) *Node {
 	}
 	s.stepAttributes(&s.action.Steps[slot], item.Attrs)
 	n := node(SetStep, item, anySort, v)
-	n.Slot, n.Extra = slot, []*Node{s.action.Steps[slot].Min, s.action.Steps[slot].Max}
+	n.Slot = slot
 	if readsItself(item) {
 		n.Op = Adjust
 	}

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -94,11 +95,27 @@ func (l *linker) apply(layer *Layer) {
 	for _, source := range layer.Lua {
 		l.Helpers = append(l.Helpers, Helpers{Body: source.Text, Pos: source.At(0)})
 	}
+	for _, patch := range patchesOf(layer) {
+		l.patch(patch.Change)
+	}
+}
+
+// patchesOf returns a layer's patches in order of their text, so that where they are written changes nothing.
+// What is typed keeps its order, since a later line replaces an earlier one.
+func patchesOf(layer *Layer) (patches []*lang.Patch) {
 	for _, item := range layer.Items {
 		if patch, ok := item.(*lang.Patch); ok {
-			l.patch(patch.Change)
+			patches = append(patches, patch)
 		}
 	}
+	if !layer.Typed {
+		texts := make(map[*lang.Patch]string, len(patches))
+		for _, patch := range patches {
+			texts[patch] = squeeze(patch.Source())
+		}
+		slices.SortStableFunc(patches, func(a, b *lang.Patch) int { return cmp.Compare(texts[a], texts[b]) })
+	}
+	return patches
 }
 
 func (l *linker) declare(item lang.Item, layer *Layer) {

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
 )
 
 // stepsSet returns the names that items set or adjust, inside ifs and fors too.
@@ -74,9 +75,56 @@ func (m merger) place(old, added []lang.Item) []lang.Item {
 			}
 		default:
 			onlySteps = false
+			m.warnIfLate(old, item)
 		}
 	}
 	return arrange(old, newcomers)
+}
+
+// warnIfLate points out an added statement that adjusts a step when the old items have already used it.
+func (m merger) warnIfLate(old []lang.Item, item lang.Item) {
+	lang.Inspect(item, func(node lang.Node) bool {
+		assign, ok := node.(*lang.Assign)
+		if !ok {
+			return true
+		}
+		step, ok := assign.Target.(*lang.Name)
+		if !ok {
+			return false
+		}
+		if reader := firstReader(old, step.Text); reader != nil {
+			warning := diag.New(assign.Pos(), diag.Misplaced, "this is added at the end, when the old steps have already used %s", step.Text).
+				WithFix("replace the step itself, %s = …, or change it from a trait with modify", step.Text).WithNote(reader.Pos(), "used here")
+			warning.Warning = true
+			m.report(warning)
+		}
+		return false
+	})
+}
+
+// firstReader returns the first item that uses a step for anything but adjusting it, or nil.
+func firstReader(items []lang.Item, step string) lang.Item {
+	for _, item := range items {
+		reader := item
+		switch item := item.(type) {
+		case *lang.If:
+			if !slices.Contains(namesRead(item.Cond), step) {
+				reader = firstReader(slices.Concat(item.Then, item.Else), step)
+			}
+		case *lang.For:
+			if !slices.Contains(namesRead(item.List), step) {
+				reader = firstReader(item.Body, step)
+			}
+		default:
+			if slices.Contains(stepsSet(item), step) || !slices.Contains(namesRead(item), step) {
+				reader = nil
+			}
+		}
+		if reader != nil {
+			return reader
+		}
+	}
+	return nil
 }
 
 // earliest returns where the last of some newcomers, a require, can go: after the old steps that it needs,

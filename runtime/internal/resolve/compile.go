@@ -131,6 +131,9 @@ func (c *compiler) merges(n *bind.Node) bool {
 }
 
 func (c *compiler) bare(n *bind.Node) expr {
+	if code := c.byTwos(n); code != nil {
+		return code
+	}
 	m, slot := c.m, n.Slot
 	switch n.Op {
 	case bind.Const:

@@ -34,7 +34,7 @@ func (m *Machine) unmark(h *state.Held) {
 		m.setAway(u, false)
 	default:
 		own := h.Own(0).Items()
-		m.changeSheet(u, own[0], own[1], own[2])
+		m.changeSheet(u, own[0], own[1], own[2], own[3:])
 	}
 	m.Redress(u)
 }
@@ -101,11 +101,12 @@ func become(m *Machine, c Call) value.Value {
 }
 
 // Transform gives a unit another sheet, and returns the mark that will give it its own back.
+// The mark holds the old sheet, given values and bought copies, and then what the unit owes.
 func (m *Machine) Transform(u *state.Unit, sheet *bind.Sheet, given value.Value) *state.Held {
 	mark := m.AddMark(u, state.Transformed)
 	m.Set(mark.Own(0), value.List(u.Slots[state.UnitSheet].Value, u.Slots[state.UnitGiven].Value, u.Slots[state.UnitBought].Value))
 	bought := made(m, func() value.Value { return m.buy(u, sheet, false) })
-	m.changeSheet(u, sheet.Value, given, bought)
+	m.Append(mark.Own(0), m.changeSheet(u, sheet.Value, given, bought, nil)...)
 	m.switchOffAtFirst(u, u.Slots[state.UnitBought].Items())
 	return mark
 }
@@ -120,17 +121,19 @@ func revert(m *Machine, c Call) value.Value {
 }
 
 // changeSheet swaps a unit's sheet and the copies that came with it. Each track stays as far below full as it was.
-func (m *Machine) changeSheet(u *state.Unit, sheet, given, bought value.Value) {
+// A loss that the new sheet has no room for is owed, in pairs of a track and an amount, so that changing back never heals.
+func (m *Machine) changeSheet(u *state.Unit, sheet, given, bought value.Value, owed []value.Value) (stillOwed []value.Value) {
 	recorder := m.Trace
 	m.Trace = nil
-	lost := map[*bind.Stat]value.Value{}
-	for _, stat := range u.Sheet().Of.Stats {
-		if k := outfitOf(u).specs[stat.ID]; k.Kind == bind.Track {
-			lost[stat] = m.subtract(m.Full(u, stat, k.Pos), u.Kept(stat).Value, &k.Pos)
+	before, lost := u.Sheet().Of.Stats, m.losses(u)
+	for _, stat := range before {
+		if !lost[stat].IsNone() {
+			m.Set(u.Kept(stat), state.Unset)
 		}
 	}
-	for stat := range lost {
-		m.Set(u.Kept(stat), state.Unset)
+	for ; len(owed) > 0; owed = owed[2:] {
+		stat, _ := owed[0].Thing().(*bind.Stat)
+		lost[stat] = m.add(lost[stat], owed[1], &stat.Pos)
 	}
 	applied := slices.DeleteFunc(slices.Clone(u.Slots[state.UnitHeld].Items()), func(v value.Value) bool { return state.AsHeld(v).Entry != nil })
 	m.Set(&u.Slots[state.UnitSheet], sheet)
@@ -146,6 +149,25 @@ func (m *Machine) changeSheet(u *state.Unit, sheet, given, bought value.Value) {
 			m.update(keptStat(u, stat), "-", lost[stat], &spec.Pos)
 		}
 	}
+	shown := m.losses(u)
+	for _, stat := range before {
+		rest := m.subtract(lost[stat], shown[stat], &stat.Pos)
+		if amount, _ := rest.AsInt(); amount > 0 {
+			stillOwed = append(stillOwed, stat.Value, rest)
+		}
+	}
 	m.Trace = recorder
 	m.note(u.Name() + " takes the form of " + u.Sheet().Name())
+	return stillOwed
+}
+
+// losses returns how far below full each of a unit's tracks is.
+func (m *Machine) losses(u *state.Unit) map[*bind.Stat]value.Value {
+	lost := map[*bind.Stat]value.Value{}
+	for _, stat := range u.Sheet().Of.Stats {
+		if spec := outfitOf(u).specs[stat.ID]; spec.Kind == bind.Track {
+			lost[stat] = m.subtract(m.Full(u, stat, spec.Pos), u.Kept(stat).Value, &spec.Pos)
+		}
+	}
+	return lost
 }

@@ -112,6 +112,6 @@ func (c *compiler) question(n *bind.Node, function string) expr {
 		if function == "odds" {
 			return m.newList(records, n.Pos)
 		}
-		return answer
+		return spread.Completed(answer)
 	}
 }

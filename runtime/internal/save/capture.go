@@ -135,9 +135,14 @@ func nameOf(thing bind.Declared) Name {
 
 func (c *capturer) form(form []value.Value) Form {
 	sheet, _ := form[0].Thing().(*bind.Sheet)
-	saved := Form{Sheet: nameOf(sheet)}
-	for pairs, _ := form[1].AsList(); len(pairs) > 0; pairs = pairs[2:] {
-		saved.Given = append(saved.Given, Variable{pairs[0].String(), c.value(pairs[1])})
+	given, _ := form[1].AsList()
+	return Form{Sheet: nameOf(sheet), Given: c.pairs(given)}
+}
+
+// pairs copies out a list of stats, each followed by its value.
+func (c *capturer) pairs(pairs []value.Value) (saved []Variable) {
+	for ; len(pairs) > 0; pairs = pairs[2:] {
+		saved = append(saved, Variable{pairs[0].String(), c.value(pairs[1])})
 	}
 	return saved
 }
@@ -151,7 +156,7 @@ func (c *capturer) unit(u *state.Unit) Unit {
 	}
 	if became {
 		form := c.form(presentForm(u))
-		saved.Became = &form
+		saved.Became, saved.Owed = &form, c.pairs(own[3:])
 	}
 	for _, stat := range c.m.Rules.Stats {
 		if stat.Slot >= 0 && u.Kept(stat).Value != state.Unset && !c.m.IsAtStart(u, stat, nil, 0) {

@@ -75,8 +75,8 @@ func declared[T bind.Declared](r *restorer, name Name) (thing T, ok bool) {
 	return thing, ok
 }
 
-func (r *restorer) given(form Form, sheet *bind.Sheet) (pairs []value.Value) {
-	for _, given := range form.Given {
+func (r *restorer) pairs(saved []Variable, sheet *bind.Sheet) (pairs []value.Value) {
+	for _, given := range saved {
 		if stat, ok := declared[*bind.Stat](r, Name{Noun: "stat", Name: given.Name}); ok && sheet.Of.Specs[stat.ID] != nil {
 			pairs = append(pairs, stat.Value, r.value(given.Value, 0))
 		}
@@ -91,14 +91,15 @@ func (r *restorer) build(saved Unit) *state.Unit {
 	}
 	var u *state.Unit
 	if saved.Fresh {
-		u = r.m.Build(sheet, value.Value{}, r.given(saved.Form, sheet), diag.Pos{})
+		u = r.m.Build(sheet, value.Value{}, r.pairs(saved.Given, sheet), diag.Pos{})
 	} else {
 		u = r.m.Unit(sheet)
 		r.require(!slices.Contains(r.units, u))
 	}
 	if saved.Became != nil {
-		if sheet, ok := declared[*bind.Sheet](r, saved.Became.Sheet); ok {
-			r.m.Transform(u, sheet, value.List(r.given(*saved.Became, sheet)...))
+		if other, ok := declared[*bind.Sheet](r, saved.Became.Sheet); ok {
+			mark := r.m.Transform(u, other, value.List(r.pairs(saved.Became.Given, other)...))
+			r.m.Set(mark.Own(0), value.List(slices.Concat(mark.Own(0).Items()[:3], r.pairs(saved.Owed, sheet))...))
 		}
 	}
 	return u

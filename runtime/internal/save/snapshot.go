@@ -35,6 +35,7 @@ type Unit struct {
 	Fresh   bool             `json:"fresh,omitempty"`
 	Name    string           `json:"name,omitempty"`
 	Became  *Form            `json:"became,omitempty"`
+	Owed    []Variable       `json:"owed,omitempty"` // the losses that the sheet it became has no room for
 	Side    string           `json:"side,omitempty"`
 	Away    bool             `json:"away,omitempty"`
 	Holding bool             `json:"holding,omitempty"`
