@@ -158,6 +158,7 @@ func TestTheOrderOfDeclarationsChangesNothing(t *testing.T) {
 	texts := []string{
 		`state log = []`, `on round_start { game.log += [d6] }`, `on round_start { game.log += ["a"] }`,
 		`power One { modify attack.damage = 1 }`, `power Two { modify attack.damage = 2 }`, `character Both { power Two, power One }`,
+		`patch action attack { game.log += ["b"] }`, `patch action attack { game.log += ["c"] }`,
 	}
 	for _, path := range must(fs.Glob(os.DirFS(brawl), "*.cowl"))(t) {
 		items, _ := lang.Parse(&diag.Source{Text: readFile(t, filepath.Join(brawl, path))}, limit.Limits{})

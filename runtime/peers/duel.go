@@ -37,26 +37,25 @@ func InGo(random *rand.Rand) (Duel, error) {
 	}, nil
 }
 
-type exprScope struct {
-	Actor, Target *fighter
-	Roll          func() int
-}
+// exprScope is flat, and the dice are functions of expr's own kind, since that is how expr runs fastest.
+type exprScope struct{ Fighting, Strength, Weapon, Defense, Armor int }
 
 // InExpr works out each attack in expr, inside a loop in Go.
 func InExpr(random *rand.Rand) (Duel, error) {
 	attack, err := expr.Compile(`
-		let margin = Roll() + Actor.Fighting - Roll() - Target.Defense;
-		margin > 0 ? max(0, min(6, int(floor((margin + 1) / 2))) + int(floor(Actor.Strength / 2)) + Actor.Weapon - Target.Armor) : 0`,
-		expr.Env(&exprScope{}))
+		let margin = roll() + Fighting - roll() - Defense;
+		margin > 0 ? max(0, min(6, bitshr(margin + 1, 1)) + bitshr(Strength, 1) + Weapon - Armor) : 0`,
+		expr.Env(&exprScope{}), expr.Function("roll", func(...any) (any, error) { return roll3d6(random), nil }, new(func() int)))
 	var machine vm.VM
-	scope := &exprScope{Roll: func() int { return roll3d6(random) }}
+	scope := &exprScope{}
 	return func() (bool, error) {
 		a, b := ace, brick
-		for scope.Actor, scope.Target = &a, &b; ; scope.Actor, scope.Target = scope.Target, scope.Actor {
+		for actor, target := &a, &b; ; actor, target = target, actor {
+			*scope = exprScope{actor.Fighting, actor.Strength, actor.Weapon, target.Defense, target.Armor}
 			result, err := machine.Run(attack, scope)
 			damage, _ := result.(int)
-			if scope.Target.Body -= damage; scope.Target.Body <= 0 || err != nil {
-				return scope.Target == &b, err
+			if target.Body -= damage; target.Body <= 0 || err != nil {
+				return target == &b, err
 			}
 		}
 	}, err
