@@ -55,14 +55,16 @@ func (t *tally) find(v value.Value, locals Locals) int {
 	}
 	k.writes = slices.DeleteFunc(t.x.world.Since(t.mark, k.writes[:0]), func(w state.Write) bool { return w.Slot == t.ignored })
 	k.changes()
-	const bytesPerStep, bytesPerOutcome, bytesPerValue = 16, 160, 24
+	const bytesPerStep, keptBytesPerStep, bytesPerOutcome, bytesPerValue = 16, 32, 160, 24
 	t.x.host.Check(t.x.meter.Spend(len(k.key) / bytesPerStep))
 	place, known := t.places[string(k.key)]
 	if !known {
 		place = len(t.Outcomes)
 		t.places[string(k.key)] = place
 		t.Outcomes = append(t.Outcomes, Outcome{Value: v, writes: slices.Clone(k.writes), locals: locals.save()})
-		t.bytes += bytesPerOutcome + len(k.key) + bytesPerValue*(len(k.writes)+len(locals[0])+len(locals[1]))
+		size := bytesPerOutcome + len(k.key) + bytesPerValue*(len(k.writes)+len(locals[0])+len(locals[1]))
+		t.bytes += size
+		t.x.host.Check(t.x.meter.Spend(size / keptBytesPerStep))
 		t.checkSize(place)
 	}
 	return place

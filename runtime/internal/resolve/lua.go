@@ -35,6 +35,7 @@ func (c *compiler) lua(n *bind.Node) expr {
 		if m.sandbox == nil {
 			m.sandbox = luahook.NewSandbox(m.Meter)
 		}
+		s.chargeReplay()
 		outer := s.frame
 		s.frame = f
 		v, err := m.sandbox.Run(s.Chunk, s, f.locals[:params])
@@ -46,6 +47,15 @@ func (c *compiler) lua(n *bind.Node) expr {
 			m.checkAt(n.Pos, err)
 		}
 		return v
+	}
+}
+
+// chargeReplay counts a crossing between Lua and Go while odds are worked out. Each path reruns a script from its start,
+// and if that were free, a hopeless question would take far longer to refuse.
+func (s *script) chargeReplay() {
+	const stepsPerCrossing = 20
+	if m := s.code.m; m.Explorer != nil {
+		m.checkAt(diag.Pos{}, m.Meter.Spend(stepsPerCrossing))
 	}
 }
 
@@ -82,6 +92,7 @@ func (s *script) Assign(name int, v value.Value) (err error) {
 
 func (s *script) Call(name int, args []value.Value, named []luahook.Argument) (v value.Value, err error) {
 	defer s.catch(&err)
+	s.chargeReplay()
 	site, _ := s.Names[name].Ref.(*bind.CallSite)
 	if define, ok := site.Callee.(*bind.Define); ok && define.Decl == nil && len(named) > 0 {
 		args, named = append(args, asRecord(named)), nil // Lua's own functions take a table as a table
@@ -116,6 +127,7 @@ func (s *script) Set(owner, key, v value.Value) (err error) {
 
 func (s *script) Face(low, high int64) (face int64, err error) {
 	defer s.catch(&err)
+	s.chargeReplay()
 	m := s.code.m
 	if face = m.face(low, high, diag.Pos{}); m.Trace != nil {
 		m.Trace.Add(&trace.Node{Kind: trace.Roll, Label: "math.random", Value: value.Int(face)})
