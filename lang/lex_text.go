@@ -150,8 +150,10 @@ func luaLexeme(text string) int {
 			switch text[i] {
 			case '\\':
 				i++
-			case quote, '\n':
+			case quote:
 				return i + 1
+			case '\n':
+				return 1 // a stray quote, which Lua will report
 			}
 		}
 	}
