@@ -129,7 +129,7 @@ func (l *lexer) scanLua(start int) token {
 			}
 		}
 	}
-	return l.bad(open, syntaxError("this lua block is never closed").WithFix("end it with }"))
+	return l.bad(open, syntaxError("this lua block is never closed").WithFix("end it with }, and close any quote inside it"))
 }
 
 // luaLexeme returns the length of the string or comment that text starts with, or else 1.
@@ -150,12 +150,11 @@ func luaLexeme(text string) int {
 			switch text[i] {
 			case '\\':
 				i++
-			case quote:
+			case quote, '\n':
 				return i + 1
-			case '\n':
-				return 1 // a stray quote, which Lua will report
 			}
 		}
+		return len(text)
 	}
 	return 1
 }
