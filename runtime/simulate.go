@@ -8,6 +8,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/fight"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 )
@@ -85,21 +86,9 @@ func (g *Game) Simulate(ctx context.Context, scene string, trials Trials) (simul
 	}
 	var scores []*fight.Score
 	err = g.runTrials(ctx, trials, func(worker *Game) func(int) {
-		score, begin := fight.NewScore(worker.loop), worker.loop.Prepare(code, worker.values)
+		score := fight.NewScore(worker.loop)
 		scores = append(scores, score)
-		begun := false
-		return func(number int) {
-			if score.Start(number); !begun {
-				begin()
-				score.Begun()
-				// A fight that opens without chance always opens the same way, so the other trials start from here.
-				if begun = worker.loop.Fighting() && !worker.Rolled() && !worker.loop.Chance.Scripted() && len(g.rules.loader.Functions) == 0; begun {
-					worker.loop.Forget(0)
-					score.KeepOpening()
-				}
-			}
-			worker.loop.Finish()
-		}
+		return worker.fightTrial(code, score)
 	})
 	if err != nil {
 		return simulation, err
@@ -109,6 +98,26 @@ func (g *Game) Simulate(ctx context.Context, scene string, trials Trials) (simul
 		total.Add(score)
 	}
 	return simulationOf(&total, trials.firstSeed()), nil
+}
+
+// fightTrial returns what plays one fight. As far as a fight starts without chance, it always starts the same way,
+// so the other trials go on from where the first had come to.
+func (g *Game) fightTrial(beginning *bind.Code, score *fight.Score) func(number int) {
+	loop := g.loop
+	loop.OpensLater = true
+	muster := loop.Prepare(beginning, g.values)
+	stages := []func(){func() { muster() }, func() { loop.Open(); score.Begun() }}
+	return func(number int) {
+		score.Start(number)
+		for _, stage := range stages {
+			if stage(); loop.Fighting() && !g.Rolled() && !loop.Chance.Scripted() && len(g.rules.loader.Functions) == 0 {
+				loop.Forget(0)
+				score.KeepOpening()
+				stages = stages[1:]
+			}
+		}
+		loop.Finish()
+	}
 }
 
 func simulationOf(score *fight.Score, firstSeed uint64) Simulation {

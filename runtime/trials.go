@@ -106,7 +106,7 @@ func (r *trialRun) work(ctx context.Context, worker *Game, trial func(int)) {
 				r.fail(&TrialError{first + uint64(number), err})
 				return
 			}
-			worker.loop.Rollback(0)
+			worker.loop.Rewind()
 		}
 		r.report(end - start)
 	}

@@ -41,11 +41,12 @@ const (
 	Dice        // Ref is a dice.Term; Kids fill its holes
 	Lua         // Ref is a *Script
 	Call        // Ref is a *CallSite; Kids are the arguments as written
+	Compiled    // never bound: Ref is code that the resolver has put in place of an expression
 )
 
 // The statements.
 const (
-	Block    Op = iota + Call + 1 // Kids
+	Block    Op = iota + Compiled + 1 // Kids
 	SetLocal                      // Slot; Kids: value
 	SetStep                       // Slot; Kids: value. Modifiers, hooks and pins apply.
 	Adjust                        // Slot; Kids: value. A step that is already set changes, within its bounds.

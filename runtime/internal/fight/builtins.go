@@ -18,7 +18,8 @@ func (l *Loop) outsideRules(c resolve.Call) {
 
 func (l *Loop) fight(_ *resolve.Machine, c resolve.Call) value.Value {
 	if l.outsideRules(c); len(c.Args) > 0 {
-		l.Begin(c.Args, c.Pos)
+		l.muster(c.Args, c.Pos)
+		l.Open()
 	} else if l.Fight.Winner.Value.IsNone() && !l.Fighting() {
 		l.Fail(c.Pos, diag.New(c.Pos, diag.Arguments, "no fight is under way").WithFix("name a scene: fight(Scene)"))
 	}
@@ -27,7 +28,9 @@ func (l *Loop) fight(_ *resolve.Machine, c resolve.Call) value.Value {
 }
 
 func (l *Loop) begin(_ *resolve.Machine, c resolve.Call) value.Value {
-	l.Begin(c.Args, c.Pos)
+	if l.muster(c.Args, c.Pos); !l.OpensLater || c.Pos.Offset > 0 || l.Depth() > 1 {
+		l.Open()
+	}
 	return value.Value{}
 }
 

@@ -42,6 +42,8 @@ type Loop struct {
 	ranking    ranking
 	// Ending, if it is set, is called when a fight is decided, while its units are still as it left them.
 	Ending func()
+	// OpensLater leaves Open to the caller, after typed code that is one call of begin.
+	OpensLater bool
 }
 
 // New returns a machine at the start of a game, with its fight loop.
@@ -76,8 +78,8 @@ func (l *Loop) takePlaces() {
 	l.Set(&l.Fight.Phase, betweenRounds)
 }
 
-// Begin starts a fight in a scene, or between lists of units.
-func (l *Loop) Begin(between []value.Value, pos diag.Pos) {
+// muster puts the units of a scene, or of several lists, on their sides.
+func (l *Loop) muster(between []value.Value, pos diag.Pos) {
 	if l.Fighting() {
 		l.Fail(pos, diag.New(pos, diag.Misplaced, "a fight is already under way").WithFix("finish it first with fight()"))
 	}
@@ -87,6 +89,10 @@ func (l *Loop) Begin(between []value.Value, pos diag.Pos) {
 		problems[0].Code = diag.Refused
 		l.Fail(pos, problems[0])
 	}
+}
+
+// Open starts a fight whose units are mustered.
+func (l *Loop) Open() {
 	if !l.Session.True() {
 		l.Fire(bind.SessionStart, l.Fight.Units.Items())
 	}

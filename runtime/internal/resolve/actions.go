@@ -16,12 +16,14 @@ type action struct {
 	*bind.Action
 	frames    frames
 	body      stmt
-	defaults  []operand // in the order of Defaults
-	bounds    [][2]expr // by slot: min and max
-	setHooked stmt      // sets the parameters that rules reach; nil if there are none
-	// isPlain is set if nothing comes between being given its arguments and its body.
+	defaults  []operand    // in the order of Defaults
+	bounds    [][2]expr    // by slot: min and max
+	hooked    []*bind.Node // these set the parameters that rules reach
+	setHooked stmt         // runs them; nil if there are none
+	// isPlain is set if nothing comes between its casting and its body.
 	isPlain   bool
 	foresight *foresight
+	asWritten map[*bind.Node]stmt // single statements, for tailored code to fall back on
 }
 
 // A run is one taking of an action. It belongs to a frame, and serves again each time that the frame does.
@@ -29,6 +31,7 @@ type run struct {
 	*action
 	frame         *frame
 	outer         *run
+	at            *diag.Pos // of the call
 	steps         []value.Value
 	actor, target *state.Unit
 	careful       slotMask // the steps that may be pinned or, while tracing, all
@@ -38,6 +41,7 @@ type run struct {
 	redo          expr
 	told          []*trace.Node // by slot, while tracing
 	foreseen      bind.SlotSet  // not nil if this is only a look ahead, which can know just these steps
+	strayed       bool          // its tailored code has stopped fitting
 }
 
 // A pin is a step that the caller has given.
@@ -48,6 +52,9 @@ type pin struct {
 
 func (r *run) stopped() bool       { return !r.steps[bind.StoppedSlot].IsNone() }
 func (r *run) wants(slot int) bool { return r.wanted == nil || r.wanted.Has(slot) }
+
+// canKnow reports whether a step can be worked out, as it always can but in a look ahead.
+func (r *run) canKnow(slot int) bool { return r.foreseen == nil || r.foreseen.Has(slot) }
 
 func (r *run) pinned(slot int) (v value.Value, ok bool) {
 	for i := len(r.pins) - 1; i >= 0; i-- {
@@ -81,7 +88,8 @@ func (c *compiler) action(bound *bind.Action) *action {
 }
 
 func (c *compiler) addAction(bound *bind.Action) {
-	a := &action{Action: bound, frames: frames{locals: bound.Body.Locals}, bounds: make([][2]expr, len(bound.Steps))}
+	a := &action{Action: bound, hooked: hookedParams(bound), asWritten: map[*bind.Node]stmt{},
+		frames: frames{locals: bound.Body.Locals}, bounds: make([][2]expr, len(bound.Steps))}
 	for slot, step := range bound.Steps {
 		for side, bound := range []*bind.Node{step.Min, step.Max} {
 			if bound != nil {
@@ -93,29 +101,37 @@ func (c *compiler) addAction(bound *bind.Action) {
 		for _, param := range bound.Defaults {
 			a.defaults = append(a.defaults, c.operand(param.Default))
 		}
-		a.setHooked = c.hookedParams(bound)
+		a.setHooked = c.setParams(bound, a.hooked)
 		live := &liveness{action: bound}
 		if bound.After != nil {
 			live.ahead = []*bind.Point{bound.After}
 		}
 		a.body = c.statement(bound.Body.Body, live)
 	})
-	a.isPlain = bound.Holder == nil && bound.ActorNoun == nil && a.defaults == nil && a.setHooked == nil && bound.Before == nil
+	a.isPlain = a.defaults == nil && a.setHooked == nil && bound.Before == nil
 	c.actions[bound.ID] = a
 }
 
-func (c *compiler) hookedParams(bound *bind.Action) stmt {
+func (c *compiler) setParams(bound *bind.Action, hooked []*bind.Node) stmt {
 	var lines []line
-	for _, param := range bound.Params {
-		if bound.Steps[param.Slot].IsReached() {
-			given := &bind.Node{Op: bind.StepValue, Slot: param.Slot}
-			lines = append(lines, c.step(&bind.Node{Op: bind.SetStep, Slot: param.Slot, Kids: []*bind.Node{given}, Pos: bound.Pos}, bound))
-		}
+	for _, n := range hooked {
+		lines = append(lines, c.step(n, bound))
 	}
 	if lines == nil {
 		return nil
 	}
 	return c.m.inOrder(lines)
+}
+
+// hookedParams returns a statement for each parameter that rules reach, which sets it to what it was given.
+func hookedParams(bound *bind.Action) (settings []*bind.Node) {
+	for _, param := range bound.Params {
+		if bound.Steps[param.Slot].IsReached() {
+			given := &bind.Node{Op: bind.StepValue, Slot: param.Slot}
+			settings = append(settings, &bind.Node{Op: bind.SetStep, Slot: param.Slot, Kids: []*bind.Node{given}, Pos: bound.Pos})
+		}
+	}
+	return settings
 }
 
 // begin starts a run. The caller gives it its arguments and performs it, and leaves its frame once it has read the steps.
@@ -125,7 +141,7 @@ func (m *Machine) begin(a *action, at *diag.Pos) *run {
 		f.run = &run{action: a, frame: f, steps: f.steps}
 	}
 	r := f.run
-	if r.careful != 0 || r.foreseen != nil || f.self != nil {
+	if r.unmodified = r.unmodified[:0]; r.careful != 0 || r.foreseen != nil || f.self != nil {
 		r.careful, r.pins, r.told, r.foreseen, f.self, f.this = 0, r.pins[:0], nil, nil, nil, nil
 	}
 	for i := range a.Defaults {
@@ -134,30 +150,39 @@ func (m *Machine) begin(a *action, at *diag.Pos) *run {
 	return r
 }
 
-// cast works out who takes part, and fills in the parameters that were left out.
+// cast works out who takes part.
 func (m *Machine) cast(r *run, at *diag.Pos) {
-	r.outer, m.run, m.touched = m.run, r, m.touched || r.IsReached
-	m.castUnits(r, at)
-	if r.Holder != nil || r.ActorNoun != nil {
+	r.outer, r.at, m.run, m.touched = m.run, at, r, m.touched || r.IsReached
+	if m.castUnits(r); r.Holder != nil || r.ActorNoun != nil {
 		m.qualify(r, *at)
-	}
-	for i := range r.defaults {
-		if slot := r.Defaults[i].Slot; r.steps[slot] == state.Unset {
-			if r.steps[slot] = (value.Value{}); r.foreseen == nil || r.foreseen.Has(slot) {
-				r.steps[slot] = r.defaults[i].in(r.frame)
-			}
-			if slot <= bind.TargetSlot {
-				m.castUnits(r, at)
-			}
-		}
 	}
 }
 
-func (m *Machine) castUnits(r *run, at *diag.Pos) {
+// fillDefaults fills in the parameters that were left out.
+func (m *Machine) fillDefaults(r *run) {
+	for i := range r.defaults {
+		m.fillDefault(r, i)
+	}
+}
+
+func (m *Machine) fillDefault(r *run, i int) {
+	slot := r.Defaults[i].Slot
+	if r.steps[slot] != state.Unset {
+		return
+	}
+	if r.steps[slot] = (value.Value{}); r.canKnow(slot) {
+		r.steps[slot] = r.defaults[i].in(r.frame)
+	}
+	if slot == bind.ActorSlot || slot == bind.TargetSlot {
+		m.castUnits(r)
+	}
+}
+
+func (m *Machine) castUnits(r *run) {
 	given := (*[bind.TargetSlot + 1]value.Value)(r.steps)
 	actor, target := state.AsUnit(given[bind.ActorSlot]), state.AsUnit(given[bind.TargetSlot])
 	if r.actor, r.target = actor, target; actor == nil || target == nil && !given[bind.TargetSlot].IsNone() {
-		m.castByName(r, at)
+		m.castByName(r, r.at)
 	}
 }
 
@@ -197,62 +222,66 @@ func (m *Machine) qualify(r *run, at diag.Pos) {
 
 // perform runs the hooks and the body.
 func (m *Machine) perform(r *run, at *diag.Pos) {
-	if m.Trace != nil {
-		m.performTold(r, at)
-		return
-	}
-	stopped := false
-	if r.isPlain {
-		r.outer, m.run, m.touched = m.run, r, m.touched || r.IsReached
-		m.castUnits(r, at)
-	} else {
-		m.cast(r, at)
-		stopped = m.open(r, at)
-	}
-	if !stopped && !r.body(r.frame) && r.After != nil {
-		m.hooks(r.After, r)
+	if m.cast(r, at); m.Trace != nil {
+		m.performTold(r)
+	} else if tailored := m.tailored(r, wholeAction); tailored != nil {
+		tailored(r.frame)
+	} else if r.isPlain {
+		m.runBody(r)
+	} else if m.fillDefaults(r); !m.open(r) {
+		m.runBody(r)
 	}
 	m.run = r.outer
 }
 
-func (m *Machine) performTold(r *run, at *diag.Pos) {
-	m.cast(r, at)
+func (m *Machine) performTold(r *run) {
+	m.fillDefaults(r)
 	told := m.Trace.Open(&trace.Node{Kind: trace.Action, Label: r.describe(), Pos: r.Pos})
-	r.told, r.careful = make([]*trace.Node, len(r.Steps)), ^slotMask(0)
-	if !m.open(r, at) && !r.body(r.frame) && r.After != nil {
-		m.hooks(r.After, r)
+	if r.told, r.careful = make([]*trace.Node, len(r.Steps)), ^slotMask(0); !m.open(r) {
+		m.runBody(r)
 	}
 	told.Detail = r.steps[bind.StoppedSlot].Filled()
 	m.Trace.Close()
-	m.run = r.outer
+}
+
+func (m *Machine) runBody(r *run) {
+	if !r.body(r.frame) && r.After != nil {
+		m.hooks(r.After, r)
+	}
 }
 
 // open runs what comes before the body, and reports whether that stopped the action.
-func (m *Machine) open(r *run, at *diag.Pos) bool {
-	r.unmodified = r.unmodified[:0]
-	if r.Before != nil && m.reached[r.Before.ID] != 0 {
-		if m.hooks(r.Before, r) {
-			return true
-		}
-		m.recast(r, at)
+func (m *Machine) open(r *run) bool {
+	if r.Before != nil && m.hooksBefore(r) {
+		return true
 	}
 	if r.setHooked == nil {
 		return false
 	}
-	for i := range r.Params {
-		r.unmodified = append(r.unmodified, r.steps[r.Params[i].Slot])
-	}
-	if r.setHooked(r.frame) {
+	if r.noteUnmodified(); r.setHooked(r.frame) {
 		return true
 	}
-	m.recast(r, at)
+	m.recast(r)
 	return false
 }
 
+func (m *Machine) hooksBefore(r *run) (stopped bool) {
+	if stopped = m.hooks(r.Before, r); !stopped {
+		m.recast(r)
+	}
+	return stopped
+}
+
+func (r *run) noteUnmodified() {
+	for i := range r.Params {
+		r.unmodified = append(r.unmodified, r.steps[r.Params[i].Slot])
+	}
+}
+
 // recast follows a rule that may have changed the actor or the target.
-func (m *Machine) recast(r *run, at *diag.Pos) {
+func (m *Machine) recast(r *run) {
 	if r.steps[bind.ActorSlot] != r.actor.OrNone() || r.steps[bind.TargetSlot] != r.target.OrNone() {
-		m.castUnits(r, at)
+		m.castUnits(r)
 	}
 }
 

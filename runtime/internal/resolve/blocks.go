@@ -110,6 +110,9 @@ func (m *Machine) noteReach(rule *bind.Rule) {
 		}
 		delete(m.unreached, rule.Point)
 	}
+	if rule.Roles&^m.reached[rule.Point]&bind.AsBystander != 0 {
+		m.auras++
+	}
 	m.reached[rule.Point] |= rule.Roles
 	m.noteReads(rule)
 }

@@ -34,6 +34,14 @@ func (m *Machine) sawUnit(u *state.Unit) {
 	}
 }
 
+// sawHeld is sawUnit for a held copy. Its holder's outfit says nothing about one that is gone.
+func (m *Machine) sawHeld(h *state.Held) {
+	if m.caching {
+		m.sawUnit(h.Holder)
+		m.touched = m.touched || h.IsGone()
+	}
+}
+
 // reuse returns a cached value. One that is being worked out from it depends on all that it did.
 func (m *Machine) reuse(c *state.Cached) value.Value {
 	if m.caching {

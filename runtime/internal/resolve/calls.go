@@ -202,7 +202,10 @@ func (m *Machine) implementation(builtIn *bind.BuiltIn) Builtin {
 
 // callPlain calls a built-in that needs no game, or one of the host's.
 func (m *Machine) callPlain(builtIn *bind.BuiltIn, args []value.Value, pos *diag.Pos) value.Value {
-	m.touched = m.touched || builtIn.Hosted
+	if builtIn.Hosted {
+		m.allow(bind.Opaque, *pos)
+		m.touched = true
+	}
 	for _, arg := range args {
 		m.spendOnNumber(arg, pos)
 	}

@@ -182,6 +182,8 @@ func (c *compiler) bare(n *bind.Node) expr {
 		return c.dice(n)
 	case bind.Lua:
 		return c.lua(n)
+	case bind.Compiled:
+		return c.operand(n).asExpr()
 	default:
 		return c.call(n, true)
 	}

@@ -114,8 +114,7 @@ func (m *Machine) restore(k kept) {
 
 // isDue reports whether an event ends a copy or uses up one of its rounds. No turn or round outlasts its scene.
 func isDue(h *state.Held, event int) bool {
-	ends, _ := h.Slots[state.HeldEnds].Value.Thing().(*bind.Event)
-	hasRounds := !h.Slots[state.HeldRounds].Value.IsNone()
+	ends, hasRounds := expiryOf(h)
 	if event == bind.SceneEnd {
 		return hasRounds || ends != nil && ends.ID >= bind.RoundStart
 	}

@@ -21,6 +21,7 @@ type foresight struct {
 }
 
 type foreseeable struct {
+	node        *bind.Node
 	line        line
 	sets, reads bind.SlotSet
 	isRequire   bool
@@ -50,7 +51,7 @@ func (m *Machine) newForesight(a *action) *foresight {
 			continue
 		}
 		decides := !changed && (bind.Reads(n, bind.Demand) != nil || callsBuiltIn(n, "stop"))
-		s.statements = append(s.statements, foreseeable{m.plain.line(n, live), sets, live.reads(n), decides})
+		s.statements = append(s.statements, foreseeable{n, m.plain.line(n, live), sets, live.reads(n), decides})
 	}
 	for slot := range a.Steps {
 		if !unknown.Has(slot) {
@@ -71,19 +72,18 @@ func (m *Machine) newForesight(a *action) *foresight {
 	return s
 }
 
-// plan returns the statements that lead to a step or, for StoppedSlot, that decide whether the action is allowed.
-func (m *Machine) plan(s *foresight, slot int) stmt {
-	var lines []line
+// leadingTo returns the statements that lead to a step or, for StoppedSlot, that decide whether the action is allowed.
+func (s *foresight) leadingTo(slot int) (statements []foreseeable) {
 	var needed bind.SlotSet
 	needed.Add(slot)
 	for _, statement := range slices.Backward(s.statements) {
 		if statement.sets.Meets(needed) || statement.isRequire && slot == bind.StoppedSlot {
 			needed.AddAll(statement.reads)
-			lines = append(lines, statement.line)
+			statements = append(statements, statement)
 		}
 	}
-	slices.Reverse(lines)
-	return m.inOrder(lines)
+	slices.Reverse(statements)
+	return statements
 }
 
 // foresee starts an action only to look at it. Rules that would roll or change anything are left out.
@@ -92,7 +92,7 @@ func (m *Machine) foresee(bound *bind.Action, pos *diag.Pos, give func(*run), lo
 	saved, recorder := m.registers, m.Trace
 	a := m.plain.action(bound)
 	s := m.foresightOf(a)
-	m.Trace, m.code, m.forbidden = nil, m.plain, anyEffect
+	m.Trace, m.code, m.forbidden = nil, m.plain, m.forbidden|anyEffect
 	refused := m.refusal(func() {
 		r := m.begin(a, pos)
 		give(r)
@@ -105,11 +105,19 @@ func (m *Machine) foresee(bound *bind.Action, pos *diag.Pos, give func(*run), lo
 }
 
 // follow looks ahead as far as a step or, for StoppedSlot, until it is known whether the action is allowed.
-func (m *Machine) follow(r *run, s *foresight, slot int, pos *diag.Pos) (stopped bool) {
-	if s.plans[slot] == nil {
-		s.plans[slot] = m.plan(s, slot)
+func (m *Machine) follow(r *run, s *foresight, slot int) (stopped bool) {
+	if tailored := m.tailored(r, slot); tailored != nil {
+		return tailored(r.frame)
 	}
-	return m.open(r, pos) || s.plans[slot](r.frame)
+	if s.plans[slot] == nil {
+		var lines []line
+		for _, statement := range s.leadingTo(slot) {
+			lines = append(lines, statement.line)
+		}
+		s.plans[slot] = m.inOrder(lines)
+	}
+	m.fillDefaults(r)
+	return m.open(r) || s.plans[slot](r.frame)
 }
 
 // glance gives look a frame that has only the actor and the copy of a move, which is far quicker than starting its action.
@@ -120,7 +128,7 @@ func (m *Machine) glance(v *move, pos *diag.Pos, s *foresight, look func(*frame,
 	}
 	f.steps[bind.ActorSlot], f.steps[bind.ViaSlot] = v.actor.Value, v.via.OrNone()
 	recorder, forbidden, code := m.Trace, m.forbidden, m.code
-	m.Trace, m.forbidden, m.code, m.touched = nil, anyEffect, m.plain, true
+	m.Trace, m.forbidden, m.code, m.touched = nil, forbidden|anyEffect, m.plain, true
 	result := look(f, s)
 	m.Trace, m.forbidden, m.code = recorder, forbidden, code
 	m.leave()
@@ -138,7 +146,7 @@ func (c *compiler) can(call *bind.Node) expr {
 			}
 		}
 		return value.Bool(m.foresee(action, &call.Pos, give, func(r *run, s *foresight) bool {
-			return m.follow(r, s, bind.StoppedSlot, &call.Pos)
+			return m.follow(r, s, bind.StoppedSlot)
 		}))
 	}
 }

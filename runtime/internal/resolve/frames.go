@@ -36,7 +36,7 @@ func (m *Machine) enter(of *frames, at *diag.Pos) *frame {
 	f := of.byDepth[depth]
 	m.calls[depth], m.depth = f, depth+1
 	const fewLocals = 8
-	if locals := f.locals; len(locals)-of.given > fewLocals {
+	if locals := f.locals[:of.locals]; len(locals)-of.given > fewLocals {
 		clear(locals)
 	} else {
 		for i := of.given; i < len(locals); i++ {
@@ -44,6 +44,12 @@ func (m *Machine) enter(of *frames, at *diag.Pos) *frame {
 		}
 	}
 	return f
+}
+
+// widen gives a frame whose steps are its locals room for more.
+func (f *frame) widen(locals int) {
+	f.locals = append(f.locals, make([]value.Value, locals-len(f.locals))...)
+	f.steps = f.locals
 }
 
 // nest starts a frame with nothing in it, for work that can lead back to itself and so must count as a call.

@@ -171,7 +171,7 @@ func (m *Machine) checkApplied(h *state.Held, pos diag.Pos) {
 // Attach adds a new copy of a trait to a unit, or inside one of its copies. With a model, it has that one's options,
 // facets and parts. The unit must be redressed afterwards.
 func (m *Machine) Attach(u *state.Unit, parent *state.Held, trait *bind.Trait, model *state.Held) *state.Held {
-	h := made(m, func() *state.Held { return m.newCopy(&state.Held{Trait: trait, Holder: u, Parent: parent}, false) })
+	h := m.unusedCopy(u, parent, trait)
 	m.Append(placeOf(h), h.Value)
 	if model == nil {
 		return h

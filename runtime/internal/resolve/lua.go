@@ -32,7 +32,7 @@ func (c *compiler) lua(n *bind.Node) expr {
 	}
 	m, params := c.m, len(n.Kids)
 	return func(f *frame) value.Value {
-		if m.sandbox == nil {
+		if m.allow(bind.Opaque, n.Pos); m.sandbox == nil {
 			m.sandbox = luahook.NewSandbox(m.Meter)
 		}
 		s.chargeReplay()

@@ -42,6 +42,8 @@ type Machine struct {
 	pending        []attachment // the modifiers and hooks being gone through
 	firing         []attachment // the hooks that are running
 	gathered       []value.Value
+	tailoring
+	trials int // how many Rewind has undone
 
 	census      Census
 	reads       []state.Write // by the cached values being worked out
@@ -103,6 +105,7 @@ func New(rules *bind.Rules, chance *Chance, provided map[string]Builtin) *Machin
 	const bytesPerWrite = 64 // with the room that the journal takes to grow
 	m.Meter.Held = func() int { return bytesPerWrite * (m.Mark() - m.startMark) }
 	m.plain = newCompiler(m, false)
+	m.tailoring = newTailoring(m.plain)
 	m.code, m.roller = m.plain, dice.Roller{Source: chance, Meter: m.Meter}
 	return m
 }
@@ -223,7 +226,7 @@ func (m *Machine) Shelter(do func()) {
 }
 
 // allow fails if the rule being worked out may not have these effects. Most such faults are found at load;
-// this catches those that come through Lua or hooks.
+// this catches those that come through Lua or hooks. Only a tailor forbids what is Opaque: Lua, the host's functions and odds.
 func (m *Machine) allow(effects bind.Effects, pos diag.Pos) {
 	if m.forbidden&effects != 0 {
 		m.Fail(pos, bind.Impurity(pos, "a stat, a when or a modifier", m.forbidden&effects))

@@ -124,7 +124,7 @@ var heldSlots = map[bind.Property]int{"source": state.HeldSource, "rounds": stat
 
 // ofHeld returns a copy's member, which is its trait's value at index, or -1.
 func (m *Machine) ofHeld(h *state.Held, member *bind.Member, index int, pos diag.Pos) value.Value {
-	m.sawUnit(h.Holder)
+	m.sawHeld(h)
 	switch {
 	case index == bind.ActiveSpec:
 		return value.Bool(h.On())

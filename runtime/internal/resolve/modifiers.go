@@ -42,13 +42,26 @@ func (m *Machine) gather(point *bind.Point, r *run) []attachment {
 		}
 	}
 	if reached&bind.AsBystander != 0 {
-		for _, v := range m.Scene() {
-			if u := state.AsUnit(v); u != r.actor && u != r.target && !u.Slots[state.UnitAway].True() {
-				m.gatherFrom(u, bind.AsBystander, point, r)
-			}
-		}
+		m.gatherFromOthers(point, r)
 	}
 	return m.pending[start:]
+}
+
+func (m *Machine) gatherFromOthers(point *bind.Point, r *run) {
+	for _, v := range m.Scene() {
+		if u := state.AsUnit(v); u != r.actor && u != r.target && !u.Slots[state.UnitAway].True() {
+			m.gatherFrom(u, bind.AsBystander, point, r)
+		}
+	}
+}
+
+// reachedByOthers reports whether any bystander has a rule at a point.
+func (m *Machine) reachedByOthers(point *bind.Point, r *run) bool {
+	start := len(m.pending)
+	m.gatherFromOthers(point, r)
+	found := len(m.pending) > start
+	m.pending = m.pending[:start]
+	return found
 }
 
 func (m *Machine) gatherFrom(u *state.Unit, role bind.Role, point *bind.Point, r *run) {
@@ -155,21 +168,23 @@ func (m *Machine) modify(v value.Value, a *attachment, r *run) value.Value {
 		allowed = bind.Rolls
 	}
 	by := m.amount(a, allowed, r)
-	switch a.Change {
-	case bind.Settle:
-		v = by
-	case bind.Add, bind.Multiply:
-		v = m.operate(a.Sign, v, by, &a.Pos)
-	case bind.AtLeast:
-		v = m.limited(v, by, -1, &a.Pos)
-	case bind.AtMost:
-		v = m.limited(v, by, 1, &a.Pos)
-	}
-	if told != nil {
+	if v = m.changedBy(a.Rule, v, by); told != nil {
 		told.Value, told.Detail = v, m.describeChange(a, by)
 		m.Trace.Close()
 	}
 	return v
+}
+
+func (m *Machine) changedBy(modifier *bind.Rule, v, by value.Value) value.Value {
+	switch modifier.Change {
+	case bind.Settle:
+		return by
+	case bind.AtLeast:
+		return m.limited(v, by, -1, &modifier.Pos)
+	case bind.AtMost:
+		return m.limited(v, by, 1, &modifier.Pos)
+	}
+	return m.operate(modifier.Sign, v, by, &modifier.Pos)
 }
 
 // amount works out what a modifier changes its value by. Very many are only their own copy's level, which needs no frame.

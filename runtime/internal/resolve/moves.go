@@ -100,7 +100,7 @@ func (m *Machine) Moves(u *state.Unit, only value.Value, pos diag.Pos) []value.V
 		give := func(r *run) { m.giveMove(r, &trial) }
 		for _, trial.target = range m.targetsOf(&trial, give, pos) {
 			if (only.IsNone() || trial.target == only) && m.foresee(offered.action, &pos, give, func(r *run, s *foresight) bool {
-				return m.follow(r, s, bind.StoppedSlot, &pos)
+				return m.follow(r, s, bind.StoppedSlot)
 			}) {
 				found := trial
 				legal = append(legal, value.Of(&found))
@@ -127,7 +127,10 @@ func (m *Machine) targetsOf(trial *move, give func(*run), pos diag.Pos) (targets
 		if s := m.foresightOf(m.plain.action(a)); s.needsOnlyActor {
 			onOffer = !m.glance(trial, &pos, s, look)
 		} else {
-			onOffer = m.foresee(a, &pos, give, func(r *run, s *foresight) bool { return look(r.frame, s) })
+			onOffer = m.foresee(a, &pos, give, func(r *run, s *foresight) bool {
+				m.fillDefaults(r)
+				return look(r.frame, s)
+			})
 		}
 		if !onOffer || takesTarget && a.Targets != nil {
 			return targets
@@ -171,7 +174,7 @@ func (m *Machine) ofMove(v *move, member *bind.Member, i int, pos diag.Pos) (res
 			WithFix("read take(move).%s, or ask mean(take(move).%[1]s)", member.Name))
 	}
 	m.foresee(v.action, &pos, func(r *run) { m.giveMove(r, v) }, func(r *run, s *foresight) bool {
-		stopped := m.follow(r, s, slot, &pos)
+		stopped := m.follow(r, s, slot)
 		result = r.steps[slot]
 		return stopped
 	})

@@ -8,15 +8,22 @@ import (
 // Two habits keep the busiest closures quick. Each captures one pointer to a struct, since Go loads and saves all that a closure
 // captures at every call. And the function that makes it is go:noinline, since Go inlines nothing into the closures of an inlined function.
 
-// An operand is an expression that, if it is only a step or a variable, is read without a call. Most are.
+// An operand is an expression that, if it is only a step, a variable or a value in a fixed place, is read without a call. Most are.
 type operand struct {
 	code expr
+	at   *value.Value
 	slot int
 }
 
 func (c *compiler) operand(n *bind.Node) operand {
-	if n.Op == bind.StepValue || n.Op == bind.Local && c.ownsSteps {
+	switch {
+	case n.Op == bind.StepValue || n.Op == bind.Local && c.ownsSteps:
 		return operand{slot: n.Slot}
+	case n.Op == bind.Const:
+		return operand{at: new(c.constant(n.Value))}
+	case n.Op == bind.Compiled:
+		ready, _ := n.Ref.(operand)
+		return ready
 	}
 	return operand{code: c.expr(n)}
 }
@@ -29,11 +36,25 @@ func (c *compiler) operands(nodes []*bind.Node) []operand {
 	return operands
 }
 
-func (o *operand) in(f *frame) value.Value {
-	if o.code == nil {
-		return f.steps[o.slot]
+func (o *operand) in(f *frame) value.Value { return o.read(o.code, f) }
+
+// read takes the code as a parameter, since Go then counts the call as cheap enough to inline around.
+func (o *operand) read(code expr, f *frame) value.Value {
+	if code != nil {
+		return code(f)
 	}
-	return o.code(f)
+	if o.at != nil {
+		return *o.at
+	}
+	return f.steps[o.slot]
+}
+
+// asExpr returns the operand as code.
+func (o operand) asExpr() expr {
+	if o.code != nil {
+		return o.code
+	}
+	return func(f *frame) value.Value { return o.in(f) }
 }
 
 // A pair is an operator or a call, with its operands.

@@ -10,9 +10,13 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
-// An outfit is all that follows from a unit's sheet and traits. It is made anew when those change,
+// An outfit is all that follows from a unit's sheet and traits. It is replaced when those change,
 // and kept in a slot, so an undo brings the old one back with everything that it had worked out.
 type outfit struct {
+	value    value.Value
+	wardrobe *wardrobe
+	basis    []value.Value // all that it follows from
+
 	sheet  *bind.Sheet
 	specs  []*bind.Spec
 	copies []*state.Held // on or off, inner ones too
@@ -32,6 +36,9 @@ type outfit struct {
 	// restless is set if the full value of one of its tracks follows the state, so any change may have to clamp it.
 	restless bool
 	offers   []offer // made when first needed
+
+	uses     int // in actions, until it is worth tailoring for
+	pairings []pairing
 }
 
 // A reset is a track or state, of the unit or of one of its copies, that an event restores.
@@ -53,10 +60,10 @@ func outfitOf(u *state.Unit) *outfit {
 // Copies returns all that a unit holds, on or off, inner copies too.
 func Copies(u *state.Unit) []*state.Held { return outfitOf(u).copies }
 
-// refit gives a unit a new outfit.
-func (m *Machine) refit(u *state.Unit) *outfit {
+func (m *Machine) newOutfit(u *state.Unit) *outfit {
 	sheet := u.Sheet()
 	o := &outfit{sheet: sheet, specs: sheet.Of.Specs, stats: make([]cachedStat, len(m.Rules.Stats))}
+	o.value = value.Of(o)
 	if old := outfitOf(u); old != nil {
 		const room = 2
 		o.copies, o.on = make([]*state.Held, 0, len(old.copies)+room), make([]*state.Held, 0, len(old.on)+room)
@@ -86,7 +93,6 @@ func (m *Machine) refit(u *state.Unit) *outfit {
 		m.noteReach(a.Rule)
 	}
 	m.heeded |= o.events
-	m.Set(&u.Outfit, value.Of(o))
 	return o
 }
 
@@ -132,16 +138,21 @@ func (o *outfit) noteReset(spec *bind.Spec, r reset) {
 	}
 }
 
+// expiryOf returns the event that ends a copy, or nil, and whether its rounds are counted.
+func expiryOf(h *state.Held) (event *bind.Event, hasRounds bool) {
+	event, _ = value.As[*bind.Event](h.Slots[state.HeldEnds].Value)
+	return event, !h.Slots[state.HeldRounds].Value.IsNone()
+}
+
 func (o *outfit) noteExpiry(h *state.Held) {
-	event, hasEvent := h.Slots[state.HeldEnds].Value.Thing().(*bind.Event)
-	hasRounds := !h.Slots[state.HeldRounds].Value.IsNone()
-	if hasEvent {
+	event, hasRounds := expiryOf(h)
+	if event != nil {
 		o.events |= 1 << event.ID
 	}
 	if hasRounds {
 		o.events |= 1 << bind.RoundEnd
 	}
-	if hasEvent || hasRounds {
+	if event != nil || hasRounds {
 		o.expiring, o.events = append(o.expiring, h), o.events|1<<bind.SceneEnd
 	}
 }

@@ -85,7 +85,7 @@ func (m *Machine) costOf(spec *bind.Spec, v value.Value, self *state.Unit, this 
 	f := m.enter(&r.frames, &spec.Pos)
 	f.self, f.this = self, this
 	forbidden, code := m.forbidden, m.code
-	f.locals[0], m.forbidden, m.code = v, anyEffect, m.plain
+	f.locals[0], m.forbidden, m.code = v, forbidden|anyEffect, m.plain
 	cost := r.value(f)
 	m.forbidden, m.code = forbidden, code
 	m.leave()

@@ -12,7 +12,7 @@ import (
 // Odds returns every value that some code can give, in order, with its chance. prepare compiles the code.
 // The game is left as it was.
 func (m *Machine) Odds(exact bool, prepare func() func() value.Value) odds.Spread {
-	if m.forOdds == nil {
+	if m.allow(bind.Opaque, diag.Pos{}); m.forOdds == nil {
 		m.forOdds = newCompiler(m, true)
 	}
 	saved, explorer, recorder, meter := m.registers, m.Explorer, m.Trace, *m.Meter

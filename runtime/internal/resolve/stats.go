@@ -176,7 +176,7 @@ func (m *Machine) HeldValue(h *state.Held, index int) value.Value {
 }
 
 func (m *Machine) heldFull(h *state.Held, index int) value.Value {
-	if m.sawUnit(h.Holder); h.Holder != nil && h.CachedFor != h.Holder.Outfit.Value {
+	if m.sawHeld(h); h.Holder != nil && h.CachedFor != h.Holder.Outfit.Value {
 		h.CachedFor = h.Holder.Outfit.Value
 		for i := range h.Cache {
 			h.Cache[i].Drop()
@@ -224,7 +224,7 @@ func (m *Machine) gatherOnValue(h *state.Held, index int) {
 
 // HeldBase returns what apply, the entry or the trait says one of a copy's values is.
 func (m *Machine) HeldBase(h *state.Held, index int) value.Value {
-	m.sawUnit(h.Holder)
+	m.sawHeld(h)
 	if v, _, ok := m.HeldGiven(h, index); ok {
 		return v
 	}

@@ -11,14 +11,8 @@ import (
 
 // step compiles the setting of a step.
 func (c *compiler) step(n *bind.Node, of *bind.Action) line {
-	m, slot, step, formula := c.m, n.Slot, &of.Steps[n.Slot], c.expr(n.Kids[0])
-	plain, work := formula, formula
-	if step.Min != nil || step.Max != nil {
-		plain = func(f *frame) value.Value { return m.bounded(f.run, slot, formula(f)) }
-		work = func(f *frame) value.Value { return m.bounded(f.run, slot, m.modifiedStep(step.Modify, f, formula)) }
-	} else if step.Modify != nil {
-		work = func(f *frame) value.Value { return m.modifiedStep(step.Modify, f, formula) }
-	}
+	m, slot, step := c.m, n.Slot, &of.Steps[n.Slot]
+	plain, work := c.stepValue(n, step)
 	if step.After != nil && n.Effects&(bind.Changes|bind.Opaque) != 0 {
 		plain = nil // its own formula may bring in the first unit to have a hook on it
 	}
@@ -31,6 +25,19 @@ func (c *compiler) step(n *bind.Node, of *bind.Action) line {
 		return *after != 0 && m.afterStep(f.run, step, work)
 	}
 	return line{run, plain, slot, mask, step}
+}
+
+// stepValue compiles what a step is set to, within its bounds: with no modifiers, and with them.
+func (c *compiler) stepValue(n *bind.Node, step *bind.Step) (plain, work expr) {
+	m, slot, formula := c.m, n.Slot, c.expr(n.Kids[0])
+	plain, work = formula, formula
+	if step.Min != nil || step.Max != nil {
+		plain = func(f *frame) value.Value { return m.bounded(f.run, slot, formula(f)) }
+		work = func(f *frame) value.Value { return m.bounded(f.run, slot, m.modifiedStep(step.Modify, f, formula)) }
+	} else if step.Modify != nil {
+		work = func(f *frame) value.Value { return m.modifiedStep(step.Modify, f, formula) }
+	}
+	return plain, work
 }
 
 func (m *Machine) afterStep(r *run, step *bind.Step, work expr) (stopped bool) {
@@ -76,13 +83,8 @@ func formulaOf(n *bind.Node) string {
 
 func (m *Machine) bounded(r *run, slot int, v value.Value) value.Value {
 	for side, bound := range &r.bounds[slot] {
-		if bound == nil {
-			continue
-		}
-		limit := bound(r.frame)
-		x, vFits := wholeIn(v)
-		if y, limitFits := wholeIn(limit); !vFits || !limitFits || (x < y) == (side == 0) {
-			v = m.within(v, limit, side, &r.Pos)
+		if bound != nil {
+			v = m.within(v, bound(r.frame), side, &r.Pos)
 		}
 	}
 	return v
@@ -90,7 +92,8 @@ func (m *Machine) bounded(r *run, slot int, v value.Value) value.Value {
 
 // within applies a min (side 0) or a max (side 1). A bound of none is no bound.
 func (m *Machine) within(v, bound value.Value, side int, pos *diag.Pos) value.Value {
-	if bound.IsNone() {
+	x, vFits := wholeIn(v)
+	if y, boundFits := wholeIn(bound); vFits && boundFits && (x == y || (x > y) == (side == 0)) || bound.IsNone() {
 		return v
 	}
 	kept := m.limited(v, bound, 2*side-1, pos)

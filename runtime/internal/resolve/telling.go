@@ -29,17 +29,35 @@ const (
 	askSecret
 )
 
-// onlyIfHeard compiles say or ask so that, with nobody listening, no text is made. An argument that may roll is always
-// worked out, or a fight that is told would differ from the same one simulated.
+// answerIfUnheard returns all that a say or an ask comes to with nobody listening, or nil for other calls. It is nil too if
+// another argument may roll: that is always worked out, or a fight that is told would differ from the same one simulated.
+func answerIfUnheard(n *bind.Node) *bind.Node {
+	if !isBuiltIn(n, "say", "ask") {
+		return nil
+	}
+	site, _ := n.Ref.(*bind.CallSite)
+	answer := constantAt(n, value.Value{})
+	for i, arg := range n.Kids {
+		if isBuiltIn(n, "ask") && site.Places[i] == askDefault {
+			answer = arg
+		} else if arg.Effects&anyEffect != 0 {
+			return nil
+		}
+	}
+	return answer
+}
+
+// onlyIfHeard compiles say or ask so that, with nobody listening, no text is made.
 func (c *compiler) onlyIfHeard(n *bind.Node) expr {
 	site, _ := n.Ref.(*bind.CallSite)
-	m, args, isAsk := c.m, c.operands(n.Kids), isBuiltIn(n, "ask")
+	m, args, isAsk, unheard := c.m, c.operands(n.Kids), isBuiltIn(n, "ask"), answerIfUnheard(n)
+	if unheard == nil {
+		return c.callBuiltin(n, site, args, true)
+	}
 	answer := c.operand(&bind.Node{Op: bind.Const})
 	for i, arg := range n.Kids {
-		if isAsk && site.Places[i] == askDefault {
+		if arg == unheard {
 			answer = args[i]
-		} else if arg.Effects&anyEffect != 0 {
-			return c.callBuiltin(n, site, args, true)
 		} else {
 			loud := args[i]
 			args[i].code = func(f *frame) value.Value {

@@ -9,7 +9,7 @@ type Slot struct {
 	Value value.Value
 	// ID is unique in a game, or Derived. It rises with each object that play makes.
 	ID   uint64
-	seen uint64
+	seen uint64 // the last epoch in which the journal dealt with it
 }
 
 // Derived is the ID of a slot that only caches what other slots imply.
@@ -28,32 +28,38 @@ type Journal struct {
 	// TicksMatter is set once something that is kept has read a slot that Tick writes. Until then, a tick is no new version.
 	TicksMatter bool
 
-	undo  []Write
+	undo []Write
+	// epoch rises at every moment that can be gone back to. Within one, only a slot's first write needs remembering.
 	epoch uint64
+}
+
+func (j *Journal) write(slot *Slot, v value.Value) {
+	if slot.seen != j.epoch {
+		slot.seen, j.undo = j.epoch, append(j.undo, Write{slot, slot.Value})
+	}
+	slot.Value = v
 }
 
 // Set writes a slot.
 func (j *Journal) Set(slot *Slot, v value.Value) {
 	if slot.Value != v {
-		j.undo = append(j.undo, Write{slot, slot.Value})
-		slot.Value = v
+		j.write(slot, v)
 		j.Version++
 	}
 }
 
 // Tick is Set for the slots that only say how far a fight has come, which change all the time and are seldom read by a stat.
 func (j *Journal) Tick(slot *Slot, v value.Value) {
-	if slot.Value != v {
-		j.undo = append(j.undo, Write{slot, slot.Value})
-		slot.Value = v
-		if j.TicksMatter {
-			j.Version++
-		}
+	if j.write(slot, v); j.TicksMatter {
+		j.Version++
 	}
 }
 
 // Mark returns the present moment.
-func (j *Journal) Mark() int { return len(j.undo) }
+func (j *Journal) Mark() int {
+	j.epoch++
+	return len(j.undo)
+}
 
 // Rollback undoes every write since mark.
 func (j *Journal) Rollback(mark int) {
@@ -61,7 +67,7 @@ func (j *Journal) Rollback(mark int) {
 	for i := len(undone) - 1; i >= 0; i-- {
 		undone[i].Slot.Value = undone[i].Value
 	}
-	if j.undo = j.undo[:mark]; len(undone) > 0 {
+	if j.undo, j.epoch = j.undo[:mark], j.epoch+1; len(undone) > 0 {
 		j.Version++
 	}
 }
@@ -69,7 +75,7 @@ func (j *Journal) Rollback(mark int) {
 // Forget makes the writes since mark permanent.
 func (j *Journal) Forget(mark int) {
 	clear(j.undo[mark:])
-	j.undo = j.undo[:mark]
+	j.undo, j.epoch = j.undo[:mark], j.epoch+1
 }
 
 // Since appends the slots that differ from what they were at mark, with their present values.
@@ -83,6 +89,7 @@ func (j *Journal) Since(mark int, writes []Write) []Write {
 			}
 		}
 	}
+	j.epoch++
 	return writes
 }
 

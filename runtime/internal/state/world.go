@@ -39,7 +39,7 @@ type Fight struct {
 // NewWorld returns the state of a game that has not begun.
 func NewWorld(rules *bind.Rules) *World {
 	w := &World{Named: make([]*Unit, len(rules.Sheets)), madeID: firstMadeID}
-	w.Version = 1
+	w.Version, w.epoch = 1, 1
 	w.States, w.Decks = w.newSlots(len(rules.States), 0, true), w.newSlots(len(rules.Decks), len(rules.Decks), true)
 	f := &w.Fight
 	for _, slot := range []*Slot{&w.Fresh, &w.Session, &f.Phase, &f.Scene, &f.Units, &f.Round, &f.Turn, &f.Queue, &f.Next, &f.Winner} {

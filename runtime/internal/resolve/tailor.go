@@ -1,0 +1,129 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+)
+
+// A tailor rewrites bound code for one actor and one target in the outfits that they have now, and has the result compiled
+// like any other. It has no evaluator of its own: it runs the ordinary closures, and takes a value as constant
+// if the cache finds that it depends on nothing but those outfits.
+type tailor struct {
+	*Machine
+	a             *action
+	actor, target *state.Unit
+	run           *run // the one that is about to start; nil if no action is being tailored
+
+	// known has, by slot, what a step or variable stands for by now: a constant, or another place to read. Otherwise it is nil.
+	known        []*bind.Node
+	locals       int // the most that the frame has needed
+	clothAtFirst int
+	scope        tailorScope
+	// unsure is set from the time that something may have changed an outfit, until the next statement has checked.
+	unsure bool
+}
+
+// A tailorScope is the routine being read. All share the action's frame.
+type tailorScope struct {
+	self   *state.Unit
+	this   *state.Held
+	base   int // the slot of its first variable
+	within []*bind.Routine
+}
+
+func (m *Machine) newTailor(a *action, actor, target *state.Unit, f *frame) *tailor {
+	t := &tailor{Machine: m, a: a, actor: actor, target: target, clothAtFirst: m.cloth, scope: tailorScope{self: f.self, this: f.this}}
+	if a != nil {
+		t.reserve(a.Body.Locals)
+	}
+	return t
+}
+
+// work runs the tailoring on a budget of its own, since it also works out values that the game may never come to.
+// What does not fit that budget is left as it is written.
+func (t *tailor) work(tailoring func()) {
+	const steps = 100_000
+	saved, meter, explorer, touched := t.registers, *t.Meter, t.Explorer, t.touched
+	t.Meter.Lend(steps)
+	t.code, t.forbidden, t.Explorer = t.plain, anyEffect|bind.Opaque, nil
+	tailoring()
+	t.registers, *t.Meter, t.Explorer, t.touched = saved, meter, explorer, touched
+	t.Version++ // nothing that was refused here may count as worked out
+}
+
+// reserve makes room for more variables, and returns the first one's slot.
+func (t *tailor) reserve(count int) int {
+	base := len(t.known)
+	t.known = append(t.known, make([]*bind.Node, count)...)
+	t.locals = max(t.locals, len(t.known))
+	return base
+}
+
+// dresses reports whether the code may count on a unit's outfit.
+func (t *tailor) dresses(u *state.Unit) bool {
+	return !t.unsure && u != nil && (u == t.actor || u == t.target)
+}
+
+// attempt returns a constant for what work gives, if that is no fault and holds as long as the outfits do. Otherwise it returns n.
+func (t *tailor) attempt(n *bind.Node, work func() value.Value) *bind.Node {
+	var result state.Cached
+	fault := t.Try(func() {
+		outer := t.startWatch(nil)
+		t.endWatch(outer, &result, work())
+	})
+	isOther := func(read state.Write) bool {
+		return !(t.dresses(t.actor) && read.Slot == &t.actor.Outfit || t.dresses(t.target) && read.Slot == &t.target.Outfit)
+	}
+	if fault != nil || len(result.Reads) == 0 && result.Until != state.Forever || slices.ContainsFunc(result.Reads, isOther) {
+		return n
+	}
+	return constantAt(n, result.Value)
+}
+
+// folded works out an expression that reads none of the frame but its own variables.
+func (t *tailor) folded(n *bind.Node) *bind.Node {
+	if n.Effects&anyEffect != 0 {
+		return n
+	}
+	return t.attempt(n, func() value.Value {
+		var f frame
+		if n.Op == bind.Collect {
+			f.widen(t.locals)
+		}
+		return t.cutter.bare(n)(&f)
+	})
+}
+
+func constantAt(place *bind.Node, v value.Value) *bind.Node {
+	return &bind.Node{Op: bind.Const, Value: v, Pos: place.Pos, Syntax: place.Syntax}
+}
+
+func compiledAt(place *bind.Node, code expr) *bind.Node {
+	return &bind.Node{Op: bind.Compiled, Ref: operand{code: code}, Pos: place.Pos, Syntax: place.Syntax, Effects: place.Effects}
+}
+
+func slotAt(place *bind.Node, slot *state.Slot) *bind.Node {
+	return &bind.Node{Op: bind.Compiled, Ref: operand{at: &slot.Value}, Pos: place.Pos, Syntax: place.Syntax}
+}
+
+func withKids(n *bind.Node, kids ...*bind.Node) *bind.Node {
+	copied := *n
+	copied.Kids, copied.Extra = kids, nil
+	return &copied
+}
+
+func isConstant(n *bind.Node) bool { return n.Op == bind.Const }
+
+// decided returns what a condition comes to, if it is a constant that can stand as one.
+func decided(n *bind.Node) (holds, ok bool) {
+	holds, ok = n.Value.AsBool()
+	return holds, ok && isConstant(n)
+}
+
+func sizeOf(n *bind.Node) (size int) {
+	n.Walk(func(*bind.Node) { size++ })
+	return size
+}
