@@ -141,7 +141,7 @@ func (m *Machine) begin(a *action, at *diag.Pos) *run {
 		f.run = &run{action: a, frame: f, steps: f.steps}
 	}
 	r := f.run
-	if r.unmodified = r.unmodified[:0]; r.careful != 0 || r.foreseen != nil || f.self != nil {
+	if r.actor, r.unmodified = nil, r.unmodified[:0]; r.careful != 0 || r.foreseen != nil || f.self != nil {
 		r.careful, r.pins, r.told, r.foreseen, f.self, f.this = 0, r.pins[:0], nil, nil, nil, nil
 	}
 	for i := range a.Defaults {
@@ -225,7 +225,7 @@ func (m *Machine) perform(r *run, at *diag.Pos) {
 	if m.cast(r, at); m.Trace != nil {
 		m.performTold(r)
 	} else if tailored := m.tailored(r, wholeAction); tailored != nil {
-		tailored(r.frame)
+		tailored.run(r.frame)
 	} else if r.isPlain {
 		m.runBody(r)
 	} else if m.fillDefaults(r); !m.open(r) {

@@ -67,6 +67,21 @@ func builtInOf(n *bind.Node) *bind.BuiltIn {
 	return builtIn
 }
 
+// calledAction returns the action that n is a call of, or nil.
+func calledAction(n *bind.Node) *bind.Action {
+	site, _ := n.Ref.(*bind.CallSite)
+	if site == nil {
+		return nil
+	}
+	action, _ := site.Callee.(*bind.Action)
+	return action
+}
+
+func hasNames(call *bind.Node) bool {
+	site, _ := call.Ref.(*bind.CallSite)
+	return slices.ContainsFunc(site.Names, func(name string) bool { return name != "" })
+}
+
 func isBuiltIn(n *bind.Node, names ...string) bool {
 	builtIn := builtInOf(n)
 	return builtIn != nil && !builtIn.Hosted && slices.Contains(names, builtIn.Name())
@@ -281,8 +296,9 @@ func (c *compiler) specialForm(n *bind.Node) expr {
 		return nil
 	}
 	switch name, first := builtIn.Name(), n.Kids[0]; {
-	case first.Op == bind.Collect && len(n.Kids) == 1 && slices.Contains([]string{"sum", "count", "any", "all"}, name):
-		return c.summary(name, first)
+	case summaryOf(n) != "":
+		start, with := c.m.summary(name, &first.Pos)
+		return c.fold(first, start, with)
 	case c.forOdds && isBuiltIn(first, "pool"):
 		return c.poolSummary(n, name)
 	case name == "say" || name == "ask":

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
@@ -49,28 +50,33 @@ func (c *compiler) fold(n *bind.Node, start value.Value, with func(soFar, item v
 	}
 }
 
-// summary compiles sum, count, any or all of a comprehension without making the list. It returns nil for other functions.
-// For odds, that is the difference between carrying each total and carrying each list.
-func (c *compiler) summary(function string, n *bind.Node) expr {
-	m, pos := c.m, &n.Pos
+// summaryOf returns the name of the function if n is sum, count, any or all of a comprehension, and otherwise "".
+// That needs no list. For odds, it is the difference between carrying each total and carrying each list.
+func summaryOf(n *bind.Node) string {
+	if len(n.Kids) == 1 && n.Kids[0].Op == bind.Collect && isBuiltIn(n, "sum", "count", "any", "all") {
+		return builtInOf(n).Name()
+	}
+	return ""
+}
+
+// summary returns what one of those functions gives for no items, and how it takes in another.
+func (m *Machine) summary(function string, pos *diag.Pos) (start value.Value, with func(soFar, item value.Value) value.Value) {
 	switch function {
 	case "sum":
-		return c.fold(n, value.Int(0), func(total, item value.Value) value.Value {
+		return value.Int(0), func(total, item value.Value) value.Value {
 			if item.Kind() > value.KindNumber {
 				m.Fail(*pos, item.Mismatch("a number"))
 			}
 			return m.add(total, item, pos)
-		})
+		}
 	case "count":
-		return c.fold(n, value.Int(0), func(total, _ value.Value) value.Value { return m.add(total, value.Int(1), pos) })
-	case "any", "all":
-		decider := function == "any"
-		return c.fold(n, value.Bool(!decider), func(answer, item value.Value) value.Value {
-			if m.Truth(item, *pos) == decider {
-				return value.Bool(decider)
-			}
-			return answer
-		})
+		return value.Int(0), func(total, _ value.Value) value.Value { return m.add(total, value.Int(1), pos) }
 	}
-	return nil
+	decider := function == "any"
+	return value.Bool(!decider), func(answer, item value.Value) value.Value {
+		if m.Truth(item, *pos) == decider {
+			return value.Bool(decider)
+		}
+		return answer
+	}
 }

@@ -7,14 +7,19 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
+// memberOf returns the name after the dot, or nil if n has none.
+func memberOf(n *bind.Node) *bind.Member {
+	member, _ := n.Ref.(*bind.Member)
+	return member
+}
+
 // field compiles owner.name, with short cuts for the owners that are plain from the text.
 func (c *compiler) field(n *bind.Node) expr {
-	m, from := c.m, n.Kids[0]
-	member, _ := n.Ref.(*bind.Member)
+	m, from, member := c.m, n.Kids[0], memberOf(n)
 	if code := c.fieldOfCall(n, member); code != nil {
 		return code
 	}
-	if outer, _ := from.Ref.(*bind.Member); isView(outer) {
+	if outer := memberOf(from); isView(outer) {
 		owner, isBase := c.expr(from.Kids[0]), outer.Property == "base"
 		return func(f *frame) value.Value { return m.viewed(view{owner(f), isBase}, member, n.Pos) }
 	}

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"math"
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
@@ -31,12 +32,40 @@ type tailoring struct {
 	after  int
 	cloth  int // how many more nodes may be tailored
 	auras  int // rises when a bystander's rule first reaches a point
+
+	// places are the slots and constants that seams read. They share them, which keeps each small.
+	places    []*value.Value
+	placeFor  map[any]int
+	constants []value.Value // the latest of them, side by side
 }
 
 func newTailoring(plain *compiler) tailoring {
 	cutter := *plain
 	cutter.ownsSteps = true
-	return tailoring{cutter: &cutter, after: TailorAfter, cloth: mostTailored}
+	return tailoring{cutter: &cutter, after: TailorAfter, cloth: mostTailored, placeFor: map[any]int{}}
+}
+
+// placeOf returns the index in places of a constant or a slot.
+func (m *Machine) placeOf(n *bind.Node) int {
+	ready, _ := n.Ref.(operand)
+	var key any = ready.at
+	v := m.cutter.constant(n.Value)
+	if isConstant(n) {
+		key = v
+	}
+	if place, known := m.placeFor[key]; known {
+		return place
+	}
+	if isConstant(n) {
+		const together = 64
+		if len(m.constants) == cap(m.constants) {
+			m.constants = make([]value.Value, 0, together)
+		}
+		m.constants = append(m.constants, v)
+		ready.at = &m.constants[len(m.constants)-1]
+	}
+	m.placeFor[key], m.places = len(m.places), append(m.places, ready.at)
+	return len(m.places) - 1
 }
 
 // A pairing is an actor's outfit and a target's. Either may be nil.
@@ -54,14 +83,13 @@ type fitting struct {
 	constant []pin
 	runs     int
 
-	code   stmt // nil until it is tailored
+	code   *seam // nil until it is tailored
 	locals int
-	auras  int
 }
 
 // tailored returns code for a run that has just been cast, or nil if it must be run as it is written.
 // Tailored code tells nothing, asks nothing and notes no reads.
-func (m *Machine) tailored(r *run, goal int) stmt {
+func (m *Machine) tailored(r *run, goal int) *seam {
 	if m.caching || m.pricing || m.building || goal == wholeAction && (m.forbidden != 0 || m.Explorer != nil || m.Ask != nil) {
 		return nil
 	}
@@ -75,7 +103,7 @@ func (m *Machine) tailored(r *run, goal int) stmt {
 			break
 		}
 	}
-	if (fit.code == nil || fit.auras != m.auras) && !m.tailorIfDue(fit, r) {
+	if (fit.code == nil || fit.code.auras != m.auras) && !m.tailorIfDue(fit, r) {
 		return nil
 	}
 	if r.strayed = false; len(r.steps) < fit.locals {
@@ -96,9 +124,14 @@ func (m *Machine) tailorIfDue(fit *fitting, r *run) bool {
 		return false
 	}
 	t := m.newTailor(r.action, r.actor, r.target, r.frame)
-	t.work(func() { fit.code = t.action(r, fit) })
-	fit.locals, fit.auras = t.locals, m.auras
-	return true
+	t.work(func() {
+		body := t.action(r, fit)
+		fit.code = t.sewn(t.locals, func(s *sewing) { s.statement(body, nil) })
+	})
+	if fit.locals = t.locals; fit.code == nil {
+		fit.runs = math.MinInt
+	}
+	return fit.code != nil
 }
 
 // isWorn counts a use of an outfit, and reports whether it has had enough to be worth keeping count of actions for.

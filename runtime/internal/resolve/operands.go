@@ -20,6 +20,9 @@ func (c *compiler) operand(n *bind.Node) operand {
 	case n.Op == bind.StepValue || n.Op == bind.Local && c.ownsSteps:
 		return operand{slot: n.Slot}
 	case n.Op == bind.Const:
+		if c == c.m.cutter {
+			return operand{at: c.m.places[c.m.placeOf(n)]}
+		}
 		return operand{at: new(c.constant(n.Value))}
 	case n.Op == bind.Compiled:
 		ready, _ := n.Ref.(operand)

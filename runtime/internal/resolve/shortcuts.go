@@ -13,8 +13,7 @@ import (
 
 // shortcut compiles a call that has a short cut, or returns nil.
 func (c *compiler) shortcut(n *bind.Node, builtIn *bind.BuiltIn) expr {
-	site, _ := n.Ref.(*bind.CallSite)
-	if slices.ContainsFunc(site.Names, func(name string) bool { return name != "" }) {
+	if hasNames(n) {
 		return nil
 	}
 	switch name, args := builtIn.Name(), len(n.Kids); {

@@ -47,11 +47,9 @@ func (c *compiler) statement(n *bind.Node, live *liveness) stmt {
 		return c.demand(n)
 	case bind.Expect:
 		return c.expect(n)
+	default:
+		return c.forEffect(n)
 	}
-	if ready, ok := n.Ref.(stmt); ok {
-		return ready
-	}
-	return c.forEffect(n)
 }
 
 // forEffect compiles an expression whose value is not wanted.

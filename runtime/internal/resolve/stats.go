@@ -43,6 +43,17 @@ func (m *Machine) Stat(u *state.Unit, stat *bind.Stat, pos *diag.Pos) value.Valu
 	return m.workOut(u, stat, *pos)
 }
 
+// ready is Stat for a value that needs no working out. It notes no reads.
+func (m *Machine) ready(u *state.Unit, stat *bind.Stat) (v value.Value, ok bool) {
+	o := outfitOf(u)
+	if stat.Slot < 0 {
+		entry := &o.stats[stat.ID]
+		return entry.Value, entry.Holds(m.Version)
+	}
+	v, spec := u.Kept(stat).Value, o.specs[stat.ID]
+	return v, spec != nil && spec.Kept() && v != state.Unset
+}
+
 // Full returns a stat with its modifiers, a track's full value, or a state's first value.
 func (m *Machine) Full(u *state.Unit, stat *bind.Stat, pos diag.Pos) value.Value {
 	m.sawUnit(u)

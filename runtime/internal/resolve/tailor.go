@@ -3,6 +3,7 @@ package resolve
 import (
 	"slices"
 
+	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
@@ -13,9 +14,9 @@ import (
 // if the cache finds that it depends on nothing but those outfits.
 type tailor struct {
 	*Machine
-	a             *action
-	actor, target *state.Unit
-	run           *run // the one that is about to start; nil if no action is being tailored
+	basis
+	a   *action
+	run *run // the one that is about to start; nil if no action is being tailored
 
 	// known has, by slot, what a step or variable stands for by now: a constant, or another place to read. Otherwise it is nil.
 	known        []*bind.Node
@@ -23,7 +24,8 @@ type tailor struct {
 	clothAtFirst int
 	scope        tailorScope
 	// unsure is set from the time that something may have changed an outfit, until the next statement has checked.
-	unsure bool
+	unsure   bool
+	tooLarge bool
 }
 
 // A tailorScope is the routine being read. All share the action's frame.
@@ -35,7 +37,14 @@ type tailorScope struct {
 }
 
 func (m *Machine) newTailor(a *action, actor, target *state.Unit, f *frame) *tailor {
-	t := &tailor{Machine: m, a: a, actor: actor, target: target, clothAtFirst: m.cloth, scope: tailorScope{self: f.self, this: f.this}}
+	t := &tailor{Machine: m, a: a, basis: basis{actor: actor, target: target, auras: m.tailoring.auras},
+		clothAtFirst: m.cloth, scope: tailorScope{self: f.self, this: f.this}}
+	if actor != nil {
+		t.actorOutfit = actor.Outfit.Value
+	}
+	if target != nil {
+		t.targetOutfit = target.Outfit.Value
+	}
 	if a != nil {
 		t.reserve(a.Body.Locals)
 	}
@@ -90,10 +99,19 @@ func (t *tailor) folded(n *bind.Node) *bind.Node {
 	}
 	return t.attempt(n, func() value.Value {
 		var f frame
-		if n.Op == bind.Collect {
-			f.widen(t.locals)
+		if bound, ok := n.Ref.(bounding); ok {
+			return bound.apply(n.Kids[0].Value, n.Kids[1].Value)
+		} else if n.Op != bind.Collect {
+			return t.plain.bare(n)(&f)
 		}
-		return t.cutter.bare(n)(&f)
+		locals := t.locals
+		defer func() { t.locals = locals }()
+		code := (&sewing{t: t, free: locals}).apart(n)
+		if t.tooLarge {
+			t.failf(n.Pos, diag.Limit, "this is too large to tailor")
+		}
+		f.widen(t.locals)
+		return code(&f)
 	})
 }
 
@@ -107,6 +125,18 @@ func compiledAt(place *bind.Node, code expr) *bind.Node {
 
 func slotAt(place *bind.Node, slot *state.Slot) *bind.Node {
 	return &bind.Node{Op: bind.Compiled, Ref: operand{at: &slot.Value}, Pos: place.Pos, Syntax: place.Syntax}
+}
+
+func doing(run stmt) *bind.Node { return &bind.Node{Op: bind.Compiled, Ref: run} }
+
+func blockOf(parts ...*bind.Node) *bind.Node { return &bind.Node{Op: bind.Block, Kids: parts} }
+
+func ifThen(cond, then, otherwise *bind.Node) *bind.Node {
+	return &bind.Node{Op: bind.If, Kids: []*bind.Node{cond, then, otherwise}}
+}
+
+func setting(slot int, v *bind.Node) *bind.Node {
+	return &bind.Node{Op: bind.SetLocal, Slot: slot, Kids: []*bind.Node{v}}
 }
 
 func withKids(n *bind.Node, kids ...*bind.Node) *bind.Node {

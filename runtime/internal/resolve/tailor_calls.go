@@ -3,7 +3,6 @@ package resolve
 import (
 	"slices"
 
-	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
@@ -15,12 +14,7 @@ func staysAsWritten(n *bind.Node) bool {
 
 // needsRun reports whether a call is one that no constant can stand for, though it may have no effects.
 func needsRun(n *bind.Node) bool {
-	site, _ := n.Ref.(*bind.CallSite)
-	if site == nil {
-		return false
-	}
-	_, isAction := site.Callee.(*bind.Action)
-	return isAction || isBuiltIn(n, "stop", "this_move", "fails")
+	return calledAction(n) != nil || isBuiltIn(n, "stop", "this_move", "fails")
 }
 
 func (t *tailor) call(written *bind.Node) *bind.Node {
@@ -66,13 +60,13 @@ func (t *tailor) define(call *bind.Node, define *bind.Define) *bind.Node {
 	site, _ := call.Ref.(*bind.CallSite)
 	caller, isCalm := t.scope, call.Effects&(bind.Changes|bind.Opaque) == 0
 	return t.inside(define.Body, nil, nil, func() *bind.Node {
-		var first []stitch
+		var first []*bind.Node
 		own := t.scope
 		give := func(slot int, arg *bind.Node) {
-			if slot += own.base; isLeaf(arg) || isCalm && isSlot(arg) || len(define.Params) == 1 && readsAtOnce(call, define) {
+			if slot += own.base; isLeaf(arg) || isCalm && isSlot(arg) {
 				t.known[slot] = arg
 			} else {
-				first = append(first, stitch{slot: slot, value: t.cutter.operand(arg)})
+				first = append(first, setting(slot, arg))
 			}
 		}
 		t.scope = caller
@@ -89,25 +83,11 @@ func (t *tailor) define(call *bind.Node, define *bind.Define) *bind.Node {
 		if first == nil {
 			return body
 		}
-		return compiledAt(call, after(first, t.cutter.operand(body)))
+		return blockOf(append(first, body)...)
 	})
 }
 
 func isSlot(n *bind.Node) bool {
 	ready, _ := n.Ref.(operand)
 	return ready.at != nil
-}
-
-//go:noinline
-func after(first []stitch, result operand) expr {
-	s := &struct {
-		first  []stitch
-		result operand
-	}{first, result}
-	return func(f *frame) value.Value {
-		for i := range s.first {
-			f.steps[s.first[i].slot] = s.first[i].value.in(f)
-		}
-		return s.result.in(f)
-	}
 }

@@ -64,9 +64,7 @@ func (t *tailor) passing(n *bind.Node) *bind.Node {
 
 func (t *tailor) variable(n *bind.Node, slot int) *bind.Node {
 	read := bind.Node{Op: bind.StepValue, Slot: slot}
-	if known := t.known[slot]; known != nil && !isLeaf(known) && !isSlot(known) {
-		return known
-	} else if known != nil {
+	if known := t.known[slot]; known != nil {
 		read = *known
 	}
 	read.Pos, read.Syntax = n.Pos, n.Syntax
@@ -89,23 +87,8 @@ func (t *tailor) connective(n *bind.Node) *bind.Node {
 	return t.foldedIfConstant(withKids(n, left, right))
 }
 
-// cond rewrites an expression that is only tested, and so need not be made true or false first.
-func (t *tailor) cond(n *bind.Node) *bind.Node { return asCondition(t.expr(n)) }
-
-func asCondition(n *bind.Node) *bind.Node {
-	if n.Op != bind.And && n.Op != bind.Or {
-		return n
-	}
-	for i, kid := range n.Kids {
-		if holds, ok := decided(kid); ok && holds == (n.Op == bind.And) {
-			return asCondition(n.Kids[1-i])
-		}
-	}
-	return withKids(n, asCondition(n.Kids[0]), asCondition(n.Kids[1]))
-}
-
 func (t *tailor) choice(n *bind.Node) *bind.Node {
-	cond := t.cond(n.Kids[0])
+	cond := t.expr(n.Kids[0])
 	switch holds, ok := decided(cond); {
 	case !ok:
 		return withKids(n, cond, t.expr(n.Kids[1]), t.expr(n.Kids[2]))
@@ -122,7 +105,7 @@ func (t *tailor) comprehension(n *bind.Node) *bind.Node {
 		rewritten = withKids(n, t.clause(n.Kids[0]))
 	}
 	rewritten.Slot += t.scope.base
-	own, isClosed := bind.Reads(rewritten, bind.For), true
+	own, isClosed := bind.Reads(rewritten, bind.For, bind.SetLocal), true
 	rewritten.Walk(func(inner *bind.Node) {
 		isClosed = isClosed && inner.Op != bind.Compiled && !staysAsWritten(inner) && !needsRun(inner) && (inner.Op != bind.StepValue || own.Has(inner.Slot))
 	})
@@ -139,7 +122,7 @@ func (t *tailor) clause(n *bind.Node) *bind.Node {
 		loop.Slot += t.scope.base
 		return loop
 	case bind.If:
-		return withKids(n, t.cond(n.Kids[0]), t.clause(n.Kids[1]), n.Kids[2])
+		return withKids(n, t.expr(n.Kids[0]), t.clause(n.Kids[1]), n.Kids[2])
 	}
 	return t.withKidsRewritten(n)
 }
@@ -158,8 +141,7 @@ func (t *tailor) member(written *bind.Node) *bind.Node {
 	if isConstant(n) {
 		return n
 	}
-	owner := n.Kids[0].Value
-	member, _ := n.Ref.(*bind.Member)
+	owner, member := n.Kids[0].Value, memberOf(n)
 	if n.Op == bind.Index {
 		stat, isStat := value.As[*bind.Stat](n.Kids[1].Value)
 		switch u := state.AsUnit(owner); {
@@ -198,7 +180,7 @@ func (t *tailor) kept(n *bind.Node, k kept) *bind.Node {
 
 // stat rewrites the reading of a stat that is not constant. A short formula is quicker to work out than to look up.
 func (t *tailor) stat(n *bind.Node, u *state.Unit, stat *bind.Stat) *bind.Node {
-	const mostNodes = 7
+	const mostNodes = 9
 	o := outfitOf(u)
 	if !t.dresses(u) || o.specs[stat.ID] == nil {
 		return n

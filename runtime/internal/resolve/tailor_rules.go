@@ -9,7 +9,7 @@ import (
 )
 
 // action tailors all that follows the casting of a run.
-func (t *tailor) action(r *run, fit *fitting) stmt {
+func (t *tailor) action(r *run, fit *fitting) *bind.Node {
 	t.run = r
 	var here bind.Node
 	for slot := range r.Steps {
@@ -26,14 +26,14 @@ func (t *tailor) action(r *run, fit *fitting) stmt {
 		for _, statement := range r.foresight.leadingTo(fit.goal) {
 			pieces = append(pieces, t.pieces([]*bind.Node{statement.node})...)
 		}
-		return joined(t.sew(pieces))
+		return t.block(pieces)
 	}
 	pieces = append(pieces, t.pieces(r.Body.Body.Kids)...)
 	if m, after := t.Machine, r.After; after != nil {
 		hooks := func(f *frame) bool { return m.hooks(after, f.run) }
-		pieces = append(pieces, piece{hooks, func() []stitch { return t.ifHooked(after, hooks) }})
+		pieces = append(pieces, piece{hooks, func() *bind.Node { return t.ifHooked(after, hooks) }})
 	}
-	return joined(t.sew(pieces))
+	return t.block(pieces)
 }
 
 // knowCast notes that the steps actor and target are the two units.
@@ -50,35 +50,35 @@ func (t *tailor) opening() (pieces []piece) {
 	m, a := t.Machine, t.a
 	for i, param := range a.Defaults {
 		fill := always(func(r *run) { m.fillDefault(r, i) })
-		pieces = append(pieces, piece{fill, func() []stitch { return t.defaultOf(param, fill) }})
+		pieces = append(pieces, piece{fill, func() *bind.Node { return t.defaultOf(param, fill) }})
 	}
 	if a.Before != nil {
 		hooks := func(f *frame) bool { return m.hooksBefore(f.run) }
-		pieces = append(pieces, piece{hooks, func() []stitch {
-			stitches := t.ifHooked(a.Before, hooks)
-			for i := 0; i < len(a.Params) && stitches != nil; i++ {
+		pieces = append(pieces, piece{hooks, func() *bind.Node {
+			hooked := t.ifHooked(a.Before, hooks)
+			for i := 0; i < len(a.Params) && hooked != nil; i++ {
 				t.known[a.Params[i].Slot] = nil
 			}
 			t.knowCast() // the next guard sees to that
-			return stitches
+			return hooked
 		}})
 	}
 	if a.hooked == nil {
 		return pieces
 	}
 	note, recast := always((*run).noteUnmodified), always(m.recast)
-	pieces = append(append(pieces, piece{note, func() []stitch { return []stitch{{run: note}} }}), t.pieces(a.hooked)...)
+	pieces = append(append(pieces, piece{note, func() *bind.Node { return doing(note) }}), t.pieces(a.hooked)...)
 	if !a.Steps[bind.ActorSlot].IsReached() && !a.Steps[bind.TargetSlot].IsReached() {
 		return pieces
 	}
-	return append(pieces, piece{recast, func() []stitch {
+	return append(pieces, piece{recast, func() *bind.Node {
 		isAsCast := func(slot int, u *state.Unit) bool { return t.known[slot] != nil && t.known[slot].Value == u.OrNone() }
 		if isAsCast(bind.ActorSlot, t.actor) && isAsCast(bind.TargetSlot, t.target) {
 			return nil
 		}
 		t.knowCast()
 		t.unsure = true
-		return []stitch{{run: recast}}
+		return doing(recast)
 	}})
 }
 
@@ -89,7 +89,7 @@ func always(do func(*run)) stmt {
 	}
 }
 
-func (t *tailor) defaultOf(param bind.Param, asWritten stmt) []stitch {
+func (t *tailor) defaultOf(param bind.Param, asWritten stmt) *bind.Node {
 	given, casts := t.known[param.Slot], param.Slot == bind.ActorSlot || param.Slot == bind.TargetSlot
 	switch {
 	case given != nil && given.Value != state.Unset:
@@ -97,7 +97,7 @@ func (t *tailor) defaultOf(param bind.Param, asWritten stmt) []stitch {
 	case given == nil || casts:
 		t.known[param.Slot], t.unsure = nil, casts
 		t.passing(param.Default)
-		return []stitch{{run: asWritten}}
+		return doing(asWritten)
 	case !t.run.canKnow(param.Slot):
 		return t.store(param.Slot, &bind.Node{Op: bind.Const})
 	}
@@ -106,19 +106,19 @@ func (t *tailor) defaultOf(param bind.Param, asWritten stmt) []stitch {
 		return t.store(param.Slot, v)
 	}
 	t.known[param.Slot] = nil
-	return []stitch{{slot: param.Slot, value: t.cutter.operand(&bind.Node{Op: bind.Const})}, {slot: param.Slot, value: t.cutter.operand(v)}}
+	return blockOf(setting(param.Slot, &bind.Node{Op: bind.Const}), setting(param.Slot, v))
 }
 
-func (t *tailor) step(n *bind.Node) []stitch {
+func (t *tailor) step(n *bind.Node) *bind.Node {
 	m, step, isPinned := t.Machine, &t.a.Steps[n.Slot], t.run.isPinned(n.Slot)
 	if isPinned && n.Slot == bind.ViaSlot && t.hookedIf(step.Before) == nil && t.hookedIf(step.After) == nil {
 		return nil // it is set already
 	}
 	if isPinned || t.hookedIf(step.Before) != nil {
 		t.known[n.Slot], t.unsure = nil, true
-		return []stitch{{run: t.asWritten(t.a, n)}}
+		return doing(t.asWritten(t.a, n))
 	}
-	stitches := t.store(n.Slot, t.bounded(t.modified(n, step), step))
+	set := t.store(n.Slot, t.bounded(t.modified(n, step), step))
 	var work expr
 	hooks := t.ifHooked(step.After, func(f *frame) bool {
 		if work == nil {
@@ -126,10 +126,13 @@ func (t *tailor) step(n *bind.Node) []stitch {
 		}
 		return m.afterStep(f.run, step, work)
 	})
-	if hooks != nil {
-		t.known[n.Slot] = nil
+	if hooks == nil {
+		return set
 	}
-	return append(stitches, hooks...)
+	if t.known[n.Slot] = nil; set == nil {
+		return hooks
+	}
+	return blockOf(set, hooks)
 }
 
 // rulesAt returns the rules that the actor and the target have at a point, and whether someone else might have any.
@@ -162,53 +165,60 @@ func (t *tailor) ruled(a attachment, routine *bind.Routine, allowed bind.Effects
 		return n
 	}
 	t.unsure = unsure
-	code := t.cutter.operand(n)
-	return compiledAt(routine.Body, func(f *frame) value.Value {
-		forbidden := m.forbidden
-		m.forbidden |= anyEffect &^ allowed
-		v := code.in(f)
-		m.forbidden = forbidden
-		return v
-	})
+	return &bind.Node{Op: bind.Compiled, Pos: n.Pos, Kids: []*bind.Node{n}, Ref: wrapping(func(code expr) expr {
+		return func(f *frame) value.Value {
+			forbidden := m.forbidden
+			m.forbidden |= anyEffect &^ allowed
+			v := code(f)
+			m.forbidden = forbidden
+			return v
+		}
+	})}
 }
 
-func (t *tailor) when(a attachment) *bind.Node { return asCondition(t.ruled(a, a.When, 0)) }
+func (t *tailor) when(a attachment) *bind.Node { return t.ruled(a, a.When, 0) }
 
-// ifHooked returns statements that run the hooks at a point, unless it is plain that none would apply.
-func (t *tailor) ifHooked(point *bind.Point, hooks stmt) []stitch {
+// ifHooked returns a statement that runs the hooks at a point, or nil if it is plain that none would apply.
+func (t *tailor) ifHooked(point *bind.Point, hooks stmt) *bind.Node {
 	hooked := t.hookedIf(point)
 	if hooked == nil {
 		return nil
 	}
 	t.unsure = true
-	return []stitch{{run: func(f *frame) bool { return hooked(f) && hooks(f) }}}
+	return ifThen(hooked, doing(hooks), blockOf())
 }
 
-// hookedIf returns a test of whether any hook at a point applies, or nil if none can.
-func (t *tailor) hookedIf(point *bind.Point) cond {
+// hookedIf returns the condition that any hook at a point applies, or nil if none can.
+func (t *tailor) hookedIf(point *bind.Point) (hooked *bind.Node) {
 	m := t.Machine
 	if point != nil && t.unsure {
-		return func(*frame) bool { return true }
+		return &bind.Node{Op: bind.Const, Value: value.Bool(true)}
 	}
-	var tests []cond
 	hooks, othersMay := t.rulesAt(point)
 	if othersMay {
-		tests = append(tests, func(f *frame) bool { return m.reachedByOthers(point, f.run) })
+		hooked = t.othersReach(point)
 	}
 	for _, a := range hooks {
-		when := t.when(a)
-		if holds, ok := decided(when); ok && !holds || a.Adjusts && t.run.isPinned(a.Slot) {
+		applies := t.when(a)
+		holds, isDecided := decided(applies)
+		if isDecided && !holds || a.Adjusts && t.run.isPinned(a.Slot) {
 			continue
 		}
-		holds := t.cutter.cond(when)
-		tests = append(tests, func(f *frame) bool { return !slices.Contains(m.firing, a) && holds(f) })
+		if !isDecided {
+			isIdle := compiledAt(applies, func(*frame) value.Value { return value.Bool(!slices.Contains(m.firing, a)) })
+			applies = &bind.Node{Op: bind.And, Kids: []*bind.Node{isIdle, applies}}
+		}
+		if hooked != nil {
+			applies = &bind.Node{Op: bind.Or, Kids: []*bind.Node{hooked, applies}}
+		}
+		hooked = applies
 	}
-	if len(tests) == 1 {
-		return tests[0]
-	} else if tests == nil {
-		return nil
-	}
-	return func(f *frame) bool { return slices.ContainsFunc(tests, func(test cond) bool { return test(f) }) }
+	return hooked
+}
+
+func (t *tailor) othersReach(point *bind.Point) *bind.Node {
+	m := t.Machine
+	return compiledAt(&bind.Node{}, func(f *frame) value.Value { return value.Bool(m.reachedByOthers(point, f.run)) })
 }
 
 // modified rewrites a step's formula with its modifiers.
@@ -220,17 +230,14 @@ func (t *tailor) modified(n *bind.Node, step *bind.Step) *bind.Node {
 		return v
 	}
 	t.passing(n.Kids[0])
-	tailored := t.cutter.operand(v)
 	var formula expr
-	return compiledAt(n, func(f *frame) value.Value {
-		if !m.reachedByOthers(step.Modify, f.run) {
-			return tailored.in(f)
-		}
+	asWritten := compiledAt(n, func(f *frame) value.Value {
 		if formula == nil {
 			formula = m.cutter.expr(n.Kids[0])
 		}
 		return m.modifiedStep(step.Modify, f, formula)
 	})
+	return &bind.Node{Op: bind.Conditional, Kids: []*bind.Node{t.othersReach(step.Modify), asWritten, v}}
 }
 
 // settled gives the last "=" that applies among the first few modifiers or, failing that, the formula as the others change it.
@@ -258,42 +265,35 @@ func (t *tailor) settled(n *bind.Node, modifiers []attachment, few int) *bind.No
 }
 
 func (t *tailor) changed(v *bind.Node, a attachment) *bind.Node {
+	slot := t.reserve(1)
+	defer func() { t.known = t.known[:slot] }()
 	when := t.when(a)
 	holds, isDecided := decided(when)
 	if isDecided && !holds {
 		return v
 	}
-	m, by := t.Machine, t.ruled(a, a.Body, bind.Rolls)
-	if isDecided && a.Change <= bind.Multiply {
-		return t.foldedIfConstant(&bind.Node{Op: bind.Arithmetic, Sign: a.Sign[:1], Pos: a.Pos, Kids: []*bind.Node{v, by}})
+	before := v
+	if !isDecided {
+		before = &bind.Node{Op: bind.StepValue, Slot: slot}
 	}
-	before, applies, amount := t.cutter.operand(v), t.cutter.cond(when), t.cutter.operand(by)
-	return t.compiledOf(func(f *frame) value.Value {
-		v := before.in(f)
-		if applies(f) {
-			return m.changedBy(a.Rule, v, amount.in(f))
-		}
-		return v
-	}, v, when, by)
+	m := t.Machine
+	after := &bind.Node{Op: bind.Arithmetic, Sign: a.Sign[:1], Pos: a.Pos, Kids: []*bind.Node{before, t.ruled(a, a.Body, bind.Rolls)}}
+	if a.Change > bind.Multiply {
+		after.Op, after.Ref = bind.Compiled, bounding{a.Change == bind.AtLeast, func(v, by value.Value) value.Value { return m.changedBy(a.Rule, v, by) }}
+	}
+	if isDecided {
+		return t.foldedIfConstant(after)
+	}
+	return blockOf(setting(slot, v), &bind.Node{Op: bind.Conditional, Kids: []*bind.Node{when, after, before}})
 }
 
 func (t *tailor) bounded(v *bind.Node, step *bind.Step) *bind.Node {
+	m, pos := t.Machine, &t.a.Pos
 	for side, bound := range []*bind.Node{step.Min, step.Max} {
-		if bound == nil {
-			continue
+		if bound != nil {
+			within := func(v, bound value.Value) value.Value { return m.within(v, bound, side, pos) }
+			v = t.foldedIfConstant(&bind.Node{Op: bind.Compiled, Ref: bounding{side == 0, within}, Kids: []*bind.Node{v, t.expr(bound)}})
 		}
-		bound = t.expr(bound)
-		m, pos, before, limit := t.Machine, &t.a.Pos, t.cutter.operand(v), t.cutter.operand(bound)
-		v = t.compiledOf(func(f *frame) value.Value { return m.within(before.in(f), limit.in(f), side, pos) }, v, bound)
 	}
 	return v
-}
-
-// compiledOf returns code that reads nothing but its parts, or its value if they are constant.
-func (t *tailor) compiledOf(code expr, parts ...*bind.Node) *bind.Node {
-	n := compiledAt(&bind.Node{}, code)
-	if slices.ContainsFunc(parts, func(part *bind.Node) bool { return !isConstant(part) }) {
-		return n
-	}
-	return t.folded(n)
 }
