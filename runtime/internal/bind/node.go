@@ -47,15 +47,15 @@ const (
 // The statements.
 const (
 	Block    Op = iota + Compiled + 1 // Kids
-	SetLocal                      // Slot; Kids: value
-	SetStep                       // Slot; Kids: value. Modifiers, hooks and pins apply.
-	Adjust                        // Slot; Kids: value. A step that is already set changes, within its bounds.
-	Assign                        // Sign; Kids: a Field, Index or GameState, and a value
-	If                            // Kids: condition, then, else
-	For                           // Slot; Kids: list, body
-	Yield                         // Kids: item
-	Demand                        // a require. Kids: condition, and perhaps a message
-	Expect                        // Kids: condition, and perhaps a message
+	SetLocal                          // Slot; Kids: value
+	SetStep                           // Slot; Kids: value. Modifiers, hooks and pins apply.
+	Adjust                            // Slot; Kids: value. A step that is already set changes, within its bounds.
+	Assign                            // Sign; Kids: a Field, Index or GameState, and a value
+	If                                // Kids: condition, then, else
+	For                               // Slot; Kids: list, body
+	Yield                             // Kids: item
+	Demand                            // a require. Kids: condition, and perhaps a message
+	Expect                            // Kids: condition, and perhaps a message
 )
 
 // A Node is a bound expression or statement. One shape for all keeps the passes over them short.

@@ -15,6 +15,8 @@ import (
 type action struct {
 	*bind.Action
 	frames    frames
+	blank     []value.Value // a frame before any argument is given
+	given     int           // how many slots it takes to cover the parameters
 	body      stmt
 	defaults  []operand    // in the order of Defaults
 	bounds    [][2]expr    // by slot: min and max
@@ -36,12 +38,13 @@ type run struct {
 	actor, target *state.Unit
 	careful       slotMask // the steps that may be pinned or, while tracing, all
 	pins          []pin
-	unmodified    []value.Value // the parameters before rules reached them; empty if none do
+	unmodified    []value.Value // the steps before rules reached the parameters; empty if none do
 	wanted        bind.SlotSet  // for odds, the steps that the caller reads; nil for all
 	redo          expr
 	told          []*trace.Node // by slot, while tracing
 	foreseen      bind.SlotSet  // not nil if this is only a look ahead, which can know just these steps
-	strayed       bool          // its tailored code has stopped fitting
+	last          *fitting      // the last that it ran
+	checked       int           // the machine's changes when its tailored code was last seen to fit, or strayed
 }
 
 // A pin is a step that the caller has given.
@@ -90,6 +93,12 @@ func (c *compiler) action(bound *bind.Action) *action {
 func (c *compiler) addAction(bound *bind.Action) {
 	a := &action{Action: bound, hooked: hookedParams(bound), asWritten: map[*bind.Node]stmt{},
 		frames: frames{locals: bound.Body.Locals}, bounds: make([][2]expr, len(bound.Steps))}
+	a.blank = make([]value.Value, bound.Body.Locals)
+	for _, param := range bound.Params {
+		if a.given = max(a.given, param.Slot+1); param.Default != nil {
+			a.blank[param.Slot] = state.Unset
+		}
+	}
 	for slot, step := range bound.Steps {
 		for side, bound := range []*bind.Node{step.Min, step.Max} {
 			if bound != nil {
@@ -136,16 +145,13 @@ func hookedParams(bound *bind.Action) (settings []*bind.Node) {
 
 // begin starts a run. The caller gives it its arguments and performs it, and leaves its frame once it has read the steps.
 func (m *Machine) begin(a *action, at *diag.Pos) *run {
-	f := m.enter(&a.frames, at)
-	if f.run == nil {
-		f.run = &run{action: a, frame: f, steps: f.steps}
+	f := m.push(&a.frames, at)
+	if copy(f.locals, a.blank); f.run == nil {
+		f.run = &run{action: a, frame: f, steps: f.steps, last: &fitting{}}
 	}
 	r := f.run
 	if r.actor, r.unmodified = nil, r.unmodified[:0]; r.careful != 0 || r.foreseen != nil || f.self != nil {
 		r.careful, r.pins, r.told, r.foreseen, f.self, f.this = 0, r.pins[:0], nil, nil, nil, nil
-	}
-	for i := range a.Defaults {
-		r.steps[a.Defaults[i].Slot] = state.Unset
 	}
 	return r
 }
@@ -174,7 +180,7 @@ func (m *Machine) fillDefault(r *run, i int) {
 		r.steps[slot] = r.defaults[i].in(r.frame)
 	}
 	if slot == bind.ActorSlot || slot == bind.TargetSlot {
-		m.castUnits(r)
+		m.recast(r)
 	}
 }
 
@@ -222,10 +228,12 @@ func (m *Machine) qualify(r *run, at diag.Pos) {
 
 // perform runs the hooks and the body.
 func (m *Machine) perform(r *run, at *diag.Pos) {
-	if m.cast(r, at); m.Trace != nil {
+	if tailored := m.castAsExpected(r, wholeAction, at); tailored != nil {
+		tailored.run()
+	} else if m.cast(r, at); m.Trace != nil {
 		m.performTold(r)
-	} else if tailored := m.tailored(r, wholeAction); tailored != nil {
-		tailored.run(r.frame)
+	} else if tailored = m.tailored(r, wholeAction); tailored != nil {
+		tailored.run()
 	} else if r.isPlain {
 		m.runBody(r)
 	} else if m.fillDefaults(r); !m.open(r) {
@@ -272,16 +280,13 @@ func (m *Machine) hooksBefore(r *run) (stopped bool) {
 	return stopped
 }
 
-func (r *run) noteUnmodified() {
-	for i := range r.Params {
-		r.unmodified = append(r.unmodified, r.steps[r.Params[i].Slot])
-	}
-}
+func (r *run) noteUnmodified() { r.unmodified = append(r.unmodified, r.steps[:r.given]...) }
 
 // recast follows a rule that may have changed the actor or the target.
 func (m *Machine) recast(r *run) {
 	if r.steps[bind.ActorSlot] != r.actor.OrNone() || r.steps[bind.TargetSlot] != r.target.OrNone() {
 		m.castUnits(r)
+		m.changes++
 	}
 }
 

@@ -9,10 +9,7 @@ import (
 )
 
 // fits reports whether two whole numbers can be added, subtracted or multiplied without leaving 64 bits.
-func fits(x, y int64) bool {
-	const bound = 1 << 31
-	return uint64(x+bound)|uint64(y+bound) < 2*bound
-}
+func fits(x, y int64) bool { return x == int64(int32(x)) && y == int64(int32(y)) }
 
 func isSum(n *bind.Node) bool { return n.Op == bind.Arithmetic && (n.Sign == "+" || n.Sign == "-") }
 

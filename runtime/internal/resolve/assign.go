@@ -111,14 +111,14 @@ type effect struct {
 	kept
 	m           *Machine
 	sign        string
-	value       operand
+	value       *value.Value
 	pos         *diag.Pos
 	isFree      bool // it may hold anything
 	least, most int64
 }
 
 // newEffect takes the bounds as boundsOf gives them.
-func (m *Machine) newEffect(k kept, least, most value.Value, sign string, v operand, pos *diag.Pos) *effect {
+func (m *Machine) newEffect(k kept, least, most value.Value, sign string, v *value.Value, pos *diag.Pos) *effect {
 	e := &effect{kept: k, m: m, sign: sign, value: v, pos: pos, least: math.MinInt64, most: math.MaxInt64}
 	e.isFree = k.spec.Kind != bind.Track && least.IsNone() && most.IsNone()
 	low, lowFits := least.AsInt()
@@ -135,8 +135,8 @@ func (m *Machine) newEffect(k kept, least, most value.Value, sign string, v oper
 	return e
 }
 
-func (e *effect) run(f *frame) bool {
-	m, v := e.m, e.value.in(f)
+func (e *effect) run(*frame) bool {
+	m, v := e.m, *e.value
 	if e.sign != "" {
 		v = m.operate(e.sign, e.slot.Value, v, e.pos)
 	}

@@ -131,8 +131,7 @@ func (p *comparison) equality() cond {
 	switch isConstant := p.node.Kids[1].Op == bind.Const; {
 	case isConstant && p.constant.IsNone():
 		return func(f *frame) bool {
-			a := p.left.in(f)
-			return (a.IsNone() || a.Kind() != value.KindThing && value.Equal(a, value.Value{})) == p.holds[1]
+			return isBlank(p.left.in(f)) == p.holds[1]
 		}
 	case isConstant:
 		return func(f *frame) bool {
@@ -144,6 +143,11 @@ func (p *comparison) equality() cond {
 		a, b := p.left.in(f), p.right.in(f)
 		return (a == b || p.m.equal(p.node, a, b)) == p.holds[1]
 	}
+}
+
+// isBlank reports whether v equals none.
+func isBlank(v value.Value) bool {
+	return v.IsNone() || v.Kind() != value.KindThing && value.Equal(v, value.Value{})
 }
 
 func (m *Machine) equal(n *bind.Node, a, b value.Value) bool {

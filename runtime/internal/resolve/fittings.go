@@ -1,9 +1,9 @@
 package resolve
 
 import (
-	"math"
 	"slices"
 
+	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
@@ -33,39 +33,34 @@ type tailoring struct {
 	cloth  int // how many more nodes may be tailored
 	auras  int // rises when a bystander's rule first reaches a point
 
-	// places are the slots and constants that seams read. They share them, which keeps each small.
-	places    []*value.Value
-	placeFor  map[any]int
-	constants []value.Value // the latest of them, side by side
+	// changes rises whenever an outfit or the cast of a run does. A refusal brings an outfit back only after that.
+	changes int
+
+	// Seams share their constants, which are kept side by side.
+	places    map[value.Value]*value.Value
+	constants []value.Value
 }
+
+// strayed is in place of a count of changes for a run whose tailored code has stopped fitting.
+const strayed = -1
 
 func newTailoring(plain *compiler) tailoring {
 	cutter := *plain
 	cutter.ownsSteps = true
-	return tailoring{cutter: &cutter, after: TailorAfter, cloth: mostTailored, placeFor: map[any]int{}}
+	return tailoring{cutter: &cutter, after: TailorAfter, cloth: mostTailored, places: map[value.Value]*value.Value{}}
 }
 
-// placeOf returns the index in places of a constant or a slot.
-func (m *Machine) placeOf(n *bind.Node) int {
-	ready, _ := n.Ref.(operand)
-	var key any = ready.at
-	v := m.cutter.constant(n.Value)
-	if isConstant(n) {
-		key = v
-	}
-	if place, known := m.placeFor[key]; known {
-		return place
-	}
-	if isConstant(n) {
+// placeFor returns a place that always has v.
+func (m *Machine) placeFor(v value.Value) *value.Value {
+	if v = m.cutter.constant(v); m.places[v] == nil {
 		const together = 64
 		if len(m.constants) == cap(m.constants) {
 			m.constants = make([]value.Value, 0, together)
 		}
 		m.constants = append(m.constants, v)
-		ready.at = &m.constants[len(m.constants)-1]
+		m.places[v] = &m.constants[len(m.constants)-1]
 	}
-	m.placeFor[key], m.places = len(m.places), append(m.places, ready.at)
-	return len(m.places) - 1
+	return m.places[v]
 }
 
 // A pairing is an actor's outfit and a target's. Either may be nil.
@@ -76,41 +71,69 @@ type pairing struct {
 
 // A fitting is one way in which a pairing takes an action.
 type fitting struct {
-	goal   int // wholeAction, or the slot that a look ahead is for
-	via    value.Value
-	pinned []int
-	// constant has the parameters that have had the same value in every run.
+	code *seam // nil until it is tailored
+	goal int   // wholeAction, or the slot that a look ahead is for
+	// constant has the steps that every run has been given the same value for: via, the units, and some other parameters.
 	constant []pin
+	pinned   []int
+	frame    *frame
 	runs     int
+	// next is the one that the frame ran after this, last time. Most often it will again.
+	next *fitting
+}
 
-	code   *seam // nil until it is tailored
-	locals int
+// mayTailor reports whether tailored code would do. It tells nothing, asks nothing and notes no reads.
+func (m *Machine) mayTailor(goal int) bool {
+	return !m.caching && !m.pricing && !m.building && m.Trace == nil && (goal != wholeAction || m.forbidden == 0 && m.Explorer == nil && m.Ask == nil)
+}
+
+// castAsExpected casts a run and returns its code, if it is the same again as came next last time.
+func (m *Machine) castAsExpected(r *run, goal int, at *diag.Pos) *seam {
+	fit := r.last.next
+	if fit == nil || fit.goal != goal || fit.code == nil || !fit.isGivenAsIn(r) || !fit.pinsAsIn(r) || !fit.code.holds(m) || !m.mayTailor(goal) {
+		return nil
+	}
+	r.actor, r.target, r.last, r.checked = fit.code.actor, fit.code.target, fit, m.changes
+	r.outer, r.at, m.run = m.run, at, r
+	return fit.code
+}
+
+func (fit *fitting) isGivenAsIn(r *run) bool {
+	for i := range fit.constant {
+		if given := &fit.constant[i]; r.steps[given.slot] != given.value {
+			return false
+		}
+	}
+	return true
 }
 
 // tailored returns code for a run that has just been cast, or nil if it must be run as it is written.
-// Tailored code tells nothing, asks nothing and notes no reads.
 func (m *Machine) tailored(r *run, goal int) *seam {
-	if m.caching || m.pricing || m.building || goal == wholeAction && (m.forbidden != 0 || m.Explorer != nil || m.Ask != nil) {
+	if !m.mayTailor(goal) {
 		return nil
 	}
 	fit := m.fittingFor(r, goal)
 	if fit == nil {
 		return nil
 	}
-	for i := range fit.constant {
-		if param := &fit.constant[i]; r.steps[param.slot] != param.value {
-			fit.loosen(r)
-			break
-		}
+	if !fit.isGivenAsIn(r) {
+		fit.loosen(r)
 	}
 	if (fit.code == nil || fit.code.auras != m.auras) && !m.tailorIfDue(fit, r) {
 		return nil
 	}
-	if r.strayed = false; len(r.steps) < fit.locals {
-		r.frame.widen(fit.locals)
-		r.steps = r.frame.steps
+	if r.checked = m.changes; fit.saysWhoTakesPart(r) {
+		r.last.next, r.last = fit, fit
 	}
 	return fit.code
+}
+
+// saysWhoTakesPart reports whether a run that is given the fitting's constants needs no casting.
+func (fit *fitting) saysWhoTakesPart(r *run) bool {
+	isFixed := func(slot int) bool {
+		return !r.Steps[slot].IsParam || slices.ContainsFunc(fit.constant, func(given pin) bool { return given.slot == slot })
+	}
+	return r.Holder == nil && r.ActorNoun == nil && isFixed(bind.ActorSlot) && isFixed(bind.TargetSlot)
 }
 
 // loosen lets the parameters vary that are not as they have been, and starts the count again.
@@ -123,15 +146,8 @@ func (m *Machine) tailorIfDue(fit *fitting, r *run) bool {
 	if fit.runs++; fit.runs <= m.after || m.cloth <= 0 {
 		return false
 	}
-	t := m.newTailor(r.action, r.actor, r.target, r.frame)
-	t.work(func() {
-		body := t.action(r, fit)
-		fit.code = t.sewn(t.locals, func(s *sewing) { s.statement(body, nil) })
-	})
-	if fit.locals = t.locals; fit.code == nil {
-		fit.runs = math.MinInt
-	}
-	return fit.code != nil
+	fit.code = m.tailor(r.frame, r.actor, r.target, func(t *tailor) *bind.Node { return t.action(r, fit) })
+	return true
 }
 
 // isWorn counts a use of an outfit, and reports whether it has had enough to be worth keeping count of actions for.
@@ -164,7 +180,7 @@ func (m *Machine) fittingFor(r *run, goal int) *fitting {
 			continue
 		}
 		for _, fit := range p.byAction[r.ID] {
-			if fit.goal == goal && fit.via == r.steps[bind.ViaSlot] && fit.pinsAsIn(r) {
+			if fit.goal == goal && fit.frame == r.frame && fit.constant[0].value == r.steps[bind.ViaSlot] && fit.pinsAsIn(r) {
 				return fit
 			}
 		}
@@ -193,12 +209,12 @@ func (p *pairing) add(r *run, goal int) *fitting {
 	if len(p.byAction[r.ID]) == mostFittings {
 		return nil
 	}
-	fit := &fitting{goal: goal, via: r.steps[bind.ViaSlot]}
+	fit := &fitting{goal: goal, frame: r.frame, constant: []pin{{bind.ViaSlot, r.steps[bind.ViaSlot]}}}
 	for _, pin := range r.pins {
 		fit.pinned = append(fit.pinned, pin.slot)
 	}
 	for _, param := range r.Params {
-		if slot := param.Slot; slot > bind.TargetSlot || slot == bind.ActorSlot && r.actor == nil || slot == bind.TargetSlot && r.target == nil {
+		if slot := param.Slot; slot != bind.ViaSlot {
 			fit.constant = append(fit.constant, pin{slot, r.steps[slot]})
 		}
 	}

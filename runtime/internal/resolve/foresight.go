@@ -107,7 +107,7 @@ func (m *Machine) foresee(bound *bind.Action, pos *diag.Pos, give func(*run), lo
 // follow looks ahead as far as a step or, for StoppedSlot, until it is known whether the action is allowed.
 func (m *Machine) follow(r *run, s *foresight, slot int) (stopped bool) {
 	if tailored := m.tailored(r, slot); tailored != nil {
-		return tailored.run(r.frame)
+		return tailored.run()
 	}
 	if s.plans[slot] == nil {
 		var lines []line

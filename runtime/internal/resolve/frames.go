@@ -14,29 +14,38 @@ type frame struct {
 	self   *state.Unit
 	this   *state.Held
 	run    *run
+	depth  int            // at which it was last entered
+	spares []*value.Value // for tailored code
 }
 
-// frames are one routine's, by the depth that it is called at. Each is made once, so a call sets only what differs,
-// and a fault has nothing to put back but the depth.
+// frames are one routine's. Each is made once, so a call sets only what differs, and a fault has nothing to put back but the depth.
 type frames struct {
-	byDepth []*frame
+	first   *frame
+	byDepth []*frame // for when the first is in use
 	locals  int
 	given   int // how many of the first locals every call sets, so that they need no clearing
 }
 
-// enter starts a frame, which counts as a step of work. The caller sets its self, this and run.
+// slot returns the place of a local or, past those, of a spare value.
+func (f *frame) slot(slot int) *value.Value {
+	if slot < len(f.locals) {
+		return &f.locals[slot]
+	}
+	for slot -= len(f.locals); slot >= len(f.spares); {
+		const together = 16
+		more := make([]value.Value, together)
+		for i := range more {
+			f.spares = append(f.spares, &more[i])
+		}
+	}
+	return f.spares[slot]
+}
+
+// enter starts a frame with no values in it. The caller sets its self, this and run.
 func (m *Machine) enter(of *frames, at *diag.Pos) *frame {
-	depth := m.depth
-	if depth >= len(of.byDepth) || of.byDepth[depth] == nil {
-		m.addFrame(of, at)
-	}
-	if err := m.Meter.Spend(1); err != nil {
-		m.Fail(*at, err)
-	}
-	f := of.byDepth[depth]
-	m.calls[depth], m.depth = f, depth+1
-	const fewLocals = 8
-	if locals := f.locals[:of.locals]; len(locals)-of.given > fewLocals {
+	f := m.push(of, at)
+	const fewLocals = 4
+	if locals := f.locals; len(locals)-of.given > fewLocals {
 		clear(locals)
 	} else {
 		for i := of.given; i < len(locals); i++ {
@@ -46,33 +55,51 @@ func (m *Machine) enter(of *frames, at *diag.Pos) *frame {
 	return f
 }
 
-// widen gives a frame whose steps are its locals room for more.
-func (f *frame) widen(locals int) {
-	f.locals = append(f.locals, make([]value.Value, locals-len(f.locals))...)
-	f.steps = f.locals
+// push starts a frame as it was left, which counts as a step of work.
+func (m *Machine) push(of *frames, at *diag.Pos) *frame {
+	f, depth := of.first, m.depth
+	if f == nil || depth >= len(m.calls) || f.depth < depth && m.calls[f.depth] == f {
+		f = m.freeFrame(of, at)
+	}
+	m.calls[depth], f.depth, m.depth = f, depth, depth+1
+	if err := m.Meter.Spend(1); err != nil {
+		m.Fail(*at, err)
+	}
+	return f
+}
+
+func (m *Machine) freeFrame(of *frames, at *diag.Pos) *frame {
+	if m.depth == len(m.calls) {
+		if m.depth >= m.Meter.Limits.CallDepth {
+			m.Fail(*at, limit.Exceeded(m.Meter.Limits.CallDepth, "calls inside one another").
+				WithFix("look for something that calls, or depends on, itself without end"))
+		}
+		m.calls = append(m.calls, nil)
+	}
+	place := &of.first
+	if f := of.first; f != nil && f.depth < m.depth && m.calls[f.depth] == f {
+		if missing := m.depth + 1 - len(of.byDepth); missing > 0 {
+			of.byDepth = append(of.byDepth, make([]*frame, missing)...)
+		}
+		place = &of.byDepth[m.depth]
+	}
+	if *place == nil {
+		const bytesPerFrame, bytesPerLocal = 256, 32
+		m.checkAt(*at, m.Meter.Take(bytesPerFrame+bytesPerLocal*of.locals))
+		*place = newFrame(of.locals)
+	}
+	return *place
+}
+
+func newFrame(locals int) *frame {
+	values := make([]value.Value, locals)
+	return &frame{locals: values, steps: values}
 }
 
 // nest starts a frame with nothing in it, for work that can lead back to itself and so must count as a call.
 func (m *Machine) nest(at *diag.Pos) *frame { return m.enter(&m.emptyFrames, at) }
 
 func (m *Machine) leave() { m.depth-- }
-
-func (m *Machine) addFrame(of *frames, at *diag.Pos) {
-	if m.depth >= m.Meter.Limits.CallDepth {
-		m.Fail(*at, limit.Exceeded(m.Meter.Limits.CallDepth, "calls inside one another").
-			WithFix("look for something that calls, or depends on, itself without end"))
-	}
-	const bytesPerFrame, bytesPerLocal = 256, 32
-	m.checkAt(*at, m.Meter.Take(bytesPerFrame+bytesPerLocal*of.locals))
-	if m.depth == len(m.calls) {
-		m.calls = append(m.calls, nil)
-	}
-	if missing := m.depth + 1 - len(of.byDepth); missing > 0 {
-		of.byDepth = append(of.byDepth, make([]*frame, missing)...)
-	}
-	locals := make([]value.Value, of.locals)
-	of.byDepth[m.depth] = &frame{locals: locals, steps: locals}
-}
 
 func (m *Machine) spend(steps int, at *diag.Pos) {
 	if err := m.Meter.Spend(steps); err != nil {

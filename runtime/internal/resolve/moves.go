@@ -1,8 +1,6 @@
 package resolve
 
 import (
-	"slices"
-
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
@@ -194,9 +192,12 @@ func take(m *Machine, c Call) value.Value {
 // thisMove returns the action under way, with its parameters as they were before any rule modified them.
 func thisMove(m *Machine, c Call) value.Value {
 	r := c.frame.run
-	params := slices.Clone(r.unmodified)
-	for _, param := range r.Params[len(params):] {
-		params = append(params, r.steps[param.Slot])
+	given, params := r.unmodified, make([]value.Value, len(r.Params))
+	if len(given) == 0 {
+		given = r.steps
+	}
+	for i, param := range r.Params {
+		params[i] = given[param.Slot]
 	}
 	actor := m.AsUnit(r.steps[bind.ActorSlot], c.Pos)
 	return value.Of(&move{offer{r.Action, state.AsHeld(r.steps[bind.ViaSlot])}, actor, r.steps[bind.TargetSlot], m.newList(params, c.Pos)})

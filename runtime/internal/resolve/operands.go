@@ -21,7 +21,7 @@ func (c *compiler) operand(n *bind.Node) operand {
 		return operand{slot: n.Slot}
 	case n.Op == bind.Const:
 		if c == c.m.cutter {
-			return operand{at: c.m.places[c.m.placeOf(n)]}
+			return operand{at: c.m.placeFor(n.Value)}
 		}
 		return operand{at: new(c.constant(n.Value))}
 	case n.Op == bind.Compiled:

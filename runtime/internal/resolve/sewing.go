@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"math"
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
@@ -16,28 +15,36 @@ type (
 		isLeast bool
 		apply   func(v, bound value.Value) value.Value
 	}
-	// stillFits is the condition that a run has not strayed from its basis.
-	stillFits struct{}
-	// A wrapping makes code or a statement from its one part.
-	wrapping  func(expr) expr
-	effecting func(operand) stmt
+	// A guarding runs its one part if the run has not strayed from its basis, and otherwise this.
+	guarding stmt
+	// A wrapping makes code from that of its one part.
+	wrapping func(expr) expr
+	// An effecting makes a statement that uses the value of its one part.
+	effecting func(*value.Value) stmt
 )
 
 // A sewing makes one seam.
 type sewing struct {
 	*seam
-	t    *tailor
 	free int // the first slot that nothing is using
+	// aside are the stitches for when a run strays, which go after all the others.
+	aside []func()
 }
 
-// sewn returns the seam that sew makes, or nil if it is too large to be one.
-func (t *tailor) sewn(free int, sew func(*sewing)) *seam {
-	s := &sewing{&seam{m: t.Machine, basis: t.basis}, t, free}
-	sew(s)
+// sew returns the seam that some sewing makes for a frame, in which the slots from free on are spare.
+func (m *Machine) sew(f *frame, on basis, free int, do func(*sewing)) *seam {
+	s := &sewing{seam: &seam{m: m, f: f, basis: on}, free: free}
+	do(s)
 	s.add(stitch{kind: stitchEnd}, nil)
-	if t.tooLarge = t.tooLarge || max(len(s.stitches), t.locals) > math.MaxUint16; t.tooLarge {
-		return nil
+	for _, sew := range s.aside {
+		sew()
 	}
+	for i := range s.stitches {
+		for jump := &s.stitches[i]; jump.kind >= stitchJump && s.stitches[jump.index].kind == stitchJump; {
+			jump.index = s.stitches[jump.index].index
+		}
+	}
+	s.stitches = slices.Clone(s.stitches)
 	return s.seam
 }
 
@@ -46,72 +53,78 @@ func (s *sewing) add(next stitch, n *bind.Node) int {
 	return len(s.stitches) - 1
 }
 
-func (s *sewing) put(kind stitchKind, n *bind.Node, to, a, b int) int {
-	return s.add(stitch{kind: kind, to: uint16(to), a: uint16(a), b: uint16(b)}, n)
+func (s *sewing) put(kind stitchKind, n *bind.Node, to, a, b *value.Value) int {
+	return s.add(stitch{kind: kind, to: to, a: a, b: b}, n)
 }
+
+func (s *sewing) jump() int { return s.add(stitch{kind: stitchJump}, nil) }
 
 // land has some jumps go to the next stitch.
 func (s *sewing) land(jumps ...int) {
 	for _, jump := range jumps {
-		s.stitches[jump].to = uint16(len(s.stitches))
+		s.stitches[jump].index = int32(len(s.stitches))
 	}
 }
 
-func (s *sewing) spare() int {
+func (s *sewing) spare() *value.Value {
 	s.free++
-	s.t.locals = max(s.t.locals, s.free)
-	return s.free - 1
+	return s.f.slot(s.free - 1)
 }
 
 // release gives back the slots that have been taken since free was the first one.
 func (s *sewing) release(free int) { s.free = free }
 
-// slotOf works out an expression, and returns where it is.
-func (s *sewing) slotOf(n *bind.Node) int {
-	if n.Op == bind.StepValue {
-		return n.Slot
+// placeOf returns where the value of n is, if nothing need be done to have it.
+func (s *sewing) placeOf(n *bind.Node) *value.Value {
+	switch n.Op {
+	case bind.StepValue:
+		return s.f.slot(n.Slot)
+	case bind.Const:
+		return s.m.placeFor(n.Value)
 	}
-	slot := s.spare()
-	s.into(slot, n)
-	return slot
+	ready, _ := n.Ref.(operand)
+	return ready.at
 }
 
-// into works out an expression. The slot is not touched before the end, since the expression may read it.
-func (s *sewing) into(to int, n *bind.Node) {
+// valueOf works out an expression, and returns where it is. It will not be read until the later ones are worked out too.
+func (s *sewing) valueOf(n *bind.Node, later ...*bind.Node) *value.Value {
+	if place := s.placeOf(n); place != nil && (!isSlot(n) || !slices.ContainsFunc(later, mayChange)) {
+		return place
+	}
+	place := s.spare()
+	s.into(place, n)
+	return place
+}
+
+func mayChange(n *bind.Node) (may bool) {
+	n.Walk(func(inner *bind.Node) { may = may || inner.Effects&(bind.Changes|bind.Opaque) != 0 })
+	return may
+}
+
+// into works out an expression. The place is not touched before the end, since the expression may read it.
+func (s *sewing) into(to *value.Value, n *bind.Node) {
 	defer s.release(s.free)
-	switch kind := stitchFor(n); {
-	case n.Op == bind.StepValue:
-		s.put(stitchCopy, n, to, n.Slot, 0)
-	case isConstant(n) || isSlot(n):
-		place := s.m.placeOf(n)
-		s.put(stitchLoad, n, to, place&math.MaxUint16, place>>16)
+	switch kind, place := stitchFor(n), s.placeOf(n); {
+	case place != nil:
+		s.put(stitchCopy, n, to, place, nil)
 	case n.Op == bind.Block:
 		s.into(to, s.upToLast(n))
-	case isCondition(n):
+	case isCondition(n) && n.Op != bind.Contains:
 		s.choose(to, n, constantAt(n, value.Bool(true)), constantAt(n, value.Bool(false)))
 	case n.Op == bind.Conditional:
 		s.choose(to, n.Kids[0], n.Kids[1], n.Kids[2])
 	case n.Op == bind.List || n.Op == bind.Collect:
 		s.list(to, n)
-	case kind == stitchAddSmall:
-		number, _ := tinyConstant(n.Kids[1])
-		if n.Sign == "-" {
-			number = -number
-		}
-		s.put(kind, n, to, s.slotOf(n.Kids[0]), number)
-	case kind == stitchStat:
-		s.put(kind, n, to, s.slotOf(n.Kids[0]), memberOf(n).Stat.ID)
-	case kind != stitchExpr:
-		a := s.slotOf(n.Kids[0])
-		if len(n.Kids) == 1 {
-			s.put(kind, n, to, a, 0)
-		} else {
-			s.put(kind, n, to, a, s.slotOf(n.Kids[1]))
-		}
 	case summaryOf(n) != "":
 		s.summary(to, n)
-	default:
+	case kind == stitchExpr:
 		s.call(to, n, s.code(n))
+	case kind == stitchStat:
+		s.add(stitch{kind: kind, to: to, a: s.valueOf(n.Kids[0]), index: int32(memberOf(n).Stat.ID)}, n)
+	case len(n.Kids) == 1:
+		s.put(kind, n, to, s.valueOf(n.Kids[0]), nil)
+	default:
+		s.put(kind, n, to, s.valueOf(n.Kids[0], n.Kids[1]), s.valueOf(n.Kids[1]))
 	}
 }
 
@@ -119,12 +132,9 @@ func (s *sewing) into(to int, n *bind.Node) {
 func stitchFor(n *bind.Node) stitchKind {
 	bound, isBounding := n.Ref.(bounding)
 	switch hasTwo := len(n.Kids) == 2; {
-	case isSum(n):
-		if _, isTiny := tinyConstant(n.Kids[1]); isTiny {
-			return stitchAddSmall
-		} else if n.Sign == "+" {
-			return stitchAdd
-		}
+	case n.Op == bind.Arithmetic && n.Sign == "+":
+		return stitchAdd
+	case n.Op == bind.Arithmetic && n.Sign == "-":
 		return stitchSubtract
 	case n.Op == bind.Arithmetic && n.Sign == "*":
 		return stitchMultiply
@@ -136,42 +146,37 @@ func stitchFor(n *bind.Node) stitchKind {
 		return stitchAbsolute
 	case n.Op == bind.Index && n.Ref == nil:
 		return stitchItem
-	case n.Op == bind.Field && memberOf(n).Stat != nil && memberOf(n).Stat.ID <= math.MaxUint16 && !readsThrough(n):
+	case n.Op == bind.Field && memberOf(n).Stat != nil && memberOf(n).Stat.Name() == memberOf(n).Name.String() && !readsThrough(n):
 		return stitchStat
 	}
 	return stitchExpr
 }
 
-func tinyConstant(n *bind.Node) (number int, ok bool) {
-	whole, ok := smallConstant(n)
-	return int(whole), ok && -math.MaxInt16 <= whole && whole <= math.MaxInt16
-}
-
-func (s *sewing) call(to int, n *bind.Node, code expr) {
+func (s *sewing) call(to *value.Value, n *bind.Node, code expr) {
+	s.add(stitch{kind: stitchExpr, to: to, index: int32(len(s.exprs))}, n)
 	s.exprs = append(s.exprs, code)
-	s.put(stitchExpr, n, to, len(s.exprs)-1, 0)
 }
 
-func (s *sewing) do(n *bind.Node, run stmt) {
+func (s *sewing) do(run stmt) {
+	s.add(stitch{kind: stitchStmt, index: int32(len(s.stmts))}, nil)
 	s.stmts = append(s.stmts, run)
-	s.put(stitchStmt, n, 0, len(s.stmts)-1, 0)
 }
 
-// code returns ordinary code for an expression whose parts have been worked out.
+// code works out the parts of an expression, and returns ordinary code for the rest of it.
 func (s *sewing) code(n *bind.Node) expr {
 	if wrap, ok := n.Ref.(wrapping); ok {
 		return wrap(s.apart(n.Kids[0]))
 	}
-	return s.t.cutter.expr(s.withPartsReady(n))
+	return s.m.cutter.expr(s.withPartsReady(n))
 }
 
 // apart returns code for an expression that is run when something else decides.
 func (s *sewing) apart(n *bind.Node) expr {
 	to := s.spare()
-	inner := s.t.sewn(s.free, func(s *sewing) { s.into(to, n) })
-	return func(f *frame) value.Value {
-		inner.run(f)
-		return f.steps[to]
+	inner := s.m.sew(s.f, s.basis, s.free, func(s *sewing) { s.into(to, n) })
+	return func(*frame) value.Value {
+		inner.run()
+		return *to
 	}
 }
 
@@ -182,15 +187,14 @@ func (s *sewing) withPartsReady(n *bind.Node) *bind.Node {
 	}
 	kids := slices.Clone(n.Kids)
 	for i, kid := range kids {
-		isLast := !slices.ContainsFunc(kids[i+1:], func(later *bind.Node) bool { return !isLeaf(later) && !isSlot(later) })
 		switch {
-		case isLeaf(kid) || isSlot(kid) && isLast:
+		case isConstant(kid):
 		case isBuiltIn(n, "fails"):
 			kids[i] = compiledAt(kid, s.apart(kid))
 		case i == 0 && readsThrough(n):
 			kids[i] = s.withPartsReady(kid)
 		default:
-			kids[i] = &bind.Node{Op: bind.StepValue, Slot: s.slotOf(kid), Pos: kid.Pos, Syntax: kid.Syntax, Effects: kid.Effects}
+			kids[i] = readAt(kid, s.valueOf(kid, kids[i+1:]...))
 		}
 	}
 	return withKids(n, kids...)
@@ -213,14 +217,14 @@ func (s *sewing) upToLast(block *bind.Node) (last *bind.Node) {
 	return block.Kids[len(block.Kids)-1]
 }
 
-func (s *sewing) choose(to int, cond, then, otherwise *bind.Node) {
+func (s *sewing) choose(to *value.Value, cond, then, otherwise *bind.Node) {
 	s.either(cond, func() { s.into(to, then) }, func() { s.into(to, otherwise) })
 }
 
 func (s *sewing) either(cond *bind.Node, then, otherwise func()) {
 	unless := s.jumpIf(cond, false)
 	then()
-	past := s.put(stitchJump, cond, 0, 0, 0)
+	past := s.jump()
 	s.land(unless...)
 	otherwise()
 	s.land(past)
@@ -230,7 +234,7 @@ func (s *sewing) either(cond *bind.Node, then, otherwise func()) {
 func (s *sewing) jumpIf(n *bind.Node, wanted bool) (jumps []int) {
 	defer s.release(s.free)
 	if holds, ok := decided(n); ok && holds == wanted {
-		return []int{s.put(stitchJump, n, 0, 0, 0)}
+		return []int{s.jump()}
 	} else if ok {
 		return nil
 	}
@@ -261,39 +265,28 @@ func (s *sewing) jumpIf(n *bind.Node, wanted bool) (jumps []int) {
 
 // test works out what a condition needs, and returns the stitch that jumps if it holds.
 func (s *sewing) test(n *bind.Node) stitch {
-	if _, ok := n.Ref.(stillFits); ok {
-		return stitch{kind: stitchFits, when: ifSame}
-	}
-	if n.Op == bind.Contains {
-		slot := s.spare()
-		s.call(slot, n, s.code(n))
-		return stitch{kind: stitchTruth, when: ifSame, a: uint16(slot)}
-	}
 	if n.Op != bind.Comparison {
-		return stitch{kind: stitchTruth, when: ifSame, a: uint16(s.slotOf(n))}
+		return stitch{kind: stitchTruth, when: ifSame, a: s.valueOf(n)}
 	}
-	test, right := stitch{kind: stitchCompare, a: uint16(s.slotOf(n.Kids[0]))}, n.Kids[1]
+	right := n.Kids[1]
+	test := stitch{kind: stitchCompare, a: s.valueOf(n.Kids[0], right), b: s.valueOf(right)}
 	for i, holds := range orders[n.Sign] {
 		if holds {
 			test.when |= ifLower << i
 		}
 	}
-	if number, ok := tinyConstant(right); ok {
-		test.kind, test.b = stitchCompareSmall, uint16(number)
-	} else if isConstant(right) && right.Value.IsNone() && (n.Sign == "==" || n.Sign == "!=") {
+	if isConstant(right) && right.Value.IsNone() && (n.Sign == "==" || n.Sign == "!=") {
 		test.kind = stitchIsNone
-	} else {
-		test.b = uint16(s.slotOf(right))
 	}
 	return test
 }
 
-func (s *sewing) list(to int, n *bind.Node) {
+func (s *sewing) list(to *value.Value, n *bind.Node) {
 	start := s.spare()
-	s.put(stitchStartList, n, start, 0, 0)
+	s.put(stitchStartList, n, start, nil, nil)
 	yield := func(item *bind.Node) {
 		defer s.release(s.free)
-		s.put(stitchYield, n, 0, s.slotOf(item), 0)
+		s.put(stitchYield, n, nil, s.valueOf(item), nil)
 	}
 	for _, kid := range n.Kids {
 		if n.Op == bind.List {
@@ -302,18 +295,18 @@ func (s *sewing) list(to int, n *bind.Node) {
 			s.statement(kid, yield)
 		}
 	}
-	s.lists = append(s.lists, value.Value{})
-	s.put(stitchEndList, n, to, start, len(s.lists)-1)
+	s.put(stitchEndList, n, to, start, &value.Value{})
 }
 
-func (s *sewing) summary(to int, n *bind.Node) {
+func (s *sewing) summary(to *value.Value, n *bind.Node) {
 	start, with := s.m.summary(summaryOf(n), &n.Kids[0].Pos)
-	soFar := s.slotOf(constantAt(n, start))
+	soFar := s.spare()
+	s.into(soFar, constantAt(n, start))
 	s.statement(n.Kids[0].Kids[0], func(item *bind.Node) {
-		slot := s.slotOf(item)
-		s.call(soFar, n, func(f *frame) value.Value { return with(f.steps[soFar], f.steps[slot]) })
+		next := s.valueOf(item)
+		s.call(soFar, n, func(*frame) value.Value { return with(*soFar, *next) })
 	})
-	s.put(stitchCopy, n, to, soFar, 0)
+	s.put(stitchCopy, n, to, soFar, nil)
 }
 
 // statement sews n. yield sews the taking of an item, if this is part of a comprehension.
@@ -325,7 +318,7 @@ func (s *sewing) statement(n *bind.Node, yield func(item *bind.Node)) {
 			s.statement(kid, yield)
 		}
 	case bind.SetLocal:
-		s.into(n.Slot, n.Kids[0])
+		s.into(s.f.slot(n.Slot), n.Kids[0])
 	case bind.Yield:
 		yield(n.Kids[0])
 	case bind.If:
@@ -340,13 +333,13 @@ func (s *sewing) statement(n *bind.Node, yield func(item *bind.Node)) {
 		s.loop(n, yield)
 	case bind.Demand:
 		met := s.jumpIf(n.Kids[0], true)
-		s.do(n, s.t.cutter.demand(withKids(n, append([]*bind.Node{constantAt(n, value.Bool(false))}, n.Kids[1:]...)...)))
+		s.do(s.m.cutter.demand(withKids(n, append([]*bind.Node{constantAt(n, value.Bool(false))}, n.Kids[1:]...)...)))
 		s.land(met...)
 	case bind.Assign:
 		place := withKids(n, append(slices.Clone(n.Kids[0].Kids), n.Kids[1])...)
 		parts := s.withPartsReady(place).Kids
 		last := len(parts) - 1
-		s.do(n, s.t.cutter.assign(withKids(n, withKids(n.Kids[0], parts[:last]...), parts[last])))
+		s.do(s.m.cutter.assign(withKids(n, withKids(n.Kids[0], parts[:last]...), parts[last])))
 	default:
 		s.deed(n)
 	}
@@ -356,34 +349,46 @@ func (s *sewing) statement(n *bind.Node, yield func(item *bind.Node)) {
 func (s *sewing) deed(n *bind.Node) {
 	switch ref := n.Ref.(type) {
 	case stmt:
-		s.do(n, ref)
+		s.do(ref)
 	case effecting:
-		s.do(n, ref(s.t.cutter.operand(s.withPartsReady(n).Kids[0])))
+		s.do(ref(s.valueOf(n.Kids[0])))
+	case guarding:
+		strays := s.add(stitch{kind: stitchStrayed}, n)
+		s.statement(n.Kids[0], nil)
+		past := stitch{kind: stitchJump, index: int32(len(s.stitches))}
+		s.aside = append(s.aside, func() {
+			s.land(strays)
+			s.do(stmt(ref))
+			s.add(past, n)
+		})
 	default:
-		if n.Op == bind.Adjust || n.Op == bind.Lua || n.Op == bind.Call && summaryOf(n) == "" {
-			s.do(n, s.t.cutter.statement(s.withPartsReady(n), &liveness{}))
+		if n.Op == bind.Adjust || n.Op == bind.Lua || isBuiltIn(n, "stop") {
+			s.do(s.m.cutter.statement(s.withPartsReady(n), &liveness{}))
+		} else if n.Op == bind.Call && summaryOf(n) == "" {
+			s.call(s.spare(), n, s.m.cutter.call(s.withPartsReady(n), false))
 		} else {
-			s.slotOf(n)
+			s.valueOf(n)
 		}
 	}
 }
 
 func (s *sewing) loop(n *bind.Node, yield func(item *bind.Node)) {
-	over, kind, course, count := n.Kids[0], stitchNextItem, s.spare(), s.spare()
+	over, next := n.Kids[0], stitch{kind: stitchNextItem, to: s.f.slot(n.Slot), a: s.spare(), b: s.spare()}
 	if over.Op == bind.Range {
-		bounds := s.t.cutter.bounds(s.withPartsReady(over))
-		kind = stitchNextNumber
-		s.call(count, n, func(f *frame) value.Value {
+		bounds, number := s.m.cutter.bounds(s.withPartsReady(over)), next.a
+		next.kind = stitchNextNumber
+		s.call(next.b, n, func(f *frame) value.Value {
 			first, count := bounds(f)
-			f.steps[course] = value.Int(first)
+			*number = value.Int(first)
 			return value.Int(count)
 		})
 	} else {
-		s.into(course, over)
-		s.into(count, constantAt(n, value.Int(0)))
+		s.into(next.a, over)
+		s.into(next.b, constantAt(n, value.Int(0)))
 	}
-	toTest := s.put(stitchJump, n, 0, 0, 0)
+	toTest := s.jump()
 	s.statement(n.Kids[1], yield)
 	s.land(toTest)
-	s.put(kind, n, toTest+1, course, n.Slot)
+	next.index = int32(toTest + 1)
+	s.add(next, n)
 }

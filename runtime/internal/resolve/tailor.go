@@ -3,7 +3,6 @@ package resolve
 import (
 	"slices"
 
-	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
@@ -15,8 +14,9 @@ import (
 type tailor struct {
 	*Machine
 	basis
-	a   *action
-	run *run // the one that is about to start; nil if no action is being tailored
+	frame *frame
+	a     *action
+	run   *run // the one that is about to start; nil if no action is being tailored
 
 	// known has, by slot, what a step or variable stands for by now: a constant, or another place to read. Otherwise it is nil.
 	known        []*bind.Node
@@ -24,8 +24,7 @@ type tailor struct {
 	clothAtFirst int
 	scope        tailorScope
 	// unsure is set from the time that something may have changed an outfit, until the next statement has checked.
-	unsure   bool
-	tooLarge bool
+	unsure bool
 }
 
 // A tailorScope is the routine being read. All share the action's frame.
@@ -36,31 +35,25 @@ type tailorScope struct {
 	within []*bind.Routine
 }
 
-func (m *Machine) newTailor(a *action, actor, target *state.Unit, f *frame) *tailor {
-	t := &tailor{Machine: m, a: a, basis: basis{actor: actor, target: target, auras: m.tailoring.auras},
-		clothAtFirst: m.cloth, scope: tailorScope{self: f.self, this: f.this}}
-	if actor != nil {
+// tailor returns the code of a statement that rewrite gives. It has a budget of its own, since it also works out values that
+// the game may never come to. What does not fit that budget is left as it is written.
+func (m *Machine) tailor(f *frame, actor, target *state.Unit, rewrite func(*tailor) *bind.Node) *seam {
+	t := &tailor{Machine: m, frame: f, clothAtFirst: m.cloth, scope: tailorScope{self: f.self, this: f.this}}
+	if t.basis = (basis{actor: actor, target: target, auras: m.auras}); actor != nil {
 		t.actorOutfit = actor.Outfit.Value
 	}
 	if target != nil {
 		t.targetOutfit = target.Outfit.Value
 	}
-	if a != nil {
-		t.reserve(a.Body.Locals)
-	}
-	return t
-}
-
-// work runs the tailoring on a budget of its own, since it also works out values that the game may never come to.
-// What does not fit that budget is left as it is written.
-func (t *tailor) work(tailoring func()) {
+	t.reserve(len(f.locals))
 	const steps = 100_000
-	saved, meter, explorer, touched := t.registers, *t.Meter, t.Explorer, t.touched
-	t.Meter.Lend(steps)
-	t.code, t.forbidden, t.Explorer = t.plain, anyEffect|bind.Opaque, nil
-	tailoring()
-	t.registers, *t.Meter, t.Explorer, t.touched = saved, meter, explorer, touched
-	t.Version++ // nothing that was refused here may count as worked out
+	saved, meter, explorer, touched := m.registers, *m.Meter, m.Explorer, m.touched
+	m.Meter.Lend(steps)
+	m.code, m.forbidden, m.Explorer = m.plain, anyEffect|bind.Opaque, nil
+	statement := rewrite(t)
+	m.registers, *m.Meter, m.Explorer, m.touched = saved, meter, explorer, touched
+	m.Version++ // nothing that was refused here may count as worked out
+	return m.sew(f, t.basis, t.locals, func(s *sewing) { s.statement(statement, nil) })
 }
 
 // reserve makes room for more variables, and returns the first one's slot.
@@ -104,14 +97,8 @@ func (t *tailor) folded(n *bind.Node) *bind.Node {
 		} else if n.Op != bind.Collect {
 			return t.plain.bare(n)(&f)
 		}
-		locals := t.locals
-		defer func() { t.locals = locals }()
-		code := (&sewing{t: t, free: locals}).apart(n)
-		if t.tooLarge {
-			t.failf(n.Pos, diag.Limit, "this is too large to tailor")
-		}
-		f.widen(t.locals)
-		return code(&f)
+		apart := &sewing{seam: &seam{m: t.Machine, f: &f}, free: t.locals}
+		return apart.apart(n)(&f)
 	})
 }
 
@@ -123,8 +110,8 @@ func compiledAt(place *bind.Node, code expr) *bind.Node {
 	return &bind.Node{Op: bind.Compiled, Ref: operand{code: code}, Pos: place.Pos, Syntax: place.Syntax, Effects: place.Effects}
 }
 
-func slotAt(place *bind.Node, slot *state.Slot) *bind.Node {
-	return &bind.Node{Op: bind.Compiled, Ref: operand{at: &slot.Value}, Pos: place.Pos, Syntax: place.Syntax}
+func readAt(place *bind.Node, at *value.Value) *bind.Node {
+	return &bind.Node{Op: bind.Compiled, Ref: operand{at: at}, Pos: place.Pos, Syntax: place.Syntax, Effects: place.Effects & anyEffect}
 }
 
 func doing(run stmt) *bind.Node { return &bind.Node{Op: bind.Compiled, Ref: run} }

@@ -157,7 +157,7 @@ func (t *tailor) member(written *bind.Node) *bind.Node {
 		if member.Stat != nil {
 			return t.stat(n, owner, member.Stat)
 		} else if member.Property == "side" {
-			return slotAt(n, &owner.Slots[state.UnitSide])
+			return readAt(n, &owner.Slots[state.UnitSide].Value)
 		}
 	case *state.Held:
 		if index := owner.Trait.Shape.Index(member.Name); index >= 0 && owner.Trait.Specs[index].Kept() && t.dresses(owner.Holder) && !owner.IsGone() {
@@ -165,7 +165,7 @@ func (t *tailor) member(written *bind.Node) *bind.Node {
 		}
 	case *bind.Heading:
 		if member.State == nil && member.Property == "turn" {
-			return slotAt(n, &t.Fight.Turn)
+			return readAt(n, &t.Fight.Turn.Value)
 		}
 	}
 	return n
@@ -175,7 +175,7 @@ func (t *tailor) kept(n *bind.Node, k kept) *bind.Node {
 	if k.slot.Value == state.Unset {
 		return n
 	}
-	return slotAt(n, k.slot)
+	return readAt(n, &k.slot.Value)
 }
 
 // stat rewrites the reading of a stat that is not constant. A short formula is quicker to work out than to look up.

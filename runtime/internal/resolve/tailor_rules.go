@@ -10,17 +10,16 @@ import (
 
 // action tailors all that follows the casting of a run.
 func (t *tailor) action(r *run, fit *fitting) *bind.Node {
-	t.run = r
+	t.run, t.a = r, r.action
 	var here bind.Node
 	for slot := range r.Steps {
 		if !r.Steps[slot].IsParam {
 			t.known[slot] = &here // none, until it is set
 		}
 	}
-	for _, param := range append([]pin{{bind.ViaSlot, fit.via}}, fit.constant...) {
+	for _, param := range fit.constant {
 		t.known[param.slot] = constantAt(&here, param.value)
 	}
-	t.knowCast()
 	pieces := t.opening()
 	if fit.goal != wholeAction {
 		for _, statement := range r.foresight.leadingTo(fit.goal) {

@@ -37,9 +37,9 @@ func (t *tailor) guarded(pieces []piece) *bind.Node {
 	for i, p := range pieces {
 		asWritten[i] = p.asWritten
 	}
-	return ifThen(&bind.Node{Op: bind.Compiled, Ref: stillFits{}}, tailored, doing(func(f *frame) bool {
+	return &bind.Node{Op: bind.Compiled, Kids: []*bind.Node{tailored}, Ref: guarding(func(f *frame) bool {
 		return slices.ContainsFunc(asWritten, func(run stmt) bool { return run(f) })
-	}))
+	})}
 }
 
 // asWritten returns the ordinary code for one of an action's statements. Most are never needed, so it is compiled late.
@@ -161,7 +161,7 @@ func (t *tailor) assign(written *bind.Node) *bind.Node {
 		return n
 	}
 	m := t.Machine
-	return &bind.Node{Op: bind.Compiled, Kids: n.Kids[1:], Ref: effecting(func(v operand) stmt {
+	return &bind.Node{Op: bind.Compiled, Kids: n.Kids[1:], Ref: effecting(func(v *value.Value) stmt {
 		return m.newEffect(k, limits[0], limits[1], n.Sign, v, &written.Pos).run
 	})}
 }

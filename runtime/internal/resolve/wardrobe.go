@@ -49,6 +49,7 @@ func (m *Machine) refit(u *state.Unit) *outfit {
 		w.outfits = append(slices.Delete(w.outfits, 0, max(0, len(w.outfits)+1-mostOutfits)), o)
 	}
 	m.Set(&u.Outfit, o.value)
+	m.changes++
 	return o
 }
 
