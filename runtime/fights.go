@@ -129,7 +129,8 @@ type Move struct {
 func (g *Game) Moves(ctx context.Context) (moves []Move, err error) {
 	err = g.imagine(ctx, func() {
 		if u := g.acting(); g.loop.CanAct(u) {
-			for _, v := range g.loop.Moves(u, value.Value{}, diag.Pos{}) {
+			legal, _ := g.loop.Moves(u, value.Value{}, &diag.Pos{}).AsList()
+			for _, v := range legal {
 				composite, _ := v.Thing().(state.Composite)
 				parts := composite.Parts()
 				action, _ := parts[0].Thing().(*bind.Action)

@@ -51,6 +51,9 @@ func (a *Action) IsGiven(slot int) bool {
 
 // Slot returns the slot of a parameter or step, or -1.
 func (a *Action) Slot(name string) int {
+	if slot, ok := a.slots[name]; ok && a.Steps[slot].folded != "" {
+		return slot
+	}
 	if i := a.Shape.Index(value.FieldOf(name)); i >= 0 {
 		return a.Shown[i]
 	}

@@ -223,7 +223,7 @@ func (l *Loop) next() (u *state.Unit, place int64) {
 	l.Census()
 	queue := l.Fight.Queue.Items()
 	for place = l.Fight.Next.Int(); place < int64(len(queue)); place++ {
-		if u = state.AsUnit(queue[place]); u.IsIn() {
+		if u = state.AsUnit(queue[place]); u.IsIn {
 			return u, place
 		}
 	}
@@ -257,7 +257,7 @@ func (l *Loop) PlayTurn(u *state.Unit) {
 
 // CanAct reports whether a unit is in, and has someone to fight.
 func (l *Loop) CanAct(u *state.Unit) bool {
-	return !l.Census().Decided && u.IsIn()
+	return !l.Census().Decided && u.IsIn
 }
 
 func (l *Loop) act(u *state.Unit) {

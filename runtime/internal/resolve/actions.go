@@ -147,7 +147,7 @@ func hookedParams(bound *bind.Action) (settings []*bind.Node) {
 func (m *Machine) begin(a *action, at *diag.Pos) *run {
 	f := m.push(&a.frames, at)
 	if copy(f.locals, a.blank); f.run == nil {
-		f.run = &run{action: a, frame: f, steps: f.steps, last: &fitting{}}
+		f.run = &run{action: a, frame: f, steps: f.steps, last: noFitting()}
 	}
 	r := f.run
 	if r.actor, r.unmodified = nil, r.unmodified[:0]; r.careful != 0 || r.foreseen != nil || f.self != nil {

@@ -156,7 +156,7 @@ func (e *effect) run(*frame) bool {
 }
 
 func spend(m *Machine, c Call) value.Value {
-	k, amount := m.keptAt(c.Args[0], m.memberFor(c.Args[1], c.Pos), &c.Pos), int64(1)
+	k, amount := m.keptAt(c.Args[0], m.memberFor(c.Args[1], c.Pos), c.at), int64(1)
 	if len(c.Args) > 2 {
 		amount = m.whole(c.Args[2], c.Pos)
 	}
@@ -167,6 +167,6 @@ func spend(m *Machine, c Call) value.Value {
 	if left < amount {
 		m.failf(c.Pos, diag.Refused, "%s has %d %s, and cannot spend %d", c.Args[0], left, k.spec.Name, amount)
 	}
-	m.write(k, value.Int(left-amount), &c.Pos)
+	m.write(k, value.Int(left-amount), c.at)
 	return value.Value{}
 }

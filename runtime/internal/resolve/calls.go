@@ -22,6 +22,7 @@ type Call struct {
 	Unused bool
 
 	frame *frame
+	at    *diag.Pos // Pos again, where it can be pointed to without being copied to the heap
 }
 
 // Arg returns an argument, or none if it was left out.
@@ -271,7 +272,7 @@ func (s *builtInCall) run(f *frame) (v value.Value) {
 	if s.builtIn.Call != nil {
 		v = m.callPlain(s.builtIn, values, s.pos)
 	} else {
-		v = s.do(m, Call{values, named, *s.pos, !s.used, f})
+		v = s.do(m, Call{values, named, *s.pos, !s.used, f, s.pos})
 	}
 	m.top = top
 	return v

@@ -3,6 +3,7 @@ package resolve
 import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -12,12 +13,21 @@ type Census struct {
 	Decided bool
 	Side    value.Value
 
-	number  uint64 // rises whenever any unit's Standing changes
-	units   value.Value
+	key     state.CensusKey
 	version uint64 // of the journal, when it was taken
+	units   value.Value
+	members []member
 }
 
-// Census brings every unit's Standing up to date.
+// A member is one of the fight's units.
+type member struct {
+	*state.Unit
+	side   value.Value
+	outfit value.Value // that isOut is for
+	isOut  *seam
+}
+
+// Census brings every unit's IsIn up to date.
 func (m *Machine) Census() *Census {
 	if m.census.version != m.Version {
 		m.takeCensus()
@@ -27,24 +37,47 @@ func (m *Machine) Census() *Census {
 
 func (m *Machine) takeCensus() {
 	c := &m.census
-	if c.units != m.Fight.Units.Value {
-		c.units, c.number = m.Fight.Units.Value, c.number+1
+	if c.units != m.Fight.Units.Value || c.key.Lineup == 0 {
+		c.units, c.key.Lineup, c.members = m.Fight.Units.Value, c.key.Lineup+1, nil
+		for _, v := range m.Fight.Units.Items() {
+			c.members = append(c.members, member{Unit: state.AsUnit(v)})
+		}
 	}
 	var side value.Value
-	decided := true
-	for _, v := range m.Fight.Units.Items() {
-		u := state.AsUnit(v)
-		standing := u.Slots[state.UnitSide].Value
-		if u.Slots[state.UnitAway].True() || m.IsOut(u) {
-			standing = value.Value{}
-		} else if decided = decided && (side.IsNone() || side == standing); decided {
-			side = standing
+	decided, in, mayTailor := true, uint64(0), m.mayTailor(bind.StoppedSlot)
+	for i, members := 0, c.members; i < len(members); i++ {
+		u := &members[i]
+		slots := (*[state.UnitSlots]state.Slot)(u.Slots)
+		isIn := !slots[state.UnitAway].True()
+		if isIn && mayTailor && u.outfit == u.Outfit.Value {
+			isIn = !u.isOut.run()
+		} else if isIn {
+			isIn = !m.isMemberOut(u, mayTailor)
 		}
-		if standing != u.Standing {
-			u.Standing, c.number = standing, c.number+1
+		const inTheKey = 64
+		if u.side != slots[state.UnitSide].Value || i >= inTheKey && isIn != u.IsIn {
+			u.side, c.key.Lineup = slots[state.UnitSide].Value, c.key.Lineup+1
+		}
+		if u.IsIn = isIn; isIn {
+			if in, decided = in|1<<uint(i), decided && (side.IsNone() || side == u.side); decided {
+				side = u.side
+			}
 		}
 	}
-	c.Decided, c.Side, c.version = decided, side, m.Version
+	c.Decided, c.Side, c.key.In, c.version = decided, side, in, m.Version
+}
+
+// isMemberOut is IsOut for a member whose outfit has changed, or has had nothing tailored yet.
+func (m *Machine) isMemberOut(u *member, mayTailor bool) bool {
+	o, out := outfitOf(u.Unit), m.Rules.Out
+	if mayTailor && o.isOut == nil && out != nil && o.specs[out.ID] != nil && m.isDue(&o.censuses) {
+		stat := &bind.Node{Op: bind.Field, Ref: out.Member, Pos: out.Pos, Kids: []*bind.Node{{Op: bind.Const, Value: u.Value}}}
+		o.isOut = m.tailor(newFrame(0), u.Unit, nil, func(t *tailor) *bind.Node { return ifThen(t.expr(stat), stopping, blockOf()) })
+	}
+	if o.isOut != nil {
+		u.outfit, u.isOut = o.value, o.isOut
+	}
+	return m.IsOut(u.Unit)
 }
 
 // IsOut reports whether a unit's out stat is true. It notes no reads, so a value that is being cached must be touched.
@@ -62,10 +95,10 @@ func (m *Machine) IsOut(u *state.Unit) bool {
 	return v != value.Bool(false) && !v.IsNone() && m.Truth(v, m.Rules.Out.Pos)
 }
 
-func foes(m *Machine, c Call) value.Value { return m.others(m.AsUnit(c.Args[0], c.Pos), false, &c.Pos) }
+func foes(m *Machine, c Call) value.Value { return m.others(m.AsUnit(c.Args[0], c.Pos), false, c.at) }
 
 func allies(m *Machine, c Call) value.Value {
-	return m.others(m.AsUnit(c.Args[0], c.Pos), true, &c.Pos)
+	return m.others(m.AsUnit(c.Args[0], c.Pos), true, c.at)
 }
 
 // others returns the other units that are in, on a unit's own side or on the rest.
@@ -75,15 +108,12 @@ func (m *Machine) others(u *state.Unit, sameSide bool, pos *diag.Pos) value.Valu
 		last = &u.Allies
 	}
 	// A census needs every unit's out, which may be the very stat that is asking. It knows no side for a unit that is out.
-	var number uint64
-	if !m.caching && m.Fighting() {
-		if number = m.Census().number; !u.IsIn() || !u.InScene() {
-			number = 0
-		}
+	if !m.caching && m.Census().key == last.Census {
+		return last.Units
 	}
-	if number == 0 || last.Census != number {
-		m.listOthers(u, sameSide, &last.Units, pos)
-		last.Census = number
+	last.Census = state.CensusKey{}
+	if m.listOthers(u, sameSide, &last.Units, pos); !m.caching && u.IsIn && u.InScene() {
+		last.Census = m.census.key
 	}
 	return last.Units
 }

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -240,9 +241,23 @@ func (m *Machine) takeList(start int, last *value.Value, pos *diag.Pos) value.Va
 		same = old[i] == items[i]
 	}
 	if !same {
-		*last = m.newList(append([]value.Value(nil), items...), *pos)
+		*last = m.newList(m.copied(items), *pos)
 	}
 	return *last
+}
+
+// copied returns a copy of some items. Short lists are many, and are cut from one piece of memory.
+func (m *Machine) copied(items []value.Value) []value.Value {
+	const longest, together = 8, 128
+	if len(items) > longest {
+		return slices.Clone(items)
+	}
+	if len(m.room) < len(items) {
+		m.room = make([]value.Value, together)
+	}
+	copies := m.room[:len(items):len(items)]
+	m.room = m.room[copy(copies, items):]
+	return copies
 }
 
 func (m *Machine) newList(items []value.Value, pos diag.Pos) value.Value {

@@ -83,7 +83,7 @@ func (m *Machine) happen(event int, units []value.Value) {
 func (m *Machine) reset(event int, units []value.Value) {
 	for _, global := range m.Rules.States {
 		if global.Reset != nil && global.Reset.ID == event {
-			m.restore(m.keptGlobal(global))
+			m.restore(&reset{kept: m.keptGlobal(global)})
 		}
 	}
 	for _, v := range units {
@@ -92,11 +92,9 @@ func (m *Machine) reset(event int, units []value.Value) {
 		if o.events&(1<<event) == 0 {
 			continue
 		}
-		for _, r := range o.resets {
-			if r.event == event && r.held != nil {
-				m.restore(keptValue(r.held, r.index))
-			} else if r.event == event {
-				m.restore(keptStat(u, r.stat))
+		for i := range o.resets {
+			if r := &o.resets[i]; r.event == event {
+				m.restore(r)
 			}
 		}
 		for _, h := range o.expiring {
@@ -107,9 +105,14 @@ func (m *Machine) reset(event int, units []value.Value) {
 	}
 }
 
-func (m *Machine) restore(k kept) {
-	m.store(k, m.start(k), true)
-	m.Changed()
+func (m *Machine) restore(r *reset) {
+	if !r.start.Holds(m.Version) {
+		m.endWatch(m.startWatch(r.unit), &r.start, m.start(r.kept))
+	}
+	if r.slot.Value != r.start.Value {
+		m.store(r.kept, r.start.Value, true)
+		m.Changed()
+	}
 }
 
 // isDue reports whether an event ends a copy or uses up one of its rounds. No turn or round outlasts its scene.

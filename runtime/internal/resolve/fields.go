@@ -5,6 +5,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
+	"github.com/cowl-lang/cowl/stdlib/card"
 )
 
 // memberOf returns the name after the dot, or nil if n has none.
@@ -97,8 +98,10 @@ func (m *Machine) anyField(owner value.Value, at *fieldSite) value.Value {
 		return m.ofUnit(thing, at.Member, *at.pos)
 	case *state.Held:
 		return m.heldField(thing, at)
+	case card.Card:
+		return m.ofCard(thing, at.Member, *at.pos)
 	case *move:
-		return m.ofMove(thing, at.Member, at.indexIn(thing.action.Shape), *at.pos)
+		return m.ofMove(thing, at.Member, at.indexIn(thing.action.Shape), at.pos)
 	}
 	return m.Get(owner, at.Member, *at.pos)
 }
@@ -121,8 +124,7 @@ func (c *compiler) fieldOfCall(n *bind.Node, member *bind.Member) expr {
 		}
 	case *bind.Table:
 		if column := ref.Shape.Index(member.Name); from.Op == bind.Index && column >= 0 {
-			m, key := c.m, c.operand(from.Kids[1])
-			return func(f *frame) value.Value { return m.lookUp(ref, key.in(f), column, &from.Pos) }
+			return c.cellOf(ref, column, from)
 		}
 	}
 	return nil

@@ -78,24 +78,53 @@ type fitting struct {
 	pinned   []int
 	frame    *frame
 	runs     int
-	// next is the one that the frame ran after this, last time. Most often it will again.
-	next *fitting
+	// signs show at a glance that a run which has not been cast is of this kind. They are nil if nothing can.
+	signs []sign
+	// next are the last two that the frame ran after this one. Most often it will run one of them again.
+	next [2]*fitting
+}
+
+type sign struct {
+	at *value.Value
+	is value.Value
+}
+
+// noFitting is what a frame has run before its first.
+func noFitting() *fitting {
+	none := &fitting{}
+	none.next = [2]*fitting{none, none}
+	return none
 }
 
 // mayTailor reports whether tailored code would do. It tells nothing, asks nothing and notes no reads.
 func (m *Machine) mayTailor(goal int) bool {
-	return !m.caching && !m.pricing && !m.building && m.Trace == nil && (goal != wholeAction || m.forbidden == 0 && m.Explorer == nil && m.Ask == nil)
+	return !m.caching && !m.pricing && !m.building && !m.dressing && m.Trace == nil && (goal != wholeAction || m.forbidden == 0 && m.Explorer == nil && m.Ask == nil)
 }
 
-// castAsExpected casts a run and returns its code, if it is the same again as came next last time.
+// castAsExpected casts a run and returns its code, if it is one of those that came next before.
 func (m *Machine) castAsExpected(r *run, goal int, at *diag.Pos) *seam {
-	fit := r.last.next
-	if fit == nil || fit.goal != goal || fit.code == nil || !fit.isGivenAsIn(r) || !fit.pinsAsIn(r) || !fit.code.holds(m) || !m.mayTailor(goal) {
+	fit := r.last.next[0]
+	if !fit.isExpected(r, goal) {
+		if fit = r.last.next[1]; !fit.isExpected(r, goal) {
+			return nil
+		}
+	}
+	code := fit.code
+	if code.auras != m.auras || !m.mayTailor(goal) {
 		return nil
 	}
-	r.actor, r.target, r.last, r.checked = fit.code.actor, fit.code.target, fit, m.changes
-	r.outer, r.at, m.run = m.run, at, r
-	return fit.code
+	r.checked = m.changes
+	r.actor, r.target, r.last, r.outer, r.at, m.run = code.actor, code.target, fit, m.run, at, r
+	return code
+}
+
+func (fit *fitting) isExpected(r *run, goal int) bool {
+	for i := range fit.signs {
+		if sign := &fit.signs[i]; *sign.at != sign.is {
+			return false
+		}
+	}
+	return fit.signs != nil && fit.goal == goal && fit.pinsAsIn(r)
 }
 
 func (fit *fitting) isGivenAsIn(r *run) bool {
@@ -122,42 +151,57 @@ func (m *Machine) tailored(r *run, goal int) *seam {
 	if (fit.code == nil || fit.code.auras != m.auras) && !m.tailorIfDue(fit, r) {
 		return nil
 	}
-	if r.checked = m.changes; fit.saysWhoTakesPart(r) {
-		r.last.next, r.last = fit, fit
+	if r.checked = m.changes; fit.signs != nil {
+		r.last.next, r.last = [2]*fitting{fit, r.last.next[0]}, fit
 	}
 	return fit.code
 }
 
-// saysWhoTakesPart reports whether a run that is given the fitting's constants needs no casting.
-func (fit *fitting) saysWhoTakesPart(r *run) bool {
-	isFixed := func(slot int) bool {
-		return !r.Steps[slot].IsParam || slices.ContainsFunc(fit.constant, func(given pin) bool { return given.slot == slot })
+func (fit *fitting) signsFor(r *run) []sign {
+	if r.Holder != nil || r.ActorNoun != nil {
+		return nil
 	}
-	return r.Holder == nil && r.ActorNoun == nil && isFixed(bind.ActorSlot) && isFixed(bind.TargetSlot)
+	var signs []sign
+	for _, given := range fit.constant {
+		if r.Steps[given.slot].IsParam || r.isPinned(given.slot) {
+			signs = append(signs, sign{&r.steps[given.slot], given.value})
+		}
+	}
+	for slot, u := range map[int]*state.Unit{bind.ActorSlot: r.actor, bind.TargetSlot: r.target} {
+		if r.Steps[slot].IsParam && !slices.ContainsFunc(signs, func(s sign) bool { return s.at == &r.steps[slot] }) {
+			return nil
+		} else if u != nil {
+			signs = append(signs, sign{&u.Outfit.Value, u.Outfit.Value})
+		}
+	}
+	return signs
 }
 
 // loosen lets the parameters vary that are not as they have been, and starts the count again.
 func (fit *fitting) loosen(r *run) {
 	fit.constant = slices.DeleteFunc(fit.constant, func(param pin) bool { return r.steps[param.slot] != param.value })
-	fit.code, fit.runs = nil, 0
+	fit.code, fit.signs, fit.runs = nil, nil, 0
 }
 
 func (m *Machine) tailorIfDue(fit *fitting, r *run) bool {
-	if fit.runs++; fit.runs <= m.after || m.cloth <= 0 {
+	if !m.isDue(&fit.runs) {
 		return false
 	}
 	fit.code = m.tailor(r.frame, r.actor, r.target, func(t *tailor) *bind.Node { return t.action(r, fit) })
+	fit.signs = fit.signsFor(r)
 	return true
 }
 
-// isWorn counts a use of an outfit, and reports whether it has had enough to be worth keeping count of actions for.
-func (m *Machine) isWorn(o *outfit) bool {
-	if o == nil || o.uses >= m.after {
-		return true
+// isDue counts a run, and reports whether there have been enough to tailor for.
+func (m *Machine) isDue(runs *int) bool {
+	if *runs < m.after {
+		*runs++
+		return false
 	}
-	o.uses++
-	return false
+	return m.cloth > 0
 }
+
+func (m *Machine) isWorn(o *outfit) bool { return o == nil || m.isDue(&o.uses) }
 
 func outfitIfAny(u *state.Unit) *outfit {
 	if u == nil {
@@ -209,7 +253,7 @@ func (p *pairing) add(r *run, goal int) *fitting {
 	if len(p.byAction[r.ID]) == mostFittings {
 		return nil
 	}
-	fit := &fitting{goal: goal, frame: r.frame, constant: []pin{{bind.ViaSlot, r.steps[bind.ViaSlot]}}}
+	fit := &fitting{goal: goal, frame: r.frame, next: r.last.next, constant: []pin{{bind.ViaSlot, r.steps[bind.ViaSlot]}}}
 	for _, pin := range r.pins {
 		fit.pinned = append(fit.pinned, pin.slot)
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/trace"
 )
 
 // A foresight is the part of an action that can be known before any dice, cut out to be run by itself.
@@ -86,29 +87,48 @@ func (s *foresight) leadingTo(slot int) (statements []foreseeable) {
 	return statements
 }
 
-// foresee starts an action only to look at it. Rules that would roll or change anything are left out.
-// It reports whether look ran to its end, unstopped and unrefused.
-func (m *Machine) foresee(bound *bind.Action, pos *diag.Pos, give func(*run), look func(*run, *foresight) (stopped bool)) (allowed bool) {
-	saved, recorder := m.registers, m.Trace
-	a := m.plain.action(bound)
-	s := m.foresightOf(a)
+// looking sets the machine to work things out without letting anything happen, until the caller is done.
+func (m *Machine) looking() (before look) {
+	before = look{m.Trace, m.code, m.forbidden}
 	m.Trace, m.code, m.forbidden = nil, m.plain, m.forbidden|anyEffect
+	return before
+}
+
+type look struct {
+	recorder  *trace.Recorder
+	code      *compiler
+	forbidden bind.Effects
+}
+
+func (m *Machine) doneLooking(before look) {
+	m.Trace, m.code, m.forbidden = before.recorder, before.code, before.forbidden
+}
+
+// foresee starts an action only to look at it. Rules that would roll or change anything are left out.
+// It reports whether see ran to its end, unstopped and unrefused. The machine must be looking.
+func (m *Machine) foresee(a *action, pos *diag.Pos, see func(*run) (stopped bool)) (allowed bool) {
+	known, depth, outer := m.foresightOf(a).known, m.depth, m.run
 	refused := m.refusal(func() {
 		r := m.begin(a, pos)
-		give(r)
-		r.foreseen = s.known
-		m.cast(r, pos)
-		allowed = !look(r, s)
+		r.foreseen = known
+		allowed = !see(r)
 	})
-	m.registers, m.Trace = saved, recorder
+	m.depth, m.run = depth, outer
 	return allowed && refused == nil
 }
 
-// follow looks ahead as far as a step or, for StoppedSlot, until it is known whether the action is allowed.
-func (m *Machine) follow(r *run, s *foresight, slot int) (stopped bool) {
-	if tailored := m.tailored(r, slot); tailored != nil {
+// follow casts a run that has its arguments, and looks ahead as far as a step or, for StoppedSlot, until it is known
+// whether the action is allowed.
+func (m *Machine) follow(r *run, slot int, pos *diag.Pos) (stopped bool) {
+	tailored := m.castAsExpected(r, slot, pos)
+	if tailored == nil {
+		m.cast(r, pos)
+		tailored = m.tailored(r, slot)
+	}
+	if tailored != nil {
 		return tailored.run()
 	}
+	s := r.foresight
 	if s.plans[slot] == nil {
 		var lines []line
 		for _, statement := range s.leadingTo(slot) {
@@ -120,33 +140,19 @@ func (m *Machine) follow(r *run, s *foresight, slot int) (stopped bool) {
 	return m.open(r) || s.plans[slot](r.frame)
 }
 
-// glance gives look a frame that has only the actor and the copy of a move, which is far quicker than starting its action.
-func (m *Machine) glance(v *move, pos *diag.Pos, s *foresight, look func(*frame, *foresight) bool) bool {
-	f := m.enter(&s.glances, pos)
-	if v.action.Holder != nil || v.action.ActorNoun != nil {
-		f.self, f.this = v.actor, v.via
-	}
-	f.steps[bind.ActorSlot], f.steps[bind.ViaSlot] = v.actor.Value, v.via.OrNone()
-	recorder, forbidden, code := m.Trace, m.forbidden, m.code
-	m.Trace, m.forbidden, m.code, m.touched = nil, forbidden|anyEffect, m.plain, true
-	result := look(f, s)
-	m.Trace, m.forbidden, m.code = recorder, forbidden, code
-	m.leave()
-	return result
-}
-
 func (c *compiler) can(call *bind.Node) expr {
 	site, _ := call.Ref.(*bind.CallSite)
 	action, _ := site.Callee.(*bind.Action)
 	m, args := c.m, c.m.plain.exprs(call.Kids)
 	return func(f *frame) value.Value {
-		give := func(r *run) {
+		before := m.looking()
+		allowed := m.foresee(m.plain.action(action), &call.Pos, func(r *run) bool {
 			for i, arg := range args {
 				r.give(site.Places[i], arg(f))
 			}
-		}
-		return value.Bool(m.foresee(action, &call.Pos, give, func(r *run, s *foresight) bool {
-			return m.follow(r, s, bind.StoppedSlot)
-		}))
+			return m.follow(r, bind.StoppedSlot, &call.Pos)
+		})
+		m.doneLooking(before)
+		return value.Bool(allowed)
 	}
 }

@@ -33,15 +33,20 @@ func handfulOf(term dice.Term) (h handful, ok bool) {
 // throw returns a number whose first digits, as a fraction in the base of the dice, are their faces with no bias.
 func (c *Chance) throw(h *handful) uint64 {
 	for {
-		if n := c.generator.Uint64(); n*h.ways >= h.ways || n*h.ways >= -h.ways%h.ways {
+		if n := c.generator.Uint64(); h.accepts(n) {
 			return n
 		}
 	}
 }
 
+func (h *handful) accepts(n uint64) bool { return n*h.ways >= h.ways || n*h.ways >= -h.ways%h.ways }
+
 // sum rolls a handful straight from the generator.
 func (c *Chance) sum(h *handful) int64 {
-	total, rest := h.count, c.throw(h)
+	total, rest := h.count, c.generator.Uint64()
+	if !h.accepts(rest) {
+		rest = c.throw(h)
+	}
 	for range h.count {
 		var digit uint64
 		digit, rest = bits.Mul64(rest, h.sides)

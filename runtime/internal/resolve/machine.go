@@ -42,6 +42,7 @@ type Machine struct {
 	pending        []attachment // the modifiers and hooks being gone through
 	firing         []attachment // the hooks that are running
 	gathered       []value.Value
+	room           []value.Value // for short lists
 	tailoring
 	trials int // how many Rewind has undone
 
@@ -54,6 +55,7 @@ type Machine struct {
 	lookedAt    map[*bind.Trait]*state.Held
 	members     map[string]*bind.Member
 	rolls       map[string]*textRoll
+	cells       map[column]*[commonKeys]value.Value
 	texts       map[string]value.Value
 	firstStates []state.Slot
 	// reached and heeded are the points and events that any outfit in this game has ever had a rule for.
@@ -84,6 +86,7 @@ type registers struct {
 	pricing    bool // levels are read as they were bought
 	staging    *staging
 	asking     bool // odds are being worked out, here or further out
+	dressing   bool // some tracks and states may have no value yet
 	building   bool // a unit is being made, so no other can have changed
 }
 
@@ -92,7 +95,7 @@ func New(rules *bind.Rules, chance *Chance, provided map[string]Builtin) *Machin
 	m := &Machine{
 		World: *state.NewWorld(rules), Rules: rules, Chance: chance, provided: provided,
 		Meter:     limit.NewMeter(context.Background(), rules.Limits),
-		unreached: map[int][]*line{}, texts: map[string]value.Value{},
+		unreached: map[int][]*line{}, texts: map[string]value.Value{}, cells: map[column]*[commonKeys]value.Value{},
 		readAt:   make([]bind.SlotSet, rules.Points),
 		reached:  make([]reach, rules.Points+1),
 		settings: make([]state.Cached, len(rules.Settings)),

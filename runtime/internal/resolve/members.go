@@ -47,7 +47,7 @@ func (m *Machine) Get(owner value.Value, member *bind.Member, pos diag.Pos) valu
 	case *state.Held:
 		return m.ofHeld(thing, member, thing.Trait.Shape.Index(member.Name), pos)
 	case *move:
-		return m.ofMove(thing, member, thing.action.Shape.Index(member.Name), pos)
+		return m.ofMove(thing, member, thing.action.Shape.Index(member.Name), new(pos))
 	case view:
 		return m.viewed(thing, member, pos)
 	case card.Card:

@@ -54,28 +54,6 @@ func Compose(parts []value.Value) (value.Value, bool) {
 	return value.Of(&move{offer{action, state.AsHeld(parts[3])}, actor, parts[2], parts[4]}), action != nil && actor != nil && (len(params) == 0 || len(params) == len(action.Params))
 }
 
-func (m *Machine) offersOf(u *state.Unit) []offer {
-	o := outfitOf(u)
-	if o.offers != nil {
-		return o.offers
-	}
-	o.offers = []offer{}
-	for _, action := range m.Rules.Moves {
-		switch {
-		case action.ActorNoun != nil && !o.sheet.Of.Is(action.ActorNoun):
-		case action.Holder == nil:
-			o.offers = append(o.offers, offer{action: action})
-		default:
-			for _, h := range o.on {
-				if h.Trait.Is(action.Holder) {
-					o.offers = append(o.offers, offer{action, h})
-				}
-			}
-		}
-	}
-	return o.offers
-}
-
 func (m *Machine) giveMove(r *run, v *move) {
 	params, _ := v.params.AsList()
 	for i, param := range params {
@@ -89,67 +67,8 @@ func (m *Machine) giveMove(r *run, v *move) {
 	}
 }
 
-// Moves returns a unit's legal moves, or only those aimed at a target if one is given.
-func (m *Machine) Moves(u *state.Unit, only value.Value, pos diag.Pos) []value.Value {
-	var legal []value.Value
-	m.sawUnit(u)
-	for _, offered := range m.offersOf(u) {
-		trial := move{offer: offered, actor: u}
-		give := func(r *run) { m.giveMove(r, &trial) }
-		for _, trial.target = range m.targetsOf(&trial, give, pos) {
-			if (only.IsNone() || trial.target == only) && m.foresee(offered.action, &pos, give, func(r *run, s *foresight) bool {
-				return m.follow(r, s, bind.StoppedSlot)
-			}) {
-				found := trial
-				legal = append(legal, value.Of(&found))
-			}
-		}
-	}
-	return legal
-}
-
-var noTarget = []value.Value{{}}
-
-// targetsOf returns whom a move may be aimed at: nobody if it is not on offer, and just none if it takes no target.
-func (m *Machine) targetsOf(trial *move, give func(*run), pos diag.Pos) (targets []value.Value) {
-	a := trial.action
-	takesTarget := a.Steps[bind.TargetSlot].IsParam
-	if a.Move.Op != bind.Const || a.Targets != nil {
-		look := func(f *frame, s *foresight) (withheld bool) {
-			if withheld = !s.isMove(f); !withheld && s.targets != nil {
-				targets = m.items(s.targets(f), a.Targets.Pos)
-			}
-			return withheld
-		}
-		var onOffer bool
-		if s := m.foresightOf(m.plain.action(a)); s.needsOnlyActor {
-			onOffer = !m.glance(trial, &pos, s, look)
-		} else {
-			onOffer = m.foresee(a, &pos, give, func(r *run, s *foresight) bool {
-				m.fillDefaults(r)
-				return look(r.frame, s)
-			})
-		}
-		if !onOffer || takesTarget && a.Targets != nil {
-			return targets
-		}
-	}
-	if takesTarget {
-		return m.items(m.others(trial.actor, false, &pos), pos)
-	}
-	return noTarget
-}
-
-func moves(m *Machine, c Call) value.Value {
-	only := c.Arg(1)
-	if !only.IsNone() {
-		only = m.AsUnit(only, c.Pos).Value
-	}
-	return m.newList(m.Moves(m.AsUnit(c.Args[0], c.Pos), only, c.Pos), c.Pos)
-}
-
 // ofMove returns a move's member, which is the field of its action's record at index i, or -1.
-func (m *Machine) ofMove(v *move, member *bind.Member, i int, pos diag.Pos) (result value.Value) {
+func (m *Machine) ofMove(v *move, member *bind.Member, i int, pos *diag.Pos) (result value.Value) {
 	switch member.Property {
 	case "action":
 		return v.action.Value
@@ -166,16 +85,19 @@ func (m *Machine) ofMove(v *move, member *bind.Member, i int, pos diag.Pos) (res
 	case i < 0:
 		return value.Value{} // tactics ask the same of every move, and a slip in the name is caught at load
 	}
-	slot := v.action.Shown[i]
-	if !m.foresightOf(m.plain.action(v.action)).known.Has(slot) {
-		m.Fail(pos, diag.New(pos, diag.TooEarly, "the %s of %s depends on dice or choices, so it is not known until the move is made", member.Name, v.Name()).
+	a, slot := m.plain.action(v.action), v.action.Shown[i]
+	if !m.foresightOf(a).known.Has(slot) {
+		m.Fail(*pos, diag.New(*pos, diag.TooEarly, "the %s of %s depends on dice or choices, so it is not known until the move is made", member.Name, v.Name()).
 			WithFix("read take(move).%s, or ask mean(take(move).%[1]s)", member.Name))
 	}
-	m.foresee(v.action, &pos, func(r *run) { m.giveMove(r, v) }, func(r *run, s *foresight) bool {
-		stopped := m.follow(r, s, slot)
+	before := m.looking()
+	m.foresee(a, pos, func(r *run) bool {
+		m.giveMove(r, v)
+		stopped := m.follow(r, slot, pos)
 		result = r.steps[slot]
 		return stopped
 	})
+	m.doneLooking(before)
 	return result
 }
 
@@ -184,7 +106,7 @@ func take(m *Machine, c Call) value.Value {
 	if !ok {
 		m.Fail(c.Pos, c.Args[0].Mismatch("a move").WithFix("take one of moves(unit), if there are any"))
 	}
-	r := m.begin(m.code.action(v.action), &c.Pos)
+	r := m.begin(m.code.action(v.action), c.at)
 	m.giveMove(r, v)
 	return m.performWith(r, c)
 }
@@ -220,7 +142,7 @@ func (m *Machine) performWith(r *run, c Call) (record value.Value) {
 	if r.wanted = nil; c.Unused {
 		r.wanted = noSteps
 	}
-	if m.perform(r, &c.Pos); !c.Unused {
+	if m.perform(r, c.at); !c.Unused {
 		record = m.record(r, c.Pos)
 	}
 	m.leave()
@@ -232,5 +154,5 @@ var noSteps = bind.SlotSet{0}
 // Take makes a move for the host. Without a record, odds can merge more outcomes.
 func (m *Machine) Take(v value.Value, withRecord bool) value.Value {
 	m.Admit(v, diag.Pos{})
-	return take(m, Call{Args: []value.Value{v}, Unused: !withRecord})
+	return take(m, Call{Args: []value.Value{v}, Unused: !withRecord, at: &diag.Pos{}})
 }

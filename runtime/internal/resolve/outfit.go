@@ -34,19 +34,20 @@ type outfit struct {
 	resets    []reset
 
 	// restless is set if the full value of one of its tracks follows the state, so any change may have to clamp it.
-	restless bool
-	offers   []offer // made when first needed
+	restless  bool
+	offers    []*offering // made when first needed
+	lastMoves value.Value
 
-	uses     int // in actions, until it is worth tailoring for
-	pairings []pairing
+	uses, censuses int // until it is worth tailoring for
+	isOut          *seam
+	pairings       []pairing
 }
 
 // A reset is a track or state, of the unit or of one of its copies, that an event restores.
 type reset struct {
 	event int
-	stat  *bind.Stat
-	held  *state.Held
-	index int
+	kept
+	start state.Cached
 }
 
 func (*outfit) Name() string { return "outfit" }
@@ -72,7 +73,9 @@ func (m *Machine) newOutfit(u *state.Unit) *outfit {
 	o.attach(sheet.Of.Rules, u, nil)
 	o.attach(sheet.Rules, u, nil)
 	for _, stat := range sheet.Of.Stats {
-		o.noteReset(o.specs[stat.ID], reset{stat: stat})
+		if spec := o.specs[stat.ID]; spec.Reset != nil {
+			o.noteReset(kept{spec: spec, slot: u.Kept(stat), unit: u, stat: stat})
+		}
 	}
 	o.wear(u.Slots[state.UnitHeld].Items(), true)
 	for _, mark := range u.Slots[state.UnitMarks].Items() {
@@ -109,7 +112,9 @@ func (o *outfit) wear(copies []value.Value, on bool) {
 		}
 		o.noteExpiry(h)
 		for index, spec := range h.Trait.Specs {
-			o.noteReset(spec, reset{held: h, index: index})
+			if spec.Reset != nil {
+				o.noteReset(keptValue(h, index))
+			}
 		}
 		o.wear(h.Slots[state.HeldInside].Items(), isOn)
 	}
@@ -131,11 +136,8 @@ func (o *outfit) attach(rules []*bind.Rule, u *state.Unit, h *state.Held) {
 	}
 }
 
-func (o *outfit) noteReset(spec *bind.Spec, r reset) {
-	if spec.Reset != nil {
-		r.event = spec.Reset.ID
-		o.resets, o.events = append(o.resets, r), o.events|1<<r.event
-	}
+func (o *outfit) noteReset(k kept) {
+	o.resets, o.events = append(o.resets, reset{event: k.spec.Reset.ID, kept: k}), o.events|1<<k.spec.Reset.ID
 }
 
 // expiryOf returns the event that ends a copy, or nil, and whether its rounds are counted.
@@ -160,8 +162,8 @@ func (o *outfit) noteExpiry(h *state.Held) {
 // Redress refits a unit, gives any new tracks and states their first values, and clamps the old ones.
 func (m *Machine) Redress(u *state.Unit) {
 	o := m.refit(u)
-	recorder := m.Trace
-	m.Trace = nil
+	recorder, dressing := m.Trace, m.dressing
+	m.Trace, m.dressing = nil, true
 	m.eachKept(u, func(k kept) {
 		m.read(k)
 		if k.spec.Kind == bind.Track {
@@ -172,7 +174,7 @@ func (m *Machine) Redress(u *state.Unit) {
 			o.restless = o.restless || bounds.Until != state.Forever
 		}
 	})
-	m.Trace = recorder
+	m.Trace, m.dressing = recorder, dressing
 	if o.restless {
 		if m.watching = true; u.IsNamed && !slices.Contains(m.watched, u) {
 			m.watched = append(m.watched, u)

@@ -50,6 +50,7 @@ type stitchKind uint8
 
 const (
 	stitchEnd stitchKind = iota
+	stitchStop
 	stitchCopy
 	stitchAdd
 	stitchSubtract
@@ -107,6 +108,8 @@ func (p *seam) run() (stopped bool) {
 		switch s.kind {
 		case stitchEnd:
 			return false
+		case stitchStop:
+			return true
 		case stitchCopy:
 			*s.to = *s.a
 			continue

@@ -23,6 +23,9 @@ type (
 	effecting func(*value.Value) stmt
 )
 
+// stopping is the statement that ends a seam as stopped.
+var stopping = &bind.Node{Op: bind.Compiled, Ref: stitchStop}
+
 // A sewing makes one seam.
 type sewing struct {
 	*seam
@@ -348,6 +351,8 @@ func (s *sewing) statement(n *bind.Node, yield func(item *bind.Node)) {
 // deed sews a statement that ordinary code carries out, or an expression whose value is not wanted.
 func (s *sewing) deed(n *bind.Node) {
 	switch ref := n.Ref.(type) {
+	case stitchKind:
+		s.add(stitch{kind: ref}, n)
 	case stmt:
 		s.do(ref)
 	case effecting:

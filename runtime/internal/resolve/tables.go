@@ -12,6 +12,44 @@ import (
 // wholeRow stands for a column where the whole row is wanted.
 const wholeRow = -1
 
+// A column is one of a table's. A machine keeps the plain cells that it has found there for the commonest keys.
+type column struct {
+	table *bind.Table
+	index int
+}
+
+const lowestCommonKey, commonKeys = -8, 32
+
+// cellOf compiles table[key].column.
+//
+//go:noinline
+func (c *compiler) cellOf(t *bind.Table, index int, row *bind.Node) expr {
+	found := c.m.cells[column{t, index}]
+	if found == nil {
+		found = new([commonKeys]value.Value)
+		c.m.cells[column{t, index}] = found
+	}
+	s := &struct {
+		column
+		found *[commonKeys]value.Value
+		key   operand
+		m     *Machine
+	}{column{t, index}, found, c.operand(row.Kids[1]), c.m}
+	return func(f *frame) value.Value {
+		key := s.key.in(f)
+		n, isWhole := wholeIn(key)
+		place := uint64(n - lowestCommonKey)
+		if isWhole = isWhole && place < commonKeys; isWhole && !s.found[place].IsNone() && s.m.Trace == nil {
+			return s.found[place]
+		}
+		cell := s.m.lookUp(s.table, key, s.index, &row.Pos)
+		if isWhole && s.table.Formulas[s.table.Find(key)] == nil {
+			s.found[place] = cell
+		}
+		return cell
+	}
+}
+
 func (m *Machine) lookUp(t *bind.Table, key value.Value, column int, pos *diag.Pos) value.Value {
 	row := t.Find(key)
 	if row < 0 {

@@ -156,15 +156,16 @@ func (c *compiler) why(n *bind.Node) expr {
 }
 
 func (c *compiler) fails(n *bind.Node) expr {
-	m, args := c.m, c.exprs(n.Kids)
+	m, kids := c.m, slices.Clone(n.Kids)
 	if site, _ := n.Ref.(*bind.CallSite); site.Places[0] != 0 {
-		slices.Reverse(args)
+		slices.Reverse(kids)
 	}
+	attempt, words := c.forEffect(kids[0]), c.exprs(kids[1:])
 	return func(f *frame) value.Value {
 		if m.Explorer != nil {
 			m.failf(n.Pos, diag.Misplaced, "odds cannot follow fails; ask can(…) before the action instead")
 		}
-		fault := m.refusal(func() { args[0](f) })
-		return value.Bool(fault != nil && (len(args) < 2 || strings.Contains(strings.ToLower(fault.Message), strings.ToLower(args[1](f).Filled()))))
+		fault := m.refusal(func() { attempt(f) })
+		return value.Bool(fault != nil && (len(words) == 0 || strings.Contains(strings.ToLower(fault.Message), strings.ToLower(words[0](f).Filled()))))
 	}
 }

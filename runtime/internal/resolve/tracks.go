@@ -145,18 +145,18 @@ func (m *Machine) noteLoss(u *state.Unit, track *bind.Stat, v value.Value) {
 
 // culprit returns who is behind what is happening to a unit: the nearest other unit whose rule or action is running.
 func (m *Machine) culprit(victim *state.Unit) *state.Unit {
+	isOther := func(u *state.Unit) bool { return u != nil && u != victim }
 	for _, f := range slices.Backward(m.calls[:m.depth]) {
-		suspects := [3]*state.Unit{f.self}
+		if isOther(f.self) {
+			return f.self
+		}
 		if f.this != nil {
-			suspects[1] = state.AsUnit(f.this.Slots[state.HeldSource].Value)
-		}
-		if f.run != nil {
-			suspects[2] = f.run.actor
-		}
-		for _, suspect := range suspects {
-			if suspect != nil && suspect != victim {
-				return suspect
+			if source := state.AsUnit(f.this.Slots[state.HeldSource].Value); isOther(source) {
+				return source
 			}
+		}
+		if f.run != nil && isOther(f.run.actor) {
+			return f.run.actor
 		}
 	}
 	return nil

@@ -36,5 +36,11 @@ func (c *Cached) Drop() { c.Until, c.Reads = 0, c.Reads[:0] }
 // A Recent is a list of units that holds until the census changes.
 type Recent struct {
 	Units  value.Value
-	Census uint64
+	Census CensusKey
+}
+
+// A CensusKey is the same whenever the same units are in, on the same sides. No census has the zero key.
+type CensusKey struct {
+	Lineup uint64 // rises with any change that In does not show
+	In     uint64 // a bit for each of the first units
 }

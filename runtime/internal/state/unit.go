@@ -29,7 +29,7 @@ type Unit struct {
 	// Outfit holds what the resolver works out from the unit's sheet and traits whenever they change.
 	Outfit Slot
 	// These are worked out from the state, and kept since every turn asks for them. See resolve.Census.
-	Standing     value.Value // its side while it is in the fight and not out; otherwise none
+	IsIn         bool // it is in the fight, and not out
 	Foes, Allies Recent
 	Alone        []value.Value // a list of just this unit
 }
@@ -67,9 +67,6 @@ func (u *Unit) Side() string { return u.Slots[UnitSide].Value.Filled() }
 
 // InScene reports whether the unit is present in the fight, out or not.
 func (u *Unit) InScene() bool { return !u.Slots[UnitSide].Value.IsNone() && !u.Slots[UnitAway].True() }
-
-// IsIn reports whether the last census found the unit in the fight, and not out.
-func (u *Unit) IsIn() bool { return !u.Standing.IsNone() }
 
 // Makeup makes a Unit an Object.
 func (u *Unit) Makeup() (fixed [4]value.Value, slots []Slot) {
