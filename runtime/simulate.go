@@ -104,7 +104,7 @@ func (g *Game) Simulate(ctx context.Context, scene string, trials Trials) (simul
 // so the other trials go on from where the first had come to.
 func (g *Game) fightTrial(beginning *bind.Code, score *fight.Score) func(number int) {
 	loop := g.loop
-	loop.OpensLater = true
+	loop.IsTrial = true
 	muster := loop.Prepare(beginning, g.values)
 	stages := []func(){func() { muster() }, func() { loop.Open(); score.Begun() }}
 	return func(number int) {

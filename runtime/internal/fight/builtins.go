@@ -28,7 +28,7 @@ func (l *Loop) fight(_ *resolve.Machine, c resolve.Call) value.Value {
 }
 
 func (l *Loop) begin(_ *resolve.Machine, c resolve.Call) value.Value {
-	if l.muster(c.Args, c.Pos); !l.OpensLater || c.Pos.Offset > 0 || l.Depth() > 1 {
+	if l.muster(c.Args, c.Pos); !l.IsTrial || c.Pos.Offset > 0 || l.Depth() > 1 {
 		l.Open()
 	}
 	return value.Value{}

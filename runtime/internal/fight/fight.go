@@ -42,8 +42,8 @@ type Loop struct {
 	ranking    ranking
 	// Ending, if it is set, is called when a fight is decided, while its units are still as it left them.
 	Ending func()
-	// OpensLater leaves Open to the caller, after typed code that is one call of begin.
-	OpensLater bool
+	// IsTrial leaves Open to the caller, after typed code that is one call of begin. It leaves the clearing up to an undo.
+	IsTrial bool
 }
 
 // New returns a machine at the start of a game, with its fight loop.
@@ -233,9 +233,13 @@ func (l *Loop) next() (u *state.Unit, place int64) {
 // StartTurn begins the next turn of this round, and returns whose it is, or nil if there is none.
 func (l *Loop) StartTurn() *state.Unit {
 	u, place := l.next()
-	if u == nil {
-		return nil
+	if u != nil {
+		l.startTurn(u, place)
 	}
+	return u
+}
+
+func (l *Loop) startTurn(u *state.Unit, place int64) {
 	if l.Trace != nil {
 		l.Trace.Add(&trace.Node{Kind: trace.Turn, Label: u.Name(), Value: u.Value})
 	}
@@ -243,7 +247,6 @@ func (l *Loop) StartTurn() *state.Unit {
 	l.Tick(&l.Fight.Turn, u.Value)
 	l.Set(&u.Slots[state.UnitHolding], value.Value{})
 	l.Fire(bind.TurnStart, u.Alone)
-	return u
 }
 
 var noSteps = bind.SlotSet{0}
@@ -272,7 +275,9 @@ func (l *Loop) act(u *state.Unit) {
 func (l *Loop) EndTurn(u *state.Unit) {
 	l.Fire(bind.TurnEnd, u.Alone)
 	l.Tick(&l.Fight.Turn, value.Value{})
-	l.endIfDecided()
+	if l.Census().Decided {
+		l.endIfDecided()
+	}
 }
 
 func (l *Loop) endIfDecided() bool {
@@ -295,7 +300,10 @@ func (l *Loop) end(winner value.Value) {
 	if l.Ending != nil {
 		l.Ending()
 	}
-	l.Fire(bind.SceneEnd, fight.Units.Items())
+	if l.Fire(bind.SceneEnd, fight.Units.Items()); l.IsTrial && l.Depth() == 0 {
+		l.Tick(&fight.Phase, value.Value{})
+		return
+	}
 	for _, v := range fight.Units.Items() {
 		for _, slot := range [...]int{state.UnitSide, state.UnitAway, state.UnitHolding} {
 			l.Set(&state.AsUnit(v).Slots[slot], value.Value{})
@@ -327,10 +335,21 @@ func (l *Loop) Finish() {
 
 // playRound does what Step would through a whole round, without asking each time where the fight stands.
 func (l *Loop) playRound() {
+	fight := &l.Fight
 	l.Check(l.Meter.Spend(1))
-	l.Tick(&l.Fight.Round, value.Int(l.Fight.Round.Int()+1))
-	l.openRound()
-	for more := true; more && l.Fighting(); {
-		more = l.takeTurn() != nil
+	l.Tick(&fight.Round, value.Int(fight.Round.Int()+1))
+	if l.openRound(); !l.Fighting() {
+		return
 	}
+	for place, v := range fight.Queue.Items() {
+		if u := state.AsUnit(v); u.IsIn {
+			if l.startTurn(u, int64(place)); l.CanAct(u) {
+				l.act(u)
+			}
+			if l.EndTurn(u); !l.Fighting() {
+				return
+			}
+		}
+	}
+	l.closeRound()
 }

@@ -21,6 +21,7 @@ type Score struct {
 	now     []damages // of the fight under way, by place in the scene
 	opening []damages // what each fight starts with
 	firsts  []value.Value
+	seats   []seat
 	trial   int
 }
 
@@ -106,29 +107,43 @@ func (s *Score) Begun() {
 	}
 }
 
-func (s *Score) of(u *state.Unit) *damages {
-	wanted := u.OrNone()
-	for place, v := range s.loop.Fight.Units.Items() {
-		if v == wanted {
-			for len(s.now) <= place {
-				s.now = append(s.now, damages{})
-			}
-			return &s.now[place]
-		}
-	}
-	return nil
-}
-
 func (s *Score) noteLoss(u *state.Unit, track *bind.Stat, amount int64, by *state.Unit) {
 	if !s.harm[u.Sheet().Of.ID][track.ID] {
 		return
 	}
-	if victim := s.of(u); victim != nil {
-		victim.taken += amount
+	units, dealer := s.loop.Fight.Units.Items(), by.OrNone()
+	for len(s.now) < len(units) {
+		s.now = append(s.now, damages{})
 	}
-	if dealer := s.of(by); dealer != nil {
-		dealer.dealt += amount
+	for place, v := range units {
+		switch v {
+		case u.Value:
+			s.now[place].taken += amount
+		case dealer:
+			s.now[place].dealt += amount
+		}
 	}
+}
+
+// A seat is a place in the scene, with the records of whoever had it in the last fight.
+type seat struct {
+	unit, name, side value.Value
+	score            *UnitScore
+	sideScore        *SideScore
+}
+
+func (s *Score) seatOf(u *state.Unit, place int) *seat {
+	if place == len(s.seats) {
+		s.seats = append(s.seats, seat{})
+	}
+	taken, name, side := &s.seats[place], u.Slots[state.UnitName].Value, u.Slots[state.UnitSide].Value
+	if place < len(s.firsts) {
+		side = s.firsts[place]
+	}
+	if taken.unit != u.Value || taken.name != name || taken.side != side {
+		*taken = seat{u.Value, name, side, s.unit(u.Name(), side.Filled(), place), s.side(side.Filled(), place)}
+	}
+	return taken
 }
 
 func (s *Score) noteEnd() {
@@ -144,17 +159,15 @@ func (s *Score) noteEnd() {
 	units, winner := fight.Units.Items(), fight.Winner.Value.Filled()
 	won := s.side(winner, len(units))
 	won.Wins, won.FirstWin = won.Wins+1, earlier(won.FirstWin, s.trial)
+	s.loop.Census()
 	for place, v := range units {
 		u := state.AsUnit(v)
-		side := u.Side()
-		if place < len(s.firsts) {
-			side = s.firsts[place].Filled()
-		}
-		if lost := s.side(side, place); winner != side && winner != "" {
+		seat := s.seatOf(u, place)
+		if lost := seat.sideScore; lost != won && winner != "" {
 			lost.FirstLoss = earlier(lost.FirstLoss, s.trial)
 		}
-		unit := s.unit(u.Name(), side, place)
-		if unit.Fights++; s.loop.IsOut(u) {
+		unit := seat.score
+		if unit.Fights++; !u.IsIn && (u.InScene() || s.loop.IsOut(u)) {
 			unit.Out++
 		}
 		if place < len(s.now) {

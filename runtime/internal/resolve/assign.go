@@ -111,6 +111,7 @@ type effect struct {
 	kept
 	m           *Machine
 	sign        string
+	direction   int64 // 1 if it adds, and -1 if it takes away
 	value       *value.Value
 	pos         *diag.Pos
 	isFree      bool // it may hold anything
@@ -120,6 +121,7 @@ type effect struct {
 // newEffect takes the bounds as boundsOf gives them.
 func (m *Machine) newEffect(k kept, least, most value.Value, sign string, v *value.Value, pos *diag.Pos) *effect {
 	e := &effect{kept: k, m: m, sign: sign, value: v, pos: pos, least: math.MinInt64, most: math.MaxInt64}
+	e.direction = map[string]int64{"+": 1, "-": -1}[sign]
 	e.isFree = k.spec.Kind != bind.Track && least.IsNone() && most.IsNone()
 	low, lowFits := least.AsInt()
 	high, highFits := most.AsInt()
@@ -137,7 +139,10 @@ func (m *Machine) newEffect(k kept, least, most value.Value, sign string, v *val
 
 func (e *effect) run(*frame) bool {
 	m, v := e.m, *e.value
-	if e.sign != "" {
+	x, hadWhole := wholeIn(e.slot.Value)
+	if y, isWhole := wholeIn(v); e.direction != 0 && hadWhole && isWhole && fits(x, y) {
+		v = value.Int(x + e.direction*y)
+	} else if e.sign != "" {
 		v = m.operate(e.sign, e.slot.Value, v, e.pos)
 	}
 	if !e.isFree {

@@ -16,10 +16,7 @@ func (c *compiler) collect(n *bind.Node) expr {
 	}
 	gather := c.statement(n.Kids[0], &liveness{keepAll: true, yield: func(item expr) stmt {
 		return func(f *frame) bool {
-			v := item(f)
-			if m.gathered = append(m.gathered, v); len(m.gathered) > 2*m.Meter.Limits.Items {
-				m.Fail(n.Pos, limit.Exceeded(m.Meter.Limits.Items, "items in a list"))
-			}
+			m.yield(item(f), &n.Pos)
 			return false
 		}
 	}})
@@ -28,6 +25,12 @@ func (c *compiler) collect(n *bind.Node) expr {
 		start := len(m.gathered)
 		gather(f)
 		return m.takeList(start, &last, &n.Pos)
+	}
+}
+
+func (m *Machine) yield(item value.Value, pos *diag.Pos) {
+	if m.gathered = append(m.gathered, item); len(m.gathered) > 2*m.Meter.Limits.Items {
+		m.Fail(*pos, limit.Exceeded(m.Meter.Limits.Items, "items in a list"))
 	}
 }
 

@@ -45,11 +45,11 @@ func (h *handful) accepts(n uint64) bool { return n*h.ways >= h.ways || n*h.ways
 func (c *Chance) sum(h *handful) int64 {
 	total, rest := h.count, c.generator.Uint64()
 	if !h.accepts(rest) {
-		rest = c.throw(h)
+		return c.sum(h)
 	}
-	for range h.count {
+	for left, sides := h.count, h.sides; left > 0; left-- {
 		var digit uint64
-		digit, rest = bits.Mul64(rest, h.sides)
+		digit, rest = bits.Mul64(rest, sides)
 		total += int64(digit)
 	}
 	return total

@@ -1,7 +1,7 @@
 package resolve
 
 import (
-	"github.com/cowl-lang/cowl/lang/limit"
+	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
@@ -10,12 +10,12 @@ import (
 // A seam is tailored code, for one frame. An action has many fittings, and as closures they would not fit the processor's cache,
 // so their everyday work is a row of small instructions. Anything else, and every fault, is left to the ordinary code.
 type seam struct {
+	first    *stitch
 	stitches []stitch
 	m        *Machine
 	f        *frame
 	exprs    []expr
 	stmts    []stmt
-	nodes    []*bind.Node // of each stitch
 	basis
 }
 
@@ -33,18 +33,12 @@ func (b *basis) holds(m *Machine) bool {
 // A stitch is one instruction. It reads a and b, and sets to: steps, spare values, constants or the slots of the game.
 type stitch struct {
 	to, a, b *value.Value
+	next     *stitch
+	node     *bind.Node
 	kind     stitchKind
-	when     uint8 // a jump is taken for these results, as bits
+	jumpsIf  bool  // the result of a test that makes it jump
 	index    int32 // of the stitch to jump to, unless its kind says otherwise
 }
-
-// The results of a test. True counts as the same, and false as lower.
-const (
-	ifLower uint8 = 1 << iota
-	ifSame
-	ifHigher
-	ifEver = ifLower | ifSame | ifHigher
-)
 
 type stitchKind uint8
 
@@ -59,6 +53,7 @@ const (
 	stitchGreater
 	stitchAbsolute
 	stitchItem
+	stitchCount
 	stitchStat      // index is its ID
 	stitchExpr      // index is into exprs
 	stitchStmt      // index is into stmts
@@ -67,32 +62,15 @@ const (
 	stitchEndList // b is the last list that it made
 
 	// These may jump.
-	stitchJump
+	stitchJump // is never run: the stitches before it go straight to where it leads
 	stitchTruth
 	stitchIsNone
-	stitchCompare
+	stitchIsSame
+	stitchIsBelow
 	stitchStrayed
 	stitchNextItem   // a is the list, and b how many are done
 	stitchNextNumber // a is the next one, and b how many are left
 )
-
-func (s *stitch) takenIf(holds bool) bool {
-	if holds {
-		return s.when&ifSame != 0
-	}
-	return s.when&ifLower != 0
-}
-
-func (s *stitch) takenFor(x, y int64) bool {
-	result := ifSame
-	if x < y {
-		result = ifLower
-	}
-	if x > y {
-		result = ifHigher
-	}
-	return s.when&result != 0
-}
 
 func (s *stitch) wholes() (x, y int64, ok bool) {
 	x, _ = s.a.AsInt()
@@ -102,9 +80,8 @@ func (s *stitch) wholes() (x, y int64, ok bool) {
 
 // run reports whether the action has been stopped.
 func (p *seam) run() (stopped bool) {
-	for at := 0; ; {
-		s := &p.stitches[at]
-		at++
+	for s := p.first; ; s = s.next {
+	again:
 		switch s.kind {
 		case stitchEnd:
 			return false
@@ -149,6 +126,11 @@ func (p *seam) run() (stopped bool) {
 				*s.to = items[i-1]
 				continue
 			}
+		case stitchCount:
+			if items, ok := s.a.AsList(); ok {
+				*s.to = value.Int(int64(len(items)))
+				continue
+			}
 		case stitchExpr:
 			*s.to = p.exprs[s.index](p.f)
 			continue
@@ -157,20 +139,43 @@ func (p *seam) run() (stopped bool) {
 				return true
 			}
 			continue
-		case stitchJump:
-			at = int(s.index)
+		case stitchStartList:
+			*s.to = value.Int(int64(len(p.m.gathered)))
 			continue
+		case stitchYield:
+			if gathered := p.m.gathered; len(gathered) < cap(gathered) {
+				p.m.gathered = append(gathered, *s.a)
+				continue
+			}
 		case stitchTruth:
-			if holds, _ := s.a.AsBool(); *s.a == value.Bool(holds) {
-				if s.takenIf(holds) {
-					at = int(s.index)
+			if *s.a == value.Bool(s.jumpsIf) {
+				goto jump
+			} else if *s.a == value.Bool(!s.jumpsIf) {
+				continue
+			}
+		case stitchIsNone:
+			if kind := s.a.Kind(); kind == value.KindNone || kind == value.KindThing {
+				if s.jumpsIf == (kind == value.KindNone) {
+					goto jump
 				}
 				continue
 			}
-		case stitchCompare:
+		case stitchIsSame:
+			if *s.a == *s.b {
+				if s.jumpsIf {
+					goto jump
+				}
+				continue
+			} else if _, _, ok := s.wholes(); ok {
+				if !s.jumpsIf {
+					goto jump
+				}
+				continue
+			}
+		case stitchIsBelow:
 			if x, y, ok := s.wholes(); ok {
-				if s.takenFor(x, y) {
-					at = int(s.index)
+				if (x < y) == s.jumpsIf {
+					goto jump
 				}
 				continue
 			}
@@ -178,25 +183,39 @@ func (p *seam) run() (stopped bool) {
 			if p.f.run.checked == p.m.changes {
 				continue
 			}
+		case stitchNextItem:
+			items, isList := s.a.AsList()
+			if done, _ := s.b.AsInt(); uint64(done) < uint64(len(items)) {
+				*s.to, *s.b = items[done], value.Int(done+1)
+				p.m.spend(1, &s.node.Pos)
+				goto jump
+			} else if isList {
+				continue
+			}
 		}
-		if p.runInFull(s, at-1) {
-			at = int(s.index)
+		if !p.runInFull(s) {
+			continue
 		}
+	jump:
+		s = &p.stitches[s.index]
+		goto again
 	}
 }
 
 // runInFull runs a stitch that has no short way for these values, and reports whether it jumps.
-func (p *seam) runInFull(s *stitch, at int) (jumps bool) {
-	switch m := p.m; s.kind {
-	case stitchCompare:
-		if isEquality := s.when == ifSame || s.when == ifLower|ifHigher; isEquality {
-			return s.takenIf(*s.a == *s.b || m.equal(p.nodes[at], *s.a, *s.b))
+func (p *seam) runInFull(s *stitch) (jumps bool) {
+	switch m, n := p.m, s.node; s.kind {
+	case stitchIsSame:
+		return s.jumpsIf == m.equal(n, *s.a, *s.b)
+	case stitchIsBelow:
+		if isTurned(n) {
+			return s.jumpsIf == m.compare(n, *s.b, *s.a, &[3]bool{false, false, true})
 		}
-		return m.compare(p.nodes[at], *s.a, *s.b, &[3]bool{s.when&ifLower != 0, s.when&ifSame != 0, s.when&ifHigher != 0})
+		return s.jumpsIf == m.compare(n, *s.a, *s.b, &[3]bool{true, false, false})
 	case stitchTruth:
-		return s.takenIf(!s.a.IsNone() && m.Truth(*s.a, p.nodes[at].Pos))
+		return s.jumpsIf == (!s.a.IsNone() && m.Truth(*s.a, n.Pos))
 	case stitchIsNone:
-		return s.takenIf(isBlank(*s.a))
+		return s.jumpsIf == isBlank(*s.a)
 	case stitchStrayed:
 		r := p.f.run
 		if jumps = r.checked == strayed || r.actor != p.actor || r.target != p.target || !p.holds(m); jumps {
@@ -205,53 +224,41 @@ func (p *seam) runInFull(s *stitch, at int) (jumps bool) {
 			r.checked = m.changes
 		}
 	case stitchNextItem:
-		items, isList := s.a.AsList()
-		if !isList {
-			m.items(*s.a, p.nodes[at].Kids[0].Pos)
-		}
-		done, _ := s.b.AsInt()
-		if jumps = int(done) < len(items); jumps {
-			*s.to, *s.b = items[done], value.Int(done+1)
-			p.spend(at)
-		}
+		m.items(*s.a, n.Kids[0].Pos) // fails, since it is no list
 	case stitchNextNumber:
 		number, left, _ := s.wholes()
 		if jumps = left > 0; jumps {
 			*s.to, *s.a, *s.b = *s.a, value.Int(number+1), value.Int(left-1)
-			p.spend(at)
+			m.spend(1, &n.Pos)
 		}
-	case stitchStartList:
-		*s.to = value.Int(int64(len(m.gathered)))
 	case stitchYield:
-		if m.gathered = append(m.gathered, *s.a); len(m.gathered) > 2*m.Meter.Limits.Items {
-			m.Fail(p.nodes[at].Pos, limit.Exceeded(m.Meter.Limits.Items, "items in a list"))
-		}
+		m.yield(*s.a, &n.Pos)
 	case stitchEndList:
 		start, _ := s.a.AsInt()
-		*s.to = m.takeList(int(start), s.b, &p.nodes[at].Pos)
+		*s.to = m.takeList(int(start), s.b, &n.Pos)
 	case stitchStat:
-		if u := state.AsUnit(*s.a); u != nil && !m.caching {
-			if v, ok := m.ready(u, m.Rules.Stats[s.index]); ok {
-				*s.to = v
-				return false
-			}
-		}
-		*s.to = m.Get(*s.a, m.Rules.Stats[s.index].Member, p.nodes[at].Pos)
+		*s.to = m.statOf(*s.a, m.Rules.Stats[s.index], &n.Pos)
 	default:
-		*s.to = m.workOutStitch(s, p.nodes[at])
+		*s.to = m.workOutStitch(s, n)
 	}
 	return jumps
 }
 
-func (p *seam) spend(at int) {
-	if err := p.m.Meter.Spend(1); err != nil {
-		p.m.Fail(p.nodes[at].Pos, err)
+// isTurned reports whether a comparison asks if its right side is below its left.
+func isTurned(n *bind.Node) bool { return n.Sign == ">" || n.Sign == "<=" }
+
+func (m *Machine) statOf(owner value.Value, stat *bind.Stat, pos *diag.Pos) value.Value {
+	if u := state.AsUnit(owner); u != nil && !m.caching {
+		if v, ok := m.ready(u, stat); ok {
+			return v
+		}
 	}
+	return m.Get(owner, stat.Member, *pos)
 }
 
 func (m *Machine) workOutStitch(s *stitch, n *bind.Node) value.Value {
 	switch s.kind {
-	case stitchAbsolute:
+	case stitchAbsolute, stitchCount:
 		return m.callPlain(builtInOf(n), []value.Value{*s.a}, &n.Pos)
 	case stitchItem:
 		return m.at(*s.a, *s.b, &n.Pos)

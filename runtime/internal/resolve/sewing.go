@@ -42,17 +42,34 @@ func (m *Machine) sew(f *frame, on basis, free int, do func(*sewing)) *seam {
 	for _, sew := range s.aside {
 		sew()
 	}
-	for i := range s.stitches {
-		for jump := &s.stitches[i]; jump.kind >= stitchJump && s.stitches[jump.index].kind == stitchJump; {
-			jump.index = s.stitches[jump.index].index
-		}
-	}
-	s.stitches = slices.Clone(s.stitches)
+	s.link()
 	return s.seam
 }
 
+// link has each stitch lead to the next that does anything.
+func (s *sewing) link() {
+	s.stitches = slices.Clone(s.stitches)
+	from := func(index int32) int32 {
+		for s.stitches[index].kind == stitchJump {
+			index = s.stitches[index].index
+		}
+		return index
+	}
+	for i := range s.stitches {
+		this := &s.stitches[i]
+		if this.kind > stitchStop && this.kind != stitchJump {
+			this.next = &s.stitches[from(int32(i+1))]
+		}
+		if this.kind > stitchJump {
+			this.index = from(this.index)
+		}
+	}
+	s.first = &s.stitches[from(0)]
+}
+
 func (s *sewing) add(next stitch, n *bind.Node) int {
-	s.stitches, s.nodes = append(s.stitches, next), append(s.nodes, n)
+	next.node = n
+	s.stitches = append(s.stitches, next)
 	return len(s.stitches) - 1
 }
 
@@ -147,6 +164,8 @@ func stitchFor(n *bind.Node) stitchKind {
 		return stitchLesser
 	case isBuiltIn(n, "abs"):
 		return stitchAbsolute
+	case isBuiltIn(n, "count") && len(n.Kids) == 1:
+		return stitchCount
 	case n.Op == bind.Index && n.Ref == nil:
 		return stitchItem
 	case n.Op == bind.Field && memberOf(n).Stat != nil && memberOf(n).Stat.Name() == memberOf(n).Name.String() && !readsThrough(n):
@@ -260,25 +279,23 @@ func (s *sewing) jumpIf(n *bind.Node, wanted bool) (jumps []int) {
 		return jumps
 	}
 	test := s.test(n)
-	if !wanted {
-		test.when ^= ifEver
-	}
+	test.jumpsIf = test.jumpsIf == wanted
 	return []int{s.add(test, n)}
 }
 
 // test works out what a condition needs, and returns the stitch that jumps if it holds.
 func (s *sewing) test(n *bind.Node) stitch {
 	if n.Op != bind.Comparison {
-		return stitch{kind: stitchTruth, when: ifSame, a: s.valueOf(n)}
+		return stitch{kind: stitchTruth, jumpsIf: true, a: s.valueOf(n)}
 	}
 	right := n.Kids[1]
-	test := stitch{kind: stitchCompare, a: s.valueOf(n.Kids[0], right), b: s.valueOf(right)}
-	for i, holds := range orders[n.Sign] {
-		if holds {
-			test.when |= ifLower << i
+	test := stitch{kind: stitchIsSame, jumpsIf: n.Sign == "==", a: s.valueOf(n.Kids[0], right), b: s.valueOf(right)}
+	switch {
+	case n.Sign != "==" && n.Sign != "!=":
+		if test.kind, test.jumpsIf = stitchIsBelow, len(n.Sign) == 1; isTurned(n) {
+			test.a, test.b = test.b, test.a
 		}
-	}
-	if isConstant(right) && right.Value.IsNone() && (n.Sign == "==" || n.Sign == "!=") {
+	case isConstant(right) && right.Value.IsNone():
 		test.kind = stitchIsNone
 	}
 	return test

@@ -103,6 +103,9 @@ func (c *compiler) foes(n *bind.Node) expr {
 		if u == nil {
 			u = p.m.AsUnit(v, p.node.Pos)
 		}
+		if c := &p.m.census; u.Foes.Census == c.key && c.version == p.m.Version && !p.m.caching {
+			return u.Foes.Units
+		}
 		return p.m.others(u, false, &p.node.Pos)
 	}
 }
