@@ -81,6 +81,9 @@ func (r *Ruleset) NewGame(options Options) *Game {
 
 func (g *Game) newLoop(rules *Ruleset, chance *resolve.Chance) *fight.Loop {
 	loop := fight.New(rules.bound, chance)
+	if g.loop != nil {
+		loop.TailorAfter = g.loop.TailorAfter
+	}
 	loop.Ending = func() {
 		if loop.Explorer == nil {
 			g.ended = statusOf(loop)

@@ -123,20 +123,20 @@ func TestATurnPlayedByHand(t *testing.T) {
 
 func TestLimitsCanBeSet(t *testing.T) {
 	for code, limits := range map[string]limit.Limits{
-		"11d6":                                          {Dice: 10},
-		"[n for n in 1..11]":                            {Items: 10},
-		"pow(10, 40)":                                   {Digits: 20},
-		"((((1))))":                                     {Nesting: 3},
-		"for n in 1..99 { }":                            {Steps: 50},
-		`for n in 1..99 { x = [n] + [n] }`:              {Bytes: 2000},
-		"lua { for n = 1, 99 do end }":                  {LuaSteps: 50},
-		"odds(d20)":                                     {OddsOutcomes: 10},
-		"mean(sum([d6 for n in 1..9]))":                 {OddsSteps: 100},
-		"define f(n) = n == 0 or f(n - 1); f(5)":        {CallDepth: 2},
-		"for n in 1..9999999 { }":                       {Time: time.Nanosecond},
-		"1; 2; 3; 4; 5; 6; 7":                           {Items: 3},
-		"state n = 0; for i in 1..99999 { game.n = i }": {Bytes: 1 << 20},
-		"1 + 1 + 1":                                     {FileBytes: 5},
+		"11d6":                                   {Dice: 10},
+		"[n for n in 1..11]":                     {Items: 10},
+		"pow(10, 40)":                            {Digits: 20},
+		"((((1))))":                              {Nesting: 3},
+		"for n in 1..99 { }":                     {Steps: 50},
+		`for n in 1..99 { x = [n] + [n] }`:       {Bytes: 2000},
+		"lua { for n = 1, 99 do end }":           {LuaSteps: 50},
+		"odds(d20)":                              {OddsOutcomes: 10},
+		"mean(sum([d6 for n in 1..9]))":          {OddsSteps: 100},
+		"define f(n) = n == 0 or f(n - 1); f(5)": {CallDepth: 2},
+		"for n in 1..9999999 { }":                {Time: time.Nanosecond},
+		"1; 2; 3; 4; 5; 6; 7":                    {Items: 3},
+		"state n = 0; for i in 1..99999 { game.n = i; fails(i) }": {Bytes: 1 << 20},
+		"1 + 1 + 1": {FileBytes: 5},
 	} {
 		_, err := must(runtime.Loader{Limits: limits}.Load(t.Context()))(t).NewGame(runtime.Options{}).Eval(t.Context(), code)
 		expectFault(t, err, diag.Limit, "limit")

@@ -80,7 +80,7 @@ func (g *Game) runTrials(ctx context.Context, trials Trials, prepare func(worker
 			run.stop.Store(true)
 			return err
 		}
-		worker.loop.Ending = nil
+		worker.loop.Ending, worker.loop.TailorAfter = nil, g.loop.TailorAfter
 		trial := prepare(worker)
 		group.Go(func() { run.work(ctx, worker, trial) })
 	}

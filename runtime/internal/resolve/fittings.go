@@ -13,10 +13,6 @@ import (
 // their stats, which rules apply, and the branches that those decide. So an action that is taken often is compiled again
 // with all of that worked out. This file chooses when, and the tailor does it.
 
-// TailorAfter is how often something must be run before it is tailored, which takes about as long as running it that often.
-// Only tests change it.
-var TailorAfter = 40
-
 const (
 	mostPairings = 64      // for one outfit
 	mostFittings = 32      // of one action for one pairing
@@ -28,8 +24,11 @@ const wholeAction = -1
 
 // tailoring is a machine's share of it.
 type tailoring struct {
+	// TailorAfter is how often something must be run before it is tailored, which takes about as long as running it that often.
+	// Only tests change it.
+	TailorAfter int
+
 	cutter *compiler
-	after  int
 	cloth  int // how many more nodes may be tailored
 	auras  int // rises when a bystander's rule first reaches a point
 
@@ -47,7 +46,7 @@ const strayed = -1
 func newTailoring(plain *compiler) tailoring {
 	cutter := *plain
 	cutter.ownsSteps = true
-	return tailoring{cutter: &cutter, after: TailorAfter, cloth: mostTailored, places: map[value.Value]*value.Value{}}
+	return tailoring{cutter: &cutter, TailorAfter: 40, cloth: mostTailored, places: map[value.Value]*value.Value{}}
 }
 
 // placeFor returns a place that always has v.
@@ -194,7 +193,7 @@ func (m *Machine) tailorIfDue(fit *fitting, r *run) bool {
 
 // isDue counts a run, and reports whether there have been enough to tailor for.
 func (m *Machine) isDue(runs *int) bool {
-	if *runs < m.after {
+	if *runs < m.TailorAfter {
 		*runs++
 		return false
 	}

@@ -229,7 +229,8 @@ func (m *Machine) Shelter(do func()) {
 }
 
 // allow fails if the rule being worked out may not have these effects. Most such faults are found at load;
-// this catches those that come through Lua or hooks. Only a tailor forbids what is Opaque: Lua, the host's functions and odds.
+// this catches those that come through Lua or hooks. Only a tailor forbids what is Opaque, by which it means
+// all that it should not do on a guess: Lua, the host's functions, odds, and making a unit.
 func (m *Machine) allow(effects bind.Effects, pos diag.Pos) {
 	if m.forbidden&effects != 0 {
 		m.Fail(pos, bind.Impurity(pos, "a stat, a when or a modifier", m.forbidden&effects))

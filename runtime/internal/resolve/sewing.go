@@ -228,8 +228,12 @@ func readsThrough(n *bind.Node) bool {
 		return isBuiltIn(n, "floor", "ceil") && n.Kids[0].Op == bind.Arithmetic && n.Kids[0].Sign == "/"
 	}
 	owner := n.Kids[0]
-	_, isRow := owner.Ref.(*bind.Table)
-	return isRow && owner.Op == bind.Index || calledAction(owner) != nil || isView(memberOf(owner))
+	return isRow(owner) || calledAction(owner) != nil || isView(memberOf(owner))
+}
+
+func isRow(n *bind.Node) bool {
+	_, isTable := n.Ref.(*bind.Table)
+	return isTable && n.Op == bind.Index
 }
 
 func (s *sewing) upToLast(block *bind.Node) (last *bind.Node) {

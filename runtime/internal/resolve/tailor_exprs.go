@@ -137,9 +137,19 @@ func (t *tailor) course(n *bind.Node) *bind.Node {
 
 // member rewrites owner.name and owner[key].
 func (t *tailor) member(written *bind.Node) *bind.Node {
+	if row := written.Kids[0]; written.Op == bind.Field && isRow(row) {
+		n := withKids(written, t.passing(t.withKidsRewritten(row)))
+		if isConstant(n.Kids[0].Kids[1]) {
+			return t.folded(n)
+		}
+		return n
+	}
 	n := t.foldedIfConstant(t.withKidsRewritten(written))
 	if isConstant(n) {
 		return n
+	}
+	if readsThrough(n) && !readsThrough(written) {
+		n.Kids[0] = blockOf(n.Kids[0]) // those short cuts are for what the binder has checked
 	}
 	owner, member := n.Kids[0].Value, memberOf(n)
 	if n.Op == bind.Index {

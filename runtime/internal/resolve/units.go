@@ -26,6 +26,7 @@ func (m *Machine) Unit(sheet *bind.Sheet) *state.Unit {
 		return u
 	}
 	// It is made only now, but as it would have been at the start of the game.
+	m.allow(bind.Opaque, sheet.Pos)
 	mark := m.Mark()
 	for i, first := range m.firstStates {
 		m.Set(&m.States[i], first.Value)
