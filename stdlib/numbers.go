@@ -117,6 +117,9 @@ func clamp(meter *limit.Meter, args []value.Value) (value.Value, error) {
 }
 
 func pow(meter *limit.Meter, args []value.Value) (value.Value, error) {
+	if result, ok := smallPower(args[0], args[1]); ok {
+		return value.Int(result), nil
+	}
 	base, ok := args[0].AsRat()
 	if !ok {
 		return value.Value{}, args[0].Mismatch("a number")
@@ -140,4 +143,17 @@ func pow(meter *limit.Meter, args []value.Value) (value.Value, error) {
 		return value.Div(value.Int(1), result)
 	}
 	return result, nil
+}
+
+// smallPower is pow for a result of up to nine digits.
+func smallPower(number, times value.Value) (result int64, ok bool) {
+	const bound, mostTimes = 1e9, 30
+	base, baseFits := number.AsInt()
+	count, countFits := times.AsInt()
+	ok = baseFits && countFits && -bound < base && base < bound && 0 <= count && count <= mostTimes
+	for result = 1; ok && count > 0; count-- {
+		result *= base
+		ok = -bound < result && result < bound
+	}
+	return result, ok
 }

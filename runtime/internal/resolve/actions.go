@@ -260,8 +260,11 @@ func (m *Machine) runBody(r *run) {
 
 // open runs what comes before the body, and reports whether that stopped the action.
 func (m *Machine) open(r *run) bool {
-	if r.Before != nil && m.hooksBefore(r) {
-		return true
+	if r.Before != nil {
+		if m.hooks(r.Before, r) {
+			return true
+		}
+		m.recast(r)
 	}
 	if r.setHooked == nil {
 		return false
@@ -271,13 +274,6 @@ func (m *Machine) open(r *run) bool {
 	}
 	m.recast(r)
 	return false
-}
-
-func (m *Machine) hooksBefore(r *run) (stopped bool) {
-	if stopped = m.hooks(r.Before, r); !stopped {
-		m.recast(r)
-	}
-	return stopped
 }
 
 func (r *run) noteUnmodified() { r.unmodified = append(r.unmodified, r.steps[:r.given]...) }

@@ -284,7 +284,7 @@ func (s *builtInCall) fillAroundGaps(values []value.Value, f *frame) (named []lu
 		if arg := &s.args[i]; arg.place != bind.Open {
 			values[arg.place] = arg.in(f)
 		} else {
-			named = append(named, luahook.Argument{Name: s.names[i], Value: arg.in(f)})
+			named = append(slices.Grow(named, len(s.args)-i), luahook.Argument{Name: s.names[i], Value: arg.in(f)})
 		}
 	}
 	return named

@@ -41,6 +41,9 @@ type routine struct {
 	value  expr
 	block  stmt
 	opaque bool
+
+	runs     int // of a handler that is nobody's, until it is worth tailoring
+	tailored *seam
 }
 
 func (c *compiler) routine(bound *bind.Routine) *routine {

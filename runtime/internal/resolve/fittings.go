@@ -191,6 +191,17 @@ func (m *Machine) tailorIfDue(fit *fitting, r *run) bool {
 	return true
 }
 
+// isTailored reports whether a handler that is nobody's has tailored code for this frame. It counts on no outfit.
+func (m *Machine) isTailored(handler *routine, f *frame) bool {
+	if f != handler.first || !m.mayTailor(wholeAction) {
+		return false
+	}
+	if handler.tailored == nil && m.isDue(&handler.runs) {
+		handler.tailored = m.tailor(f, nil, nil, func(t *tailor) *bind.Node { return t.statement(handler.Body) })
+	}
+	return handler.tailored != nil
+}
+
 // isDue counts a run, and reports whether there have been enough to tailor for.
 func (m *Machine) isDue(runs *int) bool {
 	if *runs < m.TailorAfter {

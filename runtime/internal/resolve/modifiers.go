@@ -229,19 +229,24 @@ func (m *Machine) hooks(point *bind.Point, r *run) (stopped bool) {
 
 // fire runs a hook or an event handler, unless an earlier one has switched it off or it is running already.
 func (m *Machine) fire(a *attachment, r *run) (stopped bool) {
-	if a.Event != bind.Removed && !a.held.On() || slices.Contains(m.firing, *a) || !m.applies(a, r) {
-		return false
-	}
+	return (a.Event == bind.Removed || a.held.On()) && !slices.Contains(m.firing, *a) && m.applies(a, r) && m.runHook(a, r)
+}
+
+func (m *Machine) runHook(a *attachment, r *run) (stopped bool) {
 	if m.Trace != nil {
 		m.Trace.Open(&trace.Node{Kind: trace.Hook, Label: a.Owner, Detail: a.Header, Pos: a.Pos})
 	}
 	body := m.code.routine(a.Body)
 	f := m.enter(&body.frames, &a.Pos)
-	if f.self, f.this, f.run, f.steps = a.holder, a.held, r, nil; r != nil {
+	if f.self, f.this, f.run = a.holder, a.held, r; r != nil {
 		f.steps = r.steps
 	}
 	m.firing = append(m.firing, *a)
-	stopped = body.block(f)
+	if a.holder == nil && m.isTailored(body, f) {
+		body.tailored.run()
+	} else {
+		stopped = body.block(f)
+	}
 	m.firing = m.firing[:len(m.firing)-1]
 	m.leave()
 	if m.Trace != nil {

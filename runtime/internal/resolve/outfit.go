@@ -33,14 +33,24 @@ type outfit struct {
 	expiring  []*state.Held
 	resets    []reset
 
-	// restless is set if the full value of one of its tracks follows the state, so any change may have to clamp it.
-	restless  bool
+	kept      []kept // all of its tracks and states, and those of its copies
+	tracks    []track
+	isDressed bool // its tracks have been found
+	// isRestless is set if the bounds of one of them follow the state, so that any change may have to clamp it.
+	isRestless bool
+
 	offers    []*offering // made when first needed
 	lastMoves value.Value
 
 	uses, censuses int // until it is worth tailoring for
 	isOut          *seam
 	pairings       []pairing
+}
+
+type track struct {
+	kept
+	isRestless bool
+	confined   state.Cached // its value, within its bounds
 }
 
 // A reset is a track or state, of the unit or of one of its copies, that an event restores.
@@ -73,8 +83,8 @@ func (m *Machine) newOutfit(u *state.Unit) *outfit {
 	o.attach(sheet.Of.Rules, u, nil)
 	o.attach(sheet.Rules, u, nil)
 	for _, stat := range sheet.Of.Stats {
-		if spec := o.specs[stat.ID]; spec.Reset != nil {
-			o.noteReset(kept{spec: spec, slot: u.Kept(stat), unit: u, stat: stat})
+		if spec := o.specs[stat.ID]; spec.Kept() {
+			o.noteKept(kept{spec: spec, slot: u.Kept(stat), unit: u, stat: stat})
 		}
 	}
 	o.wear(u.Slots[state.UnitHeld].Items(), true)
@@ -112,8 +122,8 @@ func (o *outfit) wear(copies []value.Value, on bool) {
 		}
 		o.noteExpiry(h)
 		for index, spec := range h.Trait.Specs {
-			if spec.Reset != nil {
-				o.noteReset(keptValue(h, index))
+			if spec.Kept() {
+				o.noteKept(keptValue(h, index))
 			}
 		}
 		o.wear(h.Slots[state.HeldInside].Items(), isOn)
@@ -136,8 +146,10 @@ func (o *outfit) attach(rules []*bind.Rule, u *state.Unit, h *state.Held) {
 	}
 }
 
-func (o *outfit) noteReset(k kept) {
-	o.resets, o.events = append(o.resets, reset{event: k.spec.Reset.ID, kept: k}), o.events|1<<k.spec.Reset.ID
+func (o *outfit) noteKept(k kept) {
+	if o.kept = append(o.kept, k); k.spec.Reset != nil {
+		o.resets, o.events = append(o.resets, reset{event: k.spec.Reset.ID, kept: k}), o.events|1<<k.spec.Reset.ID
+	}
 }
 
 // expiryOf returns the event that ends a copy, or nil, and whether its rounds are counted.
@@ -156,89 +168,5 @@ func (o *outfit) noteExpiry(h *state.Held) {
 	}
 	if event != nil || hasRounds {
 		o.expiring, o.events = append(o.expiring, h), o.events|1<<bind.SceneEnd
-	}
-}
-
-// Redress refits a unit, gives any new tracks and states their first values, and clamps the old ones.
-func (m *Machine) Redress(u *state.Unit) {
-	o := m.refit(u)
-	recorder, dressing := m.Trace, m.dressing
-	m.Trace, m.dressing = nil, true
-	m.eachKept(u, func(k kept) {
-		m.read(k)
-		if k.spec.Kind == bind.Track {
-			var bounds state.Cached
-			outer := m.startWatch(u)
-			m.boundsOf(k)
-			m.endWatch(outer, &bounds, value.Value{})
-			o.restless = o.restless || bounds.Until != state.Forever
-		}
-	})
-	m.Trace, m.dressing = recorder, dressing
-	if o.restless {
-		if m.watching = true; u.IsNamed && !slices.Contains(m.watched, u) {
-			m.watched = append(m.watched, u)
-		}
-	}
-	m.clamp(u)
-	m.Changed()
-}
-
-// RedressAll is Redress for several units that have all changed.
-func (m *Machine) RedressAll(units []*state.Unit) {
-	for _, u := range units {
-		m.refit(u)
-	}
-	for _, u := range units {
-		m.Redress(u)
-	}
-}
-
-func (m *Machine) eachKept(u *state.Unit, visit func(kept)) {
-	o := outfitOf(u)
-	for _, stat := range o.sheet.Of.Stats {
-		if o.specs[stat.ID].Kept() {
-			visit(keptStat(u, stat))
-		}
-	}
-	for _, h := range o.copies {
-		for index, spec := range h.Trait.Specs {
-			if spec.Kept() {
-				visit(keptValue(h, index))
-			}
-		}
-	}
-}
-
-// clamp brings a unit's tracks within their full values.
-func (m *Machine) clamp(u *state.Unit) {
-	m.eachKept(u, func(k kept) {
-		if k.spec.Kind != bind.Track {
-			return
-		}
-		old := m.read(k)
-		if v := quietly(m, func() value.Value { return m.confined(k, old) }); v != old {
-			m.store(k, v, false)
-		}
-	})
-}
-
-// Changed must follow every change of state: it may have lowered a full value, and raising that again must not heal.
-func (m *Machine) Changed() {
-	if m.watching && !m.building {
-		m.clampRestless()
-	}
-}
-
-func (m *Machine) clampRestless() {
-	for _, u := range m.watched {
-		if outfitOf(u).restless {
-			m.clamp(u)
-		}
-	}
-	for _, v := range m.Fresh.Items() {
-		if u := state.AsUnit(v); outfitOf(u).restless {
-			m.clamp(u)
-		}
 	}
 }

@@ -28,7 +28,7 @@ func (m *Machine) Enlist(u *state.Unit, side value.Value, others []value.Value, 
 	for name, number := u.Name(), 2; taken[u.Name()]; number++ {
 		if numbered := fmt.Sprintf("%s %d", name, number); !taken[numbered] {
 			m.Set(&u.Slots[state.UnitName], value.Text(numbered))
-			m.refit(u) // what it has worked out may have its name in it
+			m.Redress(u) // what it has worked out may have its name in it
 		}
 	}
 }

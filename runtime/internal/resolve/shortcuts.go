@@ -119,6 +119,8 @@ func (c *compiler) isOfNoun(n *bind.Node) expr {
 			m.sawUnit(u)
 			return value.Bool(u != nil && outfitOf(u).sheet.Of.Is(noun))
 		}
+	case *bind.Action:
+		return func(f *frame) value.Value { return value.Bool(isAction(subject.in(f), noun)) }
 	case *bind.Trait:
 		return func(f *frame) value.Value { return value.Bool(isTrait(subject.in(f), noun)) }
 	}

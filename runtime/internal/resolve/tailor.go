@@ -116,7 +116,10 @@ func readAt(place *bind.Node, at *value.Value) *bind.Node {
 
 func doing(run stmt) *bind.Node { return &bind.Node{Op: bind.Compiled, Ref: run} }
 
-func blockOf(parts ...*bind.Node) *bind.Node { return &bind.Node{Op: bind.Block, Kids: parts} }
+// blockOf returns a block of the parts that are not nil.
+func blockOf(parts ...*bind.Node) *bind.Node {
+	return &bind.Node{Op: bind.Block, Kids: slices.DeleteFunc(parts, func(n *bind.Node) bool { return n == nil })}
+}
 
 func ifThen(cond, then, otherwise *bind.Node) *bind.Node {
 	return &bind.Node{Op: bind.If, Kids: []*bind.Node{cond, then, otherwise}}

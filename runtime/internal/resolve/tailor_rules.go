@@ -30,18 +30,9 @@ func (t *tailor) action(r *run, fit *fitting) *bind.Node {
 	pieces = append(pieces, t.pieces(r.Body.Body.Kids)...)
 	if m, after := t.Machine, r.After; after != nil {
 		hooks := func(f *frame) bool { return m.hooks(after, f.run) }
-		pieces = append(pieces, piece{hooks, func() *bind.Node { return t.ifHooked(after, hooks) }})
+		pieces = append(pieces, piece{hooks, func() *bind.Node { return t.hooks(after, hooks, nil) }})
 	}
 	return t.block(pieces)
-}
-
-// knowCast notes that the steps actor and target are the two units.
-func (t *tailor) knowCast() {
-	for slot, u := range map[int]*state.Unit{bind.ActorSlot: t.actor, bind.TargetSlot: t.target} {
-		if u != nil {
-			t.known[slot] = &bind.Node{Op: bind.Const, Value: u.Value}
-		}
-	}
 }
 
 // opening returns what comes before an action's body.
@@ -51,34 +42,37 @@ func (t *tailor) opening() (pieces []piece) {
 		fill := always(func(r *run) { m.fillDefault(r, i) })
 		pieces = append(pieces, piece{fill, func() *bind.Node { return t.defaultOf(param, fill) }})
 	}
+	recast := always(m.recast)
 	if a.Before != nil {
-		hooks := func(f *frame) bool { return m.hooksBefore(f.run) }
+		hooks := func(f *frame) bool { return m.hooks(a.Before, f.run) }
 		pieces = append(pieces, piece{hooks, func() *bind.Node {
-			hooked := t.ifHooked(a.Before, hooks)
-			for i := 0; i < len(a.Params) && hooked != nil; i++ {
-				t.known[a.Params[i].Slot] = nil
+			if _, othersMay := t.rulesAt(a.Before); othersMay {
+				for _, param := range a.Params {
+					t.known[param.Slot] = nil
+				}
 			}
-			t.knowCast() // the next guard sees to that
-			return hooked
-		}})
+			return t.hooks(a.Before, hooks, nil)
+		}}, piece{recast, t.recast})
 	}
 	if a.hooked == nil {
 		return pieces
 	}
-	note, recast := always((*run).noteUnmodified), always(m.recast)
+	note := always((*run).noteUnmodified)
 	pieces = append(append(pieces, piece{note, func() *bind.Node { return doing(note) }}), t.pieces(a.hooked)...)
-	if !a.Steps[bind.ActorSlot].IsReached() && !a.Steps[bind.TargetSlot].IsReached() {
-		return pieces
-	}
-	return append(pieces, piece{recast, func() *bind.Node {
-		isAsCast := func(slot int, u *state.Unit) bool { return t.known[slot] != nil && t.known[slot].Value == u.OrNone() }
-		if isAsCast(bind.ActorSlot, t.actor) && isAsCast(bind.TargetSlot, t.target) {
-			return nil
+	return append(pieces, piece{recast, t.recast})
+}
+
+// recast follows rules that may have changed the actor or the target. If they have, the next guard will find that.
+func (t *tailor) recast() (n *bind.Node) {
+	for slot, u := range map[int]*state.Unit{bind.ActorSlot: t.actor, bind.TargetSlot: t.target} {
+		if known := t.known[slot]; known != nil && known.Value == u.OrNone() {
+			continue
 		}
-		t.knowCast()
-		t.unsure = true
-		return doing(recast)
-	}})
+		if n, t.unsure = doing(always(t.Machine.recast)), true; u != nil {
+			t.known[slot] = &bind.Node{Op: bind.Const, Value: u.Value}
+		}
+	}
+	return n
 }
 
 func always(do func(*run)) stmt {
@@ -110,28 +104,28 @@ func (t *tailor) defaultOf(param bind.Param, asWritten stmt) *bind.Node {
 
 func (t *tailor) step(n *bind.Node) *bind.Node {
 	m, step, isPinned := t.Machine, &t.a.Steps[n.Slot], t.run.isPinned(n.Slot)
-	if isPinned && n.Slot == bind.ViaSlot && t.hookedIf(step.Before) == nil && t.hookedIf(step.After) == nil {
+	if isPinned && n.Slot == bind.ViaSlot && !t.mayBeHooked(step.Before) && !t.mayBeHooked(step.After) {
 		return nil // it is set already
 	}
-	if isPinned || t.hookedIf(step.Before) != nil {
+	if isPinned || t.mayBeHooked(step.Before) {
 		t.known[n.Slot], t.unsure = nil, true
 		return doing(t.asWritten(t.a, n))
 	}
 	set := t.store(n.Slot, t.bounded(t.modified(n, step), step))
 	var work expr
-	hooks := t.ifHooked(step.After, func(f *frame) bool {
+	allowRedo := func(r *run) {
 		if work == nil {
 			_, work = m.cutter.stepValue(n, step)
 		}
-		return m.afterStep(f.run, step, work)
-	})
-	if hooks == nil {
-		return set
+		r.redo = work
 	}
-	if t.known[n.Slot] = nil; set == nil {
-		return hooks
+	if _, othersMay := t.rulesAt(step.After); othersMay || t.unsure && step.After != nil {
+		t.known[n.Slot] = nil
 	}
-	return blockOf(set, hooks)
+	return blockOf(set, t.hooks(step.After, func(f *frame) bool {
+		allowRedo(f.run)
+		return m.hooks(step.After, f.run)
+	}, allowRedo))
 }
 
 // rulesAt returns the rules that the actor and the target have at a point, and whether someone else might have any.
@@ -177,42 +171,63 @@ func (t *tailor) ruled(a attachment, routine *bind.Routine, allowed bind.Effects
 
 func (t *tailor) when(a attachment) *bind.Node { return t.ruled(a, a.When, 0) }
 
-// ifHooked returns a statement that runs the hooks at a point, or nil if it is plain that none would apply.
-func (t *tailor) ifHooked(point *bind.Point, hooks stmt) *bind.Node {
-	hooked := t.hookedIf(point)
-	if hooked == nil {
-		return nil
-	}
-	t.unsure = true
-	return ifThen(hooked, doing(hooks), blockOf())
+// mayBeHooked reports whether a hook might apply at a point.
+func (t *tailor) mayBeHooked(point *bind.Point) bool {
+	rules, othersMay := t.rulesAt(point)
+	return othersMay || slices.ContainsFunc(rules, func(a attachment) bool {
+		holds, isDecided := decided(t.when(a))
+		return holds || !isDecided
+	})
 }
 
-// hookedIf returns the condition that any hook at a point applies, or nil if none can.
-func (t *tailor) hookedIf(point *bind.Point) (hooked *bind.Node) {
-	m := t.Machine
+// hooks returns a statement that runs those at a point, or nil if it is plain that none would apply.
+// asWritten runs them all, and first comes before any one.
+func (t *tailor) hooks(point *bind.Point, asWritten stmt, first func(*run)) *bind.Node {
 	if point != nil && t.unsure {
-		return &bind.Node{Op: bind.Const, Value: value.Bool(true)}
+		return doing(asWritten)
 	}
-	hooks, othersMay := t.rulesAt(point)
+	rules, othersMay := t.rulesAt(point)
+	var pieces []piece
+	for _, a := range rules {
+		if !a.Adjusts || !t.run.isPinned(a.Slot) {
+			pieces = append(pieces, t.hook(a, first))
+		}
+	}
+	own := t.block(pieces)
 	if othersMay {
-		hooked = t.othersReach(point)
+		t.unsure = true
+		return ifThen(t.othersReach(point), doing(asWritten), own)
+	} else if len(own.Kids) == 0 {
+		return nil
 	}
-	for _, a := range hooks {
+	return own
+}
+
+func (t *tailor) hook(a attachment, first func(*run)) piece {
+	m := t.Machine
+	running := func(do func(*attachment, *run) bool) stmt {
+		return func(f *frame) bool {
+			if first != nil {
+				first(f.run)
+			}
+			return do(&a, f.run)
+		}
+	}
+	return piece{running(m.fire), func() *bind.Node {
 		applies := t.when(a)
-		holds, isDecided := decided(applies)
-		if isDecided && !holds || a.Adjusts && t.run.isPinned(a.Slot) {
-			continue
+		if holds, isDecided := decided(applies); isDecided && !holds {
+			return nil
 		}
-		if !isDecided {
-			isIdle := compiledAt(applies, func(*frame) value.Value { return value.Bool(!slices.Contains(m.firing, a)) })
-			applies = &bind.Node{Op: bind.And, Kids: []*bind.Node{isIdle, applies}}
+		for slot := range bind.Reads(a.Body.Body, bind.Adjust).All() {
+			t.known[slot] = nil
 		}
-		if hooked != nil {
-			applies = &bind.Node{Op: bind.Or, Kids: []*bind.Node{hooked, applies}}
+		if a.Adjusts {
+			t.known[a.Slot] = nil
 		}
-		hooked = applies
-	}
-	return hooked
+		t.unsure = t.unsure || a.Effects&(bind.Changes|bind.Opaque) != 0
+		isIdle := compiledAt(applies, func(*frame) value.Value { return value.Bool(!slices.Contains(m.firing, a)) })
+		return ifThen(&bind.Node{Op: bind.And, Kids: []*bind.Node{isIdle, applies}}, doing(running(m.runHook)), blockOf())
+	}}
 }
 
 func (t *tailor) othersReach(point *bind.Point) *bind.Node {

@@ -18,7 +18,7 @@ type piece struct {
 func (t *tailor) block(pieces []piece) *bind.Node {
 	block := blockOf()
 	for i, p := range pieces {
-		if t.unsure {
+		if t.unsure && t.run != nil {
 			block.Kids = append(block.Kids, t.guarded(pieces[i:]))
 			break
 		}

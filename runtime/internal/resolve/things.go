@@ -102,14 +102,18 @@ func is(m *Machine, c Call) value.Value {
 	case *bind.Trait:
 		return value.Bool(isTrait(v, kind))
 	case *bind.Action:
-		action, _ := v.Thing().(*bind.Action)
-		if offered, ok := v.Thing().(*move); ok {
-			action = offered.action
-		}
-		return value.Bool(action != nil && action.Is(kind))
+		return value.Bool(isAction(v, kind))
 	}
 	m.Fail(c.Pos, c.Args[1].Mismatch("a noun, a unit, a trait or an action"))
 	return value.Value{}
+}
+
+func isAction(v value.Value, kind *bind.Action) bool {
+	action, _ := v.Thing().(*bind.Action)
+	if offered, ok := v.Thing().(*move); ok {
+		action = offered.action
+	}
+	return action != nil && action.Is(kind)
 }
 
 func isTrait(v value.Value, kind *bind.Trait) bool {

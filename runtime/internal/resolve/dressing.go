@@ -1,0 +1,95 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+)
+
+// Redress refits a unit, gives any new tracks and states their first values, and clamps the old ones.
+func (m *Machine) Redress(u *state.Unit) {
+	o := m.refit(u)
+	recorder, dressing := m.Trace, m.dressing
+	m.Trace, m.dressing = nil, true
+	for i := range o.kept {
+		if k := &o.kept[i]; k.slot.Value == state.Unset {
+			m.read(*k)
+		}
+	}
+	if !o.isDressed {
+		m.findTracks(u, o)
+	}
+	m.Trace, m.dressing = recorder, dressing
+	if o.isRestless {
+		if m.watching = true; u.IsNamed && !slices.Contains(m.watched, u) {
+			m.watched = append(m.watched, u)
+		}
+	}
+	m.clamp(o, true)
+	m.Changed()
+}
+
+func (m *Machine) findTracks(u *state.Unit, o *outfit) {
+	var tracks []track
+	isRestless := false
+	for _, k := range o.kept {
+		if k.spec.Kind == bind.Track {
+			var bounds state.Cached
+			outer := m.startWatch(u)
+			m.boundsOf(k)
+			m.endWatch(outer, &bounds, value.Value{})
+			tracks = append(tracks, track{kept: k, isRestless: bounds.Until != state.Forever})
+			isRestless = isRestless || bounds.Until != state.Forever
+		}
+	}
+	o.tracks, o.isRestless, o.isDressed = tracks, isRestless, true
+}
+
+// RedressAll is Redress for several units that have all changed.
+func (m *Machine) RedressAll(units []*state.Unit) {
+	for _, u := range units {
+		m.refit(u)
+	}
+	for _, u := range units {
+		m.Redress(u)
+	}
+}
+
+// clamp brings an outfit's tracks within their bounds: all of them, or only the restless.
+func (m *Machine) clamp(o *outfit, all bool) {
+	for i := range o.tracks {
+		t := &o.tracks[i]
+		if !all && !t.isRestless {
+			continue
+		}
+		if !t.confined.Holds(m.Version) {
+			outer := m.startWatch(t.unit)
+			m.endWatch(outer, &t.confined, m.confined(t.kept, m.read(t.kept)))
+		}
+		if t.confined.Value != t.slot.Value {
+			m.store(t.kept, t.confined.Value, false)
+		}
+	}
+}
+
+// Changed must follow every change of state: it may have lowered a full value, and raising that again must not heal.
+func (m *Machine) Changed() {
+	if m.watching && !m.building {
+		m.clampRestless()
+	}
+}
+
+func (m *Machine) clampRestless() {
+	for _, u := range m.watched {
+		if o := outfitOf(u); o.isRestless {
+			m.clamp(o, false)
+		}
+	}
+	for _, v := range m.Fresh.Items() {
+		if o := outfitOf(state.AsUnit(v)); o.isRestless {
+			m.clamp(o, false)
+		}
+	}
+}
