@@ -8,7 +8,7 @@ import (
 	plexer "github.com/alecthomas/participle/v2/lexer"
 )
 
-// The grammar of one item that starts with a keyword or a noun; any other is a statement, which is little but expressions.
+// The grammar of one declaration or rule. Any other item is a statement, which is little but expressions.
 // Blocks have been folded into single tokens by then, so no production is recursive
 // and a fault in one item never hides the next. The parser's own functions read the parts below.
 type (
@@ -46,27 +46,6 @@ type valueForm struct {
 	Attrs   blockPart  `parser:"@@?"`
 }
 
-type ifForm struct {
-	Cond Expr      `parser:"'if' @@"`
-	Then blockPart `parser:"@@"`
-	Else []*struct {
-		Cond Expr      `parser:"'else' ( 'if' @@ )?"`
-		Body blockPart `parser:"@@"`
-	} `parser:"@@*"`
-}
-
-type forForm struct {
-	Var  wordPart  `parser:"'for' @@"`
-	List Expr      `parser:"'in' @@"`
-	Body blockPart `parser:"@@"`
-}
-
-type checkForm struct {
-	Keyword string `parser:"@Word"`
-	Cond    Expr   `parser:"@@"`
-	Message Expr   `parser:"( 'else' @@ )?"`
-}
-
 type modifyForm struct {
 	Reach  string   `parser:"'modify' @Reach?"`
 	Target Expr     `parser:"@@"`
@@ -89,9 +68,6 @@ type allForms struct {
 	Use    *useForm    `parser:"  @@"`
 	Decl   *declForm   `parser:"| @@"`
 	Value  *valueForm  `parser:"| @@"`
-	If     *ifForm     `parser:"| @@"`
-	For    *forForm    `parser:"| @@"`
-	Check  *checkForm  `parser:"| @@"`
 	Modify *modifyForm `parser:"| @@"`
 	Hook   *hookForm   `parser:"| @@"`
 }

@@ -51,7 +51,7 @@ func (a *Action) IsGiven(slot int) bool {
 
 // Slot returns the slot of a parameter or step, or -1.
 func (a *Action) Slot(name string) int {
-	if slot, ok := a.slots[name]; ok && a.Steps[slot].folded != "" {
+	if slot, ok := a.slots[name]; ok && a.Steps[slot].isShown {
 		return slot
 	}
 	if i := a.Shape.Index(value.FieldOf(name)); i >= 0 {
@@ -81,6 +81,7 @@ type Step struct {
 	// Where it is set among the action's steps, counting from 1; both are 0 for a parameter, and -1 if the action lacks it.
 	first, last int
 	folded      string
+	isShown     bool
 }
 
 // IsReached reports whether any rule of the ruleset reaches the step.
@@ -94,6 +95,7 @@ func (b *binder) declareAction(action *Action) {
 	action.Steps = []Step{{Name: "via"}, {Name: "stopped", first: -1}, {Name: "actor", first: -1}, {Name: "target", first: -1}}
 	if parent, ok := b.declared[decl.Parent].(*Action); ok {
 		b.declareAction(parent)
+		action.Steps = slices.Grow(action.Steps, len(parent.Steps))
 		action.Lineage, action.Holder, action.ActorNoun = slices.Clip(parent.Lineage), parent.Holder, parent.ActorNoun
 		for _, step := range parent.Steps[len(action.Steps):] {
 			action.Steps = append(action.Steps, Step{Name: step.Name, first: -1})
@@ -120,7 +122,8 @@ func (b *binder) layOut(action *Action) {
 		slots[step.Name] = slot
 	}
 	action.slots = slots
-	var shown []string
+	shape := make(value.Shape, 0, len(action.Steps)+1)
+	action.Shown = make([]int, 0, cap(shape))
 	slotOf := func(name *lang.Name) *Step {
 		slot, known := slots[name.Text]
 		if !known {
@@ -132,10 +135,10 @@ func (b *binder) layOut(action *Action) {
 		}
 		const bytesPerStep, slotsPerStep = 200, 32
 		b.budget.Charge(1+len(action.Shown)/slotsPerStep, bytesPerStep, name.Pos())
-		if !slices.Contains(action.Shown, slot) {
-			shown, action.Shown = append(shown, name.Text), append(action.Shown, slot)
-			action.Steps[slot].folded = value.Fold(name.Text)
-			b.addField(name.Text)
+		if step := &action.Steps[slot]; !step.isShown {
+			field := b.addField(name.Text)
+			shape, action.Shown = append(shape, field.Field), append(action.Shown, slot)
+			step.isShown, step.folded = true, field.folded
 		}
 		return &action.Steps[slot]
 	}
@@ -150,7 +153,7 @@ func (b *binder) layOut(action *Action) {
 		if order++; step.first < 0 || step.Name == "via" && step.last == 0 {
 			step.first = order
 		}
-		if !readsItself(v) {
+		if !b.readsItself(v) {
 			step.last = order
 		}
 	})
@@ -158,7 +161,7 @@ func (b *binder) layOut(action *Action) {
 		action.Steps[ViaSlot].first = 0
 		slotOf(&lang.Name{Text: "via"})
 	}
-	action.Shape, action.Shown = value.ShapeOf(append(shown, "stopped")...), append(action.Shown, StoppedSlot)
+	action.Shape, action.Shown = new(append(shape, b.addField("stopped").Field)), append(action.Shown, StoppedSlot)
 }
 
 // isMeta reports whether a top-level value of an action describes it rather than being a step.
@@ -183,7 +186,14 @@ func eachSetting(items []lang.Item, topLevel bool, visit func(*lang.Value)) {
 }
 
 // readsItself reports whether name = … builds on the name's old value, which has been modified already.
-func readsItself(v *lang.Value) bool { return v.Value != nil && mentionsName(v.Value, v.Name.Text) }
+func (b *binder) readsItself(v *lang.Value) bool {
+	reads, isKnown := b.selfReaders[v]
+	if !isKnown {
+		reads = v.Value != nil && mentionsName(v.Value, v.Name.Text)
+		b.selfReaders[v] = reads
+	}
+	return reads
+}
 
 func mentionsName(e lang.Expr, text string) (found bool) {
 	lang.Inspect(e, func(node lang.Node) bool {
@@ -194,7 +204,7 @@ func mentionsName(e lang.Expr, text string) (found bool) {
 }
 
 func (b *binder) distinct(params []lang.Named) []lang.Named {
-	var kept []lang.Named
+	kept := make([]lang.Named, 0, len(params))
 	for _, param := range params {
 		if slices.ContainsFunc(kept, func(p lang.Named) bool { return p.Name.Text == param.Name.Text }) {
 			b.errorf(param.Name.Pos(), diag.Duplicate, "there are two parameters called %s", param.Name.Text)
@@ -213,7 +223,7 @@ func (b *binder) bindAction(action *Action) {
 	s.trait, s.hasSelf, s.noun = action.Holder, action.Holder != nil || action.ActorNoun != nil, action.ActorNoun
 	s.outsideTrait = b.namesFromOutside(action)
 	s.bindDefaults(b.distinct(action.Decl.Params))
-	var statements []lang.Item
+	statements := make([]lang.Item, 0, len(action.Decl.Body))
 	for _, item := range action.Decl.Body {
 		if v, ok := item.(*lang.Value); ok && isMeta(v) {
 			s.describeAction(v)
@@ -222,11 +232,11 @@ func (b *binder) bindAction(action *Action) {
 		}
 	}
 	body := s.block(statements)
-	body.Walk(func(n *Node) {
-		if n.Op == SetStep || n.Op == Adjust { // each reads whatever the step's bounds read
-			n.Extra = []*Node{action.Steps[n.Slot].Min, action.Steps[n.Slot].Max}
+	for _, n := range s.settings { // each reads whatever the step's bounds read
+		if step := &action.Steps[n.Slot]; step.Min != nil || step.Max != nil {
+			n.Extra = []*Node{step.Min, step.Max}
 		}
-	})
+	}
 	for _, param := range action.Params {
 		body.Extra = append(body.Extra, param.Default)
 	}

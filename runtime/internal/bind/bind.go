@@ -20,12 +20,14 @@ type binder struct {
 	incomplete bool
 	forTyped   bool
 
-	namesIn   map[*link.Decl]map[*lang.Name]bool
-	formulas  map[lang.Expr]*boundOnce
-	members   map[string]*Member
-	helpers   map[*Define]*luahook.Chunk
-	facetNoun *Trait
-	budget    link.Budget
+	namesIn     map[*link.Decl]map[*lang.Name]bool
+	formulas    map[lang.Expr]*boundOnce
+	members     map[string]*Member
+	prepared    map[string]field
+	selfReaders map[*lang.Value]bool
+	helpers     map[*Define]*luahook.Chunk
+	facetNoun   *Trait
+	budget      link.Budget
 
 	routines     []*Routine
 	rules        []*Rule
@@ -57,6 +59,7 @@ func Bind(program *link.Program, budget link.Budget, hosted []*BuiltIn) (*Rules,
 
 func newBinder(rules *Rules, budget link.Budget) *binder {
 	return &binder{Rules: rules, budget: budget, mentions: newMentions(), members: map[string]*Member{},
+		prepared: map[string]field{}, selfReaders: map[*lang.Value]bool{},
 		namesIn: map[*link.Decl]map[*lang.Name]bool{}, formulas: map[lang.Expr]*boundOnce{}, helpers: map[*Define]*luahook.Chunk{}}
 }
 

@@ -70,7 +70,7 @@ func (b *binder) checkCycles() {
 	for _, noun := range b.Nouns {
 		b.checkWearer(wearer{noun: noun}, &noun.Conduct)
 		for _, trait := range b.Traits {
-			if rules := tangledRules(&trait.Conduct, trait); len(rules) > 0 {
+			if rules := tangledRules(&trait.Conduct, trait); slices.ContainsFunc(rules, heldRule.readsValues) {
 				b.checkWearer(wearer{noun: noun, rules: rules}, &noun.Conduct)
 			}
 		}
@@ -201,6 +201,8 @@ func (w wearer) needs(n need) []need {
 	}
 	return needs
 }
+
+func (r heldRule) readsValues() bool { return len(r.needs()) > 0 }
 
 func (r heldRule) needs() []need { return needsOf(r.trait, r.When, r.Body) }
 

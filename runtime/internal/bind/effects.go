@@ -21,11 +21,15 @@ func (s *scope) restrict(n *Node, allowed Effects, what string) *Node {
 	return n
 }
 
-// settleEffects works out every node's effects. Defines may call one another, so it repeats until nothing grows.
+// settleEffects works out every node's effects. Where routines call one another in a circle, it repeats until nothing grows.
 func (b *binder) settleEffects() {
 	callers := map[*Routine][]*Routine{}
+	var unsettled []*Routine
 	for _, routine := range b.routines {
-		routine.Body.settle()
+		if routine.settle(); routine.Body.final {
+			continue
+		}
+		unsettled = append(unsettled, routine)
 		routine.Body.eachCallee(func(callee *Routine) {
 			if known := callers[callee]; len(known) == 0 || known[len(known)-1] != routine {
 				callers[callee] = append(known, routine)
@@ -34,7 +38,7 @@ func (b *binder) settleEffects() {
 	}
 	// Heirs share nodes, so what a routine's callers have been told is kept apart from what its body says now.
 	told := map[*Routine]Effects{}
-	for pending := slices.Clone(b.routines); len(pending) > 0; pending = pending[1:] {
+	for pending := unsettled; len(pending) > 0; pending = pending[1:] {
 		if routine := pending[0]; routine.Body.settle() != told[routine] {
 			told[routine], pending = routine.Body.Effects, append(pending, callers[routine]...)
 		}
@@ -43,6 +47,14 @@ func (b *binder) settleEffects() {
 		if r.node.settle()&^r.allowed != 0 {
 			b.reportImpure(r)
 		}
+	}
+}
+
+// settle takes the first look at a routine, before any at its callers.
+func (r *Routine) settle() {
+	if !r.isSeen {
+		r.isSeen = true
+		r.Body.settle()
 	}
 }
 
@@ -110,17 +122,21 @@ func (n *Node) settle() Effects {
 		return n.Effects
 	}
 	var parts Effects
-	n.final = n.callees() == nil
+	final := true
+	for _, callee := range n.callees() {
+		callee.settle()
+		final = final && callee.Body.final
+	}
 	for _, nodes := range [2][]*Node{n.Kids, n.Extra} {
 		for _, part := range nodes {
 			parts |= part.settle()
-			n.final = n.final && (part == nil || part.final)
+			final = final && (part == nil || part.final)
 		}
 	}
 	if n.imagines() {
 		parts = 0
 	}
-	n.Effects = parts | n.direct()
+	n.Effects, n.final = parts|n.direct(), final
 	return n.Effects
 }
 

@@ -29,10 +29,22 @@ func (b *binder) addBuiltInFields() {
 	}
 }
 
-func (b *binder) addField(name string) {
+// A field is a name in its prepared forms, which take longer to make than to look up.
+type field struct {
+	value.Field
+	folded string
+}
+
+func (b *binder) addField(name string) field {
+	known, ok := b.prepared[name]
+	if ok {
+		return known
+	}
 	if _, exact := b.fields.Find(name, nil); !exact {
 		b.fields.Add(name, name)
 	}
+	b.prepared[name] = field{value.FieldOf(name), value.Fold(name)}
+	return b.prepared[name]
 }
 
 // Member prepares a name that follows a dot.

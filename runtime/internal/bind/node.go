@@ -60,7 +60,6 @@ const (
 
 // A Node is a bound expression or statement. One shape for all keeps the passes over them short.
 type Node struct {
-	Op      Op
 	Sign    string
 	Slot    int
 	Value   value.Value
@@ -69,10 +68,11 @@ type Node struct {
 	Extra   []*Node // not run in order with Kids, but part of the node for effects and reads; may hold nil
 	Syntax  lang.Node
 	Pos     diag.Pos
+	Op      Op
 	Effects Effects // its own and its parts'
 
 	own   Effects
-	final bool // it calls no routine, so its effects are settled at the first look
+	final bool // its effects are settled
 	known Type
 }
 
@@ -104,7 +104,8 @@ type Routine struct {
 	Body   *Node
 	Locals int
 
-	alone [1]*Routine // itself, as a list
+	alone  [1]*Routine // itself, as a list
+	isSeen bool
 }
 
 // A Member is a name after a dot, prepared for each kind of owner that it may turn out to have.

@@ -19,9 +19,10 @@ type scope struct {
 	scene   *Scene
 
 	action       *Action
-	ownsSteps    bool   // this is the action's own body, not a rule that reaches it
-	set          []bool // by slot, the steps that are set by now
-	stepTypes    map[int]Type
+	ownsSteps    bool    // this is the action's own body, not a rule that reaches it
+	set          []bool  // by slot, the steps that are set by now
+	stepTypes    []Type  // by slot, or nil
+	settings     []*Node // the statements that set or adjust a step
 	rule         *Rule
 	outsideTrait map[*lang.Name]bool
 
@@ -147,7 +148,7 @@ func (s *scope) sceneName(name *lang.Name) *Node {
 }
 
 func (s *scope) step(slot int, at lang.Node) *Node {
-	step := s.action.Steps[slot]
+	step := &s.action.Steps[slot]
 	if !s.set[slot] {
 		fault := s.errorf(at.Pos(), diag.TooEarly, "%s is read here before %s has set it", step.Name, s.action.name).
 			WithFix("move this after the line that sets %s", step.Name)
@@ -156,9 +157,11 @@ func (s *scope) step(slot int, at lang.Node) *Node {
 		}
 	}
 	s.readSteps[step.folded] = true
-	n := &Node{Op: StepValue, Slot: slot, Syntax: at, Pos: at.Pos(), known: s.stepTypes[slot]}
+	n := &Node{Op: StepValue, Slot: slot, Syntax: at, Pos: at.Pos()}
 	if step.IsParam && slot == ActorSlot {
 		n.known = Type{sort: unitSort}
+	} else if s.stepTypes != nil {
+		n.known = s.stepTypes[slot]
 	}
 	return n
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func (s *scope) block(items []lang.Item) *Node {
-	block := &Node{Op: Block}
+	block := &Node{Op: Block, Kids: make([]*Node, 0, len(items))}
 	for _, item := range items {
 		if n := s.statement(item); n != nil {
 			block.Kids = append(block.Kids, n)
@@ -89,7 +89,7 @@ func (s *scope) setting(item *lang.Value) *Node {
 	s.stepAttributes(&s.action.Steps[slot], item.Attrs)
 	n := node(SetStep, item, anySort, v)
 	n.Slot = slot
-	if readsItself(item) {
+	if s.settings = append(s.settings, n); s.readsItself(item) {
 		n.Op = Adjust
 	}
 	if s.Program.Added[item.Name] {
@@ -103,7 +103,7 @@ func (s *scope) setting(item *lang.Value) *Node {
 // noteStepType keeps only the types that a pin or a modifier is unlikely to change.
 func (s *scope) noteStepType(slot int, known Type) {
 	if s.stepTypes == nil {
-		s.stepTypes = map[int]Type{}
+		s.stepTypes = make([]Type, len(s.action.Steps))
 	}
 	if _, isStat := known.of.(*Stat); s.set[slot] || !isStat && known.sort != recordSort && known.sort != openSort {
 		known = Type{}
@@ -130,7 +130,7 @@ func (s *scope) change(name *lang.Name, v *Node, syntax lang.Node) *Node {
 	}
 	l := s.findLocal(name.Text)
 	if slot := s.stepSlot(name.Text); l == nil && slot >= 0 {
-		n.Op, n.Slot = Adjust, slot
+		n.Op, n.Slot, s.settings = Adjust, slot, append(s.settings, n)
 		s.checkAdjustable(slot, name)
 		return n
 	}

@@ -110,7 +110,7 @@ func (b *binder) declareValues(trait *Trait) {
 		if !ok || !isTraitValue(v) || !b.once(seen, v.Name) {
 			continue
 		}
-		spec, field := newSpec(v), value.FieldOf(v.Name.Text)
+		spec, field := newSpec(v), b.addField(v.Name.Text).Field
 		if index := trait.Shape[:commonSpecs].Index(field); index >= 0 {
 			common := trait.Specs[index]
 			if spec.Kept() || spec.Kind == Option && common.Kind != Option && index != ActiveSpec && index != CostSpec {
@@ -119,7 +119,6 @@ func (b *binder) declareValues(trait *Trait) {
 			spec.Name, spec.Kind, spec.Slot, trait.Specs[index] = common.Name, max(spec.Kind, common.Kind), common.Slot, spec
 		} else {
 			trait.Specs, trait.Shape = append(trait.Specs, spec), append(trait.Shape, field)
-			b.addField(spec.Name)
 		}
 		if spec.Kind != Formula && spec.Slot < 0 {
 			spec.Slot, trait.Slots = trait.Slots, trait.Slots+1
@@ -153,8 +152,8 @@ func (b *binder) bindTrait(trait *Trait) {
 }
 
 func (s *scope) bindValue(trait *Trait, v *lang.Value) {
-	index := trait.Shape.Index(value.FieldOf(v.Name.Text))
-	if index < 0 || trait.Specs[index].Pos != v.Name.Pos() {
+	index := slices.IndexFunc(trait.Specs, func(spec *Spec) bool { return spec.Pos == v.Name.Pos() })
+	if index < 0 {
 		return
 	}
 	spec := trait.Specs[index]

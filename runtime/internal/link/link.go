@@ -20,6 +20,7 @@ type linker struct {
 
 	nouns     Names[string]
 	decls     Names[*Decl]
+	reads     map[lang.Item][]string
 	nested    map[*lang.Decl]*Decl
 	doneDrops map[*lang.Drop]bool // whether a drop that waits for inherited items has already removed something
 	depth     int                 // of extends
@@ -30,7 +31,8 @@ type linker struct {
 func Link(stack *Stack, budget Budget) (*Program, diag.List) {
 	l := &linker{
 		Program: &Program{Added: map[*lang.Name]bool{}, Unreadable: map[string]bool{}},
-		budget:  budget, owners: map[string][]*Decl{}, layers: stack.Layers, nested: map[*lang.Decl]*Decl{}, doneDrops: map[*lang.Drop]bool{}, maxDepth: stack.Limits.Nesting,
+		budget:  budget, owners: map[string][]*Decl{}, layers: stack.Layers, nested: map[*lang.Decl]*Decl{}, reads: map[lang.Item][]string{},
+		doneDrops: map[*lang.Drop]bool{}, maxDepth: stack.Limits.Nesting,
 	}
 	l.linker = l
 	l.noteSights(stack)

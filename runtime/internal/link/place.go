@@ -78,7 +78,7 @@ func (m merger) place(old, added []lang.Item) []lang.Item {
 			m.warnIfLate(old, item)
 		}
 	}
-	return arrange(old, newcomers)
+	return m.arrange(old, newcomers)
 }
 
 // warnIfLate points out an added statement that adjusts a step when the old items have already used it.
@@ -158,13 +158,16 @@ func needs(newcomers []*newcomer, index int) (needed []*newcomer) {
 	return needed
 }
 
-func arrange(old []lang.Item, newcomers []*newcomer) (body []lang.Item) {
+func (l *linker) arrange(old []lang.Item, newcomers []*newcomer) (body []lang.Item) {
 	if len(newcomers) == 0 {
 		return old
 	}
 	reads := make([][]string, len(old))
 	for i, item := range old {
-		reads[i] = namesRead(item)
+		if l.reads[item] == nil { // every heir of an action asks about the same items
+			l.reads[item] = namesRead(item)
+		}
+		reads[i] = l.reads[item]
 	}
 	for _, n := range newcomers {
 		if first := slices.IndexFunc(reads, func(names []string) bool { return overlap(names, n.sets) }); first >= 0 {
@@ -199,7 +202,7 @@ func arrange(old []lang.Item, newcomers []*newcomer) (body []lang.Item) {
 					later = append(later, n.reads...)
 				}
 			}
-			group, reader = tuckInto(old[at], group, later)
+			group, reader = l.tuckInto(old[at], group, later)
 		}
 		for _, n := range group {
 			body = append(body, n.Item)
@@ -213,7 +216,7 @@ func arrange(old []lang.Item, newcomers []*newcomer) (body []lang.Item) {
 
 // tuckInto moves into an if the newcomers that only one of its branches reads, and into a for those that need its turn.
 // It returns those that stay before it.
-func tuckInto(reader lang.Item, group []*newcomer, readElsewhere []string) (outside []*newcomer, changed lang.Item) {
+func (l *linker) tuckInto(reader lang.Item, group []*newcomer, readElsewhere []string) (outside []*newcomer, changed lang.Item) {
 	into := func(block []lang.Item, rivals []string) []lang.Item {
 		var inside []*newcomer
 		wanted := namesRead(&lang.If{Then: block})
@@ -226,7 +229,7 @@ func tuckInto(reader lang.Item, group []*newcomer, readElsewhere []string) (outs
 				rivals = append(rivals, n.reads...)
 			}
 		}
-		return arrange(block, inside)
+		return l.arrange(block, inside)
 	}
 	switch reader := reader.(type) {
 	case *lang.If:
