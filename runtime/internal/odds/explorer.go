@@ -53,12 +53,13 @@ type Explorer struct {
 	spare    []*walk
 	keys     keyer
 	dice     map[diceKey]*Spread
+	fixed    map[any]*Spread
 }
 
 // New returns an Explorer, which works in fractions if exact is set and otherwise in floats.
 func New(host Host, world *state.World, meter *limit.Meter, exact bool) *Explorer {
 	return &Explorer{Exact: exact, host: host, world: world, meter: meter, one: dist.Ratio(1, 1, exact),
-		keys: keyer{ids: map[any]uint64{}}, dice: map[diceKey]*Spread{}}
+		keys: keyer{ids: map[any]uint64{}}, dice: map[diceKey]*Spread{}, fixed: map[any]*Spread{}}
 }
 
 // A walk goes through the paths of one part, depth first. A path is the choices made so far.

@@ -9,10 +9,27 @@ import (
 
 // Merge runs an expression as a part.
 func (x *Explorer) Merge(run func() value.Value) value.Value {
+	return x.choose(func() *Spread { return x.spreadOf(run) }).Value
+}
+
+func (x *Explorer) spreadOf(run func() value.Value) *Spread {
+	t := x.newTally()
+	t.LeftOut = x.each(x.one, run, func(v value.Value, weight dist.Weight) { t.add(v, Locals{}, weight) })
+	return &t.Spread
+}
+
+// MergeOnce is Merge for a part that is explored only the first time, if isFixed then says that it has had nothing to do
+// with the state. key names the part.
+func (x *Explorer) MergeOnce(key any, run func() value.Value, isFixed func() bool) value.Value {
 	return x.choose(func() *Spread {
-		t := x.newTally()
-		t.LeftOut = x.each(x.one, run, func(v value.Value, weight dist.Weight) { t.add(v, Locals{}, weight) })
-		return &t.Spread
+		spread := x.fixed[key]
+		if spread == nil {
+			// What is left out depends on how likely it was to get here.
+			if spread = x.spreadOf(run); spread.LeftOut.IsZero() && isFixed() {
+				x.fixed[key] = spread
+			}
+		}
+		return spread
 	}).Value
 }
 

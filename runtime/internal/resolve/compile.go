@@ -127,6 +127,12 @@ func (c *compiler) merging(n *bind.Node, code expr) expr {
 		return code
 	}
 	m := c.m
+	if onlyRolls(n) {
+		return func(f *frame) value.Value {
+			cells := m.cellsFilled
+			return m.Explorer.MergeOnce(n, func() value.Value { return code(f) }, func() bool { return m.cellsFilled == cells })
+		}
+	}
 	return func(f *frame) value.Value { return m.Explorer.Merge(func() value.Value { return code(f) }) }
 }
 

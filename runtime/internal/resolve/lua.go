@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
@@ -48,6 +49,14 @@ func (c *compiler) lua(n *bind.Node) expr {
 		}
 		return v
 	}
+}
+
+// onlyRolls reports whether n is a Lua block that has nothing from the game but dice and tables.
+func onlyRolls(n *bind.Node) bool {
+	return n.Op == bind.Lua && len(n.Kids) == 0 && !slices.ContainsFunc(n.Extra, func(name *bind.Node) bool {
+		builtIn := builtInOf(name)
+		return builtIn == nil || builtIn.Hosted || builtIn.Call == nil && !isBuiltIn(name, "roll", "pool", "pick")
+	})
 }
 
 // chargeReplay counts a crossing between Lua and Go while odds are worked out. Each path reruns a script from its start,

@@ -56,6 +56,7 @@ type Machine struct {
 	members     map[string]*bind.Member
 	rolls       map[string]*textRoll
 	cells       map[column]*[commonKeys]value.Value
+	cellsFilled int // how many with formulas have been worked out
 	texts       map[string]value.Value
 	firstStates []state.Slot
 	// reached and heeded are the points and events that any outfit in this game has ever had a rule for.

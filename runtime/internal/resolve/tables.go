@@ -81,6 +81,7 @@ func (m *Machine) row(t *bind.Table, row, column int, pos *diag.Pos) value.Value
 
 func (m *Machine) cell(t *bind.Table, row, column int) value.Value {
 	if formulas := t.Formulas[row]; formulas != nil && formulas[column] != nil {
+		m.cellsFilled++
 		return m.Free(formulas[column])
 	}
 	return t.Rows[row].Cells[column].Value

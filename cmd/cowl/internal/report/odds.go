@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -131,7 +130,7 @@ func oddsTable(rows []oddsRow, numeric, all bool) (table *Table, shortened bool)
 		}
 		for i, cell := range cells {
 			if !all {
-				cells[i] = longNumber.ReplaceAllStringFunc(cell, elide)
+				cells[i] = elided(cell)
 			}
 			shortened = shortened || cells[i] != cell
 		}
@@ -140,9 +139,22 @@ func oddsTable(rows []oddsRow, numeric, all bool) (table *Table, shortened bool)
 	return table, shortened
 }
 
-var longNumber = regexp.MustCompile(`\d{60,}`)
-
-func elide(digits string) string { return fmt.Sprintf("%s…(%d digits)", digits[:12], len(digits)) }
+// elided shortens each very long number in a text.
+func elided(text string) string {
+	const longest, shown = 59, 12
+	var short strings.Builder
+	for len(text) > longest {
+		rest := strings.TrimLeft(text, "0123456789")
+		if digits := len(text) - len(rest); digits > longest {
+			fmt.Fprintf(&short, "%s…(%d digits)", text[:shown], digits)
+		} else {
+			rest = text[max(digits, 1):]
+			short.WriteString(text[:max(digits, 1)])
+		}
+		text = rest
+	}
+	return short.String() + text
+}
 
 // Median returns the lowest value that at least half of the chance is at or under.
 func Median(d runtime.Distribution) value.Value {
