@@ -268,7 +268,7 @@ func (l *Loop) act(u *state.Unit) {
 		l.Fail(diag.Pos{}, diag.New(diag.Pos{}, diag.Unknown, "these rules do not say what a unit does on its turn").
 			WithFix("declare action turn(actor) { … }"))
 	}
-	l.Act(l.Rules.Turn, u, noSteps, [2]int{})
+	l.Act(l.Rules.Turn, u, &noSteps)
 }
 
 // EndTurn finishes a turn, and the fight if that decides it.
@@ -296,7 +296,7 @@ func (l *Loop) end(winner value.Value) {
 	if winner.IsNone() {
 		winner = draw
 	}
-	l.Set(&fight.Winner, winner)
+	l.Tick(&fight.Winner, winner)
 	if l.Ending != nil {
 		l.Ending()
 	}

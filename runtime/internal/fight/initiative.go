@@ -89,7 +89,8 @@ func (l *Loop) score(units, scores []value.Value, i int) {
 	case !u.InScene():
 		scores[2*i] = value.List()
 	case l.Rules.Initiative != nil:
-		scores[2*i], scores[2*i+1] = l.Act(l.Rules.Initiative, u, l.ranking.wanted, l.ranking.slots)
+		steps := l.Act(l.Rules.Initiative, u, &l.ranking.wanted)
+		scores[2*i], scores[2*i+1] = steps[l.ranking.slots[0]], steps[l.ranking.slots[1]]
 	}
 }
 

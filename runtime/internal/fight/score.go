@@ -94,7 +94,10 @@ func harmful(rules *bind.Rules, noun *bind.Noun) []bool {
 }
 
 // Start begins the count of one fight.
-func (s *Score) Start(trial int) { s.trial, s.now = trial, append(s.now[:0], s.opening...) }
+func (s *Score) Start(trial int) {
+	s.trial = trial
+	clear(s.now[copy(s.now, s.opening):])
+}
 
 // KeepOpening has the damage so far count in every later fight too.
 func (s *Score) KeepOpening() { s.opening = slices.Clone(s.now) }
@@ -111,18 +114,26 @@ func (s *Score) noteLoss(u *state.Unit, track *bind.Stat, amount int64, by *stat
 	if !s.harm[u.Sheet().Of.ID][track.ID] {
 		return
 	}
-	units, dealer := s.loop.Fight.Units.Items(), by.OrNone()
+	units := s.loop.Fight.Units.Items()
 	for len(s.now) < len(units) {
 		s.now = append(s.now, damages{})
 	}
-	for place, v := range units {
-		switch v {
-		case u.Value:
-			s.now[place].taken += amount
-		case dealer:
-			s.now[place].dealt += amount
-		}
+	if place := placeOf(u, units); place >= 0 {
+		s.now[place].taken += amount
 	}
+	if place := placeOf(by, units); place >= 0 {
+		s.now[place].dealt += amount
+	}
+}
+
+func placeOf(u *state.Unit, units []value.Value) int {
+	if u == nil {
+		return -1
+	}
+	if uint(u.Place) >= uint(len(units)) || units[u.Place] != u.Value {
+		u.Place = slices.Index(units, u.Value)
+	}
+	return u.Place
 }
 
 // A seat is a place in the scene, with the records of whoever had it in the last fight.

@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -146,7 +145,12 @@ func hookedParams(bound *bind.Action) (settings []*bind.Node) {
 // begin starts a run. The caller gives it its arguments and performs it, and leaves its frame once it has read the steps.
 func (m *Machine) begin(a *action, at *diag.Pos) *run {
 	f := m.push(&a.frames, at)
-	if copy(f.locals, a.blank); f.run == nil {
+	if len(a.blank) > bind.TargetSlot+1 || a.Defaults != nil {
+		copy(f.locals, a.blank)
+	} else {
+		*(*[bind.TargetSlot + 1]value.Value)(f.locals) = [bind.TargetSlot + 1]value.Value{}
+	}
+	if f.run == nil {
 		f.run = &run{action: a, frame: f, steps: f.steps, last: noFitting()}
 	}
 	r := f.run
@@ -301,69 +305,4 @@ func (m *Machine) record(r *run, at diag.Pos) value.Value {
 		values[i] = r.steps[slot]
 	}
 	return m.sized(value.Record(r.Shape, values), at)
-}
-
-// What the caller of an action takes from it, if not the slot of one step.
-const (
-	wholeRecord = -1
-	nothing     = -2
-)
-
-func (c *compiler) callAction(n *bind.Node, site *bind.CallSite, bound *bind.Action, taken int) expr {
-	return c.callActionWith(n, site, bound, c.operands(n.Kids), taken)
-}
-
-type actionCall struct {
-	callSite
-	action *action
-	code   *compiler
-	bound  *bind.Action
-	pins   bool // some argument is not a parameter
-	taken  int
-	wanted bind.SlotSet
-}
-
-//go:noinline
-func (c *compiler) callActionWith(n *bind.Node, site *bind.CallSite, bound *bind.Action, args []operand, taken int) expr {
-	s := &actionCall{callSite: c.callSite(n, site, args), code: c, bound: bound, taken: taken}
-	s.pins = slices.ContainsFunc(site.Places, func(slot int) bool { return slot == bind.ViaSlot || !bound.Steps[slot].IsParam })
-	if taken != wholeRecord {
-		s.wanted.Add(max(taken, bind.StoppedSlot))
-	}
-	return func(f *frame) (result value.Value) {
-		if s.action == nil {
-			s.action = s.code.action(s.bound)
-		}
-		r := s.m.begin(s.action, s.pos)
-		if !s.pins {
-			s.fill(r.steps, f)
-		} else {
-			for i := range s.args {
-				r.give(s.args[i].place, s.args[i].in(f))
-			}
-		}
-		if s.code.forOdds {
-			r.wanted = s.wanted
-		}
-		if s.m.perform(r, s.pos); s.taken >= 0 {
-			result = r.steps[s.taken]
-		} else if s.taken == wholeRecord {
-			result = s.m.record(r, *s.pos)
-		}
-		s.m.leave()
-		return result
-	}
-}
-
-// Act has a unit take an action of one parameter, and gives the values of the steps in slots.
-// wanted must hold those slots, and must not be nil.
-func (m *Machine) Act(bound *bind.Action, u *state.Unit, wanted bind.SlotSet, slots [2]int) (first, second value.Value) {
-	r := m.begin(m.code.action(bound), &bound.Pos)
-	if r.steps[bound.Params[0].Slot] = u.Value; m.code.forOdds {
-		r.wanted = wanted
-	}
-	m.perform(r, &bound.Pos)
-	first, second = r.steps[slots[0]], r.steps[slots[1]]
-	m.leave()
-	return first, second
 }

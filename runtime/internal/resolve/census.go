@@ -14,6 +14,7 @@ type Census struct {
 	Side    value.Value
 
 	key     state.CensusKey
+	summed  uint64 // the lineup that those are for, or 0 if someone has come in or gone out since
 	version uint64 // of the journal, when it was taken
 	units   value.Value
 	members []member
@@ -43,8 +44,7 @@ func (m *Machine) takeCensus() {
 			c.members = append(c.members, member{Unit: state.AsUnit(v)})
 		}
 	}
-	var side value.Value
-	decided, in, mayTailor := true, uint64(0), m.mayTailor(bind.StoppedSlot)
+	mayTailor := m.mayTailor(bind.StoppedSlot)
 	for i, members := 0, c.members; i < len(members); i++ {
 		u := &members[i]
 		slots := (*[state.UnitSlots]state.Slot)(u.Slots)
@@ -54,17 +54,31 @@ func (m *Machine) takeCensus() {
 		} else if isIn {
 			isIn = !m.isMemberOut(u, mayTailor)
 		}
-		const inTheKey = 64
-		if u.side != slots[state.UnitSide].Value || i >= inTheKey && isIn != u.IsIn {
+		if u.side != slots[state.UnitSide].Value {
 			u.side, c.key.Lineup = slots[state.UnitSide].Value, c.key.Lineup+1
 		}
-		if u.IsIn = isIn; isIn {
-			if in, decided = in|1<<uint(i), decided && (side.IsNone() || side == u.side); decided {
-				side = u.side
+		if u.IsIn != isIn {
+			u.IsIn, c.summed = isIn, 0
+		}
+	}
+	if c.version = m.Version; c.summed != c.key.Lineup {
+		c.sumUp()
+	}
+}
+
+func (c *Census) sumUp() {
+	const inTheKey = 64
+	if c.Decided, c.Side, c.key.In = true, (value.Value{}), 0; len(c.members) > inTheKey {
+		c.key.Lineup++
+	}
+	for i := range c.members {
+		if u := &c.members[i]; u.IsIn {
+			if c.key.In, c.Decided = c.key.In|1<<uint(i), c.Decided && (c.Side.IsNone() || c.Side == u.side); c.Decided {
+				c.Side = u.side
 			}
 		}
 	}
-	c.Decided, c.Side, c.key.In, c.version = decided, side, in, m.Version
+	c.summed = c.key.Lineup
 }
 
 // isMemberOut is IsOut for a member whose outfit has changed, or has had nothing tailored yet.

@@ -28,16 +28,11 @@ func (c *compiler) dice(n *bind.Node) expr {
 			return m.roll(filled, &n.Pos)
 		}
 	}
+	inFull := func(*frame) value.Value { return m.roll(term, &n.Pos) }
 	if few, ok := handfulOf(term); ok && few.count <= int64(m.Meter.Limits.Dice) && !c.forOdds {
-		inFull := func() value.Value { return m.roll(term, &n.Pos) }
-		return func(*frame) value.Value {
-			if m.Trace != nil || m.forbidden != 0 || !m.Chance.unscripted() {
-				return inFull()
-			}
-			return value.Int(m.Chance.sum(&few))
-		}
+		return (&summed{few, m, inFull}).code()
 	}
-	return func(*frame) value.Value { return m.roll(term, &n.Pos) }
+	return inFull
 }
 
 func (m *Machine) roll(term dice.Term, pos *diag.Pos) value.Value {

@@ -70,17 +70,18 @@ type pairing struct {
 
 // A fitting is one way in which a pairing takes an action.
 type fitting struct {
-	code *seam // nil until it is tailored
-	goal int   // wholeAction, or the slot that a look ahead is for
-	// constant has the steps that every run has been given the same value for: via, the units, and some other parameters.
-	constant []pin
-	pinned   []int
-	frame    *frame
-	runs     int
 	// signs show at a glance that a run which has not been cast is of this kind. They are nil if nothing can.
 	signs []sign
+	goal  int   // wholeAction, or the slot that a look ahead is for
+	code  *seam // nil until it is tailored
 	// next are the last two that the frame ran after this one. Most often it will run one of them again.
-	next [2]*fitting
+	next   [2]*fitting
+	pinned []int
+
+	// constant has the steps that every run has been given the same value for: via, the units, and some other parameters.
+	constant []pin
+	frame    *frame
+	runs     int
 }
 
 type sign struct {

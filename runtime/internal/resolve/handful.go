@@ -3,6 +3,7 @@ package resolve
 import (
 	"math/bits"
 
+	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/stdlib/dice"
 )
 
@@ -41,18 +42,32 @@ func (c *Chance) throw(h *handful) uint64 {
 
 func (h *handful) accepts(n uint64) bool { return n*h.ways >= h.ways || n*h.ways >= -h.ways%h.ways }
 
-// sum rolls a handful straight from the generator.
-func (c *Chance) sum(h *handful) int64 {
-	total, rest := h.count, c.generator.Uint64()
-	if !h.accepts(rest) {
-		return c.sum(h)
+// summed is a handful that is rolled straight from the generator, unless its faces are scripted or told.
+type summed struct {
+	handful
+	m      *Machine
+	inFull expr
+}
+
+//go:noinline
+func (s *summed) code() expr {
+	return func(f *frame) value.Value {
+		chance := s.m.Chance
+		if s.m.Trace != nil || s.m.forbidden != 0 || !chance.unscripted() {
+			return s.inFull(f)
+		}
+		rest := chance.generator.Uint64()
+		if !s.accepts(rest) {
+			rest = chance.throw(&s.handful)
+		}
+		total := s.count
+		for left, sides := s.count, s.sides; left > 0; left-- {
+			var digit uint64
+			digit, rest = bits.Mul64(rest, sides)
+			total += int64(digit)
+		}
+		return value.Int(total)
 	}
-	for left, sides := h.count, h.sides; left > 0; left-- {
-		var digit uint64
-		digit, rest = bits.Mul64(rest, sides)
-		total += int64(digit)
-	}
-	return total
 }
 
 // thrown gives the faces of a handful one by one, so that a roll which is told is the same as one that is only summed.

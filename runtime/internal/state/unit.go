@@ -31,6 +31,7 @@ type Unit struct {
 	// These are worked out from the state, and kept since every turn asks for them. See resolve.Census.
 	IsIn         bool // it is in the fight, and not out
 	Foes, Allies Recent
+	Place        int           // in the fight, when it was last looked for
 	Alone        []value.Value // a list of just this unit
 }
 

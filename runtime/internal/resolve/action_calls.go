@@ -1,0 +1,121 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+)
+
+// What the caller of an action takes from it, if not the slot of one step.
+const (
+	wholeRecord = -1
+	nothing     = -2
+)
+
+func (c *compiler) callAction(n *bind.Node, site *bind.CallSite, bound *bind.Action, taken int) expr {
+	return c.callActionWith(n, site, bound, c.operands(n.Kids), taken)
+}
+
+type actionCall struct {
+	callSite
+	action *action
+	code   *compiler
+	bound  *bind.Action
+	pins   bool // some argument is not a parameter
+	taken  int
+	wanted bind.SlotSet
+}
+
+//go:noinline
+func (c *compiler) callActionWith(n *bind.Node, site *bind.CallSite, bound *bind.Action, args []operand, taken int) expr {
+	s := &actionCall{callSite: c.callSite(n, site, args), code: c, bound: bound, taken: taken}
+	s.pins = slices.ContainsFunc(site.Places, func(slot int) bool { return slot == bind.ViaSlot || !bound.Steps[slot].IsParam })
+	if taken != wholeRecord {
+		s.wanted.Add(max(taken, bind.StoppedSlot))
+	}
+	if places := placesOf(s.args); c == c.m.cutter && places != nil && !s.pins && taken != wholeRecord {
+		return (&placedCall{places, nil, c.m, s.pos, taken, bound}).code()
+	}
+	return func(f *frame) (result value.Value) {
+		if s.action == nil {
+			s.action = s.code.action(s.bound)
+		}
+		r := s.m.begin(s.action, s.pos)
+		if !s.pins {
+			s.fill(r.steps, f)
+		} else {
+			for i := range s.args {
+				r.give(s.args[i].place, s.args[i].in(f))
+			}
+		}
+		if s.code.forOdds {
+			r.wanted = s.wanted
+		}
+		if s.m.perform(r, s.pos); s.taken >= 0 {
+			result = r.steps[s.taken]
+		} else if s.taken == wholeRecord {
+			result = s.m.record(r, *s.pos)
+		}
+		s.m.leave()
+		return result
+	}
+}
+
+// A placedCall is the everyday call of tailored code, whose arguments are all worked out already.
+type placedCall struct {
+	args   []placed
+	action *action
+	m      *Machine
+	pos    *diag.Pos
+	taken  int
+	bound  *bind.Action
+}
+
+type placed struct {
+	from *value.Value
+	slot int
+}
+
+// placesOf returns where some arguments are, or nil unless each is in a fixed place.
+func placesOf(args []argument) (places []placed) {
+	for _, arg := range args {
+		if arg.at == nil || arg.code != nil {
+			return nil
+		}
+		places = append(places, placed{arg.at, arg.place})
+	}
+	return places
+}
+
+//go:noinline
+func (s *placedCall) code() expr {
+	return func(*frame) (result value.Value) {
+		if s.action == nil {
+			s.action = s.m.plain.action(s.bound)
+		}
+		r := s.m.begin(s.action, s.pos)
+		for _, arg := range s.args {
+			r.steps[arg.slot] = *arg.from
+		}
+		if s.m.perform(r, s.pos); s.taken >= 0 {
+			result = r.steps[s.taken]
+		}
+		s.m.leave()
+		return result
+	}
+}
+
+// Act has a unit take an action of one parameter. It returns the steps, which are good until anything else is run.
+// For odds, only those that are wanted are kept.
+func (m *Machine) Act(bound *bind.Action, u *state.Unit, wanted *bind.SlotSet) []value.Value {
+	r := m.begin(m.code.action(bound), &bound.Pos)
+	if r.steps[bound.Params[0].Slot] = u.Value; m.code.forOdds {
+		r.wanted = *wanted
+	}
+	m.perform(r, &bound.Pos)
+	m.leave()
+	return r.steps
+}
