@@ -3,7 +3,6 @@ package resolve
 import (
 	"slices"
 
-	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
@@ -36,8 +35,8 @@ func (c *compiler) callActionWith(n *bind.Node, site *bind.CallSite, bound *bind
 	if taken != wholeRecord {
 		s.wanted.Add(max(taken, bind.StoppedSlot))
 	}
-	if places := placesOf(s.args); c == c.m.cutter && places != nil && !s.pins && taken != wholeRecord {
-		return (&placedCall{places, nil, c.m, s.pos, taken, bound}).code()
+	if places := c.m.placesOf(s.args); c == c.m.cutter && places != nil && !s.pins && taken != wholeRecord {
+		return (&placedCall{args: places, m: c.m, pos: s.pos, bound: bound}).giving(taken)
 	}
 	return func(f *frame) (result value.Value) {
 		if s.action == nil {
@@ -64,58 +63,25 @@ func (c *compiler) callActionWith(n *bind.Node, site *bind.CallSite, bound *bind
 	}
 }
 
-// A placedCall is the everyday call of tailored code, whose arguments are all worked out already.
-type placedCall struct {
-	args   []placed
-	action *action
-	m      *Machine
-	pos    *diag.Pos
-	taken  int
-	bound  *bind.Action
-}
-
-type placed struct {
-	from *value.Value
-	slot int
-}
-
-// placesOf returns where some arguments are, or nil unless each is in a fixed place.
-func placesOf(args []argument) (places []placed) {
-	for _, arg := range args {
-		if arg.at == nil || arg.code != nil {
-			return nil
-		}
-		places = append(places, placed{arg.at, arg.place})
-	}
-	return places
-}
-
-//go:noinline
-func (s *placedCall) code() expr {
-	return func(*frame) (result value.Value) {
-		if s.action == nil {
-			s.action = s.m.plain.action(s.bound)
-		}
-		r := s.m.begin(s.action, s.pos)
-		for _, arg := range s.args {
-			r.steps[arg.slot] = *arg.from
-		}
-		if s.m.perform(r, s.pos); s.taken >= 0 {
-			result = r.steps[s.taken]
-		}
-		s.m.leave()
-		return result
-	}
-}
-
 // Act has a unit take an action of one parameter. It returns the steps, which are good until anything else is run.
 // For odds, only those that are wanted are kept.
 func (m *Machine) Act(bound *bind.Action, u *state.Unit, wanted *bind.SlotSet) []value.Value {
-	r := m.begin(m.code.action(bound), &bound.Pos)
-	if r.steps[bound.Params[0].Slot] = u.Value; m.code.forOdds {
-		r.wanted = *wanted
+	if !m.code.forOdds {
+		return outfitOf(u).callOf(m, bound, u).run()
 	}
+	r := m.begin(m.code.action(bound), &bound.Pos)
+	r.steps[bound.Params[0].Slot], r.wanted = u.Value, *wanted
 	m.perform(r, &bound.Pos)
 	m.leave()
 	return r.steps
+}
+
+func (o *outfit) callOf(m *Machine, bound *bind.Action, u *state.Unit) *placedCall {
+	for _, call := range o.calls {
+		if call.bound == bound {
+			return call
+		}
+	}
+	o.calls = append(o.calls, &placedCall{args: []placed{{&u.Value, bound.Params[0].Slot, true}}, m: m, pos: &bound.Pos, bound: bound})
+	return o.calls[len(o.calls)-1]
 }

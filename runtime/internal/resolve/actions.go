@@ -145,19 +145,25 @@ func hookedParams(bound *bind.Action) (settings []*bind.Node) {
 // begin starts a run. The caller gives it its arguments and performs it, and leaves its frame once it has read the steps.
 func (m *Machine) begin(a *action, at *diag.Pos) *run {
 	f := m.push(&a.frames, at)
-	if len(a.blank) > bind.TargetSlot+1 || a.Defaults != nil {
-		copy(f.locals, a.blank)
-	} else {
-		*(*[bind.TargetSlot + 1]value.Value)(f.locals) = [bind.TargetSlot + 1]value.Value{}
-	}
 	if f.run == nil {
 		f.run = &run{action: a, frame: f, steps: f.steps, last: noFitting()}
 	}
-	r := f.run
-	if r.actor, r.unmodified = nil, r.unmodified[:0]; r.careful != 0 || r.foreseen != nil || f.self != nil {
-		r.careful, r.pins, r.told, r.foreseen, f.self, f.this = 0, r.pins[:0], nil, nil, nil, nil
+	f.run.restart(a.blank)
+	return f.run
+}
+
+// restart forgets the last time that a run served, and gives it its first steps.
+func (r *run) restart(steps []value.Value) {
+	const fewest = bind.TargetSlot + 1
+	if len(steps) == fewest {
+		to, from := (*[fewest]value.Value)(r.steps), (*[fewest]value.Value)(steps)
+		to[0], to[1], to[2], to[3] = from[0], from[1], from[2], from[3]
+	} else {
+		copy(r.steps, steps)
 	}
-	return r
+	if r.actor, r.unmodified = nil, r.unmodified[:0]; r.careful != 0 || r.foreseen != nil || r.frame.self != nil {
+		r.careful, r.pins, r.told, r.foreseen, r.frame.self, r.frame.this = 0, r.pins[:0], nil, nil, nil, nil
+	}
 }
 
 // cast works out who takes part.

@@ -119,12 +119,16 @@ func (m *Machine) castAsExpected(r *run, goal int, at *diag.Pos) *seam {
 }
 
 func (fit *fitting) isExpected(r *run, goal int) bool {
-	for i := range fit.signs {
-		if sign := &fit.signs[i]; *sign.at != sign.is {
+	return allShow(fit.signs) && fit.signs != nil && fit.goal == goal && fit.pinsAsIn(r)
+}
+
+func allShow(signs []sign) bool {
+	for i := range signs {
+		if sign := &signs[i]; *sign.at != sign.is {
 			return false
 		}
 	}
-	return fit.signs != nil && fit.goal == goal && fit.pinsAsIn(r)
+	return true
 }
 
 func (fit *fitting) isGivenAsIn(r *run) bool {
@@ -167,14 +171,12 @@ func (fit *fitting) signsFor(r *run) []sign {
 			signs = append(signs, sign{&r.steps[given.slot], given.value})
 		}
 	}
-	for slot, u := range map[int]*state.Unit{bind.ActorSlot: r.actor, bind.TargetSlot: r.target} {
+	for _, slot := range [...]int{bind.ActorSlot, bind.TargetSlot} {
 		if r.Steps[slot].IsParam && !slices.ContainsFunc(signs, func(s sign) bool { return s.at == &r.steps[slot] }) {
 			return nil
-		} else if u != nil {
-			signs = append(signs, sign{&u.Outfit.Value, u.Outfit.Value})
 		}
 	}
-	return signs
+	return append(signs, fit.code.outfits()...)
 }
 
 // loosen lets the parameters vary that are not as they have been, and starts the count again.

@@ -57,15 +57,24 @@ func (m *Machine) enter(of *frames, at *diag.Pos) *frame {
 
 // push starts a frame as it was left, which counts as a step of work.
 func (m *Machine) push(of *frames, at *diag.Pos) *frame {
-	f, depth := of.first, m.depth
-	if f == nil || depth >= len(m.calls) || f.depth < depth && m.calls[f.depth] == f {
+	f := of.first
+	if f == nil || !m.isFree(f) {
 		f = m.freeFrame(of, at)
 	}
-	m.calls[depth], f.depth, m.depth = f, depth, depth+1
+	m.pushFree(f, at)
+	return f
+}
+
+// isFree reports whether a frame is not in use, and there is room for one more.
+func (m *Machine) isFree(f *frame) bool {
+	return m.depth < len(m.calls) && (f.depth >= m.depth || m.calls[f.depth] != f)
+}
+
+func (m *Machine) pushFree(f *frame, at *diag.Pos) {
+	m.calls[m.depth], f.depth, m.depth = f, m.depth, m.depth+1
 	if err := m.Meter.Spend(1); err != nil {
 		m.Fail(*at, err)
 	}
-	return f
 }
 
 func (m *Machine) freeFrame(of *frames, at *diag.Pos) *frame {
@@ -77,7 +86,7 @@ func (m *Machine) freeFrame(of *frames, at *diag.Pos) *frame {
 		m.calls = append(m.calls, nil)
 	}
 	place := &of.first
-	if f := of.first; f != nil && f.depth < m.depth && m.calls[f.depth] == f {
+	if f := of.first; f != nil && !m.isFree(f) {
 		if missing := m.depth + 1 - len(of.byDepth); missing > 0 {
 			of.byDepth = append(of.byDepth, make([]*frame, missing)...)
 		}

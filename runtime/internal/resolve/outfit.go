@@ -44,6 +44,7 @@ type outfit struct {
 
 	uses, censuses int // until it is worth tailoring for
 	isOut          *seam
+	calls          []*placedCall // of the actions that a fight has it take
 	pairings       []pairing
 }
 

@@ -30,6 +30,16 @@ func (b *basis) holds(m *Machine) bool {
 	return (b.actor == nil || b.actor.Outfit.Value == b.actorOutfit) && (b.target == nil || b.target.Outfit.Value == b.targetOutfit) && m.auras == b.auras
 }
 
+func (b *basis) outfits() (signs []sign) {
+	if b.actor != nil {
+		signs = append(signs, sign{&b.actor.Outfit.Value, b.actorOutfit})
+	}
+	if b.target != nil {
+		signs = append(signs, sign{&b.target.Outfit.Value, b.targetOutfit})
+	}
+	return signs
+}
+
 // A stitch is one instruction. It reads a and b, and sets to: steps, spare values, constants or the slots of the game.
 type stitch struct {
 	to, a, b *value.Value
