@@ -119,12 +119,14 @@ func (w writer) tangle(depth int, names ...string) string {
 	return fmt.Sprintf(w.oneOf("(%s + %s)", "(%s - %s)", "(%s * %s %% 7)", "max(%s, %s)", "min(%s, abs(%s))", "floor(%s / (1 + abs(%s)))",
 		"twice(%s, %s)", "(twice(%s) + %s)", "(if %s > %[2]s then %[1]s else 2)", "(if not %s <= 1 or %s == 2 then 1 else 0)",
 		"(if %s >= 0 and %s != none then 4 else -1)", "sum([n * %s for n in 1..2 if n < %s])", "count([n for n in [%s, %s] if n in [1, 2]])",
-		"[%s, %s][1 + game.total %% 2]", "(scale[%s].size - %s)", "countdown(%s %% 3, %s)", "clamp(%s, -2, 2 + abs(%s))"), a, b)
+		"[%s, %s][1 + game.total %% 2]", "(scale[%s].size - %s)", "countdown(%s %% 3, %s)", "clamp(%s, -2, 2 + abs(%s))",
+		"ceil(max(%s / 2, %s / 3))", `(if "{%s}" < "{%s}" then 1 else none)`, "(if any([n == %s for n in 0..2]) then %s else 3)"), a, b)
 }
 
 // tangled returns rules whose actions and hooks change the very outfits that they were tailored for.
 func (w writer) tangled() string {
-	units := []string{"actor.Might", "target.Might", "target.Hurt", "actor.Fuel", "level(actor, Slow)", "actor.Tired", "target.full.Fuel", "push"}
+	units := []string{"actor.Might", "target.Might", "target.Hurt", "actor.Fuel", "level(actor, Slow)", "actor.Tired", "target.full.Fuel", "push",
+		"count(foes(actor))", "game.round", "tally(target)"}
 	number := func(names ...string) string { return w.tangle(w.IntN(3), append(names, units...)...) }
 	deed := func(names ...string) string {
 		who := w.oneOf("actor", "target")
@@ -134,7 +136,10 @@ func (w writer) tangled() string {
 			"if d4 == 1 { stop() }", "game.total = jolt("+who+").got + "+who+".Might", "if fails(jolt("+who+", 1)) { game.total += "+who+".Might }",
 			"game.mark = apply("+who+", Slow, level = d2); remove(game.mark)", "if game.mark != none { game.total += game.mark.level }",
 			"for each in [actor, target] { game.total += actor.Might; apply(each, Slow) }", "lua { game.total = target.Might }",
-			"game.total = sum([jolt(each).got + actor.Might for each in [actor, target]])", "if can(jolt("+who+", 1)) { game.total += 1 }")
+			"game.total = sum([jolt(each).got + actor.Might for each in [actor, target]])", "if can(jolt("+who+", 1)) { game.total += 1 }",
+			"apply("+who+", Count, step = d2, ends = turn_end)", "if has("+who+", Count) { held("+who+", Count).done += 1 }",
+			"game.total = jolted("+who+") + "+who+".Might", "if game.round == 1 and count(game.units) < 5 { summon(Cy, source = actor) }",
+			"if game.round > 1 and target.side != none { target.side = actor.side }")
 	}
 	rule := func() string {
 		reach, when := w.oneOf("", "incoming ", "any "), w.oneOf("", " when "+number()+" > 1", " when self.Hurt > 0", " when self == actor")
@@ -161,6 +166,14 @@ func (w writer) tangled() string {
 		trait gift { }
 		gift Slow { modify self.Might -= level; %s }
 		gift Aura { %s }
+		gift Count {
+		  option step = 1; state done = 0 { reset = round_start }; stacks = true
+		  modify self.Might += step + this.done
+		  action count_on(actor, target) extends act { worth = step + this.done; z = this.done }
+		}
+		define tally(who) = sum([each.step for each in traits(who, Count)])
+		define jolted(who, before = who.Might) = jolt(who).got - before + who.Might
+		on round_start { for who in game.units { if who.Fuel < 3 and who.Might > 1 { game.total += jolted(who) } } }
 		gift Knack { %s; %s }
 		pawn Ann { Might = 2; gift Knack }; pawn Bob { }; pawn Cy { Might = 4; gift Aura }
 		scene Melee { side one = [Ann]; side other = [Bob, Cy(Might = 1)] }

@@ -34,12 +34,17 @@ func (m *Machine) sawUnit(u *state.Unit) {
 	}
 }
 
-// sawHeld is sawUnit for a held copy. Its holder's outfit says nothing about one that is gone.
+// sawHeld is sawUnit for a held copy. Its holder's outfit says nothing about one that is no part of it.
 func (m *Machine) sawHeld(h *state.Held) {
-	if m.caching {
+	if m.caching && h.Holder != nil {
 		m.sawUnit(h.Holder)
-		m.touched = m.touched || h.IsGone()
+		m.touched = m.touched || !isWearing(h)
 	}
+}
+
+func isWearing(h *state.Held) bool {
+	o := outfitOf(h.Holder)
+	return o != nil && slices.Contains(o.copies, h)
 }
 
 // reuse returns a cached value. One that is being worked out from it depends on all that it did.

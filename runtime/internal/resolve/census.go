@@ -44,11 +44,11 @@ func (m *Machine) takeCensus() {
 			c.members = append(c.members, member{Unit: state.AsUnit(v)})
 		}
 	}
-	mayTailor := m.mayTailor(bind.StoppedSlot)
+	mayTailor := m.mayTailor(steadyCode)
 	for i, members := 0, c.members; i < len(members); i++ {
 		u := &members[i]
 		slots := (*[state.UnitSlots]state.Slot)(u.Slots)
-		isIn := !slots[state.UnitAway].True()
+		isIn := !slots[state.UnitAway].True() && !slots[state.UnitSide].Value.IsNone()
 		if isIn && mayTailor && u.outfit == u.Outfit.Value {
 			isIn = !u.isOut.run()
 		} else if isIn {

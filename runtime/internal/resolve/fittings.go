@@ -9,59 +9,6 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
-// A simulation has the same units take the same actions over and over. Most of an action follows from their outfits alone:
-// their stats, which rules apply, and the branches that those decide. So an action that is taken often is compiled again
-// with all of that worked out. This file chooses when, and the tailor does it.
-
-const (
-	mostPairings = 64      // for one outfit
-	mostFittings = 32      // of one action for one pairing
-	mostTailored = 500_000 // nodes in one game, which bounds the memory that it takes
-)
-
-// wholeAction is the goal of a run that is no look ahead.
-const wholeAction = -1
-
-// tailoring is a machine's share of it.
-type tailoring struct {
-	// TailorAfter is how often something must be run before it is tailored, which takes about as long as running it that often.
-	// Only tests change it.
-	TailorAfter int
-
-	cutter *compiler
-	cloth  int // how many more nodes may be tailored
-	auras  int // rises when a bystander's rule first reaches a point
-
-	// changes rises whenever an outfit or the cast of a run does. A refusal brings an outfit back only after that.
-	changes int
-
-	// Seams share their constants, which are kept side by side.
-	places    map[value.Value]*value.Value
-	constants []value.Value
-}
-
-// strayed is in place of a count of changes for a run whose tailored code has stopped fitting.
-const strayed = -1
-
-func newTailoring(plain *compiler) tailoring {
-	cutter := *plain
-	cutter.ownsSteps = true
-	return tailoring{cutter: &cutter, TailorAfter: 40, cloth: mostTailored, places: map[value.Value]*value.Value{}}
-}
-
-// placeFor returns a place that always has v.
-func (m *Machine) placeFor(v value.Value) *value.Value {
-	if v = m.cutter.constant(v); m.places[v] == nil {
-		const together = 64
-		if len(m.constants) == cap(m.constants) {
-			m.constants = make([]value.Value, 0, together)
-		}
-		m.constants = append(m.constants, v)
-		m.places[v] = &m.constants[len(m.constants)-1]
-	}
-	return m.places[v]
-}
-
 // A pairing is an actor's outfit and a target's. Either may be nil.
 type pairing struct {
 	actor, target *outfit
@@ -94,11 +41,6 @@ func noFitting() *fitting {
 	none := &fitting{}
 	none.next = [2]*fitting{none, none}
 	return none
-}
-
-// mayTailor reports whether tailored code would do. It tells nothing, asks nothing and notes no reads.
-func (m *Machine) mayTailor(goal int) bool {
-	return !m.caching && !m.pricing && !m.building && !m.dressing && m.Trace == nil && (goal != wholeAction || m.forbidden == 0 && m.Explorer == nil && m.Ask == nil)
 }
 
 // castAsExpected casts a run and returns its code, if it is one of those that came next before.
@@ -194,26 +136,6 @@ func (m *Machine) tailorIfDue(fit *fitting, r *run) bool {
 	return true
 }
 
-// isTailored reports whether a handler that is nobody's has tailored code for this frame. It counts on no outfit.
-func (m *Machine) isTailored(handler *routine, f *frame) bool {
-	if f != handler.first || !m.mayTailor(wholeAction) {
-		return false
-	}
-	if handler.tailored == nil && m.isDue(&handler.runs) {
-		handler.tailored = m.tailor(f, nil, nil, func(t *tailor) *bind.Node { return t.statement(handler.Body) })
-	}
-	return handler.tailored != nil
-}
-
-// isDue counts a run, and reports whether there have been enough to tailor for.
-func (m *Machine) isDue(runs *int) bool {
-	if *runs < m.TailorAfter {
-		*runs++
-		return false
-	}
-	return m.cloth > 0
-}
-
 func (m *Machine) isWorn(o *outfit) bool { return o == nil || m.isDue(&o.uses) }
 
 func outfitIfAny(u *state.Unit) *outfit {
@@ -241,11 +163,12 @@ func (m *Machine) fittingFor(r *run, goal int) *fitting {
 				return fit
 			}
 		}
-		return p.add(r, goal)
+		return m.addFitting(p, r, goal)
 	}
 	if actorWorn, targetWorn := m.isWorn(actor), m.isWorn(target); !actorWorn || !targetWorn || len(owner.pairings) == mostPairings {
 		return nil
 	}
+	m.cloth -= len(m.Rules.Actions) / actionsPerCloth
 	owner.pairings = append(owner.pairings, pairing{actor, target, make([][]*fitting, len(m.Rules.Actions))})
 	return m.fittingFor(r, goal)
 }
@@ -262,10 +185,11 @@ func (fit *fitting) pinsAsIn(r *run) bool {
 	return true
 }
 
-func (p *pairing) add(r *run, goal int) *fitting {
-	if len(p.byAction[r.ID]) == mostFittings {
+func (m *Machine) addFitting(p *pairing, r *run, goal int) *fitting {
+	if len(p.byAction[r.ID]) == mostFittings || m.cloth <= 0 {
 		return nil
 	}
+	m.cloth -= clothPerFitting
 	fit := &fitting{goal: goal, frame: r.frame, next: r.last.next, constant: []pin{{bind.ViaSlot, r.steps[bind.ViaSlot]}}}
 	for _, pin := range r.pins {
 		fit.pinned = append(fit.pinned, pin.slot)

@@ -130,7 +130,7 @@ func (m *Machine) glance(o *offering, s *foresight, pos *diag.Pos) (targets valu
 		f.self, f.this = o.actor, o.via
 	}
 	f.steps[bind.ActorSlot], f.steps[bind.ViaSlot] = o.actor.Value, o.via.OrNone()
-	mayTailor := m.mayTailor(bind.StoppedSlot) && f == s.glances.first
+	mayTailor := m.mayTailor(steadyCode) && f == s.glances.first
 	if mayTailor && o.glance == nil && m.isDue(&o.glances) {
 		o.glance = m.tailor(f, o.actor, nil, func(t *tailor) *bind.Node { return t.glance(o) })
 	}

@@ -88,7 +88,7 @@ func (s *stitch) wholes() (x, y int64, ok bool) {
 	return x, y, *s.a == value.Int(x) && *s.b == value.Int(y)
 }
 
-// run reports whether the action has been stopped.
+// run reports whether the action has been stopped. Each case is the short way for the everyday values.
 func (p *seam) run() (stopped bool) {
 	for s := p.first; ; s = s.next {
 	again:

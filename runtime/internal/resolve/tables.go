@@ -109,3 +109,8 @@ func keys(m *Machine, c Call) value.Value {
 	}
 	return m.newList(keys, c.Pos)
 }
+
+func isRow(n *bind.Node) bool {
+	_, isTable := n.Ref.(*bind.Table)
+	return isTable && n.Op == bind.Index
+}

@@ -8,15 +8,13 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
-// A tailor rewrites bound code for one actor and one target in the outfits that they have now, and has the result compiled
-// like any other. It has no evaluator of its own: it runs the ordinary closures, and takes a value as constant
+// A tailor rewrites bound code for one actor and one target in the outfits that they have now, to be sewn into a seam.
+// It has no evaluator of its own: it runs the ordinary closures, and takes a value as constant
 // if the cache finds that it depends on nothing but those outfits.
 type tailor struct {
 	*Machine
 	basis
-	frame *frame
-	a     *action
-	run   *run // the one that is about to start; nil if no action is being tailored
+	run *run // the one that is about to start; nil if no action is being tailored
 
 	// known has, by slot, what a step or variable stands for by now: a constant, or another place to read. Otherwise it is nil.
 	known        []*bind.Node
@@ -38,7 +36,7 @@ type tailorScope struct {
 // tailor returns the code of a statement that rewrite gives. It has a budget of its own, since it also works out values that
 // the game may never come to. What does not fit that budget is left as it is written.
 func (m *Machine) tailor(f *frame, actor, target *state.Unit, rewrite func(*tailor) *bind.Node) *seam {
-	t := &tailor{Machine: m, frame: f, clothAtFirst: m.cloth, scope: tailorScope{self: f.self, this: f.this}}
+	t := &tailor{Machine: m, clothAtFirst: m.cloth, scope: tailorScope{self: f.self, this: f.this}}
 	if t.basis = (basis{actor: actor, target: target, auras: m.auras}); actor != nil {
 		t.actorOutfit = actor.Outfit.Value
 	}
@@ -77,7 +75,7 @@ func (t *tailor) attempt(n *bind.Node, work func() value.Value) *bind.Node {
 		t.endWatch(outer, &result, work())
 	})
 	isOther := func(read state.Write) bool {
-		return !(t.dresses(t.actor) && read.Slot == &t.actor.Outfit || t.dresses(t.target) && read.Slot == &t.target.Outfit)
+		return !slices.ContainsFunc([]*state.Unit{t.actor, t.target}, func(u *state.Unit) bool { return t.dresses(u) && read.Slot == &u.Outfit })
 	}
 	if fault != nil || len(result.Reads) == 0 && result.Until != state.Forever || slices.ContainsFunc(result.Reads, isOther) {
 		return n
@@ -91,59 +89,15 @@ func (t *tailor) folded(n *bind.Node) *bind.Node {
 		return n
 	}
 	return t.attempt(n, func() value.Value {
-		var f frame
 		if bound, ok := n.Ref.(bounding); ok {
 			return bound.apply(n.Kids[0].Value, n.Kids[1].Value)
-		} else if n.Op != bind.Collect {
-			return t.plain.bare(n)(&f)
 		}
-		apart := &sewing{seam: &seam{m: t.Machine, f: &f}, free: t.locals}
-		return apart.apart(n)(&f)
+		f := &frame{}
+		if n.Op != bind.Collect {
+			return t.plain.bare(n)(f)
+		}
+		var result value.Value
+		t.sew(f, basis{}, t.locals, func(s *sewing) { s.into(&result, n) }).run()
+		return result
 	})
-}
-
-func constantAt(place *bind.Node, v value.Value) *bind.Node {
-	return &bind.Node{Op: bind.Const, Value: v, Pos: place.Pos, Syntax: place.Syntax}
-}
-
-func compiledAt(place *bind.Node, code expr) *bind.Node {
-	return &bind.Node{Op: bind.Compiled, Ref: operand{code: code}, Pos: place.Pos, Syntax: place.Syntax, Effects: place.Effects}
-}
-
-func readAt(place *bind.Node, at *value.Value) *bind.Node {
-	return &bind.Node{Op: bind.Compiled, Ref: operand{at: at}, Pos: place.Pos, Syntax: place.Syntax, Effects: place.Effects & anyEffect}
-}
-
-func doing(run stmt) *bind.Node { return &bind.Node{Op: bind.Compiled, Ref: run} }
-
-// blockOf returns a block of the parts that are not nil.
-func blockOf(parts ...*bind.Node) *bind.Node {
-	return &bind.Node{Op: bind.Block, Kids: slices.DeleteFunc(parts, func(n *bind.Node) bool { return n == nil })}
-}
-
-func ifThen(cond, then, otherwise *bind.Node) *bind.Node {
-	return &bind.Node{Op: bind.If, Kids: []*bind.Node{cond, then, otherwise}}
-}
-
-func setting(slot int, v *bind.Node) *bind.Node {
-	return &bind.Node{Op: bind.SetLocal, Slot: slot, Kids: []*bind.Node{v}}
-}
-
-func withKids(n *bind.Node, kids ...*bind.Node) *bind.Node {
-	copied := *n
-	copied.Kids, copied.Extra = kids, nil
-	return &copied
-}
-
-func isConstant(n *bind.Node) bool { return n.Op == bind.Const }
-
-// decided returns what a condition comes to, if it is a constant that can stand as one.
-func decided(n *bind.Node) (holds, ok bool) {
-	holds, ok = n.Value.AsBool()
-	return holds, ok && isConstant(n)
-}
-
-func sizeOf(n *bind.Node) (size int) {
-	n.Walk(func(*bind.Node) { size++ })
-	return size
 }

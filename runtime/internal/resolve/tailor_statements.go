@@ -16,50 +16,47 @@ type piece struct {
 
 // block tailors pieces in order. After one that may have changed an outfit, the rest run as tailored only if none has.
 func (t *tailor) block(pieces []piece) *bind.Node {
+	asWritten := make([]stmt, len(pieces))
 	block := blockOf()
+	into, isGuarded := block, false
 	for i, p := range pieces {
-		if t.unsure && t.run != nil {
-			block.Kids = append(block.Kids, t.guarded(pieces[i:]))
-			break
+		if asWritten[i] = p.asWritten; t.unsure && t.run != nil {
+			rest := blockOf()
+			into.Kids = append(into.Kids, guarded(rest, asWritten[i:]))
+			into, isGuarded, t.unsure = rest, true, false
 		}
 		if n := p.tailor(); n != nil {
-			block.Kids = append(block.Kids, n)
+			into.Kids = append(into.Kids, n)
 		}
 	}
+	t.unsure = t.unsure || isGuarded // if the run strays here, the blocks around this one must follow
 	return block
 }
 
-func (t *tailor) guarded(pieces []piece) *bind.Node {
-	t.unsure = false
-	tailored := t.block(pieces)
-	t.unsure = true // if the run strays here, the blocks around this one must follow
-	asWritten := make([]stmt, len(pieces))
-	for i, p := range pieces {
-		asWritten[i] = p.asWritten
-	}
+func guarded(tailored *bind.Node, asWritten []stmt) *bind.Node {
 	return &bind.Node{Op: bind.Compiled, Kids: []*bind.Node{tailored}, Ref: guarding(func(f *frame) bool {
 		return slices.ContainsFunc(asWritten, func(run stmt) bool { return run(f) })
 	})}
 }
 
-// asWritten returns the ordinary code for one of an action's statements. Most are never needed, so it is compiled late.
-func (m *Machine) asWritten(a *action, n *bind.Node) stmt {
-	var run stmt
+// asWritten returns the ordinary code for one of the action's statements. Most are never needed, so it is compiled late.
+func (t *tailor) asWritten(n *bind.Node) stmt {
+	if t.run == nil {
+		return nil
+	}
+	a, compiler := t.run.action, t.cutter
 	return func(f *frame) bool {
-		if run == nil {
-			if a.asWritten[n] == nil {
-				a.asWritten[n] = m.cutter.statement(n, &liveness{action: a.Action})
-			}
-			run = a.asWritten[n]
+		if a.asWritten[n] == nil {
+			a.asWritten[n] = compiler.statement(n, &liveness{action: a.Action})
 		}
-		return run(f)
+		return a.asWritten[n](f)
 	}
 }
 
 func (t *tailor) pieces(statements []*bind.Node) []piece {
 	pieces := make([]piece, len(statements))
 	for i, n := range statements {
-		pieces[i] = piece{t.asWritten(t.a, n), func() *bind.Node { return t.statement(n) }}
+		pieces[i] = piece{t.asWritten(n), func() *bind.Node { return t.statement(n) }}
 	}
 	return pieces
 }

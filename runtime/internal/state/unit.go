@@ -170,11 +170,6 @@ func (h *Held) On() bool {
 	return true
 }
 
-// IsGone reports whether the copy has been removed, or one that it is inside has.
-func (h *Held) IsGone() bool {
-	return h != nil && (h.Slots[HeldGone].True() || h.Parent.IsGone())
-}
-
 // Makeup makes a Held an Object.
 func (h *Held) Makeup() (fixed [4]value.Value, slots []Slot) {
 	fixed[0], fixed[1] = value.Int(int64(h.Mark)), h.Holder.OrNone()
