@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -218,4 +219,38 @@ func TestTailoredRulesPlayAsWritten(t *testing.T) {
 	if all := inputsEach * int(*tailoredRules); sound < all/2 {
 		t.Errorf("only %d of %d inputs ran without a fault, so little was compared", sound, all)
 	}
+}
+
+const fickle = `
+	state total = 0; state mark = none
+	unit pawn { stat Might = 3; track Fuel = 9; stat out = self.Fuel == 0 }
+	trait gift { }
+	gift Slow { modify self.Might -= level }
+	pawn Ann { }; pawn Bob { }
+	scene Melee { side one = [Ann]; side other = [Bob] }
+	action bump() { game.total += 1; got = 1 }
+	action weigh(actor) { got = actor.Might }
+	define bumped(before) = bump().got + before
+	action turn(actor) {
+	  game.mark = apply(actor, Slow, level = d4)
+	  remove(game.mark)
+	  foes(actor)[1].Fuel -= game.mark.level
+	}`
+
+func TestTailoredCodeFollowsWhatChangesUnderIt(t *testing.T) {
+	for what, body := range map[string]string{
+		"an outfit that changes and changes back": "if actor.Might > 0 { apply(actor, Slow); w = actor.Might; remove(actor, Slow) }; z = w",
+		"an item that changes the next":           "z = [actor.Might + apply(actor, Slow).level for n in 1..2]; remove(actor, Slow)",
+		"the outfit of a unit in a call":          "z = weigh(Bob).got; if d4 == 1 { apply(Bob, Slow, level = d2) }",
+		"a state that is read before it changes":  "z = game.total + bump().got",
+		"an argument that the define changes":     "z = bumped(game.total)",
+	} {
+		t.Run(what, func(t *testing.T) {
+			inputs := slices.Repeat([]string{"act(Ann)"}, 40)
+			if sound := checkTailored(t, load(t, "", fickle, "action act(actor) { "+body+" }"), 1, inputs...); sound < len(inputs) {
+				t.Errorf("only %d runs had no fault", sound)
+			}
+		})
+	}
+	t.Run("a copy that comes back with another level", func(t *testing.T) { checkTrials(t, load(t, "", fickle), "Melee", 40) })
 }
