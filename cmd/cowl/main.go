@@ -9,7 +9,7 @@ import (
 )
 
 // gcPercent trades a little memory for speed: loading and simulating make much garbage, and keep little.
-const gcPercent = 600
+const gcPercent = 400
 
 // softMemory is where it stops trading, so that rules which run into a limit do not run out of memory first.
 const softMemory = 1 << 30

@@ -125,13 +125,23 @@ func (m *Machine) others(u *state.Unit, sameSide bool, pos *diag.Pos) value.Valu
 	if !m.caching && m.Census().key == last.Census {
 		return last.Units
 	}
-	last.Census = state.CensusKey{}
-	if m.listOthers(u, sameSide, &last.Units, pos); !m.caching && u.IsIn && u.InScene() {
-		last.Census = m.census.key
+	if last.Census = (state.CensusKey{}); m.caching || !u.IsIn || !u.InScene() {
+		m.listOthers(u, sameSide, &last.Units, pos)
+		return last.Units
 	}
+	members, side, start := m.census.members, u.Slots[state.UnitSide].Value, len(m.gathered)
+	m.spend(len(members)/2, pos)
+	for i := range members {
+		if other := &members[i]; other.IsIn && other.Unit != u && (other.side == side) == sameSide {
+			m.gathered = append(m.gathered, other.Value)
+		}
+	}
+	m.takeList(start, &last.Units, pos)
+	last.Census = m.census.key
 	return last.Units
 }
 
+// listOthers finds them with no census.
 func (m *Machine) listOthers(u *state.Unit, sameSide bool, last *value.Value, pos *diag.Pos) {
 	scene, side, start := m.Scene(), m.sideOf(u), len(m.gathered)
 	m.spend(len(scene)/2, pos)

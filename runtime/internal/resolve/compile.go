@@ -42,7 +42,7 @@ type routine struct {
 	block  stmt
 	opaque bool
 
-	runs     int // of a handler that is nobody's, until it is worth tailoring
+	runs     heat // of a handler that is nobody's
 	tailored *seam
 }
 
@@ -250,23 +250,9 @@ func (m *Machine) takeList(start int, last *value.Value, pos *diag.Pos) value.Va
 		same = old[i] == items[i]
 	}
 	if !same {
-		*last = m.newList(m.copied(items), *pos)
+		*last = m.newList(slices.Clone(items), *pos)
 	}
 	return *last
-}
-
-// copied returns a copy of some items. Short lists are many, and are cut from one piece of memory.
-func (m *Machine) copied(items []value.Value) []value.Value {
-	const longest, together = 8, 128
-	if len(items) > longest {
-		return slices.Clone(items)
-	}
-	if len(m.room) < len(items) {
-		m.room = make([]value.Value, together)
-	}
-	copies := m.room[:len(items):len(items)]
-	m.room = m.room[copy(copies, items):]
-	return copies
 }
 
 func (m *Machine) newList(items []value.Value, pos diag.Pos) value.Value {

@@ -28,7 +28,7 @@ type fitting struct {
 	// constant has the steps that every run has been given the same value for: via, the units, and some other parameters.
 	constant []pin
 	frame    *frame
-	runs     int
+	runs     heat
 }
 
 type sign struct {
@@ -124,7 +124,7 @@ func (fit *fitting) signsFor(r *run) []sign {
 // loosen lets the parameters vary that are not as they have been, and starts the count again.
 func (fit *fitting) loosen(r *run) {
 	fit.constant = slices.DeleteFunc(fit.constant, func(param pin) bool { return r.steps[param.slot] != param.value })
-	fit.code, fit.signs, fit.runs = nil, nil, 0
+	fit.code, fit.signs, fit.runs = nil, nil, heat{}
 }
 
 func (m *Machine) tailorIfDue(fit *fitting, r *run) bool {

@@ -42,7 +42,6 @@ type Machine struct {
 	pending        []attachment // the modifiers and hooks being gone through
 	firing         []attachment // the hooks that are running
 	gathered       []value.Value
-	room           []value.Value // for short lists
 	tailoring
 	trials int // how many Rewind has undone
 

@@ -13,7 +13,7 @@ type offering struct {
 	compiled *action
 	aimed    []value.Value // the moves that have been made of it, to give out again
 
-	glances int   // until it is worth tailoring for
+	glances heat
 	glance  *seam // stops if it is not on offer, and otherwise leaves its targets in the slot of the target
 }
 

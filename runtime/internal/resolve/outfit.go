@@ -42,7 +42,7 @@ type outfit struct {
 	offers    []*offering // made when first needed
 	lastMoves value.Value
 
-	uses, censuses int // until it is worth tailoring for
+	uses, censuses heat
 	isOut          *seam
 	calls          []*placedCall // of the actions that a fight has it take
 	pairings       []pairing

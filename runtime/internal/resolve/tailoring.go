@@ -10,9 +10,9 @@ import (
 // with all of that worked out. Fittings say when, a tailor rewrites the action, and it is sewn into a seam.
 
 const (
-	mostPairings = 64      // for one outfit
-	mostFittings = 32      // of one action for one pairing
-	mostTailored = 150_000 // nodes in one game, which bounds the memory that it takes
+	mostPairings = 64     // for one outfit
+	mostFittings = 32     // of one action for one pairing
+	mostTailored = 40_000 // nodes in one game: more would only take memory and crowd the cache
 	// The keeping of counts is paid for in nodes too.
 	clothPerFitting, actionsPerCloth = 2, 8
 )
@@ -80,11 +80,24 @@ func (m *Machine) isTailored(handler *routine, f *frame) bool {
 	return handler.tailored != nil
 }
 
-// isDue counts a run, and reports whether there have been enough to tailor for.
-func (m *Machine) isDue(runs *int) bool {
-	if *runs < m.TailorAfter {
-		*runs++
+// A heat is how often something has been run of late.
+type heat struct {
+	runs  int
+	since uint64 // the journal's version at the first of them
+}
+
+// isDue counts a run, and reports whether there have been enough to tailor for. They must come close together, in a fight
+// that is no crowd. Otherwise each fitting would have left the processor's cache by its next run, and ordinary code is quicker.
+func (m *Machine) isDue(h *heat) bool {
+	const crowd, changesInAWhile = 10, 40_000
+	switch {
+	case len(m.census.members) > crowd:
 		return false
+	case h.runs >= m.TailorAfter:
+		return m.cloth > 0
+	case h.runs == 0 || m.Version-h.since > changesInAWhile:
+		*h = heat{since: m.Version}
 	}
-	return m.cloth > 0
+	h.runs++
+	return false
 }
