@@ -154,6 +154,8 @@ func (m *Machine) equal(n *bind.Node, a, b value.Value) bool {
 	if a.Kind() == value.KindThing {
 		if b.IsNone() || both[*state.Unit](a, b) || both[*bind.Stat](a, b) {
 			return a == b
+		} else if b.Kind() == value.KindThing {
+			return value.Equal(a, b)
 		}
 	} else if x, ok := a.AsInt(); ok {
 		if y, ok := b.AsInt(); ok {

@@ -92,10 +92,8 @@ func (m *Machine) reset(event int, units []value.Value) {
 		if o.events&(1<<event) == 0 {
 			continue
 		}
-		for i := range o.resets {
-			if r := &o.resets[i]; r.event == event {
-				m.restore(r)
-			}
+		for i := range o.resets[event] {
+			m.restore(&o.resets[event][i])
 		}
 		for _, h := range o.expiring {
 			if isDue(h, event) {

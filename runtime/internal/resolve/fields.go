@@ -35,7 +35,21 @@ func (c *compiler) field(n *bind.Node) expr {
 	case member.Stat != nil:
 		return at.workedOut()
 	}
+	if ofCard := cardProperties[member.Property]; ofCard != nil {
+		return at.ofCard(ofCard)
+	}
 	return func(f *frame) value.Value { return at.m.anyField(at.owner.in(f), at) }
+}
+
+//go:noinline
+func (s *fieldSite) ofCard(property func(card.Card) value.Value) expr {
+	return func(f *frame) value.Value {
+		v := s.owner.in(f)
+		if c, ok := value.As[card.Card](v); ok {
+			return property(c)
+		}
+		return s.m.anyField(v, s)
+	}
 }
 
 // A fieldSite is one place where a member is read. It remembers where that is in the last shape that it met.
@@ -98,8 +112,6 @@ func (m *Machine) anyField(owner value.Value, at *fieldSite) value.Value {
 		return m.ofUnit(thing, at.Member, *at.pos)
 	case *state.Held:
 		return m.heldField(thing, at)
-	case card.Card:
-		return m.ofCard(thing, at.Member, *at.pos)
 	case *move:
 		return m.ofMove(thing, at.Member, at.indexIn(thing.action.Shape), at.pos)
 	}

@@ -160,21 +160,18 @@ func (m *Machine) ofHeld(h *state.Held, member *bind.Member, index int, pos diag
 	return value.Value{}
 }
 
+var cardProperties = map[bind.Property]func(card.Card) value.Value{
+	"rank": card.Card.Rank, "suit": card.Card.Suit, "color": card.Card.Color,
+	"joker": func(c card.Card) value.Value { return value.Bool(c.Joker()) },
+	"name":  func(c card.Card) value.Value { return value.Text(c.Name()) },
+}
+
 func (m *Machine) ofCard(c card.Card, member *bind.Member, pos diag.Pos) value.Value {
-	switch member.Property {
-	case "rank":
-		return c.Rank()
-	case "suit":
-		return c.Suit()
-	case "color":
-		return c.Color()
-	case "joker":
-		return value.Bool(c.Joker())
-	case "name":
-		return value.Text(c.Name())
+	property := cardProperties[member.Property]
+	if property == nil {
+		m.lacks(c.Value(), member, []string{"rank", "suit", "color", "joker"}, pos)
 	}
-	m.lacks(c.Value(), member, []string{"rank", "suit", "color", "joker"}, pos)
-	return value.Value{}
+	return property(c)
 }
 
 func (m *Machine) ofDeclared(thing bind.Declared, member *bind.Member, pos diag.Pos) value.Value {

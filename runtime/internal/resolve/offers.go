@@ -9,22 +9,33 @@ import (
 
 // An offering is an offer as one outfit has it.
 type offering struct {
-	move     // with no target
-	compiled *action
-	aimed    []value.Value // the moves that have been made of it, to give out again
+	glance *seam // stops if it is not on offer, and otherwise leaves its targets in the slot of the target
+	// All that a turn asks of every offer is kept here, rather than looked up in its action.
+	isAlwaysOn, takesTarget, listsTargets, hasSelf bool
 
-	glances heat
-	glance  *seam // stops if it is not on offer, and otherwise leaves its targets in the slot of the target
+	aimed    []aimed // the moves that have been made of it, to give out again
+	compiled *action
+	move     // with no target
+	glances  heat
 }
 
-func (m *Machine) offersOf(u *state.Unit) []*offering {
+type aimed struct {
+	target, value value.Value
+	move          *move
+}
+
+func (m *Machine) offersOf(u *state.Unit) []offering {
 	o := outfitOf(u)
 	if o.offers != nil {
 		return o.offers
 	}
-	offers := []*offering{}
+	offers := []offering{}
 	add := func(action *bind.Action, via *state.Held) {
-		offers = append(offers, &offering{move: move{offer: offer{action, via}, actor: u}, compiled: m.plain.action(action)})
+		offers = append(offers, offering{
+			move: move{offer: offer{action, via}, actor: u}, compiled: m.plain.action(action),
+			isAlwaysOn: action.Move.Op == bind.Const && action.Targets == nil, listsTargets: action.Targets != nil,
+			takesTarget: action.Steps[bind.TargetSlot].IsParam, hasSelf: action.Holder != nil || action.ActorNoun != nil,
+		})
 	}
 	for _, action := range m.Rules.Moves {
 		switch {
@@ -44,36 +55,37 @@ func (m *Machine) offersOf(u *state.Unit) []*offering {
 }
 
 // at returns the move that is aimed at a target.
-func (o *offering) at(target value.Value) (value.Value, *move) {
-	for _, v := range o.aimed {
-		if aimed, _ := value.As[*move](v); aimed.target == target {
-			return v, aimed
+func (o *offering) at(target value.Value) aimed {
+	for i := range o.aimed {
+		if o.aimed[i].target == target {
+			return o.aimed[i]
 		}
 	}
 	const mostKept = 16
-	aimed := &move{offer: o.offer, actor: o.actor, target: target}
-	v := value.Of(aimed)
+	made := &move{offer: o.offer, actor: o.actor, target: target}
+	found := aimed{target, value.Of(made), made}
 	if len(o.aimed) < mostKept {
-		o.aimed = append(o.aimed, v)
+		o.aimed = append(o.aimed, found)
 	}
-	return v, aimed
+	return found
 }
 
 // Moves returns a list of a unit's legal moves, or only those aimed at a target if one is given.
 func (m *Machine) Moves(u *state.Unit, only value.Value, pos *diag.Pos) value.Value {
 	m.sawUnit(u)
 	before, start := m.looking(), len(m.gathered)
-	for _, offered := range m.offersOf(u) {
+	for i, offers := 0, m.offersOf(u); i < len(offers); i++ {
+		offered := &offers[i]
 		for _, target := range m.targetsOf(offered, pos) {
 			if !only.IsNone() && target != only {
 				continue
 			}
-			v, aimed := offered.at(target)
+			aimed := offered.at(target)
 			if m.foresee(offered.compiled, pos, func(r *run) bool {
-				m.giveMove(r, aimed)
+				m.giveMove(r, aimed.move)
 				return m.follow(r, bind.StoppedSlot, pos)
 			}) {
-				m.gathered = append(m.gathered, v)
+				m.gathered = append(m.gathered, aimed.value)
 			}
 		}
 	}
@@ -85,34 +97,46 @@ var noTarget = []value.Value{{}}
 
 // targetsOf returns whom a move may be aimed at: nobody if it is not on offer, and just none if it takes no target.
 func (m *Machine) targetsOf(o *offering, pos *diag.Pos) []value.Value {
-	a := o.action
 	var targets value.Value
-	if a.Move.Op != bind.Const || a.Targets != nil {
+	if !o.isAlwaysOn {
 		var onOffer bool
-		if s := m.foresightOf(o.compiled); s.needsOnlyActor {
-			targets, onOffer = m.glance(o, s, pos)
-		} else {
-			onOffer = m.foresee(o.compiled, pos, func(r *run) (withheld bool) {
-				m.giveMove(r, &o.move)
-				m.cast(r, pos)
-				m.fillDefaults(r)
-				targets, withheld = s.offered(r.frame)
-				return withheld
-			})
-		}
-		if !onOffer {
+		if targets, onOffer = m.offered(o, pos); !onOffer {
 			return nil
 		}
 	}
-	switch takesTarget := a.Steps[bind.TargetSlot].IsParam; {
-	case a.Targets != nil:
-		if listed := m.items(targets, a.Targets.Pos); takesTarget {
-			return listed
-		}
-	case takesTarget:
-		return m.items(m.others(o.actor, false, pos), *pos)
+	listed, isList := targets.AsList()
+	switch {
+	case o.listsTargets && !isList:
+		m.items(targets, o.action.Targets.Pos) // which fails
+	case !o.takesTarget:
+		return noTarget
+	case !o.listsTargets:
+		listed, _ = m.others(o.actor, false, pos).AsList()
 	}
-	return noTarget
+	return listed
+}
+
+// offered works out the move and the targets of an offer.
+func (m *Machine) offered(o *offering, pos *diag.Pos) (targets value.Value, onOffer bool) {
+	if code := o.glance; code != nil && m.mayTailor(steadyCode) && m.isFree(code.f) {
+		m.pushFree(code.f, pos)
+		o.furnish(code.f)
+		onOffer = !code.run()
+		m.leave()
+		return code.f.steps[bind.TargetSlot], onOffer
+	}
+	s := m.foresightOf(o.compiled)
+	if s.needsOnlyActor {
+		return m.glance(o, s, pos)
+	}
+	onOffer = m.foresee(o.compiled, pos, func(r *run) (withheld bool) {
+		m.giveMove(r, &o.move)
+		m.cast(r, pos)
+		m.fillDefaults(r)
+		targets, withheld = s.offered(r.frame)
+		return withheld
+	})
+	return targets, onOffer
 }
 
 func (s *foresight) offered(f *frame) (targets value.Value, withheld bool) {
@@ -126,23 +150,20 @@ func (s *foresight) offered(f *frame) (targets value.Value, withheld bool) {
 // starting its action.
 func (m *Machine) glance(o *offering, s *foresight, pos *diag.Pos) (targets value.Value, onOffer bool) {
 	f := m.push(&s.glances, pos)
-	if m.touched = true; o.action.Holder != nil || o.action.ActorNoun != nil {
+	o.furnish(f)
+	if m.touched = true; o.glance == nil && m.mayTailor(steadyCode) && f == s.glances.first && m.isDue(&o.glances) {
+		o.glance = m.tailor(f, o.actor, nil, func(t *tailor) *bind.Node { return t.glance(o) })
+	}
+	targets, withheld := s.offered(f)
+	m.leave()
+	return targets, !withheld
+}
+
+func (o *offering) furnish(f *frame) {
+	if o.hasSelf {
 		f.self, f.this = o.actor, o.via
 	}
 	f.steps[bind.ActorSlot], f.steps[bind.ViaSlot] = o.actor.Value, o.via.OrNone()
-	mayTailor := m.mayTailor(steadyCode) && f == s.glances.first
-	if mayTailor && o.glance == nil && m.isDue(&o.glances) {
-		o.glance = m.tailor(f, o.actor, nil, func(t *tailor) *bind.Node { return t.glance(o) })
-	}
-	var withheld bool
-	if mayTailor && o.glance != nil {
-		withheld = o.glance.run()
-		targets = f.steps[bind.TargetSlot]
-	} else {
-		targets, withheld = s.offered(f)
-	}
-	m.leave()
-	return targets, !withheld
 }
 
 func (t *tailor) glance(o *offering) *bind.Node {

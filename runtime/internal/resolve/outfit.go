@@ -31,7 +31,7 @@ type outfit struct {
 	onEvents  []attachment
 	events    uint16 // those that it has any business with, as bits
 	expiring  []*state.Held
-	resets    []reset
+	resets    [bind.EventCount][]reset
 
 	kept      []kept // all of its tracks and states, and those of its copies
 	tracks    []track
@@ -39,7 +39,7 @@ type outfit struct {
 	// isRestless is set if the bounds of one of them follow the state, so that any change may have to clamp it.
 	isRestless bool
 
-	offers    []*offering // made when first needed
+	offers    []offering // made when first needed
 	lastMoves value.Value
 
 	uses, censuses heat
@@ -56,9 +56,8 @@ type track struct {
 
 // A reset is a track or state, of the unit or of one of its copies, that an event restores.
 type reset struct {
-	event int
-	kept
 	start state.Cached
+	kept
 }
 
 func (*outfit) Name() string { return "outfit" }
@@ -149,7 +148,8 @@ func (o *outfit) attach(rules []*bind.Rule, u *state.Unit, h *state.Held) {
 
 func (o *outfit) noteKept(k kept) {
 	if o.kept = append(o.kept, k); k.spec.Reset != nil {
-		o.resets, o.events = append(o.resets, reset{event: k.spec.Reset.ID, kept: k}), o.events|1<<k.spec.Reset.ID
+		event := k.spec.Reset.ID
+		o.resets[event], o.events = append(o.resets[event], reset{kept: k}), o.events|1<<event
 	}
 }
 

@@ -110,6 +110,8 @@ func (s *sewing) into(to *value.Value, n *bind.Node) {
 		s.put(stitchCopy, n, to, place, nil)
 	case n.Op == bind.Block:
 		s.into(to, s.upToLast(n))
+	case isSum(n) && isConstant(n.Kids[1]) && n.Kids[1].Value == value.Int(0) && isNumber(n.Kids[0]):
+		s.into(to, n.Kids[0])
 	case isCondition(n) && n.Op != bind.Contains:
 		s.choose(to, n, constantAt(n, value.Bool(true)), constantAt(n, value.Bool(false)))
 	case n.Op == bind.Conditional:
@@ -127,6 +129,12 @@ func (s *sewing) into(to *value.Value, n *bind.Node) {
 	default:
 		s.put(kind, n, to, s.valueOf(n.Kids[0], n.Kids[1]), s.valueOf(n.Kids[1]))
 	}
+}
+
+// isNumber reports whether n is arithmetic that gives a number, if it gives anything.
+func isNumber(n *bind.Node) bool {
+	isTerm := func(kid *bind.Node) bool { return kid.Value.Kind() == value.KindNumber || isNumber(kid) }
+	return n.Op == bind.Arithmetic && (n.Sign != "+" || slices.ContainsFunc(n.Kids, isTerm))
 }
 
 // stitchFor returns the kind of stitch that does what n does with its parts, or stitchExpr.
