@@ -246,7 +246,7 @@ func (l *Loop) startTurn(u *state.Unit, place int64) {
 	l.Tick(&l.Fight.Next, value.Int(place+1))
 	l.Tick(&l.Fight.Turn, u.Value)
 	l.Set(&u.Slots[state.UnitHolding], value.Value{})
-	l.Fire(bind.TurnStart, u.Alone)
+	l.FireAt(bind.TurnStart, u)
 }
 
 var noSteps = bind.SlotSet{0}
@@ -273,7 +273,7 @@ func (l *Loop) act(u *state.Unit) {
 
 // EndTurn finishes a turn, and the fight if that decides it.
 func (l *Loop) EndTurn(u *state.Unit) {
-	l.Fire(bind.TurnEnd, u.Alone)
+	l.FireAt(bind.TurnEnd, u)
 	l.Tick(&l.Fight.Turn, value.Value{})
 	if l.Census().Decided {
 		l.endIfDecided()

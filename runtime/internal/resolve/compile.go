@@ -249,7 +249,11 @@ func (m *Machine) takeList(start int, last *value.Value, pos *diag.Pos) value.Va
 	for i := 0; same && i < len(items); i++ {
 		same = old[i] == items[i]
 	}
-	if !same {
+	switch {
+	case same:
+	case len(items) == 1 && state.AsUnit(items[0]) != nil:
+		*last = state.AsUnit(items[0]).Alone
+	default:
 		*last = m.newList(slices.Clone(items), *pos)
 	}
 	return *last

@@ -23,7 +23,7 @@ func fire(m *Machine, c Call) value.Value {
 	event := m.asEvent(c.Args[0], c.Pos)
 	switch {
 	case len(c.Args) > 1:
-		m.Fire(event.ID, []value.Value{m.AsUnit(c.Args[1], c.Pos).Value})
+		m.FireAt(event.ID, m.AsUnit(c.Args[1], c.Pos))
 	case m.Fighting():
 		m.Fire(event.ID, m.Fight.Units.Items())
 	default:
@@ -42,6 +42,18 @@ func (m *Machine) Fire(event int, units []value.Value) {
 	if m.Heeds(event) {
 		m.happen(event, units)
 	}
+}
+
+// FireAt is Fire for one unit.
+func (m *Machine) FireAt(event int, u *state.Unit) {
+	if m.Heeds(event) {
+		m.happenTo(event, u)
+	}
+}
+
+func (m *Machine) happenTo(event int, u *state.Unit) {
+	alone, _ := u.Alone.AsList()
+	m.happen(event, alone)
 }
 
 // Heeds reports whether an event could make any difference.

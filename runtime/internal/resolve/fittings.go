@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -9,7 +10,7 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
-// A pairing is an actor's outfit and a target's. Either may be nil.
+// A pairing is an actor's outfit and a target's. Either may be nil, or both.
 type pairing struct {
 	actor, target *outfit
 	byAction      [][]*fitting
@@ -147,14 +148,12 @@ func outfitIfAny(u *state.Unit) *outfit {
 
 func (m *Machine) fittingFor(r *run, goal int) *fitting {
 	actor, target := outfitIfAny(r.actor), outfitIfAny(r.target)
-	owner := actor
-	if owner == nil {
-		if owner = target; owner == nil {
-			return nil
-		}
+	pairings := &m.unitless
+	if owner := cmp.Or(actor, target); owner != nil {
+		pairings = &owner.pairings
 	}
-	for i := range owner.pairings {
-		p := &owner.pairings[i]
+	for i := range *pairings {
+		p := &(*pairings)[i]
 		if p.target != target || p.actor != actor {
 			continue
 		}
@@ -165,11 +164,11 @@ func (m *Machine) fittingFor(r *run, goal int) *fitting {
 		}
 		return m.addFitting(p, r, goal)
 	}
-	if actorWorn, targetWorn := m.isWorn(actor), m.isWorn(target); !actorWorn || !targetWorn || len(owner.pairings) == mostPairings {
+	if actorWorn, targetWorn := m.isWorn(actor), m.isWorn(target); !actorWorn || !targetWorn || len(*pairings) == mostPairings {
 		return nil
 	}
 	m.cloth -= len(m.Rules.Actions) / actionsPerCloth
-	owner.pairings = append(owner.pairings, pairing{actor, target, make([][]*fitting, len(m.Rules.Actions))})
+	*pairings = append(*pairings, pairing{actor, target, make([][]*fitting, len(m.Rules.Actions))})
 	return m.fittingFor(r, goal)
 }
 

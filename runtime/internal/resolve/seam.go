@@ -16,6 +16,7 @@ type seam struct {
 	f        *frame
 	exprs    []expr
 	stmts    []stmt
+	effects  []effect
 	basis
 }
 
@@ -67,6 +68,7 @@ const (
 	stitchStat      // index is its ID
 	stitchExpr      // index is into exprs
 	stitchStmt      // index is into stmts
+	stitchEffect    // index is into effects
 	stitchStartList // notes how much has been gathered
 	stitchYield
 	stitchEndList // b is the last list that it made
@@ -148,6 +150,9 @@ func (p *seam) run() (stopped bool) {
 			if p.stmts[s.index](p.f) {
 				return true
 			}
+			continue
+		case stitchEffect:
+			p.effects[s.index].run()
 			continue
 		case stitchStartList:
 			*s.to = value.Int(int64(len(p.m.gathered)))

@@ -140,8 +140,11 @@ func (s *sewing) deed(n *bind.Node) {
 		s.add(stitch{kind: ref}, n)
 	case stmt:
 		s.do(ref)
-	case effecting:
-		s.do(ref(s.valueOf(n.Kids[0])))
+	case *effect:
+		e := *ref
+		e.value = s.valueOf(n.Kids[0])
+		s.add(stitch{kind: stitchEffect, index: int32(len(s.effects))}, n)
+		s.effects = append(s.effects, e)
 	case guarding:
 		strays := s.add(stitch{kind: stitchStrayed}, n)
 		s.statement(n.Kids[0], nil)

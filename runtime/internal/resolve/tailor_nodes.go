@@ -8,7 +8,8 @@ import (
 )
 
 // A tailor's nodes are those of bound code, but for these. A Block may be an expression, whose value is its last part's.
-// A SetLocal is a plain store into any slot. And a Compiled has as its Ref an operand, a stmt, a kind of stitch, or one of the following.
+// A SetLocal is a plain store into any slot. And a Compiled has as its Ref an operand, a stmt, a kind of stitch,
+// an *effect that takes the value of its one part, or one of the following.
 type (
 	// A bounding keeps its first part no lower, or no higher, than its second.
 	bounding struct {
@@ -19,8 +20,6 @@ type (
 	guarding stmt
 	// A wrapping makes code from that of its one part.
 	wrapping func(expr) expr
-	// An effecting makes a statement that uses the value of its one part.
-	effecting func(*value.Value) stmt
 )
 
 // stopping is the statement that ends a seam as stopped.

@@ -157,10 +157,7 @@ func (t *tailor) assign(written *bind.Node) *bind.Node {
 	if !isConstant(bounds) {
 		return n
 	}
-	m := t.Machine
-	return &bind.Node{Op: bind.Compiled, Kids: n.Kids[1:], Ref: effecting(func(v *value.Value) stmt {
-		return m.newEffect(k, limits[0], limits[1], n.Sign, v, &written.Pos).run
-	})}
+	return &bind.Node{Op: bind.Compiled, Kids: n.Kids[1:], Ref: t.newEffect(k, limits[0], limits[1], n.Sign, &written.Pos)}
 }
 
 // keptAt returns the track or state that an assignment is to, if that is the game's or one of the two units'.

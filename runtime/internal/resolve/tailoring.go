@@ -33,6 +33,8 @@ type tailoring struct {
 	cloth  int       // how many more nodes may be tailored
 	auras  int       // rises when a bystander's rule first reaches a point
 
+	unitless []pairing // the one for actions with neither an actor nor a target
+
 	// changes rises whenever an outfit or the cast of a run does. A refusal brings an outfit back only after that.
 	changes int
 

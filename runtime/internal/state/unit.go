@@ -31,15 +31,15 @@ type Unit struct {
 	// These are worked out from the state, and kept since every turn asks for them. See resolve.Census.
 	IsIn         bool // it is in the fight, and not out
 	Foes, Allies Recent
-	Place        int           // in the fight, when it was last looked for
-	Alone        []value.Value // a list of just this unit
+	Place        int         // in the fight, when it was last looked for
+	Alone        value.Value // a list of just this unit
 }
 
 // NewUnit returns a unit with nothing in its slots but its sheet.
 func (w *World) NewUnit(rules *bind.Rules, sheet *bind.Sheet, named bool) *Unit {
 	u := &Unit{Origin: sheet, IsNamed: named, Slots: w.newSlots(UnitSlots+rules.UnitSlots, UnitSlots, named)}
 	u.Value, u.Slots[UnitSheet].Value = value.Of(u), sheet.Value
-	u.Alone = []value.Value{u.Value}
+	u.Alone = value.List(u.Value)
 	return u
 }
 
