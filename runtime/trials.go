@@ -59,7 +59,7 @@ type trialRun struct {
 }
 
 // runTrials gives each worker a copy of the game, and has it run the trial that prepare returns, again and again from the
-// same state. Stopping it through ctx is no error: the trials that were finished stand.
+// same state. Only one prepares at a time. Stopping it through ctx is no error: the trials that were finished stand.
 func (g *Game) runTrials(ctx context.Context, trials Trials, prepare func(worker *Game) (trial func(number int))) error {
 	if trials.Count < 1 {
 		return diag.New(diag.Pos{}, diag.Range, "a simulation needs at least 1 trial, not %d", trials.Count)
@@ -73,21 +73,33 @@ func (g *Game) runTrials(ctx context.Context, trials Trials, prepare func(worker
 	workers := min(cmp.Or(max(trials.Workers, 0), cores), mostPerCore*cores, 1+(trials.Count-1)/trialsPerBatch)
 	run := &trialRun{Trials: trials}
 	var group sync.WaitGroup
-	defer group.Wait()
-	for range workers {
-		worker := &Game{}
-		if _, err := worker.enter(ctx, g.rules, snapshot, &resolve.Chance{}); err != nil {
-			run.stop.Store(true)
-			return err
-		}
-		worker.loop.Ending, worker.loop.TailorAfter = nil, g.loop.TailorAfter
-		trial := prepare(worker)
-		group.Go(func() { run.work(ctx, worker, trial) })
+	errs := make([]error, workers)
+	for i := range workers {
+		// Each makes its own game, so that what two of them write all the time never shares a line of the processor's cache.
+		group.Go(func() {
+			defer contain(&errs[i])
+			worker := &Game{}
+			if _, errs[i] = worker.enter(ctx, g.rules, snapshot, &resolve.Chance{}); errs[i] != nil {
+				run.stop.Store(true)
+				return
+			}
+			worker.loop.Ending, worker.loop.TailorAfter = nil, g.loop.TailorAfter
+			run.work(ctx, worker, run.alone(func() func(int) { return prepare(worker) }))
+		})
 	}
 	if group.Wait(); run.failed != nil {
 		return run.failed
 	}
-	return nil
+	if ctx.Err() != nil && run.next.Load() > 0 {
+		return nil // a worker that was stopped before it started takes nothing from the others
+	}
+	return cmp.Or(errs...)
+}
+
+func (r *trialRun) alone(prepare func() func(int)) func(int) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return prepare()
 }
 
 func (r *trialRun) work(ctx context.Context, worker *Game, trial func(int)) {
