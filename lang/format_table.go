@@ -1,12 +1,12 @@
 package lang
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/width"
 
+	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
 )
@@ -44,8 +44,8 @@ func alignTables(lines []line) {
 }
 
 var (
-	ruleCell = regexp.MustCompile(`^:?[-–—]+:?$`)
-	orgRule  = regexp.MustCompile(`^\|[-–—]+\+[-–—+|]+$`) // |---+---|
+	ruleCell = lazy.Regexp(`^:?[-–—]+:?$`)
+	orgRule  = lazy.Regexp(`^\|[-–—]+\+[-–—+|]+$`) // |---+---|
 )
 
 // splitRow reads the cells of a table's numberth row, counting from 0. It fails on a row that is best left as it is.
@@ -56,7 +56,7 @@ func splitRow(l *line, number int) (row tableRow, ok bool) {
 	start := lex.at
 	endCell := func(end int) {
 		cell := strings.TrimFunc(text[start:end], isSpace)
-		row.cells, row.isRule, start = append(row.cells, cell), row.isRule && ruleCell.MatchString(cell), end+1
+		row.cells, row.isRule, start = append(row.cells, cell), row.isRule && ruleCell().MatchString(cell), end+1
 	}
 	for lex.at < len(text) {
 		at := lex.at
@@ -75,7 +75,7 @@ func splitRow(l *line, number int) (row tableRow, ok bool) {
 	if row.closed = start == len(text); !row.closed {
 		endCell(len(text))
 	}
-	return row, len(row.cells) > 0 && !orgRule.MatchString(text)
+	return row, len(row.cells) > 0 && !orgRule().MatchString(text)
 }
 
 func alignRows(rows []tableRow) {

@@ -1,13 +1,14 @@
 package lang
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/cowl-lang/cowl/internal/lazy"
 )
 
 // diceLike tells a term with no count, such as d6kh, from a word such as d6_table. It is looser than the notation,
 // so that a slip such as d6r1 is reported as dice.
-var diceLike = regexp.MustCompile(`(?i)^d(\d+|%|f)((kh|kl|k|dh|dl|d|ro|rr|r|min|max|cs|!+)[<>=]*\d*)*$`)
+var diceLike = lazy.Regexp(`(?i)^d(\d+|%|f)((kh|kl|k|dh|dl|d|ro|rr|r|min|max|cs|!+)[<>=]*\d*)*$`)
 
 // scanDice reads a dice term if one starts here.
 func (l *lexer) scanDice() (token, bool) {
@@ -17,7 +18,7 @@ func (l *lexer) scanDice() (token, bool) {
 	if rest := l.text[l.at:]; len(rest) > 1 && rest[0]|0x20 == 'd' && strings.ContainsRune("0123456789%fF(", rune(rest[1])) {
 		l.skipDiceParts(l.at)
 		t := l.token(diceToken, start)
-		if next, _ := l.peek(); !continuesWord(next) && (counted || len(t.text) == 1 || diceLike.MatchString(t.text)) {
+		if next, _ := l.peek(); !continuesWord(next) && (counted || len(t.text) == 1 || diceLike().MatchString(t.text)) {
 			return t, true
 		}
 	}

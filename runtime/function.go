@@ -3,8 +3,8 @@ package runtime
 import (
 	"context"
 	"fmt"
-	"regexp"
 
+	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
@@ -22,10 +22,10 @@ type Function struct {
 	Call func(ctx context.Context, args []value.Value) (value.Value, error)
 }
 
-var signature = regexp.MustCompile(`^[\pL_][\pL\pN_]*\(.*\)$`)
+var signature = lazy.Regexp(`^[\pL_][\pL\pN_]*\(.*\)$`)
 
 func (f Function) check() error {
-	if f.Call == nil || !signature.MatchString(f.Signature) {
+	if f.Call == nil || !signature().MatchString(f.Signature) {
 		return diag.New(diag.Pos{}, diag.Host, `the host's function %q needs a Call, and a Signature like "name(a, b)"`, f.Signature)
 	}
 	return nil

@@ -2,11 +2,11 @@
 package card
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 )
@@ -63,7 +63,7 @@ func makeFaces() (all [Suited + MaxJokers]face) {
 func (c Card) face() *face { return &faces[min(int(c), len(faces)-1)] }
 
 // spelling splits a lower-case card into its rank and suit. Chat programs put U+FE0F after a suit's symbol.
-var spelling = regexp.MustCompile(`^(?:the )?([a-z]+?|\d+)(?: of | |-)?([cdhs♣♦♥♠♧♢♡♤]|(?:club|diamond|heart|spade)s?)[\x{fe0e}\x{fe0f}]?$`)
+var spelling = lazy.Regexp(`^(?:the )?([a-z]+?|\d+)(?: of | |-)?([cdhs♣♦♥♠♧♢♡♤]|(?:club|diamond|heart|spade)s?)[\x{fe0e}\x{fe0f}]?$`)
 
 // Parse reads a card such as "QH", "10s", "TS", "Q♥" or "queen of hearts". "joker" gives the first joker.
 func Parse(text string) (Card, error) {
@@ -79,7 +79,7 @@ func parse(text string) (Card, bool) {
 	if text == "joker" {
 		return Suited, true
 	}
-	parts := spelling.FindStringSubmatch(text)
+	parts := spelling().FindStringSubmatch(text)
 	if parts == nil || len(parts[1]) > 2 && text == parts[1]+"s" { // "queens" is no queen of spades
 		return 0, false
 	}

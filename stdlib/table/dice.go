@@ -1,13 +1,14 @@
 package table
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/cowl-lang/cowl/internal/lazy"
 )
 
 // diceHeading matches one dice term and a number added to it, among words such as "Roll".
-var diceHeading = regexp.MustCompile(`^(?:(?:roll|dice|die|result)[ :]+)*\(? ?` +
+var diceHeading = lazy.Regexp(`^(?:(?:roll|dice|die|result)[ :]+)*\(? ?` +
 	`(\d*d(?:\d+|%|f)(?:(?:k[hl]?|d[hl]|!|r[or]?|min|max|cs)[<>=]*\d*)*)` +
 	`(?: ?([-+]) ?(\d{1,9}))? ?\)?(?: (?:roll|dice|die|result))*:?$`)
 
@@ -17,7 +18,7 @@ func (t *Table) Dice() (term string, plus int64, ok bool) { return readDice(t.Ke
 
 func readDice(heading string) (term string, plus int64, ok bool) {
 	words := strings.Fields(strings.ReplaceAll(plainKey(strings.Trim(heading, "*_`")), "(", " ("))
-	parts := diceHeading.FindStringSubmatch(strings.Join(words, " "))
+	parts := diceHeading().FindStringSubmatch(strings.Join(words, " "))
 	if parts == nil {
 		return "", 0, false
 	}

@@ -2,12 +2,12 @@ package table
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/value"
 )
 
@@ -20,13 +20,13 @@ const (
 )
 
 var (
-	singleKey  = regexp.MustCompile(`^` + keyEnd + `$`)
-	rangeKey   = regexp.MustCompile(`^` + keyEnd + ` *(?:-|\.{2,3}|to) *` + keyEnd + `$`)
-	atLeastKey = regexp.MustCompile(`^(?:` + keyEnd + ` *(?:\+|\.{2,3}|(?:or|and) (?:more|higher|above|over|greater|up))|(?:>=|≥) *` + keyEnd + `)$`)
-	atMostKey  = regexp.MustCompile(`^(?:` + keyEnd + ` *(?:or|and) (?:less|lower|below|under|fewer)|(?:\.{2,3}|<=|≤|up to) *` + keyEnd + `)$`)
+	singleKey  = lazy.Regexp(`^` + keyEnd + `$`)
+	rangeKey   = lazy.Regexp(`^` + keyEnd + ` *(?:-|\.{2,3}|to) *` + keyEnd + `$`)
+	atLeastKey = lazy.Regexp(`^(?:` + keyEnd + ` *(?:\+|\.{2,3}|(?:or|and) (?:more|higher|above|over|greater|up))|(?:>=|≥) *` + keyEnd + `)$`)
+	atMostKey  = lazy.Regexp(`^(?:` + keyEnd + ` *(?:or|and) (?:less|lower|below|under|fewer)|(?:\.{2,3}|<=|≤|up to) *` + keyEnd + `)$`)
 
 	// rangeInWords matches the likes of "3 or 4", "3 bis 5" and "under 3".
-	rangeInWords = regexp.MustCompile(`^[-+]?\d+ +\pL+ +[-+]?\d+$|^[-+]?\d+ (?:or|and|to|plus)\b|` +
+	rangeInWords = lazy.Regexp(`^[-+]?\d+ +\pL+ +[-+]?\d+$|^[-+]?\d+ (?:or|and|to|plus)\b|` +
 		`^(?:under|over|below|above|from|between|at least|at most|(?:less|more|fewer|greater) than) [-+]?\d`)
 )
 
@@ -41,11 +41,11 @@ func readEnds(text string) (low, high int64, ok bool) {
 	if low, high, ok = readPlainEnds(text); ok {
 		return low, high, true
 	}
-	if m := singleKey.FindStringSubmatch(text); m != nil {
+	if m := singleKey().FindStringSubmatch(text); m != nil {
 		low, ok = readEnd(m[1])
 		return low, low, ok
 	}
-	if m := rangeKey.FindStringSubmatch(text); m != nil {
+	if m := rangeKey().FindStringSubmatch(text); m != nil {
 		low, lowOK := readEnd(m[1])
 		high, highOK := readEnd(m[2])
 		if top, zeros := zerosAsTop(m[2]); zeros && low > 0 {
@@ -53,11 +53,11 @@ func readEnds(text string) (low, high int64, ok bool) {
 		}
 		return low, high, lowOK && highOK
 	}
-	if m := atLeastKey.FindStringSubmatch(text); m != nil {
+	if m := atLeastKey().FindStringSubmatch(text); m != nil {
 		low, ok = readEnd(m[1] + m[2])
 		return low, openHigh, ok
 	}
-	if m := atMostKey.FindStringSubmatch(text); m != nil {
+	if m := atMostKey().FindStringSubmatch(text); m != nil {
 		high, ok = readEnd(m[1] + m[2])
 		return openLow, high, ok
 	}
@@ -102,7 +102,7 @@ func looksNumeric(text string) bool {
 		return false
 	}
 	wordy := strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || isPicture(r) })
-	return !wordy || rangeInWords.MatchString(plainKey(text))
+	return !wordy || rangeInWords().MatchString(plainKey(text))
 }
 
 func (f *faults) readKey(cell Cell) (Key, bool) {

@@ -1,9 +1,9 @@
 package table
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/diag"
 )
 
@@ -14,7 +14,7 @@ type Line struct {
 }
 
 // ruleLine matches a |---|:-:| row, with the long dashes that a word processor makes of it.
-var ruleLine = regexp.MustCompile(`^\|(?:[\s\p{Zs}]*:?[-–—]+:?[\s\p{Zs}]*(?:[|+]|$))+[\s\p{Zs}]*$`)
+var ruleLine = lazy.Regexp(`^\|(?:[\s\p{Zs}]*:?[-–—]+:?[\s\p{Zs}]*(?:[|+]|$))+[\s\p{Zs}]*$`)
 
 // FromMarkdown reads the rows of the table declared at at. Its error is a [diag.List] of every fault found.
 func FromMarkdown(at diag.Pos, lines []Line) (*Table, error) {
@@ -23,7 +23,7 @@ func FromMarkdown(at diag.Pos, lines []Line) (*Table, error) {
 	var rows [][]Cell
 	for i, line := range lines {
 		// Further down, a row of single dashes is an ordinary row.
-		if (i == 1 || strings.Contains(line.Text, "--")) && ruleLine.MatchString(line.Text) {
+		if (i == 1 || strings.Contains(line.Text, "--")) && ruleLine().MatchString(line.Text) {
 			continue
 		}
 		cells := f.splitLine(line)

@@ -1,11 +1,11 @@
 package table
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/value"
 )
 
@@ -19,8 +19,8 @@ var (
 		"⅙", " 1/6", "⅚", " 5/6", "⅐", " 1/7", "⅛", " 1/8", "⅜", " 3/8", "⅝", " 5/8", "⅞", " 7/8", "⅑", " 1/9", "⅒", " 1/10")
 	withoutGroups = strings.NewReplacer(",", "", " ", "", "'", "", "’", "")
 
-	decimalForm  = regexp.MustCompile(`^[-+]?(?:(?:` + wholeForm + `)(?:\.\d+)?|\.\d+)$`)
-	fractionForm = regexp.MustCompile(`^([-+]?)(?:(\d+) +| *)(\d+)/(\d+)$`)
+	decimalForm  = lazy.Regexp(`^[-+]?(?:(?:` + wholeForm + `)(?:\.\d+)?|\.\d+)$`)
+	fractionForm = lazy.Regexp(`^([-+]?)(?:(\d+) +| *)(\d+)/(\d+)$`)
 )
 
 // wholeForm is digits, which may be grouped in thousands.
@@ -58,14 +58,14 @@ func readNumber(text string) (value.Value, bool) {
 		return value.Int(n), true
 	}
 	text = plainSigns(text)
-	if decimalForm.MatchString(text) {
+	if decimalForm().MatchString(text) {
 		return value.ParseNumber(withoutGroups.Replace(text))
 	}
 	return readFraction(spelledFractions.Replace(text))
 }
 
 func readFraction(text string) (value.Value, bool) {
-	parts := fractionForm.FindStringSubmatch(text)
+	parts := fractionForm().FindStringSubmatch(text)
 	if parts == nil {
 		return value.Value{}, false
 	}

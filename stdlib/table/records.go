@@ -2,10 +2,10 @@ package table
 
 import (
 	"encoding/csv"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/diag"
 )
 
@@ -36,12 +36,12 @@ func (r record) count(counts func(field) bool) (n int) {
 }
 
 // separatorLine matches the line with which a file tells Excel its separator.
-var separatorLine = regexp.MustCompile(`(?i)^"?sep=([,;|\t])"?[,;\t ]*\n`)
+var separatorLine = lazy.Regexp(`(?i)^"?sep=([,;|\t])"?[,;\t ]*\n`)
 
 // findSeparator returns what divides the cells of a file, and the offset where its rows start.
 // Other marks turn up in titles and texts, but only the separator divides row after row.
 func findSeparator(source *diag.Source) (separator byte, start int) {
-	if m := separatorLine.FindStringSubmatch(source.Text); m != nil {
+	if m := separatorLine().FindStringSubmatch(source.Text); m != nil {
 		return m[1][0], len(m[0])
 	}
 	const sampleBytes = 16 << 10

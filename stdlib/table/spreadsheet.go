@@ -1,11 +1,11 @@
 package table
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 )
@@ -25,19 +25,19 @@ const month = `M\.?`
 
 var (
 	// madeDate matches what a spreadsheet makes of 1-2 or 1/2. It fills in the current year, so older dates are real.
-	madeDate = regexp.MustCompile(`^(?:\d\d?(?:[-/]|\. ?)` + month + `(?:[-/. ]+\d{2,4})?|` + month + `[-/.] ?\d{1,4}|` +
+	madeDate = lazy.Regexp(`^(?:\d\d?(?:[-/]|\. ?)` + month + `(?:[-/. ]+\d{2,4})?|` + month + `[-/.] ?\d{1,4}|` +
 		`\d\d? ` + month + ` 20\d\d|` + month + ` \d\d?,? 20\d\d|` +
 		`\d\d?[-/.] ?\d\d?[-/.] ?20\d\d|20\d\d[-/.] ?\d\d?[-/.] ?\d\d?\.?|(?:\d+[年년] ?)?\d\d?[月월] ?\d\d?[日일])` +
 		`(?:[ t]\d\d?:\d\d.*)?$`)
 	// keyDate matches more dates, which could be honest values (2/4/10, May 1) but are no keys.
-	keyDate = regexp.MustCompile(`^(?:\d\d? ` + month + `|` + month + ` \d\d?|` +
+	keyDate = lazy.Regexp(`^(?:\d\d? ` + month + `|` + month + ` \d\d?|` +
 		`\d\d?[/.]\d\d?[/.](?:\d\d|\d{4})?|\d\d-\d\d-\d\d|\d\d?[-/.]\d\d?[-/.]\d{4}|\d{4}-\d\d-\d\d)$`)
 
-	failedFormula = regexp.MustCompile(`^(?:#[\pL¡¿/0]+[!?]|#N/A|#NV|#{4,}|Err:\d{3}|=[A-Z]+[\d(].*)$`)
-	roundedNumber = regexp.MustCompile(`^-?\d(?:[.,]\d+)?[Ee][-+]\d\d+$`)
-	ledgerNumber  = regexp.MustCompile(`^(?:\(([\d.,]+)\)|([\d.,]+)-)$`)
+	failedFormula = lazy.Regexp(`^(?:#[\pL¡¿/0]+[!?]|#N/A|#NV|#{4,}|Err:\d{3}|=[A-Z]+[\d(].*)$`)
+	roundedNumber = lazy.Regexp(`^-?\d(?:[.,]\d+)?[Ee][-+]\d\d+$`)
+	ledgerNumber  = lazy.Regexp(`^(?:\(([\d.,]+)\)|([\d.,]+)-)$`)
 
-	commaDecimal = regexp.MustCompile(`^[-+]?(?:[1-9]\d{0,2}(?:[. '’]\d{3})+|\d+)(?:,\d+)?$`)
+	commaDecimal = lazy.Regexp(`^[-+]?(?:[1-9]\d{0,2}(?:[. '’]\d{3})+|\d+)(?:,\d+)?$`)
 	pointDecimal = strings.NewReplacer(".", "", ",", ".")
 )
 
@@ -76,7 +76,7 @@ func isDate(text string, asKey bool) bool {
 	if !strings.ContainsAny(text, "M月월") && strings.Count(text, "-")+strings.Count(text, "/")+strings.Count(text, ".") < 2 {
 		return false
 	}
-	return madeDate.MatchString(text) || asKey && keyDate.MatchString(text)
+	return madeDate().MatchString(text) || asKey && keyDate().MatchString(text)
 }
 
 // markMonth puts M in place of the first word of a lower-case text, if that is a month.
@@ -117,10 +117,10 @@ func (f *faults) checkSpoiled(c field, date bool) (spoiled bool) {
 	case date:
 		f.add(c.Pos, "%s looks like a date that a spreadsheet made out of a range or a fraction, such as 1-2", c.shown()).
 			fix(`format the column as text and type it again, or write a range as 1..2; for a real date, write ="%s"`, c.Text)
-	case strings.Contains("#=E", c.Text[:1]) && failedFormula.MatchString(c.Text):
+	case strings.Contains("#=E", c.Text[:1]) && failedFormula().MatchString(c.Text):
 		f.add(c.Pos, "%s is a spreadsheet's formula or error, not a value", c.shown()).
 			fix("type the value in its place; put an apostrophe before a text that starts with +, - or =")
-	case strings.ContainsAny(c.Text, "+-") && roundedNumber.MatchString(c.Text):
+	case strings.ContainsAny(c.Text, "+-") && roundedNumber().MatchString(c.Text):
 		f.add(c.Pos, "%s is a number that a spreadsheet has shortened, and may have lost digits", c.shown()).
 			fix("write it out in full")
 	default:
@@ -139,7 +139,7 @@ func (f *faults) checkNegatives(rows [][]field, column int) {
 			continue
 		}
 		c := row[column]
-		if m := ledgerNumber.FindStringSubmatch(c.Text); m != nil && hasDigit(c.Text) {
+		if m := ledgerNumber().FindStringSubmatch(c.Text); m != nil && hasDigit(c.Text) {
 			f.add(c.Pos, "%s could be a negative number, or a text", c.shown()).
 				fix(`write -%s for the number, or ="%s" for the text`, m[1]+m[2], c.Text)
 		}
@@ -177,7 +177,7 @@ func withDecimalComma(c field) (value.Value, bool) {
 		return value.Value{}, false
 	}
 	text := plainSigns(c.Text)
-	if !commaDecimal.MatchString(text) {
+	if !commaDecimal().MatchString(text) {
 		return value.Value{}, false
 	}
 	return value.ParseNumber(withoutGroups.Replace(pointDecimal.Replace(text)))

@@ -3,15 +3,15 @@ package link
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang"
 )
 
 // tableRule matches the dashes under a heading, which the formatter lengthens.
-var tableRule = regexp.MustCompile(`\|:?-+:?(\|:?-+:?)*\|`)
+var tableRule = lazy.Regexp(`\|:?-+:?(\|:?-+:?)*\|`)
 
 // Fingerprint returns a digest of the layers that are not built in, and the names of those that are.
 // Comments between declarations, spacing, order, file names and tests make no difference to it.
@@ -38,7 +38,7 @@ func (s *Stack) Fingerprint() (digest string, builtIn []string) {
 		}
 	}
 	for i, text := range texts {
-		texts[i] = tableRule.ReplaceAllString(strings.Join(strings.Fields(text), ""), "|")
+		texts[i] = tableRule().ReplaceAllString(strings.Join(strings.Fields(text), ""), "|")
 	}
 	slices.Sort(texts)
 	slices.Sort(builtIn)

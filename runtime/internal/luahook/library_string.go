@@ -3,11 +3,12 @@ package luahook
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/cowl-lang/cowl/internal/lazy"
 )
 
 var stringLibrary = libraryOf("string.", map[string]func(call) int{
@@ -101,7 +102,7 @@ func find(c call) int {
 }
 
 // directive is all of Go's formatting that is let through, with widths of two digits at most.
-var directive = regexp.MustCompile(`^(%[-+ 0#]{0,5}\d{0,2})(\.\d{0,2})?([disfeEgGxXo%])`)
+var directive = lazy.Regexp(`^(%[-+ 0#]{0,5}\d{0,2})(\.\d{0,2})?([disfeEgGxXo%])`)
 
 func format(c call) int {
 	const stepsPerDirective = 20
@@ -112,7 +113,7 @@ func format(c call) int {
 			return c.giveJoined(parts, "")
 		}
 		c.spend(stepsPerDirective)
-		match := directive.FindStringSubmatch(rest)
+		match := directive().FindStringSubmatch(rest)
 		if match == nil {
 			c.fail(luaError("string.format does not know %.5q", rest).
 				WithFix("use %%d for a whole number, %%.2f for a decimal, %%s for a text or %%%% for a percent sign"))

@@ -2,12 +2,12 @@ package luahook
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 )
@@ -112,12 +112,12 @@ func formatNumber(f float64) string {
 	return strconv.FormatFloat(f, 'g', 14, 64)
 }
 
-var numeral = regexp.MustCompile(`^[-+]?(?:(0[xX][[:xdigit:]]+)|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)$`)
+var numeral = lazy.Regexp(`^[-+]?(?:(0[xX][[:xdigit:]]+)|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)$`)
 
 // parseNumber reads a numeral as Lua does. gopher-lua reads it as Go does, so that "010" is 8.
 func parseNumber(text string) (float64, bool) {
 	text = strings.TrimSpace(text)
-	parts := numeral.FindStringSubmatch(text)
+	parts := numeral().FindStringSubmatch(text)
 	if parts == nil {
 		return 0, false
 	}

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/cast"
+	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
@@ -134,11 +134,11 @@ func spread[T any](items []T, most int) (some []T) {
 	return some
 }
 
-var figures = regexp.MustCompile(`-?\d[\d/.]*`)
+var figures = lazy.Regexp(`-?\d[\d/.]*`)
 
 // gist is a problem without its figures or its sheet's name, so that it can be known again.
 func (t *tester) gist(problem *diag.Diagnostic) string {
-	return figures.ReplaceAllString(strings.NewReplacer(t.buyer, "", t.Name, "").Replace(problem.Message), "")
+	return figures().ReplaceAllString(strings.NewReplacer(t.buyer, "", t.Name, "").Replace(problem.Message), "")
 }
 
 const chargeDeclaration = `trait appraisal_charge { }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/cast"
+	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
@@ -52,7 +53,7 @@ type order struct {
 	body  string // options and facets
 }
 
-var trailingLevel = regexp.MustCompile(`^(.*\S)\s+(-?\d+)$`)
+var trailingLevel = lazy.Regexp(`^(.*\S)\s+(-?\d+)$`)
 
 // parseOrder reads a text that is written like a sheet's entry, of which only the name is needed.
 func parseOrder(rules *runtime.Ruleset, text string) (order, error) {
@@ -63,7 +64,7 @@ func parseOrder(rules *runtime.Ruleset, text string) (order, error) {
 	}
 	name = strings.TrimSpace(name)
 	trait, err := findTrait(rules, name)
-	if parts := trailingLevel.FindStringSubmatch(name); err != nil && parts != nil {
+	if parts := trailingLevel().FindStringSubmatch(name); err != nil && parts != nil {
 		trait, err = findTrait(rules, parts[1])
 		return order{trait, parts[2], body}, err
 	}
@@ -123,7 +124,7 @@ func holds(sheet runtime.Sheet, trait runtime.Declaration) bool {
 	return slices.ContainsFunc(sheet.Entries, func(e runtime.Entry) bool { return e.Noun == trait.Noun && e.Name == trait.Name })
 }
 
-var mentionsLevel = regexp.MustCompile(`\blevel\b`)
+var mentionsLevel = lazy.Regexp(`\blevel\b`)
 
 // levelsOf returns the levels that a trait lists. If it lists none but depends on its level, it is open, and they count from 1.
 func levelsOf(ctx context.Context, rules *runtime.Ruleset, trait runtime.Declaration) (levels []string, open bool) {
@@ -137,7 +138,7 @@ func levelsOf(ctx context.Context, rules *runtime.Ruleset, trait runtime.Declara
 	switch {
 	case len(levels) > 0:
 		return levels, false
-	case slices.ContainsFunc(trait.Items, mentionsLevel.MatchString):
+	case slices.ContainsFunc(trait.Items, mentionsLevel().MatchString):
 		for level := range levelsOfOne {
 			levels = append(levels, strconv.Itoa(level+1))
 		}

@@ -1,12 +1,12 @@
 package cli
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/command"
+	"github.com/cowl-lang/cowl/internal/lazy"
 )
 
 // sharedFlags are the flags that shape a session, as they were typed.
@@ -48,7 +48,7 @@ func (f *sharedFlags) apply(s *command.Session) (err error) {
 	return err
 }
 
-var flagShaped = regexp.MustCompile(`^(--$|--\pL|-\pL$|-\pL=)`)
+var flagShaped = lazy.Regexp(`^(--$|--\pL|-\pL$|-\pL=)`)
 
 // shieldCode puts a space before each word that starts with a minus but is no flag, so that it is read as code.
 func shieldCode(words []string, flags *pflag.FlagSet) {
@@ -66,7 +66,7 @@ func shieldCode(words []string, flags *pflag.FlagSet) {
 			if flag.NoOptDefVal == "" {
 				i++ // its value
 			}
-		case flagShaped.MatchString(word):
+		case flagShaped().MatchString(word):
 		case flag == nil || flag.NoOptDefVal != "" || strings.ContainsAny(word, "( "):
 			words[i] = " " + word
 		}

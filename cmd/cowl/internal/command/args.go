@@ -1,8 +1,9 @@
 package command
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/cowl-lang/cowl/internal/lazy"
 )
 
 // Repeats reports whether the command takes a list of arguments, and not one phrase.
@@ -22,12 +23,12 @@ func (c Command) Arguments(words []string) ([]string, error) {
 	return []string{phrase}, nil
 }
 
-var plainWord = regexp.MustCompile(`^[\w./+=,:@-]+$`)
+var plainWord = lazy.Regexp(`^[\w./+=,:@-]+$`)
 
 // ShellWord quotes a word for a command that we suggest.
 func ShellWord(word string) string {
 	switch {
-	case plainWord.MatchString(word):
+	case plainWord().MatchString(word):
 		return word
 	case !strings.ContainsAny(word, "\"$`\\!"):
 		return `"` + word + `"`

@@ -3,13 +3,13 @@ package command
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/study"
+	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
@@ -69,7 +69,7 @@ func (o *oddsOptions) run(ctx context.Context, s *Session, game *runtime.Game, p
 	return o.outputs.write(s, result)
 }
 
-var versus = regexp.MustCompile(`\s+vs\.?\s+`)
+var versus = lazy.Regexp(`\s+vs\.?\s+`)
 
 // codesIn returns the pieces of code to compare. A phrase that reads as one piece is never split.
 func codesIn(phrase string, words []string) []string {
@@ -77,7 +77,7 @@ func codesIn(phrase string, words []string) []string {
 		_, faults := lang.Parse(&diag.Source{Text: code}, limit.Limits{}.OrDefaults())
 		return faults.Failed()
 	}
-	switch pieces := versus.Split(phrase, -1); {
+	switch pieces := versus().Split(phrase, -1); {
 	case len(pieces) == 1 && len(words) < 2 || !isBroken(phrase):
 	case len(pieces) > 1:
 		return pieces

@@ -2,12 +2,12 @@ package command
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
@@ -100,10 +100,10 @@ Any code works too, and :end then ends the turn.`,
 	})),
 }
 
-var seats = regexp.MustCompile(`^(?:(.*)\s)?as\s+(.+)$`)
+var seats = lazy.Regexp(`^(?:(.*)\s)?as\s+(.+)$`)
 
 func splitSeats(phrase string) (scene string, sides []string) {
-	parts := seats.FindStringSubmatch(phrase)
+	parts := seats().FindStringSubmatch(phrase)
 	if parts == nil {
 		return phrase, []string{everyone}
 	}

@@ -2,10 +2,10 @@ package handout
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
@@ -14,7 +14,7 @@ func Markdown(sheet runtime.Sheet, game string) string {
 	p, out := pageOf(sheet, game), new(markdown)
 	out.linef("# %s\n\n*%s*", escaped(p.Name), escaped(p.Kind))
 	if p.About != "" {
-		out.linef("\n%s", listMark.ReplaceAllString(escaped(p.About), `$1\$2`))
+		out.linef("\n%s", listMark().ReplaceAllString(escaped(p.About), `$1\$2`))
 	}
 	if fields := slices.Concat(p.Figures, p.Details); len(fields) > 0 {
 		out.linef("\n| Stat | Value | Cost |\n|---|---|--:|")
@@ -37,7 +37,7 @@ func Markdown(sheet runtime.Sheet, game string) string {
 		out.linef("\n## Problems\n")
 	}
 	for _, problem := range p.Problems {
-		out.linef("- %s", listMark.ReplaceAllString(escaped(problem), `$1\$2`))
+		out.linef("- %s", listMark().ReplaceAllString(escaped(problem), `$1\$2`))
 	}
 	return out.String()
 }
@@ -91,13 +91,13 @@ func aside(label, text string) string {
 }
 
 var (
-	markup   = regexp.MustCompile("[\\\\`*_\\[\\]<>|&#~$@]")
-	bareLink = regexp.MustCompile(`(?i)(\bwww)(\.)|(\w)(://)`)
-	listMark = regexp.MustCompile(`^(\d*)([-+.)])`)
+	markup   = lazy.Regexp("[\\\\`*_\\[\\]<>|&#~$@]")
+	bareLink = lazy.Regexp(`(?i)(\bwww)(\.)|(\w)(://)`)
+	listMark = lazy.Regexp(`^(\d*)([-+.)])`)
 )
 
 // escaped keeps a text on one line, and from being read as markup.
 func escaped(text string) string {
-	text = markup.ReplaceAllString(strings.Join(strings.Fields(text), " "), `\$0`)
-	return bareLink.ReplaceAllString(text, `$1$3\$2$4`)
+	text = markup().ReplaceAllString(strings.Join(strings.Fields(text), " "), `\$0`)
+	return bareLink().ReplaceAllString(text, `$1$3\$2$4`)
 }

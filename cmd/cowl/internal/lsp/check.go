@@ -128,7 +128,7 @@ func (s *server) viewAfter(ctx context.Context, d *document, latest *load) view 
 	return view{s.library.salvage(ctx, latest), salvaged, uses}
 }
 
-func (d *document) uses() string { return strings.Join(useLine.FindAllString(d.plain, -1), "\n") }
+func (d *document) uses() string { return strings.Join(useLine().FindAllString(d.plain, -1), "\n") }
 
 func (s *server) viewOf(d *document) view {
 	s.mutex.Lock()

@@ -3,12 +3,12 @@ package lsp
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
 
+	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
@@ -55,10 +55,10 @@ type menu struct {
 
 var (
 	// nameBegun matches a noun and the start of a name as a book prints it.
-	nameBegun = regexp.MustCompile(`^(?:(patch|drop|grant)\s+)?(` + wordLetter + `+)[ \t]+(?:[^=\n]*\s(extends)\s+)?([^=(){}\n]*)$`)
+	nameBegun = lazy.Regexp(`^(?:(patch|drop|grant)\s+)?(` + wordLetter + `+)[ \t]+(?:[^=\n]*\s(extends)\s+)?([^=(){}\n]*)$`)
 	// ruleBegun matches a modifier or a hook, up to where its action goes.
-	ruleBegun   = regexp.MustCompile(`^(?:drop\s+)?(modify|before|after)\s+((?:incoming|any)\s+)?$`)
-	changeBegun = regexp.MustCompile(`^(?:patch|drop|grant)\s+$`)
+	ruleBegun   = lazy.Regexp(`^(?:drop\s+)?(modify|before|after)\s+((?:incoming|any)\s+)?$`)
+	changeBegun = lazy.Regexp(`^(?:patch|drop|grant)\s+$`)
 )
 
 func (m *menu) fill() {
@@ -68,7 +68,7 @@ func (m *menu) fill() {
 	m.typed = wordBefore(m.item)
 	head := strings.TrimSuffix(m.item, m.typed)
 	owner, isMember := ownerBefore(head)
-	switch rule := ruleBegun.FindStringSubmatch(head); {
+	switch rule := ruleBegun().FindStringSubmatch(head); {
 	case !m.nested && m.addNames():
 	case isMember:
 		m.addAfterDot(owner)
@@ -80,7 +80,7 @@ func (m *menu) fill() {
 		if rule[2] == "" && rule[1] == "modify" {
 			m.addWords("self", "this", "parent")
 		}
-	case changeBegun.MatchString(head):
+	case changeBegun().MatchString(head):
 		m.addDeclarations(m.all.ofNoun("trait", "unit"))
 		m.addWords(topWords...)
 	case head == "":
@@ -92,7 +92,7 @@ func (m *menu) fill() {
 
 // addNames adds what may follow a noun, and reports whether the cursor does follow one.
 func (m *menu) addNames() bool {
-	match := nameBegun.FindStringSubmatch(m.item)
+	match := nameBegun().FindStringSubmatch(m.item)
 	if match == nil {
 		return false
 	}

@@ -1,10 +1,10 @@
 package lsp
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
@@ -13,9 +13,9 @@ import (
 const wordLetter = `[\pL\pN\pM_]`
 
 var (
-	firstToken = regexp.MustCompile(`^(?:` + wordLetter + `+|"[^"\n]*"|.)?`)
-	firstWord  = regexp.MustCompile(`^` + wordLetter + `*`)
-	lastWord   = regexp.MustCompile(wordLetter + `*$`)
+	firstToken = lazy.Regexp(`^(?:` + wordLetter + `+|"[^"\n]*"|.)?`)
+	firstWord  = lazy.Regexp(`^` + wordLetter + `*`)
+	lastWord   = lazy.Regexp(wordLetter + `*$`)
 )
 
 // A cursor is what surrounds a place in a text. It is worked out from the text before the place,
@@ -124,7 +124,7 @@ func (s *scanner) endLine(at int) {
 		s.open = s.open[:first]
 	}
 	// A bracket left open above must not swallow the declarations below, which start at the margin.
-	if next := s.text[at+1:]; firstWord.FindString(next) != "" && s.top().kind != '{' {
+	if next := s.text[at+1:]; firstWord().FindString(next) != "" && s.top().kind != '{' {
 		s.open, s.open[0].itemStart = s.open[:1], at+1
 		return
 	}
@@ -145,7 +145,7 @@ func (s *scanner) skipLua(open int) {
 
 // wordBefore returns the word that text ends with.
 func wordBefore(text string) string {
-	return lastWord.FindString(text[strings.LastIndexAny(text, " \n")+1:])
+	return lastWord().FindString(text[strings.LastIndexAny(text, " \n")+1:])
 }
 
 // parseItem returns the one item that text is, or nil.

@@ -2,11 +2,11 @@ package lsp
 
 import (
 	"context"
-	"regexp"
 	"strings"
 
 	"go.lsp.dev/protocol"
 
+	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
@@ -28,12 +28,12 @@ func (s *server) meaningAt(params protocol.TextDocumentPositionParams) (*documen
 		return nil, meaning{}
 	}
 	offset := d.offset(params.Position)
-	m := meaning{start: offset - len(wordBefore(d.plain[:offset])), end: offset + len(firstWord.FindString(d.plain[offset:]))}
+	m := meaning{start: offset - len(wordBefore(d.plain[:offset])), end: offset + len(firstWord().FindString(d.plain[offset:]))}
 	m.scope = newScope(cursorAt(d.plain, m.start), v)
 	switch after := d.plain[m.start:]; {
 	case m.inProse && m.quoted == 0, m.readHeader(after):
 	case m.inProse:
-		quote := firstToken.FindString(d.plain[m.quoted:])
+		quote := firstToken().FindString(d.plain[m.quoted:])
 		m.start, m.end, m.found = m.quoted, m.quoted+len(quote), m.all.named(strings.Trim(quote, `"`))
 	default:
 		m.readWord(d.plain[m.start:m.end], d.plain[m.end:])
@@ -42,14 +42,14 @@ func (s *server) meaningAt(params protocol.TextDocumentPositionParams) (*documen
 }
 
 var (
-	restOfHeader = regexp.MustCompile(`^[^{}(),;=#\n]*`)
-	dropWord     = regexp.MustCompile(`^drop\s+`)
+	restOfHeader = lazy.Regexp(`^[^{}(),;=#\n]*`)
+	dropWord     = lazy.Regexp(`^drop\s+`)
 )
 
 // readHeader reports whether the place is in a name as a book prints it, which may be several words, and looks that up.
 func (m *meaning) readHeader(after string) bool {
-	item := dropWord.ReplaceAllString(m.item, "")
-	decl := declIn(parseItem(item + restOfHeader.FindString(after)))
+	item := dropWord().ReplaceAllString(m.item, "")
+	decl := declIn(parseItem(item + restOfHeader().FindString(after)))
 	if decl == nil {
 		return false
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
@@ -119,11 +120,11 @@ func (s *scope) stats() declarations {
 	return s.all.ofNoun("stat", "track", "state").where(func(d runtime.Declaration) bool { return len(units.having(d.Name)) > 0 })
 }
 
-var modifiedAction = regexp.MustCompile(`^modify\s+(?:(?:incoming|any)\s+)?(` + wordLetter + `+)\.`)
+var modifiedAction = lazy.Regexp(`^modify\s+(?:(?:incoming|any)\s+)?(` + wordLetter + `+)\.`)
 
 // near returns the actions and traits whose steps and values a bare word may mean, innermost first.
 func (s *scope) near() (found declarations) {
-	if match := modifiedAction.FindStringSubmatch(s.item); match != nil {
+	if match := modifiedAction().FindStringSubmatch(s.item); match != nil {
 		found = s.all.ofNoun("action").named(match[1])
 	}
 	for _, around := range slices.Backward(s.around) {

@@ -5,12 +5,12 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/command"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
@@ -23,26 +23,26 @@ func (r *REPL) complete(before string) (head string, endings []string) {
 }
 
 var (
-	lastWord    = regexp.MustCompile(`[\pL\pN_]*$`)
-	lastPath    = regexp.MustCompile(`\S*$`)
-	commandWord = regexp.MustCompile(`^\s*:\w*$`)
+	lastWord    = lazy.Regexp(`[\pL\pN_]*$`)
+	lastPath    = lazy.Regexp(`\S*$`)
+	commandWord = lazy.Regexp(`^\s*:\w*$`)
 )
 
 func completions(game *runtime.Game, before string) (head string, endings []string) {
-	typed := lastWord.FindString(before)
+	typed := lastWord().FindString(before)
 	var names []string
 	switch c, _, _ := splitCommand(before); {
-	case commandWord.MatchString(before):
+	case commandWord().MatchString(before):
 		for _, c := range command.AtPrompt() {
 			names = append(names, c.Name)
 		}
 	case !isCommand(before):
 		names = namesAfter(game, strings.TrimSuffix(before, typed))
 	case strings.Contains(c.Args, "FILE"):
-		typed = lastPath.FindString(before)
+		typed = lastPath().FindString(before)
 		names = paths(typed)
 	case strings.Contains(c.Args, "PATH"):
-		typed = lastPath.FindString(before)
+		typed = lastPath().FindString(before)
 		names = append(paths(typed), command.BuiltIn()...)
 	case strings.Contains(c.Args, "NOUN"):
 		names = game.Rules().Nouns()
@@ -93,7 +93,7 @@ func namesAfter(game *runtime.Game, code string) (names []string) {
 		names = append(names, d.Word)
 	}
 	if open := unclosed(code); open >= 0 {
-		names = append(names, declaredMembers(game, lastWord.FindString(code[:open]))...)
+		names = append(names, declaredMembers(game, lastWord().FindString(code[:open]))...)
 	}
 	return slices.AppendSeq(names, maps.Keys(game.Variables()))
 }
@@ -103,7 +103,7 @@ func members(game *runtime.Game, code string) (names []string) {
 	if call, isCall := strings.CutSuffix(code, ")"); isCall {
 		code = call[:max(0, unclosed(call))]
 	}
-	name := lastWord.FindString(code)
+	name := lastWord().FindString(code)
 	if variable, ok := game.Variables()[name]; ok {
 		if shape, _, isRecord := variable.AsRecord(); isRecord {
 			return shape.Names()

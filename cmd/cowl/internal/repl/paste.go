@@ -82,7 +82,7 @@ func tidyPaste(paste string) string {
 		switch c := paste[i]; {
 		case c == '\t' && (severalLines || !completes(paste[:i], paste[i+1:])):
 			tidy.WriteByte(' ')
-		case c == '\n' && joins.MatchString(paste[i:]):
+		case c == '\n' && joins().MatchString(paste[i:]):
 			tidy.WriteString(goesOnMark + "\n")
 		default:
 			tidy.WriteByte(c)

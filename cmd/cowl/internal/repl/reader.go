@@ -132,7 +132,7 @@ func (p *plainReader) GoesOn() bool {
 			}
 		}
 		if line := strings.TrimSpace(p.ahead[i]); line != "" && line[0] != '#' {
-			return joins.MatchString(line)
+			return joins().MatchString(line)
 		}
 	}
 }

@@ -5,13 +5,13 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/chart"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/estimate"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/value"
 )
 
@@ -84,15 +84,15 @@ func numbers(e estimate.Estimate) []string {
 }
 
 var (
-	plainNumber = regexp.MustCompile(`^-?\d+(\.\d+)?(e[-+]\d+)?$`)
-	formula     = regexp.MustCompile(`^\s*[-=+@]`)
+	plainNumber = lazy.Regexp(`^-?\d+(\.\d+)?(e[-+]\d+)?$`)
+	formula     = lazy.Regexp(`^\s*[-=+@]`)
 )
 
 // WriteCSV writes rows, with an apostrophe before any text that a spreadsheet would run as a formula.
 func WriteCSV(out io.Writer, rows [][]string) error {
 	for _, row := range rows {
 		for i, cell := range row {
-			if row[i] = report.Printable(cell); formula.MatchString(row[i]) && !plainNumber.MatchString(cell) {
+			if row[i] = report.Printable(cell); formula().MatchString(row[i]) && !plainNumber().MatchString(cell) {
 				row[i] = "'" + row[i]
 			}
 		}
