@@ -14,7 +14,6 @@ import (
 type (
 	wordPart  Expr // one word
 	titlePart Expr // a name as a book prints it, or in quotes
-	levelPart Expr // a trailing number
 	blockPart interface{ items() []Item }
 )
 
@@ -22,10 +21,8 @@ type useForm struct {
 	Target titlePart `parser:"'use' @@"`
 }
 
+// A declForm is what follows a declaration's noun, name and level. Most have only a block there, or nothing, and do without it.
 type declForm struct {
-	Noun      wordPart     `parser:"@@"`
-	Name      titlePart    `parser:"@@"`
-	Level     levelPart    `parser:"@@?"`
 	HasParams bool         `parser:"( @'('"`
 	Params    []*paramForm `parser:"  ( @@ ','? )* ')' )?"`
 	Extends   titlePart    `parser:"( 'extends' @@ )?"`
@@ -80,7 +77,6 @@ func (p *parser) buildGrammar() {
 		participle.ParseTypeWith(part(p, p.exprPart)),
 		participle.ParseTypeWith(part(p, p.wordPart)),
 		participle.ParseTypeWith(part(p, p.titlePart)),
-		participle.ParseTypeWith(part(p, p.levelPart)),
 		participle.ParseTypeWith(part(p, p.blockPart)),
 	)
 }
@@ -88,7 +84,7 @@ func (p *parser) buildGrammar() {
 // part adapts a function that reads from the front of some tokens, and says how many it took, to participle.
 func part[T any](p *parser, read func([]token) (T, int)) func(*plexer.PeekingLexer) (T, error) {
 	return func(lex *plexer.PeekingLexer) (T, error) {
-		result, taken := read(p.tokens[lex.RawCursor():])
+		result, taken := read(p.fed[lex.RawCursor():])
 		for range taken {
 			lex.Next()
 		}
@@ -102,13 +98,14 @@ func part[T any](p *parser, read func([]token) (T, int)) func(*plexer.PeekingLex
 	}
 }
 
-// parseForm reads tokens as one production. On a fault it sets p.fault and returns nil.
-func parseForm[Form any](p *parser, tokens []token, example string) *Form {
-	p.tokens = tokens
+// parseForm reads the rest of an item as one production. On a fault it sets p.fault and returns nil.
+func parseForm[Form any](c clauses) *Form {
+	p := c.parser
+	p.fed = c.rest
 	production, err := participle.ParserForProduction[Form](p.grammar)
 	var lex *plexer.PeekingLexer
 	if err == nil {
-		lex, err = p.feed.load(tokens)
+		lex, err = p.feed.load(c.rest)
 	}
 	var form *Form
 	if err == nil {
@@ -118,11 +115,12 @@ func parseForm[Form any](p *parser, tokens []token, example string) *Form {
 		return form
 	}
 	// participle's own message names Go types, so only its position is used.
-	blamed := len(tokens)
+	blamed := len(c.rest)
 	if fault, ok := errors.AsType[participle.Error](err); ok {
 		blamed = fault.Position().Offset
 	}
-	p.blame(tokens, blamed, example)
+	c.rest = c.rest[blamed:]
+	c.refuse()
 	return nil
 }
 

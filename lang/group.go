@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -24,21 +25,46 @@ type grouper struct {
 	// to its line's margin, which blames the right one and saves the rest of the file.
 	byIndent bool
 
-	out     []token
+	*scratch
 	open    []opener
 	margin  int
 	unequal bool
 	faults  int
 }
 
+// scratch is the room for one file's tokens. No tree keeps them, so it serves for the next file too.
+type scratch struct {
+	out    []token
+	folded []token // what is inside the latest blocks
+}
+
+const mostKeptTokens = 1 << 12
+
+// keep returns a copy of a block's tokens.
+func (s *scratch) keep(tokens []token) []token {
+	if len(tokens) > cap(s.folded)-len(s.folded) {
+		s.folded = make([]token, 0, max(len(tokens), min(4*cap(s.folded), mostKeptTokens)))
+	}
+	start := len(s.folded)
+	s.folded = append(s.folded, tokens...)
+	return slices.Clip(s.folded[start:])
+}
+
+func (s *scratch) clear() {
+	clear(s.out[:cap(s.out)])
+	clear(s.folded)
+	s.out, s.folded = s.out[:0], s.folded[:0]
+}
+
 type opener struct{ index, margin int }
 
-// group returns the grouped tokens of source, in buffer if they fit, or an error if they are too many or nest too deeply.
-func group(source *diag.Source, limits limit.Limits, buffer []token) ([]token, *diag.Diagnostic) {
-	g := grouper{source: source, out: buffer[:0]}
+// group returns the grouped tokens of source, or an error if they are too many or nest too deeply.
+func group(source *diag.Source, limits limit.Limits, room *scratch) ([]token, *diag.Diagnostic) {
+	g := grouper{source: source, scratch: room}
 	fault := g.run(limits)
 	if fault == nil && g.unequal {
-		g = grouper{source: source, byIndent: true}
+		room.clear()
+		g = grouper{source: source, scratch: room, byIndent: true}
 		fault = g.run(limits)
 	}
 	return g.out, fault
@@ -149,7 +175,7 @@ func (g *grouper) pop() (index int) {
 }
 
 func (g *grouper) fold(index, end int) {
-	block := token{kind: blockToken, text: "{", start: g.out[index].start, end: end, contents: &contents{inner: append([]token{}, g.out[index+1:]...)}}
+	block := token{kind: blockToken, text: "{", start: g.out[index].start, end: end, contents: &contents{inner: g.keep(g.out[index+1:])}}
 	g.out = append(g.out[:index], block)
 }
 

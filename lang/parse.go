@@ -24,23 +24,22 @@ func Parse(source *diag.Source, limits limit.Limits) ([]Item, diag.List) {
 		p.buildGrammar()
 	}
 	defer p.rest()
-	tokens, fault := group(source, limits, p.buffer)
+	tokens, fault := group(source, limits, &p.scratch)
 	if fault != nil {
 		return nil, diag.List{fault}
 	}
-	p.source, p.limits, p.buffer = source, limits, tokens
+	p.source, p.limits = source, limits
 	items := p.items(tokens)
 	return items, p.faults
 }
 
 // rest forgets the file, and keeps the parser for another unless that has made it large.
 func (p *parser) rest() {
-	const mostTokens = 1 << 12
-	if cap(p.buffer) > mostTokens || p.feed.room > mostTokens {
+	if cap(p.scratch.out) > mostKeptTokens || cap(p.scratch.folded) > mostKeptTokens || p.feed.room > mostKeptTokens {
 		return
 	}
-	clear(p.buffer[:cap(p.buffer)])
-	*p = parser{grammar: p.grammar, buffer: p.buffer, feed: p.feed}
+	p.scratch.clear()
+	*p = parser{grammar: p.grammar, scratch: p.scratch, feed: p.feed}
 	select {
 	case idleParsers <- p:
 	default:
@@ -69,13 +68,14 @@ var idleParsers = make(chan *parser, runtime.NumCPU())
 
 type parser struct {
 	grammar *participle.Parser[allForms]
-	buffer  []token
+	scratch scratch
 	feed    feed
 
 	source *diag.Source
 	limits limit.Limits
 	faults diag.List
 	tokens []token          // of the item being read
+	fed    []token          // those of them that participle is reading
 	fault  *diag.Diagnostic // the first in that item
 }
 
@@ -190,7 +190,7 @@ func (p *parser) patch(line []token, at itemSpan) []Item {
 }
 
 func (p *parser) use(line []token, at itemSpan) Item {
-	form := parseForm[useForm](p, line, `use "./house"`)
+	form := parseForm[useForm](p.begin(line, `use "./house"`))
 	if form == nil {
 		return nil
 	}
@@ -209,12 +209,18 @@ var (
 
 func (p *parser) decl(line []token, at itemSpan) *Decl {
 	noun := strings.ToLower(line[0].text)
-	form := parseForm[declForm](p, line, declExamples[noun])
-	if form == nil {
+	c := p.begin(line, declExamples[noun])
+	decl := &Decl{itemSpan: at, Noun: nameOf(needed(&c, p.wordPart)), Name: nameOf(needed(&c, p.titlePart)), Level: optional(&c, p.levelPart)}
+	form := &declForm{}
+	if len(c.rest) == 0 || len(c.rest) == 1 && c.rest[0].kind == blockToken {
+		form.Body = optional(&c, p.blockPart)
+	} else if p.fault == nil {
+		form = parseForm[declForm](c)
+	}
+	if p.fault != nil {
 		return nil
 	}
-	decl := &Decl{itemSpan: at, Noun: nameOf(form.Noun), Name: nameOf(form.Name), Level: form.Level, HasParams: form.HasParams,
-		Extends: nameOf(form.Extends), From: nameOf(form.From), Value: form.Value}
+	decl.HasParams, decl.Extends, decl.From, decl.Value = form.HasParams, nameOf(form.Extends), nameOf(form.From), form.Value
 	if keywordNouns[noun] {
 		decl.Noun.Text = noun
 	}
@@ -250,7 +256,7 @@ func (p *parser) values(line []token, at itemSpan) []Item {
 	if keyword == "side" {
 		example = "side left = [A, B], with a name of one word"
 	}
-	form := parseForm[valueForm](p, line, example)
+	form := parseForm[valueForm](p.begin(line, example))
 	if form == nil {
 		return nil
 	}
@@ -263,7 +269,7 @@ func (p *parser) values(line []token, at itemSpan) []Item {
 }
 
 func (p *parser) modify(line []token, at itemSpan) Item {
-	form := parseForm[modifyForm](p, line, "modify attack.damage += 1 when hit, with =, +=, -=, *=, at least or at most")
+	form := parseForm[modifyForm](p.begin(line, "modify attack.damage += 1 when hit, with =, +=, -=, *=, at least or at most"))
 	if form == nil {
 		return nil
 	}
@@ -276,7 +282,7 @@ func (p *parser) hook(line []token, at itemSpan) Item {
 	if keyword == "on" {
 		example = "on round_start { … }"
 	}
-	form := parseForm[hookForm](p, line, example)
+	form := parseForm[hookForm](p.begin(line, example))
 	if form == nil {
 		return nil
 	}

@@ -92,7 +92,7 @@ func levelSize(tokens []token) int {
 	return 0
 }
 
-func (p *parser) levelPart(tokens []token) (levelPart, int) {
+func (p *parser) levelPart(tokens []token) (Expr, int) {
 	size := levelSize(tokens)
 	if size == 0 {
 		return nil, 0

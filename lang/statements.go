@@ -36,11 +36,16 @@ func (p *parser) statement(line []token, at itemSpan) Item {
 	return &Assign{at, left, op, right}
 }
 
-// A clauses reads a statement that starts with a keyword, part by part. After a fault it reads nothing.
+// A clauses reads an item part by part. After a fault it reads nothing.
 type clauses struct {
 	*parser
 	rest    []token
 	example string
+}
+
+func (p *parser) begin(line []token, example string) clauses {
+	p.tokens = line
+	return clauses{p, line, example}
 }
 
 func (p *parser) afterKeyword(line []token, example string) *clauses {
@@ -58,13 +63,20 @@ func (c *clauses) accept(word string) bool {
 	return found
 }
 
-func needed[T any](c *clauses, read func([]token) (T, int)) (result T) {
-	if c.fault != nil {
-		return result
-	}
-	result, taken := read(c.rest)
-	if c.rest = c.rest[taken:]; taken == 0 {
+func needed[T any](c *clauses, read func([]token) (T, int)) T {
+	before := len(c.rest)
+	result := optional(c, read)
+	if len(c.rest) == before {
 		c.refuse()
+	}
+	return result
+}
+
+func optional[T any](c *clauses, read func([]token) (T, int)) (result T) {
+	if c.fault == nil {
+		var taken int
+		result, taken = read(c.rest)
+		c.rest = c.rest[taken:]
 	}
 	return result
 }

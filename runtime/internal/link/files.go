@@ -1,6 +1,7 @@
 package link
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -133,6 +134,8 @@ var (
 	tableExtensions = []string{".csv", ".tsv"}
 )
 
+const largestHint = 1 << 20
+
 // read returns the text of a file that has, by any of its names, one of the extensions.
 func (p Place) read(extensions []string, maxBytes int) (*diag.Source, error) {
 	target := p.real()
@@ -148,14 +151,16 @@ func (p Place) read(extensions []string, maxBytes int) (*diag.Source, error) {
 	if err != nil {
 		return nil, p.fileError(err)
 	}
-	data, err := io.ReadAll(io.LimitReader(file, int64(maxBytes)+1))
+	// The size is only a hint: a file may grow, and a host's file system may say anything.
+	data := bytes.NewBuffer(make([]byte, 0, bytes.MinRead+min(max(info.Size(), 0), int64(maxBytes), largestHint)))
+	_, err = data.ReadFrom(io.LimitReader(file, int64(maxBytes)+1))
 	if err = errors.Join(err, file.Close()); err != nil {
 		return nil, p.fileError(err)
 	}
-	if len(data) > maxBytes {
+	if data.Len() > maxBytes {
 		return nil, limit.Exceeded(maxBytes, "bytes in a file: "+p.Path)
 	}
-	return diag.Decode(p.Path, data)
+	return diag.Decode(p.Path, data.Bytes())
 }
 
 func (p Place) fileError(err error) *diag.Diagnostic {
