@@ -10,7 +10,7 @@ import (
 // findCycles calls report with each circle that can be reached from roots.
 func findCycles[T comparable](roots []T, needs func(T) []T, report func(circle []T)) {
 	const open, closed = 1, 2
-	marks := map[T]int{}
+	marks := make(map[T]uint8, 2*len(roots))
 	var path []T
 	var visit func(T)
 	visit = func(at T) {
