@@ -99,7 +99,7 @@ func part[T any](p *parser, read func([]token) (T, int)) func(*plexer.PeekingLex
 }
 
 // parseForm reads the rest of an item as one production. On a fault it sets p.fault and returns nil.
-func parseForm[Form any](c clauses) *Form {
+func parseForm[Form any](c *clauses) *Form {
 	p := c.parser
 	p.fed = c.rest
 	production, err := participle.ParserForProduction[Form](p.grammar)

@@ -210,10 +210,10 @@ var (
 func (p *parser) decl(line []token, at itemSpan) *Decl {
 	noun := strings.ToLower(line[0].text)
 	c := p.begin(line, declExamples[noun])
-	decl := &Decl{itemSpan: at, Noun: nameOf(needed(&c, p.wordPart)), Name: nameOf(needed(&c, p.titlePart)), Level: optional(&c, p.levelPart)}
+	decl := &Decl{itemSpan: at, Noun: nameOf(needed(c, p.wordPart)), Name: nameOf(needed(c, p.titlePart)), Level: optional(c, p.levelPart)}
 	form := &declForm{}
 	if len(c.rest) == 0 || len(c.rest) == 1 && c.rest[0].kind == blockToken {
-		form.Body = optional(&c, p.blockPart)
+		form.Body = optional(c, p.blockPart)
 	} else if p.fault == nil {
 		form = parseForm[declForm](c)
 	}

@@ -43,14 +43,15 @@ type clauses struct {
 	example string
 }
 
-func (p *parser) begin(line []token, example string) clauses {
+func (p *parser) begin(line []token, example string) *clauses {
 	p.tokens = line
-	return clauses{p, line, example}
+	return &clauses{p, line, example}
 }
 
 func (p *parser) afterKeyword(line []token, example string) *clauses {
-	p.tokens = line
-	return &clauses{p, line[1:], example}
+	c := p.begin(line, example)
+	c.rest = line[1:]
+	return c
 }
 
 func (c *clauses) refuse() { c.blame(c.tokens, len(c.tokens)-len(c.rest), c.example) }
