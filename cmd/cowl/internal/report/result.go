@@ -1,6 +1,9 @@
 package report
 
 import (
+	"math/big"
+
+	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
 )
@@ -48,12 +51,12 @@ func Value(p Printer, v value.Value) {
 	if shape, values, ok := v.AsRecord(); ok {
 		for i, name := range shape.Names() {
 			if !values[i].IsNone() {
-				table.Add(name, values[i].String())
+				table.Add(name, readable(values[i]))
 			}
 		}
 	}
 	if table.Print(p); len(table.Rows) == 0 {
-		p.In(Bold).Line(v.String())
+		p.In(Bold).Line(readable(v))
 	}
 }
 
@@ -63,6 +66,19 @@ func Why(p Printer, result runtime.Result) {
 		p.Line(result.Trace.String())
 	}
 	if result.HasValue {
-		p.In(Bold).Line(result.Value.String())
+		p.In(Bold).Line(readable(result.Value))
 	}
+}
+
+var longFraction = lazy.Regexp(`-?\d+/\d{60,}`)
+
+// readable gives a value's text with a decimal for each fraction that is too long to read, such as the chance of winning a fight.
+func readable(v value.Value) string {
+	return longFraction().ReplaceAllStringFunc(v.String(), func(fraction string) string {
+		exact, ok := new(big.Rat).SetString(fraction)
+		if !ok {
+			return fraction
+		}
+		return "about " + new(big.Float).SetRat(exact).Text('g', 12)
+	})
 }
