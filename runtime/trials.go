@@ -84,7 +84,7 @@ func (g *Game) runTrials(ctx context.Context, trials Trials, prepare func(worker
 				return
 			}
 			worker.loop.Ending, worker.loop.TailorAfter = nil, g.loop.TailorAfter
-			run.work(ctx, worker, run.alone(func() func(int) { return prepare(worker) }))
+			run.work(ctx, worker, run.prepareAlone(worker, prepare))
 		})
 	}
 	if group.Wait(); run.failed != nil {
@@ -96,10 +96,10 @@ func (g *Game) runTrials(ctx context.Context, trials Trials, prepare func(worker
 	return cmp.Or(errs...)
 }
 
-func (r *trialRun) alone(prepare func() func(int)) func(int) {
+func (r *trialRun) prepareAlone(worker *Game, prepare func(*Game) func(int)) func(int) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	return prepare()
+	return prepare(worker)
 }
 
 func (r *trialRun) work(ctx context.Context, worker *Game, trial func(int)) {

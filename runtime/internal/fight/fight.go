@@ -275,9 +275,7 @@ func (l *Loop) act(u *state.Unit) {
 func (l *Loop) EndTurn(u *state.Unit) {
 	l.FireAt(bind.TurnEnd, u)
 	l.Tick(&l.Fight.Turn, value.Value{})
-	if l.Census().Decided {
-		l.endIfDecided()
-	}
+	l.endIfDecided()
 }
 
 func (l *Loop) endIfDecided() bool {
@@ -343,9 +341,8 @@ func (l *Loop) playRound() {
 	}
 	for place, v := range fight.Queue.Items() {
 		if u := state.AsUnit(v); u.IsIn {
-			if l.startTurn(u, int64(place)); l.CanAct(u) {
-				l.act(u)
-			}
+			l.startTurn(u, int64(place))
+			l.PlayTurn(u)
 			if l.EndTurn(u); !l.Fighting() {
 				return
 			}

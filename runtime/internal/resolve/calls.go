@@ -59,24 +59,15 @@ func init() {
 	}
 }
 
-func builtInOf(n *bind.Node) *bind.BuiltIn {
-	site, _ := n.Ref.(*bind.CallSite)
-	if site == nil {
-		return nil
+// calleeOf returns what n is a call of, or nil if that is no T.
+func calleeOf[T any](n *bind.Node) (callee *T) {
+	if site, _ := n.Ref.(*bind.CallSite); site != nil {
+		callee, _ = any(site.Callee).(*T)
 	}
-	builtIn, _ := site.Callee.(*bind.BuiltIn)
-	return builtIn
+	return callee
 }
 
-// calledAction returns the action that n is a call of, or nil.
-func calledAction(n *bind.Node) *bind.Action {
-	site, _ := n.Ref.(*bind.CallSite)
-	if site == nil {
-		return nil
-	}
-	action, _ := site.Callee.(*bind.Action)
-	return action
-}
+func builtInOf(n *bind.Node) *bind.BuiltIn { return calleeOf[bind.BuiltIn](n) }
 
 func hasNames(call *bind.Node) bool {
 	site, _ := call.Ref.(*bind.CallSite)

@@ -97,6 +97,9 @@ func (m *Machine) work(bound *bind.Routine, allowed bind.Effects, self *state.Un
 
 const anyEffect = bind.Rolls | bind.Asks | bind.Changes
 
+// anyChange marks code that changes the state, or that may.
+const anyChange = bind.Changes | bind.Opaque
+
 // Steady works out a formula that never rolls, asks or changes anything. A nil formula is none.
 func (m *Machine) Steady(bound *bind.Routine, self *state.Unit, this *state.Held) value.Value {
 	if bound == nil {

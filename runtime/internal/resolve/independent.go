@@ -34,7 +34,7 @@ func (c *compiler) byTwos(n *bind.Node) expr {
 }
 
 func areIndependent(a, b *bind.Node) bool {
-	return a.Effects&b.Effects&bind.Rolls != 0 && (a.Effects|b.Effects)&(bind.Changes|bind.Opaque) == 0
+	return a.Effects&b.Effects&bind.Rolls != 0 && (a.Effects|b.Effects)&anyChange == 0
 }
 
 // reduced compiles max, min or sum of a comprehension, a written list or several arguments.

@@ -98,7 +98,7 @@ func (s *sewing) valueOf(n *bind.Node, later ...*bind.Node) *value.Value {
 }
 
 func mayChange(n *bind.Node) (may bool) {
-	n.Walk(func(inner *bind.Node) { may = may || inner.Effects&(bind.Changes|bind.Opaque) != 0 })
+	n.Walk(func(inner *bind.Node) { may = may || inner.Effects&anyChange != 0 })
 	return may
 }
 
@@ -217,7 +217,7 @@ func readsThrough(n *bind.Node) bool {
 		return isBuiltIn(n, "floor", "ceil") && n.Kids[0].Op == bind.Arithmetic && n.Kids[0].Sign == "/"
 	}
 	owner := n.Kids[0]
-	return isRow(owner) || calledAction(owner) != nil || isView(memberOf(owner))
+	return isRow(owner) || calleeOf[bind.Action](owner) != nil || isView(memberOf(owner))
 }
 
 func (s *sewing) upToLast(block *bind.Node) (last *bind.Node) {

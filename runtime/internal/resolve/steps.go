@@ -13,7 +13,7 @@ import (
 func (c *compiler) step(n *bind.Node, of *bind.Action) line {
 	m, slot, step := c.m, n.Slot, &of.Steps[n.Slot]
 	plain, work := c.stepValue(n, step)
-	if step.After != nil && n.Effects&(bind.Changes|bind.Opaque) != 0 {
+	if step.After != nil && n.Effects&anyChange != 0 {
 		plain = nil // its own formula may bring in the first unit to have a hook on it
 	}
 	before, after, mask := m.reachOf(step.Before), m.reachOf(step.After), maskOf(slot)

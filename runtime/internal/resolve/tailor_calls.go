@@ -14,25 +14,24 @@ func staysAsWritten(n *bind.Node) bool {
 
 // needsRun reports whether a call is one that no constant can stand for, though it may have no effects.
 func needsRun(n *bind.Node) bool {
-	return calledAction(n) != nil || isBuiltIn(n, "stop", "this_move", "fails")
+	return calleeOf[bind.Action](n) != nil || isBuiltIn(n, "stop", "this_move", "fails")
 }
 
 func (t *tailor) call(written *bind.Node) *bind.Node {
-	site, _ := written.Ref.(*bind.CallSite)
 	if staysAsWritten(written) {
 		return t.passing(written)
 	}
 	if answer := answerIfUnheard(written); answer != nil {
 		return t.expr(answer)
 	}
-	if define, ok := site.Callee.(*bind.Define); ok && t.canInline(define.Body) {
+	if define := calleeOf[bind.Define](written); define != nil && t.canInline(define.Body) {
 		return t.define(written, define)
 	}
 	n := t.withKidsRewritten(written)
 	if !needsRun(n) {
 		n = t.foldedIfConstant(n)
 	}
-	if builtIn := builtInOf(n); builtIn != nil && builtIn.Effects&(bind.Changes|bind.Opaque) == 0 {
+	if builtIn := builtInOf(n); builtIn != nil && builtIn.Effects&anyChange == 0 {
 		return n
 	}
 	return t.passing(n)
@@ -58,7 +57,7 @@ func (t *tailor) inside(routine *bind.Routine, self *state.Unit, this *state.Hel
 // define puts a define's body in place of its call. An argument that must be worked out first goes in a variable.
 func (t *tailor) define(call *bind.Node, define *bind.Define) *bind.Node {
 	site, _ := call.Ref.(*bind.CallSite)
-	caller, isCalm := t.scope, call.Effects&(bind.Changes|bind.Opaque) == 0
+	caller, isCalm := t.scope, call.Effects&anyChange == 0
 	return t.inside(define.Body, nil, nil, func() *bind.Node {
 		var first []*bind.Node
 		own := t.scope

@@ -58,7 +58,7 @@ func (t *tailor) foldedIfConstant(n *bind.Node) *bind.Node {
 
 // passing notes that n is left to run, and may do whatever its effects say.
 func (t *tailor) passing(n *bind.Node) *bind.Node {
-	t.unsure = t.unsure || n.Effects&(bind.Changes|bind.Opaque) != 0
+	t.unsure = t.unsure || n.Effects&anyChange != 0
 	return n
 }
 

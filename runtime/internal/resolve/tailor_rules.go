@@ -103,7 +103,7 @@ func (t *tailor) hook(a attachment, first func(*run)) piece {
 		if a.Adjusts {
 			t.known[a.Slot] = nil
 		}
-		t.unsure = t.unsure || a.Effects&(bind.Changes|bind.Opaque) != 0
+		t.unsure = t.unsure || a.Effects&anyChange != 0
 		isIdle := compiledAt(applies, func(*frame) value.Value { return value.Bool(!slices.Contains(m.firing, a)) })
 		return ifThen(&bind.Node{Op: bind.And, Kids: []*bind.Node{isIdle, applies}}, doing(running(m.runHook)), blockOf())
 	}}

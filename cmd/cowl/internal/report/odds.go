@@ -139,13 +139,16 @@ func oddsTable(rows []oddsRow, numeric, all bool) (table *Table, shortened bool)
 	return table, shortened
 }
 
+// mostDigits is the length of the longest number that is shown in full.
+const mostDigits = 59
+
 // elided shortens each very long number in a text.
 func elided(text string) string {
-	const longest, shown = 59, 12
+	const shown = 12
 	var short strings.Builder
-	for len(text) > longest {
+	for len(text) > mostDigits {
 		rest := strings.TrimLeft(text, "0123456789")
-		if digits := len(text) - len(rest); digits > longest {
+		if digits := len(text) - len(rest); digits > mostDigits {
 			fmt.Fprintf(&short, "%s…(%d digits)", text[:shown], digits)
 		} else {
 			rest = text[max(digits, 1):]

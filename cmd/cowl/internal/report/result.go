@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"math/big"
 
 	"github.com/cowl-lang/cowl/internal/lazy"
@@ -70,7 +71,7 @@ func Why(p Printer, result runtime.Result) {
 	}
 }
 
-var longFraction = lazy.Regexp(`-?\d+/\d{60,}`)
+var longFraction = lazy.Regexp(fmt.Sprintf(`-?\d+/\d{%d,}`, mostDigits+1))
 
 // readable gives a value's text with a decimal for each fraction that is too long to read, such as the chance of winning a fight.
 func readable(v value.Value) string {
