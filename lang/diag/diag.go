@@ -35,6 +35,7 @@ const (
 	Refused   Code = "refused"        // a require, or a spend, said no
 	Expect    Code = "expect"         // a test's expectation does not hold
 	Unread    Code = "unread"         // nothing reads this value
+	Suspect   Code = "suspect"        // this runs, but is almost surely not what was meant
 	Problem   Code = "sheet-problem"  // a sheet breaks a rule of its game
 	Save      Code = "save"           // a saved game cannot be opened
 	Host      Code = "host"           // the embedding program failed, or gave something that cannot be used
