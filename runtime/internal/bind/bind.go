@@ -53,6 +53,7 @@ func Bind(program *link.Program, budget link.Budget, hosted []*BuiltIn) (*Rules,
 	b.checkFightRules()
 	if !b.faults.Failed() && !b.incomplete {
 		b.checkUnread()
+		b.checkSuspects(b.Sheets, b.Traits)
 	}
 	return rules, b.faults
 }

@@ -37,6 +37,9 @@ func (r *Rules) WithCast(stack *link.Stack, budget link.Budget) *Rules {
 	b.orderRules()
 	b.checkLooseFields()
 	each(sheets, b.checkSheetCycles)
+	if len(b.faults) == 0 && !b.incomplete {
+		b.checkSuspects(sheets, nil)
+	}
 	if len(b.faults) > 0 || b.incomplete || !b.joinPoints() {
 		return nil
 	}

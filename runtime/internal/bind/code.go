@@ -36,6 +36,9 @@ func (r *Rules) Code(budget link.Budget, items []lang.Item, variables []string, 
 	}
 	b.settleEffects()
 	b.checkLooseFields()
+	if !b.faults.Failed() && !b.incomplete {
+		b.checkSuspects(nil, nil)
+	}
 	return code, b.faults
 }
 

@@ -85,6 +85,8 @@ type Program struct {
 	Gone    []*Decl // the whole declarations among those
 	// Added holds the steps that a patch or an extends brought in as new, which may be slips for old ones.
 	Added map[*lang.Name]bool
+	// Replaced holds the entries that a patch or an extends replaced, by the place of the entry that took over.
+	Replaced map[diag.Pos]*lang.Decl
 	// Unreadable holds, folded, the names that items with syntax errors may have declared.
 	Unreadable map[string]bool
 

@@ -30,7 +30,7 @@ type linker struct {
 // Link applies the stack's layers in order.
 func Link(stack *Stack, budget Budget) (*Program, diag.List) {
 	l := &linker{
-		Program: &Program{Added: map[*lang.Name]bool{}, Unreadable: map[string]bool{}},
+		Program: &Program{Added: map[*lang.Name]bool{}, Replaced: map[diag.Pos]*lang.Decl{}, Unreadable: map[string]bool{}},
 		budget:  budget, owners: map[string][]*Decl{}, layers: stack.Layers, nested: map[*lang.Decl]*Decl{}, reads: map[lang.Item][]string{},
 		doneDrops: map[*lang.Drop]bool{}, maxDepth: stack.Limits.Nesting,
 	}

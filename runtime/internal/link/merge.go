@@ -152,9 +152,26 @@ func (m merger) replaceItem(old []lang.Item, change lang.Item, c claims) bool {
 			return true
 		}
 	}
+	m.noteReplaced(old[places[choice]], change)
 	old[places[choice]] = change
 	c.places[key] = slices.Delete(places, choice, choice+1)
 	return true
+}
+
+// noteReplaced remembers an entry that gives way to another, which may have left out its options by mistake.
+func (m merger) noteReplaced(old, change lang.Item) {
+	if before, after := entryOf(old), entryOf(change); before != nil && after != nil && before != after {
+		m.Replaced[after.Pos()] = before
+	}
+}
+
+// entryOf returns the entry that an item may be or grant, or nil.
+func entryOf(item lang.Item) *lang.Decl {
+	if grant, ok := item.(*lang.Grant); ok {
+		return grant.Entry
+	}
+	entry, _ := item.(*lang.Decl)
+	return entry
 }
 
 func (m merger) replaceValue(old []lang.Item, change *lang.Value, c claims) bool {

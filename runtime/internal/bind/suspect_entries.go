@@ -1,0 +1,65 @@
+package bind
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/link"
+)
+
+// checkEntries warns of each entry that replaces another, and says nothing of the options and facets that the other had.
+func (b *binder) checkEntries(entries []*Entry) {
+	for _, entry := range entries {
+		b.checkEntries(entry.Inside)
+		old := b.Program.Replaced[entry.Pos]
+		if old == nil {
+			continue
+		}
+		lost := entry.leavesOut(old)
+		if len(lost) == 0 {
+			continue
+		}
+		name := old.Noun.Text + " " + old.Name.Text
+		words := name
+		if label := link.Label(old); label != "" {
+			words += " " + label
+		}
+		b.suspect(entry.Pos, "this replaces the whole entry for %s, and so loses its %s", entry.Trait.name, strings.Join(lost, ", ")).
+			WithFix("to keep the rest, put patch in front: patch %s …; to start afresh, write drop %s before it", name, words).
+			WithNote(old.Pos(), "the entry that it replaces")
+	}
+}
+
+// leavesOut returns the items of an older entry that e has nothing in place of, as they were written.
+func (e *Entry) leavesOut(old *lang.Decl) []string {
+	var lost []string
+	for _, item := range old.Body {
+		switch item := item.(type) {
+		case *lang.Value:
+			if e.resets(item) {
+				lost = append(lost, oneLine(item.Source()))
+			}
+		case *lang.Decl:
+			isSame := func(inner *Entry) bool { return value.Fold(inner.Trait.name) == value.Fold(item.Name.Text) }
+			if !slices.ContainsFunc(e.Inside, isSame) {
+				lost = append(lost, item.Noun.Text+" "+item.Name.Text)
+			}
+		}
+	}
+	return lost
+}
+
+// resets reports whether e leaves an option at its default, where an older entry gave it another value.
+func (e *Entry) resets(old *lang.Value) bool {
+	index := e.Trait.Shape.Index(value.FieldOf(old.Name.Text))
+	if index < commonSpecs && index != ActiveSpec && index != CostSpec || old.Value == nil {
+		return false
+	}
+	if slices.ContainsFunc(e.Given, func(given Given) bool { return given.Index == index }) {
+		return false
+	}
+	fallback := e.Trait.Specs[index].Default
+	return fallback == nil || fallback.Body.Source() != old.Value.Source()
+}
