@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/disk"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
@@ -34,7 +35,7 @@ func (d draft) write(inner, text string) (err error) {
 		err = os.MkdirAll(d.path, 0o777)
 	}
 	if err == nil {
-		err = os.WriteFile(filepath.Join(d.path, inner), []byte(text), 0o666)
+		err = disk.WriteFile(filepath.Join(d.path, inner), []byte(text))
 	}
 	return d.failure(err)
 }

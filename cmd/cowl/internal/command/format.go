@@ -10,10 +10,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/disk"
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
@@ -135,24 +135,11 @@ func (o *formatOptions) formatFile(s *Session, path string) error {
 		s.Out.Line(path)
 		return ErrReported
 	}
-	if err := replaceFile(path, tidy); err != nil {
+	if err := disk.WriteFile(path, tidy); err != nil {
 		return fileError(path, "changed", err)
 	}
 	s.Out.Line(path)
 	return nil
-}
-
-// replaceFile swaps a file's content in one step, and keeps its permissions and any link to it.
-func replaceFile(path string, data []byte) error {
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	// A rename asks only the folder's leave.
-	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o222 == 0 {
-		return errors.New("it is read-only")
-	}
-	return atomic.WriteFile(path, bytes.NewReader(data))
 }
 
 // tidied returns a file's bytes as they are after formatting.

@@ -1,8 +1,6 @@
 package command
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -30,34 +28,5 @@ func TestTidiedKeepsTheEncoding(t *testing.T) {
 	}
 	if _, err := tidied("mixed", []byte("a=\"é é \xe9\"\n")); err == nil || !strings.Contains(err.Error(), "mixes encodings") {
 		t.Errorf("got %v, want a refusal", err)
-	}
-}
-
-func TestReplaceFileKeepsLinksAndPermissions(t *testing.T) {
-	folder := t.TempDir()
-	file, link := filepath.Join(folder, "rules.cowl"), filepath.Join(folder, "link.cowl")
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	must(os.WriteFile(file, []byte("old"), 0o600))
-	must(os.Chmod(file, 0o640))
-	if err := os.Symlink(file, link); err != nil {
-		t.Skip("this system has no links:", err)
-	}
-	must(replaceFile(link, []byte("new")))
-	info, err := os.Stat(file)
-	must(err)
-	if info.Mode().Perm() != 0o640 {
-		t.Errorf("the permissions became %v", info.Mode())
-	}
-	must(os.Chmod(file, 0o440))
-	if replaceFile(link, []byte("newer")) == nil {
-		t.Error("a read-only file was replaced")
-	}
-	if data, _ := os.ReadFile(file); string(data) != "new" {
-		t.Errorf("the file holds %q", data)
 	}
 }

@@ -1,14 +1,13 @@
 package command
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/pflag"
 
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/disk"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/study"
 )
 
@@ -75,9 +74,5 @@ func (p picture) draw(result study.Study) error {
 	if err != nil {
 		return err
 	}
-	isNew := !exists(p.path)
-	if err := atomic.WriteFile(p.path, bytes.NewReader(data)); err != nil || !isNew {
-		return err
-	}
-	return os.Chmod(p.path, 0o644) // it was made as a private temporary file
+	return disk.WriteFile(p.path, data)
 }

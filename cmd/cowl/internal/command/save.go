@@ -11,8 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/natefinch/atomic"
-
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/disk"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
@@ -38,9 +37,6 @@ type seating struct {
 
 func saveGame(ctx context.Context, s *Session, game *runtime.Game, name string) error {
 	path := typedPath(name)
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target // replace the file, and not the link to it
-	}
 	if err := mayReplace(path); err != nil {
 		return err
 	}
@@ -54,7 +50,7 @@ func saveGame(ctx context.Context, s *Session, game *runtime.Game, name string) 
 	if _, err := os.Stat(filepath.Dir(path)); err != nil {
 		return fileError("the folder "+filepath.Dir(path), "opened", err)
 	}
-	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
+	if err := disk.WriteFile(path, data); err != nil {
 		return fileError(name, "written", err)
 	}
 	s.Err.Linef("Saved to %s.", name)

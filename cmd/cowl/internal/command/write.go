@@ -3,13 +3,11 @@ package command
 import (
 	"context"
 	"maps"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/pflag"
 
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/disk"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/layer"
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -56,7 +54,7 @@ func (o *writeOptions) run(ctx context.Context, s *Session, game *runtime.Game, 
 	defer d.discard()
 	text, err := draftLayer(ctx, d, uses, append(settingPatches(s.Rules, game.Rules()), game.Declared()...), game.Rules())
 	if err == nil && replacing {
-		err = d.replace(text)
+		err = d.failure(disk.WriteFile(path, []byte(text)))
 	} else if err == nil {
 		err = d.publish()
 	}
@@ -81,14 +79,6 @@ func (o *writeOptions) mayReplace(s *Session, path string) error {
 		return alreadyThere(path).WithFix("choose another name, or replace it with :write --force")
 	}
 	return nil
-}
-
-func (d draft) replace(text string) error {
-	target, err := filepath.EvalSymlinks(d.final) // the file, and not the link to it
-	if err == nil {
-		err = atomic.WriteFile(target, strings.NewReader(text))
-	}
-	return d.failure(err)
 }
 
 // settingPatches returns what --set changed, which is as much part of the game's rules as what was typed.

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/natefinch/atomic"
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/disk"
 )
 
 // A library is the built-in rulesets. An editor can open only real files, so it is shown read-only copies.
@@ -51,8 +51,18 @@ func (l *library) copyOf(name string) (path string, ok bool) {
 	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data) {
 		return path, true
 	}
-	ok = os.MkdirAll(filepath.Dir(path), 0o750) == nil && atomic.WriteFile(path, bytes.NewReader(data)) == nil
-	return path, ok && os.Chmod(path, 0o400) == nil
+	return path, writeReadOnly(path, data) == nil
+}
+
+func writeReadOnly(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+		return err
+	}
+	_ = os.Remove(path) // a copy that has been edited may be there, and be read-only
+	if err := disk.WriteFile(path, data); err != nil {
+		return err
+	}
+	return os.Chmod(path, 0o400)
 }
 
 // nameOf returns the built-in file that path is a copy of.

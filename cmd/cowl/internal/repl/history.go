@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"github.com/peterh/liner"
 
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/disk"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
 )
 
@@ -43,7 +43,8 @@ func (h *history) load() (entries []string) {
 		}
 	}
 	if len(kept) > 2*liner.HistoryLimit {
-		h.check(atomic.WriteFile(h.path, strings.NewReader(strings.Join(kept[len(kept)-liner.HistoryLimit:], ""))))
+		newest := strings.Join(kept[len(kept)-liner.HistoryLimit:], "")
+		h.check(disk.WriteFile(h.path, []byte(newest)))
 	}
 	return entries
 }
