@@ -84,8 +84,6 @@ func (s *Sandbox) reword(message string) *diag.Diagnostic {
 		return tooManyCalls(s.luaCallDepth())
 	case strings.HasPrefix(message, "attempt to call"):
 		return luaError("this calls something that is not a function")
-	case strings.HasPrefix(message, "for statement"):
-		return luaError("a for loop counts from a number to a number")
 	case strings.HasPrefix(message, "__unm"):
 		return luaError("only a number can have a minus sign")
 	}

@@ -3,7 +3,6 @@ package luahook
 import (
 	"maps"
 	"math"
-	"strconv"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -99,11 +98,18 @@ func (c call) number(n int) float64 {
 	return f
 }
 
-func (c call) whole(n int) int64 {
-	f := snapped(c.number(n))
-	if f != math.Trunc(f) {
+// truncated returns an argument without its fraction. It may be infinite.
+func (c call) truncated(n int) float64 {
+	f := c.number(n)
+	if math.IsNaN(f) {
 		c.reject(n, "a whole number")
 	}
+	return math.Trunc(snapped(f))
+}
+
+// whole returns an argument without its fraction, and refuses one too large to be exact.
+func (c call) whole(n int) int64 {
+	f := c.truncated(n)
 	if math.Abs(f) >= exactBound {
 		c.fail(tooLarge())
 	}
@@ -115,7 +121,7 @@ func (c call) place(n, otherwise int) int {
 	if c.arg(n) == lua.LNil {
 		return otherwise
 	}
-	return int(min(max(c.whole(n), -math.MaxInt32), math.MaxInt32-1))
+	return int(min(max(c.truncated(n), -math.MaxInt32), math.MaxInt32-1))
 }
 
 func (c call) text(n int) string {
@@ -174,8 +180,15 @@ var (
 
 func ipairs(c call) int { return c.give(nextItem, c.table(), number(0)) }
 func pairs(c call) int  { return c.give(nextPair, c.table(), lua.LNil) }
-func next(c call) int   { return c.give(c.next(c.table(), c.arg(2))) }
 func typeOf(c call) int { return c.give(lua.LString(c.arg(1).Type().String())) }
+
+func next(c call) int {
+	key, v := c.next(c.table(), c.arg(2))
+	if key == lua.LNil {
+		return c.give(lua.LNil)
+	}
+	return c.give(key, v)
+}
 
 func tostring(c call) int { return c.giveJoined([]string{c.textOf(c.arg(1))}, "") }
 
@@ -201,8 +214,7 @@ func tonumber(c call) int {
 		if base < 2 || base > highestBase {
 			c.reject(2, "a base from 2 to 36")
 		}
-		n, err := strconv.ParseInt(strings.TrimSpace(c.text(1)), base, 64)
-		f, ok = float64(n), err == nil
+		f, ok = parseInBase(c.text(1), base)
 	}
 	if !ok {
 		return c.give(lua.LNil)

@@ -7,18 +7,19 @@ import (
 )
 
 func mathLibrary() library {
-	const degreesPerRadian = 180 / math.Pi
+	const radiansPerDegree = math.Pi / 180
 	members := libraryOf("math.", map[string]func(call) int{
 		// Floats make 0.29 * 100 a hair under 29, and its floor should be what the rules would say.
 		"floor": unary(func(f float64) float64 { return math.Floor(snapped(f)) }),
 		"ceil":  unary(func(f float64) float64 { return math.Ceil(snapped(f)) }),
-		"abs":   unary(math.Abs), "sqrt": unary(math.Sqrt), "exp": unary(math.Exp), "log10": unary(math.Log10),
+		"abs":   unary(math.Abs), "sqrt": unary(math.Sqrt), "exp": unary(math.Exp), "log10": unary(log10),
 		"sin": unary(math.Sin), "cos": unary(math.Cos), "tan": unary(math.Tan),
 		"asin": unary(math.Asin), "acos": unary(math.Acos), "atan": unary(math.Atan),
-		"deg":  unary(func(f float64) float64 { return f * degreesPerRadian }),
-		"rad":  unary(func(f float64) float64 { return f / degreesPerRadian }),
-		"fmod": binary(math.Mod), "pow": binary(math.Pow), "atan2": binary(math.Atan2),
-		"max": extreme(math.Max), "min": extreme(math.Min),
+		"deg":  unary(func(f float64) float64 { return f / radiansPerDegree }),
+		"rad":  unary(func(f float64) float64 { return f * radiansPerDegree }),
+		"fmod": binary(math.Mod), "pow": binary(power), "atan2": binary(math.Atan2),
+		"max": extreme(func(a, b float64) bool { return a > b }),
+		"min": extreme(func(a, b float64) bool { return a < b }),
 		"log": logarithm, "modf": modf, "random": random,
 	})
 	members["pi"], members["huge"] = lua.LNumber(math.Pi), lua.LNumber(math.Inf(1))
@@ -40,11 +41,13 @@ func binary(function func(a, b float64) float64) func(call) int {
 	return func(c call) int { return c.give(number(function(c.number(1), c.number(2)))) }
 }
 
-func extreme(better func(a, b float64) float64) func(call) int {
+func extreme(beats func(a, b float64) bool) func(call) int {
 	return func(c call) int {
 		best := c.number(1)
 		for n := 2; n <= c.state.GetTop(); n++ {
-			best = better(best, c.number(n))
+			if f := c.number(n); beats(f, best) {
+				best = f
+			}
 		}
 		return c.give(number(best))
 	}
@@ -58,8 +61,20 @@ func logarithm(c call) int {
 	return c.give(number(log))
 }
 
+// log10 is exact at the powers of ten, some of which Go's own misses by a hair.
+func log10(f float64) float64 {
+	log := math.Log10(f)
+	if whole := math.Round(log); math.Pow(10, whole) == f {
+		return whole
+	}
+	return log
+}
+
 func modf(c call) int {
 	whole, part := math.Modf(snapped(c.number(1)))
+	if math.IsInf(whole, 0) {
+		part = 0
+	}
 	return c.give(number(whole), number(part))
 }
 

@@ -1,25 +1,20 @@
 package luahook
 
 import (
-	"fmt"
 	"math"
-	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	lua "github.com/yuin/gopher-lua"
-
-	"github.com/cowl-lang/cowl/internal/lazy"
 )
 
 var stringLibrary = libraryOf("string.", map[string]func(call) int{
 	"byte": byteCodes, "char": fromByteCodes, "find": find, "format": format, "rep": repeat, "sub": substring,
-	"len":   func(c call) int { return c.giveInt(len(c.text(1))) },
-	"lower": respell(strings.ToLower), "upper": respell(strings.ToUpper),
-	"reverse": respell(func(text string) string {
-		letters := []rune(text)
-		slices.Reverse(letters)
-		return string(letters)
-	}),
+	"len":     func(c call) int { return c.giveInt(len(c.text(1))) },
+	"lower":   respell(func(text string) string { return mapLetters(unicode.ToLower, text) }),
+	"upper":   respell(func(text string) string { return mapLetters(unicode.ToUpper, text) }),
+	"reverse": respell(reversed),
 })
 
 func respell(change func(string) string) func(call) int {
@@ -28,6 +23,34 @@ func respell(change func(string) string) func(call) int {
 		c.spend(len(text) / 4)
 		return c.giveJoined([]string{change(text)}, "")
 	}
+}
+
+// mapLetters changes each whole letter. Unlike strings.Map it keeps the bytes of a letter that has been cut,
+// so that the pieces can be joined again.
+func mapLetters(change func(rune) rune, text string) string {
+	changed := make([]byte, 0, len(text))
+	for text != "" {
+		letter, size := utf8.DecodeRuneInString(text)
+		if letter == utf8.RuneError {
+			changed = append(changed, text[:size]...)
+		} else {
+			changed = utf8.AppendRune(changed, change(letter))
+		}
+		text = text[size:]
+	}
+	return string(changed)
+}
+
+// reversed keeps each whole letter in one piece, and takes a letter that has been cut byte by byte.
+func reversed(text string) string {
+	backward := make([]byte, 0, len(text))
+	for text != "" {
+		_, size := utf8.DecodeLastRuneInString(text)
+		last := len(text) - size
+		backward = append(backward, text[last:]...)
+		text = text[:last]
+	}
+	return string(backward)
 }
 
 // span returns the bytes from first to last, where a negative place counts from the end.
@@ -99,49 +122,4 @@ func find(c call) int {
 	}
 	before := len(text) - len(rest) + i
 	return c.giveInt(before+1) + c.giveInt(before+len(wanted))
-}
-
-// directive is all of Go's formatting that is let through, with widths of two digits at most.
-var directive = lazy.Regexp(`^(%[-+ 0#]{0,5}\d{0,2})(\.\d{0,2})?([disfeEgGxXo%])`)
-
-func format(c call) int {
-	const stepsPerDirective = 20
-	var parts []string
-	for rest, n := c.text(1), 2; ; {
-		plain, _, found := strings.Cut(rest, "%")
-		if parts, rest = append(parts, plain), rest[len(plain):]; !found {
-			return c.giveJoined(parts, "")
-		}
-		c.spend(stepsPerDirective)
-		match := directive().FindStringSubmatch(rest)
-		if match == nil {
-			c.fail(luaError("string.format does not know %.5q", rest).
-				WithFix("use %%d for a whole number, %%.2f for a decimal, %%s for a text or %%%% for a percent sign"))
-		}
-		if rest = rest[len(match[0]):]; match[3] == "%" {
-			parts = append(parts, "%")
-			continue
-		}
-		part := c.formatted(n, match[1], match[2], match[3])
-		c.takeText(len(part))
-		parts, n = append(parts, part), n+1
-	}
-}
-
-func (c call) formatted(n int, flags, precision, verb string) string {
-	if n > c.state.GetTop() {
-		c.fail(luaError("string.format has more %% places than values to put in them"))
-	}
-	switch verb {
-	case "s":
-		return fmt.Sprintf(strings.ReplaceAll(flags, "#", "")+precision+verb, c.textOf(c.arg(n)))
-	case "d", "i":
-		return fmt.Sprintf(flags+precision+"d", c.whole(n))
-	case "x", "X", "o":
-		return fmt.Sprintf(flags+precision+verb, c.whole(n))
-	}
-	if precision == "" {
-		precision = ".6"
-	}
-	return fmt.Sprintf(flags+precision+verb, c.number(n))
 }

@@ -34,18 +34,21 @@ func insert(c call) int {
 	item, end := c.arg(count), len(t.items)+1
 	n := end
 	if count == 3 {
-		if n = c.place(2, 0); n < 1 || n > end {
-			c.reject(2, "a place in the list or just after it")
-		}
+		n = c.place(2, 0)
 	}
-	if n == end {
+	switch {
+	case n < 1:
+		c.reject(2, "a place of 1 or more")
+	case n > end:
+		c.set(t, number(float64(c.whole(2))), item) // there is nothing to move, and the gap takes no room
+	case n == end:
 		c.push(t, item)
-		return 0
+	default:
+		c.spend((end - n) / itemsPerStep)
+		c.push(t, t.items[end-2])
+		copy(t.items[n:end], t.items[n-1:])
+		t.items[n-1] = item
 	}
-	c.spend((end - n) / itemsPerStep)
-	c.push(t, t.items[end-2])
-	copy(t.items[n:end], t.items[n-1:])
-	t.items[n-1] = item
 	return 0
 }
 

@@ -62,7 +62,7 @@ func fromFloat(f float64) (v value.Value, slow bool, err error) {
 			WithFix("look for a division by zero")
 	case math.Abs(f) >= exactBound:
 		return v, false, tooLarge()
-	case f == math.Trunc(f):
+	case isWhole(f):
 		return value.Int(int64(f)), false, nil
 	}
 	if num, den, ok := simpleFraction(f); ok {
@@ -92,6 +92,9 @@ func simpleFraction(f float64) (num, den int64, ok bool) {
 	return 0, 0, false
 }
 
+// isWhole reports whether f has no fraction, which is true of infinity too.
+func isWhole(f float64) bool { return f == math.Trunc(f) }
+
 // snapped returns the whole number that f has only just missed, or else f.
 func snapped(f float64) float64 {
 	if whole := math.Round(f); math.Abs(f-whole) <= tolerance {
@@ -106,26 +109,45 @@ func formatNumber(f float64) string {
 		return "nan"
 	case math.IsInf(f, 0):
 		return strings.ToLower(strings.TrimPrefix(strconv.FormatFloat(f, 'g', -1, 64), "+"))
-	case f == math.Trunc(f) && math.Abs(f) < exactBound:
+	case isWhole(f) && math.Abs(f) < exactBound:
 		return strconv.FormatInt(int64(f), 10)
 	}
 	return strconv.FormatFloat(f, 'g', 14, 64)
 }
 
-var numeral = lazy.Regexp(`^[-+]?(?:(0[xX][[:xdigit:]]+)|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)$`)
+var (
+	decimalNumeral = lazy.Regexp(`^[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?$`)
+	hexNumeral     = lazy.Regexp(`^[-+]?0[xX](?:[[:xdigit:]]+\.?[[:xdigit:]]*|\.[[:xdigit:]]+)(?:[pP][-+]?\d+)?$`)
+)
 
 // parseNumber reads a numeral as Lua does. gopher-lua reads it as Go does, so that "010" is 8.
 func parseNumber(text string) (float64, bool) {
 	text = strings.TrimSpace(text)
-	parts := numeral().FindStringSubmatch(text)
-	if parts == nil {
+	if !decimalNumeral().MatchString(text) && !hexNumeral().MatchString(text) {
 		return 0, false
 	}
-	if parts[1] != "" {
-		text += "p0"
+	if strings.ContainsAny(text, "xX") && !strings.ContainsAny(text, "pP") {
+		text += "p0" // Go insists on the exponent
 	}
 	f, err := strconv.ParseFloat(text, 64)
-	return f, err == nil
+	return f, err == nil || math.IsInf(f, 0)
+}
+
+// parseInBase reads a whole number of up to 64 bits, and its sign.
+func parseInBase(text string, base int) (float64, bool) {
+	text = strings.TrimSpace(text)
+	digits, negative := strings.CutPrefix(text, "-")
+	if !negative {
+		digits = strings.TrimPrefix(text, "+")
+	}
+	if base == 16 && (strings.HasPrefix(digits, "0x") || strings.HasPrefix(digits, "0X")) {
+		digits = digits[len("0x"):]
+	}
+	n, err := strconv.ParseUint(digits, base, 64)
+	if negative {
+		return -float64(n), err == nil
+	}
+	return float64(n), err == nil
 }
 
 // asNumber returns a number, or the number that a text spells.

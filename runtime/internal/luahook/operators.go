@@ -1,7 +1,6 @@
 package luahook
 
 import (
-	"math"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -81,11 +80,21 @@ var countClosure = builtin(func(s *Sandbox) int {
 	return 1
 })
 
-var checkStep = builtin(func(s *Sandbox) int {
-	if step, ok := s.arg(1).(lua.LNumber); !ok || step == 0 {
+// loopNumber returns the start or end of a for loop as a number, which a text may spell.
+var loopNumber = builtin(func(s *Sandbox) int {
+	f, ok := s.asNumber(s.arg(1))
+	if !ok {
+		s.fail(luaError("a for loop counts from a number to a number, but this is %s", describe(s.arg(1))))
+	}
+	return s.give(number(f))
+})
+
+var loopStep = builtin(func(s *Sandbox) int {
+	step, ok := s.asNumber(s.arg(1))
+	if !ok || step == 0 {
 		s.fail(luaError("a for loop cannot count in steps of %s", describe(s.arg(1))))
 	}
-	return 1
+	return s.give(number(step))
 })
 
 var checkIterator = builtin(func(s *Sandbox) int {
@@ -183,29 +192,4 @@ func (s *Sandbox) less(a, b lua.LValue) bool {
 	}
 	s.fail(noOrder(a.Type().String(), b.Type().String()))
 	return false
-}
-
-// textArithmetic is the metatable of texts. It makes "010" + 1 read its numeral as tonumber does.
-var textArithmetic = func() *lua.LTable {
-	metatable := &lua.LTable{Metatable: lua.LNil}
-	for event, operate := range map[string]func(a, b float64) float64{
-		"__add": func(a, b float64) float64 { return a + b },
-		"__sub": func(a, b float64) float64 { return a - b },
-		"__mul": func(a, b float64) float64 { return a * b },
-		"__div": func(a, b float64) float64 { return a / b },
-		"__mod": func(a, b float64) float64 { return a - math.Floor(a/b)*b },
-		"__pow": math.Pow,
-	} {
-		metatable.RawSetString(event, builtin(func(s *Sandbox) int { return s.give(number(operate(s.operand(1), s.operand(2)))) }))
-	}
-	metatable.RawSetString("__unm", builtin(func(s *Sandbox) int { return s.give(number(-s.operand(1))) }))
-	return metatable
-}()
-
-func (s *Sandbox) operand(n int) float64 {
-	f, ok := s.asNumber(s.arg(n))
-	if !ok {
-		s.fail(noArithmetic(s.arg(n).Type().String()))
-	}
-	return f
 }

@@ -1,6 +1,7 @@
 package luahook
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,7 +61,7 @@ func (r *rewriter) operator(expr ast.Expr) ast.Expr {
 	case *ast.LogicalOpExpr:
 		e.Lhs, e.Rhs = r.expr(e.Lhs), r.expr(e.Rhs)
 	case *ast.ArithmeticOpExpr:
-		e.Lhs, e.Rhs = r.expr(e.Lhs), r.expr(e.Rhs)
+		return r.arithmetic(e)
 	case *ast.UnaryMinusOpExpr:
 		e.Expr = r.expr(e.Expr)
 	case *ast.UnaryNotOpExpr:
@@ -69,14 +70,42 @@ func (r *rewriter) operator(expr ast.Expr) ast.Expr {
 	return expr
 }
 
-// isPlain reports whether e is surely neither a text nor a thing, so that the machine can compare with it unaided.
-func isPlain(e ast.Expr) bool {
+// arithmetic leaves an operator to the machine, except for a % or ^ whose right side may be a fraction.
+func (r *rewriter) arithmetic(e *ast.ArithmeticOpExpr) ast.Expr {
+	function := replacedOperators[e.Operator]
+	native := function == nil || isWholeLiteral(e.Rhs)
+	e.Lhs, e.Rhs = r.expr(e.Lhs), r.expr(e.Rhs)
+	if native {
+		return e
+	}
+	return r.invoke(function, e.Lhs, e.Rhs)
+}
+
+func isWholeLiteral(e ast.Expr) bool {
+	literal, ok := e.(*ast.NumberExpr)
+	if !ok {
+		return false
+	}
+	n, ok := parseNumber(literal.Value)
+	return ok && isWhole(n)
+}
+
+// isNumeric reports whether e is surely a number.
+func isNumeric(e ast.Expr) bool {
 	switch e.(type) {
-	case *ast.NumberExpr, *ast.NilExpr, *ast.TrueExpr, *ast.FalseExpr,
-		*ast.ArithmeticOpExpr, *ast.UnaryMinusOpExpr, *ast.UnaryLenOpExpr:
+	case *ast.NumberExpr, *ast.ArithmeticOpExpr, *ast.UnaryMinusOpExpr, *ast.UnaryLenOpExpr:
 		return true
 	}
 	return false
+}
+
+// isPlain reports whether e is surely neither a text nor a thing, so that the machine can compare with it unaided.
+func isPlain(e ast.Expr) bool {
+	switch e.(type) {
+	case *ast.NilExpr, *ast.TrueExpr, *ast.FalseExpr:
+		return true
+	}
+	return isNumeric(e)
 }
 
 // number respells a literal, which the compiler would read as octal after two zeros, and as NaN if faulty.
@@ -87,6 +116,9 @@ func (r *rewriter) number(literal string) ast.Expr {
 	}
 	if n >= exactBound && !strings.ContainsAny(literal, "eE") {
 		return r.refuse(literal, tooLarge())
+	}
+	if math.IsInf(n, 0) {
+		return r.constant(lua.LNumber(n)) // the compiler has no spelling for it
 	}
 	return placed(r, &ast.NumberExpr{Value: strconv.FormatFloat(n, 'e', -1, 64)})
 }

@@ -104,9 +104,9 @@ func (r *rewriter) loop(statement ast.Stmt) ast.Stmt {
 			return body
 		})
 	case *ast.NumberForStmt:
-		s.Init, s.Limit = r.expr(s.Init), r.expr(s.Limit)
+		s.Init, s.Limit = r.loopBound(s.Init), r.loopBound(s.Limit)
 		if s.Step != nil {
-			s.Step = r.invoke(checkStep, r.expr(s.Step))
+			s.Step = r.invoke(loopStep, r.expr(s.Step))
 		}
 		s.Stmts = r.loopBody(false, func() []ast.Stmt { return r.block(s.Stmts, s.Name) })
 	case *ast.GenericForStmt:
@@ -117,6 +117,14 @@ func (r *rewriter) loop(statement ast.Stmt) ast.Stmt {
 		return r.do(setup, s)
 	}
 	return statement
+}
+
+// loopBound rewrites the start or end of a for loop, where the machine takes nothing but a number.
+func (r *rewriter) loopBound(e ast.Expr) ast.Expr {
+	if isNumeric(e) {
+		return r.expr(e)
+	}
+	return r.invoke(loopNumber, r.expr(e))
 }
 
 // loopBody rewrites a loop's body. If the loop jumps straight back to it, it is kept from starting with a jump.

@@ -123,11 +123,11 @@ func TestLibrary(t *testing.T) {
 		 for k in pairs(t) do keys[#keys + 1] = k t[k] = nil end return {keys, next(t) == nil}`: `[[1, 2, "z", "a", "m"], true]`,
 	})
 	wantErrors(t, diag.Lua, limit.Limits{}, map[string]string{
-		"math.random()": "math.random(100)", "math.random(0)": "no numbers", "math.random(2.5)": "whole number",
+		"math.random()": "math.random(100)", "math.random(0)": "no numbers", "math.random(0/0)": "whole number",
 		"string.format('%p', {})": "does not know", "string.format('%999999d', 1)": "does not know",
-		"string.format('%[1]v', 1)": "does not know", "string.format('%d', 1.5)": "whole number",
+		"string.format('%[1]v', 1)": "does not know", "string.format('%d', 0/0)": "whole number",
 		"string.format('%d')": "more % places", "string.char(256)": "0 to 255",
-		"table.insert({}, 2^26 - 1, 1)": "a place in the list", "table.concat({}, '', 1, 1e9)": "cannot be joined",
+		"table.insert({}, 0, 1)": "a place of 1 or more", "table.concat({}, '', 1, 1e9)": "cannot be joined",
 		"table.sort({1, 'a'})": "put in order", "ipairs(target)": "needs a table", "next({}, 'k')": "key of the table",
 		"string.find(string.rep('a', 60), string.rep('a*', 12) .. 'b')": "patterns are not available",
 	})
