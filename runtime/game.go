@@ -14,7 +14,7 @@ type Options struct {
 	Seed uint64
 	// Trace keeps an account of what happens, what the rules say included, in each [Result].
 	Trace bool
-	// Undo keeps what [Game.Undo] needs, which takes memory for each change.
+	// Undo keeps what [Game.Undo] needs, which takes a bounded amount of memory.
 	Undo bool
 	// Dice rolls in place of the generator: a face from low to high. Cards still come from the generator.
 	Dice func(low, high int64) (int64, error)
@@ -39,7 +39,7 @@ type Question struct {
 type Game struct {
 	options Options
 	position
-	history []checkpoint
+	history history
 }
 
 // A position is a game's state but for what the journal and the generator hold. Its slices are never changed in place.
@@ -88,7 +88,9 @@ func (g *Game) newLoop(rules *Ruleset, chance *resolve.Chance) *fight.Loop {
 			}
 			defer loop.Meter.RestartClock() // a person may take their time
 			defer blameHost(&err)
-			return ask(question)
+			answer, err := ask(question)
+			loop.Recall(answer)
+			return answer, err
 		}
 	}
 	return loop

@@ -44,52 +44,65 @@ func (g *Game) snapshot(ctx context.Context) (snapshot *save.Snapshot, err error
 }
 
 // moveTo carries the game over to other rules, and warns of what they have no place for.
-func (g *Game) moveTo(ctx context.Context, rules *Ruleset) (diag.List, error) {
+func (g *Game) moveTo(ctx context.Context, rules *Ruleset) (warnings diag.List, err error) {
 	snapshot, err := g.snapshot(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return g.enter(ctx, rules, snapshot, new(*g.loop.Chance))
-}
-
-// enter makes the game a snapshot's, under some rules.
-func (g *Game) enter(ctx context.Context, rules *Ruleset, snapshot *save.Snapshot, chance *resolve.Chance) (warnings diag.List, err error) {
-	g.rules, g.loop, g.names = rules, g.newLoop(rules, chance), nil
-	for _, variable := range snapshot.Variables {
-		g.names = append(g.names, variable.Name)
-	}
-	var lost []string
-	err = g.evaluate(ctx, func() { g.values, lost = save.Restore(g.loop.Machine, snapshot) })
-	g.loop.Forget(0)
-	for _, name := range lost {
-		warnings = append(warnings, &diag.Diagnostic{Code: diag.Dropped, Warning: true, Message: "the rules no longer have the " + name + ", so it has left the game"})
+	findings, err := g.enterEdited(ctx, rules, snapshot, new(*g.loop.Chance), true)
+	for _, finding := range findings {
+		warnings = append(warnings, warningOf(finding))
 	}
 	return warnings, err
 }
 
-// redeclared returns base with the declarations of earlier inputs on top.
-func redeclared(ctx context.Context, base *Ruleset, declared []string) (*Ruleset, error) {
-	if len(declared) == 0 {
-		return base, nil
+func warningOf(finding save.Finding) *diag.Diagnostic {
+	if finding.Kind == save.Guessed {
+		return &diag.Diagnostic{Code: diag.Ambiguous, Warning: true, Message: "check " + finding.Text}
 	}
-	sources := make([]Source, len(declared))
-	for i, text := range declared {
-		sources[i] = Text(inputName, text)
+	return lossWarning(finding.Text)
+}
+
+func lossWarning(lost string) *diag.Diagnostic {
+	return &diag.Diagnostic{Code: diag.Dropped, Warning: true, Message: "the game has lost " + lost}
+}
+
+// enter makes the game a snapshot's, under the rules that it was taken with.
+func (g *Game) enter(ctx context.Context, rules *Ruleset, snapshot *save.Snapshot, chance *resolve.Chance) ([]save.Finding, error) {
+	return g.enterEdited(ctx, rules, snapshot, chance, false)
+}
+
+// enterEdited is enter under rules that may be known to differ.
+func (g *Game) enterEdited(ctx context.Context, rules *Ruleset, snapshot *save.Snapshot, chance *resolve.Chance, edited bool) (findings []save.Finding, err error) {
+	g.rules, g.loop, g.names = rules, g.newLoop(rules, chance), nil
+	for _, variable := range snapshot.Variables {
+		g.names = append(g.names, variable.Name)
 	}
-	return base.With(ctx, sources...)
+	err = g.evaluate(ctx, func() { g.values, findings = save.Restore(g.loop.Machine, snapshot, edited) })
+	g.loop.Forget(0)
+	return findings, err
 }
 
 // Reload carries the game, and what has been declared in it, over to a fresh load of its rules.
-// Damage and all other state stay, and what was still at its first value takes the new one.
+// Damage and all other state stay, and what was still at its first value takes the new one. A declaration that the rules
+// now have themselves is left out. The warnings name whatever state, or declaration, the rules have no place for.
 func (g *Game) Reload(ctx context.Context, base *Ruleset) (warnings diag.List, err error) {
 	err = g.atomically(func() error {
-		rules, err := redeclared(ctx, base, g.declared)
+		typed, err := base.retype(ctx, g.declared, g.base.outline(g.declared, g.rules))
 		if err != nil {
 			return err
 		}
-		g.base = base
-		warnings, err = g.moveTo(ctx, rules)
-		return err
+		g.base, g.declared = base, typed.declared
+		lostState, err := g.moveTo(ctx, typed.rules)
+		if err != nil {
+			return err
+		}
+		warnings = typed.warnings
+		for _, lost := range typed.lost {
+			warnings = append(warnings, lossWarning(lost))
+		}
+		warnings = append(warnings, lostState...)
+		return nil
 	})
 	return warnings, err
 }

@@ -1,11 +1,13 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
@@ -29,6 +31,7 @@ type savedGame struct {
 	// and a save must outlive that, so they are listed only by name.
 	Rules    string          `json:"rules"`
 	BuiltIn  []string        `json:"built_in,omitempty"`
+	Outline  *outline        `json:"outline,omitempty"` // nil in the saves of the first release
 	Declared []string        `json:"declared,omitempty"`
 	Chance   *resolve.Chance `json:"chance"`
 	State    *save.Snapshot  `json:"state"`
@@ -54,7 +57,7 @@ func (g *Game) Save(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	saved := savedGame{Declared: g.declared, Chance: g.loop.Chance, State: snapshot}
+	saved := savedGame{Outline: g.base.outline(g.declared, g.rules), Declared: g.declared, Chance: g.loop.Chance, State: snapshot}
 	saved.Rules, saved.BuiltIn = g.base.stack.Fingerprint()
 	file := saveFile{saveHeader: saveHeader{saveFormat, saveVersion}}
 	if file.Game, err = json.Marshal(saved); err != nil {
@@ -74,7 +77,9 @@ func saveError(format string, args ...any) *diag.Diagnostic {
 	return diag.New(diag.Pos{}, diag.Save, format, args...)
 }
 
-func readSave(data []byte, limits limit.Limits) (*savedGame, error) {
+// readSave checks that a save is whole, and of the same game as these rules.
+func (r *Ruleset) readSave(data []byte) (*savedGame, error) {
+	limits := r.stack.Limits
 	if len(data) > limits.FileBytes {
 		return nil, limit.Exceeded(limits.FileBytes, "bytes in a saved game")
 	}
@@ -94,41 +99,46 @@ func readSave(data []byte, limits limit.Limits) (*savedGame, error) {
 	if sum, err := checksum(file.Game); err != nil || sum != file.Checksum {
 		return nil, damaged
 	}
+	if _, builtIn := r.stack.Fingerprint(); !slices.Equal(builtIn, saved.BuiltIn) {
+		builtOn := cmp.Or(strings.Join(saved.BuiltIn, " and "), "no built-in ruleset")
+		return nil, saveError("this game was saved under other rules, built on %s", builtOn).WithFix("load those rules first")
+	}
 	return &saved, nil
 }
 
 // Restore replaces the game with one that [Game.Save] wrote under the same rules. Playing on from there gives the same
-// results as never stopping.
+// results as never stopping. It is a step like any other, which [Game.Undo] takes back; see also [Ruleset.Open].
 func (g *Game) Restore(ctx context.Context, data []byte) error {
 	return g.atomically(func() error {
-		saved, err := readSave(data, g.base.stack.Limits)
+		saved, err := g.base.readSave(data)
 		if err != nil {
 			return err
 		}
-		if err := saved.checkRules(g.base); err != nil {
-			return err
+		if digestOf(g.base) != saved.Rules {
+			return saveError("the rules have changed since this game was saved").
+				WithFix("open it with the files and settings that it was saved with; after that you can change them and reload")
 		}
 		rules, err := redeclared(ctx, g.base, saved.Declared)
 		if err != nil {
 			return err
 		}
-		g.declared, g.ended, saved.Chance.Dice = saved.Declared, nil, g.options.Dice
-		lost, err := g.enter(ctx, rules, saved.State, saved.Chance)
-		if err == nil && len(lost) > 0 {
-			return saveError("the rules have changed since this game was saved: %s", lost[0].Message)
+		findings, err := g.resume(ctx, saved, retyping{rules: rules, declared: saved.Declared}, false)
+		for _, finding := range findings {
+			if finding.Kind == save.Undeclared {
+				return saveError("the rules have changed since this game was saved, and it would lose %s", finding.Text)
+			}
 		}
 		return err
 	})
 }
 
-func (s *savedGame) checkRules(rules *Ruleset) error {
-	digest, builtIn := rules.stack.Fingerprint()
-	if !slices.Equal(builtIn, s.BuiltIn) {
-		return saveError("this game was saved under other rules, built on %v", s.BuiltIn).WithFix("load those rules first")
-	}
-	if digest != s.Rules {
-		return saveError("the rules have changed since this game was saved").
-			WithFix("open it with the files and settings that it was saved with; after that you can change them and reload")
-	}
-	return nil
+// resume makes the game a saved one, under the rules that its declarations have made.
+func (g *Game) resume(ctx context.Context, saved *savedGame, typed retyping, edited bool) ([]save.Finding, error) {
+	g.declared, g.ended, saved.Chance.Dice = typed.declared, nil, g.options.Dice
+	return g.enterEdited(ctx, typed.rules, saved.State, saved.Chance, edited)
+}
+
+func digestOf(rules *Ruleset) string {
+	digest, _ := rules.stack.Fingerprint()
+	return digest
 }

@@ -18,7 +18,12 @@ const sandbox = `
 	character Giant { Body = 12, power Battle-Suit, power Rage, power Weapon 2 { facet Keen } }
 	patch action attack { move = true }
 	patch unit character { state card = none }
-	define someone() = pick([Ace, Brick, DrVolt, Giant])
+	state ally = none
+	state log = []
+	condition Tied { stacks = true, on removed { game.log = game.log + ["{self}"] } }
+	condition Ticking { on round_end { game.log = game.log + ["{self} ticks"] } }
+	patch unit character { stat boss = none }
+	define someone() = pick([Ace, Brick, DrVolt, Giant, if game.ally == none then Ace else game.ally])
 	define something(unit) = pick([apply(unit, Bleeding)] + traits(unit))`
 
 var deeds = []string{
@@ -31,6 +36,17 @@ var deeds = []string{
 	`begin(Ambush)`, `advance()`, `advance()`, `advance()`, `fire(round_end)`, `hold(someone())`, `z = moves(someone())`,
 	`summon(Giant, side = "heroes", rounds = d2)`, `dismiss(someone(), rounds = 1)`, `fix_dice(1, 1)`,
 	`power Mine { modify attack.swing += 1 }; apply(someone(), Mine)`,
+	`game.ally = Giant(Body = d6, boss = something(someone()))`, `game.ally = Giant(boss = game.ally)`, `someone().boss`,
+	`apply(Giant(), Ticking)`, `apply(someone(), Ticking)`, `game.log`, `[x, x.level, x.active, traits(x)]`,
+}
+
+// knots are deeds whose outcome hangs on the order of things: what ends with what, marks, and fresh units.
+var knots = []string{
+	`x = something(someone()); for i in 1..3 { apply(someone(), Tied, ends = x) }`, `apply(someone(), Frail, ends = x)`,
+	`apply(someone(), Frail, ends = something(someone()))`, `become(someone(), Giant, ends = x)`, `become(someone(), Giant(boss = x), rounds = 1)`,
+	`dismiss(someone(), ends = x)`, `summon(Giant(), side = "heroes", ends = x)`, `remove(x)`, `begin(Ambush)`, `fight()`,
+	`game.ally = Giant(boss = game.ally)`, `game.ally = Giant(boss = x)`, `apply(someone(), Ticking)`, `apply(Giant(), Ticking)`,
+	`fire(round_end)`, `x = pick(traits(someone()))`, `revert(someone())`, `[x.level, x.active, traits(x), someone().boss, game.log]`,
 }
 
 // Some deeds fail, such as beginning a fight twice, and that is part of the test.

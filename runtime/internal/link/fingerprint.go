@@ -38,12 +38,17 @@ func (s *Stack) Fingerprint() (digest string, builtIn []string) {
 		}
 	}
 	for i, text := range texts {
-		texts[i] = tableRule().ReplaceAllString(strings.Join(strings.Fields(text), ""), "|")
+		texts[i] = withoutLayout(text)
 	}
 	slices.Sort(texts)
 	slices.Sort(builtIn)
 	sum := sha256.Sum256([]byte(strings.Join(texts, "\n")))
 	return hex.EncodeToString(sum[:]), builtIn
+}
+
+// withoutLayout returns text without what the formatter may change.
+func withoutLayout(text string) string {
+	return tableRule().ReplaceAllString(strings.Join(strings.Fields(text), ""), "|")
 }
 
 // IsTest reports whether an item is a test.

@@ -1,6 +1,9 @@
 package save
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
@@ -21,12 +24,15 @@ type capturer struct {
 // Capture copies out a game's state and variables. It must be called inside an evaluation.
 func Capture(m *resolve.Machine, names []string, values []value.Value) *Snapshot {
 	c := &capturer{m: m, units: map[*state.Unit]Ref{}, copies: map[*state.Held]Ref{}}
+	c.Revision = revision
 	var units []*state.Unit
 	for _, u := range m.Named {
 		if u != nil {
 			units = append(units, u)
 		}
 	}
+	// Sheets that were declared in play have their IDs in another order than a fresh load gives them.
+	slices.SortStableFunc(units, func(a, b *state.Unit) int { return strings.Compare(a.Origin.Name(), b.Origin.Name()) })
 	for _, v := range m.Fresh.Items() {
 		units = append(units, state.AsUnit(v))
 	}
@@ -50,12 +56,20 @@ func Capture(m *resolve.Machine, names []string, values []value.Value) *Snapshot
 	return &c.Snapshot
 }
 
-// ownForm returns a unit's first sheet, given values and bought copies, and whether it has since become another.
-func ownForm(u *state.Unit) (form []value.Value, became bool) {
+// transformation returns the mark that will give a unit its own sheet back, or nil if it has that.
+func transformation(u *state.Unit) *state.Held {
 	for _, v := range u.Slots[state.UnitMarks].Items() {
 		if mark := state.AsHeld(v); mark.Mark == state.Transformed {
-			return mark.Own(0).Items(), true
+			return mark
 		}
+	}
+	return nil
+}
+
+// ownForm returns a unit's first sheet, given values and bought copies, and whether it has since become another.
+func ownForm(u *state.Unit) (form []value.Value, became bool) {
+	if mark := transformation(u); mark != nil {
+		return mark.Own(0).Items(), true
 	}
 	return presentForm(u), false
 }
@@ -86,14 +100,26 @@ func (c *capturer) list(copies []value.Value, ofNewSheet bool) {
 		if h.Trait != nil {
 			saved.Trait = nameOf(h.Trait)
 		}
-		if h.Entry != nil {
+		if h.Entry != nil && c.isRemade(h) {
 			entries[h.Trait]++
 			saved.Entry = entries[h.Trait]
+			saved.Label, saved.Options = written(h.Entry)
 		}
 		c.Copies, c.held = append(c.Copies, saved), append(c.held, h)
 		c.copies[h] = Ref(len(c.held))
 		c.list(h.Slots[state.HeldInside].Items(), false)
 	}
+}
+
+// isRemade reports whether restoring will make a copy from its entry. The entries of a sheet that a unit has left
+// are saved as if they had been applied, but for what their traits grant.
+func (c *capturer) isRemade(h *state.Held) bool {
+	if h.Parent == nil {
+		own, _ := ownForm(h.Holder)
+		bought, _ := own[2].AsList()
+		return slices.Contains(bought, h.Value) || slices.Contains(h.Holder.Slots[state.UnitBought].Items(), h.Value)
+	}
+	return c.Copies[c.copies[h.Parent]-1].Entry > 0 || slices.Contains(h.Parent.Trait.Entries, h.Entry)
 }
 
 // copyRef returns the number of a copy, listing it if it is one that nobody holds any longer.
@@ -104,33 +130,60 @@ func (c *capturer) copyRef(h *state.Held) Ref {
 	if c.copies[h] == 0 {
 		c.list([]value.Value{h.Value}, false)
 		saved := &c.Copies[c.copies[h]-1]
-		saved.Entry, saved.Gone = 0, true
+		saved.Gone, saved.Shed = true, !h.Slots[state.HeldGone].True()
 	}
 	return c.copies[h]
 }
 
 func (c *capturer) describe(i int) {
-	h := c.held[i]
-	own := map[string]Value{}
+	// Saving a value may list more copies, and so move them all.
+	h, saved := c.held[i], c.Copies[i]
+	saved.Ends = c.value(h.Slots[state.HeldEnds].Value)
+	saved.Source = c.value(h.Slots[state.HeldSource].Value)
+	saved.Rounds = h.Slots[state.HeldRounds].Int()
+	saved.Off = h.Slots[state.HeldOff].True()
+	saved.Gone = saved.Gone || h.Slots[state.HeldGone].True()
+	for _, dependant := range h.Dependants() {
+		saved.Dependants = append(saved.Dependants, c.copyRef(dependant))
+	}
 	if h.Trait != nil {
-		for index, spec := range h.Trait.Specs {
-			if spec.Slot >= 0 && h.Own(spec.Slot).Value != state.Unset && (!spec.Kept() || !c.m.IsAtStart(nil, nil, h, index)) {
-				own[spec.Name] = c.value(h.Own(spec.Slot).Value)
+		saved.Switched = saved.Off != c.startsOff(h)
+		saved.Own, saved.Given = c.own(h, saved.Entry == 0)
+	}
+	c.Copies[i] = saved
+}
+
+func (c *capturer) startsOff(h *state.Held) (off bool) {
+	if h.Trait.Specs[bind.ActiveSpec].Pos.Known() {
+		// A formula that fails in this state counts as on.
+		_ = c.m.Try(func() { off = !c.m.Truth(c.m.HeldBase(h, bind.ActiveSpec), h.Trait.Pos) })
+	}
+	return off
+}
+
+// own returns a copy's tracks and states that are not at their start and, if asked, its options, whose names it lists.
+func (c *capturer) own(h *state.Held, withOptions bool) (own map[string]Value, options []string) {
+	own = map[string]Value{}
+	for index, spec := range h.Trait.Specs {
+		switch {
+		case spec.Kept():
+			if v := h.Own(spec.Slot).Value; v != state.Unset && !c.m.IsAtStart(nil, nil, h, index) {
+				own[spec.Name] = c.value(v)
+			}
+		case spec.Kind == bind.Option && withOptions:
+			if v, isGiven := c.option(h, index); isGiven {
+				own[spec.Name] = c.value(v)
+				options = append(options, spec.Name)
 			}
 		}
 	}
-	ends, source := c.value(h.Slots[state.HeldEnds].Value), c.value(h.Slots[state.HeldSource].Value)
-	saved := &c.Copies[i]
-	saved.Own, saved.Ends, saved.Source, saved.Rounds = own, ends, source, h.Slots[state.HeldRounds].Int()
-	saved.Off, saved.Gone = h.Slots[state.HeldOff].True(), saved.Gone || h.Slots[state.HeldGone].True()
+	return own, options
 }
 
-func nameOf(thing bind.Declared) Name {
-	name := Name{Noun: thing.Header().Noun, Name: thing.Name()}
-	if trait, ok := thing.(*bind.Trait); ok && trait.Owner != nil {
-		name.Owner = trait.Owner.Name()
-	}
-	return name
+// option returns what apply or an entry gave. The formula of an entry may fail once its unit has left that sheet.
+func (c *capturer) option(h *state.Held, index int) (v value.Value, isGiven bool) {
+	fault := c.m.Try(func() { v, _, isGiven = c.m.HeldGiven(h, index) })
+	return v, isGiven && fault == nil
 }
 
 func (c *capturer) form(form []value.Value) Form {
@@ -142,7 +195,8 @@ func (c *capturer) form(form []value.Value) Form {
 // pairs copies out a list of stats, each followed by its value.
 func (c *capturer) pairs(pairs []value.Value) (saved []Variable) {
 	for ; len(pairs) > 0; pairs = pairs[2:] {
-		saved = append(saved, Variable{pairs[0].String(), c.value(pairs[1])})
+		stat, _ := pairs[0].Thing().(*bind.Stat)
+		saved = append(saved, Variable{nameOf(stat).Name, c.value(pairs[1])})
 	}
 	return saved
 }
@@ -159,8 +213,13 @@ func (c *capturer) unit(u *state.Unit) Unit {
 		saved.Became, saved.Owed = &form, c.pairs(own[3:])
 	}
 	for _, stat := range c.m.Rules.Stats {
-		if stat.Slot >= 0 && u.Kept(stat).Value != state.Unset && !c.m.IsAtStart(u, stat, nil, 0) {
-			saved.Kept[stat.Name()] = c.value(u.Kept(stat).Value)
+		if stat.Slot < 0 || u.Kept(stat).Value == state.Unset || c.m.IsAtStart(u, stat, nil, 0) {
+			continue
+		}
+		name := nameOf(stat).Name
+		saved.Kept[name] = c.value(u.Kept(stat).Value)
+		if spec := u.Sheet().Of.Specs[stat.ID]; spec == nil || !spec.Kept() {
+			saved.Idle = append(saved.Idle, name)
 		}
 	}
 	return saved
@@ -171,12 +230,12 @@ func (c *capturer) game() {
 	c.States, c.Decks, c.Session = map[string]Value{}, map[string]int64{}, m.Session.True()
 	for _, global := range m.Rules.States {
 		if !m.IsFirstState(global) {
-			c.States[global.Name()] = c.value(m.States[global.ID].Value)
+			c.States[nameOf(global).Name] = c.value(m.States[global.ID].Value)
 		}
 	}
 	for _, deck := range m.Rules.Decks {
 		if drawn := m.Decks[deck.ID].Int(); drawn != 0 {
-			c.Decks[deck.Name()] = drawn
+			c.Decks[nameOf(deck).Name] = drawn
 		}
 	}
 	fight := &m.Fight

@@ -1,9 +1,7 @@
 package save
 
 import (
-	"math/big"
 	"slices"
-	"strings"
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
@@ -11,32 +9,45 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/fight"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
-	"github.com/cowl-lang/cowl/stdlib/card"
 )
 
 type restorer struct {
 	m *resolve.Machine
 	*Snapshot
+	edited bool
+
 	units  []*state.Unit // nil for one whose sheet is gone
-	copies []*state.Held
-	lost   []string
+	copies []*state.Held // nil for one that has no place
+	groups map[group][]Ref
+	inside map[Ref][]Ref // by parent
+
+	tracks   []filledTrack
+	findings []Finding
+	reported map[Finding]bool
 }
 
 // Restore puts a snapshot into a game that has just started, and returns its variables' values. It must be called inside
-// an evaluation. What was at its start takes the start that the rules now give it. What they no longer have is left out,
-// and named in lost.
-func Restore(m *resolve.Machine, snapshot *Snapshot) (variables []value.Value, lost []string) {
-	r := &restorer{m: m, Snapshot: snapshot, units: make([]*state.Unit, len(snapshot.Units))}
+// an evaluation. What was at its start takes the start that the rules now give it. What they have no place for is left
+// out, and named in the findings. edited says that the rules are known to differ from those of the snapshot.
+func Restore(m *resolve.Machine, snapshot *Snapshot, edited bool) (variables []value.Value, findings []Finding) {
+	r := &restorer{
+		m: m, Snapshot: snapshot, edited: edited,
+		units: make([]*state.Unit, len(snapshot.Units)), copies: make([]*state.Held, len(snapshot.Copies)),
+		groups: map[group][]Ref{}, inside: map[Ref][]Ref{}, reported: map[Finding]bool{},
+	}
+	r.indexCopies()
 	for i, saved := range r.Units {
 		r.units[i] = r.build(saved)
 	}
-	for _, saved := range r.Copies {
-		r.copies = append(r.copies, r.find(saved))
+	for i := range r.Copies {
+		r.find(Ref(i + 1))
 	}
+	r.reportLostUnits()
+	r.reportLostCopies()
 	r.game()
 	for i, h := range r.copies {
 		if h != nil {
-			r.fillCopy(h, r.Copies[i])
+			r.fillCopy(h, Ref(i+1))
 		}
 	}
 	for i, u := range r.units {
@@ -46,12 +57,12 @@ func Restore(m *resolve.Machine, snapshot *Snapshot) (variables []value.Value, l
 	}
 	r.fight()
 	// Every outfit must be right before any track is clamped, since one unit's full value may read another's stats.
-	units := slices.DeleteFunc(slices.Clone(r.units), func(u *state.Unit) bool { return u == nil })
-	m.RedressAll(units)
+	m.RedressAll(slices.DeleteFunc(slices.Clone(r.units), func(u *state.Unit) bool { return u == nil }))
+	r.reportClampedTracks()
 	for _, variable := range r.Variables {
-		variables = append(variables, r.value(variable.Value, 0))
+		variables = append(variables, r.value(variable.Value, place{name: "the variable " + variable.Name}))
 	}
-	return variables, r.lost
+	return variables, r.findingsThatMatter(variables)
 }
 
 func (r *restorer) require(sound bool) {
@@ -60,116 +71,20 @@ func (r *restorer) require(sound bool) {
 	}
 }
 
-func declared[T bind.Declared](r *restorer, name Name) (thing T, ok bool) {
-	found, _ := r.m.Rules.Things.Find(name.Name, func(d bind.Declared) bool {
-		_, fits := d.(T)
-		return fits && bind.OfNoun(name.Noun)(d) && nameOf(d).Owner == name.Owner
-	})
-	if len(found) == 0 {
-		if lost := name.Noun + " " + name.Name; !slices.Contains(r.lost, lost) {
-			r.lost = append(r.lost, lost)
-		}
-		return thing, false
-	}
-	thing, ok = found[0].(T)
-	return thing, ok
-}
-
-func (r *restorer) pairs(saved []Variable, sheet *bind.Sheet) (pairs []value.Value) {
-	for _, given := range saved {
-		if stat, ok := declared[*bind.Stat](r, Name{Noun: "stat", Name: given.Name}); ok && sheet.Of.Specs[stat.ID] != nil {
-			pairs = append(pairs, stat.Value, r.value(given.Value, 0))
-		}
-	}
-	return pairs
-}
-
-func (r *restorer) build(saved Unit) *state.Unit {
-	sheet, ok := declared[*bind.Sheet](r, saved.Sheet)
-	if !ok {
-		return nil
-	}
-	var u *state.Unit
-	if saved.Fresh {
-		u = r.m.Build(sheet, value.Value{}, r.pairs(saved.Given, sheet), diag.Pos{})
-	} else {
-		u = r.m.Unit(sheet)
-		r.require(!slices.Contains(r.units, u))
-	}
-	if saved.Became != nil {
-		if other, ok := declared[*bind.Sheet](r, saved.Became.Sheet); ok {
-			mark := r.m.Transform(u, other, value.List(r.pairs(saved.Became.Given, other)...))
-			r.m.Set(mark.Own(0), value.List(slices.Concat(mark.Own(0).Items()[:3], r.pairs(saved.Owed, sheet))...))
-		}
-	}
-	return u
-}
-
 func (r *restorer) unit(ref Ref) *state.Unit {
-	if r.require(0 <= ref && int(ref) <= len(r.units)); ref == 0 {
+	r.require(0 <= ref && int(ref) <= len(r.units))
+	if ref == 0 {
 		return nil
 	}
 	return r.units[ref-1]
 }
 
-// held returns nil too for a copy that is not made yet, which the values that build a unit may point to.
 func (r *restorer) held(ref Ref) *state.Held {
-	if r.require(0 <= ref && int(ref) <= len(r.Copies)); ref == 0 || int(ref) > len(r.copies) {
+	r.require(0 <= ref && int(ref) <= len(r.copies))
+	if ref == 0 {
 		return nil
 	}
 	return r.copies[ref-1]
-}
-
-// find returns the copy that a sheet has made already, or makes one that was applied.
-func (r *restorer) find(saved Copy) *state.Held {
-	u, parent := r.unit(saved.Holder), r.held(saved.Parent)
-	if u == nil || parent == nil && saved.Parent != 0 {
-		return nil
-	}
-	if saved.Mark != "" {
-		return r.mark(u, saved.Mark)
-	}
-	r.require(parent == nil || parent.Holder == u && parent.Trait != nil)
-	trait, ok := declared[*bind.Trait](r, saved.Trait)
-	if !ok {
-		return nil
-	}
-	if r.require(trait.Of != nil); saved.Entry == 0 {
-		return r.m.Attach(u, parent, trait, nil)
-	}
-	own, _ := ownForm(u)
-	among, _ := own[2].AsList()
-	if parent != nil {
-		among = parent.Slots[state.HeldInside].Items()
-	} else if saved.OfNewSheet {
-		among = u.Slots[state.UnitBought].Items()
-	}
-	for _, v := range among {
-		if h := state.AsHeld(v); h.Trait == trait && h.Entry != nil {
-			if saved.Entry--; saved.Entry == 0 {
-				return h
-			}
-		}
-	}
-	return nil
-}
-
-func (r *restorer) mark(u *state.Unit, name string) *state.Held {
-	for kind, kindName := range markNames {
-		if kindName == name && kind != state.Transformed {
-			return r.m.AddMark(u, kind)
-		}
-	}
-	r.require(name == markNames[state.Transformed])
-	// It was made with the unit, and now takes its place among the other marks.
-	for _, v := range u.Slots[state.UnitMarks].Items() {
-		if mark := state.AsHeld(v); mark.Mark == state.Transformed {
-			r.m.Remove(&u.Slots[state.UnitMarks], v)
-			r.m.Append(&u.Slots[state.UnitMarks], v)
-			return mark
-		}
-	}
-	return nil
 }
 
 func flag(set bool) value.Value {
@@ -179,67 +94,35 @@ func flag(set bool) value.Value {
 	return value.Value{}
 }
 
-func (r *restorer) fillCopy(h *state.Held, saved Copy) {
-	m, ends := r.m, r.value(saved.Ends, 0)
-	m.Set(&h.Slots[state.HeldOff], flag(saved.Off))
-	m.Set(&h.Slots[state.HeldSource], r.value(saved.Source, 0))
-	m.Set(&h.Slots[state.HeldEnds], ends)
-	if anchor := state.AsHeld(ends); anchor != nil {
-		m.Append(&anchor.Slots[state.HeldDependants], h.Value)
-	}
-	if saved.Rounds > 0 {
-		m.Set(&h.Slots[state.HeldRounds], value.Int(saved.Rounds))
-	}
-	if r.require(!saved.Gone || h.Mark != state.Transformed); saved.Gone {
-		m.Detach(h)
-	}
-	if h.Trait == nil {
-		return
-	}
-	for _, spec := range h.Trait.Specs {
-		if spec.Slot >= 0 {
-			r.fill(h.Own(spec.Slot), saved.Own, spec.Name)
+// fill gives a track, a state or an option its saved value.
+func (r *restorer) fill(slot *state.Slot, spec *bind.Spec, saved Value, at place) {
+	v := r.value(saved, at)
+	if spec != nil && spec.Kind == bind.Track {
+		if _, isWhole := v.AsInt(); !isWhole || v.IsNone() {
+			r.report(Misfit, at, otherKind)
+			return
 		}
+		r.tracks = append(r.tracks, filledTrack{at, slot, v})
 	}
-}
-
-func (r *restorer) fill(slot *state.Slot, saved map[string]Value, name string) {
-	if v, ok := saved[name]; ok {
-		r.m.Set(slot, r.value(v, 0))
-	} else {
-		r.m.Set(slot, state.Unset)
-	}
-}
-
-func (r *restorer) fillUnit(u *state.Unit, saved Unit) {
-	m := r.m
-	if saved.Name != "" {
-		m.Set(&u.Slots[state.UnitName], value.Text(saved.Name))
-	}
-	if saved.Side != "" {
-		m.Set(&u.Slots[state.UnitSide], m.Intern(value.Text(saved.Side)))
-	}
-	m.Set(&u.Slots[state.UnitAway], flag(saved.Away))
-	m.Set(&u.Slots[state.UnitHolding], flag(saved.Holding))
-	m.Set(&u.Slots[state.UnitSource], r.unit(saved.Source).OrNone())
-	for _, stat := range m.Rules.Stats {
-		if stat.Slot >= 0 {
-			r.fill(u.Kept(stat), saved.Kept, stat.Name())
-		}
-	}
+	r.m.Set(slot, v)
 }
 
 func (r *restorer) game() {
 	m := r.m
 	m.Set(&m.Session, flag(r.Session))
-	for _, global := range m.Rules.States {
-		if v, ok := r.States[global.Name()]; ok {
-			m.Set(&m.States[global.ID], r.value(v, 0))
+	for _, name := range sortedNames(r.States) {
+		at := place{name: withValue("game."+name, r.States[name])}
+		if global, ok := declared[*bind.Global](m.Rules, Name{Noun: "state", Name: name}); ok {
+			r.fill(&m.States[global.ID], &global.Spec, r.States[name], at)
+		} else {
+			r.report(Misfit, at, notKept)
 		}
 	}
-	for _, deck := range m.Rules.Decks {
-		if drawn := r.Decks[deck.Name()]; drawn != 0 {
-			m.Set(&m.Decks[deck.ID], value.Int(drawn))
+	for _, name := range sortedNames(r.Decks) {
+		if deck, ok := declared[*bind.Deck](m.Rules, Name{Noun: "deck", Name: name}); ok {
+			m.Set(&m.Decks[deck.ID], value.Int(r.Decks[name]))
+		} else {
+			r.report(Misfit, place{name: "the cards drawn from " + name}, "the rules no longer have that deck")
 		}
 	}
 }
@@ -258,79 +141,29 @@ func (r *restorer) fight() {
 	}
 	var units []value.Value
 	for _, ref := range saved.Units {
-		if u := r.unit(ref); u != nil {
+		u := r.unit(ref)
+		switch {
+		case u != nil:
 			units = append(units, u.Value)
+		case ref != 0 && r.Units[ref-1].Fresh:
+			r.reportUndeclared(place{name: withDetails(r.Units[ref-1].name(), r.unitState(ref))}, r.Units[ref-1].Sheet)
 		}
 	}
 	m.Set(&m.Fight.Units, value.List(units...))
-	m.Set(&m.Fight.Scene, r.value(saved.Scene, 0))
+	m.Set(&m.Fight.Scene, r.value(saved.Scene, place{name: "the scene of the fight under way"}))
 	m.Set(&m.Fight.Turn, r.unit(saved.Turn).OrNone())
 	var queue []value.Value
 	for i, ref := range saved.Queue {
-		if u := r.unit(ref); u != nil {
-			if queue = append(queue, u.Value); int64(i) < saved.Next {
-				m.Set(&m.Fight.Next, value.Int(int64(len(queue))))
-			}
+		u := r.unit(ref)
+		if u == nil {
+			continue
+		}
+		queue = append(queue, u.Value)
+		if int64(i) < saved.Next {
+			m.Set(&m.Fight.Next, value.Int(int64(len(queue))))
 		}
 	}
 	if queue != nil {
 		m.Set(&m.Fight.Queue, value.List(queue...))
 	}
-}
-
-func (r *restorer) values(saved []Value, depth int) []value.Value {
-	r.m.Check(r.m.Meter.MakeList(len(saved)))
-	values := make([]value.Value, len(saved))
-	for i, v := range saved {
-		values[i] = r.value(v, depth+1)
-	}
-	return values
-}
-
-func (r *restorer) value(saved Value, depth int) value.Value {
-	r.require(depth <= r.m.Meter.Limits.Nesting+1)
-	switch {
-	case saved.Truth != nil:
-		return value.Bool(*saved.Truth)
-	case saved.Number != "":
-		r.require(len(saved.Number) <= 2*r.m.Meter.Limits.Digits && strings.Trim(saved.Number, "-/0123456789") == "")
-		number, ok := new(big.Rat).SetString(saved.Number)
-		r.require(ok)
-		return value.Rat(number)
-	case saved.Text != nil:
-		return value.Text(*saved.Text)
-	case saved.List != nil:
-		return value.List(r.values(saved.List, depth)...)
-	case saved.Record != nil:
-		names, values := make([]string, len(saved.Record)), make([]Value, len(saved.Record))
-		for i, field := range saved.Record {
-			names[i], values[i] = field.Name, field.Value
-		}
-		return value.Record(value.ShapeOf(names...), r.values(values, depth))
-	default:
-		return r.thing(saved, depth)
-	}
-}
-
-func (r *restorer) thing(saved Value, depth int) value.Value {
-	switch {
-	case saved.Unit != 0:
-		return r.unit(saved.Unit).OrNone()
-	case saved.Copy != 0:
-		h := r.held(saved.Copy)
-		r.require(h == nil || h.Trait != nil)
-		return h.OrNone()
-	case saved.Card != nil:
-		r.require(0 <= *saved.Card && *saved.Card < card.Suited+card.MaxJokers)
-		return card.Card(*saved.Card).Value()
-	case saved.Thing != nil:
-		if thing, ok := declared[bind.Declared](r, *saved.Thing); ok {
-			return thing.Header().Value
-		}
-	case saved.Parts != nil:
-		if v, ok := resolve.Compose(r.values(saved.Parts, depth)); ok {
-			return v
-		}
-	}
-	return value.Value{}
 }

@@ -2,8 +2,13 @@
 // It serves saved games, the workers of a simulation, and declarations typed in the middle of play.
 package save
 
+// revision rises when a snapshot gains fields whose absence means something. Revision 0 lacks Unit.Idle, and a
+// Copy's Label, Options, Given, Switched, Shed and Dependants.
+const revision = 1
+
 // A Snapshot is a game's state. Its JSON is a stored format: add to it, but never change what a field means.
 type Snapshot struct {
+	Revision  int              `json:"revision,omitempty"`
 	Units     []Unit           `json:"units,omitempty"`
 	Copies    []Copy           `json:"copies,omitempty"` // each after the one that it is inside
 	States    map[string]Value `json:"states,omitempty"` // those that have changed
@@ -41,6 +46,7 @@ type Unit struct {
 	Holding bool             `json:"holding,omitempty"`
 	Source  Ref              `json:"source,omitempty"`
 	Kept    map[string]Value `json:"kept,omitempty"` // the tracks and states that are not at their start
+	Idle    []string         `json:"idle,omitempty"` // those of them that only another of its forms has
 }
 
 // A Copy is a held trait, or the mark of a summon, dismiss or become.
@@ -57,7 +63,14 @@ type Copy struct {
 	Ends       Value            `json:"ends,omitzero"`
 	Rounds     int64            `json:"rounds,omitempty"`
 	Source     Value            `json:"source,omitzero"`
-	Own        map[string]Value `json:"own,omitempty"` // the options that apply set, and what is not at its start
+	Own        map[string]Value `json:"own,omitempty"`   // the options that apply set, and what is not at its start
+	Given      []string         `json:"given,omitempty"` // which of those are options
+	// Label and Options are what its entry says. They find the entry again after the sheet is edited.
+	Label      string   `json:"label,omitempty"`
+	Options    []string `json:"options,omitempty"`
+	Switched   bool     `json:"switched,omitempty"`   // Off is not as it started
+	Shed       bool     `json:"shed,omitempty"`       // it is Gone only in that its unit has left the form that had it
+	Dependants []Ref    `json:"dependants,omitempty"` // in the order in which they would end with it
 }
 
 // A Fight is the fight under way or, with no phase, how the last one ended.

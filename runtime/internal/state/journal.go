@@ -2,7 +2,11 @@
 // and the one journal that undoes a failed action, a step at the table, a branch of the odds or a simulated fight.
 package state
 
-import "github.com/cowl-lang/cowl/lang/value"
+import (
+	"iter"
+
+	"github.com/cowl-lang/cowl/lang/value"
+)
 
 // A Slot is one changeable value. Read it directly, and write it through a Journal.
 type Slot struct {
@@ -28,7 +32,8 @@ type Journal struct {
 	// TicksMatter is set once something that is kept has read a slot that Tick writes. Until then, a tick is no new version.
 	TicksMatter bool
 
-	undo []Write
+	undo      []Write
+	forgotten int // how many writes came before those; marks count them too
 	// epoch rises at every moment that can be gone back to. Within one, only a slot's first write needs remembering.
 	epoch uint64
 }
@@ -58,11 +63,15 @@ func (j *Journal) Tick(slot *Slot, v value.Value) {
 // Mark returns the present moment.
 func (j *Journal) Mark() int {
 	j.epoch++
-	return len(j.undo)
+	return j.forgotten + len(j.undo)
 }
+
+// place returns where in undo a mark is. The mark 0 is always the oldest moment that is remembered.
+func (j *Journal) place(mark int) int { return max(mark-j.forgotten, 0) }
 
 // Rollback undoes every write since mark.
 func (j *Journal) Rollback(mark int) {
+	mark = j.place(mark)
 	undone := j.undo[mark:]
 	for i := len(undone) - 1; i >= 0; i-- {
 		undone[i].Slot.Value = undone[i].Value
@@ -74,14 +83,33 @@ func (j *Journal) Rollback(mark int) {
 
 // Forget makes the writes since mark permanent.
 func (j *Journal) Forget(mark int) {
+	mark = j.place(mark)
 	clear(j.undo[mark:])
 	j.undo, j.epoch = j.undo[:mark], j.epoch+1
+}
+
+// ForgetBefore makes the writes before mark permanent. Later marks stay good.
+func (j *Journal) ForgetBefore(mark int) {
+	count := j.place(mark)
+	clear(j.undo[:count])
+	j.undo, j.forgotten = j.undo[count:], j.forgotten+count
+}
+
+// Kept yields the old values that are remembered since mark.
+func (j *Journal) Kept(mark int) iter.Seq[value.Value] {
+	return func(yield func(value.Value) bool) {
+		for _, old := range j.undo[j.place(mark):] {
+			if !yield(old.Value) {
+				return
+			}
+		}
+	}
 }
 
 // Since appends the slots that differ from what they were at mark, with their present values.
 func (j *Journal) Since(mark int, writes []Write) []Write {
 	j.epoch++
-	for _, old := range j.undo[mark:] {
+	for _, old := range j.undo[j.place(mark):] {
 		if slot := old.Slot; slot.seen != j.epoch {
 			slot.seen = j.epoch
 			if !value.Identical(slot.Value, old.Value) {

@@ -33,6 +33,8 @@ type Unit struct {
 	Foes, Allies Recent
 	Place        int         // in the fight, when it was last looked for
 	Alone        value.Value // a list of just this unit
+
+	retiredBy Slot // the identity of its world, while it is retired
 }
 
 // NewUnit returns a unit with nothing in its slots but its sheet.
@@ -158,6 +160,18 @@ func (h *Held) Inside(yield func(*Held) bool) {
 			return
 		}
 	}
+}
+
+// Dependants returns the copies, not yet removed, that have ever been set to end with this one, in that order.
+func (h *Held) Dependants() (copies []*Held) {
+	seen := map[*Held]bool{}
+	for _, v := range h.Slots[HeldDependants].Items() {
+		if dependant := AsHeld(v); !seen[dependant] && !dependant.Slots[HeldGone].True() {
+			seen[dependant] = true
+			copies = append(copies, dependant)
+		}
+	}
+	return copies
 }
 
 // On reports whether the copy is held and switched on, and so is all that it is inside.

@@ -16,12 +16,13 @@ type World struct {
 	States []Slot  // by the ID of a game state
 	Decks  []Slot  // the drawn cards of each deck, as bits
 	Named  []*Unit // by the ID of a sheet; nil until first needed
-	Fresh  Slot    // the units that calls have built
+	Fresh  Slot    // the units that calls have built, oldest first, but for those that are retired
 
 	Session Slot // true once session_start has fired
 	Fight   Fight
 
 	lastingID, madeID uint64
+	identity          value.Value // equal to no other world's
 }
 
 // A Fight is where a fight stands.
@@ -38,7 +39,7 @@ type Fight struct {
 
 // NewWorld returns the state of a game that has not begun.
 func NewWorld(rules *bind.Rules) *World {
-	w := &World{Named: make([]*Unit, len(rules.Sheets)), madeID: firstMadeID}
+	w := &World{Named: make([]*Unit, len(rules.Sheets)), madeID: firstMadeID, identity: value.Text("world")}
 	w.Version, w.epoch = 1, 1
 	w.States, w.Decks = w.newSlots(len(rules.States), 0, true), w.newSlots(len(rules.Decks), len(rules.Decks), true)
 	f := &w.Fight
@@ -70,6 +71,15 @@ func (w *World) newSlots(n, unsetFrom int, lasting bool) []Slot {
 
 // LastID returns an ID that all slots so far are at or below, and all that play will make are above.
 func (w *World) LastID() uint64 { return w.madeID }
+
+// SlotsInUse returns about how many slots the game has.
+func (w *World) SlotsInUse() int {
+	count := int(w.lastingID)
+	for _, v := range w.Fresh.Items() {
+		count += len(AsUnit(v).Slots)
+	}
+	return count
+}
 
 // Fighting reports whether a fight is under way.
 func (w *World) Fighting() bool { return !w.Fight.Phase.Value.IsNone() }

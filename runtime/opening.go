@@ -1,0 +1,154 @@
+package runtime
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/runtime/internal/save"
+)
+
+// OpenOptions say how a saved game is opened and played. The dice to come are the save's, whatever the Seed.
+type OpenOptions struct {
+	Options
+	// Force opens the game even if some of its state has no place in the rules.
+	Force bool
+}
+
+// Changes are how the rules differ from those that a game was saved with, and what follows from that.
+type Changes struct {
+	// Edited is set if the rules that are not built in, or their settings, have changed.
+	Edited bool
+	// Added, Removed and Changed name declarations, like "character Zip". They are empty for a save that has no record
+	// of its declarations.
+	Added, Removed, Changed []string
+	// Lost names the state that the rules have no place for, each piece with the reason.
+	Lost []string
+	// Warnings are about what was kept, but perhaps not as it was meant.
+	Warnings diag.List
+}
+
+// Open starts a game from one that [Game.Save] wrote, with nothing to undo. The rules may have been edited since, but
+// must stand on the same built-in rulesets. If the edit would lose state, Open fails unless it is forced;
+// the Changes name that state in either case.
+func (r *Ruleset) Open(ctx context.Context, data []byte, options OpenOptions) (*Game, Changes, error) {
+	var changes Changes
+	g := r.NewGame(options.Options)
+	err := g.atomically(func() error {
+		saved, err := r.readSave(data)
+		if err == nil {
+			changes, err = g.open(ctx, saved, options.Force)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, changes, err
+	}
+	g.history = history{}
+	g.loop.Forget(0)
+	return g, changes, nil
+}
+
+func (g *Game) open(ctx context.Context, saved *savedGame, force bool) (changes Changes, err error) {
+	typed := retyping{declared: saved.Declared}
+	changes.Edited = digestOf(g.base) != saved.Rules
+	if !changes.Edited {
+		// A file that only a typed use reads may still have been edited.
+		typed.rules, err = redeclared(ctx, g.base, saved.Declared)
+		changes.Edited = err != nil || saved.Outline != nil && digestOf(typed.rules) != saved.Outline.WithDeclared
+	}
+	if changes.Edited {
+		changes.compare(saved.Outline, g.base.outline(nil, nil))
+		if typed, err = g.base.retype(ctx, saved.Declared, saved.Outline); err != nil {
+			return changes, err
+		}
+	}
+	findings, err := g.resume(ctx, saved, typed, changes.Edited)
+	if err != nil {
+		return changes, err
+	}
+	changes.Lost, changes.Warnings = typed.lost, typed.warnings
+	for _, finding := range findings {
+		// A save outlives a correction of the built-in rules, which its owner cannot take back.
+		if finding.Kind == save.Undeclared || finding.Kind == save.Misfit && changes.Edited {
+			changes.Lost = append(changes.Lost, finding.Text)
+		} else {
+			changes.Warnings = append(changes.Warnings, warningOf(finding))
+		}
+	}
+	if len(changes.Lost) > 0 && !force {
+		return changes, lossError(changes.Lost)
+	}
+	return changes, nil
+}
+
+func lossError(lost []string) *diag.Diagnostic {
+	fault := saveError("the rules have changed since this game was saved, and opening it would lose some of it")
+	for _, text := range lost {
+		fault.WithNote(diag.Pos{}, "%s", text)
+	}
+	return fault.WithFix("put that back in the rules, or force the game open without it")
+}
+
+// An outline is what a save keeps of its rules, to tell later how they have been edited.
+type outline struct {
+	Digests  map[string]string `json:"digests,omitempty"`  // of the items that are not built in, by title
+	Settings map[string]string `json:"settings,omitempty"` // the formula of each
+	Patched  map[string]string `json:"patched,omitempty"`  // digests of what the typed patches replace
+	// WithDeclared is the digest of the rules together with the declarations, and all that those use.
+	WithDeclared string `json:"with_declared,omitempty"`
+}
+
+// outline describes r, and the rules that declarations have made of it.
+func (r *Ruleset) outline(declared []string, withDeclared *Ruleset) *outline {
+	o := &outline{Digests: r.stack.Digests(), Settings: r.bound.Program.SettingFormulas()}
+	if withDeclared != nil {
+		o.Patched = r.bound.Program.Patched(r.parseTyped(declared).items())
+		o.WithDeclared = digestOf(withDeclared)
+	}
+	return o
+}
+
+// compare fills in the declarations that differ between two outlines.
+func (c *Changes) compare(old, now *outline) {
+	if old == nil {
+		return
+	}
+	// By the thing that the items declare, patch or drop: 1 if it has come, -1 if it has gone, and otherwise 0.
+	balance := map[string]int{}
+	titles := maps.Clone(now.Digests)
+	maps.Copy(titles, old.Digests)
+	for title := range titles {
+		before, after := old.Digests[title], now.Digests[title]
+		if before == after {
+			continue
+		}
+		arrival := min(len(after), 1) - min(len(before), 1)
+		switch verb, thing, _ := strings.Cut(title, " "); verb {
+		case "patch":
+			balance[thing] += 0
+		case "drop":
+			balance[thing] -= arrival
+		default:
+			balance[title] += arrival
+		}
+	}
+	for name, after := range now.Settings {
+		if before, existed := old.Settings[name]; existed && before != after {
+			delete(balance, "setting "+name)
+			balance["setting "+name+" ("+before+" → "+after+")"] = 0
+		}
+	}
+	for _, thing := range slices.Sorted(maps.Keys(balance)) {
+		switch {
+		case balance[thing] > 0:
+			c.Added = append(c.Added, thing)
+		case balance[thing] < 0:
+			c.Removed = append(c.Removed, thing)
+		default:
+			c.Changed = append(c.Changed, thing)
+		}
+	}
+}
