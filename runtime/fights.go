@@ -204,7 +204,7 @@ func statusOf(loop *fight.Loop) *Status {
 			}
 		}
 		for _, h := range resolve.Copies(u) {
-			if h.Entry == nil && h.Parent == nil && h.On() {
+			if h.Entry == nil && h.Parent == nil && resolve.IsOn(h) {
 				unit.Applied = append(unit.Applied, h.Name())
 			}
 		}

@@ -108,7 +108,7 @@ func entryOf(m *resolve.Machine, h *state.Held) Entry {
 	read := func(index int) value.Value { return orNone(m, func() value.Value { return m.HeldValue(h, index) }) }
 	entry := Entry{
 		Noun: h.Trait.Noun, Name: h.Name(), Label: read(bind.LabelSpec).Filled(), Note: read(bind.NoteSpec).Filled(), About: read(bind.AboutSpec).Filled(),
-		Level: read(bind.LevelSpec), Applied: h.Entry == nil, Granted: h.Entry != nil && h.Entry.Granted, Off: !h.On(),
+		Level: read(bind.LevelSpec), Applied: h.Entry == nil, Granted: h.Entry != nil && h.Entry.Granted, Off: !resolve.IsOn(h),
 	}
 	levels, _ := read(bind.LevelsSpec).AsList()
 	entry.HasLevels = len(levels) > 1 || entry.Level != value.Int(1)

@@ -110,7 +110,7 @@ func gameBuiltIns() []*BuiltIn {
 	add("redo(step?)", anySort, Rolls|Opaque, "In a hook right after a step, works the step out again.", "")
 	add("this_move()", anySort, 0, "In an action or a hook on it, that very action as a move, to keep and take later.", "")
 	add("again(step = …)", anySort, anything|Opaque, "Short for take(this_move(), …): the same action once more, perhaps at another target.", "")
-	add("can(call)", boolSort, 0, "Whether an action would be allowed, as far as can be told before any dice.", "").Imagines = true
+	add("can(call)", boolSort, 0, "Whether an action would be allowed, as far as can be told before any dice. It is false if a spend must fail, whatever is rolled.", "").Imagines = true
 	add("moves(unit, target?)", listSort, 0,
 		"The legal moves of a unit, or those aimed at one target. A move has .action, .actor, .target and .via, and any step of its action that needs no dice; a step that it lacks is none.", "")
 	add("take(move, step = …)", anySort, anything|Opaque, "Makes a move, and gives its record. Named arguments change parameters or pin steps.", "")

@@ -79,8 +79,12 @@ type Rule struct {
 
 	Event int
 
-	layer int
+	layer      int
+	isOnActive bool
 }
+
+// Switches reports whether the rule settles whether a held copy is active.
+func (r *Rule) Switches() bool { return r.Kind == ModifyValue && r.Change == Settle && r.isOnActive }
 
 // A Point is one moment of one action, which some rule of the ruleset reaches.
 type Point struct {
@@ -196,6 +200,7 @@ func (s *scope) aimModifier(rule *Rule, item *lang.Modify) bool {
 		return key != nil || s.aimAtStat(rule, name)
 	case item.Reach == "" && name != nil && s.trait != nil && (isName(owner, "this") || isName(owner, "parent")):
 		rule.Kind, rule.Field, rule.OnParent = ModifyValue, value.FieldOf(name.Text), isName(owner, "parent")
+		rule.isOnActive = s.trait.Shape.Index(rule.Field) == ActiveSpec
 		s.checkMember(s.expr(owner).known, name)
 		return true
 	case actionName != nil && name != nil && !rule.OfFull && !slices.Contains([]string{"self", "actor", "target"}, actionName.Text):

@@ -59,7 +59,9 @@ func (l *Loop) resume(_ *resolve.Machine, c resolve.Call) value.Value {
 	interrupted := l.Fight.Turn.Value
 	l.Set(&u.Slots[state.UnitHolding], value.Value{})
 	l.Set(&l.Fight.Turn, u.Value)
+	l.Changed()
 	l.PlayTurn(u)
 	l.Set(&l.Fight.Turn, interrupted)
+	l.Changed()
 	return value.Value{}
 }

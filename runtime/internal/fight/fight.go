@@ -93,11 +93,32 @@ func (l *Loop) muster(between []value.Value, pos diag.Pos) {
 
 // Open starts a fight whose units are mustered.
 func (l *Loop) Open() {
+	l.Changed()
 	if !l.Session.True() {
 		l.Fire(bind.SessionStart, l.Fight.Units.Items())
 	}
 	l.Fire(bind.SceneStart, l.Fight.Units.Items())
+	l.warnOfBeatenSides()
 	l.endIfDecided()
+}
+
+// warnOfBeatenSides warns of each side that has nobody in.
+func (l *Loop) warnOfBeatenSides() {
+	l.Census()
+	units := l.Fight.Units.Items()
+	for _, v := range units {
+		u := state.AsUnit(v)
+		if u.IsIn || u.Side() == "" {
+			continue
+		}
+		fightsForIt := func(other value.Value) bool {
+			return state.AsUnit(other).IsIn && state.AsUnit(other).Side() == u.Side()
+		}
+		if !slices.ContainsFunc(units, fightsForIt) {
+			l.Warn(diag.New(diag.Pos{}, diag.Suspect, "the side %s is beaten before the fight starts, since all of it is out", u.Side()).
+				WithFix("damage lasts from one fight to the next, so heal it or start a fresh game; if it is fresh, check its sheets"))
+		}
+	}
 }
 
 // enlistLists makes a side of each list, named after its units.
@@ -156,6 +177,7 @@ func (l *Loop) roundLimit() int64 {
 func (l *Loop) Step() *state.Unit {
 	fight := &l.Fight
 	l.Check(l.Meter.Spend(1))
+	l.Changed() // the odds bring a state back in other rounds than the one that it was found in
 	switch {
 	case !fight.Turn.Value.IsNone():
 		u := state.AsUnit(fight.Turn.Value)
@@ -191,6 +213,7 @@ func (l *Loop) openRound() {
 		l.Trace.Add(&trace.Node{Kind: trace.Round, Value: l.Fight.Round.Value})
 	}
 	l.Tick(&l.Fight.Phase, takingTurns)
+	l.Changed()
 	l.Fire(bind.RoundStart, l.Fight.Units.Items())
 	if !l.endIfDecided() {
 		l.rank()
@@ -246,6 +269,7 @@ func (l *Loop) startTurn(u *state.Unit, place int64) {
 	l.Tick(&l.Fight.Next, value.Int(place+1))
 	l.Tick(&l.Fight.Turn, u.Value)
 	l.Set(&u.Slots[state.UnitHolding], value.Value{})
+	l.Changed()
 	l.FireAt(bind.TurnStart, u)
 }
 
@@ -275,6 +299,7 @@ func (l *Loop) act(u *state.Unit) {
 func (l *Loop) EndTurn(u *state.Unit) {
 	l.FireAt(bind.TurnEnd, u)
 	l.Tick(&l.Fight.Turn, value.Value{})
+	l.Changed()
 	l.endIfDecided()
 }
 

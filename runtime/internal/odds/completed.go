@@ -11,9 +11,10 @@ var coincidence = big.NewRat(1, 100_000)
 
 // Completed returns a chance or a mean of s, which must be exact, with what was left out made good if that gives a plain fraction.
 // So the chance that d6! passes 6 is 1/6, and not a hair less.
-func (s Spread) Completed(answer value.Value) value.Value {
+// isExact is false if the answer may be off by what was left out.
+func (s Spread) Completed(answer value.Value) (completed value.Value, isExact bool) {
 	if s.LeftOut.IsZero() {
-		return answer
+		return answer, true
 	}
 	known, _ := answer.AsRat()
 	below, above := new(big.Rat), s.LeftOut.Rat()
@@ -22,10 +23,53 @@ func (s Spread) Completed(answer value.Value) value.Value {
 	}
 	plain := simplestBetween(new(big.Rat).Sub(known, below), new(big.Rat).Add(known, above))
 	luck := new(big.Rat).SetInt(new(big.Int).Mul(plain.Denom(), plain.Denom()))
-	if luck.Mul(luck, above).Cmp(coincidence) > 0 || plain.Sign() == 0 {
-		return answer
+	if luck.Mul(luck, above).Cmp(coincidence) > 0 || plain.Sign() == 0 && known.Sign() != 0 {
+		return answer, false
 	}
-	return value.Rat(plain)
+	return value.Rat(plain), s.hasBothSidesOf(plain)
+}
+
+// hasBothSidesOf reports whether some outcome is below an average and some above, with truths as 0 and 1. If not, as for a
+// chance of 0 or 1, all that would make a difference lies in what was left out, and nothing can be said of it.
+func (s Spread) hasBothSidesOf(average *big.Rat) bool {
+	var below, above bool
+	for _, outcome := range s.Outcomes {
+		n, isNumber := outcome.Value.AsRat()
+		if !isNumber {
+			n = new(big.Rat)
+		}
+		if outcome.Value == value.Bool(true) {
+			n = big.NewRat(1, 1)
+		}
+		below = below || n.Cmp(average) < 0
+		above = above || n.Cmp(average) > 0
+	}
+	return below && above
+}
+
+// Chances returns the chance of each outcome of s, which must be exact. If each can be completed and they then add up to 1,
+// they are. Otherwise isExact is false.
+func (s Spread) Chances() (chances []value.Value, isExact bool) {
+	for _, outcome := range s.Outcomes {
+		chances = append(chances, value.Rat(outcome.Weight.Rat()))
+	}
+	if s.LeftOut.IsZero() {
+		return chances, true
+	}
+	yesOrNo := Spread{Outcomes: []Outcome{{Value: value.Bool(false)}, {Value: value.Bool(true)}}, LeftOut: s.LeftOut}
+	completed, total := make([]value.Value, len(chances)), new(big.Rat)
+	for i, chance := range chances {
+		completed[i], isExact = yesOrNo.Completed(chance)
+		if !isExact {
+			return chances, false
+		}
+		share, _ := completed[i].AsRat()
+		total.Add(total, share)
+	}
+	if total.Cmp(big.NewRat(1, 1)) != 0 {
+		return chances, false
+	}
+	return completed, true
 }
 
 // farthest bounds the average size of the numbers that were left out, at twice the largest that was met. It is 0 for truths.

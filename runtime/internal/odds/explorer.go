@@ -131,16 +131,15 @@ func (x *Explorer) follow(part func() value.Value) (v value.Value, finished bool
 	return v, true
 }
 
-func (x *Explorer) giveUp() {
+// GiveUp abandons the path, whose chance is left out. A host that has had to catch the panic, to get it through
+// foreign code, calls it again.
+func (x *Explorer) GiveUp() {
 	x.givingUp = true
 	panic(givenUp{})
 }
 
 // GivingUp reports whether the panic under way is the Explorer's own, which the host must let through.
 func (x *Explorer) GivingUp() bool { return x.givingUp }
-
-// Resume goes on giving up, after the host has had to catch that panic to get it through foreign code.
-func (x *Explorer) Resume() { x.giveUp() }
 
 // turn moves to the next path, and reports whether there is one.
 func (w *walk) turn() bool {
@@ -159,11 +158,11 @@ func (x *Explorer) choose(find func() *Spread) *Outcome {
 	w := x.walk
 	if w.next == len(w.path) {
 		if w.depth+w.next >= longPath && w.reach*w.weight.Float() < negligible && x.looping() {
-			x.giveUp()
+			x.GiveUp()
 		}
 		spread := find()
 		if len(spread.Outcomes) == 0 {
-			x.giveUp()
+			x.GiveUp()
 		}
 		if !spread.LeftOut.IsZero() {
 			w.leftOut = w.leftOut.Add(w.weight.Mul(spread.LeftOut))

@@ -229,7 +229,7 @@ func (m *Machine) qualify(r *run, at diag.Pos) {
 	} else if via == nil {
 		via = m.best(actor, nil, m.asTrait(given, at))
 	}
-	if via == nil || !via.On() || via.Holder != actor || !via.Trait.Is(r.Holder) {
+	if via == nil || !IsOn(via) || via.Holder != actor || !via.Trait.Is(r.Holder) {
 		m.failf(at, diag.Refused, "%s needs %s to take %s", actor.Name(), r.Holder.Name(), r.Name())
 	}
 	r.frame.this = via

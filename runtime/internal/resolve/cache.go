@@ -13,8 +13,8 @@ import (
 // mostReads is where checking each slot costs more than working the value out again after any change.
 const mostReads = 16
 
-// unwatched reports whether a read need not be noted, for a cache or for the trace.
-func (m *Machine) unwatched() bool { return !m.caching && m.Trace == nil }
+// unwatched reports whether a read is one of play's, and need not be noted for a cache or for the trace.
+func (m *Machine) unwatched() bool { return !m.caching && m.Trace == nil && m.pricing == notPricing }
 
 // saw notes that the value being worked out, if any is, depends on a slot.
 func (m *Machine) saw(slot *state.Slot) value.Value {

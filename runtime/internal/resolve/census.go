@@ -122,6 +122,9 @@ func (m *Machine) others(u *state.Unit, sameSide bool, pos *diag.Pos) value.Valu
 		last = &u.Allies
 	}
 	// A census needs every unit's out, which may be the very stat that is asking. It knows no side for a unit that is out.
+	if m.pricing != notPricing {
+		return value.List()
+	}
 	if !m.caching && m.Census().key == last.Census {
 		return last.Units
 	}

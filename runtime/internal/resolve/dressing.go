@@ -10,7 +10,11 @@ import (
 
 // Redress refits a unit, gives any new tracks and states their first values, and clamps the old ones.
 func (m *Machine) Redress(u *state.Unit) {
-	o := m.refit(u)
+	old := outfitOf(u)
+	o := m.fitAndSettle(u)
+	if m.Trace != nil && old != nil {
+		m.tellSwitches(old, o)
+	}
 	recorder, dressing := m.Trace, m.dressing
 	m.Trace, m.dressing = nil, true
 	for i := range o.kept {
@@ -22,7 +26,7 @@ func (m *Machine) Redress(u *state.Unit) {
 		m.findTracks(u, o)
 	}
 	m.Trace, m.dressing = recorder, dressing
-	if o.isRestless {
+	if o.isRestless || len(o.switches) > 0 {
 		if m.watching = true; u.IsNamed && !slices.Contains(m.watched, u) {
 			m.watched = append(m.watched, u)
 		}
@@ -50,7 +54,20 @@ func (m *Machine) findTracks(u *state.Unit, o *outfit) {
 // RedressAll is Redress for several units that have all changed.
 func (m *Machine) RedressAll(units []*state.Unit) {
 	for _, u := range units {
-		m.refit(u)
+		m.refit(u, nil)
+	}
+	// A switch may depend on another unit's, so all of them are settled before any track is clamped.
+	for range units {
+		isSettled := true
+		for _, u := range units {
+			old := outfitOf(u)
+			if len(old.switches) > 0 && !slices.Equal(m.fitAndSettle(u).overruled, old.overruled) {
+				isSettled = false
+			}
+		}
+		if isSettled {
+			break
+		}
 	}
 	for _, u := range units {
 		m.Redress(u)
@@ -74,22 +91,26 @@ func (m *Machine) clamp(o *outfit, all bool) {
 	}
 }
 
-// Changed must follow every change of state: it may have lowered a full value, and raising that again must not heal.
+// Changed must follow every change of state. It may have switched a trait, or lowered a full value, and raising that
+// again must not heal.
 func (m *Machine) Changed() {
 	if m.watching && !m.building {
-		m.clampRestless()
+		m.followChange()
 	}
 }
 
-func (m *Machine) clampRestless() {
+func (m *Machine) followChange() {
 	for _, u := range m.watched {
-		if o := outfitOf(u); o.isRestless {
-			m.clamp(o, false)
-		}
+		m.keepUp(u)
 	}
 	for _, v := range m.Fresh.Items() {
-		if o := outfitOf(state.AsUnit(v)); o.isRestless {
-			m.clamp(o, false)
-		}
+		m.keepUp(state.AsUnit(v))
+	}
+}
+
+func (m *Machine) keepUp(u *state.Unit) {
+	m.resettle(u)
+	if o := outfitOf(u); o.isRestless {
+		m.clamp(o, false)
 	}
 }

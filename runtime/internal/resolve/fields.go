@@ -90,7 +90,7 @@ func (s *fieldSite) workedOut() expr {
 func (s *fieldSite) kept() expr {
 	return func(f *frame) value.Value {
 		v := s.owner.in(f)
-		if u := state.AsUnit(v); u != nil && s.m.Trace == nil {
+		if u := state.AsUnit(v); u != nil && s.m.Trace == nil && s.m.pricing == notPricing {
 			if spec, slot := outfitOf(u).specs[s.Stat.ID], u.Kept(s.Stat); spec != nil && spec.Kept() && slot.Value != state.Unset {
 				if s.m.caching {
 					s.m.sawUnit(u)

@@ -148,6 +148,9 @@ func outfitIfAny(u *state.Unit) *outfit {
 
 func (m *Machine) fittingFor(r *run, goal int) *fitting {
 	actor, target := outfitIfAny(r.actor), outfitIfAny(r.target)
+	if actor.maySwitch() || target.maySwitch() {
+		return nil // any effect may change such an outfit, and tailored code counts on its not doing so
+	}
 	pairings := &m.unitless
 	if owner := cmp.Or(actor, target); owner != nil {
 		pairings = &owner.pairings

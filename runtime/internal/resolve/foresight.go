@@ -19,6 +19,7 @@ type foresight struct {
 	// needsOnlyActor is set if those two read no step but actor and via. They are then worked out at a glance.
 	needsOnlyActor bool
 	glances        frames
+	spending       *spending
 }
 
 type foreseeable struct {
@@ -36,7 +37,7 @@ func (m *Machine) foresightOf(a *action) *foresight {
 }
 
 func (m *Machine) newForesight(a *action) *foresight {
-	s := &foresight{plans: make([]stmt, len(a.Steps))}
+	s := &foresight{plans: make([]stmt, len(a.Steps)), spending: spendingOf(a.Body)}
 	live, changed := &liveness{action: a.Action}, false
 	var unknown bind.SlotSet
 	for _, param := range a.Defaults {
@@ -140,18 +141,42 @@ func (m *Machine) follow(r *run, slot int, pos *diag.Pos) (stopped bool) {
 	return m.open(r) || s.plans[slot](r.frame)
 }
 
+// lookAhead reports whether an action is allowed as far as can be seen before any effect and, if so,
+// whether it takes a rehearsal to be sure.
+func (m *Machine) lookAhead(a *action, pos *diag.Pos, give func(*run)) (allowed, maySpend bool) {
+	allowed = m.foresee(a, pos, func(r *run) bool {
+		give(r)
+		stopped := m.follow(r, bind.StoppedSlot, pos)
+		maySpend = !stopped && m.maySpend(r)
+		return stopped
+	})
+	return allowed, maySpend
+}
+
+// isLegal reports whether a move may be made. The machine must be looking.
+func (m *Machine) isLegal(a *action, v *move, pos *diag.Pos) bool {
+	allowed, maySpend := m.lookAhead(a, pos, func(r *run) { m.giveMove(r, v) })
+	if maySpend {
+		return !m.mustBeRefused(a.Action, pos, func(r *run) { m.giveMove(r, v) })
+	}
+	return allowed
+}
+
 func (c *compiler) can(call *bind.Node) expr {
 	site, _ := call.Ref.(*bind.CallSite)
 	action, _ := site.Callee.(*bind.Action)
 	m, args := c.m, c.m.plain.exprs(call.Kids)
+	give := func(r *run, f *frame) {
+		for i, arg := range args {
+			r.give(site.Places[i], arg(f))
+		}
+	}
 	return func(f *frame) value.Value {
 		before := m.looking()
-		allowed := m.foresee(m.plain.action(action), &call.Pos, func(r *run) bool {
-			for i, arg := range args {
-				r.give(site.Places[i], arg(f))
-			}
-			return m.follow(r, bind.StoppedSlot, &call.Pos)
-		})
+		allowed, maySpend := m.lookAhead(m.plain.action(action), &call.Pos, func(r *run) { give(r, f) })
+		if maySpend {
+			allowed = !m.mustBeRefused(action, &call.Pos, func(r *run) { give(r, f) })
+		}
 		m.doneLooking(before)
 		return value.Bool(allowed)
 	}

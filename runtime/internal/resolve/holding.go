@@ -30,7 +30,7 @@ func (m *Machine) copiesOf(u *state.Unit, within *state.Held, trait *bind.Trait,
 		return
 	}
 	m.sawUnit(u)
-	for _, h := range outfitOf(u).copies {
+	for _, h := range m.copiesSeen(u) {
 		if (within == nil || h.Parent == within) && (trait == nil || h.Trait.Is(trait)) {
 			visit(h)
 		}
@@ -40,9 +40,9 @@ func (m *Machine) copiesOf(u *state.Unit, within *state.Held, trait *bind.Trait,
 // best returns the highest copy that is on or, failing that, the highest that is off, or nil.
 func (m *Machine) best(u *state.Unit, within *state.Held, trait *bind.Trait) (best *state.Held) {
 	m.copiesOf(u, within, trait, func(h *state.Held) {
-		if best == nil || h.On() && !best.On() {
+		if best == nil || m.countsAsOn(h) && !m.countsAsOn(best) {
 			best = h
-		} else if h.On() == best.On() {
+		} else if m.countsAsOn(h) == m.countsAsOn(best) {
 			order, err := value.Compare(m.HeldValue(h, bind.LevelSpec), m.HeldValue(best, bind.LevelSpec))
 			if m.Check(err); order > 0 {
 				best = h
@@ -61,11 +61,11 @@ func held(m *Machine, c Call) value.Value { return m.bestFor(c).OrNone() }
 
 func has(m *Machine, c Call) value.Value {
 	h := m.bestFor(c)
-	return value.Bool(h != nil && h.On())
+	return value.Bool(h != nil && m.countsAsOn(h))
 }
 
 func level(m *Machine, c Call) value.Value {
-	if h := m.bestFor(c); h != nil && h.On() {
+	if h := m.bestFor(c); h != nil && m.countsAsOn(h) {
 		return m.HeldValue(h, bind.LevelSpec)
 	}
 	return value.Int(0)
@@ -231,7 +231,7 @@ func (m *Machine) tell(h *state.Held, event int) {
 		}
 	}
 	for inner := range h.Inside {
-		if !inner.Slots[state.HeldOff].True() {
+		if outfitOf(h.Holder).isOnByItself(inner) {
 			m.tell(inner, event)
 		}
 	}
@@ -278,7 +278,7 @@ func (m *Machine) end(h *state.Held) {
 		return
 	}
 	m.nest(&m.where) // a chain of copies that end together counts as calls
-	wasOn := h.On()
+	wasOn := IsOn(h)
 	m.Detach(h)
 	if h.Mark != state.NoMark {
 		m.unmark(h)

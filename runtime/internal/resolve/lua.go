@@ -43,7 +43,7 @@ func (c *compiler) lua(n *bind.Node) expr {
 		s.frame = outer
 		switch {
 		case errors.Is(err, errGivingUp):
-			m.Explorer.Resume()
+			m.Explorer.GiveUp()
 		case !errors.Is(err, errStopped):
 			m.checkAt(n.Pos, err)
 		}

@@ -43,13 +43,14 @@ type Machine struct {
 	firing         []attachment // the hooks that are running
 	gathered       []value.Value
 	tailoring
+	warnings
 	trials int // how many Rewind has undone
 
 	census      Census
 	reads       []state.Write // by the cached values being worked out
 	touched     bool          // one of those has read state that is no single slot
 	settings    []state.Cached
-	watched     []*state.Unit // the named units whose tracks' full values follow the state
+	watched     []*state.Unit // the named units whose tracks' full values, or whose switches, follow the state
 	watching    bool          // some unit's do
 	lookedAt    map[*bind.Trait]*state.Held
 	members     map[string]*bind.Member
@@ -72,6 +73,10 @@ type Machine struct {
 	startMark     int // of the journal, when the evaluation began
 	sandbox       *luahook.Sandbox
 	where         diag.Pos // of the typed statement being run
+
+	spendings        map[*bind.Rule]*spending
+	hasSpendingHooks bool // some outfit in this game has had one
+	roundReads       int  // how often game.round has been read
 }
 
 // registers are what an abandoned evaluation leaves in disorder.
@@ -83,7 +88,8 @@ type registers struct {
 	forbidden  bind.Effects
 	cachingFor *state.Unit
 	caching    bool
-	pricing    bool // levels are read as they were bought
+	pricing    pricing
+	rehearsal  *rehearsal // the one under way, or nil
 	staging    *staging
 	asking     bool // odds are being worked out, here or further out
 	dressing   bool // some tracks and states may have no value yet
@@ -96,9 +102,10 @@ func New(rules *bind.Rules, chance *Chance, provided map[string]Builtin) *Machin
 		World: *state.NewWorld(rules), Rules: rules, Chance: chance, provided: provided,
 		Meter:     limit.NewMeter(context.Background(), rules.Limits),
 		unreached: map[int][]*line{}, texts: map[string]value.Value{}, cells: map[column]*[commonKeys]value.Value{},
-		readAt:   make([]bind.SlotSet, rules.Points),
-		reached:  make([]reach, rules.Points+1),
-		settings: make([]state.Cached, len(rules.Settings)),
+		spendings: map[*bind.Rule]*spending{},
+		readAt:    make([]bind.SlotSet, rules.Points),
+		reached:   make([]reach, rules.Points+1),
+		settings:  make([]state.Cached, len(rules.Settings)),
 	}
 	for event, heeded := range rules.Heeds {
 		if heeded || event == bind.SessionStart {
@@ -117,7 +124,11 @@ type failure struct{ fault *diag.Diagnostic }
 
 // Fail abandons the evaluation. An error with no place of its own is put at pos.
 func (m *Machine) Fail(pos diag.Pos, err error) {
-	panic(failure{diag.From(err, pos)})
+	fault := diag.From(err, pos)
+	if fault.Code == diag.Refused && m.triesEveryWay() {
+		m.Explorer.GiveUp()
+	}
+	panic(failure{fault})
 }
 
 func (m *Machine) failf(pos diag.Pos, code diag.Code, format string, args ...any) {
@@ -179,6 +190,7 @@ func (m *Machine) Evaluate(ctx context.Context, do func()) error {
 		}
 		if m.firstStates == nil {
 			m.startStates()
+			m.makeSwitchedUnits()
 		}
 		do()
 	})

@@ -110,8 +110,11 @@ func (m *Machine) ofUnit(u *state.Unit, member *bind.Member, pos diag.Pos) value
 		m.saw(&u.Slots[state.UnitName])
 		return value.Text(u.Name())
 	case "holding":
-		return value.Bool(m.saw(&u.Slots[state.UnitHolding]) == value.Bool(true))
+		return value.Bool(m.pricing == notPricing && m.saw(&u.Slots[state.UnitHolding]) == value.Bool(true))
 	case "side":
+		if m.pricing != notPricing {
+			return value.Value{}
+		}
 		return m.saw(&u.Slots[state.UnitSide])
 	case "source":
 		return m.saw(&u.Slots[state.UnitSource])
@@ -127,7 +130,7 @@ func (m *Machine) ofHeld(h *state.Held, member *bind.Member, index int, pos diag
 	m.sawHeld(h)
 	switch {
 	case index == bind.ActiveSpec:
-		return value.Bool(h.On())
+		return m.active(h)
 	case index == bind.PriceSpec:
 		return m.Price(h)
 	case index >= 0:
@@ -151,7 +154,7 @@ func (m *Machine) ofHeld(h *state.Held, member *bind.Member, index int, pos diag
 	case "facets", "parts":
 		return value.List(slices.DeleteFunc(slices.Clone(h.Slots[state.HeldInside].Items()), func(v value.Value) bool {
 			inner := state.AsHeld(v)
-			return inner.Slots[state.HeldGone].True() || inner.Trait.IsFacet != (member.Property == "facets") || !inner.Trait.IsFacet && inner.Entry != nil && inner.Entry.Granted
+			return !m.sees(inner) || inner.Trait.IsFacet != (member.Property == "facets") || !inner.Trait.IsFacet && inner.Entry != nil && inner.Entry.Granted
 		})...)
 	case "source", "rounds", "ends":
 		return m.saw(&h.Slots[heldSlots[member.Property]])
@@ -220,8 +223,14 @@ func (m *Machine) ofGame(member *bind.Member, pos diag.Pos) value.Value {
 	if member.State != nil {
 		return m.GameState(member.State)
 	}
+	if m.pricing != notPricing {
+		if v, ok := outsideAFight[member.Property]; ok {
+			return v
+		}
+	}
 	switch fight := &m.Fight; member.Property {
 	case "round":
+		m.roundReads++
 		m.sawTick()
 		m.touched = true // never cached for long, so that each read is noted
 		if m.Explorer != nil {

@@ -229,7 +229,7 @@ func (m *Machine) hooks(point *bind.Point, r *run) (stopped bool) {
 
 // fire runs a hook or an event handler, unless an earlier one has switched it off or it is running already.
 func (m *Machine) fire(a *attachment, r *run) (stopped bool) {
-	return (a.Event == bind.Removed || a.held.On()) && !slices.Contains(m.firing, *a) && m.applies(a, r) && m.runHook(a, r)
+	return (a.Event == bind.Removed || IsOn(a.held)) && !slices.Contains(m.firing, *a) && m.applies(a, r) && m.runHook(a, r)
 }
 
 func (m *Machine) runHook(a *attachment, r *run) (stopped bool) {

@@ -81,10 +81,7 @@ func (m *Machine) Moves(u *state.Unit, only value.Value, pos *diag.Pos) value.Va
 				continue
 			}
 			aimed := offered.at(target)
-			if m.foresee(offered.compiled, pos, func(r *run) bool {
-				m.giveMove(r, aimed.move)
-				return m.follow(r, bind.StoppedSlot, pos)
-			}) {
+			if m.isLegal(offered.compiled, aimed.move, pos) {
 				m.gathered = append(m.gathered, aimed.value)
 			}
 		}

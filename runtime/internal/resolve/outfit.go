@@ -33,6 +33,12 @@ type outfit struct {
 	expiring  []*state.Held
 	resets    [bind.EventCount][]reset
 
+	spendingHooks []*bind.Rule // among onActions
+
+	switches  []attachment  // the modifiers of active, of its copies that are off too
+	overruled []*state.Held // the copies that those keep on while switched off, or off while switched on
+	settled   state.Cached  // holds while what they read does
+
 	kept      []kept // all of its tracks and states, and those of its copies
 	tracks    []track
 	isDressed bool // its tracks have been found
@@ -71,9 +77,9 @@ func outfitOf(u *state.Unit) *outfit {
 // Copies returns all that a unit holds, on or off, inner copies too.
 func Copies(u *state.Unit) []*state.Held { return outfitOf(u).copies }
 
-func (m *Machine) newOutfit(u *state.Unit) *outfit {
+func (m *Machine) newOutfit(u *state.Unit, overruled []*state.Held) *outfit {
 	sheet := u.Sheet()
-	o := &outfit{sheet: sheet, specs: sheet.Of.Specs, stats: make([]cachedStat, len(m.Rules.Stats))}
+	o := &outfit{sheet: sheet, specs: sheet.Of.Specs, stats: make([]cachedStat, len(m.Rules.Stats)), overruled: overruled}
 	o.value = value.Of(o)
 	if old := outfitOf(u); old != nil {
 		const room = 2
@@ -97,7 +103,7 @@ func (m *Machine) newOutfit(u *state.Unit) *outfit {
 	m.Check(m.Meter.Spend(len(o.copies) + len(o.onActions)))
 	const bytesPerEntry = 24
 	m.Check(m.Meter.Take(bytesPerEntry * (len(o.stats) + len(o.copies) + len(o.onActions))))
-	for _, list := range [][]attachment{o.onStats, o.onValues, o.onActions, o.onEvents} {
+	for _, list := range [][]attachment{o.onStats, o.onValues, o.onActions, o.onEvents, o.switches} {
 		slices.SortStableFunc(list, func(a, b attachment) int { return cmp.Or(a.Point-b.Point, a.Order-b.Order) })
 	}
 	o.points = make([]int32, len(o.onActions))
@@ -105,6 +111,7 @@ func (m *Machine) newOutfit(u *state.Unit) *outfit {
 		o.points[i], o.someAt = int32(a.Point), o.someAt|maskOf(a.Point)
 		m.noteReach(a.Rule)
 	}
+	m.noteSpendingHooks(o)
 	m.heeded |= o.events
 	return o
 }
@@ -115,12 +122,13 @@ func (o *outfit) wear(copies []value.Value, on bool) {
 		if h.Slots[state.HeldGone].True() {
 			continue
 		}
-		isOn := on && !h.Slots[state.HeldOff].True()
+		isOn := on && o.isOnByItself(h)
 		if o.copies = append(o.copies, h); isOn {
 			o.on = append(o.on, h)
 			o.attach(h.Trait.Rules, h.Holder, h)
 		}
 		o.noteExpiry(h)
+		o.noteSwitches(h)
 		for index, spec := range h.Trait.Specs {
 			if spec.Kept() {
 				o.noteKept(keptValue(h, index))

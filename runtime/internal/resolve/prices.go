@@ -57,7 +57,7 @@ func (m *Machine) compareStages(a, b *state.Held) int {
 func (m *Machine) stages(h, until *state.Held, pos diag.Pos) value.Value {
 	m.nest(&pos)
 	pricing, outer := m.pricing, m.staging
-	m.pricing = true
+	m.pricing = pricingOf(h)
 	total := m.add(value.Int(0), m.HeldValue(h, bind.CostSpec), &h.Trait.Specs[bind.CostSpec].Pos)
 	for index, spec := range h.Trait.Specs {
 		if spec.Cost != nil {
@@ -98,7 +98,11 @@ func (m *Machine) StatCost(u *state.Unit, stat *bind.Stat) value.Value {
 	if spec.Cost == nil {
 		return value.Value{}
 	}
-	return m.costOf(spec, m.Base(u, stat, spec.Pos), u, nil)
+	pricing := m.pricing
+	m.pricing = pricingBought
+	cost := m.costOf(spec, m.Base(u, stat, spec.Pos), u, nil)
+	m.pricing = pricing
+	return cost
 }
 
 // Bought returns the copies that a unit's sheet lists, and so pays for.

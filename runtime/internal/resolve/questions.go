@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
@@ -96,22 +97,53 @@ func (c *compiler) question(n *bind.Node, function string) expr {
 			}
 			return func() value.Value { return code(f) }
 		})
-		answer, records := value.Int(0), []value.Value{}
-		for _, outcome := range spread.Outcomes {
-			chance, v := value.Rat(outcome.Weight.Rat()), outcome.Value
-			m.checkAt(n.Pos, m.Meter.Number(chance))
-			switch {
-			case function == "odds":
-				records = append(records, value.Record(outcomeShape, []value.Value{v, chance}))
-			case function == "mean" && v.Kind() != value.KindBool:
-				answer = m.add(answer, m.slowly(value.Mul, v, chance, &about.Pos), &n.Pos)
-			case m.Truth(v, about.Pos):
-				answer = m.add(answer, chance, &n.Pos)
-			}
-		}
 		if function == "odds" {
-			return m.newList(records, n.Pos)
+			return m.listOutcomes(spread, n)
 		}
-		return spread.Completed(answer)
+		answer, isExact := spread.Completed(m.average(spread, n, function))
+		if !isExact {
+			m.warnOfCutOff(n, spread, "is only about "+roughly(answer))
+		}
+		return answer
 	}
+}
+
+// average returns the mean of the numbers, or the chance of the truths, that were followed.
+func (m *Machine) average(spread odds.Spread, question *bind.Node, function string) value.Value {
+	total, about := value.Int(0), question.Kids[0]
+	for _, outcome := range spread.Outcomes {
+		chance, v := value.Rat(outcome.Weight.Rat()), outcome.Value
+		m.checkAt(question.Pos, m.Meter.Number(chance))
+		switch {
+		case function == "mean" && v.Kind() != value.KindBool:
+			total = m.add(total, m.slowly(value.Mul, v, chance, &about.Pos), &question.Pos)
+		case m.Truth(v, about.Pos):
+			total = m.add(total, chance, &question.Pos)
+		}
+	}
+	return total
+}
+
+func (m *Machine) listOutcomes(spread odds.Spread, question *bind.Node) value.Value {
+	chances, isExact := spread.Chances()
+	if !isExact {
+		m.warnOfCutOff(question, spread, "may lack some outcomes, and its chances may be a little low")
+	}
+	records := make([]value.Value, len(chances))
+	for i, chance := range chances {
+		m.checkAt(question.Pos, m.Meter.Number(chance))
+		records[i] = value.Record(outcomeShape, []value.Value{spread.Outcomes[i].Value, chance})
+	}
+	return m.newList(records, question.Pos)
+}
+
+func (m *Machine) warnOfCutOff(question *bind.Node, spread odds.Spread, upshot string) {
+	m.Warn(diag.New(question.Pos, diag.Suspect, "this %s: rolls that could go on for ever were cut off, with %.1g of the chance left out",
+		upshot, spread.LeftOut.Float()))
+}
+
+func roughly(number value.Value) string {
+	const digits = 13 // enough to tell a chance that is near 1 from 1
+	x, _ := number.AsFloat()
+	return strconv.FormatFloat(x, 'g', digits, 64)
 }

@@ -103,7 +103,7 @@ func (c *compiler) foes(n *bind.Node) expr {
 		if u == nil {
 			u = p.m.AsUnit(v, p.node.Pos)
 		}
-		if c := &p.m.census; u.Foes.Census == c.key && c.version == p.m.Version && !p.m.caching {
+		if c := &p.m.census; u.Foes.Census == c.key && c.version == p.m.Version && p.m.unwatched() {
 			return u.Foes.Units
 		}
 		return p.m.others(u, false, &p.node.Pos)

@@ -27,6 +27,9 @@ func (m *Machine) specOf(u *state.Unit, stat *bind.Stat, pos diag.Pos) *bind.Spe
 
 // Stat returns a unit's stat with its modifiers, or what is in its track or state.
 func (m *Machine) Stat(u *state.Unit, stat *bind.Stat, pos *diag.Pos) value.Value {
+	if m.pricing != notPricing {
+		return m.Base(u, stat, *pos)
+	}
 	o := outfitOf(u)
 	m.sawUnit(u)
 	if stat.Slot >= 0 {
@@ -56,6 +59,9 @@ func (m *Machine) ready(u *state.Unit, stat *bind.Stat) (v value.Value, ok bool)
 
 // Full returns a stat with its modifiers, a track's full value, or a state's first value.
 func (m *Machine) Full(u *state.Unit, stat *bind.Stat, pos diag.Pos) value.Value {
+	if m.pricing != notPricing {
+		return m.Base(u, stat, pos)
+	}
 	m.sawUnit(u)
 	if entry := &outfitOf(u).stats[stat.ID]; entry.Holds(m.Version) && m.Trace == nil {
 		return m.reuse(&entry.Cached)
@@ -66,7 +72,7 @@ func (m *Machine) Full(u *state.Unit, stat *bind.Stat, pos diag.Pos) value.Value
 func (m *Machine) workOut(u *state.Unit, stat *bind.Stat, pos diag.Pos) value.Value {
 	o := outfitOf(u)
 	entry := &o.stats[stat.ID]
-	if entry.formula != nil && m.Trace == nil && !m.pricing {
+	if entry.formula != nil && m.Trace == nil {
 		outer := m.startWatch(u)
 		f := m.enter(&entry.formula.frames, &entry.formula.Body.Pos)
 		f.self = u
@@ -80,8 +86,7 @@ func (m *Machine) workOut(u *state.Unit, stat *bind.Stat, pos diag.Pos) value.Va
 	if m.Trace != nil {
 		told = m.Trace.Open(&trace.Node{Kind: trace.Stat, Label: u.Name() + "." + fullPrefix(spec) + stat.Name()})
 	}
-	outer, pricing, start := m.startWatch(u), m.pricing, len(m.pending)
-	m.pricing = false
+	outer, start := m.startWatch(u), len(m.pending)
 	isBare := spec.Min == nil && spec.Max == nil && spec.Default != nil && spec.Default.Body.Effects&bind.Opaque == 0
 	for _, a := range o.onStats {
 		if isBare = isBare && a.Stat != stat && a.Which == nil; a.Stat == stat || a.Which != nil && spec.Kind != bind.State && m.picks(&a, stat) {
@@ -99,7 +104,7 @@ func (m *Machine) workOut(u *state.Unit, stat *bind.Stat, pos diag.Pos) value.Va
 	if m.endWatch(outer, &entry.Cached, v); isBare && entry.Until != state.Forever && !isGiven(u, stat) {
 		entry.formula = m.plain.routine(spec.Default)
 	}
-	m.pricing, m.pending = pricing, m.pending[:start]
+	m.pending = m.pending[:start]
 	if told != nil {
 		told.Value = v
 		m.Trace.Close()
@@ -180,7 +185,7 @@ func (m *Machine) boundedBy(spec *bind.Spec, v value.Value, self *state.Unit, th
 
 // HeldValue returns one of a held copy's values with its modifiers, or what is in its track or state.
 func (m *Machine) HeldValue(h *state.Held, index int) value.Value {
-	if h.Trait.Specs[index].Kept() {
+	if h.Trait.Specs[index].Kept() && m.pricing != pricingBought {
 		return m.told(keptValue(h, index))
 	}
 	return m.heldFull(h, index)
@@ -194,14 +199,20 @@ func (m *Machine) heldFull(h *state.Held, index int) value.Value {
 		}
 	}
 	entry := &h.Cache[index]
-	if m.pricing {
+	if m.pricing != notPricing {
 		entry = &state.Cached{}
 	} else if entry.Holds(m.Version) && m.Trace == nil {
 		return m.reuse(entry)
 	}
 	spec, outer, pricing, start := h.Trait.Specs[index], m.startWatch(h.Holder), m.pricing, len(m.pending)
-	m.pricing = pricing || index == bind.CostSpec || index == bind.PriceSpec
-	if h.Holder != nil && (index != bind.LevelSpec || !pricing) {
+	if index == bind.CostSpec || index == bind.PriceSpec {
+		m.pricing = pricingOf(h)
+	}
+	switch {
+	case h.Holder == nil:
+	case m.pricing != notPricing:
+		m.gatherForPrice(h, index)
+	default:
 		m.gatherOnValue(h, index)
 	}
 	modifiers := m.pending[start:]
@@ -227,10 +238,22 @@ func (m *Machine) heldFull(h *state.Held, index int) value.Value {
 
 func (m *Machine) gatherOnValue(h *state.Held, index int) {
 	for _, a := range outfitOf(h.Holder).onValues {
-		if (a.OnParent && a.held.Parent == h || !a.OnParent && a.held == h) && h.Trait.Shape.Index(a.Field) == index {
+		if a.modifies(h, index) {
 			m.pending = append(m.pending, a)
 		}
 	}
+}
+
+// modified returns the copy that a modifier of this or of parent is on, or nil.
+func (a *attachment) modified() *state.Held {
+	if a.OnParent {
+		return a.held.Parent
+	}
+	return a.held
+}
+
+func (a *attachment) modifies(h *state.Held, index int) bool {
+	return a.modified() == h && h.Trait.Shape.Index(a.Field) == index
 }
 
 // HeldBase returns what apply, the entry or the trait says one of a copy's values is.
@@ -261,8 +284,10 @@ func (m *Machine) Setting(global *bind.Global) value.Value {
 	if entry.Holds(m.Version) {
 		return m.reuse(entry)
 	}
-	outer := m.startWatch(nil)
+	outer, pricing := m.startWatch(nil), m.pricing
+	m.pricing = notPricing // a setting is the same for every reader
 	m.endWatch(outer, entry, quietly(m, func() value.Value { return m.boundedBy(&global.Spec, m.Steady(global.Default, nil, nil), nil, nil) }))
+	m.pricing = pricing
 	return entry.Value
 }
 

@@ -67,7 +67,7 @@ func (m *Machine) placeFor(v value.Value) *value.Value {
 
 // mayTailor reports whether tailored code would do. It tells nothing, asks nothing and notes no reads.
 func (m *Machine) mayTailor(goal int) bool {
-	return !m.caching && !m.pricing && !m.building && !m.dressing && m.Trace == nil &&
+	return !m.caching && m.pricing == notPricing && !m.building && !m.dressing && m.Trace == nil &&
 		(goal != wholeAction || m.forbidden == 0 && m.Explorer == nil && m.Ask == nil)
 }
 

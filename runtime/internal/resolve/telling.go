@@ -92,7 +92,7 @@ func ask(m *Machine, c Call) value.Value {
 		q.Who = m.AsUnit(c.Arg(askWho), c.Pos)
 	}
 	answer := q.Default
-	if m.Ask != nil && m.Explorer == nil {
+	if m.Ask != nil && (m.Explorer == nil || m.triesEveryWay()) {
 		given, err := m.Ask(q)
 		m.checkAt(c.Pos, err)
 		m.Admit(given, c.Pos)

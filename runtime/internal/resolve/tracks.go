@@ -79,7 +79,12 @@ func (m *Machine) told(k kept) value.Value {
 }
 
 // GameState returns what the game remembers under a name.
-func (m *Machine) GameState(global *bind.Global) value.Value { return m.read(m.keptGlobal(global)) }
+func (m *Machine) GameState(global *bind.Global) value.Value {
+	if m.pricing != notPricing {
+		return m.start(m.keptGlobal(global))
+	}
+	return m.read(m.keptGlobal(global))
+}
 
 // boundsOf returns the least and most that a track or state may hold; none is no bound.
 func (m *Machine) boundsOf(k kept) (least, most value.Value) {

@@ -45,6 +45,7 @@ func (m *Machine) Unit(sheet *bind.Sheet) *state.Unit {
 func (m *Machine) permanently(create func()) {
 	mark, saved, explorer, recorder := m.Mark(), m.registers, m.Explorer, m.Trace
 	m.building, m.caching, m.code, m.Explorer, m.Trace = true, false, m.plain, nil, nil
+	m.pricing = notPricing
 	create()
 	m.Forget(mark)
 	m.registers, m.Explorer, m.Trace = saved, explorer, recorder
@@ -108,7 +109,7 @@ func (m *Machine) switchOffAtFirst(u *state.Unit, copies []value.Value) {
 		h := state.AsHeld(v)
 		if spec := h.Trait.Specs[bind.ActiveSpec]; spec.Pos.Known() {
 			if spec.Default == nil || spec.Default.Body.Op != bind.Const || spec.Kind == bind.Option {
-				m.refit(u)
+				m.refit(u, nil)
 			}
 			if !m.Truth(m.HeldBase(h, bind.ActiveSpec), spec.Pos) {
 				m.Set(&h.Slots[state.HeldOff], value.Bool(true))

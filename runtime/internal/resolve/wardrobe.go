@@ -27,20 +27,23 @@ const (
 	longestBasis = 1024
 )
 
-// refit gives a unit the outfit that its sheet and traits call for.
-func (m *Machine) refit(u *state.Unit) *outfit {
+// refit gives a unit the outfit that its sheet and traits call for, with the switches of some copies overruled.
+func (m *Machine) refit(u *state.Unit, overruled []*state.Held) *outfit {
 	w := &wardrobe{}
 	if old := outfitOf(u); old != nil {
 		w = old.wardrobe
 	}
 	start := len(m.gathered)
 	m.gathered = appendBasis(m.gathered, u)
+	for _, h := range overruled {
+		m.gathered = append(m.gathered, h.Value)
+	}
 	basis := m.gathered[start:]
 	m.gathered = m.gathered[:start]
 	m.Check(m.Meter.Spend(len(basis) / 4))
 	o := w.take(basis)
 	if o == nil {
-		o = m.newOutfit(u)
+		o = m.newOutfit(u, overruled)
 		if o.wardrobe = w; len(basis) <= longestBasis {
 			o.basis = slices.Clone(basis)
 		}

@@ -1,0 +1,112 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+)
+
+// A spending is what the text of a routine says about its calls of spend, which tells whether a move needs a rehearsal.
+// It leaves out what hangs directly on a roll or a choice, since that need not happen.
+type spending struct {
+	spends  bool
+	actions []*bind.Action // that it calls, at any depth
+	defines []*bind.Define
+}
+
+func spendingOf(routine *bind.Routine) *spending {
+	s := &spending{}
+	s.spends = s.read(routine.Body)
+	return s
+}
+
+// read notes what n calls, and reports whether it spends.
+func (s *spending) read(n *bind.Node) bool {
+	if n == nil || n.Effects&anyChange == 0 {
+		return false
+	}
+	isBranch := n.Op == bind.If || n.Op == bind.Conditional
+	if isBranch && n.Kids[0].Effects&(bind.Rolls|bind.Asks) != 0 {
+		inCondition := s.read(n.Kids[0])
+		return inCondition || spendsByItself(n.Kids[1]) && spendsByItself(n.Kids[2])
+	}
+	spends := isBuiltIn(n, "spend")
+	for i, part := range slices.Concat(n.Kids, n.Extra, []*bind.Node{s.enter(n)}) {
+		if n.Op == bind.Block && 0 < i && i < len(n.Kids) && ensures(n.Kids[i-1], part) {
+			continue
+		}
+		if s.read(part) {
+			spends = true
+		}
+	}
+	return spends
+}
+
+// ensures reports whether one statement is require owner.Track >= amount, and the next spends just that, and so cannot fail.
+func ensures(first, next *bind.Node) bool {
+	if first.Op != bind.Demand || !isBuiltIn(next, "spend") || len(next.Kids) != 3 || hasNames(next) {
+		return false
+	}
+	owner, track, amount := next.Kids[0].Source(), next.Kids[1].Source(), next.Kids[2].Source()
+	return first.Kids[0].Source() == owner+"."+track+" >= "+amount
+}
+
+func spendsByItself(n *bind.Node) bool { return callsBuiltIn(n, "spend") }
+
+// enter returns the body of the action or define that n calls, or nil if there is none or it has been read already.
+func (s *spending) enter(n *bind.Node) *bind.Node {
+	if action := calleeOf[bind.Action](n); action != nil && !slices.Contains(s.actions, action) {
+		s.actions = append(s.actions, action)
+		return action.Body.Body
+	}
+	if define := calleeOf[bind.Define](n); define != nil && !slices.Contains(s.defines, define) {
+		s.defines = append(s.defines, define)
+		return define.Body.Body
+	}
+	return nil
+}
+
+// noteSpendingHooks finds the hooks of a new outfit that spend.
+func (m *Machine) noteSpendingHooks(o *outfit) {
+	for _, a := range o.onActions {
+		if a.Effects&bind.Changes == 0 {
+			continue
+		}
+		hook := m.spendings[a.Rule]
+		if hook == nil {
+			hook = spendingOf(a.Body)
+			m.spendings[a.Rule] = hook
+		}
+		if hook.spends {
+			o.spendingHooks = append(o.spendingHooks, a.Rule)
+			m.hasSpendingHooks = true
+		}
+	}
+}
+
+// maySpend reports whether a run that has been cast may come to a spend: in its action, in what that calls, or in a hook.
+func (m *Machine) maySpend(r *run) bool {
+	s := r.foresight.spending
+	if s.actions != nil {
+		m.touched = true // the answer may depend on anyone's hooks on those
+	}
+	if s.spends || !m.hasSpendingHooks {
+		return s.spends
+	}
+	isOnItsWay := func(hook *bind.Rule) bool {
+		return r.Is(hook.Action) || slices.ContainsFunc(s.actions, func(called *bind.Action) bool { return called.Is(hook.Action) })
+	}
+	hasHook := func(u *state.Unit) bool {
+		return u != nil && slices.ContainsFunc(outfitOf(u).spendingHooks, isOnItsWay)
+	}
+	if hasHook(r.actor) || hasHook(r.target) {
+		return true
+	}
+	for _, v := range m.Scene() {
+		if hasHook(state.AsUnit(v)) {
+			return true
+		}
+	}
+	return false
+}
