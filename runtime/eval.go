@@ -43,6 +43,7 @@ func (g *Game) step(ctx context.Context, do func() value.Value) (result Result, 
 		return err
 	})
 	result.HasValue = !result.Value.IsNone()
+	result.Warnings = g.loop.NewWarnings()
 	return result, err
 }
 
@@ -52,7 +53,7 @@ type Result struct {
 	// HasValue is false if the code ended with a declaration, an effect, or a call that gives nothing.
 	HasValue bool
 	Trace    Trace     // empty without [Options.Trace]
-	Warnings diag.List // about what the code declared
+	Warnings diag.List // about what is suspect in the code, its declarations, or what it ran
 }
 
 // inputName is what messages call evaluated code.
@@ -78,12 +79,12 @@ func (g *Game) Eval(ctx context.Context, code string) (result Result, err error)
 		if err != nil {
 			return err
 		}
-		result.Warnings = warnings
 		result.Trace, err = g.play(ctx, g.options.Trace, func() {
 			var locals []value.Value
 			result.Value, locals = g.loop.Prepare(bound, g.values)()
 			g.keepVariables(bound, locals)
 		})
+		result.Warnings = append(warnings, g.loop.NewWarnings()...)
 		result.HasValue = bound.HasValue && (!result.Value.IsNone() || !bound.EndsInDeed)
 		return err
 	})
@@ -93,7 +94,7 @@ func (g *Game) Eval(ctx context.Context, code string) (result Result, err error)
 	return result, nil
 }
 
-// compile applies the declarations of code to the game, and binds its statements.
+// compile applies the declarations of code to the game, and binds its statements. Each piece of code is warned afresh.
 func (g *Game) compile(ctx context.Context, code string) (bound *bind.Code, warnings diag.List, err error) {
 	items, faults := parse(inputName, code, g.rules.stack.Limits)
 	if len(faults) > 0 {
@@ -108,7 +109,8 @@ func (g *Game) compile(ctx context.Context, code string) (bound *bind.Code, warn
 	if bound, faults = g.rules.bindCode(ctx, statements, g.names, false); faults.Failed() {
 		return nil, nil, faults.Sorted()
 	}
-	return bound, warnings, nil
+	g.loop.ForgetWarnings()
+	return bound, append(warnings, faults.Sorted()...), nil
 }
 
 func (g *Game) keepVariables(code *bind.Code, locals []value.Value) {
@@ -135,5 +137,21 @@ func (g *Game) Call(ctx context.Context, name string, args []value.Value, named 
 	for _, name := range slices.Sorted(maps.Keys(named)) {
 		call.Named = append(call.Named, luahook.Argument{Name: name, Value: named[name]})
 	}
+	g.loop.ForgetWarnings()
+	if action, ok := callee.(*bind.Action); ok {
+		g.checkPins(action, call.Named)
+	}
 	return g.step(ctx, func() value.Value { return g.loop.CallByName(callee, call) })
+}
+
+func (g *Game) checkPins(action *bind.Action, pins []luahook.Argument) {
+	for _, pin := range pins {
+		slot := action.Slot(pin.Name)
+		if slot < 0 {
+			continue
+		}
+		if warning := g.rules.bound.CheckPin(action, slot, pin.Value); warning != nil {
+			g.loop.Warn(warning)
+		}
+	}
 }

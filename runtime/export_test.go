@@ -13,7 +13,7 @@ func (g *Game) TailorAfter(runs int) *Game {
 
 // RunTailored is Run with no trace, and with all that can be tailored at once.
 func (t Test) RunTailored(ctx context.Context) error {
-	rules, code, err := t.prepare(ctx)
+	rules, code, _, err := t.prepare(ctx)
 	if err != nil {
 		return err
 	}

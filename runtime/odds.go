@@ -19,6 +19,8 @@ type Distribution struct {
 	Outcomes []Outcome
 	// LeftOut is the chance of what was too unlikely to follow, such as a die that explodes twenty times.
 	LeftOut float64
+	// Warnings are about what is suspect in the code, as in a [Result].
+	Warnings diag.List
 }
 
 // An Outcome is one value and its chance.
@@ -83,7 +85,7 @@ func (g *Game) ExactOdds(ctx context.Context, code string) (Distribution, error)
 func (g *Game) odds(ctx context.Context, code string, exact bool) (d Distribution, err error) {
 	defer g.goBack(g.checkpoint())
 	defer contain(&err)
-	bound, err := g.compileQuestion(ctx, code)
+	bound, warnings, err := g.compileQuestion(ctx, code)
 	if err != nil {
 		return d, err
 	}
@@ -96,15 +98,16 @@ func (g *Game) odds(ctx context.Context, code string, exact bool) (d Distributio
 			}
 		}))
 	})
+	d.Warnings = append(warnings, g.loop.NewWarnings()...)
 	return d, err
 }
 
-func (g *Game) compileQuestion(ctx context.Context, code string) (*bind.Code, error) {
-	bound, _, err := g.compile(ctx, code)
+func (g *Game) compileQuestion(ctx context.Context, code string) (*bind.Code, diag.List, error) {
+	bound, warnings, err := g.compile(ctx, code)
 	if err == nil && !bound.HasValue {
 		err = diag.New(diag.Pos{}, diag.Misplaced, "this ends with no value to weigh").WithFix("end it with an expression, like attack(A, B).damage")
 	}
-	return bound, err
+	return bound, warnings, err
 }
 
 // A Forecast is what a move is likely to do.

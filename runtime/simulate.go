@@ -6,11 +6,13 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/fight"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
 // A Rate is how often something happened in a number of trials.
@@ -37,6 +39,8 @@ type Simulation struct {
 	Draws  Rate
 	Rounds []int // how many fights lasted each number of rounds
 	Units  []UnitRecord
+	// Warnings has, once each, what was suspect in any fight, and the problems of the sheets that fought.
+	Warnings diag.List
 }
 
 // A SideRecord is how one side did.
@@ -80,7 +84,7 @@ func (g *Game) Simulate(ctx context.Context, scene string, trials Trials) (simul
 	if err != nil {
 		return simulation, err
 	}
-	code, _, err := g.compile(ctx, beginning)
+	code, warnings, err := g.compile(ctx, beginning)
 	if err != nil {
 		return simulation, err
 	}
@@ -97,7 +101,10 @@ func (g *Game) Simulate(ctx context.Context, scene string, trials Trials) (simul
 	for _, score := range scores {
 		total.Add(score)
 	}
-	return simulationOf(&total, trials.firstSeed()), nil
+	simulation = simulationOf(&total, trials.firstSeed())
+	builds := g.buildWarnings(ctx, func(worker *Game) []*state.Unit { return worker.unitsMustered(code) })
+	simulation.Warnings = g.trialWarnings(warnings, builds)
+	return simulation, nil
 }
 
 // fightTrial returns what plays one fight. As far as a fight starts without chance, it always starts the same way,
@@ -146,6 +153,8 @@ func simulationOf(score *fight.Score, firstSeed uint64) Simulation {
 type Sample struct {
 	Trials int // fewer than were asked for, if it was stopped
 	Values []Sampled
+	// Warnings has, once each, what was suspect in any trial, and the problems of the sheets that the code names.
+	Warnings diag.List
 }
 
 // Sampled is one value and how often it came up. None is counted as in a [Distribution].
@@ -202,7 +211,7 @@ func (c *counts) all() (values []Sampled) {
 func (g *Game) Sample(ctx context.Context, code string, trials Trials) (sample Sample, err error) {
 	defer g.goBack(g.checkpoint())
 	defer contain(&err)
-	bound, err := g.compileQuestion(ctx, code)
+	bound, warnings, err := g.compileQuestion(ctx, code)
 	if err != nil {
 		return sample, err
 	}
@@ -220,7 +229,10 @@ func (g *Game) Sample(ctx context.Context, code string, trials Trials) (sample S
 	if err != nil {
 		return sample, err
 	}
-	return sampleOf(tallies), nil
+	sample = sampleOf(tallies)
+	builds := g.buildWarnings(ctx, func(worker *Game) []*state.Unit { return worker.unitsNamed(bound.Body) })
+	sample.Warnings = g.trialWarnings(warnings, builds)
+	return sample, nil
 }
 
 func sampleOf(tallies []*counts) (sample Sample) {

@@ -52,10 +52,10 @@ func (t Test) Against(rules *Ruleset) Test {
 }
 
 // prepare binds the test, over its own declarations if it has any.
-func (t Test) prepare(ctx context.Context) (rules *Ruleset, code *bind.Code, err error) {
+func (t Test) prepare(ctx context.Context) (rules *Ruleset, code *bind.Code, warnings diag.List, err error) {
 	defer contain(&err)
 	if t.broken != nil {
-		return nil, nil, t.broken
+		return nil, nil, nil, t.broken
 	}
 	declarations, statements := split(t.test.Body)
 	if t.moved && t.test.Layer.IsAside {
@@ -66,7 +66,7 @@ func (t Test) prepare(ctx context.Context) (rules *Ruleset, code *bind.Code, err
 		stack := rules.stack.Fork()
 		stack.AddInside(t.test, declarations)
 		if rules, err = rules.over(ctx, stack); err != nil {
-			return nil, nil, err
+			return nil, nil, nil, err
 		}
 	}
 	code, faults := rules.bindCode(ctx, statements, nil, true)
@@ -74,9 +74,17 @@ func (t Test) prepare(ctx context.Context) (rules *Ruleset, code *bind.Code, err
 		faults = append(faults, diag.New(t.Pos, diag.Expect, "this test expects nothing, so it could never fail").WithFix("add a line like expect a == b"))
 	}
 	if faults.Failed() {
-		return nil, nil, faults.Sorted()
+		return nil, nil, nil, faults.Sorted()
 	}
-	return rules, code, nil
+	return rules, code, t.ownSuspects(slices.Concat(rules.warnings, faults)), nil
+}
+
+// ownSuspects keeps the warnings of what is suspect inside the test. Its own rules may well leave a value unread.
+func (t Test) ownSuspects(warnings diag.List) diag.List {
+	end := t.Pos.Offset + len(t.test.Source())
+	return slices.DeleteFunc(warnings, func(w *diag.Diagnostic) bool {
+		return w.Code != diag.Suspect || w.Pos.Source != t.Pos.Source || w.Pos.Offset < t.Pos.Offset || w.Pos.Offset >= end
+	}).Sorted()
 }
 
 func hasExpect(item lang.Item) (found bool) {
@@ -90,24 +98,37 @@ func hasExpect(item lang.Item) (found bool) {
 
 // Check returns the errors that would keep the test from running, without running it.
 func (t Test) Check(ctx context.Context) error {
-	_, _, err := t.prepare(ctx)
+	_, err := t.CheckWithWarnings(ctx)
 	return err
+}
+
+// CheckWithWarnings is [Test.Check], and also returns what is suspect in the test's own text.
+func (t Test) CheckWithWarnings(ctx context.Context) (diag.List, error) {
+	_, _, warnings, err := t.prepare(ctx)
+	return warnings, err
 }
 
 // Run runs the test in a fresh game, and returns why it failed. Dice that it does not script come from the seed.
 // Tests may run at the same time.
 func (t Test) Run(ctx context.Context, seed uint64) error {
-	rules, code, err := t.prepare(ctx)
+	_, err := t.RunWithWarnings(ctx, seed)
+	return err
+}
+
+// RunWithWarnings is [Test.Run], and also returns what is suspect in the test's own text, whether it passes or not.
+func (t Test) RunWithWarnings(ctx context.Context, seed uint64) (diag.List, error) {
+	rules, code, warnings, err := t.prepare(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	g := rules.NewGame(Options{Seed: seed})
 	g.loop.Chance.Strict = true
 	// With the trace on, what the rules say is worked out too, and so is tested.
 	_, err = g.play(ctx, true, func() { g.loop.Prepare(code, nil)() })
+	warnings = t.ownSuspects(append(warnings, g.loop.NewWarnings()...))
 	if faces, cards := g.loop.Chance.Waiting(); err == nil && len(faces)+len(cards) > 0 {
-		return diag.New(t.Pos, diag.Scripted, "this test leaves %d scripted faces and %d cards unused", len(faces), len(cards)).
+		return warnings, diag.New(t.Pos, diag.Scripted, "this test leaves %d scripted faces and %d cards unused", len(faces), len(cards)).
 			WithFix("script only what is rolled and drawn")
 	}
-	return err
+	return warnings, err
 }

@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
+	"github.com/cowl-lang/cowl/runtime/internal/save"
 )
 
 // Trials say how a simulation is run. One seed gives one result, on any number of workers.
@@ -78,13 +80,14 @@ func (g *Game) runTrials(ctx context.Context, trials Trials, prepare func(worker
 		// Each makes its own game, so that what two of them write all the time never shares a line of the processor's cache.
 		group.Go(func() {
 			defer contain(&errs[i])
-			worker := &Game{}
-			if _, errs[i] = worker.enter(ctx, g.rules, snapshot, &resolve.Chance{}); errs[i] != nil {
+			worker, err := g.newWorker(ctx, snapshot)
+			if err != nil {
+				errs[i] = err
 				run.stop.Store(true)
 				return
 			}
-			worker.loop.Ending, worker.loop.TailorAfter = nil, g.loop.TailorAfter
 			run.work(ctx, worker, run.prepareAlone(worker, prepare))
+			run.passOnWarnings(worker, g)
 		})
 	}
 	if group.Wait(); run.failed != nil {
@@ -94,6 +97,31 @@ func (g *Game) runTrials(ctx context.Context, trials Trials, prepare func(worker
 		return nil // a worker that was stopped before it started takes nothing from the others
 	}
 	return cmp.Or(errs...)
+}
+
+// newWorker returns a game with g's rules and the state in a snapshot, which plays by itself.
+func (g *Game) newWorker(ctx context.Context, snapshot *save.Snapshot) (*Game, error) {
+	worker := &Game{}
+	if _, err := worker.enter(ctx, g.rules, snapshot, &resolve.Chance{}); err != nil {
+		return nil, err
+	}
+	worker.loop.Ending, worker.loop.TailorAfter = nil, g.loop.TailorAfter
+	return worker, nil
+}
+
+func (r *trialRun) passOnWarnings(worker, to *Game) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	for _, warning := range worker.loop.NewWarnings() {
+		to.loop.Warn(warning)
+	}
+}
+
+// trialWarnings returns the warnings of some trials, in an order that does not depend on which worker met them first.
+func (g *Game) trialWarnings(others ...diag.List) diag.List {
+	warnings := append(slices.Concat(others...), g.loop.NewWarnings()...)
+	slices.SortStableFunc(warnings, func(a, b *diag.Diagnostic) int { return cmp.Compare(a.Message, b.Message) })
+	return warnings.Sorted()
 }
 
 func (r *trialRun) prepareAlone(worker *Game, prepare func(*Game) func(int)) func(int) {

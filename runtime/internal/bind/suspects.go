@@ -7,11 +7,40 @@ import (
 // checkSuspects warns of what runs, but is almost surely not what was meant. It looks at the routines and rules that
 // this binder has made, which must have no faults, and at the entries of the sheets and traits given.
 func (b *binder) checkSuspects(sheets []*Sheet, traits []*Trait) {
+	for _, routine := range b.routines {
+		b.checkCode(routine.Body, false)
+	}
+	if len(b.rules) > 0 {
+		b.checkModifiers(sheets, traits)
+	}
 	for _, sheet := range sheets {
+		b.checkParentless(sheet)
 		b.checkEntries(sheet.Entries)
 	}
 	for _, trait := range traits {
 		b.checkEntries(trait.Entries)
+	}
+}
+
+// checkCode looks at n and all inside it. An expect may well state what is always so.
+func (b *binder) checkCode(n *Node, inExpect bool) {
+	if n == nil {
+		return
+	}
+	if n.Op == Comparison && !inExpect {
+		b.checkComparison(n)
+	}
+	if site, isCall := n.Ref.(*CallSite); isCall {
+		if action, isAction := site.Callee.(*Action); isAction {
+			b.checkPins(n, site, action)
+		} else if site.Callee == builtIns["pool"] {
+			b.checkPool(n, site)
+		}
+	}
+	for _, parts := range [][]*Node{n.Kids, n.Extra} {
+		for _, part := range parts {
+			b.checkCode(part, inExpect || n.Op == Expect)
+		}
 	}
 }
 

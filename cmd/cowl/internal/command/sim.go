@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/study"
+	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
@@ -50,6 +51,7 @@ type simulator struct {
 	session    *Session
 	rules      Rules // as a command that replays a trial must name them
 	progress   *progress
+	warner     warner
 	runs, done int
 }
 
@@ -57,7 +59,7 @@ func (t trialFlags) simulator(s *Session, runs int) (*simulator, error) {
 	if t.count < 1 || t.workers < 0 {
 		return nil, Usagef("-n and --workers take a number from 1 up")
 	}
-	return &simulator{trialFlags: t, session: s, rules: s.Rules, progress: newProgress(), runs: runs}, nil
+	return &simulator{trialFlags: t, session: s, rules: s.Rules, progress: newProgress(), warner: warner{session: s}, runs: runs}, nil
 }
 
 func (r *simulator) trials(subject string) runtime.Trials {
@@ -72,14 +74,23 @@ func (r *simulator) trials(subject string) runtime.Trials {
 // fights simulates a scene. If it is interrupted, it returns both the fights so far and the context's error.
 func (r *simulator) fights(ctx context.Context, game *runtime.Game, scene string) (runtime.Simulation, error) {
 	result, err := game.Simulate(ctx, scene, r.trials(scene))
+	r.warn(result.Warnings)
 	return result, cmp.Or(r.nameSeed(err, "fight", scene), ctx.Err())
 }
 
 // sample is like fights, for code.
 func (r *simulator) sample(ctx context.Context, game *runtime.Game, code string) (study.Answer, error) {
 	sample, err := game.Sample(ctx, code, r.trials(code))
+	r.warn(sample.Warnings)
 	answer := study.Answer{Distribution: sample.Distribution(), Code: code, Trials: sample.Trials}
 	return answer, cmp.Or(r.nameSeed(err, "roll", code), ctx.Err())
+}
+
+func (r *simulator) warn(warnings diag.List) {
+	if len(warnings) > 0 {
+		r.progress.clear()
+		r.warner.show(warnings)
+	}
 }
 
 // nameSeed says how to meet a trial's fault again.

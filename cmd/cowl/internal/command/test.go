@@ -40,8 +40,14 @@ func (o *testOptions) run(ctx context.Context, s *Session, paths []string) error
 		return ErrReported
 	}
 	failed := 0
-	for i, outcome := range runTests(ctx, tests, o.seed) {
-		switch err := <-outcome; {
+	outcomes := onEveryCore(tests, func(test runtime.Test) testResult {
+		warnings, err := test.RunWithWarnings(ctx, o.seed)
+		return testResult{warnings, err}
+	})
+	for i, outcome := range outcomes {
+		result := <-outcome
+		s.Err.Faults(result.warnings)
+		switch err := result.err; {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case err != nil:
@@ -90,18 +96,27 @@ func (o *testOptions) noTests() *diag.Diagnostic {
 	return diag.New(diag.Pos{}, diag.Expect, "there are no tests here").WithFix(`add one, like test "two and two" { expect 2 + 2 == 4 }`)
 }
 
-// runTests starts the tests on every core, and returns where each one's outcome will arrive.
+type testResult struct {
+	warnings diag.List
+	err      error
+}
+
+// runTests starts the tests, and returns where each one's failure, or nil, will arrive.
 func runTests(ctx context.Context, tests []runtime.Test, seed uint64) []chan error {
-	outcomes, queue := make([]chan error, len(tests)), make(chan int, len(tests))
+	return onEveryCore(tests, func(test runtime.Test) error { return test.Run(ctx, seed) })
+}
+
+func onEveryCore[Outcome any](tests []runtime.Test, run func(runtime.Test) Outcome) []chan Outcome {
+	outcomes, queue := make([]chan Outcome, len(tests)), make(chan int, len(tests))
 	for i := range tests {
-		outcomes[i] = make(chan error, 1)
+		outcomes[i] = make(chan Outcome, 1)
 		queue <- i
 	}
 	close(queue)
 	for range goruntime.GOMAXPROCS(0) {
 		go func() {
 			for i := range queue {
-				outcomes[i] <- tests[i].Run(ctx, seed)
+				outcomes[i] <- run(tests[i])
 			}
 		}()
 	}

@@ -14,6 +14,8 @@ import (
 
 const (
 	barWidth = 30
+	// fractionColumn has each chance as a fraction.
+	fractionColumn = 5
 	// mostOddsRows is how many outcomes are listed before neighbours share a row, or the unlikeliest do.
 	mostOddsRows = 60
 	// thinTail is the chance under which the outcomes at one end of a long table share a row.
@@ -30,8 +32,11 @@ type oddsRow struct {
 // Odds writes a distribution as a table with bars. Unless all is true, a long one is condensed.
 func Odds(p Printer, d runtime.Distribution, all bool) {
 	numeric := !slices.ContainsFunc(d.Outcomes, func(o runtime.Outcome) bool { return o.Value.Kind() != value.KindNumber })
-	rows := oddsRows(d.Outcomes, numeric, all)
+	rows := oddsRows(d, numeric, all)
 	table, shortened := oddsTable(rows, numeric, all)
+	if d.LeftOut > 0 && table.Header[fractionColumn] != "" {
+		table.Header[fractionColumn] = "as far as followed"
+	}
 	table.Print(p)
 	if mean, deviation, ok := d.Moments(); ok && numeric && !math.IsInf(deviation, 0) && !math.IsNaN(deviation) {
 		p.In(Bold).Linef("mean %s, median %s, deviation %s", Decimal(mean), Median(d), Decimal(deviation))
@@ -47,12 +52,14 @@ func Odds(p Printer, d runtime.Distribution, all bool) {
 	}
 }
 
-func oddsRows(outcomes []runtime.Outcome, numeric, all bool) []oddsRow {
+func oddsRows(d runtime.Distribution, numeric, all bool) []oddsRow {
+	outcomes, isWhole := d.Outcomes, d.LeftOut == 0
 	rows := make([]oddsRow, len(outcomes))
 	var below, above float64
 	for i, o := range outcomes {
 		below += o.P
-		rows[i] = oddsRow{label: o.Value.String(), p: certainIf(len(rows) == 1, o.P), atMost: certainIf(i == len(rows)-1, below), exact: o.Exact}
+		rows[i] = oddsRow{label: o.Value.String(), p: certainIf(isWhole && len(rows) == 1, o.P), exact: o.Exact}
+		rows[i].atMost = certainIf(isWhole && i == len(rows)-1, below)
 	}
 	// Summing from each end keeps the small chances in both tails right.
 	for i, o := range slices.Backward(outcomes) {
@@ -126,7 +133,7 @@ func oddsTable(rows []oddsRow, numeric, all bool) (table *Table, shortened bool)
 			cells[2], cells[3] = Percent(row.atLeast), Percent(row.atMost)
 		}
 		if row.exact != nil {
-			table.Header[5], cells[5] = "exactly", row.exact.RatString()
+			table.Header[fractionColumn], cells[fractionColumn] = "exactly", row.exact.RatString()
 		}
 		for i, cell := range cells {
 			if !all {

@@ -1,0 +1,79 @@
+package runtime
+
+import (
+	"context"
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+)
+
+// buildWarnings returns the problems of the sheets that some trials are about, since a build that breaks the rules makes
+// their result misleading. find returns the units, and runs in a copy of the game. The trials report any fault.
+func (g *Game) buildWarnings(ctx context.Context, find func(*Game) []*state.Unit) diag.List {
+	snapshot, err := g.snapshot(ctx)
+	if err != nil {
+		return nil
+	}
+	worker, err := g.newWorker(ctx, snapshot)
+	if err != nil {
+		return nil
+	}
+	var warnings diag.List
+	_ = worker.evaluate(ctx, func() {
+		for _, u := range find(worker) {
+			if !g.rules.isUsersBuild(u) {
+				continue
+			}
+			for _, problem := range worker.loop.Problems(u) {
+				warning := *problem
+				warning.Code, warning.Warning, warning.Message = diag.Problem, true, u.Sheet().Name()+": "+problem.Message
+				warnings = append(warnings, &warning)
+			}
+		}
+	})
+	return warnings
+}
+
+// isUsersBuild is false for a built-in sheet just as it comes, which is as its book prints it.
+func (r *Ruleset) isUsersBuild(u *state.Unit) bool {
+	sheet := u.Sheet()
+	patchesIt := func(layer *link.Layer) bool { return !r.stack.IsBuiltIn(layer) && sheet.Decl.PatchedBy(r.stack, layer) }
+	return !r.bound.Program.SightOf(sheet.Pos).BuiltIn ||
+		len(u.Slots[state.UnitGiven].Items()) > 0 ||
+		slices.ContainsFunc(r.stack.Layers, patchesIt)
+}
+
+// unitsMustered returns the units of the fight that some code begins, before anything has happened to them in it.
+func (g *Game) unitsMustered(beginning *bind.Code) []*state.Unit {
+	g.loop.IsTrial = true
+	g.loop.Prepare(beginning, g.values)()
+	var units []*state.Unit
+	for _, v := range g.loop.Fight.Units.Items() {
+		units = append(units, state.AsUnit(v))
+	}
+	return units
+}
+
+// unitsNamed returns the units that some code names, by themselves or through a scene.
+func (g *Game) unitsNamed(code *bind.Node) []*state.Unit {
+	var units []*state.Unit
+	var scenes []*bind.Scene
+	gather := func(n *bind.Node) {
+		if sheet, ok := n.Ref.(*bind.Sheet); ok {
+			units = append(units, g.loop.Unit(sheet))
+		}
+		if scene, ok := n.Value.Thing().(*bind.Scene); ok {
+			scenes = append(scenes, scene)
+		}
+	}
+	code.Walk(gather)
+	for _, scene := range scenes {
+		for _, side := range scene.Sides {
+			side.Units.Body.Walk(gather)
+		}
+	}
+	return units
+}

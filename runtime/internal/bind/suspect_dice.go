@@ -1,0 +1,166 @@
+package bind
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/stdlib/dice"
+)
+
+// An interval has every number that an expression can give, and perhaps more. Its ends may be infinite.
+type interval struct{ low, high float64 }
+
+var anyNumber = interval{math.Inf(-1), math.Inf(1)}
+
+// intervalOf follows dice and whole numbers through +, - and *.
+func intervalOf(n *Node) interval {
+	switch n.Op {
+	case Const:
+		if whole, ok := n.Value.AsInt(); ok {
+			return interval{float64(whole), float64(whole)}
+		}
+	case Dice:
+		term, _ := n.Ref.(dice.Term)
+		low, high := term.Bounds()
+		return interval{low, high}
+	case Arithmetic:
+		return intervalOf(n.Kids[0]).combined(n.Sign, intervalOf(n.Kids[1]))
+	}
+	return anyNumber
+}
+
+func (a interval) combined(sign string, b interval) interval {
+	switch sign {
+	case "+":
+		return interval{a.low + b.low, a.high + b.high}
+	case "-":
+		return interval{a.low - b.high, a.high - b.low}
+	case "*":
+		low := min(a.low*b.low, a.low*b.high, a.high*b.low, a.high*b.high)
+		high := max(a.low*b.low, a.low*b.high, a.high*b.low, a.high*b.high)
+		if !math.IsNaN(low) { // as it is for 0 times no bound
+			return interval{low, high}
+		}
+	}
+	return anyNumber
+}
+
+func (a interval) String() string {
+	low, high := strconv.FormatFloat(a.low, 'f', -1, 64), strconv.FormatFloat(a.high, 'f', -1, 64)
+	switch {
+	case a.low == a.high:
+		return "always " + low
+	case math.IsInf(a.high, 1):
+		return low + " or more"
+	case math.IsInf(a.low, -1):
+		return high + " or less"
+	}
+	return "from " + low + " to " + high
+}
+
+// neverGives reports whether it is plain that an expression cannot give a number.
+func neverGives(n *Node, number int64) bool {
+	if term, ok := n.Ref.(dice.Term); ok {
+		return term.RulesOut(number)
+	}
+	reach := intervalOf(n)
+	return float64(number) < reach.low || float64(number) > reach.high
+}
+
+// describeResults says what a roll can give, to explain why it cannot give a number.
+func describeResults(roll *Node, number int64) string {
+	if reach := intervalOf(roll); float64(number) < reach.low || float64(number) > reach.high {
+		return oneLine(roll.Source()) + " is " + reach.String()
+	}
+	return oneLine(roll.Source()) + " never gives " + strconv.FormatInt(number, 10)
+}
+
+// foregone returns what a comparison always gives, if that is plain.
+func foregone(n *Node) (result, isForegone bool) {
+	left, right := n.Kids[0], n.Kids[1]
+	gap := intervalOf(left).combined("-", intervalOf(right))
+	switch n.Sign {
+	case "<":
+		return gap.high < 0, gap.high < 0 || gap.low >= 0
+	case "<=":
+		return gap.high <= 0, gap.high <= 0 || gap.low > 0
+	case ">":
+		return gap.low > 0, gap.low > 0 || gap.high <= 0
+	case ">=":
+		return gap.low >= 0, gap.low >= 0 || gap.high < 0
+	}
+	number, isWhole := right.Value.AsInt()
+	return n.Sign == "!=", gap.low > 0 || gap.high < 0 || right.Op == Const && isWhole && neverGives(left, number)
+}
+
+// checkComparison warns of a comparison of dice that other rollers read as a part of the term, or that cannot vary.
+func (b *binder) checkComparison(n *Node) {
+	left, right := n.Kids[0], n.Kids[1]
+	if (left.Effects|right.Effects)&Rolls == 0 || b.checkGluedSign(n) {
+		return
+	}
+	result, isForegone := foregone(n)
+	if !isForegone {
+		return
+	}
+	roll := left
+	if left.Effects&Rolls == 0 {
+		roll = right
+	}
+	reason := oneLine(roll.Source()) + " is " + intervalOf(roll).String()
+	number, isWhole := right.Value.AsInt()
+	isWhole = isWhole && right.Op == Const
+	if isWhole && (n.Sign == "==" || n.Sign == "!=") {
+		reason = describeResults(left, number)
+	}
+	warning := b.suspect(n.Pos, "this is always %t, since %s", result, reason)
+	term, isTerm := left.Ref.(dice.Term)
+	if isTerm && isWhole && term.Count() > 1 && n.Sign != "!=" && !strings.Contains(term.String(), "cs") {
+		warning.WithFix("this compares the total; to count the dice that match, write %scs%s%d", left.Source(), n.Sign, number)
+	}
+}
+
+// checkGluedSign warns of 4d6k>3 and 2d6!!=5, and reports whether it did.
+func (b *binder) checkGluedSign(n *Node) bool {
+	last := n.Kids[0]
+	for last.Op == Arithmetic {
+		last = last.Kids[1]
+	}
+	written, isDice := last.Syntax.(*lang.Dice)
+	if !isDice || last.Pos.Offset+len(written.Source()) != n.Pos.Offset {
+		return false
+	}
+	term, other := written.Source(), oneLine(n.Kids[1].Source())
+	switch {
+	case strings.HasSuffix(strings.ToLower(term), "k"):
+		warning := b.suspect(n.Pos, "this keeps the one highest die of %s, and asks whether that is %s %s", term, n.Sign, other)
+		warning.WithFix("if that is meant, write %[1]sh1 %[2]s %[3]s; to count the dice that match, write %[4]scs%[2]s%[3]s",
+			term, n.Sign, other, term[:len(term)-1])
+	case strings.HasSuffix(term, "!") && n.Sign == "!=":
+		warning := b.suspect(n.Pos, "this rolls %s, and asks whether the total is not %s", term, other)
+		warning.WithFix("if that is meant, put a space before !=; to explode into the same die on that face, write %s!!%s",
+			strings.TrimRight(term, "!"), other)
+	default:
+		return false
+	}
+	return true
+}
+
+// checkPool warns of pool(5, d6), which rolls the d6 to find how many sides the five dice have.
+func (b *binder) checkPool(n *Node, site *CallSite) {
+	const sidesParam = 1
+	for i, arg := range n.Kids {
+		term, isTerm := arg.Ref.(dice.Term)
+		if !isTerm || site.Places[i] != sidesParam {
+			continue
+		}
+		example := "6"
+		if _, sides, isPlain := term.Plain(); isPlain {
+			example = strconv.FormatInt(sides, 10)
+		}
+		b.suspect(arg.Pos, "this rolls %s first, and takes the result as how many sides the pool's dice have", arg.Source()).
+			WithFix("give the sides as a number, like pool(%s, %s)", oneLine(n.Kids[1-i].Source()), example)
+	}
+}

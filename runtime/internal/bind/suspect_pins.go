@@ -1,0 +1,138 @@
+package bind
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+)
+
+// checkPins warns of each constant in a call of an action that stands for a roll which the dice could not have made.
+func (b *binder) checkPins(n *Node, site *CallSite, action *Action) {
+	for i, arg := range n.Kids {
+		if arg.Op != Const || b.Program.SightOf(arg.Pos).BuiltIn {
+			continue
+		}
+		if warning := b.CheckPin(action, site.Places[i], arg.Value); warning != nil {
+			b.suspect(arg.Pos, "%s", warning.Message).Fix = warning.Fix
+		}
+	}
+}
+
+// CheckPin returns a warning, with no place, if a step or parameter is a roll that cannot give v. Otherwise it returns nil.
+func (r *Rules) CheckPin(action *Action, slot int, v value.Value) *diag.Diagnostic {
+	if v.Kind() != value.KindNumber && v.Kind() != value.KindList {
+		return nil
+	}
+	var reason string
+	for _, formula := range r.formulasOf(action, slot) {
+		whyNot := whyRollCannotGive(formula, v)
+		if whyNot == "" {
+			return nil
+		}
+		if reason == "" {
+			reason = whyNot
+		}
+	}
+	if reason == "" {
+		return nil
+	}
+	warning := diag.New(diag.Pos{}, diag.Suspect, "%s is given as %s, but %s", action.Steps[slot].Name, v.Quoted(), reason)
+	warning.Warning = true
+	return warning.WithFix("give what the dice show, before any bonus")
+}
+
+// formulasOf returns all that a slot may be set to: by its default, by the action's body, and by any rule.
+// It returns nil if something builds on the slot's value, since that might give anything.
+func (r *Rules) formulasOf(action *Action, slot int) []*Node {
+	var formulas []*Node
+	for _, param := range action.Params {
+		if param.Slot != slot {
+			continue
+		}
+		if param.Default == nil {
+			return nil
+		}
+		formulas = append(formulas, param.Default)
+	}
+	step := action.Steps[slot]
+	isChanged := step.Min != nil || step.Max != nil
+	gather := func(n *Node) {
+		switch {
+		case n.Op == SetStep && n.Slot == slot:
+			formulas = append(formulas, n.Kids[0])
+		case n.Op == Adjust && n.Slot == slot:
+			isChanged = true
+		}
+	}
+	action.Body.Body.Walk(gather)
+	if step.IsReached() {
+		for _, rule := range r.rulesAt(action, slot) {
+			switch {
+			case rule.Kind != ModifyStep:
+				rule.Body.Body.Walk(gather)
+			case rule.Change == Settle:
+				formulas = append(formulas, rule.Body.Body)
+			default:
+				isChanged = true
+			}
+		}
+	}
+	if isChanged {
+		return nil
+	}
+	return formulas
+}
+
+// rulesAt returns the modifiers and hooks that anything has on one step of an action.
+func (r *Rules) rulesAt(action *Action, slot int) []*Rule {
+	var found []*Rule
+	gather := func(conduct *Conduct) {
+		for _, rule := range conduct.Rules {
+			if rule.Action != nil && rule.Slot == slot && action.Is(rule.Action) {
+				found = append(found, rule)
+			}
+		}
+	}
+	each(r.Nouns, func(noun *Noun) { gather(&noun.Conduct) })
+	each(r.Sheets, func(sheet *Sheet) { gather(&sheet.Conduct) })
+	each(r.Traits, func(trait *Trait) { gather(&trait.Conduct) })
+	return found
+}
+
+// whyRollCannotGive returns "" unless a formula is a roll, and plainly cannot give v.
+func whyRollCannotGive(formula *Node, v value.Value) string {
+	if formula.Effects&Rolls == 0 {
+		return ""
+	}
+	if faces, isList := v.AsList(); isList {
+		return whyPoolCannotGive(formula, faces)
+	}
+	number, isWhole := v.AsInt()
+	switch {
+	case isWhole && neverGives(formula, number):
+		return describeResults(formula, number)
+	case !v.IsWhole() && formula.Op == Dice:
+		return formula.Source() + " is a whole number"
+	}
+	return ""
+}
+
+func whyPoolCannotGive(formula *Node, faces []value.Value) string {
+	site, _ := formula.Ref.(*CallSite)
+	if site == nil || site.Callee != builtIns["pool"] {
+		return ""
+	}
+	count := intervalOf(formula.Kids[slices.Index(site.Places, 0)])
+	if given := float64(len(faces)); given < count.low || given > count.high {
+		return fmt.Sprintf("the number of dice in %s is %s", oneLine(formula.Source()), count)
+	}
+	sides := intervalOf(formula.Kids[slices.Index(site.Places, 1)])
+	for _, face := range faces {
+		if n, isWhole := face.AsInt(); !isWhole || n < 1 || float64(n) > sides.high {
+			return fmt.Sprintf("no die of %s shows %s", oneLine(formula.Source()), face.Quoted())
+		}
+	}
+	return ""
+}
