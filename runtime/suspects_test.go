@@ -90,12 +90,15 @@ func TestSuspectDeclarations(t *testing.T) {
 	for text, words := range map[string]string{
 		"action a(actor) { ok = 6d10<=4 }\naction b(actor) extends a { }": "cs<=4",
 
-		`patch hero A { perk Weapon 2 }`:                                `edge = "sharp", facet Keen`,
-		`hero C extends A { perk Weapon 2 { facet Keen } }`:             `loses its edge = "sharp"`,
-		`patch hero A { patch perk Weapon 2 }`:                          "",
-		`patch hero A { drop perk Weapon, perk Weapon 2 }`:              "",
-		`patch hero A { perk Weapon 2 { edge = "dull", facet Keen } }`:  "",
-		`hero C extends A { perk Weapon 2 { label = "a second one" } }`: "",
+		`patch hero A { perk Weapon 2 }`:                                               `edge = "sharp", facet Keen`,
+		`hero C extends A { perk Weapon 2 { facet Keen } }`:                            `loses its edge = "sharp"`,
+		"hero C { perk Weapon 3 }\nhero D extends C { perk Weapon { facet Keen } }":    "loses its level of 3",
+		"hero C { perk Weapon 3 }\nhero D extends C { perk Weapon }":                   "",
+		`hero C { perk Weapon { edge = "dull" } }, hero D extends C { perk Weapon 2 }`: "",
+		`patch hero A { patch perk Weapon 2 }`:                                         "",
+		`patch hero A { drop perk Weapon, perk Weapon 2 }`:                             "",
+		`patch hero A { perk Weapon 2 { edge = "dull", facet Keen } }`:                 "",
+		`hero C extends A { perk Weapon 2 { label = "a second one" } }`:                "",
 
 		"facet F { modify parent.active += 1 }":                    "only = can change",
 		"facet F { modify parent.Might += 1 }":                     "write self.Might",

@@ -9,7 +9,7 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/link"
 )
 
-// checkEntries warns of each entry that replaces another, and says nothing of the options and facets that the other had.
+// checkEntries warns of each entry that replaces another, and says nothing of the level, options and facets that the other had.
 func (b *binder) checkEntries(entries []*Entry) {
 	for _, entry := range entries {
 		b.checkEntries(entry.Inside)
@@ -35,10 +35,13 @@ func (b *binder) checkEntries(entries []*Entry) {
 // leavesOut returns the items of an older entry that e has nothing in place of, as they were written.
 func (e *Entry) leavesOut(old *lang.Decl) []string {
 	var lost []string
+	if old.Level != nil && e.resets(LevelSpec, old.Level) {
+		lost = append(lost, "level of "+old.Level.Source())
+	}
 	for _, item := range old.Body {
 		switch item := item.(type) {
 		case *lang.Value:
-			if e.resets(item) {
+			if e.resets(e.Trait.Shape.Index(value.FieldOf(item.Name.Text)), item.Value) {
 				lost = append(lost, oneLine(item.Source()))
 			}
 		case *lang.Decl:
@@ -52,14 +55,20 @@ func (e *Entry) leavesOut(old *lang.Decl) []string {
 }
 
 // resets reports whether e leaves an option at its default, where an older entry gave it another value.
-func (e *Entry) resets(old *lang.Value) bool {
-	index := e.Trait.Shape.Index(value.FieldOf(old.Name.Text))
-	if index < commonSpecs && index != ActiveSpec && index != CostSpec || old.Value == nil {
+func (e *Entry) resets(index int, old lang.Expr) bool {
+	isGiven := slices.ContainsFunc(e.Given, func(given Given) bool { return given.Index == index })
+	if index < 0 || index == NoteSpec || old == nil || isGiven {
 		return false
 	}
-	if slices.ContainsFunc(e.Given, func(given Given) bool { return given.Index == index }) {
-		return false
+	if index == LevelSpec && len(e.Given)+len(e.Inside) == 0 {
+		return false // an entry that says nothing else can only mean the first level
 	}
 	fallback := e.Trait.Specs[index].Default
-	return fallback == nil || fallback.Body.Source() != old.Value.Source()
+	if fallback == nil {
+		return true
+	}
+	if literal, ok := old.(*lang.Literal); ok && fallback.Body.Op == Const {
+		return !value.Equal(literal.Value, fallback.Body.Value)
+	}
+	return fallback.Body.Source() != old.Source()
 }
