@@ -11,17 +11,18 @@ import (
 )
 
 // buildWarnings returns the problems of the sheets that some trials are about, since a build that breaks the rules makes
-// their result misleading. find returns the units, and runs in a copy of the game. The trials report any fault.
-func (g *Game) buildWarnings(ctx context.Context, find func(*Game) []*state.Unit) diag.List {
+// their result misleading. find returns the units, and runs in a copy of the game.
+func (g *Game) buildWarnings(ctx context.Context, find func(*Game) []*state.Unit) (diag.List, error) {
 	snapshot, err := g.snapshot(ctx)
 	if err != nil {
-		return nil
+		return nil, err
 	}
 	worker, err := g.newWorker(ctx, snapshot)
 	if err != nil {
-		return nil
+		return nil, err
 	}
 	var warnings diag.List
+	// A fault is left for the trials to report, with a seed that repeats it.
 	_ = worker.evaluate(ctx, func() {
 		for _, u := range find(worker) {
 			if !g.rules.isUsersBuild(u) {
@@ -34,7 +35,7 @@ func (g *Game) buildWarnings(ctx context.Context, find func(*Game) []*state.Unit
 			}
 		}
 	})
-	return warnings
+	return warnings, nil
 }
 
 // isUsersBuild is false for a built-in sheet just as it comes, which is as its book prints it.

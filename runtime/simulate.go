@@ -88,6 +88,10 @@ func (g *Game) Simulate(ctx context.Context, scene string, trials Trials) (simul
 	if err != nil {
 		return simulation, err
 	}
+	builds, err := g.buildWarnings(ctx, func(worker *Game) []*state.Unit { return worker.unitsMustered(code) })
+	if err != nil {
+		return simulation, err
+	}
 	var scores []*fight.Score
 	err = g.runTrials(ctx, trials, func(worker *Game) func(int) {
 		score := fight.NewScore(worker.loop)
@@ -102,7 +106,6 @@ func (g *Game) Simulate(ctx context.Context, scene string, trials Trials) (simul
 		total.Add(score)
 	}
 	simulation = simulationOf(&total, trials.firstSeed())
-	builds := g.buildWarnings(ctx, func(worker *Game) []*state.Unit { return worker.unitsMustered(code) })
 	simulation.Warnings = g.trialWarnings(warnings, builds)
 	return simulation, nil
 }
@@ -215,6 +218,10 @@ func (g *Game) Sample(ctx context.Context, code string, trials Trials) (sample S
 	if err != nil {
 		return sample, err
 	}
+	builds, err := g.buildWarnings(ctx, func(worker *Game) []*state.Unit { return worker.unitsNamed(bound.Body) })
+	if err != nil {
+		return sample, err
+	}
 	var tallies []*counts
 	err = g.runTrials(ctx, trials, func(worker *Game) func(int) {
 		tally, run, limits := newCounts(), worker.loop.Prepare(bound, worker.values), worker.loop.Meter.Limits
@@ -230,7 +237,6 @@ func (g *Game) Sample(ctx context.Context, code string, trials Trials) (sample S
 		return sample, err
 	}
 	sample = sampleOf(tallies)
-	builds := g.buildWarnings(ctx, func(worker *Game) []*state.Unit { return worker.unitsNamed(bound.Body) })
 	sample.Warnings = g.trialWarnings(warnings, builds)
 	return sample, nil
 }

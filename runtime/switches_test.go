@@ -61,6 +61,18 @@ func TestSwitchesSurviveSavesAndUndo(t *testing.T) {
 	expectValue(t, g, "A.Might", "1")
 }
 
+func TestSaveDoesNotHealATrackWhoseFullValueIsSwitchedOff(t *testing.T) {
+	rules := loadText(t, switching+`
+perk Tough { modify self.full.HP += 4, modify this.active = self.HP > 8 }
+hero C { perk Tough }`)
+	g, restored := rules.NewGame(runtime.Options{}), rules.NewGame(runtime.Options{})
+	expectValue(t, g, "C.HP -= 4; [C.HP, C.full.HP]", "[8, 8]")
+	if err := restored.Restore(t.Context(), must(g.Save(t.Context()))(t)); err != nil {
+		t.Fatal(err)
+	}
+	expectValue(t, restored, "[C.HP, has(C, Tough)]", "[8, false]")
+}
+
 func TestSwitchThatDependsOnItself(t *testing.T) {
 	g := loadText(t, switching+`
 facet Shy { modify parent.active = false when self.Might > 0 and self.HP < 8 }

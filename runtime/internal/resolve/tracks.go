@@ -175,6 +175,19 @@ func (m *Machine) IsAtStart(u *state.Unit, stat *bind.Stat, h *state.Held, index
 	} else if k = keptStat(u, stat); k.spec == nil {
 		return false
 	}
+	if !m.holdsItsStart(k) {
+		return false
+	}
+	if k.unit == nil || len(outfitOf(k.unit).overruled) == 0 {
+		return true
+	}
+	// Switches are settled from the outfit with none overruled, so one that is left to start afresh is first read there.
+	defer m.Rollback(m.Mark())
+	m.refit(k.unit, nil)
+	return m.holdsItsStart(k)
+}
+
+func (m *Machine) holdsItsStart(k kept) bool {
 	var start value.Value
 	return m.Try(func() { start = m.start(k) }) == nil && value.Identical(start, k.slot.Value)
 }
