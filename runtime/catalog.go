@@ -32,6 +32,7 @@ type Declaration struct {
 }
 
 // Declarations returns everything that has a name, by noun and then by name. Built-ins come last, by topic.
+// What a built-in ruleset declares is left out if a user's declaration hides it.
 func (r *Ruleset) Declarations() []Declaration {
 	b := r.bound
 	all := slices.Concat(
@@ -68,9 +69,12 @@ func (r *Ruleset) unnamedItems(d Declaration) (items []string) {
 }
 
 func declarationsOf[T bind.Declared](things []T) []Declaration {
-	declarations := make([]Declaration, len(things))
-	for i, thing := range things {
+	declarations := make([]Declaration, 0, len(things))
+	for _, thing := range things {
 		h := thing.Header()
+		if h.Hidden {
+			continue
+		}
 		d := Declaration{Noun: h.Noun, Name: h.Name(), Word: bind.Word(h.Name()), About: h.About, Pos: h.Pos, Members: membersOf(thing)}
 		if h.Noun == "define" {
 			d.Noun = "function"
@@ -86,7 +90,7 @@ func declarationsOf[T bind.Declared](things []T) []Declaration {
 				d.Owner = h.Decl.Owner.Name
 			}
 		}
-		declarations[i] = d
+		declarations = append(declarations, d)
 	}
 	return declarations
 }
@@ -131,7 +135,7 @@ func membersOf(thing bind.Declared) (names []string) {
 		stats = thing.Of.Stats
 	}
 	for _, stat := range stats {
-		names = append(names, stat.Name())
+		names = append(names, stat.PublicName())
 	}
 	return names
 }

@@ -94,7 +94,7 @@ var kindNames = map[bind.SpecKind]string{bind.Option: "stat", bind.Track: "track
 
 func statOf(m *resolve.Machine, u *state.Unit, stat *bind.Stat) Stat {
 	spec := u.Sheet().Of.Specs[stat.ID]
-	line := Stat{Name: stat.Name(), Kind: kindNames[spec.Kind], About: spec.About, Hidden: spec.Hidden || stat == m.Rules.Out}
+	line := Stat{Name: stat.PublicName(), Kind: kindNames[spec.Kind], About: spec.About, Hidden: spec.Hidden || stat == m.Rules.Out}
 	line.Value = orNone(m, func() value.Value { return m.Stat(u, stat, &spec.Pos) })
 	line.Base = orNone(m, func() value.Value { return m.Base(u, stat, spec.Pos) })
 	line.Cost = orNone(m, func() value.Value { return m.StatCost(u, stat) })

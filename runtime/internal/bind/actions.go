@@ -54,10 +54,10 @@ func (a *Action) Slot(name string) int {
 	if slot, ok := a.slots[name]; ok && a.Steps[slot].isShown {
 		return slot
 	}
-	if i := a.Shape.Index(value.FieldOf(name)); i >= 0 {
+	if i := indexOf(*a.Shape, name); i >= 0 {
 		return a.Shown[i]
 	}
-	if name == "via" {
+	if plain, _ := link.CutBuiltIn(name); plain == "via" {
 		return ViaSlot
 	}
 	return -1
@@ -69,6 +69,8 @@ type Param struct {
 	Slot     int
 	Optional bool
 	Default  *Node
+
+	isUsers bool // a user has added it to a built-in declaration
 }
 
 // A Step is one slot of an action.
@@ -80,6 +82,7 @@ type Step struct {
 
 	// Where it is set among the action's steps, counting from 1; both are 0 for a parameter, and -1 if the action lacks it.
 	first, last int
+	setter      *lang.Name // where it is first set
 	folded      string
 	isShown     bool
 }
@@ -98,7 +101,11 @@ func (b *binder) declareAction(action *Action) {
 		action.Steps = slices.Grow(action.Steps, len(parent.Steps))
 		action.Lineage, action.Holder, action.ActorNoun = slices.Clip(parent.Lineage), parent.Holder, parent.ActorNoun
 		for _, step := range parent.Steps[len(action.Steps):] {
-			action.Steps = append(action.Steps, Step{Name: step.Name, first: -1})
+			name := step.Name
+			if step.setter != nil && name == step.setter.Text {
+				name = decl.Own.Spelling(step.setter) // the heir may hide it
+			}
+			action.Steps = append(action.Steps, Step{Name: name, first: -1, setter: step.setter})
 		}
 	}
 	action.Lineage = append(action.Lineage, action)
@@ -125,10 +132,11 @@ func (b *binder) layOut(action *Action) {
 	shape := make(value.Shape, 0, len(action.Steps)+1)
 	action.Shown = make([]int, 0, cap(shape))
 	slotOf := func(name *lang.Name) *Step {
-		slot, known := slots[name.Text]
+		spelling := action.Decl.Own.Spelling(name)
+		slot, known := slots[spelling]
 		if !known {
-			slot, slots[name.Text] = len(action.Steps), len(action.Steps)
-			action.Steps = append(action.Steps, Step{Name: name.Text, first: -1})
+			slot, slots[spelling] = len(action.Steps), len(action.Steps)
+			action.Steps = append(action.Steps, Step{Name: spelling, first: -1})
 		}
 		if slot == StoppedSlot {
 			b.errorf(name.Pos(), diag.Duplicate, "every action has a step called stopped, which stop sets").WithFix("choose another name")
@@ -136,16 +144,16 @@ func (b *binder) layOut(action *Action) {
 		const bytesPerStep, slotsPerStep = 200, 32
 		b.budget.Charge(1+len(action.Shown)/slotsPerStep, bytesPerStep, name.Pos())
 		if step := &action.Steps[slot]; !step.isShown {
-			field := b.addField(name.Text)
+			field := b.addField(spelling)
 			shape, action.Shown = append(shape, field.Field), append(action.Shown, slot)
-			step.isShown, step.folded = true, field.folded
+			step.isShown, step.folded, step.setter = true, field.folded, name
 		}
 		return &action.Steps[slot]
 	}
-	for _, param := range b.distinct(action.Decl.Params) {
+	for _, param := range b.paramsOf(action.Decl) {
 		step := slotOf(param.Name)
 		step.IsParam, step.first = true, 0
-		action.Params = append(action.Params, Param{Name: step.Name, Slot: slots[step.Name], Optional: param.Value != nil})
+		action.Params = append(action.Params, b.newParam(action.Decl, param, slots[step.Name]))
 	}
 	order := 0
 	eachSetting(action.Decl.Body, true, func(v *lang.Value) {
@@ -203,16 +211,23 @@ func mentionsName(e lang.Expr, text string) (found bool) {
 	return found
 }
 
-func (b *binder) distinct(params []lang.Named) []lang.Named {
-	kept := make([]lang.Named, 0, len(params))
-	for _, param := range params {
-		if slices.ContainsFunc(kept, func(p lang.Named) bool { return p.Name.Text == param.Name.Text }) {
+// paramsOf returns a declaration's parameters, less any that repeats an earlier one.
+func (b *binder) paramsOf(decl *link.Decl) []lang.Named {
+	kept := make([]lang.Named, 0, len(decl.Params))
+	for _, param := range decl.Params {
+		spelling := decl.Own.Spelling(param.Name)
+		if slices.ContainsFunc(kept, func(p lang.Named) bool { return decl.Own.Spelling(p.Name) == spelling }) {
 			b.errorf(param.Name.Pos(), diag.Duplicate, "there are two parameters called %s", param.Name.Text)
 		} else {
 			kept = append(kept, param)
 		}
 	}
 	return kept
+}
+
+func (b *binder) newParam(decl *link.Decl, param lang.Named, slot int) Param {
+	name := decl.Own.Spelling(param.Name)
+	return Param{Name: name, Slot: slot, Optional: param.Value != nil, isUsers: decl.Own.Has(name)}
 }
 
 func (b *binder) bindAction(action *Action) {
@@ -222,7 +237,7 @@ func (b *binder) bindAction(action *Action) {
 	s.set[ViaSlot] = true
 	s.trait, s.hasSelf, s.noun = action.Holder, action.Holder != nil || action.ActorNoun != nil, action.ActorNoun
 	s.outsideTrait = b.namesFromOutside(action)
-	s.bindDefaults(b.distinct(action.Decl.Params))
+	s.bindDefaults(b.paramsOf(action.Decl))
 	statements := make([]lang.Item, 0, len(action.Decl.Body))
 	for _, item := range action.Decl.Body {
 		if v, ok := item.(*lang.Value); ok && isMeta(v) {

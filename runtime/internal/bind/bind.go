@@ -16,6 +16,8 @@ type binder struct {
 	*Rules
 	mentions
 	faults diag.List
+	// warnings are kept apart from faults until the end, since a new fault tells much of the binder that something went wrong.
+	warnings diag.List
 	// incomplete is set when something was left unbound without a fault, because an earlier stage has reported it.
 	incomplete bool
 	forTyped   bool
@@ -27,6 +29,7 @@ type binder struct {
 	selfReaders map[*lang.Value]bool
 	helpers     map[*Define]*luahook.Chunk
 	facetNoun   *Trait
+	statsByName map[string]*Stat
 	budget      link.Budget
 
 	routines     []*Routine
@@ -55,7 +58,7 @@ func Bind(program *link.Program, budget link.Budget, hosted []*BuiltIn) (*Rules,
 		b.checkUnread()
 		b.checkSuspects(b.Sheets, b.Traits)
 	}
-	return rules, b.faults
+	return rules, append(b.faults, b.warnings...)
 }
 
 func newBinder(rules *Rules, budget link.Budget) *binder {
@@ -135,12 +138,15 @@ func (b *binder) register(thing Declared) {
 	if header := thing.Header(); header.Value.IsNone() {
 		header.Value = value.Of(thing)
 	}
+	if thing.Header().Origin == link.User {
+		b.usersThings = append(b.usersThings, thing)
+	}
 	b.Things.Add(thing.Name(), thing)
 }
 
 // enlist makes thing the next of its list, and what decl declares.
 func enlist[T Declared](b *binder, list *[]T, thing T, decl *link.Decl) T {
-	*thing.Header() = Heading{ID: len(*list), Noun: decl.Noun, Pos: decl.Pos, Decl: decl, name: decl.Name}
+	*thing.Header() = Heading{ID: len(*list), Noun: decl.Noun, Pos: decl.Pos, Decl: decl, name: decl.Name, Claim: decl.Claim, Hidden: decl.IsHidden()}
 	*list, b.declared[decl] = append(*list, thing), thing
 	return thing
 }
@@ -155,25 +161,36 @@ func (b *binder) declareAll(hosted []*BuiltIn) {
 		b.declare(decl)
 	}
 	for _, function := range hosted {
-		if _, hidden := b.Calls.Find(function.name, nil); !hidden {
-			b.Calls.Add(function.name, function)
-		}
+		b.declareHosted(function)
 	}
 	if i := slices.IndexFunc(b.TraitNouns, func(t *Trait) bool { return t.name == "facet" }); i >= 0 {
 		b.facetNoun = b.TraitNouns[i]
 	} else {
-		b.facetNoun = &Trait{Heading: Heading{ID: len(b.TraitNouns), Noun: "trait", name: "facet"}}
+		b.facetNoun = &Trait{Heading: Heading{ID: len(b.TraitNouns), Noun: "trait", name: "facet", Claim: languages}}
 		b.TraitNouns = append(b.TraitNouns, b.facetNoun)
 		b.register(b.facetNoun)
 	}
 	slices.SortStableFunc(b.Titles, func(x, y *Title) int { return x.Decl.Layer - y.Decl.Layer })
 	b.declareHelpers()
 	b.declareStats()
+	b.noteSharedNames()
 	b.declareTraits()
 	each(b.Sheets, b.declareSheet)
 	each(b.Actions, b.declareAction)
 	each(b.Tables, b.declareTable)
 	each(b.Scenes, b.declareScene)
+}
+
+// declareHosted adds one of the host's functions, unless the rules have its name. It does hide a name that a built-in
+// ruleset has gained.
+func (b *binder) declareHosted(function *BuiltIn) {
+	rivals, exact := b.Calls.Find(function.name, nil)
+	if exact && slices.ContainsFunc(rivals, func(rival Callee) bool { return calleeClaim(rival).Origin != link.Added }) {
+		return
+	}
+	own := *function
+	own.hides = exact
+	b.Calls.Add(function.name, &own)
 }
 
 func each[T any](things []T, do func(T)) {
@@ -200,8 +217,8 @@ func (b *binder) declare(decl *link.Decl) {
 		b.Calls.Add(decl.Name, action)
 	case decl.Noun == "define":
 		define := enlist(b, &b.Defines, &Define{Body: b.laterRoutine()}, decl)
-		for slot, param := range b.distinct(decl.Params) {
-			define.Params = append(define.Params, Param{Name: param.Name.Text, Slot: slot, Optional: param.Value != nil})
+		for slot, param := range b.paramsOf(decl) {
+			define.Params = append(define.Params, b.newParam(decl, param, slot))
 		}
 		b.Calls.Add(decl.Name, define)
 	case decl.Noun == "setting":
@@ -279,12 +296,15 @@ func (b *binder) bindDefine(define *Define) {
 	s := b.newScope()
 	s.size = len(define.Params)
 	var defaults []*Node
-	for slot, param := range b.distinct(define.Decl.Params) {
+	for slot, param := range b.paramsOf(define.Decl) {
 		if param.Value != nil {
 			define.Params[slot].Default = s.expr(param.Value)
 			defaults = append(defaults, define.Params[slot].Default)
 		}
-		s.locals = append(s.locals, &local{name: param.Name, slot: slot, fixed: true})
+		// A user's formula, patched in, knows nothing of a parameter that the function has gained.
+		if b.isBuiltInText(define.Decl.Value.Pos()) || b.Program.ItemOrigin(define.Decl, param.Name) != link.Added {
+			s.locals = append(s.locals, &local{name: param.Name, slot: slot, fixed: true})
+		}
 	}
 	body := s.expr(define.Decl.Value)
 	body.Extra = append(slices.Clip(body.Extra), defaults...)
@@ -294,9 +314,12 @@ func (b *binder) bindDefine(define *Define) {
 // checkFightRules finds the names that the fight loop calls on.
 func (b *binder) checkFightRules() {
 	action := func(name string) *Action {
-		callee, _ := b.Calls.One(name)
-		found, _ := callee.(*Action)
-		if found != nil && (len(found.Params) == 0 || slices.ContainsFunc(found.Params[1:], func(p Param) bool { return !p.Optional })) {
+		actions := b.Lookup(name, is[*Action])
+		if len(actions) != 1 {
+			return nil
+		}
+		found, _ := actions[0].(*Action)
+		if len(found.Params) == 0 || slices.ContainsFunc(found.Params[1:], func(p Param) bool { return !p.Optional }) {
 			b.errorf(found.Pos, diag.Arguments, "a fight calls %s with one unit", name).WithFix("write action %s(actor)", name)
 		}
 		return found
@@ -305,7 +328,7 @@ func (b *binder) checkFightRules() {
 	if b.Initiative != nil && b.Initiative.Slot("order") < 0 && !b.incomplete {
 		b.errorf(b.Initiative.Pos, diag.Unknown, "initiative has no step called order").WithFix("add order = …; the highest goes first")
 	}
-	if found, _ := b.Things.Find("round_limit", OfNoun("setting")); len(found) == 1 {
+	if found := b.Lookup("round_limit", OfNoun("setting")); len(found) == 1 {
 		b.RoundLimit, _ = found[0].(*Global)
 	}
 }

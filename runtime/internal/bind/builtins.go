@@ -20,6 +20,7 @@ type BuiltIn struct {
 
 	name  string
 	gives sort
+	hides bool // it is the host's, and has a name that a built-in ruleset has gained
 }
 
 // Name returns the word that calls it.

@@ -20,6 +20,8 @@ type CallSite struct {
 	// It is Open for a named argument that a built-in passes on.
 	Places []int
 	Names  []string // of the arguments; "" for those with none
+
+	isBuiltIn bool // it is written in built-in rules, which know nothing of a user's parameters
 }
 
 // Open is the place of a named argument that is not one of a built-in's own, and of the name given to a fresh unit.
@@ -27,10 +29,10 @@ const Open = -1
 
 func (s *scope) call(e *lang.Call, isStatement bool) *Node {
 	n := node(Call, e, anySort)
-	site := &CallSite{Callee: s.callee(e.Callee), Names: make([]string, len(e.Args))}
+	site := &CallSite{Callee: s.callee(e.Callee), Names: make([]string, len(e.Args)), isBuiltIn: s.isBuiltInText(e.Pos())}
 	args := slices.Clone(e.Args)
 	for _, named := range e.Named {
-		args, site.Names = append(args, named.Value), append(site.Names, named.Name.Text)
+		args, site.Names = append(args, named.Value), append(site.Names, s.Spelling(named.Name.Text, named.Name.Pos()))
 	}
 	if site.Callee == nil {
 		return &Node{Syntax: e, Pos: e.Pos()}
@@ -93,12 +95,15 @@ func (r *Rules) Callee(name *lang.Name) (Callee, *diag.Diagnostic) { return r.fi
 
 func (r *Rules) findCallee(name *lang.Name, suggest bool) (Callee, *diag.Diagnostic) {
 	sight := r.Program.SightOf(name.Pos())
-	found, exact := r.Calls.Find(name.Text, func(callee Callee) bool { return r.knows(sight, callee) })
+	found, exact := r.Calls.FindKnown(name.Text, sight, calleeClaim, nil)
 	if builtIn := builtIns[name.Text]; builtIn != nil && !exact {
 		return builtIn, nil
 	}
 	if len(found) == 0 {
 		found, _ = r.Calls.Find(name.Text, nil)
+	}
+	if !sight.BuiltIn {
+		found = link.Strongest(found, calleeClaim)
 	}
 	switch len(found) {
 	case 1:
@@ -121,10 +126,13 @@ func (r *Rules) findCallee(name *lang.Name, suggest bool) (Callee, *diag.Diagnos
 func (r *Rules) Match(site *CallSite) (blamed int, fault *diag.Diagnostic) {
 	params, others := r.signature(site.Callee)
 	builtIn, _ := site.Callee.(*BuiltIn)
+	if site.isBuiltIn && slices.ContainsFunc(params, Param.isUsersOptional) {
+		params = slices.DeleteFunc(slices.Clone(params), Param.isUsersOptional)
+	}
 	site.Places = make([]int, len(site.Names))
 	for i, name := range site.Names {
 		var place int
-		param := slices.IndexFunc(params, func(p Param) bool { return p.Name == name })
+		param := paramIndex(params, name)
 		switch {
 		case name == "" && builtIn != nil && builtIn.Repeats:
 			place = i
@@ -150,6 +158,17 @@ func (r *Rules) Match(site *CallSite) (blamed int, fault *diag.Diagnostic) {
 		}
 	}
 	return -1, nil
+}
+
+func (p Param) isUsersOptional() bool { return p.isUsers && p.Optional }
+
+// paramIndex finds a parameter by a name that Spelling gave, or returns -1.
+func paramIndex(params []Param, name string) int {
+	index := slices.IndexFunc(params, func(p Param) bool { return p.Name == name })
+	if plain, isBuiltIn := link.CutBuiltIn(name); isBuiltIn && index < 0 {
+		return paramIndex(params, plain)
+	}
+	return index
 }
 
 func count(names []string, name string) int {
@@ -178,7 +197,7 @@ func (r *Rules) signature(callee Callee) (params []Param, others func(string) (i
 		return nil, func(name string) (int, *diag.Diagnostic) {
 			if stat := r.Member(name).Stat; stat != nil && callee.Of.Specs[stat.ID] != nil {
 				return stat.ID, nil
-			} else if name == "name" {
+			} else if plain, _ := link.CutBuiltIn(name); plain == "name" {
 				return Open, nil
 			}
 			return unknown(name, "stat", namesOf(callee.Of.Stats))
@@ -279,12 +298,16 @@ func (s *scope) argument(arg lang.Expr, want string) *Node {
 		return s.condition(arg)
 	case "track":
 		// A trait's own track has no bare name to pass, so its word stands for itself.
-		if name, ok := arg.(*lang.Name); ok && s.findLocal(name.Text) == nil && s.stepSlot(name.Text) < 0 && s.traitTracks[name.Text] {
+		if name, ok := arg.(*lang.Name); ok && s.findLocal(name.Text) == nil && s.stepSlot(name) < 0 && s.namesTraitTrack(name) {
 			s.readValues[value.Fold(name.Text)] = true
-			return constant(value.Text(name.Text), name)
+			return constant(value.Text(s.Spelling(name.Text, name.Pos())), name)
 		}
 	}
 	return s.wanting(arg, want)
+}
+
+func (s *scope) namesTraitTrack(name *lang.Name) bool {
+	return s.traitTracks[name.Text] || s.traitTracks[s.Spelling(name.Text, name.Pos())]
 }
 
 func (s *scope) checkControl(builtIn *BuiltIn, n *Node, isStatement bool) {

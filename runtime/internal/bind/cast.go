@@ -19,6 +19,7 @@ func (r *Rules) WithCast(stack *link.Stack, budget link.Budget) *Rules {
 	grown := new(*r)
 	grown.Program, grown.Things, grown.Calls, grown.fields = program, r.Things.Clone(), r.Calls.Clone(), r.fields.Clone()
 	grown.Sheets, grown.Scenes, grown.declared = slices.Clone(r.Sheets), slices.Clone(r.Scenes), maps.Clone(r.declared)
+	grown.usersThings = slices.Clip(r.usersThings)
 	b := newBinder(grown, budget)
 	for _, decl := range added {
 		// A name that is like an old one could change what the old rules mean by it.
@@ -40,7 +41,7 @@ func (r *Rules) WithCast(stack *link.Stack, budget link.Budget) *Rules {
 	if len(b.faults) == 0 && !b.incomplete {
 		b.checkSuspects(sheets, nil)
 	}
-	if len(b.faults) > 0 || b.incomplete || !b.joinPoints() {
+	if len(b.faults)+len(b.warnings) > 0 || b.incomplete || !b.joinPoints() {
 		return nil
 	}
 	slices.SortStableFunc(grown.Sheets, func(x, y *Sheet) int { return strings.Compare(x.name, y.name) })

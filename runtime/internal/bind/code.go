@@ -25,6 +25,7 @@ func (r *Rules) Code(budget link.Budget, items []lang.Item, variables []string, 
 		s.addLocal(&lang.Name{Text: name}, false).known.sort = openSort
 	}
 	body := s.block(items)
+	s.reportMistakes()
 	code := &Code{Result: s.size}
 	s.size++
 	if last := len(body.Kids) - 1; last >= 0 && !isTest {
@@ -39,7 +40,7 @@ func (r *Rules) Code(budget link.Budget, items []lang.Item, variables []string, 
 	if !b.faults.Failed() && !b.incomplete {
 		b.checkSuspects(nil, nil)
 	}
-	return code, b.faults
+	return code, append(b.faults, b.warnings...)
 }
 
 func (c *Code) keepValue(body, last *Node) {

@@ -228,7 +228,7 @@ func needsOf(trait *Trait, routines ...*Routine) []need {
 			if owner.Op == Self && member.Stat != nil {
 				needs = append(needs, need{stat: member.Stat, isBase: view == "base"})
 			} else if owner.Op == This && trait != nil && view == "" {
-				if i := trait.Shape.Index(member.Name); i >= 0 {
+				if i := member.IndexIn(trait.Shape); i >= 0 {
 					needs = append(needs, need{trait: trait, spec: trait.Specs[i]})
 				}
 			}

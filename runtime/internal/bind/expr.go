@@ -17,6 +17,7 @@ func (s *scope) expr(e lang.Expr) *Node {
 	s.budget.Charge(stepsPerNode+len(s.locals)/localsPerStep, bytesPerNode, e.Pos())
 	switch e := e.(type) {
 	case *lang.Literal:
+		s.noteText(e.Value, e.Pos())
 		return constant(e.Value, e)
 	case *lang.Name:
 		return s.name(e)

@@ -32,7 +32,7 @@ func (s *scope) inherited(e lang.Expr, bind func() *Node) *Node {
 	lang.Inspect(e, func(node lang.Node) bool {
 		switch node := node.(type) {
 		case *lang.Name:
-			slot := s.stepSlot(node.Text)
+			slot := s.stepSlot(node)
 			if once.names, once.slots = append(once.names, node), append(once.slots, slot); slot >= 0 {
 				named.Add(slot)
 			}
@@ -51,7 +51,7 @@ var traitWords = []string{"self", "this", "parent", "subtotal"}
 
 func (s *scope) meansTheSame(once *boundOnce) bool {
 	for i, name := range once.names {
-		slot := s.stepSlot(name.Text)
+		slot := s.stepSlot(name)
 		if slot != once.slots[i] || slot >= 0 && !s.set[slot] || s.ownSpec(name) >= 0 || slot < 0 && slices.Contains(traitWords, name.Text) {
 			return false
 		}

@@ -11,19 +11,22 @@ import (
 // A house rule must not change what the rules below it mean by a name, so a word is first looked for among the things
 // that its own layer knew of.
 
-// knows reports whether text in a layer could have been written with a thing in mind.
-func (r *Rules) knows(sight link.Sight, thing any) bool {
-	switch thing := thing.(type) {
-	case *Stat:
-		return r.Program.StatSince(thing.name) <= sight.Layer
-	case Declared:
-		header := thing.Header()
-		if header.Decl != nil {
-			return header.Decl.Since <= sight.Layer
-		}
-		return !is[*Define](thing) || r.Program.SightOf(header.Pos).Layer <= sight.Layer
+func thingClaim(thing Declared) link.Claim { return thing.Header().Claim }
+
+func calleeClaim(callee Callee) link.Claim {
+	if builtIn, ok := callee.(*BuiltIn); ok && builtIn.hides {
+		return link.Claim{Origin: link.User}
 	}
-	return true
+	if thing, ok := callee.(Declared); ok {
+		return thingClaim(thing)
+	}
+	return languages
+}
+
+// Lookup returns what a name may mean in play or to a host, among the things that keep accepts. A nil keep accepts all.
+func (r *Rules) Lookup(name string, keep func(Declared) bool) []Declared {
+	found, _ := r.Things.FindFrom(name, link.Above, thingClaim, keep)
+	return link.Strongest(meanings(found), thingClaim)
 }
 
 // knownThings returns what a name may mean among the things that keep accepts and its layer knows of. A nil keep accepts all.
@@ -32,7 +35,7 @@ func (r *Rules) knownThings(name *lang.Name, keep func(Declared) bool) (found []
 	if sight.BuiltIn && r.withDropped != nil {
 		things = r.withDropped
 	}
-	return things.Find(name.Text, func(d Declared) bool { return (keep == nil || keep(d)) && r.knows(sight, d) })
+	return things.FindKnown(name.Text, sight, thingClaim, keep)
 }
 
 // things is knownThings or, for a name that its layer leaves to a higher one, what any layer declares.
@@ -47,14 +50,14 @@ func (r *Rules) things(name *lang.Name, keep func(Declared) bool) (found []Decla
 // mentions out, and one more in a later release would otherwise break a file that drops the trait.
 func (b *binder) declareDropped(common []*Spec, shape value.Shape) {
 	for _, decl := range b.Program.Gone {
-		nouns, _ := b.Things.Find(decl.Noun, func(d Declared) bool { return is[*Trait](d) && wants["noun"](d) })
+		nouns, _ := b.things(lang.NameFrom(decl.Pos, decl.Noun), isTraitNoun)
 		if _, isBack := b.Things.Find(decl.Name, OfNoun(decl.Noun)); isBack || len(nouns) == 0 {
 			continue
 		}
 		if b.withDropped == nil {
 			b.withDropped = new(b.Things.Clone())
 		}
-		trait := &Trait{Heading: Heading{ID: -1, Noun: decl.Noun, Pos: decl.Pos, Decl: decl, name: decl.Name},
+		trait := &Trait{Heading: Heading{ID: -1, Noun: decl.Noun, Pos: decl.Pos, Decl: decl, name: decl.Name, Claim: decl.Claim},
 			Specs: common, Shape: shape, Slots: NoteSpec + 1, Kinds: []int{-1}, Dropped: true}
 		trait.Of, _ = nouns[0].(*Trait)
 		trait.Value = value.Of(trait)
@@ -70,3 +73,5 @@ func (b *binder) wentWithItsTrait(action *lang.Name) bool {
 	found, _ := b.Things.Find(action.Text, is[*Action])
 	return len(found) == 0 && slices.ContainsFunc(b.Program.Gone, func(d *link.Decl) bool { return d.Owner != nil && d.Name == action.Text })
 }
+
+func isTraitNoun(d Declared) bool { return is[*Trait](d) && d.Header().Noun == "trait" }

@@ -35,7 +35,7 @@ func (s *scope) script(chunk *luahook.Chunk, syntax lang.Node, isStatement bool)
 		switch free.Use {
 		case luahook.Read:
 			if !slices.ContainsFunc(chunk.Names, func(other luahook.Name) bool { return other.Use == luahook.Assign && other.Text == free.Text }) ||
-				s.findLocal(name.Text) != nil || s.stepSlot(name.Text) >= 0 {
+				s.findLocal(name.Text) != nil || s.stepSlot(name) >= 0 {
 				n.Extra = append(n.Extra, s.name(name))
 			} else {
 				n.Extra = append(n.Extra, nil) // the assignment is reported
@@ -92,8 +92,13 @@ func (b *binder) declareHelpers() {
 		b.reportAt(err, helpers.Pos)
 		for _, chunk := range chunks {
 			name := chunk.Defines[0]
-			rivals, exact := b.Calls.Find(name.Text, nil)
-			define := &Define{Heading: Heading{Noun: "function", name: name.Text}, Body: b.laterRoutine()}
+			sight := b.Program.SightOf(name.Pos)
+			define := &Define{Heading: Heading{Noun: "function", name: name.Text, Pos: name.Pos}, Body: b.laterRoutine()}
+			define.Claim = link.Claim{Origin: link.User, Since: sight.Layer}
+			if sight.BuiltIn {
+				define.Origin = link.Original
+			}
+			rivals, exact := b.Calls.Find(name.Text, func(rival Callee) bool { return b.isBuiltInCallee(rival) == sight.BuiltIn })
 			if exact {
 				rival, _ := rivals[0].(Declared)
 				if define, _ = rival.(*Define); !typed[define] || !helpers.Typed {
@@ -101,6 +106,7 @@ func (b *binder) declareHelpers() {
 					continue
 				}
 			} else {
+				b.noteHiddenCallees(define)
 				b.Calls.Add(name.Text, define)
 				b.Defines = append(b.Defines, define)
 			}

@@ -6,6 +6,7 @@ import (
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/link"
 )
 
 // A Property is a built-in name after a dot. A ruleset's own names hide these.
@@ -47,16 +48,39 @@ func (b *binder) addField(name string) field {
 	return b.prepared[name]
 }
 
-// Member prepares a name that follows a dot.
+// Member prepares a name that follows a dot, as Spelling gives it.
 func (r *Rules) Member(name string) *Member {
-	member := &Member{Name: value.FieldOf(name), Property: Property(value.Fold(name))}
-	if stats, _ := r.Things.Find(name, is[*Stat]); len(stats) == 1 {
+	plain, isBuiltIn := link.CutBuiltIn(name)
+	member := &Member{Name: value.FieldOf(plain), Spelling: name, Property: Property(value.Fold(plain))}
+	if isBuiltIn {
+		member.hidden = new(value.FieldOf(name))
+	}
+	if stats := r.Lookup(name, is[*Stat]); len(stats) == 1 {
 		member.Stat, _ = stats[0].(*Stat)
 	}
-	if states, _ := r.Things.Find(name, isState); len(states) == 1 {
+	if states := r.Lookup(name, isState); len(states) == 1 {
 		member.State, _ = states[0].(*Global)
 	}
 	return member
+}
+
+// IndexIn returns the place of the member in a shape, or -1.
+func (m *Member) IndexIn(shape value.Shape) int {
+	if m.hidden != nil {
+		if index := shape.Index(*m.hidden); index >= 0 {
+			return index
+		}
+	}
+	return shape.Index(m.Name)
+}
+
+// memberAt is Member for a name as it is written.
+func (b *binder) memberAt(name *lang.Name) *Member {
+	spelling := b.Spelling(name.Text, name.Pos())
+	if b.members[spelling] == nil {
+		b.members[spelling] = b.Member(spelling)
+	}
+	return b.members[spelling]
 }
 
 func is[T Declared](thing Declared) bool {
@@ -79,11 +103,7 @@ func (s *scope) field(e *lang.Field) *Node {
 func isState(thing Declared) bool { return is[*Global](thing) && thing.Header().Noun == "state" }
 
 func (s *scope) member(owner *Node, name *lang.Name, syntax lang.Node) *Node {
-	member := s.members[name.Text]
-	if member == nil {
-		member = s.Member(name.Text)
-		s.members[name.Text] = member
-	}
+	member := s.memberAt(name)
 	if folded := string(member.Property); owner.known.sort == heldSort || owner.known.sort == thingSort {
 		s.readValues[folded] = true
 	} else if owner.known.sort == recordSort {
@@ -109,9 +129,9 @@ func plainlyHas(owner Type, member *Member) bool {
 	case *Noun:
 		return owner.sort == unitSort && member.Stat != nil && of.Specs[member.Stat.ID] != nil
 	case *Action:
-		return owner.sort == recordSort && of.Shape.Index(member.Name) >= 0
+		return owner.sort == recordSort && member.IndexIn(*of.Shape) >= 0
 	case *Trait:
-		return owner.sort == heldSort && of.Shape.Index(member.Name) >= 0
+		return owner.sort == heldSort && member.IndexIn(of.Shape) >= 0
 	}
 	return false
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
-	"github.com/cowl-lang/cowl/lang/value"
 )
 
 // A RuleKind says what a rule is attached to.
@@ -66,7 +65,7 @@ type Rule struct {
 	Stat     *Stat    // of a ModifyStat; nil if Which says
 	Which    *Routine // the key of self[…]
 	OfFull   bool
-	Field    value.Field // of a ModifyValue
+	Field    *Member // of a ModifyValue
 	OnParent bool
 
 	Action  *Action
@@ -199,8 +198,8 @@ func (s *scope) aimModifier(rule *Rule, item *lang.Modify) bool {
 		rule.Which = s.formula(key, "the stat that a modifier picks")
 		return key != nil || s.aimAtStat(rule, name)
 	case item.Reach == "" && name != nil && s.trait != nil && (isName(owner, "this") || isName(owner, "parent")):
-		rule.Kind, rule.Field, rule.OnParent = ModifyValue, value.FieldOf(name.Text), isName(owner, "parent")
-		rule.isOnActive = s.trait.Shape.Index(rule.Field) == ActiveSpec
+		rule.Kind, rule.Field, rule.OnParent = ModifyValue, s.memberAt(name), isName(owner, "parent")
+		rule.isOnActive = rule.Field.IndexIn(s.trait.Shape) == ActiveSpec
 		s.checkMember(s.expr(owner).known, name)
 		return true
 	case actionName != nil && name != nil && !rule.OfFull && !slices.Contains([]string{"self", "actor", "target"}, actionName.Text):
@@ -247,7 +246,7 @@ func (s *scope) aimAtAction(rule *Rule, reach string, actionName, stepName *lang
 	}
 	visible := 0
 	if stepName != nil {
-		if rule.Slot = action.Slot(stepName.Text); rule.Slot < 0 || rule.Slot == StoppedSlot {
+		if rule.Slot = action.Slot(s.Spelling(stepName.Text, stepName.Pos())); rule.Slot < 0 || rule.Slot == StoppedSlot {
 			s.missing(stepName, "step of "+action.name, slices.Values(action.Shape.Names()))
 			return false
 		}

@@ -111,9 +111,12 @@ type Routine struct {
 // A Member is a name after a dot, prepared for each kind of owner that it may turn out to have.
 type Member struct {
 	Name     value.Field
+	Spelling string // the name as Rules.Spelling gives it
 	Stat     *Stat
 	State    *Global
 	Property Property
+
+	hidden *value.Field // what built-in text means by it where a user's name hides it
 }
 
 // A Script is a Lua block with its free names resolved.

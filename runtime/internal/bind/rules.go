@@ -47,11 +47,14 @@ type Rules struct {
 	Things link.Names[Declared] // what a bare word may mean
 	Calls  link.Names[Callee]
 
-	withDropped *link.Names[Declared] // Things and the dropped traits; nil if there are none
-	fields      link.Names[string]    // every name that may follow a dot
-	declared    map[*link.Decl]Declared
-	ordered     int // how many rules there are
-	traitTracks map[string]bool
+	withDropped  *link.Names[Declared] // Things and the dropped traits; nil if there are none
+	fields       link.Names[string]    // every name that may follow a dot
+	declared     map[*link.Decl]Declared
+	ordered      int // how many rules there are
+	traitTracks  map[string]bool
+	usersThings  []Declared
+	shared       map[string]bool      // the folded names that both users and built-in rules have given
+	builtInTexts map[value.Value]bool // the texts in built-in rules that spell one of those
 	mentions
 }
 
@@ -68,13 +71,23 @@ type Heading struct {
 	Pos   diag.Pos
 	About string
 	Value value.Value // the thing itself
-	Decl  *link.Decl  // nil for what is built in
+	Decl  *link.Decl  // nil for what the language has, a stat and a Lua function
+	link.Claim
+	Hidden bool // it is a built-in ruleset's, and a user's thing has its name
 
 	name string
 }
 
 // Name returns the name as it was declared.
 func (h *Heading) Name() string { return h.name }
+
+// PublicName is Name, but for a hidden thing, which it tells from the user's.
+func (h *Heading) PublicName() string {
+	if h.Hidden {
+		return link.AsBuiltIn(h.name)
+	}
+	return h.name
+}
 
 // Sort returns the noun with its article.
 func (h *Heading) Sort() string { return WithArticle(h.Noun) }
@@ -302,10 +315,13 @@ const (
 	EventCount
 )
 
+// languages is the claim of the language's own names.
+var languages = link.Claim{Origin: link.Original}
+
 // Events are the events, by ID.
 var Events = func() (events [EventCount]*Event) {
 	for id, name := range []string{"session_start", "scene_start", "round_start", "turn_start", "turn_end", "round_end", "scene_end", "applied", "removed"} {
-		events[id] = &Event{Heading{ID: id, Noun: "event", name: name}}
+		events[id] = &Event{Heading{ID: id, Noun: "event", name: name, Claim: languages}}
 		events[id].Value = value.Of(events[id])
 	}
 	return events
@@ -313,7 +329,7 @@ var Events = func() (events [EventCount]*Event) {
 
 // Game is what the word game stands for.
 var Game = func() *Heading {
-	game := &Heading{Noun: "game", name: "game"}
+	game := &Heading{Noun: "game", name: "game", Claim: languages}
 	game.Value = value.Of(game)
 	return game
 }()

@@ -11,14 +11,14 @@ func (b *binder) declareScene(scene *Scene) {
 	for _, item := range scene.Decl.Body {
 		v, ok := item.(*lang.Value)
 		switch {
-		case !ok || !b.once(seen, v.Name):
+		case !ok || !b.once(seen, scene.Decl.Own.Spelling(v.Name), v.Name):
 		case v.Keyword == "side":
 			scene.Sides = append(scene.Sides, Side{Name: value.Text(v.Name.Text)})
 		case v.Keyword == "" && v.Name.Text == "about":
 			scene.About = b.plainText(v)
 		case v.Keyword == "":
-			scene.Shape, scene.Specs = append(scene.Shape, value.FieldOf(v.Name.Text)), append(scene.Specs, newSpec(v))
-			b.addField(v.Name.Text)
+			spec := newSpec(v, scene.Decl)
+			scene.Shape, scene.Specs = append(scene.Shape, b.addField(spec.Name).Field), append(scene.Specs, spec)
 		}
 	}
 }
@@ -34,7 +34,7 @@ func (b *binder) bindScene(scene *Scene) {
 		case isValue && v.Keyword == "side":
 			s.bindSide(v)
 		case isValue && v.Keyword == "":
-			if i := scene.Shape.Index(value.FieldOf(v.Name.Text)); i >= 0 {
+			if i := scene.Shape.Index(value.FieldOf(scene.Decl.Own.Spelling(v.Name))); i >= 0 {
 				s.bindSpec(scene.Specs[i], v.Value, v.Attrs, "a scene's value", attributesOf[Formula])
 			}
 		case !s.conduct(&scene.Conduct, &scene.Heading, item):
@@ -52,7 +52,7 @@ func (b *binder) bindScene(scene *Scene) {
 func (s *scope) bindSide(v *lang.Value) {
 	// A side's own name means its units only once they are there, so "side crowd = [Crowd]" is no circle.
 	inner := s.fresh()
-	inner.scene = &Scene{Heading: s.scene.Heading, Shape: s.scene.Shape}
+	inner.scene = &Scene{Heading: s.scene.Heading, Shape: s.scene.Shape, Specs: s.scene.Specs}
 	var units *Node
 	if list, ok := v.Value.(*lang.List); ok {
 		units = node(List, list, listSort)

@@ -8,6 +8,7 @@ import (
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/link"
 )
 
 // A scope is what the names of one routine may mean.
@@ -39,6 +40,8 @@ type local struct {
 	known Type
 	read  bool
 	fixed bool // a parameter or a loop's variable
+	// mistake is the error to report if nothing reads it, since it was then surely meant as the built-in name that it hides.
+	mistake *diag.Diagnostic
 }
 
 func (b *binder) newScope() *scope { return &scope{binder: b} }
@@ -62,12 +65,24 @@ func (s *scope) findLocal(name string) *local {
 	return nil
 }
 
-// stepSlot returns the slot of a parameter or step spelled just so, or -1.
-func (s *scope) stepSlot(name string) int {
+// stepSlot returns the slot of the parameter or step that a bare word means, or -1.
+func (s *scope) stepSlot(name *lang.Name) int {
+	slot := s.qualifiedStepSlot(name)
+	if slot < 0 || s.rule != nil && s.rule.Slot == slot {
+		return slot
+	}
+	if s.givesWay(name, func() link.Origin { return s.stepOrigin(s.action, slot) }, s.action.name) {
+		return -1
+	}
+	return slot
+}
+
+// qualifiedStepSlot returns the slot of a parameter or step spelled just so, or -1.
+func (s *scope) qualifiedStepSlot(name *lang.Name) int {
 	if s.action == nil {
 		return -1
 	}
-	if slot, ok := s.action.slots[name]; ok && s.action.Steps[slot].first >= 0 {
+	if slot, ok := s.action.slots[s.action.Decl.Own.Spelling(name)]; ok && s.action.Steps[slot].first >= 0 {
 		return slot
 	}
 	return -1
@@ -78,7 +93,17 @@ func (s *scope) ownSpec(name *lang.Name) int {
 	if s.trait == nil || s.outsideTrait[name] {
 		return -1
 	}
-	return slices.IndexFunc(s.trait.Specs, func(spec *Spec) bool { return spec.Name == name.Text })
+	return s.valueIndex(name, &s.trait.Heading, s.trait.Specs, "this")
+}
+
+// valueIndex returns the index of the value of a trait or a scene that a bare word means, or -1.
+func (s *scope) valueIndex(name *lang.Name, owner *Heading, specs []*Spec, qualified string) int {
+	spelling := owner.Decl.Own.Spelling(name)
+	index := slices.IndexFunc(specs, func(spec *Spec) bool { return spec.Name == spelling })
+	if index >= 0 && s.givesWay(name, func() link.Origin { return s.valueOrigin(owner, specs[index]) }, qualified) {
+		return -1
+	}
+	return index
 }
 
 func (s *scope) name(name *lang.Name) *Node {
@@ -95,12 +120,11 @@ func (s *scope) nearby(name *lang.Name) *Node {
 		return &Node{Op: Local, Slot: l.slot, Syntax: name, Pos: name.Pos(), known: l.known}
 	}
 	spec := s.ownSpec(name)
-	if slot := s.stepSlot(name.Text); slot >= 0 {
-		if spec >= 0 && (spec == LevelSpec || spec >= commonSpecs) {
-			s.errorf(name.Pos(), diag.Ambiguous, "%s could be the step of %s or the value of %s", name.Text, s.action.name, s.trait.name).
-				WithFix("write %[1]s.%[2]s or this.%[2]s", s.action.name, name.Text)
+	if slot := s.stepSlot(name); slot >= 0 {
+		isContested := spec == LevelSpec || spec >= commonSpecs
+		if !isContested || s.stepOrValue(name, slot, spec) {
+			return s.step(slot, name)
 		}
-		return s.step(slot, name)
 	}
 	if spec >= 0 {
 		return s.member(s.this(name), name, name)
@@ -141,7 +165,7 @@ func (s *scope) sceneName(name *lang.Name) *Node {
 			return &Node{Op: SideUnits, Value: side.Name, Syntax: name, Pos: name.Pos(), known: Type{sort: listSort}}
 		}
 	}
-	if slices.Contains(s.scene.Shape.Names(), name.Text) {
+	if s.valueIndex(name, &s.scene.Heading, s.scene.Specs, "game.scene") >= 0 {
 		return s.member(constant(s.scene.Value, name), name, name)
 	}
 	return nil
@@ -232,7 +256,10 @@ func (b *binder) find(name *lang.Name, what string, keep func(Declared) bool) De
 
 // choose returns the one meaning of a name.
 func (b *binder) choose(name *lang.Name, found []Declared) Declared {
-	found = Meanings(found)
+	found = meanings(found)
+	if len(found) > 1 && !b.isBuiltInText(name.Pos()) {
+		found = b.strongest(found)
+	}
 	if len(found) == 1 {
 		return found[0]
 	}
@@ -246,20 +273,20 @@ func (b *binder) choose(name *lang.Name, found []Declared) Declared {
 	return nil
 }
 
-// Meanings narrows the things that share a name to those that it may be taken for.
-func Meanings(found []Declared) []Declared {
+// meanings narrows the things that share a name to those that it may be taken for.
+func meanings(found []Declared) []Declared {
 	if len(found) < 2 {
 		return found
 	}
 	strongest := standing(slices.MaxFunc(found, func(x, y Declared) int { return standing(x) - standing(y) }))
 	givesWay := func(d Declared) bool { return standing(d) < strongest }
-	var meanings []Declared
+	var kept []Declared
 	for _, thing := range found {
-		if !givesWay(thing) && !slices.ContainsFunc(meanings, func(d Declared) bool { return value.Equal(d.Header().Value, thing.Header().Value) }) {
-			meanings = append(meanings, thing)
+		if !givesWay(thing) && !slices.ContainsFunc(kept, func(d Declared) bool { return value.Equal(d.Header().Value, thing.Header().Value) }) {
+			kept = append(kept, thing)
 		}
 	}
-	return meanings
+	return kept
 }
 
 // standing ranks the claims to a name: the language's own words, actions, facets declared inside a trait, and all else.
@@ -349,10 +376,10 @@ var qualifiers = []string{"stat", "track", "setting", "table", "deck", "scene", 
 // qualified resolves noun.Name and action.step, or returns nil for any other field.
 func (s *scope) qualified(e *lang.Field) *Node {
 	owner, ok := e.Owner.(*lang.Name)
-	if !ok || owner.Text == "self" || owner.Text == "this" || s.findLocal(owner.Text) != nil || s.stepSlot(owner.Text) >= 0 || s.ownSpec(owner) >= 0 {
+	if !ok || owner.Text == "self" || owner.Text == "this" || s.findLocal(owner.Text) != nil || s.stepSlot(owner) >= 0 || s.ownSpec(owner) >= 0 {
 		return nil
 	}
-	if slot := s.stepSlot(e.Name.Text); slot >= 0 && slices.ContainsFunc(s.action.Lineage, func(a *Action) bool { return a.name == owner.Text }) {
+	if slot := s.qualifiedStepSlot(e.Name); slot >= 0 && slices.ContainsFunc(s.action.Lineage, func(a *Action) bool { return a.name == owner.Text }) {
 		return s.step(slot, e)
 	}
 	found, _ := s.things(owner, nil)

@@ -7,6 +7,7 @@ import (
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/link"
 )
 
 var specKinds = map[string]SpecKind{"stat": Option, "option": Option, "track": Track, "state": State}
@@ -18,8 +19,8 @@ var attributesOf = [...][]string{
 	State:   {"min", "max", "allowed", "reset", "about", "hidden"},
 }
 
-func newSpec(v *lang.Value) *Spec {
-	return &Spec{Name: v.Name.Text, Kind: specKinds[v.Keyword], Pos: v.Name.Pos(), Slot: -1}
+func newSpec(v *lang.Value, owner *link.Decl) *Spec {
+	return &Spec{Name: owner.Own.Spelling(v.Name), Kind: specKinds[v.Keyword], Pos: v.Name.Pos(), Slot: -1}
 }
 
 // bindSpec binds the formula and the attributes of a named value.
@@ -96,8 +97,8 @@ func (b *binder) plainText(v *lang.Value) string {
 }
 
 // once reports a value that a body sets for the second time.
-func (b *binder) once(seen map[string]*lang.Name, name *lang.Name) bool {
-	key := value.Fold(name.Text)
+func (b *binder) once(seen map[string]*lang.Name, spelling string, name *lang.Name) bool {
+	key := value.Fold(spelling)
 	if first := seen[key]; first != nil {
 		b.errorf(name.Pos(), diag.Duplicate, "%s is given twice", name.Text).WithFix("keep one").WithNote(first.Pos(), "first given here")
 		return false

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/runtime/internal/link"
 )
 
 func (s *scope) block(items []lang.Item) *Node {
@@ -23,6 +24,11 @@ func (s *scope) statement(item lang.Item) *Node {
 	case *lang.Value:
 		if item.Keyword == "" {
 			return s.setting(item)
+		}
+	case *lang.Patch:
+		// In a hook, this changes a step even if the built-in rules have gained it.
+		if v, ok := item.Change.(*lang.Value); ok && s.rule != nil && s.stepSlot(v.Name) >= 0 {
+			return s.change(v.Name, s.expr(v.Value), v)
 		}
 	case *lang.Assign:
 		return s.assign(item)
@@ -79,11 +85,12 @@ func (s *scope) setting(item *lang.Value) *Node {
 		s.errorf(item.Pos(), diag.Syntax, "%s has no value", item.Name.Text).WithFix("write %s = …", item.Name.Text)
 	}
 	v := s.inherited(item.Value, func() *Node { return s.expr(item.Value) })
-	slot := s.stepSlot(item.Name.Text)
+	slot := s.stepSlot(item.Name)
 	if !s.ownsSteps || slot < 0 || s.findLocal(item.Name.Text) != nil {
 		if len(item.Attrs) > 0 {
 			s.errorf(item.Attrs[0].Pos(), diag.Misplaced, "only an action's steps have attributes").WithFix("use min(…) or max(…)")
 		}
+		s.hideWithVariable(item)
 		return s.change(item.Name, v, item)
 	}
 	s.stepAttributes(&s.action.Steps[slot], item.Attrs)
@@ -129,7 +136,7 @@ func (s *scope) change(name *lang.Name, v *Node, syntax lang.Node) *Node {
 		n.Kids = []*Node{v}
 	}
 	l := s.findLocal(name.Text)
-	if slot := s.stepSlot(name.Text); l == nil && slot >= 0 {
+	if slot := s.stepSlot(name); l == nil && slot >= 0 {
 		n.Op, n.Slot, s.settings = Adjust, slot, append(s.settings, n)
 		s.checkAdjustable(slot, name)
 		return n
@@ -151,45 +158,75 @@ func (s *scope) change(name *lang.Name, v *Node, syntax lang.Node) *Node {
 }
 
 func (s *scope) checkAdjustable(slot int, name *lang.Name) {
-	rule := s.rule
-	switch {
-	case s.ownsSteps:
+	if s.ownsSteps {
 		s.step(slot, name)
-	case rule.Kind == After && rule.Slot == slot:
-		rule.Adjusts = true
-	case rule.Kind == Before && rule.Slot < 0 && s.action.Steps[slot].IsParam:
-	default:
-		s.errorf(name.Pos(), diag.Misplaced, "%s is a step of %s, and this is not the moment to change it", name.Text, s.action.name).
-			WithFix("use after %[1]s.%[2]s { … } or modify %[1]s.%[2]s; for a value of your own, choose another name", s.action.name, name.Text)
+	} else if fault := s.whyNotAdjustable(slot, name); fault != nil {
+		s.faults = append(s.faults, fault)
+	} else if s.rule.Kind == After {
+		s.rule.Adjusts = true
 	}
+}
+
+// whyNotAdjustable returns the error for a hook that changes a step at the wrong moment, or nil.
+func (s *scope) whyNotAdjustable(slot int, name *lang.Name) *diag.Diagnostic {
+	rule := s.rule
+	if rule.Kind == After && rule.Slot == slot || rule.Kind == Before && rule.Slot < 0 && s.action.Steps[slot].IsParam {
+		return nil
+	}
+	return diag.New(name.Pos(), diag.Misplaced, "%s is a step of %s, and this is not the moment to change it", name.Text, s.action.name).
+		WithFix("use after %[1]s.%[2]s { … } or modify %[1]s.%[2]s", s.action.name, name.Text)
 }
 
 // mayDeclare reports whether name is free to be a variable. Where it is not, the writer meant to change something else.
 func (s *scope) mayDeclare(name *lang.Name) bool {
-	fix := ""
-	things, exact := s.knownThings(name, nil)
-	switch spec := s.ownSpec(name); {
-	case spec == LevelSpec || spec >= commonSpecs:
-		fix = "write this." + name.Text
-	case slices.Contains([]string{"self", "this", "parent", "game"}, name.Text):
-		fix = "choose another name"
-	case exact && isState(things[0]):
-		fix = "write game." + name.Text
-	case exact && is[*Global](things[0]):
-		fix = "write patch setting " + name.Text + " = …"
-	case exact && s.typed && is[*Sheet](things[0]):
-		fix = "choose another name"
-	default:
-		return true
+	mistake := s.whyTaken(name).mistake
+	if mistake != nil {
+		s.faults = append(s.faults, mistake)
 	}
-	s.errorf(name.Pos(), diag.Ambiguous, "%s already has a meaning here, so it cannot be a new variable", name.Text).Fix = fix
-	return false
+	return mistake == nil
+}
+
+// A takenName is what a word means already, where it is set as if it were a new variable. It is zero for a free word.
+type takenName struct {
+	mistake *diag.Diagnostic
+	origin  link.Origin
+	what    string
+}
+
+func (s *scope) whyTaken(name *lang.Name) takenName {
+	taken := func(origin link.Origin, what, fix string) takenName {
+		mistake := diag.New(name.Pos(), diag.Ambiguous, "%s already has a meaning here, so it cannot be a new variable", name.Text)
+		return takenName{mistake.WithFix("%s", fix), origin, what}
+	}
+	switch spec := s.ownSpec(name); {
+	case spec == LevelSpec:
+		return taken(link.User, "", "write this.level")
+	case spec >= commonSpecs:
+		return taken(s.valueOrigin(&s.trait.Heading, s.trait.Specs[spec]), "this."+name.Text, "write this."+name.Text)
+	case slices.Contains([]string{"self", "this", "parent", "game"}, name.Text):
+		return taken(link.User, "", "choose another name")
+	}
+	things, exact := s.knownThings(name, nil)
+	if !exact {
+		return takenName{}
+	}
+	thing := link.Strongest(things, thingClaim)[0]
+	origin, what := thing.Header().Origin, "the "+thing.Header().Noun+" "+name.Text
+	switch {
+	case isState(thing):
+		return taken(origin, what, "write game."+name.Text)
+	case is[*Global](thing):
+		return taken(origin, what, "write patch setting "+name.Text+" = …")
+	case s.typed && is[*Sheet](thing):
+		return taken(origin, what, "choose another name, or write patch "+thing.Header().Noun+" "+name.Text+" { … }")
+	}
+	return takenName{}
 }
 
 func (s *scope) assign(item *lang.Assign) *Node {
 	sign := item.Op[:len(item.Op)-1]
 	if name, ok := item.Target.(*lang.Name); ok {
-		if s.findLocal(name.Text) == nil && s.stepSlot(name.Text) < 0 && !s.mayDeclare(name) {
+		if s.findLocal(name.Text) == nil && s.stepSlot(name) < 0 && !s.mayDeclare(name) {
 			return nil
 		}
 		faults := len(s.faults)

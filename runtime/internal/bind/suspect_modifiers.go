@@ -101,15 +101,15 @@ func (b *binder) futilityOnValue(rule *Rule, trait *Trait) futility {
 	if rule.OnParent {
 		modified = trait.Owner
 	}
-	hasField := func(t *Trait) bool { return t.Shape.Index(rule.Field) >= 0 }
-	name := rule.Field.String()
+	hasField := func(t *Trait) bool { return rule.Field.IndexIn(t.Shape) >= 0 }
+	name := rule.Field.Name.String()
 	if modified == nil && slices.ContainsFunc(b.Traits, hasField) {
 		return futility{}
 	}
 	if modified == nil || !hasField(modified) {
 		return b.futilityOnMissingValue(name)
 	}
-	switch index := modified.Shape.Index(rule.Field); {
+	switch index := rule.Field.IndexIn(modified.Shape); {
 	case index == PriceSpec && modified.IsFacet && !modified.Specs[PriceSpec].Pos.Known():
 		return futility{"a facet with no price of its own is paid for by its cost", "modify its cost"}
 	case index == StageSpec && !modified.IsFacet && !b.isValueRead(name):

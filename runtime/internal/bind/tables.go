@@ -78,6 +78,7 @@ func (b *binder) bindTable(t *Table) {
 	for r, row := range t.Rows {
 		for c, cell := range row.Cells {
 			if !strings.Contains(cell.Text, "{") {
+				b.noteText(cell.Value, cell.Pos)
 				continue
 			}
 			e, fault := lang.ParseText(cell.Text, cell.Pos, b.Limits)

@@ -7,12 +7,13 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/link"
 )
 
 // Settable returns the index of a value that an entry may set. In play, states and tracks may be set as well.
 func (t *Trait) Settable(name string, inPlay bool) (int, *diag.Diagnostic) {
 	may := func(spec *Spec) bool { return spec.Kind == Option || inPlay && spec.Kept() }
-	index := t.Shape.Index(value.FieldOf(name))
+	index := indexOf(t.Shape, name)
 	if index >= 0 && may(t.Specs[index]) {
 		return index, nil
 	}
@@ -81,14 +82,20 @@ func (b *binder) declareTraits() {
 	b.declareDropped(common, commonShape)
 }
 
+// A facetKind is what facets of one name share. Those that built-in rules have gained share it with no user's.
+type facetKind struct {
+	name    string
+	isAdded bool
+}
+
 // kindsOf numbers a trait and what it extends, then its noun and what that extends. It does not take its parent's noun.
 func kindsOf(trait *Trait, ids map[any]int) []int {
 	var kinds []int
 	for _, line := range []*Trait{trait, trait.Of} {
 		for ; line != nil; line = line.Parent {
 			var key any = line
-			if line.IsFacet {
-				key = line.name
+			if line.IsFacet && !line.Decl.Hides {
+				key = facetKind{line.name, line.Origin == link.Added}
 			}
 			if _, known := ids[key]; !known {
 				ids[key] = len(ids)
@@ -107,10 +114,11 @@ func (b *binder) declareValues(trait *Trait) {
 	seen := map[string]*lang.Name{}
 	for _, item := range trait.Decl.Body {
 		v, ok := item.(*lang.Value)
-		if !ok || !isTraitValue(v) || !b.once(seen, v.Name) {
+		if !ok || !isTraitValue(v) || !b.once(seen, trait.Decl.Own.Spelling(v.Name), v.Name) {
 			continue
 		}
-		spec, field := newSpec(v), b.addField(v.Name.Text).Field
+		spec := newSpec(v, trait.Decl)
+		field := b.addField(spec.Name).Field
 		if index := trait.Shape[:commonSpecs].Index(field); index >= 0 {
 			common := trait.Specs[index]
 			if spec.Kept() || spec.Kind == Option && common.Kind != Option && index != ActiveSpec && index != CostSpec {

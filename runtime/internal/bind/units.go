@@ -14,12 +14,13 @@ func isUnitValue(v *lang.Value) bool {
 }
 
 func (b *binder) declareStats() {
+	b.statsByName = map[string]*Stat{}
 	for _, noun := range b.Nouns {
 		noun.Parent, _ = b.declared[noun.Decl.Parent].(*Noun)
 		seen := map[string]*lang.Name{}
 		for _, item := range noun.Decl.Body {
-			if v, ok := item.(*lang.Value); ok && isUnitValue(v) && b.once(seen, v.Name) {
-				noun.Stats = append(noun.Stats, b.declareStat(v))
+			if v, ok := item.(*lang.Value); ok && isUnitValue(v) && b.once(seen, noun.Decl.Own.Spelling(v.Name), v.Name) {
+				noun.Stats = append(noun.Stats, b.declareStat(noun, v))
 			}
 		}
 	}
@@ -27,24 +28,30 @@ func (b *binder) declareStats() {
 		noun.Specs = make([]*Spec, len(b.Stats))
 		for _, item := range noun.Decl.Body {
 			if v, ok := item.(*lang.Value); ok && isUnitValue(v) {
-				if stat := b.Member(v.Name.Text).Stat; stat != nil && noun.Specs[stat.ID] == nil {
-					noun.Specs[stat.ID] = newSpec(v)
+				if stat := b.statOf(noun, v); stat != nil && noun.Specs[stat.ID] == nil {
+					noun.Specs[stat.ID] = newSpec(v, noun.Decl)
 				}
 			}
 		}
 	}
 }
 
-func (b *binder) declareStat(v *lang.Value) *Stat {
-	var stat *Stat
-	if found, exact := b.Things.Find(v.Name.Text, is[*Stat]); exact {
-		stat, _ = found[0].(*Stat)
-	} else {
+// statOf returns the stat that one of a noun's items declares.
+func (b *binder) statOf(noun *Noun, v *lang.Value) *Stat {
+	return b.statsByName[noun.Decl.Own.Spelling(v.Name)]
+}
+
+func (b *binder) declareStat(noun *Noun, v *lang.Value) *Stat {
+	stat := b.statOf(noun, v)
+	if stat == nil {
+		spelling := noun.Decl.Own.Spelling(v.Name)
 		stat = &Stat{Heading: Heading{ID: len(b.Stats), Noun: v.Keyword, Pos: v.Name.Pos(), name: v.Name.Text}, Slot: -1}
-		b.Stats = append(b.Stats, stat)
+		stat.Claim, stat.Hidden = b.Program.StatClaim(spelling), spelling != stat.name
+		b.Stats, b.statsByName[spelling] = append(b.Stats, stat), stat
 		b.register(stat)
 		b.addField(stat.name)
-		stat.Member = b.Member(stat.name)
+		stat.Member = b.Member(spelling)
+		stat.Member.Stat = stat
 	}
 	if v.Keyword != stat.Noun {
 		stat.Noun = "stat"
@@ -82,7 +89,7 @@ func isDecl(item lang.Item, noun string) bool {
 }
 
 func (s *scope) bindStat(noun *Noun, v *lang.Value) {
-	stat := s.Member(v.Name.Text).Stat
+	stat := s.statOf(noun, v)
 	if stat == nil || noun.Specs[stat.ID].Pos != v.Name.Pos() {
 		return
 	}
@@ -104,7 +111,7 @@ func (b *binder) bindSheet(sheet *Sheet) {
 			if item.Keyword != "" || item.Value == nil || len(item.Attrs) > 0 {
 				b.errorf(item.Pos(), diag.Misplaced, "a sheet only gives values to what its noun declares").
 					WithFix("write %s = …, or add it with patch unit %s { … }", item.Name.Text, sheet.Of.name)
-			} else if b.once(seen, item.Name) {
+			} else if b.once(seen, b.authorsSpelling(item.Name), item.Name) {
 				s.give(sheet, item)
 			}
 		case *lang.Decl:
@@ -120,10 +127,10 @@ func (b *binder) bindSheet(sheet *Sheet) {
 }
 
 func (s *scope) give(sheet *Sheet, v *lang.Value) {
-	stat := s.Member(v.Name.Text).Stat
+	stat := s.memberAt(v.Name).Stat
 	switch folded := value.Fold(v.Name.Text); {
 	case stat != nil && sheet.Of.Specs[stat.ID] != nil:
-		sheet.Given = append(sheet.Given, Given{stat.ID, s.formula(v.Value, "a sheet's value"), v.Pos()})
+		sheet.Given = withGiven(sheet.Given, Given{stat.ID, s.formula(v.Value, "a sheet's value"), v.Pos()})
 	case folded == "about":
 		sheet.About = s.plainText(v)
 	case folded == "note":
@@ -131,6 +138,19 @@ func (s *scope) give(sheet *Sheet, v *lang.Value) {
 	default:
 		s.missing(v.Name, "stat of "+WithArticle(sheet.Of.name), slices.Values(namesOf(sheet.Of.Stats)))
 	}
+}
+
+// authorsSpelling tells a user's value on a sheet from a built-in one. The linker leaves both where they may be different stats.
+func (b *binder) authorsSpelling(name *lang.Name) string {
+	if b.isBuiltInText(name.Pos()) {
+		return link.AsBuiltIn(name.Text)
+	}
+	return name.Text
+}
+
+// withGiven adds a value, in place of an earlier one for the same stat or option.
+func withGiven(given []Given, next Given) []Given {
+	return append(slices.DeleteFunc(given, func(old Given) bool { return old.Index == next.Index }), next)
 }
 
 // strayOnSheet reports an item that is neither a value nor an entry, guessing at which it was meant to be.
@@ -160,7 +180,7 @@ func (s *scope) entry(item *lang.Decl, on *Trait, sheet *Sheet) *Entry {
 	entry := &Entry{Trait: trait, Pos: item.Pos()}
 	seen := map[string]*lang.Name{}
 	if item.Level != nil {
-		seen["level"] = lang.NameAt(item.Level, "level")
+		seen[value.Fold(s.authorsSpelling(lang.NameAt(item.Level, "level")))] = lang.NameAt(item.Level, "level")
 		entry.Given = append(entry.Given, Given{LevelSpec, s.formula(item.Level, "a level"), item.Level.Pos()})
 	}
 	for _, inner := range item.Body {
@@ -170,10 +190,10 @@ func (s *scope) entry(item *lang.Decl, on *Trait, sheet *Sheet) *Entry {
 			}
 		} else if v, ok := inner.(*lang.Value); !ok || v.Keyword != "" || v.Value == nil || len(v.Attrs) > 0 {
 			s.strayOnSheet(inner)
-		} else if index, fault := trait.Settable(v.Name.Text, false); fault != nil {
+		} else if index, fault := trait.Settable(s.Spelling(v.Name.Text, v.Name.Pos()), false); fault != nil {
 			s.reportAt(fault, v.Pos())
-		} else if s.once(seen, v.Name) {
-			entry.Given = append(entry.Given, Given{index, s.formula(v.Value, "an option"), v.Pos()})
+		} else if s.once(seen, s.authorsSpelling(v.Name), v.Name) {
+			entry.Given = withGiven(entry.Given, Given{index, s.formula(v.Value, "an option"), v.Pos()})
 		}
 	}
 	return entry
@@ -183,7 +203,8 @@ func (s *scope) entryTrait(item *lang.Decl, on *Trait, sheet *Sheet) *Trait {
 	whole := item.Noun.Text + " " + item.Name.Text
 	wholes, _ := s.Things.Find(whole, func(d Declared) bool { return is[*Trait](d) && !wants["noun"](d) })
 	_, wasDropped := s.Program.Dropped.Find(item.Name.Text, func(r link.Removal) bool { return r.Noun == item.Noun.Text })
-	nouns, exactNoun := s.Things.Find(item.Noun.Text, func(d Declared) bool { return is[*Trait](d) && wants["noun"](d) })
+	nouns, exactNoun := s.things(item.Noun, isTraitNoun)
+	nouns = link.Strongest(nouns, thingClaim)
 	var found []Declared
 	var fits func(Declared) bool
 	if len(nouns) > 0 {
@@ -200,8 +221,9 @@ func (s *scope) entryTrait(item *lang.Decl, on *Trait, sheet *Sheet) *Trait {
 			WithFix("write %s %s or %s %s", found[0].Header().Noun, found[0].Name(), wholes[0].Header().Noun, wholes[0].Name())
 	case len(found) > 0:
 		// A trait's own facet hides a general one of the same name.
-		if i := slices.IndexFunc(found, func(d Declared) bool { return d.Header().Decl.Owner != nil }); i >= 0 {
-			found = found[i : i+1]
+		isGeneral := func(d Declared) bool { return d.Header().Decl.Owner == nil }
+		if own := slices.DeleteFunc(slices.Clone(found), isGeneral); len(own) > 0 {
+			found = link.Strongest(own, thingClaim)[:1]
 		}
 		trait, _ := s.choose(item.Name, found).(*Trait)
 		return trait

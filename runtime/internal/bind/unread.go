@@ -38,8 +38,9 @@ func (b *binder) isValueRead(name string) bool {
 }
 
 func (s *scope) noteUnreadLocals() {
+	s.reportMistakes()
 	for _, l := range s.locals {
-		if l.read || l.fixed {
+		if l.read || l.fixed || l.mistake != nil {
 			continue
 		}
 		warning := s.warnUnread(l.name.Pos(), l.name.Text, s.visibleNames())

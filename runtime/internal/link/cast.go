@@ -14,6 +14,7 @@ func (p *Program) Cast(stack *Stack, budget Budget) (grown *Program, added []*De
 	l.Program, l.budget, l.faults, l.layers, l.index = new(*p), budget, nil, stack.Layers, len(stack.Layers)-1
 	l.Decls, l.decls, l.doneDrops, l.linker = slices.Clip(p.Decls), l.decls.Clone(), maps.Clone(l.doneDrops), &l
 	l.owners, l.Dropped, l.Unreadable = map[string][]*Decl{}, p.Dropped.Clone(), map[string]bool{}
+	l.hasUsersLayer = true
 	l.Replaced = maps.Clone(p.Replaced)
 	for _, item := range l.layers[l.index].Items {
 		decl, ok := item.(*lang.Decl)

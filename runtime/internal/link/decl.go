@@ -18,8 +18,11 @@ type Decl struct {
 	Name  string
 	Pos   diag.Pos
 	Layer int
-	Since int  // the lowest layer to have had such a thing, which may since have been replaced
 	Typed bool // it was given at a prompt
+	Claim
+	// Hides marks a user's declaration that has the name of a built-in one, and HidesOriginal one of the first release.
+	Hides, HidesOriginal bool
+	Own                  OwnNames
 
 	Params []lang.Named
 	Value  lang.Expr   // of a setting, state or define
@@ -32,6 +35,8 @@ type Decl struct {
 	Facets []*Decl // those declared in it or inherited
 
 	extends  *lang.Name
+	released releasedItems
+	hiddenBy []*Decl
 	dropped  bool
 	touches  []touch
 	progress progress
@@ -43,6 +48,11 @@ func (d *Decl) IsSheet() bool { return d.Of != nil && d.Of.Noun == "unit" }
 // PatchedBy reports whether a layer of the stack that d was linked from changed it.
 func (d *Decl) PatchedBy(stack *Stack, layer *Layer) bool {
 	return slices.ContainsFunc(d.touches, func(t touch) bool { return layer.Holds(stack.Layers[t.layer]) })
+}
+
+// IsHidden reports whether d is built in, and a user's declaration has its name.
+func (d *Decl) IsHidden() bool {
+	return slices.ContainsFunc(d.hiddenBy, func(users *Decl) bool { return !users.dropped })
 }
 
 // IsTrait reports whether d is a facet, or one thing of a trait noun.
@@ -90,10 +100,13 @@ type Program struct {
 	// Unreadable holds, folded, the names that items with syntax errors may have declared.
 	Unreadable map[string]bool
 
-	linker     *linker
-	sights     map[*diag.Source]Sight
-	test       *lang.Decl     // the one whose declarations are the top layer, if any
-	statsSince map[string]int // by folded name
+	linker      *linker
+	history     history
+	hiddenItems []string // folded
+	sights      map[*diag.Source]Sight
+	test        *lang.Decl       // the one whose declarations are the top layer, if any
+	firstStats  map[string]Sight // by folded name, the lowest layer to declare each
+	hiddenStats OwnNames
 }
 
 // Missing returns the error for a name that nothing has, or nil if another error already explains that.

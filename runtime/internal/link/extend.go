@@ -34,7 +34,7 @@ func (l *linker) complete() {
 }
 
 func (l *linker) findNoun(decl *Decl) bool {
-	nouns, _ := l.decls.Find(decl.Noun, func(d *Decl) bool { return !d.dropped && isNoun(d.Noun) })
+	nouns := l.known(decl.Noun, decl.Pos, func(d *Decl) bool { return !d.dropped && isNoun(d.Noun) })
 	switch isKeyword := slices.Contains(keywords, decl.Noun); {
 	case isNoun(decl.Noun) && slices.Contains(takenWords, value.Fold(decl.Name)) && (decl.Noun != "trait" || decl.Name != "facet"):
 		l.report(diag.New(decl.Pos, diag.Duplicate, "%s is one of the language's own words", decl.Name).WithFix("choose another name"))
@@ -60,21 +60,33 @@ func (l *linker) extend(decl *Decl) {
 	}
 	decl.progress = extending
 	l.depth++
-	var inherited []lang.Item
+	var noun, parent Decl // empty if it inherits nothing from one
 	if decl.Of != nil && decl.IsTrait() {
 		l.extend(decl.Of)
-		inherited = decl.Of.Body
+		noun = *decl.Of
 	}
 	if decl.Parent = l.parentOf(decl); decl.Parent != nil {
-		if decl.Parent.Of == decl.Of {
-			inherited = nil
-		}
-		inherited = l.merge(inherited, decl.Parent.Body)
-		inheritParams(decl, decl.Parent.Params)
+		parent = *decl.Parent
 	}
 	l.depth--
+	if decl.IsSheet() {
+		decl.released = l.sheetItems()
+	} else if !l.SightOf(decl.Pos).BuiltIn && (noun.released != nil || parent.released != nil) {
+		decl.released = slices.Concat(noun.released, parent.released)
+	}
+	decl.Own = l.ownNames(decl, slices.Concat(parent.Params, decl.Params), noun.Body, parent.Body, decl.Body)
+	m := merger{linker: l, own: decl.Own}
+	inherited := noun.Body
+	if decl.Parent != nil {
+		if parent.Of == decl.Of {
+			inherited = nil
+		}
+		inherited = m.merge(inherited, parent.Body)
+		decl.Own.inheritParams(decl)
+		decl.Params, decl.Body = l.patchDefaults(decl.Params, decl.Body)
+	}
 	if decl.Noun != "table" {
-		m := merger{linker: l, isAction: decl.Noun == "action" && decl.Parent != nil}
+		m.isAction = decl.Noun == "action" && decl.Parent != nil
 		decl.Body = m.merge(inherited, decl.Body)
 	}
 	decl.progress = extended
@@ -116,33 +128,6 @@ func (d *Decl) generation() int {
 		return 0
 	}
 	return 1 + d.Parent.generation()
-}
-
-// inheritParams gives an action the parameters of its parent that it does not list, and their defaults.
-// One that it sets as a step, from nothing but parameters, becomes its last parameter with that default:
-// rules written for the parent count on having it from the start.
-func inheritParams(decl *Decl, inherited []lang.Named) {
-	params, steps := slices.Clone(decl.Params), slices.Concat(stepsSet(decl.Body...), stepsSet(decl.Parent.Body...))
-	var fixed []lang.Named
-	for _, param := range inherited {
-		name := param.Name.Text
-		i, setting := paramIndex(params, name), slices.IndexFunc(decl.Body, func(item lang.Item) bool {
-			v, ok := item.(*lang.Value)
-			return ok && v.Name.Text == name && v.Value != nil && len(v.Attrs) == 0
-		})
-		switch {
-		case i >= 0 && params[i].Value == nil:
-			params[i].Value = param.Value
-		case i >= 0:
-		case setting < 0:
-			params = append(params, param)
-		case !overlap(namesRead(decl.Body[setting]), steps):
-			v, _ := decl.Body[setting].(*lang.Value)
-			fixed, decl.Body = append(fixed, lang.Named{Name: v.Name, Value: v.Value}), slices.Delete(slices.Clone(decl.Body), setting, setting+1)
-			steps = slices.DeleteFunc(steps, func(step string) bool { return step == name })
-		}
-	}
-	decl.Params = append(params, fixed...)
 }
 
 // bringOut makes declarations of the actions and facets inside owner. An inherited one stays its first owner's.

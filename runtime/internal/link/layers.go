@@ -27,11 +27,12 @@ type Layer struct {
 	Tests   Place
 	IsAside bool // it is such a folder
 
-	home    Place      // the folder that its tables must stay inside
-	test    *lang.Decl // the one that it is inside, if any
-	sources []*diag.Source
-	below   map[*Layer]bool
-	tables  map[*lang.Decl]*table.Table
+	home     Place      // the folder that its tables must stay inside
+	test     *lang.Decl // the one that it is inside, if any
+	sources  []*diag.Source
+	released *diag.Source // a built-in ruleset's ReleasedFile, if it has one
+	below    map[*Layer]bool
+	tables   map[*lang.Decl]*table.Table
 }
 
 // IsBuiltIn reports whether a layer is from the stack's library.
@@ -131,6 +132,7 @@ func (s *Stack) Add(ctx context.Context, place Place, at diag.Pos) *Layer {
 		layer.home = place
 		if place.Volume == s.Library {
 			files, layer.IsAside = layer.setTestsAside(files), strings.HasSuffix(place.Path, "/tests")
+			layer.released = s.readReleased(place, at)
 		}
 	}
 	s.fill(ctx, layer, files, at)

@@ -25,6 +25,8 @@ type linker struct {
 	doneDrops map[*lang.Drop]bool // whether a drop that waits for inherited items has already removed something
 	depth     int                 // of extends
 	maxDepth  int
+
+	hasUsersLayer bool
 }
 
 // Link applies the stack's layers in order.
@@ -35,6 +37,7 @@ func Link(stack *Stack, budget Budget) (*Program, diag.List) {
 		doneDrops: map[*lang.Drop]bool{}, maxDepth: stack.Limits.Nesting,
 	}
 	l.linker = l
+	l.hasUsersLayer = slices.ContainsFunc(stack.Layers, func(layer *Layer) bool { return !stack.IsBuiltIn(layer) })
 	l.noteSights(stack)
 	l.survey(len(stack.Faults) > 0)
 	for l.index = range l.layers {
@@ -42,6 +45,7 @@ func Link(stack *Stack, budget Budget) (*Program, diag.List) {
 	}
 	l.Decls = slices.DeleteFunc(l.Decls, func(d *Decl) bool { return d.dropped })
 	l.complete()
+	l.noteHiddenItems()
 	l.sort()
 	return l.Program, l.faults
 }
@@ -212,12 +216,13 @@ func family(noun string) string {
 }
 
 func (l *linker) add(decl *Decl) {
-	if decl.Owner == nil {
-		decl.Layer, decl.Since, decl.Typed = l.index, l.index, l.layers[l.index].Typed
-	}
-	rivals, exact := l.decls.Find(decl.Name, func(d *Decl) bool {
+	l.stakeClaim(decl)
+	isRival := func(d *Decl) bool {
 		return !d.dropped && family(d.Noun) == family(decl.Noun) && (d.Noun != "facet" || d.Owner == decl.Owner)
-	})
+	}
+	isBuiltIn := l.SightOf(decl.Pos).BuiltIn
+	sameAuthor := func(d *Decl) bool { return l.SightOf(d.Pos).BuiltIn == isBuiltIn }
+	rivals, exact := l.decls.Find(decl.Name, func(d *Decl) bool { return isRival(d) && sameAuthor(d) })
 	for _, rival := range rivals {
 		switch {
 		case rival.Typed && decl.Typed && rival.Layer != decl.Layer && decl.Owner == nil:
@@ -228,20 +233,69 @@ func (l *linker) add(decl *Decl) {
 				WithNote(rival.Pos, "first declared here"))
 			return
 		default:
-			warning := diag.New(decl.Pos, diag.Duplicate, "%s differs from %s only in case or punctuation", decl.Name, rival.Name).
-				WithFix("to change the first, write patch %s %s", rival.Noun, rival.Name).WithNote(rival.Pos, "the first")
-			warning.Warning = true
-			l.report(warning)
+			l.warnOfSpelling(decl, rival)
+		}
+	}
+	others, exact := l.decls.Find(decl.Name, func(d *Decl) bool { return isRival(d) && !sameAuthor(d) })
+	for _, other := range others {
+		users, builtIn := decl, other
+		if isBuiltIn {
+			users, builtIn = other, decl
+		}
+		if exact || builtIn.Origin == Added {
+			l.hide(users, builtIn)
+		} else {
+			l.warnOfSpelling(users, builtIn)
 		}
 	}
 	replaced, _ := l.decls.Find(decl.Name, func(d *Decl) bool { return d.dropped && family(d.Noun) == family(decl.Noun) })
 	for _, old := range replaced {
 		decl.Since = min(decl.Since, old.Since)
+		if !decl.Hides {
+			decl.Origin = min(decl.Origin, old.Origin) // built-in text means the thing that took the place of its own
+		}
 	}
-	l.budget.Charge(1+len(rivals)+len(replaced), 0, decl.Pos)
+	l.budget.Charge(1+len(rivals)+len(others)+len(replaced), 0, decl.Pos)
 	l.noteInner(decl, decl.Body)
 	l.decls.Add(decl.Name, decl)
 	l.Decls = append(l.Decls, decl)
+}
+
+// stakeClaim says where a new declaration stands among the layers, and who gave it its name.
+func (l *linker) stakeClaim(decl *Decl) {
+	owner := decl.Owner
+	if owner == nil {
+		decl.Layer, decl.Since, decl.Typed = l.index, l.index, l.layers[l.index].Typed
+	}
+	switch {
+	case l.SightOf(decl.Pos).BuiltIn:
+		decl.Origin, decl.released = l.history.originOf(decl.Noun, decl.Name), l.history.itemsOf(decl.Noun, decl.Name)
+	case owner != nil && owner.Origin != User && !owner.Own.Has(decl.Noun+decl.Name):
+		decl.Origin = Original // it has replaced a built-in one
+	default:
+		decl.Origin = User
+	}
+}
+
+func (l *linker) warnOfSpelling(decl, rival *Decl) {
+	warning := diag.New(decl.Pos, diag.Duplicate, "%s differs from %s only in case or punctuation", decl.Name, rival.Name).
+		WithFix("to change the first, write patch %s %s", rival.Noun, rival.Name).WithNote(rival.Pos, "the first")
+	warning.Warning = true
+	l.report(warning)
+}
+
+func (l *linker) hide(users, builtIn *Decl) {
+	users.Origin, users.Hides = User, true
+	users.HidesOriginal = users.HidesOriginal || builtIn.Origin == Original
+	builtIn.hiddenBy = append(builtIn.hiddenBy, users)
+	l.report(Hides(users.Pos, builtIn.Pos, users.Noun+" "+users.Name, "the "+builtIn.Noun+" "+builtIn.Name).
+		WithFix("to change that one for everybody, write patch %s %s; otherwise choose another name", builtIn.Noun, builtIn.Name))
+}
+
+// known returns what a word may mean among the declarations that keep accepts.
+func (l *linker) known(name string, at diag.Pos, keep func(*Decl) bool) []*Decl {
+	found, _ := l.decls.FindFrom(name, l.SightOf(at), declClaim, keep)
+	return Strongest(found, declClaim)
 }
 
 func ofNoun(noun string) func(*Decl) bool {
@@ -250,7 +304,7 @@ func ofNoun(noun string) func(*Decl) bool {
 
 // find returns the one declaration that name means among those that keep accepts, or nil after a fault.
 func (l *linker) find(name *lang.Name, what string, keep func(*Decl) bool) *Decl {
-	found, _ := l.decls.Find(name.Text, keep)
+	found := l.known(name.Text, name.Pos(), keep)
 	switch len(found) {
 	case 1:
 		return found[0]
@@ -280,7 +334,7 @@ func (l *linker) drop(drop *lang.Drop) {
 		return
 	}
 	if owner := l.ownerOf(noun, &name); owner != nil {
-		l.patchBody(owner, []lang.Item{drop})
+		l.patchBody(owner, nil, []lang.Item{drop})
 		return
 	}
 	// Two house rules may well drop the same thing.
@@ -302,7 +356,7 @@ func (l *linker) noteGone(decl *Decl, at diag.Pos) {
 	l.Dropped.Add(decl.Name, Removal{decl.Noun, at})
 	for _, item := range decl.Body {
 		if inner, ok := item.(*lang.Decl); ok && isInner(inner) && !decl.isUnitSheet(l) {
-			l.noteGone(&Decl{Noun: inner.Noun.Text, Name: inner.Name.Text, Pos: inner.Name.Pos(), Since: decl.Since, Owner: decl, Body: inner.Body}, at)
+			l.noteGone(&Decl{Noun: inner.Noun.Text, Name: inner.Name.Text, Pos: inner.Name.Pos(), Claim: decl.Claim, Owner: decl, Body: inner.Body}, at)
 		}
 	}
 }

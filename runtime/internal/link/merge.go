@@ -11,6 +11,7 @@ import (
 // A merger applies the one rule of patch and extends to a body. Trees are shared, so it copies what it changes.
 type merger struct {
 	*linker
+	own      OwnNames
 	isAction bool
 	// inheritsLater keeps drops and inner patches in the body, to act on what it has yet to inherit.
 	inheritsLater bool
@@ -33,7 +34,7 @@ func (m merger) merge(body, changes []lang.Item) []lang.Item {
 	m.budget.Charge((1+rivals)*len(changes), bytesPerItem*len(body), changes[0].Pos())
 	old := m.dropAll(slices.Clone(body), changes)
 	var added []lang.Item
-	claims := newClaims(old, changes)
+	claims := m.newClaims(old, changes)
 	for _, change := range changes {
 		var replaced bool
 		switch change := change.(type) {
@@ -65,23 +66,41 @@ func (m merger) dropAll(body, changes []lang.Item) []lang.Item {
 			continue
 		}
 		var found bool
-		switch body, found = m.without(body, drop); {
+		body, found = m.without(body, drop, func(item lang.Item) bool { return m.isOtherAuthors(item, drop) })
+		if !found && m.own.keys != nil {
+			body, found = m.without(body, drop, nil)
+		}
+		switch {
 		case m.inheritsLater:
 			body = append(body, drop)
 			m.doneDrops[drop] = found
 		case !found && !m.doneDrops[drop]:
 			m.report(diag.New(drop.Words.Pos(), diag.Unknown, "there is no %s here to drop", drop.Words.Text).
-				Suggest(drop.Words.Text, slices.Values(stepsSet(slices.Concat(body, changes)...))))
+				Suggest(drop.Words.Text, slices.Values(m.own.stepsSet(slices.Concat(body, changes)...))))
 		}
 	}
 	return body
 }
 
-func (m merger) without(body []lang.Item, drop *lang.Drop) (kept []lang.Item, found bool) {
+// isOtherAuthors reports whether an item's name may be both a user's and the built-in rules', and a drop means the other.
+func (m merger) isOtherAuthors(item lang.Item, drop *lang.Drop) bool {
+	var name *lang.Name
+	var key string
+	switch item := item.(type) {
+	case *lang.Value:
+		name, key = item.Name, value.Fold(item.Name.Text)
+	case *lang.Decl:
+		name, key = item.Name, innerKey(item)
+	}
+	return m.own.keys[key] && m.isBuiltInText(name) != m.isBuiltInText(drop.Words)
+}
+
+// without returns a body less the items that a drop names, but for those that spare accepts, if it is not nil.
+func (m merger) without(body []lang.Item, drop *lang.Drop, spare func(lang.Item) bool) (kept []lang.Item, found bool) {
 	for _, item := range body {
-		if !answersTo(item, drop.Words.Text) {
+		if !answersTo(item, drop.Words.Text) || spare != nil && spare(item) {
 			kept = append(kept, withBlocks(item, func(block []lang.Item) []lang.Item {
-				block, inside := m.without(block, drop)
+				block, inside := m.without(block, drop, spare)
 				found = found || inside
 				return block
 			}))
@@ -121,21 +140,29 @@ type claims struct {
 	seen   map[string]bool  // the values that the changes have set
 }
 
-func newClaims(old, changes []lang.Item) claims {
+func (m merger) newClaims(old, changes []lang.Item) claims {
 	c := claims{map[string][]int{}, make(map[string]bool, len(changes))}
 	for i, item := range old {
 		if _, isValue := item.(*lang.Value); isValue {
 			continue
 		}
-		if key := keyOf(item); key != "" {
+		if key := m.keyOf(item); key != "" {
 			c.places[key] = append(c.places[key], i)
 		}
 	}
 	return c
 }
 
+// keyOf keeps a built-in facet or action apart from a user's own.
+func (m merger) keyOf(item lang.Item) string {
+	if m.own.hidesInner(item) {
+		return AsBuiltIn(keyOf(item))
+	}
+	return keyOf(item)
+}
+
 func (m merger) replaceItem(old []lang.Item, change lang.Item, c claims) bool {
-	key := keyOf(change)
+	key := m.keyOf(change)
 	places := c.places[key]
 	if len(places) == 0 {
 		return slices.Contains(old, change)
@@ -175,7 +202,7 @@ func entryOf(item lang.Item) *lang.Decl {
 }
 
 func (m merger) replaceValue(old []lang.Item, change *lang.Value, c claims) bool {
-	key := value.Fold(change.Name.Text)
+	key := value.Fold(m.own.Spelling(change.Name))
 	if c.seen[key] {
 		return false
 	}
@@ -186,11 +213,11 @@ func (m merger) replaceValue(old []lang.Item, change *lang.Value, c claims) bool
 // replaceFirst replaces a value where it is first set, which may be in both branches of an if.
 func (m merger) replaceFirst(body []lang.Item, change *lang.Value, key string) (found bool) {
 	for i, item := range body {
-		if old, ok := item.(*lang.Value); ok && foldsTo(old.Name.Text, key) {
+		if old, ok := item.(*lang.Value); ok && foldsTo(m.own.Spelling(old.Name), key) {
 			body[i] = m.changedValue(old, change)
 			return true
 		}
-		if !setsFolded(item, key) {
+		if !m.setsFolded(item, key) {
 			continue
 		}
 		body[i] = withBlocks(item, func(block []lang.Item) []lang.Item {
@@ -203,11 +230,11 @@ func (m merger) replaceFirst(body []lang.Item, change *lang.Value, key string) (
 }
 
 // setsFolded reports whether an item is, or has in its blocks, a value with this folded name.
-func setsFolded(item lang.Item, key string) bool {
-	sets := func(inner lang.Item) bool { return setsFolded(inner, key) }
+func (m merger) setsFolded(item lang.Item, key string) bool {
+	sets := func(inner lang.Item) bool { return m.setsFolded(inner, key) }
 	switch item := item.(type) {
 	case *lang.Value:
-		return foldsTo(item.Name.Text, key)
+		return foldsTo(m.own.Spelling(item.Name), key)
 	case *lang.If:
 		return slices.ContainsFunc(item.Then, sets) || slices.ContainsFunc(item.Else, sets)
 	case *lang.For:
@@ -231,10 +258,10 @@ func (m merger) changedValue(old, change *lang.Value) *lang.Value {
 
 // mergeIf sends the steps of an if to the old if with the same condition. Appended, they would come too late to matter.
 func (m merger) mergeIf(old []lang.Item, change *lang.If) bool {
-	oldSteps := stepsSet(old...)
+	oldSteps := m.own.stepsSet(old...)
 	var again *lang.Value
 	lang.Inspect(change, func(node lang.Node) bool {
-		if v, ok := node.(*lang.Value); ok && again == nil && slices.Contains(oldSteps, v.Name.Text) {
+		if v, ok := node.(*lang.Value); ok && again == nil && slices.Contains(oldSteps, m.own.Spelling(v.Name)) {
 			again = v
 		}
 		_, isValue := node.(*lang.Value)
@@ -244,7 +271,7 @@ func (m merger) mergeIf(old []lang.Item, change *lang.If) bool {
 		return false
 	}
 	for i, item := range old {
-		if twin, ok := item.(*lang.If); ok && sourceOf(twin.Cond) == sourceOf(change.Cond) && slices.Contains(stepsSet(twin), again.Name.Text) {
+		if twin, ok := item.(*lang.If); ok && sourceOf(twin.Cond) == sourceOf(change.Cond) && slices.Contains(m.own.stepsSet(twin), m.own.Spelling(again.Name)) {
 			merged := *twin
 			merged.Then, merged.Else = m.merge(twin.Then, change.Then), m.merge(twin.Else, change.Else)
 			old[i] = &merged
@@ -258,16 +285,19 @@ func (m merger) mergeIf(old []lang.Item, change *lang.If) bool {
 
 // patchInner applies a patch to a facet, action or entry inside a body.
 func (m merger) patchInner(old []lang.Item, patch *lang.Patch) bool {
+	if v := patchedValue(patch); v != nil {
+		return m.patchValue(old, v)
+	}
 	change, ok := patch.Change.(*lang.Decl)
 	if !ok {
 		m.report(diag.New(patch.Change.Pos(), diag.Misplaced, "this needs no patch of its own").WithFix("leave out the word patch"))
 		return true
 	}
 	for i, item := range old {
-		if inner, ok := item.(*lang.Decl); ok && answersTo(inner, change.Noun.Text+change.Name.Text+Label(change)) {
+		if inner, ok := item.(*lang.Decl); ok && answersTo(inner, change.Noun.Text+change.Name.Text+Label(change)) && !m.own.hidesInner(inner) {
 			merged := *inner
 			within := merger{linker: m.linker, isAction: inner.Noun.Text == "action" && inner.Extends == nil, inheritsLater: inner.Extends != nil}
-			merged.Params, merged.Body = mergeParams(inner.Params, change.Params), within.merge(inner.Body, change.Body)
+			merged.Params, merged.Body = within.patch(m.asDecl(inner), change.Params, change.Body)
 			if change.Level != nil {
 				merged.Level = change.Level
 			}
@@ -277,6 +307,34 @@ func (m merger) patchInner(old []lang.Item, patch *lang.Patch) bool {
 	}
 	if !m.inheritsLater {
 		m.report(diag.New(change.Name.Pos(), diag.Unknown, "there is no %s %s here to patch", change.Noun.Text, change.Name.Text))
+	}
+	return !m.inheritsLater
+}
+
+// asDecl returns as much of a facet, action or entry inside a body as patching it needs.
+func (l *linker) asDecl(inner *lang.Decl) *Decl {
+	decl := &Decl{Noun: inner.Noun.Text, Pos: inner.Name.Pos(), Params: inner.Params, Body: inner.Body}
+	if l.isBuiltInText(inner.Name) {
+		decl.released = l.history.itemsOf(inner.Noun.Text, inner.Name.Text)
+	}
+	return decl
+}
+
+// patchValue carries out "patch name = …", which replaces an item whenever that came. A built-in one keeps its own name,
+// so that built-in text goes on meaning it.
+func (m merger) patchValue(old []lang.Item, change *lang.Value) bool {
+	items, key := namedItems(nil, old), value.Fold(change.Name.Text)
+	if builtIn := m.builtInItem(items, key); builtIn != nil {
+		renamed := *change
+		renamed.Name = builtIn.name
+		change = &renamed
+	}
+	if m.replaceFirst(old, change, value.Fold(m.own.Spelling(change.Name))) {
+		return true
+	}
+	if !m.inheritsLater {
+		m.report(diag.New(change.Name.Pos(), diag.Unknown, "there is no %s here to patch", change.Name.Text).
+			WithFix("leave out patch to add it"))
 	}
 	return !m.inheritsLater
 }

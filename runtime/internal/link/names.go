@@ -65,3 +65,14 @@ func (n *Names[T]) Spellings(keep func(T) bool) iter.Seq[string] {
 		}
 	}
 }
+
+// All yields everything that a name could be an inexact spelling of.
+func (n *Names[T]) All(name string) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for _, candidate := range n.byFold[value.Fold(name)] {
+			if !yield(candidate.thing) {
+				return
+			}
+		}
+	}
+}

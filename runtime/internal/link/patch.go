@@ -92,7 +92,7 @@ func (l *linker) patchNamed(change *lang.Decl) {
 		return
 	}
 	if owner := l.ownerOf(noun, change.Name); owner != nil {
-		l.patchBody(owner, []lang.Item{&lang.Patch{Change: change}})
+		l.patchBody(owner, nil, []lang.Item{&lang.Patch{Change: change}})
 		return
 	}
 	decl := l.find(change.Name, noun, ofNoun(noun))
@@ -113,29 +113,12 @@ func (l *linker) patchNamed(change *lang.Decl) {
 		l.touch(decl, wholeDecl, change.Pos())
 		decl.Value = change.Value
 		if change.HasParams {
-			decl.Params = change.Params
+			// Built-in rules may pass a parameter that the function has gained since the patch was written.
+			decl.Params = slices.Concat(change.Params, l.gainedParams(decl.released, decl.Params))
 		}
 	default:
-		decl.Params = mergeParams(decl.Params, change.Params)
-		l.patchBody(decl, change.Body)
+		l.patchBody(decl, change.Params, change.Body)
 	}
-}
-
-// mergeParams keeps the order of the old parameters, since calls depend on it.
-func mergeParams(old, changes []lang.Named) []lang.Named {
-	merged := slices.Clone(old)
-	for _, change := range changes {
-		if i := paramIndex(merged, change.Name.Text); i < 0 {
-			merged = append(merged, change)
-		} else if change.Value != nil {
-			merged[i] = change
-		}
-	}
-	return merged
-}
-
-func paramIndex(params []lang.Named, name string) int {
-	return slices.IndexFunc(params, func(p lang.Named) bool { return p.Name.Text == name })
 }
 
 func (l *linker) patchTable(decl *Decl, change *lang.Decl) {
@@ -152,19 +135,38 @@ func (l *linker) patchTable(decl *Decl, change *lang.Decl) {
 	}
 }
 
-// ownerOf returns the one declaration that holds this action or facet, if none stands at the top level.
+// ownerOf returns the one declaration that holds this action or facet, unless the name means one at the top level.
 func (l *linker) ownerOf(noun string, name *lang.Name) *Decl {
-	if top, _ := l.decls.Find(name.Text, ofNoun(noun)); len(top) > 0 || noun != "action" && noun != "facet" {
+	if noun != "action" && noun != "facet" {
 		return nil
 	}
 	key := declKey(noun, name.Text, "")
-	var owners []*Decl
+	var owners, users []*Decl
 	l.budget.Charge(len(l.owners[key]), 0, name.Pos())
 	for _, decl := range l.owners[key] {
-		if !decl.dropped && !decl.isUnitSheet(l) && slices.ContainsFunc(decl.Body, func(i lang.Item) bool { return keyOf(i) == key }) &&
-			!slices.Contains(owners, decl) {
-			owners = append(owners, decl)
+		if decl.dropped || decl.isUnitSheet(l) || slices.Contains(owners, decl) {
+			continue
 		}
+		for _, item := range decl.Body {
+			if keyOf(item) != key {
+				continue
+			}
+			owners = append(owners, decl)
+			if !l.SightOf(item.Pos()).BuiltIn {
+				users = append(users, decl)
+			}
+		}
+	}
+	owners, users = slices.Compact(owners), slices.Compact(users)
+	if top := l.known(name.Text, name.Pos(), ofNoun(noun)); len(top) > 0 {
+		// Facets of one name may stand side by side, so a user's hides only one that was added later.
+		isHidden := len(users) > 0 && (top[0].Origin == Added || top[0].Origin == Original && noun == "action")
+		if !isHidden {
+			return nil
+		}
+	}
+	if len(users) > 0 {
+		owners = users
 	}
 	if len(owners) > 1 {
 		l.report(diag.New(name.Pos(), diag.Ambiguous, "both %s and %s have %s %s", owners[0].Name, owners[1].Name, noun, name.Text).
@@ -191,20 +193,27 @@ func (l *linker) noteInner(owner *Decl, items []lang.Item) {
 }
 
 func (d *Decl) isUnitSheet(l *linker) bool {
-	nouns, _ := l.decls.Find(d.Noun, ofNoun("unit"))
-	return len(nouns) > 0
+	nouns := l.known(d.Noun, d.Pos, func(noun *Decl) bool { return !noun.dropped && isNoun(noun.Noun) })
+	return len(nouns) > 0 && nouns[0].Noun == "unit"
 }
 
 // patchBody changes the items of a declaration. What it inherits is not there yet, so its drops may have to wait.
-func (l *linker) patchBody(decl *Decl, changes []lang.Item) {
+func (l *linker) patchBody(decl *Decl, params []lang.Named, changes []lang.Item) {
 	l.noteInner(decl, changes)
 	l.touchItems(decl, wholeDecl, decl.Body, changes)
-	m := merger{linker: l, isAction: decl.Noun == "action", inheritsLater: true}
-	if decl.Noun == "action" && decl.extends != nil {
-		// Its steps are placed once it has its parent's.
-		m.isAction = false
+	if decl.isUnitSheet(l) {
+		decl.released = l.sheetItems()
 	}
-	decl.Body = m.merge(decl.Body, changes)
+	// The steps of an heir are placed once it has its parent's.
+	m := merger{linker: l, isAction: decl.Noun == "action" && decl.extends == nil, inheritsLater: true}
+	decl.Params, decl.Body = m.patch(decl, params, changes)
+}
+
+// patch returns the parameters and the body of a declaration with some changes.
+func (m merger) patch(decl *Decl, params []lang.Named, changes []lang.Item) ([]lang.Named, []lang.Item) {
+	m.own = m.ownNames(decl, slices.Concat(decl.Params, params), decl.Body, changes)
+	params, changes = m.patchDefaults(m.mergeParams(decl.released, decl.Params, params), changes)
+	return params, m.merge(decl.Body, changes)
 }
 
 func (l *linker) touchItems(decl *Decl, outer string, body, changes []lang.Item) {
@@ -215,6 +224,8 @@ func (l *linker) touchItems(decl *Decl, outer string, body, changes []lang.Item)
 		case *lang.Patch:
 			if inner, ok := change.Change.(*lang.Decl); ok {
 				l.touchItems(decl, outer+keyOf(inner), nil, inner.Body)
+			} else {
+				keys = []string{keyOf(change.Change)}
 			}
 		case *lang.If:
 			l.touchItems(decl, outer, body, slices.Concat(change.Then, change.Else))

@@ -10,37 +10,38 @@ import (
 )
 
 // stepsSet returns the names that items set or adjust, inside ifs and fors too.
-func stepsSet(items ...lang.Item) []string { return addStepsSet(nil, items) }
+func (o OwnNames) stepsSet(items ...lang.Item) []string { return o.addStepsSet(nil, items) }
 
-func addStepsSet(names []string, items []lang.Item) []string {
+func (o OwnNames) addStepsSet(names []string, items []lang.Item) []string {
 	for _, item := range items {
 		switch item := item.(type) {
 		case *lang.Value:
-			names = append(names, item.Name.Text)
+			names = append(names, o.Spelling(item.Name))
 		case *lang.Assign:
 			if name, ok := item.Target.(*lang.Name); ok {
-				names = append(names, name.Text)
+				names = append(names, o.Spelling(name))
 			}
 		case *lang.If:
-			names = addStepsSet(addStepsSet(names, item.Then), item.Else)
+			names = o.addStepsSet(o.addStepsSet(names, item.Then), item.Else)
 		case *lang.For:
-			names = addStepsSet(names, item.Body)
+			names = o.addStepsSet(names, item.Body)
 		}
 	}
 	return names
 }
 
 // namesRead returns the bare names that a node mentions. For Lua, that is every word.
-func namesRead(node lang.Node) []string {
+func (o OwnNames) namesRead(node lang.Node) []string {
 	var names []string
 	lang.Inspect(node, func(node lang.Node) bool {
 		switch node := node.(type) {
 		case *lang.Name:
-			names = append(names, node.Text)
+			names = append(names, o.Spelling(node))
 		case *lang.Lua:
-			names = append(names, strings.FieldsFunc(node.Body, func(r rune) bool {
-				return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
-			})...)
+			isGap := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+			for word := range strings.FieldsFuncSeq(node.Body, isGap) {
+				names = append(names, o.Spelling(lang.NameFrom(node.Pos(), word)))
+			}
 		}
 		return true
 	})
@@ -61,17 +62,17 @@ type newcomer struct {
 // place adds an action's new items to its old ones. A new step goes just before the first item that reads it,
 // a new require as early as it can be decided, and anything else at the end. Those that meet keep their written order.
 func (m merger) place(old, added []lang.Item) []lang.Item {
-	oldSteps, onlySteps := stepsSet(old...), true
+	oldSteps, onlySteps := m.own.stepsSet(old...), true
 	newcomers := make([]*newcomer, len(added))
 	for i, item := range added {
-		n := &newcomer{Item: item, reads: namesRead(item), before: len(old)}
-		n.sets = slices.DeleteFunc(stepsSet(item), func(name string) bool { return slices.Contains(oldSteps, name) })
+		n := &newcomer{Item: item, reads: m.own.namesRead(item), before: len(old)}
+		n.sets = slices.DeleteFunc(m.own.stepsSet(item), func(name string) bool { return slices.Contains(oldSteps, name) })
 		switch newcomers[i] = n; item := item.(type) {
 		case *lang.Value:
 			m.Added[item.Name] = true
 		case *lang.Check:
 			if onlySteps {
-				n.before = earliest(old, newcomers[:i+1])
+				n.before = m.earliest(old, newcomers[:i+1])
 			}
 		default:
 			onlySteps = false
@@ -92,7 +93,7 @@ func (m merger) warnIfLate(old []lang.Item, item lang.Item) {
 		if !ok {
 			return false
 		}
-		if reader := firstReader(old, step.Text); reader != nil {
+		if reader := m.firstReader(old, m.own.Spelling(step)); reader != nil {
 			warning := diag.New(assign.Pos(), diag.Misplaced, "this is added at the end, when the old steps have already used %s", step.Text).
 				WithFix("replace the step itself, %s = …, or change it from a trait with modify", step.Text).WithNote(reader.Pos(), "used here")
 			warning.Warning = true
@@ -103,20 +104,20 @@ func (m merger) warnIfLate(old []lang.Item, item lang.Item) {
 }
 
 // firstReader returns the first item that uses a step for anything but adjusting it, or nil.
-func firstReader(items []lang.Item, step string) lang.Item {
+func (m merger) firstReader(items []lang.Item, step string) lang.Item {
 	for _, item := range items {
 		reader := item
 		switch item := item.(type) {
 		case *lang.If:
-			if !slices.Contains(namesRead(item.Cond), step) {
-				reader = firstReader(slices.Concat(item.Then, item.Else), step)
+			if !slices.Contains(m.own.namesRead(item.Cond), step) {
+				reader = m.firstReader(slices.Concat(item.Then, item.Else), step)
 			}
 		case *lang.For:
-			if !slices.Contains(namesRead(item.List), step) {
-				reader = firstReader(item.Body, step)
+			if !slices.Contains(m.own.namesRead(item.List), step) {
+				reader = m.firstReader(item.Body, step)
 			}
 		default:
-			if slices.Contains(stepsSet(item), step) || !slices.Contains(namesRead(item), step) {
+			if slices.Contains(m.own.stepsSet(item), step) || !slices.Contains(m.own.namesRead(item), step) {
 				reader = nil
 			}
 		}
@@ -129,7 +130,7 @@ func firstReader(items []lang.Item, step string) lang.Item {
 
 // earliest returns where the last of some newcomers, a require, can go: after the old steps that it needs,
 // itself or through the others, and after the requires that already stand there.
-func earliest(old []lang.Item, newcomers []*newcomer) (at int) {
+func (m merger) earliest(old []lang.Item, newcomers []*newcomer) (at int) {
 	needs := newcomers[len(newcomers)-1].reads
 	for _, n := range slices.Backward(newcomers) {
 		if overlap(n.sets, needs) {
@@ -137,7 +138,7 @@ func earliest(old []lang.Item, newcomers []*newcomer) (at int) {
 		}
 	}
 	for i, item := range old {
-		if _, isCheck := item.(*lang.Check); overlap(stepsSet(item), needs) || isCheck && i == at {
+		if _, isCheck := item.(*lang.Check); overlap(m.own.stepsSet(item), needs) || isCheck && i == at {
 			at = i + 1
 		}
 	}
@@ -158,16 +159,13 @@ func needs(newcomers []*newcomer, index int) (needed []*newcomer) {
 	return needed
 }
 
-func (l *linker) arrange(old []lang.Item, newcomers []*newcomer) (body []lang.Item) {
+func (m merger) arrange(old []lang.Item, newcomers []*newcomer) (body []lang.Item) {
 	if len(newcomers) == 0 {
 		return old
 	}
 	reads := make([][]string, len(old))
 	for i, item := range old {
-		if l.reads[item] == nil { // every heir of an action asks about the same items
-			l.reads[item] = namesRead(item)
-		}
-		reads[i] = l.reads[item]
+		reads[i] = m.readBy(item)
 	}
 	for _, n := range newcomers {
 		if first := slices.IndexFunc(reads, func(names []string) bool { return overlap(names, n.sets) }); first >= 0 {
@@ -202,7 +200,7 @@ func (l *linker) arrange(old []lang.Item, newcomers []*newcomer) (body []lang.It
 					later = append(later, n.reads...)
 				}
 			}
-			group, reader = l.tuckInto(old[at], group, later)
+			group, reader = m.tuckInto(old[at], group, later)
 		}
 		for _, n := range group {
 			body = append(body, n.Item)
@@ -214,12 +212,23 @@ func (l *linker) arrange(old []lang.Item, newcomers []*newcomer) (body []lang.It
 	return body
 }
 
+// readBy remembers what it can, since every heir of an action asks about the same items.
+func (m merger) readBy(item lang.Item) []string {
+	if m.own.keys != nil {
+		return m.own.namesRead(item)
+	}
+	if m.reads[item] == nil {
+		m.reads[item] = m.own.namesRead(item)
+	}
+	return m.reads[item]
+}
+
 // tuckInto moves into an if the newcomers that only one of its branches reads, and into a for those that need its turn.
 // It returns those that stay before it.
-func (l *linker) tuckInto(reader lang.Item, group []*newcomer, readElsewhere []string) (outside []*newcomer, changed lang.Item) {
+func (m merger) tuckInto(reader lang.Item, group []*newcomer, readElsewhere []string) (outside []*newcomer, changed lang.Item) {
 	into := func(block []lang.Item, rivals []string) []lang.Item {
 		var inside []*newcomer
-		wanted := namesRead(&lang.If{Then: block})
+		wanted := m.own.namesRead(&lang.If{Then: block})
 		rivals = slices.Concat(rivals, readElsewhere)
 		for i, n := range slices.Backward(slices.Clone(group)) {
 			if overlap(n.sets, wanted) && !overlap(n.sets, rivals) {
@@ -229,19 +238,19 @@ func (l *linker) tuckInto(reader lang.Item, group []*newcomer, readElsewhere []s
 				rivals = append(rivals, n.reads...)
 			}
 		}
-		return l.arrange(block, inside)
+		return m.arrange(block, inside)
 	}
 	switch reader := reader.(type) {
 	case *lang.If:
 		copied := *reader
-		copied.Then = into(reader.Then, namesRead(&lang.If{Cond: reader.Cond, Else: reader.Else}))
-		copied.Else = into(reader.Else, namesRead(&lang.If{Cond: reader.Cond, Then: copied.Then}))
+		copied.Then = into(reader.Then, m.own.namesRead(&lang.If{Cond: reader.Cond, Else: reader.Else}))
+		copied.Else = into(reader.Else, m.own.namesRead(&lang.If{Cond: reader.Cond, Then: copied.Then}))
 		return group, &copied
 	case *lang.For:
-		ofItsTurn := append(stepsSet(reader), reader.Var.Text)
+		ofItsTurn := append(m.own.stepsSet(reader), reader.Var.Text)
 		if slices.ContainsFunc(group, func(n *newcomer) bool { return overlap(n.reads, ofItsTurn) }) {
 			copied := *reader
-			copied.Body = into(reader.Body, namesRead(reader.List))
+			copied.Body = into(reader.Body, m.own.namesRead(reader.List))
 			return group, &copied
 		}
 	}

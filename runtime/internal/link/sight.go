@@ -1,8 +1,6 @@
 package link
 
 import (
-	"math"
-
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
@@ -19,7 +17,7 @@ func (p *Program) SightOf(pos diag.Pos) Sight {
 	if sight, ok := p.sights[pos.Source]; ok && !p.inTest(pos) {
 		return sight
 	}
-	return Sight{Layer: math.MaxInt}
+	return Above
 }
 
 func (p *Program) inTest(pos diag.Pos) bool {
@@ -30,13 +28,29 @@ func (p *Program) inTest(pos diag.Pos) bool {
 	return pos.Source == start.Source && start.Offset <= pos.Offset && pos.Offset < start.Offset+len(p.test.Source())
 }
 
-// StatSince returns the lowest layer that declares a stat, track or state of units.
-func (p *Program) StatSince(name string) int { return p.statsSince[value.Fold(name)] }
+// StatClaim returns the claim of a stat, track or state of units, by its name as OwnNames spells it.
+func (p *Program) StatClaim(name string) Claim {
+	plain, isHidden := CutBuiltIn(name)
+	key := value.Fold(plain)
+	first := p.firstStats[key]
+	switch {
+	case isHidden:
+		return Claim{Added, first.Layer}
+	case p.history.stats[key] || first.BuiltIn && p.history.items == nil:
+		return Claim{Original, first.Layer}
+	case first.BuiltIn && !p.hiddenStats.Has(name):
+		return Claim{Added, first.Layer}
+	}
+	return Claim{User, first.Layer}
+}
 
 func (p *Program) noteSights(stack *Stack) {
-	p.sights, p.statsSince = map[*diag.Source]Sight{}, map[string]int{}
+	p.sights, p.firstStats = map[*diag.Source]Sight{}, map[string]Sight{}
 	for index, layer := range stack.Layers {
 		p.test = layer.test
+		if layer.released != nil {
+			p.history.read(layer.released)
+		}
 		for _, source := range layer.sources {
 			p.sights[source] = Sight{index, stack.IsBuiltIn(layer)}
 		}
@@ -45,7 +59,7 @@ func (p *Program) noteSights(stack *Stack) {
 				item = patch.Change
 			}
 			if decl, ok := item.(*lang.Decl); ok && value.Fold(decl.Noun.Text) == "unit" {
-				p.noteStats(decl, index)
+				p.noteStats(decl, Sight{index, stack.IsBuiltIn(layer)})
 			}
 			if source := item.Pos().Source; !layer.Typed && layer.sources == nil {
 				p.sights[source] = Sight{Layer: index}
@@ -54,11 +68,11 @@ func (p *Program) noteSights(stack *Stack) {
 	}
 }
 
-func (p *Program) noteStats(noun *lang.Decl, layer int) {
+func (p *Program) noteStats(noun *lang.Decl, sight Sight) {
 	for _, item := range noun.Body {
 		if v, ok := item.(*lang.Value); ok {
-			if _, known := p.statsSince[value.Fold(v.Name.Text)]; !known {
-				p.statsSince[value.Fold(v.Name.Text)] = layer
+			if _, known := p.firstStats[value.Fold(v.Name.Text)]; !known {
+				p.firstStats[value.Fold(v.Name.Text)] = sight
 			}
 		}
 	}

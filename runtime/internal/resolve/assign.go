@@ -15,7 +15,7 @@ func (m *Machine) keptAt(owner value.Value, member *bind.Member, pos *diag.Pos) 
 			return keptStat(owner, member.Stat)
 		}
 	case *state.Held:
-		if index := owner.Trait.Shape.Index(member.Name); index >= 0 && owner.Trait.Specs[index].Kept() {
+		if index := member.IndexIn(owner.Trait.Shape); index >= 0 && owner.Trait.Specs[index].Kept() {
 			return keptValue(owner, index)
 		}
 	case *bind.Heading:

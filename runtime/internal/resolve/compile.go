@@ -204,7 +204,7 @@ func (c *compiler) bare(n *bind.Node) expr {
 
 // constant returns the same value for each text of one spelling, so that equal ones compare as quickly as numbers.
 func (c *compiler) constant(v value.Value) value.Value {
-	if v.Kind() == value.KindText {
+	if v.Kind() == value.KindText && c.m.Rules.NameIn(v) == v.Filled() {
 		return c.m.Intern(v)
 	}
 	return v

@@ -126,7 +126,7 @@ func roll(m *Machine, c Call) value.Value {
 	if c.Args[0].Kind() != value.KindText {
 		m.Fail(c.Pos, c.Args[0].Mismatch("a table, or dice in a text,"))
 	}
-	text := c.Args[0].Filled()
+	text := m.Rules.NameIn(c.Args[0])
 	if m.rolls[text] == nil {
 		m.compileRoll(text, c.Pos)
 	}
@@ -160,7 +160,7 @@ func (m *Machine) compileRoll(text string, pos diag.Pos) {
 		m.rolls = map[string]*textRoll{}
 	}
 	meaning := &textRoll{plus: value.Int(0)}
-	if found, _ := m.Rules.Things.Find(text, bind.OfNoun("table")); len(found) == 1 {
+	if found := m.Rules.Lookup(text, bind.OfNoun("table")); len(found) == 1 {
 		meaning.table, _ = found[0].(*bind.Table)
 		m.rolls[text] = meaning
 		return

@@ -64,7 +64,7 @@ type fieldSite struct {
 
 func (s *fieldSite) indexIn(shape *value.Shape) int {
 	if shape != s.shape {
-		s.shape, s.index = shape, shape.Index(s.Name)
+		s.shape, s.index = shape, s.IndexIn(*shape)
 	}
 	return s.index
 }
@@ -132,7 +132,7 @@ func (c *compiler) fieldOfCall(n *bind.Node, member *bind.Member) expr {
 	switch ref := from.Ref.(type) {
 	case *bind.CallSite:
 		if action, ok := ref.Callee.(*bind.Action); ok {
-			return c.callAction(from, ref, action, action.Slot(member.Name.String()))
+			return c.callAction(from, ref, action, action.Slot(member.Spelling))
 		}
 	case *bind.Table:
 		if column := ref.Shape.Index(member.Name); from.Op == bind.Index && column >= 0 {

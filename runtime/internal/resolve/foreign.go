@@ -27,8 +27,7 @@ func (m *Machine) Admit(v value.Value, pos diag.Pos) {
 	case state.Composite:
 		parts = thing.Parts()
 	case bind.Declared:
-		found, _ := m.Rules.Things.Find(thing.Name(), nil)
-		ours = slices.Contains(found, thing)
+		ours = slices.Contains(slices.Collect(m.Rules.Things.All(thing.Name())), thing)
 	}
 	if !ours {
 		m.Fail(pos, diag.New(pos, diag.Host, "this %s belongs to another game, or to this one before it was reloaded, restored or undone", v).

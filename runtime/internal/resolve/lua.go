@@ -15,6 +15,7 @@ import (
 type script struct {
 	*bind.Script
 	code  *compiler
+	pos   diag.Pos
 	frame *frame // of the run under way
 	reads []expr
 	calls [][]*dynamicCall
@@ -25,7 +26,7 @@ var errGivingUp = errors.New("giving up")
 
 func (c *compiler) lua(n *bind.Node) expr {
 	bound, _ := n.Ref.(*bind.Script)
-	s := &script{Script: bound, code: c, reads: make([]expr, len(bound.Names)), calls: make([][]*dynamicCall, len(bound.Names))}
+	s := &script{Script: bound, code: c, pos: n.Pos, reads: make([]expr, len(bound.Names)), calls: make([][]*dynamicCall, len(bound.Names))}
 	for i, name := range bound.Chunk.Names {
 		if name.Use == luahook.Read {
 			s.reads[i] = c.expr(bound.Names[i])
@@ -106,6 +107,9 @@ func (s *script) Call(name int, args []value.Value, named []luahook.Argument) (v
 	if define, ok := site.Callee.(*bind.Define); ok && define.Decl == nil && len(named) > 0 {
 		args, named = append(args, asRecord(named)), nil // Lua's own functions take a table as a table
 	}
+	for i := range named {
+		named[i].Name = s.code.m.Rules.Spelling(named[i].Name, s.pos)
+	}
 	f := s.frame
 	v = s.code.callDynamic(&s.calls[name], site.Callee, Call{Args: args, Named: named, frame: f})
 	if isBuiltIn(s.Names[name], "stop") {
@@ -122,15 +126,26 @@ func asRecord(named []luahook.Argument) value.Value {
 	return value.Record(value.ShapeOf(names...), values)
 }
 
+// keyIn returns the name of a member as the script's author means it.
+func (s *script) keyIn(owner, key value.Value) value.Value {
+	name := key.Filled()
+	if _, isTable := owner.Thing().(*bind.Table); key.Kind() == value.KindText && !isTable {
+		if spelling := s.code.m.Rules.Spelling(name, s.pos); spelling != name {
+			return value.Text(spelling)
+		}
+	}
+	return key
+}
+
 func (s *script) Get(owner, key value.Value) (v value.Value, err error) {
 	defer s.catch(&err)
-	return s.code.m.at(owner, key, &diag.Pos{}), nil
+	return s.code.m.at(owner, s.keyIn(owner, key), &diag.Pos{}), nil
 }
 
 func (s *script) Set(owner, key, v value.Value) (err error) {
 	defer s.catch(&err)
 	m := s.code.m
-	m.put(owner, m.memberFor(key, diag.Pos{}), "", v, &diag.Pos{})
+	m.put(owner, m.memberFor(s.keyIn(owner, key), diag.Pos{}), "", v, &diag.Pos{})
 	return nil
 }
 

@@ -33,7 +33,7 @@ func isView(member *bind.Member) bool {
 // Get returns owner.member.
 func (m *Machine) Get(owner value.Value, member *bind.Member, pos diag.Pos) value.Value {
 	if shape, values, ok := owner.AsRecord(); ok {
-		i := shape.Index(member.Name)
+		i := member.IndexIn(*shape)
 		if i < 0 && member.Property != "via" {
 			m.lacks(owner, member, shape.Names(), pos)
 		} else if i >= 0 {
@@ -45,9 +45,9 @@ func (m *Machine) Get(owner value.Value, member *bind.Member, pos diag.Pos) valu
 	case *state.Unit:
 		return m.ofUnit(thing, member, pos)
 	case *state.Held:
-		return m.ofHeld(thing, member, thing.Trait.Shape.Index(member.Name), pos)
+		return m.ofHeld(thing, member, member.IndexIn(thing.Trait.Shape), pos)
 	case *move:
-		return m.ofMove(thing, member, thing.action.Shape.Index(member.Name), new(pos))
+		return m.ofMove(thing, member, member.IndexIn(*thing.action.Shape), new(pos))
 	case view:
 		return m.viewed(thing, member, pos)
 	case card.Card:
@@ -76,7 +76,7 @@ func (m *Machine) viewed(v view, member *bind.Member, pos diag.Pos) value.Value 
 			return m.Full(owner, member.Stat, pos)
 		}
 	case *state.Held:
-		if index := owner.Trait.Shape.Index(member.Name); index >= 0 && v.isBase {
+		if index := member.IndexIn(owner.Trait.Shape); index >= 0 && v.isBase {
 			return m.HeldBase(owner, index)
 		} else if index >= 0 {
 			return m.heldFull(owner, index)
@@ -186,7 +186,7 @@ func (m *Machine) ofDeclared(thing bind.Declared, member *bind.Member, pos diag.
 			return m.Get(m.LookAt(thing).Value, member, pos)
 		}
 	case *bind.Scene:
-		if i := thing.Shape.Index(member.Name); i >= 0 {
+		if i := member.IndexIn(thing.Shape); i >= 0 {
 			return m.boundedBy(thing.Specs[i], m.Steady(thing.Specs[i].Default, nil, nil), nil, nil)
 		}
 	case *bind.Deck:
@@ -195,7 +195,7 @@ func (m *Machine) ofDeclared(thing bind.Declared, member *bind.Member, pos diag.
 		}
 	}
 	// In Lua, noun.Name is worked out as it runs.
-	if found, _ := m.Rules.Things.Find(member.Name.String(), bind.OfNoun(thing.Name())); len(found) == 1 {
+	if found := m.Rules.Lookup(member.Spelling, bind.OfNoun(thing.Name())); len(found) == 1 {
 		return m.valueOf(found[0])
 	}
 	switch member.Property {
@@ -289,7 +289,7 @@ func (m *Machine) memberFor(key value.Value, pos diag.Pos) *bind.Member {
 	if key.Kind() != value.KindText {
 		m.Fail(pos, key.Mismatch("a stat or a name"))
 	}
-	name := key.Filled()
+	name := m.Rules.NameIn(key)
 	if m.members[name] == nil {
 		const mostKept = 4096
 		if m.members == nil || len(m.members) > mostKept {

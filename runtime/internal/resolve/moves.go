@@ -40,7 +40,7 @@ func (v *move) Matches(other value.Value) bool {
 	return ok && twin.offer == v.offer && twin.actor == v.actor && twin.target == v.target || other == v.action.Value
 }
 
-// Compose returns the move or view that has these parts, for a saved game.
+// Compose returns the move or view that has these parts, for a saved game. Its action may have gained parameters since.
 func Compose(parts []value.Value) (value.Value, bool) {
 	if len(parts) == 2 {
 		return value.Of(view{parts[0], parts[1] == value.Bool(true)}), true
@@ -51,7 +51,7 @@ func Compose(parts []value.Value) (value.Value, bool) {
 	action, _ := parts[0].Thing().(*bind.Action)
 	actor := state.AsUnit(parts[1])
 	params, _ := parts[4].AsList()
-	return value.Of(&move{offer{action, state.AsHeld(parts[3])}, actor, parts[2], parts[4]}), action != nil && actor != nil && (len(params) == 0 || len(params) == len(action.Params))
+	return value.Of(&move{offer{action, state.AsHeld(parts[3])}, actor, parts[2], parts[4]}), action != nil && actor != nil && len(params) <= len(action.Params)
 }
 
 func (m *Machine) giveMove(r *run, v *move) {

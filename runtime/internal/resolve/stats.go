@@ -253,7 +253,7 @@ func (a *attachment) modified() *state.Held {
 }
 
 func (a *attachment) modifies(h *state.Held, index int) bool {
-	return a.modified() == h && h.Trait.Shape.Index(a.Field) == index
+	return a.modified() == h && a.Field.IndexIn(h.Trait.Shape) == index
 }
 
 // HeldBase returns what apply, the entry or the trait says one of a copy's values is.

@@ -170,7 +170,7 @@ func (t *tailor) member(written *bind.Node) *bind.Node {
 			return readAt(n, &owner.Slots[state.UnitSide].Value)
 		}
 	case *state.Held:
-		if index := owner.Trait.Shape.Index(member.Name); index >= 0 && owner.Trait.Specs[index].Kept() && t.dresses(owner.Holder) && isWearing(owner) {
+		if index := member.IndexIn(owner.Trait.Shape); index >= 0 && owner.Trait.Specs[index].Kept() && t.dresses(owner.Holder) && isWearing(owner) {
 			return t.kept(n, keptValue(owner, index))
 		}
 	case *bind.Heading:

@@ -24,8 +24,8 @@ func (m *Machine) valueOf(thing bind.Declared) value.Value {
 
 // Find returns the one declared thing that a name means among those that keep accepts.
 func Find(rules *bind.Rules, name, what string, keep func(bind.Declared) bool) (bind.Declared, *diag.Diagnostic) {
-	found, _ := rules.Things.Find(name, keep)
-	switch found = bind.Meanings(found); len(found) {
+	found := rules.Lookup(name, keep)
+	switch len(found) {
 	case 1:
 		return found[0], nil
 	case 0:
@@ -44,7 +44,7 @@ func As[T bind.Declared](m *Machine, v value.Value, what string, pos diag.Pos) T
 	if v.Kind() != value.KindText {
 		m.Fail(pos, v.Mismatch(bind.WithArticle(what)))
 	}
-	found, fault := Find(m.Rules, v.Filled(), what, func(d bind.Declared) bool {
+	found, fault := Find(m.Rules, m.Rules.NameIn(v), what, func(d bind.Declared) bool {
 		_, ok := d.(T)
 		return ok
 	})

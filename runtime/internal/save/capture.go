@@ -168,12 +168,12 @@ func (c *capturer) own(h *state.Held, withOptions bool) (own map[string]Value, o
 		switch {
 		case spec.Kept():
 			if v := h.Own(spec.Slot).Value; v != state.Unset && !c.m.IsAtStart(nil, nil, h, index) {
-				own[spec.Name] = c.value(v)
+				own[c.m.Rules.StoredValueName(h.Trait, spec)] = c.value(v)
 			}
 		case spec.Kind == bind.Option && withOptions:
 			if v, isGiven := c.option(h, index); isGiven {
-				own[spec.Name] = c.value(v)
-				options = append(options, spec.Name)
+				name := c.m.Rules.StoredValueName(h.Trait, spec)
+				own[name], options = c.value(v), append(options, name)
 			}
 		}
 	}

@@ -1,27 +1,30 @@
 package save
 
 import (
-	"slices"
-
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
 )
 
 // nameOf returns the name that a declared thing is saved under.
 func nameOf(thing bind.Declared) Name {
-	name := Name{Noun: thing.Header().Noun, Name: thing.Name()}
+	name := Name{Noun: thing.Header().Noun, Name: thing.Header().StoredName()}
 	if trait, ok := thing.(*bind.Trait); ok && trait.Owner != nil {
-		name.Owner = trait.Owner.Name()
+		name.Owner = trait.Owner.StoredName()
 	}
 	return name
 }
 
 // declared returns the thing that a saved name means in some rules.
 func declared[T bind.Declared](rules *bind.Rules, name Name) (thing T, ok bool) {
-	found, _ := rules.Things.Find(name.Name, func(d bind.Declared) bool {
+	isMeant := func(d bind.Declared) bool {
 		_, fits := d.(T)
-		return fits && bind.OfNoun(name.Noun)(d) && nameOf(d).Owner == name.Owner
-	})
+		stored := nameOf(d)
+		return fits && bind.OfNoun(name.Noun)(d) && stored.Owner == name.Owner && value.Fold(stored.Name) == value.Fold(name.Name)
+	}
+	found, _ := rules.Things.Find(name.Name, isMeant)
+	if len(found) == 0 {
+		found, _ = rules.Things.Find(bind.PlainName(name.Name), isMeant)
+	}
 	if len(found) == 0 {
 		return thing, false
 	}
@@ -35,15 +38,13 @@ func declaredStat(rules *bind.Rules, name string) (*bind.Stat, bool) {
 }
 
 // declaredValue returns the value of a trait that a saved name means, or nil.
-func declaredValue(trait *bind.Trait, name string) *bind.Spec {
-	index := slices.IndexFunc(trait.Specs, func(spec *bind.Spec) bool { return spec.Name == name })
-	if index < 0 {
-		index = slices.IndexFunc(trait.Specs, func(spec *bind.Spec) bool { return value.Fold(spec.Name) == value.Fold(name) })
+func declaredValue(rules *bind.Rules, trait *bind.Trait, name string) *bind.Spec {
+	for _, spec := range trait.Specs {
+		if value.Fold(rules.StoredValueName(trait, spec)) == value.Fold(name) {
+			return spec
+		}
 	}
-	if index < 0 {
-		return nil
-	}
-	return trait.Specs[index]
+	return nil
 }
 
 // String returns the name as it is declared: "power Spikes".

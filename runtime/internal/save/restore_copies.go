@@ -138,7 +138,7 @@ func (r *restorer) fillOwn(h *state.Held, saved Copy, owner place) {
 		}
 	}
 	for _, name := range sortedNames(saved.Own) {
-		at, spec := owner.member(name, saved.Own[name]), declaredValue(h.Trait, name)
+		at, spec := owner.member(name, saved.Own[name]), declaredValue(r.m.Rules, h.Trait, name)
 		switch {
 		case spec == nil || spec.Slot < 0:
 			r.report(Misfit, at, notKept)

@@ -1,0 +1,94 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/value"
+)
+
+func (o OwnNames) paramIndex(params []lang.Named, name *lang.Name) int {
+	spelling := o.Spelling(name)
+	return slices.IndexFunc(params, func(p lang.Named) bool { return o.Spelling(p.Name) == spelling })
+}
+
+// mergeParams keeps the order of the old parameters, since calls depend on it. A user's new ones go before any that
+// the built-in rules have gained, where the user's calls have always had them.
+func (m merger) mergeParams(released releasedItems, old, changes []lang.Named) []lang.Named {
+	merged := slices.Clone(old)
+	for _, change := range changes {
+		switch i := m.own.paramIndex(merged, change.Name); {
+		case i < 0 && m.isBuiltInText(change.Name):
+			merged = append(merged, change)
+		case i < 0:
+			merged = slices.Insert(merged, len(merged)-len(m.gainedParams(released, merged)), change)
+		case change.Value != nil:
+			merged[i] = change
+		}
+	}
+	return merged
+}
+
+// gainedParams returns the last parameters, which a built-in declaration did not have when it was first released.
+func (p *Program) gainedParams(released releasedItems, params []lang.Named) []lang.Named {
+	first := len(params)
+	for first > 0 && p.isBuiltInText(params[first-1].Name) && !released.has(value.Fold(params[first-1].Name.Text)) {
+		first--
+	}
+	return params[first:]
+}
+
+// patchDefaults carries out each "patch name = …" in a body that names a built-in parameter, and returns the rest.
+func (p *Program) patchDefaults(params []lang.Named, body []lang.Item) ([]lang.Named, []lang.Item) {
+	for at, item := range slices.Backward(body) {
+		change := patchedValue(item)
+		if change == nil || change.Value == nil {
+			continue
+		}
+		i := slices.IndexFunc(params, func(param lang.Named) bool { return param.Name.Text == change.Name.Text && p.isBuiltInText(param.Name) })
+		if i >= 0 {
+			params, body = slices.Clone(params), slices.Delete(slices.Clone(body), at, at+1)
+			params[i].Value = change.Value
+		}
+	}
+	return params, body
+}
+
+// patchedValue returns the value in "patch name = …", or nil for any other item.
+func patchedValue(item lang.Item) *lang.Value {
+	patch, ok := item.(*lang.Patch)
+	if !ok {
+		return nil
+	}
+	change, _ := patch.Change.(*lang.Value)
+	return change
+}
+
+// inheritParams gives an action the parameters of its parent that it does not list, and their defaults.
+// One that it sets as a step, from nothing but parameters, becomes its last parameter with that default:
+// rules written for the parent count on having it from the start.
+func (o OwnNames) inheritParams(decl *Decl) {
+	params, steps := slices.Clone(decl.Params), slices.Concat(o.stepsSet(decl.Body...), o.stepsSet(decl.Parent.Body...))
+	var fixed []lang.Named
+	for _, param := range decl.Parent.Params {
+		name := o.Spelling(param.Name)
+		i := o.paramIndex(params, param.Name)
+		setting := slices.IndexFunc(decl.Body, func(item lang.Item) bool {
+			v, ok := item.(*lang.Value)
+			return ok && o.Spelling(v.Name) == name && v.Value != nil && len(v.Attrs) == 0
+		})
+		switch {
+		case i >= 0 && params[i].Value == nil:
+			params[i].Value = param.Value
+		case i >= 0:
+		case setting < 0:
+			params = append(params, param)
+		case !overlap(o.namesRead(decl.Body[setting]), steps):
+			v, _ := decl.Body[setting].(*lang.Value)
+			fixed = append(fixed, lang.Named{Name: v.Name, Value: v.Value})
+			decl.Body = slices.Delete(slices.Clone(decl.Body), setting, setting+1)
+			steps = slices.DeleteFunc(steps, func(step string) bool { return step == name })
+		}
+	}
+	decl.Params = append(params, fixed...)
+}
