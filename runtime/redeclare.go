@@ -38,8 +38,12 @@ func (g *Game) declare(ctx context.Context, declarations []lang.Item) (diag.List
 	return append(warnings, lost...), err
 }
 
-func (g *Game) snapshot(ctx context.Context) (snapshot *save.Snapshot, err error) {
-	err = g.imagine(ctx, func() { snapshot = save.Capture(g.loop.Machine, g.names, g.values) })
+func (g *Game) snapshot(ctx context.Context) (*save.Snapshot, error) {
+	return g.snapshotWithin(ctx, g.rules.stack.Limits.Bytes)
+}
+
+func (g *Game) snapshotWithin(ctx context.Context, bytes int) (snapshot *save.Snapshot, err error) {
+	err = g.imagine(ctx, func() { snapshot = save.Capture(g.loop.Machine, g.names, g.values, bytes) })
 	return snapshot, err
 }
 

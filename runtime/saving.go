@@ -53,7 +53,7 @@ func checksum(game json.RawMessage) (string, error) {
 // Save returns the whole game as JSON: its state, its generator, and what has been declared in it.
 // The rules that it was loaded from are not included.
 func (g *Game) Save(ctx context.Context) ([]byte, error) {
-	snapshot, err := g.snapshot(ctx)
+	snapshot, err := g.snapshotWithin(ctx, g.rules.stack.Limits.FileBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -10,6 +11,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/cowl-lang/cowl/rulesets"
 )
 
 // A client talks to a service, which has a table called a, with no network between them.
@@ -86,15 +89,24 @@ func TestBadRequests(t *testing.T) {
 	c.send("PUT", strings.Repeat("a", maxNameBytes+1), "", http.StatusBadRequest, "too long")
 }
 
-func TestTablesAndRollsAreBounded(t *testing.T) {
+func TestTablesAndTheirMemoryAreBounded(t *testing.T) {
 	c := newClient(t)
 	for i := range maxTables - 1 {
 		c.send("PUT", fmt.Sprint(i), "", http.StatusOK, "{}")
 	}
 	c.send("PUT", "extra", "", http.StatusServiceUnavailable, `"code":"full"`)
-	c.tables["a"].rolls = maxRolls - 1
-	c.run("a/roll", "1", http.StatusOK, `"value":1`)
-	c.run("a/roll", "1", http.StatusTooManyRequests, `"code":"full"`)
+	c.run("a/roll", "loot = 7; hoard = 1..2000; 0", http.StatusOK, `"value":0`)
+	c.run("a/roll", "loot = 8; more = [hoard, hoard, hoard]", http.StatusTooManyRequests, `"code":"full"`)
+	c.run("a/roll", "loot", http.StatusOK, `"value":7`)
+}
+
+func TestEveryRulesetFitsTheLimits(t *testing.T) {
+	entries, _ := fs.ReadDir(rulesets.Library(), ".")
+	for _, entry := range entries {
+		if _, err := loadRules(t.Context(), entry.Name()); entry.IsDir() && err != nil {
+			t.Error(err)
+		}
+	}
 }
 
 func TestTimeIsBounded(t *testing.T) {

@@ -2,11 +2,13 @@ package main
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 	"net/http"
 	"sync"
 	"time"
 
+	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/rulesets"
 	"github.com/cowl-lang/cowl/runtime"
@@ -16,15 +18,17 @@ const (
 	maxTables    = 64
 	maxNameBytes = 64
 	maxBodyBytes = 8 << 10
-	// Cowl's limits are for one call, and a game keeps its variables and declarations. So the calls are counted too.
-	maxRolls    = 10_000
-	requestTime = 2 * time.Second
+	// Cowl's limits are for one call, and a game can grow with each. So a table keeps only its save, of at most this size.
+	maxSaveBytes = 256 << 10
+	requestTime  = 2 * time.Second
 )
 
 func loadRules(ctx context.Context, name string) (*runtime.Ruleset, error) {
 	loader := runtime.Loader{
 		Library: rulesets.Library(),
-		Limits:  limit.Limits{Dice: 1_000, Items: 10_000, Digits: 1_000, Bytes: 16 << 20, OddsOutcomes: 20_000, OddsBytes: 32 << 20},
+		Limits: limit.Limits{
+			FileBytes: maxSaveBytes, Dice: 1_000, Items: 10_000, Digits: 1_000, Bytes: 16 << 20, OddsOutcomes: 20_000, OddsBytes: 32 << 20,
+		},
 	}
 	return loader.Load(ctx, runtime.Named(name))
 }
@@ -45,8 +49,17 @@ func newService(rules *runtime.Ruleset) *service {
 // A table has one game, which belongs to the goroutine that has put a token in busy.
 type table struct {
 	busy  chan struct{}
-	game  *runtime.Game
-	rolls int
+	rules *runtime.Ruleset
+	saved []byte // nil until its first roll
+}
+
+func (t *table) game(ctx context.Context) (*runtime.Game, error) {
+	options := runtime.Options{Seed: rand.Uint64(), Trace: true}
+	if t.saved == nil {
+		return t.rules.NewGame(options), nil
+	}
+	game, _, err := t.rules.Open(ctx, t.saved, runtime.OpenOptions{Options: options})
+	return game, err
 }
 
 // with waits for the table's game, for as long as ctx allows, and lends it to work.
@@ -71,8 +84,7 @@ func (s *service) open(name string) error {
 	case len(s.tables) >= maxTables:
 		return refusal{http.StatusServiceUnavailable, "full", "there is no room for another table; DELETE one first"}
 	default:
-		game := s.rules.NewGame(runtime.Options{Seed: rand.Uint64(), Trace: true})
-		s.tables[name] = &table{busy: make(chan struct{}, 1), game: game}
+		s.tables[name] = &table{busy: make(chan struct{}, 1), rules: s.rules}
 	}
 	return nil
 }
@@ -93,14 +105,22 @@ func (s *service) close(name string) {
 }
 
 func (t *table) roll(ctx context.Context, code string) (any, error) {
-	if t.rolls >= maxRolls {
-		return nil, refusal{http.StatusTooManyRequests, "full", "this table has had all its rolls; DELETE it and start another"}
-	}
-	t.rolls++
-	result, err := t.game.Eval(ctx, code)
+	game, err := t.game(ctx)
 	if err != nil {
 		return nil, err
 	}
+	result, err := game.Eval(ctx, code)
+	if err != nil {
+		return nil, err
+	}
+	saved, err := game.Save(ctx)
+	if fault, ok := errors.AsType[*diag.Diagnostic](err); ok && fault.Code == diag.Limit {
+		return nil, refusal{http.StatusTooManyRequests, "full", "this table has no room for that, and is as it was"}
+	}
+	if err != nil {
+		return nil, err
+	}
+	t.saved = saved
 	said := []string{}
 	for happening := range result.Trace.All {
 		if happening.Kind == "say" {
@@ -111,7 +131,11 @@ func (t *table) roll(ctx context.Context, code string) (any, error) {
 }
 
 func (t *table) odds(ctx context.Context, code string) (any, error) {
-	odds, err := t.game.Odds(ctx, code)
+	game, err := t.game(ctx)
+	if err != nil {
+		return nil, err
+	}
+	odds, err := game.Odds(ctx, code)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
@@ -16,14 +17,16 @@ var markNames = map[state.Mark]string{state.Summoned: "summoned", state.Dismisse
 type capturer struct {
 	m *resolve.Machine
 	Snapshot
-	units  map[*state.Unit]Ref
-	copies map[*state.Held]Ref
-	held   []*state.Held // in the order of Copies
+	units            map[*state.Unit]Ref
+	copies           map[*state.Held]Ref
+	held             []*state.Held // in the order of Copies
+	bytes, mostBytes int           // the least that the values so far take as JSON, and the bound on that
 }
 
 // Capture copies out a game's state and variables. It must be called inside an evaluation.
-func Capture(m *resolve.Machine, names []string, values []value.Value) *Snapshot {
-	c := &capturer{m: m, units: map[*state.Unit]Ref{}, copies: map[*state.Held]Ref{}}
+// It gives up once they cannot fit in mostBytes of JSON: a list that is shared many times is small only in memory.
+func Capture(m *resolve.Machine, names []string, values []value.Value, mostBytes int) *Snapshot {
+	c := &capturer{m: m, mostBytes: mostBytes, units: map[*state.Unit]Ref{}, copies: map[*state.Held]Ref{}}
 	c.Revision = revision
 	var units []*state.Unit
 	for _, u := range m.Named {
@@ -264,6 +267,12 @@ func (c *capturer) values(values []value.Value) []Value {
 }
 
 func (c *capturer) value(v value.Value) Value {
+	const bytesPerValue = 8
+	text, _ := v.AsText()
+	c.bytes += bytesPerValue + len(text)
+	if c.bytes > c.mostBytes {
+		c.m.Check(limit.Exceeded(c.mostBytes, "bytes in a saved game"))
+	}
 	switch v.Kind() {
 	case value.KindBool:
 		return Value{Truth: new(v == value.Bool(true))}
