@@ -9,7 +9,7 @@ import (
 
 // The bounds of an undo history. The latest steps are kept whatever they take.
 const (
-	historyBytes = 32 << 20
+	historyBytes = 48 << 20
 	fewestSteps  = 4
 )
 
@@ -39,7 +39,7 @@ func (g *Game) goBack(to checkpoint) {
 }
 
 // Undo takes back the last call that changed the game, dice and declarations too, and reports whether it could.
-// It needs [Options.Undo]. A game keeps about 32 MB of history, and at least four calls; it forgets older ones.
+// It needs [Options.Undo]. A game keeps about 48 MB of history, and at least four calls; it forgets older ones.
 func (g *Game) Undo() bool {
 	if len(g.history.steps) == 0 {
 		g.history.forgotten = 0
@@ -143,7 +143,7 @@ func bytesOf(v value.Value) int {
 
 // bytesBeyond estimates the memory of these rules that others do not share.
 func (r *Ruleset) bytesBeyond(other *Ruleset) int {
-	const bytesPerName, bytesPerRoutine = 512, 1024
+	const bytesPerName, bytesPerRoutine = 512, 2304
 	bytes := bytesPerName * len(r.bound.Program.Decls)
 	// Rules that differ only in their sheets and scenes share all else.
 	if len(r.bound.Stats) > 0 && len(other.bound.Stats) > 0 && r.bound.Stats[0] == other.bound.Stats[0] {

@@ -136,9 +136,14 @@ func (c *Changes) compare(old, now *outline) {
 		}
 	}
 	for name, after := range now.Settings {
-		if before, existed := old.Settings[name]; existed && before != after {
-			delete(balance, "setting "+name)
-			balance["setting "+name+" ("+before+" → "+after+")"] = 0
+		title := "setting " + name
+		before, existed := old.Settings[name]
+		switch {
+		case existed && before != after:
+			delete(balance, title)
+			balance[title+" ("+before+" → "+after+")"] = 0
+		case existed && old.Digests[title] == now.Digests[title]:
+			delete(balance, title) // its patches differ, but come to the same
 		}
 	}
 	for _, thing := range slices.Sorted(maps.Keys(balance)) {

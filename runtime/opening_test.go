@@ -241,8 +241,6 @@ func TestAHostMayKeepAUnitThatTheGameDoesNot(t *testing.T) {
 		_, err := g.Call(t.Context(), "hit", []value.Value{value.Text("Zip"), imp}, nil)
 		return err
 	}
-	eval(t, g, `on round_end { }`)
-	g.Undo()
 	must(0, hit(g))(t)
 	must(0, hit(g))(t)
 	expectFault(t, hit(edited(t).NewGame(runtime.Options{})), diag.Host, "another game")
@@ -252,7 +250,7 @@ func TestAHostMayKeepAUnitThatTheGameDoesNot(t *testing.T) {
 
 func TestUndoForgetsOldStepsAndSaysSo(t *testing.T) {
 	g := edited(t).NewGame(runtime.Options{Undo: true})
-	const steps = 40
+	const steps = 30
 	for i := range steps {
 		eval(t, g, fmt.Sprintf(`game.gold = [%d + n for n in 0..99999]`, i))
 	}

@@ -24,6 +24,7 @@ const (
 	exitFault       = 1
 	exitUsage       = 2
 	exitInterrupted = 130
+	exitSignalled   = 128 // and the number of the signal, as shells give it
 )
 
 // Main runs a command line, and returns its exit code.
@@ -52,6 +53,7 @@ type app struct {
 	session *command.Session
 	repl    *repl.REPL
 	shared  sharedFlags
+	start   repl.Start
 	ran     bool // the call was understood, so any error is the command's own
 }
 
@@ -74,12 +76,14 @@ cowl list scenes
 cowl -r examples/brawl`),
 		Version:       version(),
 		Args:          noCommand,
-		RunE:          func(*cobra.Command, []string) error { return a.run(a.repl.Run) },
+		RunE:          func(*cobra.Command, []string) error { return a.prompt() },
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	cobra.EnableCommandSorting = false
 	a.shared.declare(root.Flags(), command.GameFlags)
+	root.Flags().StringVar(&a.start.Save, "load", "", "go on from the saved game in `FILE`, with the -r and --set that it was saved with")
+	root.Flags().BoolVar(&a.start.Force, "force", false, "with --load, "+command.ForceHelp)
 	root.SetOut(a.session.Out)
 	root.SetErr(a.session.Err)
 	for _, c := range command.All() {
@@ -88,6 +92,19 @@ cowl -r examples/brawl`),
 		}
 	}
 	return root
+}
+
+// promptGCPercent is lower than a command's, since a prompt keeps a history that garbage grows in proportion to.
+const promptGCPercent = 150
+
+func (a *app) prompt() error {
+	if a.start.Force && a.start.Save == "" {
+		return command.Usagef("--force goes with --load FILE")
+	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(promptGCPercent)
+	}
+	return a.run(func() error { return a.repl.Run(a.start) })
 }
 
 // noCommand refuses a first word that is no command, with what may have been meant.
@@ -149,9 +166,12 @@ func (a *app) finish(called *cobra.Command, err error) int {
 		err = diag.New(diag.Pos{}, diag.File, "the result could not be written: %v", failure)
 	}
 	var usage command.UsageError
+	var ended repl.Ended
 	switch {
 	case err == nil:
 		return 0
+	case errors.As(err, &ended):
+		return exitSignalled + int(ended.Signal)
 	case errors.As(err, &usage):
 		s.Err.In(report.Red).Line("error: " + strings.TrimSpace(usage.Error()))
 		s.Err.Linef("See %s --help.", called.CommandPath())

@@ -23,8 +23,10 @@ func (s *Session) Enter(ctx context.Context, code string) error {
 		return err
 	}
 	s.Err.Faults(s.Located(result.Warnings))
-	for _, text := range s.game.Declared()[declared:] {
-		s.confirm(text)
+	declarations := itemsOf(strings.Join(s.game.Declared()[declared:], "\n"))
+	s.confirm(declarations)
+	if namesNothing(code) || len(declarations) == len(itemsOf(code)) {
+		s.progress.unchanged() // bare dice are no play, and declarations are counted by themselves
 	}
 	report.Result(s.Out, result)
 	if result.HasValue || len(result.Trace) > 0 {
@@ -33,9 +35,14 @@ func (s *Session) Enter(ctx context.Context, code string) error {
 	return nil
 }
 
-func (s *Session) confirm(declarations string) {
-	items, _ := lang.Parse(&diag.Source{Text: declarations}, limit.Limits{}.OrDefaults()) // they have just been accepted
-	for _, item := range items {
+// itemsOf parses code that has just been accepted.
+func itemsOf(code string) []lang.Item {
+	items, _ := lang.Parse(&diag.Source{Text: code}, limit.Limits{}.OrDefaults())
+	return items
+}
+
+func (s *Session) confirm(declarations []lang.Item) {
+	for _, item := range declarations {
 		heading := item.Source()
 		if end := strings.IndexAny(heading, "{=\n"); end > 0 {
 			heading = heading[:end]

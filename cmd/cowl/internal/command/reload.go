@@ -2,8 +2,10 @@ package command
 
 import (
 	"context"
+	"slices"
 	"strings"
 
+	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
@@ -36,12 +38,22 @@ var reload = Command{
 		if err != nil {
 			return err
 		}
+		wasUnsaved := s.hasUnsavedDeclarations()
 		warnings, err := game.Reload(ctx, rules)
-		if err == nil {
-			s.Err.Faults(warnings)
-			s.Err.Linef("Reloaded %s.", s.Title())
+		if err != nil {
+			return err
 		}
-		return err
+		s.base = rules
+		s.progress.unchanged()
+		if !wasUnsaved {
+			s.noteDeclarationsKept()
+		}
+		s.Err.Faults(s.Located(warnings))
+		s.Err.Linef("Reloaded %s.", s.Title())
+		if slices.ContainsFunc(warnings, func(w *diag.Diagnostic) bool { return w.Code == diag.Dropped }) {
+			s.Err.Line(":undo brings back what was lost, and the rules as they were.")
+		}
+		return nil
 	})),
 }
 
@@ -59,17 +71,35 @@ var reset = Command{
 
 func (s *Session) restart(ctx context.Context, rules Rules, declared []string) error {
 	s.Seed = seedAfter(s.Seed)
-	game, err := s.newGame(ctx, rules)
+	base, err := s.load(ctx, rules)
 	if err != nil {
 		return err
 	}
-	for _, text := range declared {
-		if _, err := game.Eval(ctx, text); err != nil {
+	game := base.NewGame(s.gameOptions())
+	if len(declared) > 0 {
+		if game, err = s.redeclare(ctx, declared, base); err != nil {
 			return err
 		}
 	}
-	s.game, s.Rules, s.play, s.last, s.resumed = game, rules, play{}, runtime.Result{}, false
+	s.base, s.game, s.Rules = base, game, rules
+	s.play, s.last, s.resumed = play{}, runtime.Result{}, false
+	s.progress.state = 0
+	s.progress.unchanged()
 	return nil
+}
+
+// redeclare returns a new game with some declarations. They are made over the rules that they were typed on and then
+// carried over to base, whose files may have been edited since.
+func (s *Session) redeclare(ctx context.Context, declared []string, base *runtime.Ruleset) (*runtime.Game, error) {
+	game := s.base.NewGame(s.gameOptions())
+	for _, text := range declared {
+		if _, err := game.Eval(ctx, text); err != nil {
+			return nil, err
+		}
+	}
+	warnings, err := game.Reload(ctx, base)
+	s.Err.Faults(s.Located(warnings))
+	return game, err
 }
 
 // seedAfter gives a new game dice of its own, while one seed still repeats a whole sitting.

@@ -3,18 +3,15 @@ package command
 import (
 	"bytes"
 	"context"
-	"encoding/json"
+	"crypto/sha256"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/disk"
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
 	"github.com/cowl-lang/cowl/lang/diag"
-	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
@@ -24,97 +21,79 @@ var save = Command{
 	Setup: plain(onGame(saveGame)),
 }
 
-var load = Command{
-	Name: "load", Args: "FILE", In: REPL,
-	Short: "Go on from a saved game, under the rules that it was saved with",
-	Setup: plain(onGame(loadGame)),
-}
-
-// seating is what a save holds beside the game itself.
-type seating struct {
-	Played []string `json:"played"`
-}
-
-func saveGame(ctx context.Context, s *Session, game *runtime.Game, name string) error {
+func saveGame(ctx context.Context, s *Session, _ *runtime.Game, name string) error {
 	path := typedPath(name)
-	if err := mayReplace(path); err != nil {
-		return err
-	}
-	data, err := game.Save(ctx)
-	if err == nil && s.Playing() {
-		data, err = withSeating(data, s.play.sides)
-	}
+	old, err := replaceableSave(path)
 	if err != nil {
 		return err
 	}
 	if _, err := os.Stat(filepath.Dir(path)); err != nil {
 		return fileError("the folder "+filepath.Dir(path), "opened", err)
 	}
-	if err := disk.WriteFile(path, data); err != nil {
-		return fileError(name, "written", err)
+	data, err := s.saveFor(ctx, path)
+	if err != nil {
+		return err
+	}
+	if reason := s.reasonToKeep(path, old, data); reason != "" {
+		if err := backUp(path, old); err != nil {
+			return err
+		}
+		s.Err.Linef("The save that was in %s %s, so it is kept as %s.", path, reason, path+backupEnding)
+	}
+	if err := s.writeSave(path, data); err != nil {
+		return err
 	}
 	s.Err.Linef("Saved to %s.", name)
 	return nil
 }
 
-// mayReplace keeps a slip such as ":save house.cowl" from destroying someone's rules.
-func mayReplace(path string) error {
+// replaceableSave returns the save at a path, if there is one. It keeps a slip such as ":save house.cowl" from
+// destroying someone's rules.
+func replaceableSave(path string) ([]byte, error) {
 	old, err := readSave(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil
+		return nil, nil
 	case err != nil:
-		return fileError(path, "replaced", err)
-	case len(old) > 0 && !bytes.Contains(old, []byte(`"format": "cowl saved game"`)):
-		return diag.New(diag.Pos{}, diag.File, "%s is there already, and is not a saved game", path).WithFix("choose another name")
+		return nil, fileError(path, "replaced", err)
+	case len(old) > 0 && !isSave(old):
+		return nil, diag.New(diag.Pos{}, diag.File, "%s is there already, and is not a saved game", path).WithFix("choose another name")
 	}
-	return nil
+	return old, nil
 }
 
-func withSeating(saved []byte, sides []string) ([]byte, error) {
-	var fields map[string]json.RawMessage
-	err := json.Unmarshal(saved, &fields)
-	if err == nil {
-		fields["played"], err = json.Marshal(sides)
+// reasonToKeep says why the old save at a path may be more than an earlier state of this game, or returns "".
+func (s *Session) reasonToKeep(path string, old, next []byte) string {
+	known, wasRead := s.kept.files[realFile(path)]
+	switch {
+	case len(old) == 0 || bytes.Equal(old, next):
+		return ""
+	case !summaryOf(old).hasRulesOf(summaryOf(next)):
+		return "was made under other rules"
+	case !wasRead:
+		return "had not been loaded here"
+	case known != sha256.Sum256(old):
+		return "has changed since this prompt last read or wrote it"
 	}
-	if err == nil {
-		saved, err = json.MarshalIndent(fields, "", " ")
-	}
-	return append(saved, '\n'), err
+	return ""
 }
 
-func loadGame(ctx context.Context, s *Session, game *runtime.Game, name string) error {
-	data, err := readSave(typedPath(name))
-	if err != nil {
-		return fileError(name, "read", err)
-	}
-	if err := game.Restore(ctx, data); err != nil {
+const backupEnding = ".bak"
+
+func backUp(path string, old []byte) error {
+	backup := path + backupEnding
+	if _, err := replaceableSave(backup); err != nil {
 		return err
 	}
-	var seats seating
-	if text, err := diag.Decode(name, data); err == nil {
-		_ = json.Unmarshal([]byte(text.Text), &seats) // without them the game is still whole, and :play takes a side
+	if err := disk.WriteFile(backup, old); err != nil {
+		return fileError(backup, "written", err)
 	}
-	s.play, s.last, s.resumed = play{sides: seats.Played}, runtime.Result{}, true
-	s.Err.Linef("Loaded %s.", name)
-	status, err := underWay(ctx, game)
-	if status != nil {
-		report.Status(s.Out, status)
+	if info, err := os.Stat(path); err == nil {
+		// A private save has a private copy. This fails only on a disk that keeps no permissions.
+		const ownerMayWrite = 0o200
+		_ = os.Chmod(backup, info.Mode().Perm()|ownerMayWrite)
 	}
-	return err
-}
-
-// readSave reads no more than the runtime needs to refuse a file as too large.
-func readSave(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, errors.New("it is not a file")
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	data, err := io.ReadAll(io.LimitReader(file, int64(limit.Limits{}.OrDefaults().FileBytes)+1))
-	return data, errors.Join(err, file.Close())
+	return nil
 }
 
 // typedPath does for a path at the prompt what a shell would have done.

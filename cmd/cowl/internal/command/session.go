@@ -26,14 +26,18 @@ type Session struct {
 	// InREPL is true while the user is at the prompt, where every step can be undone.
 	InREPL bool
 
-	game    *runtime.Game
-	last    runtime.Result // for :why
-	play    play
-	resumed bool // the dice come from a saved game, and not from Seed
-	teller  report.Teller
-	telling bool // this step has told some of a fight
-	history []moment
-	written []string // the texts that :write has saved, and so may replace
+	base      *runtime.Ruleset // the game's rules as they were loaded
+	game      *runtime.Game
+	last      runtime.Result // for :why
+	play      play
+	resumed   bool // the dice come from a saved game, and not from Seed
+	teller    report.Teller
+	telling   bool // this step has told some of a fight
+	history   []moment
+	forgotten bool // the history has lost its oldest moments
+	progress  progressMark
+	kept      kept
+	written   []string // the texts that :write has saved, and so may replace
 }
 
 // A Console is where a person, or their script, answers.
@@ -54,28 +58,33 @@ func (s *Session) Game(ctx context.Context) (*runtime.Game, error) {
 	if s.game != nil {
 		return s.game, nil
 	}
-	game, err := s.newGame(ctx, s.Rules)
+	base, err := s.load(ctx, s.Rules)
 	if err != nil {
 		return nil, err
 	}
+	game := base.NewGame(s.gameOptions())
+	if err := s.script(game); err != nil {
+		return nil, err
+	}
+	s.base, s.game = base, game
+	return game, nil
+}
+
+// script gives a game the dice and cards of the command line.
+func (s *Session) script(game *runtime.Game) error {
 	if len(s.Dice) > 0 {
 		game.FixDice(s.Dice...)
 	}
 	if len(s.Cards) > 0 {
 		if err := game.FixCards(s.Cards...); err != nil {
-			return nil, Usagef("--cards: %v", err)
+			return Usagef("--cards: %v", err)
 		}
 	}
-	s.game = game
-	return game, nil
+	return nil
 }
 
-func (s *Session) newGame(ctx context.Context, wanted Rules) (*runtime.Game, error) {
-	rules, err := s.load(ctx, wanted)
-	if err != nil {
-		return nil, err
-	}
-	return rules.NewGame(runtime.Options{Seed: s.Seed, Trace: true, Undo: s.InREPL, Ask: s.ask}), nil
+func (s *Session) gameOptions() runtime.Options {
+	return runtime.Options{Seed: s.Seed, Trace: true, Undo: s.InREPL, Ask: s.ask}
 }
 
 // load reads rules, and warns about the user's own layers.

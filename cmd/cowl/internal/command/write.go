@@ -62,6 +62,7 @@ func (o *writeOptions) run(ctx context.Context, s *Session, game *runtime.Game, 
 		return err
 	}
 	s.written = append(s.written, text)
+	s.noteDeclarationsKept()
 	if o.json {
 		return s.Out.JSON(map[string]string{"path": path})
 	}

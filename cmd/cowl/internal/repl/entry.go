@@ -19,7 +19,7 @@ var joins = lazy.Regexp(`^(\s|#.*\n)*(then|else|when|and|or)([^\pL\pN_]|$)`)
 func isCommand(entry string) bool { return strings.HasPrefix(strings.TrimSpace(entry), ":") }
 
 func (r *REPL) readLine(prompt string) (string, error) {
-	line, err := r.input().Line(prompt)
+	line, err := r.untilEnded(r.input().Line, prompt)
 	if err == nil {
 		r.script.lines++
 	}

@@ -2,6 +2,7 @@
 package repl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -19,11 +20,16 @@ type REPL struct {
 	session *command.Session
 	opened  reader // nil until something is read
 	script  script
+
+	attended bool            // a person is at the prompt
+	alive    context.Context // until the system asks it to end
+	end      context.CancelCauseFunc
 }
 
 // New returns a session's REPL, and makes it the session's console. It leaves the terminal alone until it has to read.
 func New(session *command.Session) *REPL {
 	r := &REPL{session: session}
+	r.alive, r.end = context.WithCancelCause(context.Background())
 	session.Console = r
 	return r
 }
@@ -58,30 +64,64 @@ func Interrupted(err error) bool {
 	return err != nil && (errors.Is(err, context.Canceled) || diag.All(err)[0].Code == diag.Canceled)
 }
 
+// A Start says what a prompt begins with. The zero value is a new game.
+type Start struct {
+	Save  string // the path of a saved game
+	Force bool   // open it even if some of it is lost
+}
+
 // Run reads and runs entries until the input ends, or a script meets an error.
-func (r *REPL) Run() error {
+func (r *REPL) Run(start Start) error {
 	s := r.session
 	s.InREPL = true
-	if err := Interruptibly(func(ctx context.Context) error { _, err := s.Game(ctx); return err }); err != nil {
+	r.attend()
+	if err := r.interruptibly(func(ctx context.Context) error {
+		if start.Save != "" {
+			return s.Resume(ctx, start.Save, start.Force)
+		}
+		_, err := s.Game(ctx)
+		return err
+	}); err != nil {
 		return err
 	}
 	if !r.Scripted() {
 		s.Err.Linef("Cowl, playing %s. Type :help for help, or :quit to leave.", s.Title())
+		r.mentionRecovery(start.Save)
 	}
-	return r.loop(func() bool { return true })
+	return r.sit(func() bool { return true })
 }
 
 // Play is like Run, but lasts only while a fight is being played by hand.
 func (r *REPL) Play() error {
-	err := r.loop(r.session.Playing)
+	if !r.session.Playing() {
+		return nil
+	}
+	r.attend()
+	err := r.sit(r.session.Playing)
 	if err == nil && r.session.Playing() {
 		r.session.Err.Line("The fight is not over.")
 	}
 	return err
 }
 
+// sit runs entries while goOn holds. If it is left before that, it keeps what is unsaved.
+func (r *REPL) sit(goOn func() bool) error {
+	err := r.loop(goOn)
+	if !goOn() {
+		return err
+	}
+	if failure := r.keepUnsaved(); failure != nil {
+		r.session.Err.Faults(diag.All(failure))
+		if err == nil && r.alive.Err() == nil {
+			r.session.Err.Line("Keep it with :save FILE, or quit again to leave without it.")
+			err = r.loop(goOn)
+		}
+	}
+	return cmp.Or(context.Cause(r.alive), err)
+}
+
 func (r *REPL) loop(goOn func() bool) error {
-	for goOn() && r.session.Out.Failure() == nil {
+	for goOn() && r.alive.Err() == nil && r.session.Out.Failure() == nil {
 		entry, err := r.readEntry()
 		switch {
 		case errors.Is(err, io.EOF):
@@ -110,7 +150,7 @@ func (r *REPL) enter(entry string) error {
 	if name == "" {
 		return nil
 	}
-	return Interruptibly(func(ctx context.Context) error {
+	return r.interruptibly(func(ctx context.Context) error {
 		return s.Step(ctx, name, func() error {
 			if isCommand(entry) {
 				return runCommand(ctx, s, entry)
@@ -152,7 +192,7 @@ func (r *REPL) Scripted() bool { return !isTerminal(os.Stdin) }
 func (r *REPL) Answer(prompt string, secret bool) (string, error) {
 	read := r.readLine
 	if secret && !r.Scripted() {
-		read = r.input().Secret
+		read = func(prompt string) (string, error) { return r.untilEnded(r.input().Secret, prompt) }
 	}
 	answer, err := read(strings.Join(strings.Fields(report.Printable(prompt)), " ") + " ")
 	switch {

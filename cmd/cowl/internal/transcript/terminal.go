@@ -30,7 +30,7 @@ type terminal struct {
 
 func openTerminal(ctx context.Context, command, folder string) (t *terminal, greeting string, err error) {
 	t = &terminal{shell: exec.CommandContext(ctx, "sh", "-c", command)}
-	t.shell.Dir, t.shell.Env = folder, append(os.Environ(), "TERM=dumb", "COWL_HISTORY=")
+	t.shell.Dir, t.shell.Env = folder, append(os.Environ(), "TERM=dumb", "COWL_HISTORY=", "COWL_RECOVERY=")
 	if t.tty, err = pty.StartWithSize(t.shell, &pty.Winsize{Rows: 50, Cols: 120}); err != nil {
 		return nil, "", err
 	}

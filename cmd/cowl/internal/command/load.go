@@ -1,0 +1,158 @@
+package command
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime"
+)
+
+// ForceHelp explains --force, for :load and --load.
+const ForceHelp = "open the save even if the rules have no place for some of it"
+
+var load = Command{
+	Name: "load", Args: "FILE", In: REPL,
+	Short: "Go on from a saved game, under the rules in use",
+	Long: `Go on from a saved game, under the rules in use. If they have been edited since, it says what changed.
+If that would lose part of the game, it names that part and refuses, unless it is forced.`,
+	Setup: func(flags *pflag.FlagSet) Run {
+		force := flags.Bool("force", false, ForceHelp)
+		return onGame(func(ctx context.Context, s *Session, _ *runtime.Game, name string) error {
+			file, err := readGame(typedPath(name))
+			if err != nil {
+				return err
+			}
+			return s.open(ctx, file, *force)
+		})
+	},
+}
+
+// A gameFile is a save that has been read.
+type gameFile struct {
+	path string
+	data []byte
+	saveSummary
+	// guessed is set if the rules in use were neither asked for nor named by the save.
+	guessed bool
+}
+
+func readGame(path string) (gameFile, error) {
+	data, err := readSave(path)
+	if err != nil {
+		return gameFile{}, fileError(path, "read", err)
+	}
+	return gameFile{path: path, data: data, saveSummary: summaryOf(data)}, nil
+}
+
+// Resume starts a sitting from a saved game, under the rules that it was saved with.
+// Layers that the session was given take the place of the save's, and its settings win over the save's.
+func (s *Session) Resume(ctx context.Context, path string, force bool) error {
+	file, err := readGame(path)
+	if err != nil {
+		return err
+	}
+	saved := Rules{Layers: file.Game.BuiltIn}
+	if file.Started != nil {
+		saved = file.Started.rules(path)
+	}
+	file.guessed = file.Started == nil && len(s.Rules.Layers) == 0
+	s.Rules = saved.overriddenBy(s.Rules)
+	if _, err := s.Game(ctx); err != nil {
+		return withNote(err, "these rules are "+strings.Join(s.Rules.flags(), " ")+"; for others, give -r, or start without --load and type :load")
+	}
+	defer s.forgetHistory() // there is nothing to go back to before the save
+	return s.Step(ctx, "", func() error {
+		if err := s.open(ctx, file, force); err != nil {
+			return err
+		}
+		if s.Seeded {
+			s.game.Seed(s.Seed)
+			s.resumed = false
+		}
+		return s.script(s.game)
+	})
+}
+
+func (r Rules) overriddenBy(asked Rules) Rules {
+	if len(asked.Layers) > 0 {
+		r.Layers = asked.Layers
+	}
+	settings := map[string]string{}
+	maps.Copy(settings, r.Settings)
+	for name, formula := range asked.Settings {
+		maps.DeleteFunc(settings, func(other, _ string) bool { return value.Fold(other) == value.Fold(name) })
+		settings[name] = formula
+	}
+	return Rules{Layers: r.Layers, Settings: settings}
+}
+
+// open makes a saved game the one in progress.
+func (s *Session) open(ctx context.Context, file gameFile, force bool) error {
+	game, changes, err := s.base.Open(ctx, file.data, runtime.OpenOptions{Options: s.gameOptions(), Force: force})
+	if file.guessed && (changes.Edited || file.Game.Digest != "" && len(file.Game.BuiltIn) == 0) {
+		return diag.New(diag.Pos{}, diag.Save, "%s was saved with files or settings that it does not name", file.path).
+			WithFix("add the -r and --set that it was played with")
+	}
+	if changes.Edited || err != nil {
+		s.tellChanges(file, changes)
+	}
+	if len(changes.Lost) > 0 && err != nil {
+		fault := *diag.All(err)[0]
+		return fault.WithFix("put that back in the rules, or add --force to go on without it")
+	}
+	if err != nil {
+		return err
+	}
+	status, err := underWay(ctx, game)
+	if err != nil {
+		return err
+	}
+	for _, lost := range changes.Lost {
+		s.Err.Faults(diag.List{{Code: diag.Dropped, Warning: true, Message: "the game has lost " + lost}})
+	}
+	s.Err.Faults(s.Located(changes.Warnings))
+	s.game, s.play, s.last, s.resumed = game, play{sides: file.Played}, runtime.Result{}, true
+	s.progress.played()
+	s.noteKept(file.path, file.data)
+	s.Err.Linef("Loaded %s.", file.path)
+	if status == nil {
+		return nil
+	}
+	if s.play.check(status) != nil {
+		s.play = play{} // the rules would otherwise play the whole fight
+		s.Err.Line("Someone whom you were playing has left this fight; :play takes it up.")
+	}
+	report.Status(s.Out, status)
+	return nil
+}
+
+// tellChanges says how the rules in use differ from a save's.
+func (s *Session) tellChanges(file gameFile, changes runtime.Changes) {
+	const mostNames = 8
+	named := slices.Concat(changes.Added, changes.Removed, changes.Changed)
+	switch {
+	case len(named) > 0:
+		s.Err.Line("The rules have changed since this game was saved.")
+	case changes.Edited:
+		s.Err.Line("The rules have changed since this game was saved; the save does not show where.")
+	}
+	for i, names := range [][]string{changes.Added, changes.Removed, changes.Changed} {
+		if len(names) > 0 {
+			s.Err.Linef("  %s: %s", [...]string{"Added", "Removed", "Changed"}[i], report.Some(names, mostNames))
+		}
+	}
+	if file.Started == nil {
+		return
+	}
+	saved := file.Started.rules(file.path).flags()
+	if !slices.Equal(saved, s.Rules.savedAt(file.path).rules(file.path).flags()) {
+		s.Err.Linef("It was saved with %s, which cowl --load %s starts with.", strings.Join(saved, " "), ShellWord(file.path))
+	}
+}
