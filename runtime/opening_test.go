@@ -195,6 +195,7 @@ func TestWhatWasTypedAndThenWrittenCountsOnce(t *testing.T) {
 		{[]string{`patch perk Dazed { cost = 7 }`, `patch perk Dazed { drop cost }`}, `patch perk Dazed { age = 1 }`, `Dazed.cost`, "0", 0, ""},
 		{[]string{`drop perk Dazed`, `perk Dazed { cost = 2 }`}, "drop perk Dazed\nperk Dazed { cost = 2 }", `Dazed.cost`, "2", 0, ""},
 		{[]string{`lua { function two() return 1 end }`, `lua { function two() return 2 end }`}, `lua { function two() return 2 end }`, `two()`, "2", 0, ""},
+		{[]string{"table t {\n|n|x|\n|1|2|\n}", "patch table t {\n|n|x|\n|1|3|\n}"}, "table t {\n|n|x|\n|1|2|\n}\npatch table t {\n| n | x |\n|---|---|\n| 1 | 3 |\n}", `t[1].x`, "3", 0, ""},
 		{[]string{`state silver, copper = 1`}, `state silver, copper = 1`, `game.copper`, "1", 0, ""},
 	} {
 		t.Run(c.written, func(t *testing.T) {

@@ -19,8 +19,9 @@ func TestACopyOfAGameKeepsEveryOrder(t *testing.T) {
 	for seed := range uint64(40) {
 		options := runtime.Options{Seed: seed, Trace: true}
 		unbroken, copied, random := rules.NewGame(options), rules.NewGame(options), rand.New(rand.NewPCG(seed, 5))
-		eval(t, unbroken, knots[0])
-		eval(t, copied, knots[0])
+		opening := "Barge.Hull + Ark.Hull; " + knots[0] // these two are first needed out of the order of their names
+		eval(t, unbroken, opening)
+		eval(t, copied, opening)
 		for step := range 30 {
 			if step%2 == 0 {
 				must(0, copied.Restore(t.Context(), must(copied.Save(t.Context()))(t)))(t)

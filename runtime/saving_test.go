@@ -23,6 +23,10 @@ const sandbox = `
 	condition Tied { stacks = true, on removed { game.log = game.log + ["{self}"] } }
 	condition Ticking { on round_end { game.log = game.log + ["{self} ticks"] } }
 	patch unit character { stat boss = none }
+	state tide = 9
+	unit boat { track Hull = game.tide }
+	boat Ark { }
+	boat Barge { }
 	define someone() = pick([Ace, Brick, DrVolt, Giant, if game.ally == none then Ace else game.ally])
 	define something(unit) = pick([apply(unit, Bleeding)] + traits(unit))`
 
@@ -46,7 +50,7 @@ var knots = []string{
 	`apply(someone(), Frail, ends = something(someone()))`, `become(someone(), Giant, ends = x)`, `become(someone(), Giant(boss = x), rounds = 1)`,
 	`dismiss(someone(), ends = x)`, `summon(Giant(), side = "heroes", ends = x)`, `remove(x)`, `begin(Ambush)`, `fight()`,
 	`game.ally = Giant(boss = game.ally)`, `game.ally = Giant(boss = x)`, `apply(someone(), Ticking)`, `apply(Giant(), Ticking)`,
-	`fire(round_end)`, `x = pick(traits(someone()))`, `revert(someone())`, `[x.level, x.active, traits(x), someone().boss, game.log]`,
+	`game.tide -= 1`, `fire(round_end)`, `x = pick(traits(someone()))`, `revert(someone())`, `[x.level, x.active, traits(x), someone().boss, game.log]`,
 }
 
 // Some deeds fail, such as beginning a fight twice, and that is part of the test.

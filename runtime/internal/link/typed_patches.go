@@ -180,9 +180,11 @@ func (p *Program) has(c change) bool {
 		if item.Value != nil {
 			return decl != nil && formulaHas(decl.Value, item.Value)
 		}
-		const headingRows = 2
-		lacks := func(row lang.Item) bool { return !strings.Contains(withoutLayout(text), withoutLayout(row.Source())) }
-		return len(item.Body) > headingRows && !slices.ContainsFunc(item.Body[headingRows:], lacks)
+		lacks := func(row lang.Item) bool {
+			cells := withoutLayout(row.Source()) // the dashes under a heading come to one bar
+			return !strings.Contains(withoutLayout(text), cells)
+		}
+		return len(item.Body) > 1 && !slices.ContainsFunc(item.Body[1:], lacks)
 	}
 	return sameText(text, c.item.Source())
 }

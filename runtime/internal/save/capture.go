@@ -23,11 +23,14 @@ type capturer struct {
 	bytes, mostBytes int           // the least that the values so far take as JSON, and the bound on that
 }
 
-// Capture copies out a game's state and variables. It must be called inside an evaluation.
+// Capture copies out a game's state and variables. It must be called inside an evaluation that is then undone.
 // It gives up once they cannot fit in mostBytes of JSON: a list that is shared many times is small only in memory.
 func Capture(m *resolve.Machine, names []string, values []value.Value, mostBytes int) *Snapshot {
 	c := &capturer{m: m, mostBytes: mostBytes, units: map[*state.Unit]Ref{}, copies: map[*state.Held]Ref{}}
 	c.Revision = revision
+	// A named unit is made as it was at the start of the game, and may not have been clamped since.
+	// If that fails, so will the next change in play, which is no reason not to save.
+	_ = m.Try(m.Changed)
 	var units []*state.Unit
 	for _, u := range m.Named {
 		if u != nil {
