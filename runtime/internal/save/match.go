@@ -125,7 +125,8 @@ func (r *restorer) matchByPosition(entries []Ref, candidates []candidate) {
 	for _, c := range candidates {
 		copies = append(copies, c.held)
 	}
-	mayHaveMoved := len(entries) != len(candidates) || len(entries) > 1 && r.edited
+	isUsers := func(h *state.Held) bool { return !r.m.Rules.Program.SightOf(h.Entry.Pos).BuiltIn }
+	mayHaveMoved := len(entries) != len(candidates) || len(entries) > 1 && r.edited && slices.ContainsFunc(copies, isUsers)
 	for i, ref := range entries[:min(len(entries), len(candidates))] {
 		r.copies[ref-1] = candidates[i].held
 		if mayHaveMoved {
