@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // excerptReach is how many characters of a long line are shown on each side of the caret.
@@ -32,7 +33,8 @@ func writePlace(out *strings.Builder, pos Pos, message string) {
 		return
 	}
 	fmt.Fprintln(out, printable(pos.String()+": "+message))
-	left, right := pos.splitLine()
+	// One character more than is shown tells whether the line goes on.
+	left, right := pos.around((excerptReach + 1) * utf8.UTFMax)
 	before, after := []rune(strings.TrimLeft(left, " \t")), []rune(right)
 	if len(before) > excerptReach {
 		before = append([]rune("…"), before[len(before)-excerptReach:]...)

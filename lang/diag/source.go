@@ -16,7 +16,13 @@ type Source struct {
 
 	once       sync.Once
 	lineStarts []int
+
+	marksOnce sync.Once
+	marks     []int // the offset of every markEvery-th character
 }
+
+// markEvery is the most characters that are counted to find a column, so that many faults on one long line stay cheap.
+const markEvery = 256
 
 // At returns the position of a byte offset.
 func (s *Source) At(offset int) Pos { return Pos{Source: s, Offset: offset} }
@@ -41,6 +47,22 @@ func (s *Source) lines() []int {
 	return s.lineStarts
 }
 
+// charactersBefore counts the characters from the start of the text to an offset.
+func (s *Source) charactersBefore(offset int) int {
+	s.marksOnce.Do(func() {
+		s.marks = []int{0}
+		count := 0
+		for start := range s.Text {
+			if count > 0 && count%markEvery == 0 {
+				s.marks = append(s.marks, start)
+			}
+			count++
+		}
+	})
+	mark := sort.SearchInts(s.marks, offset+1) - 1
+	return mark*markEvery + utf8.RuneCountInString(s.Text[s.marks[mark]:offset])
+}
+
 // A Pos is a place in a Source. The zero Pos is nowhere.
 type Pos struct {
 	Source *Source
@@ -63,8 +85,8 @@ func (p Pos) Column() int {
 	if !p.Known() {
 		return 0
 	}
-	before, _ := p.splitLine()
-	return utf8.RuneCountInString(before) + 1
+	start, offset := p.inLine()
+	return p.Source.charactersBefore(offset) - p.Source.charactersBefore(start) + 1
 }
 
 // FileLine returns "file:line".
@@ -95,10 +117,16 @@ func (p Pos) MarshalJSON() ([]byte, error) {
 	}{p.Source.Name, p.Line(), p.Column()})
 }
 
-// splitLine returns the text of p's line on either side of p.
-func (p Pos) splitLine() (before, after string) {
+// inLine returns the offset at which p's line starts, and p's own, kept inside the text.
+func (p Pos) inLine() (start, offset int) {
+	return p.Source.lines()[p.Line()-1], min(p.Offset, len(p.Source.Text))
+}
+
+// around returns the text of p's line on either side of p, up to reach bytes each way.
+func (p Pos) around(reach int) (before, after string) {
 	text := p.Source.Text
-	offset := min(p.Offset, len(text))
-	after, _, _ = strings.Cut(text[offset:], "\n")
-	return text[p.Source.lines()[p.Line()-1]:offset], after
+	start, offset := p.inLine()
+	before = text[max(start, offset-reach):offset]
+	after, _, _ = strings.Cut(text[offset:min(offset+reach, len(text))], "\n")
+	return before, after
 }
