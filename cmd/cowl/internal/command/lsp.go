@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 	"os"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -18,11 +19,25 @@ var languageServer = Command{
 The editor runs this command; docs/editors.md says how to set one up.`,
 	Setup: func(flags *pflag.FlagSet) Run {
 		flags.Bool("stdio", true, "accepted because some editors pass it; there is no other way to connect")
-		return serveEditor
+		flags.Int("clientProcessId", 0, "accepted because some editors pass their `PID`; the server ends when its input does")
+		// The protocol names these flags too. An editor that passes one should be told what to change.
+		for _, name := range otherTransports {
+			flags.String(name, "", "")
+			flag := flags.Lookup(name)
+			flag.Hidden, flag.NoOptDefVal = true, "given"
+		}
+		return func(ctx context.Context, _ *Session, _ []string) error {
+			if i := slices.IndexFunc(otherTransports, flags.Changed); i >= 0 {
+				return Usagef("cowl lsp cannot connect by --%s; set the editor to use standard input and output (stdio)", otherTransports[i])
+			}
+			return serveEditor(ctx)
+		}
 	},
 }
 
-func serveEditor(ctx context.Context, _ *Session, _ []string) error {
+var otherTransports = []string{"pipe", "socket", "port", "node-ipc"}
+
+func serveEditor(ctx context.Context) error {
 	err := lsp.Serve(ctx, os.Stdin, os.Stdout, rulesets.Library())
 	if err == nil || ctx.Err() != nil {
 		return err

@@ -51,10 +51,10 @@ func (s *server) recheck() error {
 		c.documents = append(c.documents, s.documents[id])
 	}
 	s.check = c
-	go func() {
+	s.background.Go(func() {
 		<-waiting.Done()
 		s.run(ctx, c)
-	}()
+	})
 	return nil
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"reflect"
 	"slices"
 
 	"go.lsp.dev/protocol"
@@ -20,10 +19,22 @@ type locator struct {
 	volume  string
 	open    []*document
 	closed  map[*diag.Source]*text
+	edited  map[*diag.Source]bool // whether an open document has changed since it was read as this source
 }
 
 func (s *server) locator(d *document, open []*document) locator {
-	return locator{s.library, d.volume, open, map[*diag.Source]*text{}}
+	return locator{s.library, d.volume, open, map[*diag.Source]*text{}, map[*diag.Source]bool{}}
+}
+
+// wordIn returns the range of the word at pos, which is in d.
+func (l locator) wordIn(d *document, pos diag.Pos) protocol.Range {
+	if _, compared := l.edited[pos.Source]; !compared {
+		l.edited[pos.Source] = pos.Source.Text != d.plain
+	}
+	if l.edited[pos.Source] {
+		return d.wordSpan(d.find(pos))
+	}
+	return d.wordSpan(pos.Offset)
 }
 
 func (l locator) documentAt(pos diag.Pos) *document {
@@ -40,7 +51,7 @@ func (l locator) locate(pos diag.Pos) (place protocol.Location, ok bool) {
 		return place, false
 	}
 	if d := l.documentAt(pos); d != nil {
-		return protocol.Location{URI: d.uri, Range: d.wordSpan(d.find(pos))}, true
+		return protocol.Location{URI: d.uri, Range: l.wordIn(d, pos)}, true
 	}
 	file, ok := l.library.copyOf(pos.Source.Name)
 	if !l.library.has(pos.Source.Name) {
@@ -52,17 +63,24 @@ func (l locator) locate(pos diag.Pos) (place protocol.Location, ok bool) {
 	return protocol.Location{URI: uri.File(file), Range: l.closed[pos.Source].wordSpan(pos.Offset)}, ok
 }
 
-type findings map[uri.URI][]protocol.Diagnostic
+// findings are each file's diagnostics. A fault that several documents share is there once.
+type findings struct {
+	byFile map[uri.URI][]protocol.Diagnostic
+	seen   map[string]bool
+}
 
 func (f findings) add(file uri.URI, found protocol.Diagnostic) {
-	if !slices.ContainsFunc(f[file], func(old protocol.Diagnostic) bool { return old.Range == found.Range && reflect.DeepEqual(old, found) }) {
-		f[file] = append(f[file], found)
+	key := fmt.Sprint(file, found)
+	if !f.seen[key] {
+		f.seen[key] = true
+		f.byFile[file] = append(f.byFile[file], found)
 	}
 }
 
 // diagnose returns the faults of each open document under its own rules, and those of the closed files that it is loaded with.
 func (s *server) diagnose(ctx context.Context, documents []*document, loads map[*document]*load) findings {
-	found, faultsOf := findings{}, map[*load]diag.List{}
+	found := findings{map[uri.URI][]protocol.Diagnostic{}, map[string]bool{}}
+	faultsOf := map[*load]diag.List{}
 	for _, d := range documents {
 		latest := loads[d]
 		if latest == nil || d.builtIn {
@@ -75,7 +93,7 @@ func (s *server) diagnose(ctx context.Context, documents []*document, loads map[
 		for _, fault := range slices.Concat(faultsOf[latest], latest.testFaults(ctx, d)).Sorted() {
 			l.place(found, d, fault, loads)
 		}
-		if len(found[d.uri]) == 0 && len(latest.errors) > 0 {
+		if len(found.byFile[d.uri]) == 0 && len(latest.errors) > 0 {
 			found.add(d.uri, l.heldUp(d, latest.errors[0]))
 		}
 	}
@@ -116,7 +134,7 @@ func (l locator) place(found findings, d *document, fault *diag.Diagnostic, load
 	notes := append([]diag.Note{{Pos: fault.Pos, Message: "it shows here"}}, fault.Related...)
 	for _, note := range fault.Related {
 		if l.documentAt(note.Pos) == d {
-			found.add(d.uri, l.diagnostic(fault, d.wordSpan(d.find(note.Pos)), notes))
+			found.add(d.uri, l.diagnostic(fault, l.wordIn(d, note.Pos), notes))
 			return
 		}
 	}
@@ -162,7 +180,7 @@ func (s *server) publish(documents []*document, found findings) {
 		updates[file] = protocol.Optional[int32]{}
 	}
 	s.shown = map[uri.URI]bool{}
-	for file := range found {
+	for file := range found.byFile {
 		updates[file], s.shown[file] = protocol.Optional[int32]{}, true
 	}
 	for _, d := range documents {
@@ -171,7 +189,7 @@ func (s *server) publish(documents []*document, found findings) {
 	for file, version := range updates {
 		// This fails only once the editor has gone, and then Serve returns.
 		_ = s.client.PublishDiagnostics(s.lifetime, &protocol.PublishDiagnosticsParams{
-			URI: file, Version: version, Diagnostics: append([]protocol.Diagnostic{}, found[file]...),
+			URI: file, Version: version, Diagnostics: append([]protocol.Diagnostic{}, found.byFile[file]...),
 		})
 	}
 }

@@ -65,6 +65,14 @@ type text struct {
 	plain  string   // as diag.Decode gives it
 	lines  []string // as the editor has them
 	starts []int    // of those lines, in plain
+	pieces []piece  // of those lines, in order
+}
+
+// A piece is a short part of a line. Finding a position reads only one, however long the line is.
+type piece struct {
+	written string // as the editor has it
+	at      protocol.Position
+	start   int // in plain
 }
 
 var (
@@ -83,11 +91,31 @@ func newText(content string) *text {
 			plain.WriteByte('\n')
 		}
 		t.starts = append(t.starts, plain.Len())
-		plain.WriteString(plainOf(line))
+		at := protocol.Position{Line: uint32(i)}
+		for _, written := range cutUp(line) {
+			t.pieces = append(t.pieces, piece{written, at, plain.Len()})
+			plain.WriteString(plainOf(written))
+			at.Character += utf16Length([]rune(written))
+		}
 	}
 	t.plain = plain.String()
 	return t
 }
+
+// cutUp cuts a line into one or more short parts, and never between a letter and its accent.
+func cutUp(line string) (parts []string) {
+	const partBytes = 64
+	start := 0
+	for i, r := range line {
+		if i-start >= partBytes && r != '\ufeff' && norm.NFC.PropertiesString(line[i:]).BoundaryBefore() {
+			parts = append(parts, line[start:i])
+			start = i
+		}
+	}
+	return append(parts, line[start:])
+}
+
+func utf16Length(runes []rune) uint32 { return uint32(len(utf16.Encode(runes))) }
 
 func (t *text) offset(at protocol.Position) int {
 	if int(at.Line) >= len(t.lines) {
@@ -99,11 +127,12 @@ func (t *text) offset(at protocol.Position) int {
 }
 
 func (t *text) position(offset int) protocol.Position {
-	number := sort.SearchInts(t.starts, offset+1) - 1
-	line, wanted := []rune(t.lines[number]), offset-t.starts[number]
-	// The longest start of the line that fits, so that a letter is not parted from its accent.
-	size := sort.Search(len(line), func(i int) bool { return len(plainOf(string(line[:i+1]))) > wanted })
-	return protocol.Position{Line: uint32(number), Character: uint32(len(utf16.Encode(line[:size])))}
+	after := sort.Search(len(t.pieces), func(i int) bool { return t.pieces[i].start > offset })
+	p := t.pieces[after-1]
+	runes, wanted := []rune(p.written), offset-p.start
+	// The longest start of the piece that fits, so that a letter is not parted from its accent.
+	size := sort.Search(len(runes), func(i int) bool { return len(plainOf(string(runes[:i+1]))) > wanted })
+	return protocol.Position{Line: p.at.Line, Character: p.at.Character + utf16Length(runes[:size])}
 }
 
 func (t *text) span(start, end int) protocol.Range {
@@ -116,12 +145,9 @@ func (t *text) wordSpan(offset int) protocol.Range {
 	return t.span(offset, offset+len(firstToken().FindString(t.plain[offset:])))
 }
 
-// find returns where pos is in t, which may have been edited since pos's source was read.
+// find returns where pos is in t, which has been edited since pos's source was read.
 func (t *text) find(pos diag.Pos) int {
 	old := pos.Source.Text
-	if old == t.plain {
-		return pos.Offset
-	}
 	start := strings.LastIndexByte(old[:pos.Offset], '\n') + 1
 	throughWord := old[start:pos.Offset] + firstToken().FindString(old[pos.Offset:])
 	wholeLine, _, _ := strings.Cut(old[start:], "\n")

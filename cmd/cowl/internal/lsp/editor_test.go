@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -72,8 +73,10 @@ func connect(t *testing.T, files map[string]string) *editor {
 	_ = from.SetReadDeadline(time.Now().Add(time.Minute)) // where pipes have no deadlines, the test's own timeout serves
 	e.to, e.from = to, bufio.NewReader(from)
 	library := fstest.MapFS{"duel/rules.cowl": {Data: []byte(duel)}}
-	go func() { e.served <- Serve(t.Context(), in, out, library) }()
+	var serving sync.WaitGroup
+	serving.Go(func() { e.served <- Serve(t.Context(), in, out, library) })
 	t.Cleanup(func() {
+		serving.Wait() // the test's context has been canceled, and its folders are about to be removed
 		for _, end := range []*os.File{to, from, in, out} {
 			_ = end.Close()
 		}

@@ -185,10 +185,12 @@ func (l *library) salvage(ctx context.Context, broken *load) *runtime.Ruleset {
 func without(source *diag.Source, offsets []int) []byte {
 	data := []byte(source.Text)
 	items, _ := lang.Parse(source, limit.Limits{})
+	slices.Sort(offsets)
 	end := len(data) + 1
 	for _, item := range slices.Backward(items) {
 		start := item.Pos().Offset
-		if slices.ContainsFunc(offsets, func(offset int) bool { return start <= offset && offset < end }) {
+		next, _ := slices.BinarySearch(offsets, start)
+		if next < len(offsets) && offsets[next] < end {
 			for i := start; i < min(end, len(data)); i++ {
 				if data[i] != '\n' {
 					data[i] = ' '

@@ -14,35 +14,39 @@ import (
 )
 
 // Serve talks with one editor until it says to exit or hangs up. library holds the built-in rulesets.
+// When it returns, none of its work is still running.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, library fs.FS) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	conn := jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(pipe{in, out}), jsonrpc2.WithCodec(codec{}))
+	lifetime, end := context.WithCancel(ctx)
+	defer end()
+	conn := jsonrpc2.NewConn(newStream(lifetime, in, out), jsonrpc2.WithCodec(codec{}))
 	s := &server{
-		lifetime: ctx, client: protocol.ClientDispatcher(conn), library: newLibrary(library),
-		documents: map[uri.URI]*document{}, exit: make(chan error, 1),
+		lifetime: lifetime, end: end, client: protocol.ClientDispatcher(conn), library: newLibrary(library),
+		documents: map[uri.URI]*document{},
 	}
 	// The library's own server runs handlers side by side, which would let one edit overtake another.
-	conn.Go(ctx, s.guard(protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler)))
+	conn.Go(lifetime, s.guard(protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler)))
 	select {
-	case err := <-s.exit:
-		return err
 	case <-conn.Done():
-		if err := conn.Err(); err != nil && !errors.Is(err, io.EOF) {
-			return errors.New("what came in is not the Language Server Protocol; this command is for an editor to run")
-		}
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
+	case <-lifetime.Done():
 	}
-}
 
-type pipe struct {
-	io.Reader
-	io.Writer
-}
+	end()
+	s.handling.Lock()
+	defer s.handling.Unlock()
+	s.background.Wait()
 
-func (pipe) Close() error { return nil }
+	switch {
+	case s.exited && !s.stopping:
+		return errors.New("the editor said to exit without shutting down")
+	case s.exited:
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case conn.Err() != nil:
+		return errors.New("what came in is not the Language Server Protocol; this command is for an editor to run")
+	}
+	return nil
+}
 
 // codec reads and writes the protocol's union types.
 type codec struct{}
@@ -54,11 +58,14 @@ func (codec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(dat
 type server struct {
 	protocol.UnimplementedServer
 	lifetime context.Context
+	end      context.CancelFunc // ends the lifetime
 	client   protocol.Client
 	library  *library
-	exit     chan error
 
-	started, stopping           bool
+	handling   sync.Mutex     // held while a message is handled
+	background sync.WaitGroup // what the handlers have left running
+
+	started, stopping, exited   bool
 	watchesFiles, refreshesLens bool // what the editor can do
 	documents                   map[uri.URI]*document
 	check                       *check
@@ -66,28 +73,6 @@ type server struct {
 	mutex sync.Mutex
 	views map[uri.URI]view // from the last check that got so far
 	shown map[uri.URI]bool // the files that have diagnostics
-}
-
-// guard refuses what comes out of turn, and keeps a bad message or a bug from ending the conversation.
-func (s *server) guard(handle jsonrpc2.Handler) jsonrpc2.Handler {
-	return func(_ context.Context, request *jsonrpc2.Request) (result any, err error) {
-		defer func() {
-			if recover() != nil {
-				result, err = nil, jsonrpc2.NewError(jsonrpc2.InternalError, bugMessage)
-			}
-			if !request.IsCall() {
-				err = nil // there is nobody to answer
-			}
-		}()
-		switch method := request.Method(); {
-		case method == protocol.MethodExit:
-		case s.stopping:
-			return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server has been shut down")
-		case !s.started && method != protocol.MethodInitialize:
-			return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.ErrorCodesServerNotInitialized), "initialize must come first")
-		}
-		return handle(s.lifetime, request) // the request's own context is recycled, which crashes any made from it
-	}
 }
 
 const bugMessage = "Cowl itself went wrong here; please report it, with the file"
@@ -115,12 +100,12 @@ func isSet(flag *bool) bool { return flag != nil && *flag }
 func (s *server) Initialized(context.Context, *protocol.InitializedParams) error {
 	if s.watchesFiles {
 		// The answer cannot be read until this handler returns. Without a watch, the next edit picks changes up.
-		go func() {
+		s.background.Go(func() {
 			_ = s.client.RegisterCapability(s.lifetime, &protocol.RegistrationParams{Registrations: []protocol.Registration{{
 				ID: "rules", Method: protocol.MethodWorkspaceDidChangeWatchedFiles,
 				RegisterOptions: protocol.LSPAny(`{"watchers": [{"globPattern": "**/*.{cowl,lua,csv,tsv}"}]}`),
 			}}})
-		}()
+		})
 	}
 	return nil
 }
@@ -133,14 +118,8 @@ func (s *server) Shutdown(context.Context) error {
 }
 
 func (s *server) Exit(context.Context) error {
-	var err error
-	if !s.stopping {
-		err = errors.New("the editor said to exit without shutting down")
-	}
-	select {
-	case s.exit <- err:
-	default:
-	}
+	s.exited = true
+	s.end()
 	return nil
 }
 

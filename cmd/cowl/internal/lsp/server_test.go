@@ -236,7 +236,8 @@ func TestLifeCycle(t *testing.T) {
 	e.send(object{"method": "textDocument/didOpen", "params": "nonsense"})
 	e.send(object{"method": "$/cancelRequest", "params": object{"id": 1}})
 	e.equal(e.call("textDocument/rename", object{}).Error.Code, -32601)
-	e.equal(string(e.call("textDocument/hover", object{"textDocument": object{"uri": e.uri("closed.cowl")}}).Result), "null")
+	closed := object{"textDocument": object{"uri": e.uri("closed.cowl")}, "position": object{"line": 0, "character": 0}}
+	e.equal(string(e.call("textDocument/hover", closed).Result), "null")
 	e.ask("shutdown", nil, new(any))
 	e.equal(e.call("textDocument/hover", object{}).Error.Code, -32600)
 	e.send(object{"method": "exit"})
