@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
@@ -136,8 +137,37 @@ var (
 
 const largestHint = 1 << 20
 
-// read returns the text of a file that has, by any of its names, one of the extensions.
-func (p Place) read(extensions []string, maxBytes int) (*diag.Source, error) {
+// read returns the text of a file that has, by any of its names, one of the extensions, and any warning about it.
+func (p Place) read(extensions []string, maxBytes int) (source *diag.Source, warning *diag.Diagnostic, err error) {
+	data, err := p.readBytes(extensions, maxBytes)
+	if err != nil {
+		return nil, nil, err
+	}
+	source, err = diag.Decode(p.Path, data)
+	if err != nil {
+		return nil, nil, err
+	}
+	return source, encodingWarning(source, data), nil
+}
+
+// encodingWarning points at the first line of a file that was read as Windows-1252, and is nil for any other file.
+func encodingWarning(source *diag.Source, data []byte) *diag.Diagnostic {
+	if utf8.Valid(data) || bytes.Contains(data, []byte{0}) { // only UTF-16 and UTF-32 are decoded with zero bytes in them
+		return nil
+	}
+	line := 1
+	for text := range bytes.Lines(data) {
+		if !utf8.Valid(text) {
+			break
+		}
+		line++
+	}
+	warning := diag.New(source.AtLine(line), diag.Suspect, "this file is not UTF-8, so it was read as Windows-1252, and some letters may be wrong")
+	warning.Warning = true
+	return warning.WithFix(`save it with the encoding UTF-8; a spreadsheet calls that "CSV UTF-8"`)
+}
+
+func (p Place) readBytes(extensions []string, maxBytes int) ([]byte, error) {
 	target := p.real()
 	info, err := target.stat()
 	if err != nil {
@@ -160,7 +190,7 @@ func (p Place) read(extensions []string, maxBytes int) (*diag.Source, error) {
 	if data.Len() > maxBytes {
 		return nil, limit.Exceeded(maxBytes, "bytes in a file: "+p.Path)
 	}
-	return diag.Decode(p.Path, data.Bytes())
+	return data.Bytes(), nil
 }
 
 func (p Place) fileError(err error) *diag.Diagnostic {

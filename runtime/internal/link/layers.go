@@ -63,11 +63,27 @@ type Stack struct {
 
 	read    map[Place]*Layer // by real place; a folder's files count as read too
 	reading []Place
+	warned  map[Place]*diag.Diagnostic // about a file as a whole, by its real place
 }
 
 // Fork returns a stack that can grow without changing s.
 func (s *Stack) Fork() *Stack {
-	return &Stack{Library: s.Library, Limits: s.Limits, Layers: slices.Clip(s.Layers), read: maps.Clone(s.read)}
+	return &Stack{
+		Library: s.Library, Limits: s.Limits, Layers: slices.Clip(s.Layers),
+		Faults: slices.Collect(maps.Values(s.warned)), read: maps.Clone(s.read), warned: maps.Clone(s.warned),
+	}
+}
+
+// warnOnce reports a warning about a file, if there is one, however often the file is read.
+func (s *Stack) warnOnce(file Place, warning *diag.Diagnostic) {
+	if warning == nil || s.warned[file.real()] != nil {
+		return
+	}
+	if s.warned == nil {
+		s.warned = map[Place]*diag.Diagnostic{}
+	}
+	s.warned[file.real()] = warning
+	s.Faults = append(s.Faults, warning)
 }
 
 func (s *Stack) report(err error, at diag.Pos) {
@@ -174,11 +190,12 @@ func (l *Layer) setTestsAside(files []Place) []Place {
 
 // A parsedFile is what came of reading one file.
 type parsedFile struct {
-	source *diag.Source
-	items  []lang.Item
-	faults diag.List
-	err    error
-	panic  any
+	source  *diag.Source
+	items   []lang.Item
+	warning *diag.Diagnostic
+	faults  diag.List
+	err     error
+	panic   any
 }
 
 // parseAll reads files side by side.
@@ -201,7 +218,10 @@ func (p *parsedFile) parse(ctx context.Context, file Place, limits limit.Limits)
 	defer func() { p.panic = recover() }() // the host can contain a bug only on its own goroutine
 	if ctx.Err() != nil {
 		p.err = diag.New(diag.Pos{}, diag.Canceled, "stopped before it finished")
-	} else if p.source, p.err = file.read(ruleExtensions, limits.FileBytes); p.err == nil && file.extension() == ".cowl" {
+		return
+	}
+	p.source, p.warning, p.err = file.read(ruleExtensions, limits.FileBytes)
+	if p.err == nil && file.extension() == ".cowl" {
 		p.items, p.faults = lang.Parse(p.source, limits)
 	}
 }
@@ -214,6 +234,7 @@ func (s *Stack) fill(ctx context.Context, layer *Layer, files []Place, at diag.P
 			panic(file.panic)
 		}
 		s.report(file.err, at)
+		s.warnOnce(files[i], file.warning)
 		s.Faults, s.Incomplete = append(s.Faults, file.faults...), s.Incomplete || file.err != nil
 		s.follow(ctx, layer, file.items, files[i].folder())
 	}
@@ -323,9 +344,10 @@ func (s *Stack) fileTable(decl *lang.Decl, file, home Place) (*table.Table, erro
 	if _, err := file.stat(); err == nil && !file.inside(home) {
 		return nil, diag.New(diag.Pos{}, diag.File, "%s is outside the ruleset's folder", decl.From.Text).WithFix("copy it in beside the rules")
 	}
-	source, err := file.read(tableExtensions, s.Limits.FileBytes)
+	source, warning, err := file.read(tableExtensions, s.Limits.FileBytes)
 	if err != nil {
 		return nil, err
 	}
+	s.warnOnce(file, warning)
 	return table.FromCSV(source)
 }
