@@ -18,6 +18,8 @@ const (
 	keyUp   = "\x1b[A"
 	ctrlC   = "\x03"
 	ctrlD   = "\x04"
+	ctrlZ   = "\x1a"
+	keyLeft = "\x1b[D"
 	brawl   = examples + "/brawl"
 	timeout = time.Minute
 )
@@ -33,7 +35,11 @@ type terminal struct {
 
 func start(t *testing.T, env []string, args ...string) *terminal {
 	t.Helper()
-	cmd := exec.Command("cowl", args...)
+	return startCommand(t, env, exec.Command("cowl", args...))
+}
+
+func startCommand(t *testing.T, env []string, cmd *exec.Cmd) *terminal {
+	t.Helper()
 	cmd.Env = append(append(os.Environ(), "TERM=xterm", "NO_COLOR=1", "COWL_HISTORY="), env...)
 	tty, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 50, Cols: 120})
 	if err != nil {
@@ -170,12 +176,17 @@ func TestHistoryOutlivesTheRun(t *testing.T) {
 	second.enter(strings.Repeat(keyUp, 4)+"\r", "\n2001\n")
 }
 
-func TestCtrlC(t *testing.T) {
-	endless := writeFile(t, "endless.cowl", `setting round_limit = 1000000000
+// endlessFight returns rules under which Dove vs Dove goes on for some seconds, until it meets a limit.
+func endlessFight(t *testing.T) string {
+	return writeFile(t, "endless.cowl", `setting round_limit = 1000000000
 unit pacifist { stat out = false }
 pacifist Dove { }
 action initiative(actor) { order = 1 }
-action turn(actor) { }`)
+action turn(actor) { lua { for i = 1, 100000 do end } }`)
+}
+
+func TestCtrlC(t *testing.T) {
+	endless := endlessFight(t)
 	term := start(t, nil, "-r", endless)
 	term.expect(prompt)
 	term.enter("x = 1230\r", "\n1230\n")
@@ -195,6 +206,54 @@ action turn(actor) { }`)
 	term.send(ctrlC)
 	term.expect("Stopped.")
 	term.expectExit(130)
+}
+
+func TestCtrlZAndFg(t *testing.T) {
+	if _, err := exec.LookPath("bash"); err != nil {
+		t.Skip("this needs a shell with job control")
+	}
+	const shellPrompt = "shell$ "
+	env := []string{"PS1=" + shellPrompt, "HISTFILE=", "RULES=" + endlessFight(t)}
+	term := startCommand(t, env, exec.Command("bash", "--norc", "--noprofile", "-i"))
+	suspendAndResume := func() {
+		t.Helper()
+		term.send(ctrlZ)
+		term.expect("Stopped")
+		term.expect(shellPrompt)
+		term.send("fg\r")
+		term.expect("$RULES")
+	}
+	term.expect(shellPrompt)
+	term.send("cowl -r \"$RULES\"\r")
+	term.expect(prompt)
+
+	// At the prompt, the line comes back and can still be edited.
+	term.send("1204")
+	term.expect("1204")
+	suspendAndResume()
+	term.expect(prompt + "1204")
+	term.enter(keyLeft+"3\r", "\n12034\n")
+
+	term.send(":fight Dove vs Dove\r")
+	term.expect("Round 3")
+	suspendAndResume()
+	term.expect("Round")
+	term.enter(ctrlC, "Stopped.")
+	term.send(":stat\t") // this completes only if keys arrive before the line ends
+	term.expect(":status")
+	term.enter("\r", "There is no fight")
+
+	term.send(ctrlD)
+	term.expect(shellPrompt)
+}
+
+func TestCtrlZWithNoShellToGoBackTo(t *testing.T) {
+	term := startREPL(t)
+	term.send("1204")
+	term.expect("1204")
+	term.send(ctrlZ)
+	term.expect(prompt + "1204")
+	term.enter(keyLeft+"3\r", "\n12034\n")
 }
 
 func TestReloadKeepsTheGame(t *testing.T) {

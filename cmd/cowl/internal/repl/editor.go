@@ -23,6 +23,7 @@ const (
 // An editor reads from a terminal, with history and completion.
 type editor struct {
 	liner    *liner.State
+	terminal *terminal
 	history  *history
 	messages report.Printer
 	goesOn   bool
@@ -34,7 +35,9 @@ func canEdit() bool {
 }
 
 func openEditor(messages report.Printer, complete completer) *editor {
-	e := &editor{liner: newLiner(), history: openHistory(messages), messages: messages}
+	e := &editor{terminal: newTerminal(), history: openHistory(messages), messages: messages}
+	e.liner = newLiner(e.terminal.suspend)
+	e.terminal.watch()
 	e.liner.SetCtrlCAborts(true)
 	e.liner.SetMultiLineMode(true)
 	e.liner.SetTabCompletionStyle(liner.TabPrints)
@@ -58,6 +61,10 @@ func (e *editor) Line(prompt string) (string, error) {
 func (e *editor) Secret(prompt string) (string, error) { return e.read(e.liner.PasswordPrompt, prompt) }
 
 func (e *editor) read(ask func(string) (string, error), prompt string) (string, error) {
+	// Liner starts from the mode that it finds, and puts that back afterwards.
+	e.terminal.resetMode()
+	defer e.terminal.resetMode()
+
 	line, err := ask(prompt)
 	if errors.Is(err, liner.ErrInvalidPrompt) { // a unit's name has a character that liner cannot measure
 		line, err = ask("> ")
@@ -84,4 +91,7 @@ func (e *editor) recall(entry string) {
 	e.liner.AppendHistory(strings.NewReplacer("\n", lineBreak, "\t", " ").Replace(report.Printable(entry)))
 }
 
-func (e *editor) Close() { _ = e.liner.Close() } // it only restores the terminal, and we are leaving
+func (e *editor) Close() {
+	e.terminal.stopWatching()
+	_ = e.liner.Close() // it only restores the terminal, and we are leaving
+}

@@ -15,9 +15,12 @@ import (
 // pasteGap is the silence that ends a paste.
 const pasteGap = 15 * time.Millisecond
 
+const ctrlZ = "\x1a"
+
 // newLiner starts liner on input that has been through tidyPaste. Liner takes a paste for typing, and hides what is
 // still to come, so this is the only place where the lines of a paste can be seen together.
-func newLiner() *liner.State {
+// Liner also ignores Ctrl-Z, so that key calls suspend instead.
+func newLiner(suspend func()) *liner.State {
 	if goruntime.GOOS == "windows" { // there liner reads the console's events, and not a file
 		return liner.NewLiner()
 	}
@@ -27,7 +30,7 @@ func newLiner() *liner.State {
 	}
 	keyboard := os.Stdin
 	go func() {
-		relay(keyboard, feed)
+		relay(keyboard, feed, suspend)
 		_ = feed.Close() // liner then sees the end of input
 	}()
 	os.Stdin = tidied // liner reads os.Stdin, but sets its modes on the terminal itself
@@ -36,7 +39,7 @@ func newLiner() *liner.State {
 }
 
 // relay passes on single keys at once, and whatever arrives faster than typing as one tidied paste.
-func relay(keyboard io.Reader, to io.Writer) {
+func relay(keyboard io.Reader, to io.Writer, suspend func()) {
 	chunks := make(chan string)
 	go func() {
 		defer close(chunks)
@@ -50,6 +53,10 @@ func relay(keyboard io.Reader, to io.Writer) {
 		}
 	}()
 	for burst := range chunks {
+		if burst == ctrlZ {
+			suspend()
+			continue
+		}
 		if len(burst) > 1 && burst[0] != '\x1b' {
 			burst = tidyPaste(burst + restOfBurst(chunks))
 		}
