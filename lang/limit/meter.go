@@ -3,6 +3,7 @@ package limit
 import (
 	"context"
 	"math"
+	"runtime"
 	"time"
 
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -11,6 +12,9 @@ import (
 
 // stepsBetweenLooks is how often a Meter looks at the clock and the context, which cost more than counting.
 const stepsBetweenLooks = 4096
+
+// stepsPerLoan is what a loan counts against the evaluation that made it.
+const stepsPerLoan = 1000
 
 // A Meter counts one evaluation's work against its Limits. It belongs to one goroutine.
 // Once it has failed it keeps failing, so nothing can swallow a limit.
@@ -24,6 +28,9 @@ type Meter struct {
 	ready    int       // steps that may be taken before the next look
 	reserve  int       // steps beyond those
 	bytes    int
+
+	total   *total // the context's, if it has one
+	settled int    // what ready was when the total was last charged
 }
 
 // NewMeter returns a started Meter.
@@ -35,9 +42,22 @@ func NewMeter(ctx context.Context, limits Limits) *Meter {
 
 // Start begins a new evaluation with a full budget.
 func (m *Meter) Start(ctx context.Context) {
+	letTimersFire(ctx) // a run of short evaluations never comes to a look
+	_ = m.settle()     // the last evaluation is over, so only later ones can fail for its steps
 	m.ctx, m.deadline, m.bytes = ctx, time.Time{}, m.Limits.Bytes
+	m.total, _ = ctx.Value(totalKey{}).(*total)
 	m.ready = min(stepsBetweenLooks, m.Limits.Steps)
-	m.reserve = m.Limits.Steps - m.ready
+	if m.total.spend(stepsPerEvaluation) != nil {
+		m.ready = 0 // the first step reports it
+	}
+	m.reserve, m.settled = m.Limits.Steps-m.ready, m.ready
+}
+
+// settle charges the total for the steps that it does not know of yet.
+func (m *Meter) settle() error {
+	steps := m.settled - m.ready
+	m.settled = m.ready
+	return m.total.spend(steps)
 }
 
 // RestartClock forgets the time that has passed, after waiting for something outside the rules.
@@ -46,11 +66,12 @@ func (m *Meter) RestartClock() { m.deadline = time.Time{} }
 // Lend gives the meter a budget of steps of its own and no bound on memory, for work that keeps account of that itself.
 func (m *Meter) Lend(steps int) {
 	m.Limits.Steps, m.ready, m.reserve, m.bytes = steps, 0, steps, math.MaxInt
+	m.settled = 0
 }
 
 // Repay ends a loan, given a copy of the meter from before it. The clock runs on.
 func (m *Meter) Repay(before Meter) {
-	const stepsPerLoan = 1000
+	_ = m.settle() // the next look reports it
 	before.deadline, before.ready = m.deadline, before.ready-stepsPerLoan
 	*m = before
 }
@@ -64,9 +85,13 @@ func (m *Meter) Spend(steps int) error {
 }
 
 func (m *Meter) look() error {
-	m.reserve, m.ready = max(m.reserve+m.ready, -1), 0
+	pastTotal := m.settle()
+	m.reserve, m.ready, m.settled = max(m.reserve+m.ready, -1), 0, 0
 	if m.reserve < 0 {
 		return Exceeded(m.Limits.Steps, "steps of work")
+	}
+	if pastTotal != nil {
+		return pastTotal
 	}
 	if m.Held != nil && m.Held() > m.bytes {
 		return m.Take(m.Held())
@@ -76,11 +101,13 @@ func (m *Meter) look() error {
 	}
 	m.ready = min(stepsBetweenLooks, m.reserve)
 	m.reserve -= m.ready
+	m.settled = m.ready
 	return nil
 }
 
 // Interrupted returns an error if the caller has canceled the work or its time is up.
 func (m *Meter) Interrupted() error {
+	letTimersFire(m.ctx)
 	if err := m.ctx.Err(); err != nil {
 		fault := diag.From(err, diag.Pos{})
 		fault.Code, fault.Message = diag.Canceled, "stopped before it finished"
@@ -94,6 +121,14 @@ func (m *Meter) Interrupted() error {
 		return Exceeded(m.Limits.Time, "of running time")
 	}
 	return nil
+}
+
+// letTimersFire gives whatever would cancel ctx its turn. WebAssembly has one thread and never interrupts a goroutine,
+// so a context's deadline would pass unnoticed for as long as the rules ran.
+func letTimersFire(ctx context.Context) {
+	if runtime.GOARCH == "wasm" && ctx.Done() != nil {
+		runtime.Gosched()
+	}
 }
 
 // Take counts bytes of memory.

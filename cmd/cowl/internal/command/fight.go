@@ -132,10 +132,12 @@ func (s *Session) tell(result runtime.Result, err error) error {
 
 // advance lets the rules play until the fight is over, or has come to a turn that is played by hand.
 func (s *Session) advance(ctx context.Context) (*runtime.Status, error) {
+	ctx = withFightSteps(ctx)
+	budget := &fightBudget{timed: !s.Playing()}
 	status, err := s.game.Status(ctx)
 	for err == nil && !status.Over && !s.play.plays(status, status.Turn) && s.Out.Failure() == nil {
 		before := status
-		if err = s.step(ctx, before); err == nil {
+		if err = s.step(ctx, before, budget); err == nil {
 			status, err = s.game.Status(ctx)
 		}
 		if err == nil && !status.Over && len(before.Order) > 0 && len(status.Order) == 0 {
@@ -149,16 +151,16 @@ func (s *Session) advance(ctx context.Context) (*runtime.Status, error) {
 	return status, err
 }
 
-func (s *Session) step(ctx context.Context, status *runtime.Status) error {
+func (s *Session) step(ctx context.Context, status *runtime.Status, budget *fightBudget) error {
 	switch {
 	case ctx.Err() != nil: // one step may be too short to notice
 		return ctx.Err()
 	case status.Turn != "": // it was begun by hand, and is now left to the rules
 		return s.autoPlay(ctx)
 	case s.play.plays(status, status.Next):
-		return s.tell(s.game.StartTurn(ctx))
+		return s.tell(budget.play(ctx, s.game.StartTurn))
 	}
-	result, err := s.game.Advance(ctx)
+	result, err := budget.play(ctx, s.game.Advance)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,33 @@
+package limit
+
+import (
+	"context"
+	"sync/atomic"
+)
+
+// stepsPerEvaluation is what starting an evaluation counts against a total, so that a run of empty ones ends too.
+const stepsPerEvaluation = 100
+
+// A total is a budget of steps that several evaluations share.
+type total struct {
+	left  atomic.Int64
+	fault error
+}
+
+type totalKey struct{}
+
+// WithTotal returns a context under which all evaluations together may take about so many steps, besides each keeping
+// to its own [Limits]. After that they fail with fault. Unlike a deadline, it takes no account of time spent waiting.
+func WithTotal(ctx context.Context, steps int, fault error) context.Context {
+	t := &total{fault: fault}
+	t.left.Store(int64(steps))
+	return context.WithValue(ctx, totalKey{}, t)
+}
+
+// spend counts steps, and returns the fault once there have been too many. A nil total has no bound.
+func (t *total) spend(steps int) error {
+	if t != nil && t.left.Add(-int64(steps)) < 0 {
+		return t.fault
+	}
+	return nil
+}
