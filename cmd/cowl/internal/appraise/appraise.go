@@ -231,8 +231,7 @@ func (b *bench) appraisal(measured []measurement, mk market, sampled bool) Appra
 }
 
 func findingOf(m measurement, mk market, sampled bool) Finding {
-	wins := estimate.Around(m.score())
-	wins.Low, wins.High = max(wins.Low, 0), min(wins.High, 1)
+	wins := m.winRate()
 	f := Finding{Name: m.label, Noun: m.noun, Cost: m.price(), Fights: m.fights(), Wins: wins, WinsOf: map[string]float64{}}
 	f.Draws = m.mean(func(b bout) float64 { return float64(b.draws) / float64(b.fights) })
 	for _, b := range m.bouts {

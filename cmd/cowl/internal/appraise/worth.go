@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/estimate"
+	"github.com/cowl-lang/cowl/runtime"
 )
 
 // A measurement is how a purchase did on all the testers who could buy it.
@@ -47,6 +48,27 @@ func (m measurement) score() (score, standardError float64) {
 		return p * (1 - p) / n
 	})
 	return m.mean(bout.score), math.Sqrt(variance / float64(len(m.bouts)))
+}
+
+// winRate returns the score with its interval, which leans away from 0 and 1 as a standard error cannot.
+func (m measurement) winRate() estimate.Estimate {
+	rates := make([]estimate.Estimate, len(m.bouts))
+	for i, b := range m.bouts {
+		rates[i] = b.winRate()
+	}
+	return estimate.Average(rates)
+}
+
+func (b bout) winRate() estimate.Estimate {
+	if !b.active {
+		// It changed no fight, but may yet decide a few either way.
+		unseen := estimate.OfRate(runtime.Rate{Of: b.fights / seats}).High // the seats share their seeds
+		return estimate.Estimate{Value: b.score(), Low: b.score() * (1 - unseen), High: b.score() + (1-b.score())*unseen}
+	}
+	// An odd number of draws leaves half a win.
+	fewer := estimate.OfRate(runtime.Rate{Count: int(math.Floor(b.wins)), Of: b.fights})
+	more := estimate.OfRate(runtime.Rate{Count: int(math.Ceil(b.wins)), Of: b.fights})
+	return estimate.Estimate{Value: b.score(), Low: fewer.Low, High: more.High}
 }
 
 // lopsided is the score past which twins are too ill matched to tell one great advantage from another.
@@ -118,17 +140,17 @@ func (mk market) redrawn(random *rand.Rand) market {
 // error, and the market too if it is only a sample of what helps.
 func (mk market) worth(m measurement, sampled bool) estimate.Estimate {
 	const redraws = 2000
-	score, standardError := m.score()
+	score := m.winRate()
 	random, worths := rand.New(rand.NewPCG(1, 1)), make([]float64, redraws)
 	for i := range worths {
 		other := mk
 		if sampled {
 			other = mk.redrawn(random)
 		}
-		worths[i] = edge(score+standardError*random.NormFloat64()) / quantile(other.rates(random.NormFloat64), 0.5)
+		worths[i] = edge(score.Shifted(random.NormFloat64())) / quantile(other.rates(random.NormFloat64), 0.5)
 	}
 	slices.Sort(worths)
-	worth := edge(score) / quantile(mk.rates(noNoise), 0.5)
+	worth := edge(score.Value) / quantile(mk.rates(noNoise), 0.5)
 	return estimate.Estimate{Value: worth, Low: min(worth, quantile(worths, 0.025)), High: max(worth, quantile(worths, 0.975))}
 }
 

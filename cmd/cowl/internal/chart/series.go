@@ -1,8 +1,10 @@
 package chart
 
 import (
+	"cmp"
 	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -41,11 +43,17 @@ func (c Chart) add(p *plot.Plot, number int) (key []plot.Thumbnailer, err error)
 }
 
 func (c Chart) narrowestGap() float64 {
-	gap := math.Inf(1)
+	var places []float64
 	for _, series := range c.Series {
-		for i := 1; i < len(series.Points); i++ {
-			gap = min(gap, math.Abs(series.Points[i].X-series.Points[i-1].X))
+		for _, point := range series.Points {
+			places = append(places, point.X)
 		}
+	}
+	slices.Sort(places)
+	places = slices.Compact(places)
+	gap := math.Inf(1)
+	for i := 1; i < len(places); i++ {
+		gap = min(gap, places[i]-places[i-1])
 	}
 	if c.Names != nil || math.IsInf(gap, 1) {
 		return 1
@@ -70,6 +78,7 @@ func addBars(p *plot.Plot, all points, barWidth float64, colour color.Color) ([]
 }
 
 func addLine(p *plot.Plot, all points, colour color.Color, dashes []vg.Length) ([]plot.Thumbnailer, error) {
+	slices.SortStableFunc(all, func(a, b Point) int { return cmp.Compare(a.X, b.X) }) // a sweep may list its values in any order
 	line, marks, err := plotter.NewLinePoints(all)
 	if err != nil {
 		return nil, err
@@ -86,7 +95,7 @@ func addLine(p *plot.Plot, all points, colour color.Color, dashes []vg.Length) (
 func addIntervals(p *plot.Plot, all points) error {
 	var unsure points
 	for _, point := range all {
-		if point.Y.Low < point.Y.High {
+		if point.Y.Bounded() && point.Y.Low < point.Y.High {
 			unsure = append(unsure, point)
 		}
 	}

@@ -5,50 +5,84 @@ import (
 	"encoding/json"
 	"math"
 
+	"gonum.org/v1/gonum/mathext"
+
 	"github.com/cowl-lang/cowl/runtime"
 )
 
 // Z is how many standard errors a 95% interval reaches to each side.
 const Z = 1.959963984540054
 
-// An Estimate is a figure and its 95% interval.
+// An Estimate is a figure and its 95% interval. The ends are infinite if the trials give no interval.
 type Estimate struct{ Value, Low, High float64 }
 
-// MarshalJSON gives the interval as a pair, as all of Cowl's JSON does.
+// Bounded reports whether there is an interval.
+func (e Estimate) Bounded() bool { return e.High-e.Low < math.Inf(1) }
+
+// Interval returns the pair that all of Cowl's JSON gives, or nil if there is none.
+func (e Estimate) Interval() []float64 {
+	if !e.Bounded() {
+		return nil
+	}
+	return []float64{e.Low, e.High}
+}
+
+// MarshalJSON gives the value and the interval.
 func (e Estimate) MarshalJSON() ([]byte, error) {
 	return json.Marshal(struct {
-		Value    float64    `json:"value"`
-		Interval [2]float64 `json:"interval"`
-	}{e.Value, [2]float64{e.Low, e.High}})
+		Value    float64   `json:"value"`
+		Interval []float64 `json:"interval"`
+	}{e.Value, e.Interval()})
 }
 
 // Exact returns a figure that chance had no part in.
 func Exact(x float64) Estimate { return Estimate{x, x, x} }
 
-// Around returns a figure with a standard error.
-func Around(x, standardError float64) Estimate {
-	return Estimate{x, x - Z*standardError, x + Z*standardError}
-}
-
-// OfRate returns a rate with its interval.
+// OfRate returns a rate with its interval. That is Wilson's, with the change that Brown, Cai and DasGupta (2001) give
+// for an outcome that came up only a few times, where Wilson's own holds the truth as seldom as 84 times in 100.
 func OfRate(r runtime.Rate) Estimate {
 	low, high := r.Interval()
-	return Estimate{r.Value(), min(low, r.Value()), max(high, r.Value())}
+	low = min(low, r.Value(), leastRate(r.Count, r.Of))
+	high = max(high, r.Value(), 1-leastRate(r.Of-r.Count, r.Of))
+	return Estimate{r.Value(), low, high}
 }
 
-// OfMean returns the mean of some trials, given their standard deviation.
-func OfMean(mean, deviation float64, trials int) Estimate {
-	return Around(mean, deviation/math.Sqrt(float64(max(trials-1, 1))))
-}
-
-// OfRounds returns the average length of a fight.
-func OfRounds(s runtime.Simulation) Estimate {
-	mean, squares := s.MeanRounds(), 0.0
-	for rounds, fights := range s.Rounds {
-		off := float64(rounds) - mean
-		squares += off * off * float64(fights)
+// leastRate returns Poisson's lower bound on the rate of an outcome that came up one to three times, and otherwise 1.
+func leastRate(count, trials int) float64 {
+	if count < 1 || count > 3 {
+		return 1
 	}
-	return OfMean(mean, math.Sqrt(squares/float64(max(s.Trials, 1))), s.Trials)
+	return mathext.GammaIncRegInv(float64(count), 0.05) / float64(trials)
+}
+
+// WidestReach returns the furthest that the interval of any rate from so many trials goes from that rate.
+func WidestReach(trials int) (widest float64) {
+	for count := range trials + 1 {
+		rate := OfRate(runtime.Rate{Count: count, Of: trials})
+		widest = max(widest, rate.High-rate.Value)
+	}
+	return widest
+}
+
+// Average returns the mean of independent estimates, by the same method as Minus.
+func Average(all []Estimate) Estimate {
+	var sum, below, above float64
+	for _, e := range all {
+		sum += e.Value
+		below = math.Hypot(below, e.Value-e.Low)
+		above = math.Hypot(above, e.High-e.Value)
+	}
+	count := float64(len(all))
+	return Estimate{sum / count, (sum - below) / count, (sum + above) / count}
+}
+
+// Shifted returns the value moved by some standard errors, which may be longer on one side than on the other.
+func (e Estimate) Shifted(standardErrors float64) float64 {
+	reach := e.High - e.Value
+	if standardErrors < 0 {
+		reach = e.Value - e.Low
+	}
+	return e.Value + standardErrors*reach/Z
 }
 
 // Minus returns the difference of two estimates, by Newcombe's method. It takes them to be independent,

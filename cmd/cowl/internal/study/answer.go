@@ -40,15 +40,43 @@ func (a Answer) outcome(v value.Value) runtime.Outcome {
 // chance returns the chance of one value.
 func (a Answer) chance(v value.Value) estimate.Estimate { return a.estimate(a.outcome(v).P) }
 
-func (a Answer) mean() (mean estimate.Estimate, ok bool) {
-	middle, deviation, ok := a.Moments()
+// sample sums up the outcomes, if they are all numbers that a float can hold.
+func (a Answer) sample() (sample estimate.Sample, ok bool) {
+	mean, deviation, ok := a.Moments()
 	if !ok || !a.only(value.KindNumber) || finite(deviation) == nil {
-		return mean, false
+		return sample, false
 	}
-	if a.Trials == 0 {
-		return estimate.Exact(middle), true
+	least, _ := a.Outcomes[0].Value.AsFloat()
+	most, _ := a.Outcomes[len(a.Outcomes)-1].Value.AsFloat()
+	return estimate.Sample{Trials: a.Trials, Mean: mean, Deviation: deviation, Least: least, Most: most}, true
+}
+
+func (a Answer) mean() (mean estimate.Estimate, ok bool) {
+	sample, ok := a.sample()
+	if !ok || a.Trials == 0 {
+		return estimate.Exact(sample.Mean), ok
 	}
-	return estimate.OfMean(middle, deviation, a.Trials), true
+	return estimate.OfMean(sample), true
+}
+
+// unknown stands for the interval of a mean when every trial gave the same.
+const unknown = "unknown"
+
+func meanRange(mean estimate.Estimate) string {
+	if !mean.Bounded() {
+		return unknown
+	}
+	return report.Decimal(mean.Low) + " to " + report.Decimal(mean.High)
+}
+
+// explainUnknown says why a mean has no interval, and what the trials do show.
+func explainUnknown(p report.Printer, trials int) {
+	if trials == 1 {
+		p.Line("A mean has no interval after one trial.")
+		return
+	}
+	p.Linef("A mean has no interval when every trial gives the same. Other results may yet have a chance of up to %s.",
+		Share(estimate.OfRate(runtime.Rate{Of: trials}).High))
 }
 
 // percent shows a chance as finely as it is known.
@@ -73,11 +101,13 @@ func (a Answer) print(p report.Printer, all bool) {
 		a.sampleTable(numeric).Print(p)
 	} else {
 		report.Odds(p, a.Distribution, false)
-		p.Linef("Each chance is good to ±%s or better.", Share(a.estimate(0.5).High-0.5))
+		p.Linef("Each chance is good to ±%s or better.", Share(estimate.WidestReach(a.Trials)))
 	}
 	if numeric {
-		p.In(report.Bold).Linef("mean %s (95%% interval %s to %s), median %s",
-			report.Decimal(mean.Value), report.Decimal(mean.Low), report.Decimal(mean.High), report.Median(a.Distribution))
+		p.In(report.Bold).Linef("mean %s (95%% interval %s), median %s", report.Decimal(mean.Value), meanRange(mean), report.Median(a.Distribution))
+	}
+	if numeric && !mean.Bounded() {
+		explainUnknown(p, a.Trials)
 	}
 }
 
@@ -107,7 +137,7 @@ type answerJSON struct {
 	Trials       int                    `json:"trials,omitempty"`
 	Outcomes     []outcomeJSON          `json:"outcomes"`
 	Mean         *float64               `json:"mean"`
-	MeanInterval []float64              `json:"mean_interval,omitempty"`
+	MeanInterval *[]float64             `json:"mean_interval,omitempty"` // null if the trials give none
 	Median       value.Value            `json:"median"`
 	Deviation    *float64               `json:"deviation"`
 	LeftOut      float64                `json:"left_out"`
@@ -120,8 +150,6 @@ type outcomeJSON struct {
 	Interval []float64   `json:"interval,omitempty"`
 }
 
-func interval(e estimate.Estimate) []float64 { return []float64{e.Low, e.High} }
-
 func (a Answer) json() answerJSON {
 	shape := answerJSON{Trials: a.Trials, Outcomes: make([]outcomeJSON, len(a.Outcomes)), LeftOut: a.LeftOut}
 	for i, outcome := range a.Outcomes {
@@ -130,14 +158,14 @@ func (a Answer) json() answerJSON {
 			shape.Outcomes[i].Exact = outcome.Exact.RatString()
 		}
 		if a.Trials > 0 {
-			shape.Outcomes[i].Interval = interval(a.estimate(outcome.P))
+			shape.Outcomes[i].Interval = a.estimate(outcome.P).Interval()
 		}
 	}
 	if mean, deviation, ok := a.Moments(); ok {
 		shape.Mean, shape.Median, shape.Deviation = finite(mean), report.Median(a.Distribution), finite(deviation)
 	}
 	if mean, ok := a.mean(); ok && a.Trials > 0 {
-		shape.MeanInterval = interval(mean)
+		shape.MeanInterval = new(mean.Interval())
 	}
 	return shape
 }

@@ -43,7 +43,8 @@ func ContrastFights(before, after runtime.Simulation) Contrast {
 			c.add("draws", estimate.OfRate(was), estimate.OfRate(is), true)
 		}
 	}
-	c.add("rounds", estimate.OfRounds(before), estimate.OfRounds(after), false)
+	was, is := estimate.OfMeans(estimate.Rounds(before), estimate.Rounds(after))
+	c.add("rounds", was, is, false)
 	return c
 }
 
@@ -61,7 +62,13 @@ func ContrastAnswers(before, after Answer) Contrast {
 		}
 	}
 	if what == byMean {
-		c.add(byMean, figures[0], figures[1], false)
+		was, is := figures[0], figures[1]
+		if before.Trials > 0 {
+			old, _ := before.sample() // both have a mean, so both have a sample
+			changed, _ := after.sample()
+			was, is = estimate.OfMeans(old, changed)
+		}
+		c.add(byMean, was, is, false)
 	}
 	return c
 }
@@ -109,6 +116,9 @@ func (s Shift) cells(exact bool) []string {
 		return cells
 	}
 	verdict := "could be chance"
+	if !s.Change.Bounded() {
+		return append(cells, unknown, verdict)
+	}
 	if s.Real {
 		verdict = "beyond chance"
 	}

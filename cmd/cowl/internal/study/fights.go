@@ -147,7 +147,7 @@ func (f Fights) JSON() any {
 	for step, s := range f.Results {
 		shape := simulationJSON{f.Sweep.json(step), s.Trials, f.Seed, map[string]sideJSON{}, s.Draws.Count, s.MeanRounds(), s.Rounds, []unitJSON{}}
 		for _, side := range s.Sides {
-			shape.Sides[side.Name] = sideJSON{side.Wins.Count, side.Wins.Value(), interval(estimate.OfRate(side.Wins)), side.SampleWin, side.SampleLoss}
+			shape.Sides[side.Name] = sideJSON{side.Wins.Count, side.Wins.Value(), estimate.OfRate(side.Wins).Interval(), side.SampleWin, side.SampleLoss}
 		}
 		for _, unit := range s.Units {
 			shape.Units = append(shape.Units, unitJSON{unit.Name, unit.Side, unit.Dealt, unit.Taken, unit.Out.Value()})

@@ -74,9 +74,8 @@ func (l League) Print(p report.Printer) {
 	table.Header = append(table.Header, "overall")
 	table.Print(p)
 	fights := l.wins[0][1].Of
-	even := estimate.OfRate(runtime.Rate{Count: fights / 2, Of: fights})
 	p.Linef("%s for each pair, taking turns to be the first side. Each rate is good to ±%s or better.",
-		report.Count(fights, "fight"), Share(even.High-even.Value))
+		report.Count(fights, "fight"), Share(estimate.WidestReach(fights)))
 }
 
 type pairJSON struct {
@@ -92,7 +91,7 @@ func (l League) pairs() (pairs []pairJSON) {
 	for member, row := range l.wins {
 		for foe, wins := range row {
 			if wins.Of > 0 {
-				pairs = append(pairs, pairJSON{l.names[member], l.names[foe], wins.Count, wins.Of, wins.Value(), interval(estimate.OfRate(wins))})
+				pairs = append(pairs, pairJSON{l.names[member], l.names[foe], wins.Count, wins.Of, wins.Value(), estimate.OfRate(wins).Interval()})
 			}
 		}
 	}

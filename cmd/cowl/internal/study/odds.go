@@ -82,6 +82,9 @@ func (o Odds) Print(p report.Printer) {
 	}
 	if trials := o.Answers[0].Trials; trials > 0 {
 		p.In(report.Dim).Linef("Estimated from %s each.", report.Count(trials, "trial"))
+		if slices.ContainsFunc(figures, func(e estimate.Estimate) bool { return !e.Bounded() }) {
+			explainUnknown(p, trials)
+		}
 	}
 }
 
@@ -132,7 +135,7 @@ func (o Odds) summary(what string, figures []estimate.Estimate) *report.Table {
 		row := []string{o.label(a), a.cell([]value.Value{value.Bool(true)}), shares(figure), "", "", report.Bar(max(figure.Value, 0), tallest)}
 		if _, deviation, _ := a.Moments(); what == byMean {
 			table.Header[3], table.Header[4] = "median", "deviation"
-			row[1], row[2] = report.Decimal(figure.Value), report.Decimal(figure.Low)+" to "+report.Decimal(figure.High)
+			row[1], row[2] = report.Decimal(figure.Value), meanRange(figure)
 			row[3], row[4] = report.Median(a.Distribution).String(), report.Decimal(deviation)
 		}
 		if a.Trials == 0 {
@@ -195,15 +198,34 @@ func (o Odds) Chart() chart.Chart {
 	values := o.values()
 	places, names := axis(values)
 	c := chart.Chart{Title: "Odds of " + title, XLabel: "value", YLabel: "chance", Percent: true, Names: names}
-	c.Bars = names != nil || len(o.Answers) == 1 && len(values) <= mostRows
+	// Between fractions there is no next value at which a line could come down to zero.
+	c.Bars = names != nil || !allWhole(values) || len(o.Answers) == 1 && len(values) <= mostRows
 	for _, a := range o.Answers {
 		series := chart.Series{Name: o.label(a)}
 		for i, v := range values {
-			if chance := a.chance(v); chance.Value > 0 {
+			if !c.Bars && i > 0 {
+				series.Points = append(series.Points, zerosBetween(places[i-1], places[i])...)
+			}
+			if chance := a.chance(v); chance.Value > 0 || !c.Bars {
 				series.Points = append(series.Points, chart.Point{X: places[i], Y: chance})
 			}
 		}
 		c.Series = append(c.Series, series)
 	}
 	return c
+}
+
+func allWhole(values []value.Value) bool {
+	return !slices.ContainsFunc(values, func(v value.Value) bool { return !v.IsWhole() })
+}
+
+// zerosBetween returns the points that hold a line at zero over the whole numbers between two outcomes.
+func zerosBetween(left, right float64) []chart.Point {
+	switch gap := right - left; {
+	case gap > 2:
+		return []chart.Point{{X: left + 1}, {X: right - 1}}
+	case gap == 2:
+		return []chart.Point{{X: left + 1}}
+	}
+	return nil
 }
