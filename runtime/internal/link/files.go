@@ -137,8 +137,14 @@ var (
 
 const largestHint = 1 << 20
 
-// read returns the text of a file that has, by any of its names, one of the extensions, and any warning about it.
-func (p Place) read(extensions []string, maxBytes int) (source *diag.Source, warning *diag.Diagnostic, err error) {
+// read returns the text of a file that has, by any of its names, one of the extensions.
+func (p Place) read(extensions []string, maxBytes int) (*diag.Source, error) {
+	source, _, err := p.readWithWarning(extensions, maxBytes)
+	return source, err
+}
+
+// readWithWarning also returns any warning about the file's encoding.
+func (p Place) readWithWarning(extensions []string, maxBytes int) (source *diag.Source, warning *diag.Diagnostic, err error) {
 	data, err := p.readBytes(extensions, maxBytes)
 	if err != nil {
 		return nil, nil, err

@@ -220,7 +220,7 @@ func (p *parsedFile) parse(ctx context.Context, file Place, limits limit.Limits)
 		p.err = diag.New(diag.Pos{}, diag.Canceled, "stopped before it finished")
 		return
 	}
-	p.source, p.warning, p.err = file.read(ruleExtensions, limits.FileBytes)
+	p.source, p.warning, p.err = file.readWithWarning(ruleExtensions, limits.FileBytes)
 	if p.err == nil && file.extension() == ".cowl" {
 		p.items, p.faults = lang.Parse(p.source, limits)
 	}
@@ -344,7 +344,7 @@ func (s *Stack) fileTable(decl *lang.Decl, file, home Place) (*table.Table, erro
 	if _, err := file.stat(); err == nil && !file.inside(home) {
 		return nil, diag.New(diag.Pos{}, diag.File, "%s is outside the ruleset's folder", decl.From.Text).WithFix("copy it in beside the rules")
 	}
-	source, warning, err := file.read(tableExtensions, s.Limits.FileBytes)
+	source, warning, err := file.readWithWarning(tableExtensions, s.Limits.FileBytes)
 	if err != nil {
 		return nil, err
 	}
