@@ -23,9 +23,9 @@ The editor runs this command; docs/editors.md says how to set one up.`,
 		// The protocol names these flags too. An editor that passes one should be told what to change.
 		for _, name := range otherTransports {
 			flags.String(name, "", "")
-			flag := flags.Lookup(name)
-			flag.Hidden, flag.NoOptDefVal = true, "given"
+			flags.Lookup(name).Hidden = true
 		}
+		flags.Lookup("node-ipc").NoOptDefVal = "true" // it alone has no value
 		return func(ctx context.Context, _ *Session, _ []string) error {
 			if i := slices.IndexFunc(otherTransports, flags.Changed); i >= 0 {
 				return Usagef("cowl lsp cannot connect by --%s; set the editor to use standard input and output (stdio)", otherTransports[i])
