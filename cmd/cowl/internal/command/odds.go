@@ -53,12 +53,14 @@ func (o *oddsOptions) run(ctx context.Context, s *Session, game *runtime.Game, p
 		weigh = game.ExactOdds
 	}
 	result := study.Odds{Sweep: w.Sweep, Codes: codesIn(phrase, o.words()), All: o.all}
+	warner := warner{session: s}
 	err = w.each(ctx, game, func(step int) error {
 		for _, code := range result.Codes {
 			d, err := weigh(ctx, code)
 			if err != nil {
 				return suggestSim(err, s.Rules, code)
 			}
+			warner.show(d.Warnings)
 			result.Answers = append(result.Answers, study.Answer{Distribution: d, Code: code, Step: step})
 		}
 		return nil
