@@ -164,9 +164,8 @@ func (s *Session) step(ctx context.Context, status *runtime.Status, budget *figh
 	if err != nil {
 		return err
 	}
-	if s.remember(result.Trace); !s.teller.Tell(result.Trace) && status.Next != "" {
-		s.teller.Out.Linef("  %s does nothing.", status.Next)
-	}
+	s.remember(result.Trace)
+	s.teller.Turn(status.Next, result.Trace)
 	return nil
 }
 

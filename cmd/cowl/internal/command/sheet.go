@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/handout"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/present"
 )
 
 var sheet = Command{
@@ -47,9 +47,9 @@ func (o *sheetOptions) run(ctx context.Context, s *Session, game *runtime.Game, 
 	case o.json:
 		return s.Out.JSON(sheetAsJSON(found))
 	case o.markdown:
-		return o.deliver(s, handout.Markdown(found, game.Rules().Title()))
+		return o.deliver(s, present.SheetMarkdown(found, game.Rules().Title()))
 	case o.html:
-		page, err := handout.HTML(found, game.Rules().Title())
+		page, err := present.SheetHTML(found, game.Rules().Title())
 		if err != nil {
 			return err
 		}

@@ -60,7 +60,8 @@ func (p Printer) Print(text string) {
 	if p.err != nil || text == "" {
 		return
 	}
-	if text = Printable(text); p.colour && p.style != Plain {
+	text = Printable(text)
+	if p.colour && p.style != Plain {
 		body := strings.TrimRight(text, "\n")
 		text = "\x1b[" + string(p.style) + "m" + body + "\x1b[0m" + text[len(body):]
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/present"
 )
 
 // mostDetails is how many rolls, and how many effects, are listed under a value.
@@ -14,27 +15,28 @@ const mostDetails = 12
 
 // Result writes what an evaluation said, then its value, then its dice and effects unless the rules have told of them.
 func Result(p Printer, result runtime.Result) {
-	words := Said(result.Trace)
-	for _, text := range words {
+	summary := present.Summarize(result.Trace)
+	for _, text := range textsOf(summary, present.Said) {
 		p.Line(text)
 	}
 	if result.HasValue {
 		Value(p, result.Value)
 	}
-	var rolls, effects []string
-	secret := keepsSecret(result.Trace)
-	for h := range result.Trace.All {
-		switch {
-		case h.Hidden || len(words) > 0:
-		case h.Kind == "roll":
-			rolls = append(rolls, Roll(h))
-		case secret: // an effect could give it away
-		case h.Kind == "effect" || h.Kind == "note" || h.Kind == "ask":
-			effects = append(effects, shorten(h.String()))
+	details(p, textsOf(summary, present.Roll), "more roll")
+	details(p, textsOf(summary, present.Change), "more change")
+}
+
+// Said returns what the rules said.
+func Said(trace runtime.Trace) []string { return textsOf(present.Summarize(trace), present.Said) }
+
+func textsOf(lines present.Narration, kind present.Kind) []string {
+	var texts []string
+	for _, line := range lines {
+		if line.Kind == kind {
+			texts = append(texts, line.Text)
 		}
 	}
-	details(p, rolls, "more roll")
-	details(p, effects, "more change")
+	return texts
 }
 
 func details(p Printer, lines []string, more string) {
@@ -56,7 +58,8 @@ func Value(p Printer, v value.Value) {
 			}
 		}
 	}
-	if table.Print(p); len(table.Rows) == 0 {
+	table.Print(p)
+	if len(table.Rows) == 0 {
 		p.In(Bold).Line(readable(v))
 	}
 }

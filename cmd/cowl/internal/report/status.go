@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/present"
 )
 
 // Standing writes each unit in a fight, with its tracks and conditions.
@@ -42,7 +43,8 @@ func unitState(unit runtime.UnitStatus) string {
 func counted(names []string) (once []string) {
 	times := map[string]int{}
 	for _, name := range names {
-		if times[name]++; times[name] == 1 {
+		times[name]++
+		if times[name] == 1 {
 			once = append(once, name)
 		}
 	}
@@ -54,19 +56,11 @@ func counted(names []string) (once []string) {
 	return once
 }
 
-func winner(p Printer, status *runtime.Status) {
-	if status.Winner == "" {
-		p.In(Bold).Linef("A draw, after %s.", Count(status.Round, "round"))
-	} else {
-		p.In(Bold).Linef("Winner: %s, after %s.", status.Winner, Count(status.Round, "round"))
-	}
-}
-
 // Status writes the round, the order of its turns, and how each unit stands.
 func Status(p Printer, status *runtime.Status) {
 	if status.Over {
 		Standing(p, status)
-		winner(p, status)
+		Narration(p, new(present.Narrator).Ending(status))
 		return
 	}
 	p.In(Bold).Line(strings.TrimSuffix(fmt.Sprintf("Round %d of %s", status.Round, status.Scene), " of "))

@@ -1,20 +1,21 @@
-package handout
+package present
 
 import (
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
-// Markdown returns a sheet as a page of Markdown with tables. game is the title of its rules.
-func Markdown(sheet runtime.Sheet, game string) string {
-	p, out := pageOf(sheet, game), new(markdown)
-	out.linef("# %s\n\n*%s*", escaped(p.Name), escaped(p.Kind))
+// SheetMarkdown returns a sheet as a page of Markdown with tables. game is the title of its rules,
+// such as [runtime.Ruleset.Title] gives. Nothing in the sheet's texts is read as markup.
+func SheetMarkdown(sheet runtime.Sheet, game string) string {
+	p := pageOf(sheet, game)
+	out := new(markdown)
+	out.linef("# %s\n\n*%s*", escapeMarkdown(p.Name), escapeMarkdown(p.Kind))
 	if p.About != "" {
-		out.linef("\n%s", listMark().ReplaceAllString(escaped(p.About), `$1\$2`))
+		out.linef("\n%s", escapeMarkdownBlock(p.About))
 	}
 	if fields := slices.Concat(p.Figures, p.Details); len(fields) > 0 {
 		out.linef("\n| Stat | Value | Cost |\n|---|---|--:|")
@@ -24,20 +25,20 @@ func Markdown(sheet runtime.Sheet, game string) string {
 	}
 	out.tracks(p.Tracks)
 	for _, g := range p.Groups {
-		out.linef("\n| %s | Notes | Cost |\n|---|---|--:|", escaped(g.Noun))
+		out.linef("\n| %s | Notes | Cost |\n|---|---|--:|", escapeMarkdown(g.Noun))
 		out.entries(g.Entries, "")
 	}
 	if p.Spent != "" {
-		out.linef("\n**Spent: %s**", escaped(p.Spent))
+		out.linef("\n**Spent: %s**", escapeMarkdown(p.Spent))
 	}
 	if p.Note != "" {
-		out.linef("\nNote: %s", escaped(p.Note))
+		out.linef("\nNote: %s", escapeMarkdown(p.Note))
 	}
 	if len(p.Problems) > 0 {
 		out.linef("\n## Problems\n")
 	}
 	for _, problem := range p.Problems {
-		out.linef("- %s", listMark().ReplaceAllString(escaped(problem), `$1\$2`))
+		out.linef("- %s", escapeMarkdownBlock(problem))
 	}
 	return out.String()
 }
@@ -48,7 +49,7 @@ func (m *markdown) linef(format string, args ...any) { fmt.Fprintf(m, format+"\n
 
 func (m *markdown) row(cells ...string) {
 	for i, cell := range cells {
-		cells[i] = escaped(cell)
+		cells[i] = escapeMarkdown(cell)
 	}
 	m.linef("| %s |", strings.Join(cells, " | "))
 }
@@ -61,7 +62,11 @@ func (m *markdown) tracks(tracks []track) {
 		var boxes strings.Builder
 		for _, run := range t.Runs {
 			for _, crossed := range run {
-				boxes.WriteString(map[bool]string{false: "☐", true: "☒"}[crossed])
+				if crossed {
+					boxes.WriteString("☒")
+				} else {
+					boxes.WriteString("☐")
+				}
 			}
 			boxes.WriteString(" ")
 		}
@@ -72,14 +77,14 @@ func (m *markdown) tracks(tracks []track) {
 	}
 }
 
-// entries puts in brackets the costs that are already part of the one above.
-func (m *markdown) entries(entries []entry, depth string) {
+// entries writes a row for each entry and for those inside it, whose costs are in brackets because its own includes them.
+func (m *markdown) entries(entries []entry, arrows string) {
 	for _, e := range entries {
-		if depth != "" {
+		if arrows != "" {
 			e.Price = aside("", e.Price)
 		}
-		m.row(depth+e.Name, e.About+aside("", e.Notes), e.Price)
-		m.entries(e.Inside, depth+"↳ ")
+		m.row(arrows+e.Name, e.About+aside("", e.Notes), e.Price)
+		m.entries(e.Inside, arrows+"↳ ")
 	}
 }
 
@@ -88,16 +93,4 @@ func aside(label, text string) string {
 		return ""
 	}
 	return " (" + label + text + ")"
-}
-
-var (
-	markup   = lazy.Regexp("[\\\\`*_\\[\\]<>|&#~$@]")
-	bareLink = lazy.Regexp(`(?i)(\bwww)(\.)|(\w)(://)`)
-	listMark = lazy.Regexp(`^(\d*)([-+.)])`)
-)
-
-// escaped keeps a text on one line, and from being read as markup.
-func escaped(text string) string {
-	text = markup().ReplaceAllString(strings.Join(strings.Fields(text), " "), `\$0`)
-	return bareLink().ReplaceAllString(text, `$1$3\$2$4`)
 }

@@ -1,5 +1,4 @@
-// Package handout lays out a sheet as a page for a player to keep, in Markdown or HTML.
-package handout
+package present
 
 import (
 	"cmp"
@@ -38,12 +37,22 @@ type entry struct {
 }
 
 // The most characters that fit in a tile: of a value, and of a hint such as its unit.
-const longestFigure, longestHint = 8, 24
+const (
+	longestFigure = 8
+	longestHint   = 24
+)
 
 func pageOf(sheet runtime.Sheet, game string) page {
-	p := page{Name: sheet.Name, Kind: joined(" · ", title(sheet.Noun), game), About: sheet.About, Note: sheet.Note, Groups: groupsOf(sheet.Entries)}
+	p := page{
+		Name:   sheet.Name,
+		Kind:   joinNonEmpty(" · ", title(sheet.Noun), game),
+		About:  sheet.About,
+		Note:   sheet.Note,
+		Groups: groupsOf(sheet.Entries),
+	}
 	for _, stat := range sheet.Stats {
-		switch f := fieldOf(stat); {
+		f := fieldOf(stat)
+		switch {
 		case stat.Hidden:
 		case stat.Kind == "track":
 			p.Tracks = append(p.Tracks, trackOf(stat))
@@ -63,12 +72,12 @@ func pageOf(sheet runtime.Sheet, game string) page {
 }
 
 func fieldOf(stat runtime.Stat) field {
-	f := field{Name: title(stat.Name), Value: shown(stat.Value), Cost: price(stat.Cost)}
+	f := field{Name: title(stat.Name), Value: plainText(stat.Value), Cost: price(stat.Cost)}
 	if len(stat.About) <= longestHint {
 		f.Hint = strings.TrimSuffix(stat.About, ".")
 	}
 	if stat.Kind == "stat" && !value.Equal(stat.Value, stat.Base) {
-		f.Base = shown(stat.Base)
+		f.Base = plainText(stat.Base)
 	}
 	return f
 }
@@ -77,14 +86,15 @@ func groupsOf(entries []runtime.Entry) (groups []group) {
 	for _, e := range entries {
 		i := slices.IndexFunc(groups, func(g group) bool { return g.Noun == title(e.Noun) })
 		if i < 0 {
-			i, groups = len(groups), append(groups, group{Noun: title(e.Noun)})
+			i = len(groups)
+			groups = append(groups, group{Noun: title(e.Noun)})
 		}
 		groups[i].Entries = append(groups[i].Entries, entryOf(e, false))
 	}
 	return groups
 }
 
-// entryOf does not repeat that something is off, if what it is inside is.
+// entryOf lays out an entry. insideOff says that its parent is already marked as off, so that it need not be.
 func entryOf(e runtime.Entry, insideOff bool) entry {
 	line := entry{Name: e.Name, About: e.About, Notes: notesOf(e, insideOff), Price: price(e.Price)}
 	if e.HasLevels {
@@ -102,7 +112,7 @@ func entryOf(e runtime.Entry, insideOff bool) entry {
 func notesOf(e runtime.Entry, insideOff bool) string {
 	var notes []string
 	for _, option := range e.Options {
-		if text := shown(option.Value); text != "" {
+		if text := plainText(option.Value); text != "" {
 			notes = append(notes, strings.ReplaceAll(option.Name, "_", " ")+": "+text)
 		}
 	}
@@ -118,15 +128,15 @@ func notesOf(e runtime.Entry, insideOff bool) string {
 	if e.Off && !insideOff {
 		notes = append(notes, "off")
 	}
-	return joined("; ", append(notes, e.Note)...)
+	return joinNonEmpty("; ", append(notes, e.Note)...)
 }
 
-// shown writes a value as a player would, without the language's quotes and brackets.
-func shown(v value.Value) string {
+// plainText writes a value as a player would, without the language's quotes and brackets.
+func plainText(v value.Value) string {
 	if items, ok := v.AsList(); ok {
 		texts := make([]string, len(items))
 		for i, item := range items {
-			texts[i] = shown(item)
+			texts[i] = plainText(item)
 		}
 		return strings.Join(texts, ", ")
 	}
@@ -151,7 +161,7 @@ func title(name string) string {
 	return string(unicode.ToUpper(first)) + strings.ReplaceAll(name[size:], "_", " ")
 }
 
-func joined(separator string, parts ...string) string {
+func joinNonEmpty(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 

@@ -1,4 +1,4 @@
-package handout
+package present
 
 import (
 	_ "embed" // for the page's template
@@ -8,11 +8,12 @@ import (
 	"github.com/cowl-lang/cowl/runtime"
 )
 
-//go:embed page.html
+//go:embed sheet.html
 var pageTemplate string
 
-// HTML returns a sheet as a printable page that needs no other file. game is the title of its rules.
-func HTML(sheet runtime.Sheet, game string) (string, error) {
+// SheetHTML returns a sheet as a printable page that needs no other file. game is the title of its rules,
+// such as [runtime.Ruleset.Title] gives. The sheet's texts are escaped.
+func SheetHTML(sheet runtime.Sheet, game string) (string, error) {
 	layout, err := template.New("page").Parse(pageTemplate)
 	if err != nil {
 		return "", err

@@ -1,4 +1,4 @@
-package handout
+package present
 
 import (
 	"slices"
@@ -24,8 +24,10 @@ func trackOf(stat runtime.Stat) track {
 	t.Left, _ = stat.Value.AsInt()
 	t.Full, _ = stat.Full.AsInt()
 	size := max(t.Left, t.Full)
-	for factor := int64(5); (size-1)/t.PerBox >= mostBoxes; factor = 10 / factor {
+	factor := int64(5)
+	for t.boxesFor(size) > mostBoxes {
 		t.PerBox *= factor
+		factor = 10 / factor // 5 and 2 in turn
 	}
 	boxes := make([]bool, t.boxesFor(size))
 	for i := range boxes {
