@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -66,7 +67,8 @@ func faultsOf(ctx context.Context, wanted Rules) diag.List {
 	faults := rules.Warnings()
 	for _, test := range rules.Tests(ctx) {
 		if ctx.Err() == nil {
-			faults = append(faults, diag.All(test.Check(ctx))...)
+			warnings, err := test.CheckWithWarnings(ctx)
+			faults = slices.Concat(faults, warnings, diag.All(err))
 		}
 	}
 	problems, err := rules.Problems(ctx)

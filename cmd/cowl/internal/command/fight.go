@@ -124,6 +124,7 @@ func scenesOf(rules *runtime.Ruleset) string {
 // tell tells one step of a fight, and keeps it for :why.
 func (s *Session) tell(result runtime.Result, err error) error {
 	if err == nil {
+		s.warn(result.Warnings)
 		s.teller.Tell(result.Trace)
 		s.remember(result.Trace)
 	}
@@ -164,6 +165,7 @@ func (s *Session) step(ctx context.Context, status *runtime.Status, budget *figh
 	if err != nil {
 		return err
 	}
+	s.warn(result.Warnings)
 	s.remember(result.Trace)
 	s.teller.Turn(status.Next, result.Trace)
 	return nil
@@ -175,7 +177,23 @@ func (s *Session) remember(trace runtime.Trace) {
 		return
 	}
 	if !s.telling {
-		s.last, s.telling = runtime.Result{}, true
+		s.last, s.telling, s.remembered = runtime.Result{}, true, 0
 	}
 	s.last.Trace = append(s.last.Trace, trace...)
+	s.remembered += sizeOf(trace)
+	for s.remembered > mostRemembered && len(s.last.Trace) > len(trace) {
+		s.remembered -= sizeOf(s.last.Trace[:1])
+		s.last.Trace[0] = nil
+		s.last.Trace = s.last.Trace[1:]
+	}
+}
+
+// mostRemembered bounds the happenings of one stretch of a fight that :why can show. The latest are kept.
+const mostRemembered = 100_000
+
+func sizeOf(trace runtime.Trace) (happenings int) {
+	for range trace.All {
+		happenings++
+	}
+	return happenings
 }

@@ -58,9 +58,12 @@ func (s *Session) Resume(ctx context.Context, path string, force bool) error {
 	if err != nil {
 		return err
 	}
+	if err := s.enterTypedFolder(&file); err != nil {
+		return err
+	}
 	saved := Rules{Layers: file.Game.BuiltIn}
 	if file.Started != nil {
-		saved = file.Started.rules(path)
+		saved = file.Started.rules(file.path)
 	}
 	file.guessed = file.Started == nil && len(s.Rules.Layers) == 0
 	s.Rules = saved.overriddenBy(s.Rules)

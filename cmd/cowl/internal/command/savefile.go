@@ -20,6 +20,8 @@ type sitting struct {
 	Played []string `json:"played,omitempty"`
 	// Started is nil in a save that a host, or the first release, wrote.
 	Started *savedRules `json:"started_with,omitempty"`
+	// TypedFrom is the folder that the paths in typed declarations start from, if they have any. It is written like a layer's path.
+	TypedFrom string `json:"typed_from,omitempty"`
 }
 
 // savedRules are the -r and --set of a save.
@@ -38,8 +40,9 @@ type savedLayer struct {
 type saveSummary struct {
 	sitting
 	Game struct {
-		Digest  string   `json:"rules"`
-		BuiltIn []string `json:"built_in"`
+		Digest   string   `json:"rules"`
+		BuiltIn  []string `json:"built_in"`
+		Declared []string `json:"declared"`
 	} `json:"game"`
 }
 
@@ -63,7 +66,7 @@ func (s *Session) saveFor(ctx context.Context, path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	added, err := json.Marshal(sitting{Played: s.play.sides, Started: s.Rules.savedAt(path)})
+	added, err := json.Marshal(sitting{Played: s.play.sides, Started: s.Rules.savedAt(path), TypedFrom: typedFrom(s.game.Declared(), path)})
 	if err != nil {
 		return nil, err
 	}
@@ -88,14 +91,29 @@ func (r Rules) savedAt(path string) *savedRules {
 			saved.Layers = append(saved.Layers, savedLayer{BuiltIn: layer})
 			continue
 		}
-		layer = inRealFolder(layer)
-		if relative, err := filepath.Rel(filepath.Dir(realFile(path)), layer); err == nil {
-			layer = relative
-		}
-		saved.Layers = append(saved.Layers, savedLayer{Path: filepath.ToSlash(layer)})
+		saved.Layers = append(saved.Layers, savedLayer{Path: relativeToSave(path, inRealFolder(layer))})
 	}
 	return saved
 }
+
+// relativeToSave returns an absolute path as a save stores it.
+func relativeToSave(save, path string) string {
+	if relative, err := filepath.Rel(filepath.Dir(realFile(save)), path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
+
+// absoluteFromSave is the reverse of relativeToSave.
+func absoluteFromSave(save, stored string) string {
+	path := filepath.FromSlash(stored)
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(realFile(save)), path)
+}
+
+func workingFolder() string { return filepath.Dir(inRealFolder("any")) }
 
 // rules returns the rules that a save at path names, as they would be typed in the working folder.
 func (saved *savedRules) rules(path string) Rules {
@@ -105,11 +123,8 @@ func (saved *savedRules) rules(path string) Rules {
 			rules.Layers = append(rules.Layers, layer.BuiltIn)
 			continue
 		}
-		file := filepath.FromSlash(layer.Path)
-		if !filepath.IsAbs(file) {
-			file = filepath.Join(filepath.Dir(realFile(path)), file)
-		}
-		if relative, err := filepath.Rel(filepath.Dir(inRealFolder("any")), file); err == nil && filepath.IsLocal(relative) {
+		file := absoluteFromSave(path, layer.Path)
+		if relative, err := filepath.Rel(workingFolder(), file); err == nil && filepath.IsLocal(relative) {
 			file = relative
 		}
 		if isBuiltIn(file) {

@@ -26,18 +26,19 @@ type Session struct {
 	// InREPL is true while the user is at the prompt, where every step can be undone.
 	InREPL bool
 
-	base      *runtime.Ruleset // the game's rules as they were loaded
-	game      *runtime.Game
-	last      runtime.Result // for :why
-	play      play
-	resumed   bool // the dice come from a saved game, and not from Seed
-	teller    report.Teller
-	telling   bool // this step has told some of a fight
-	history   []moment
-	forgotten bool // the history has lost its oldest moments
-	progress  progressMark
-	kept      kept
-	written   []string // the texts that :write has saved, and so may replace
+	base       *runtime.Ruleset // the game's rules as they were loaded
+	game       *runtime.Game
+	last       runtime.Result // for :why
+	play       play
+	resumed    bool // the dice come from a saved game, and not from Seed
+	teller     report.Teller
+	telling    bool // this step has told some of a fight
+	remembered int  // the size of its trace
+	history    []moment
+	forgotten  bool // the history has lost its oldest moments
+	progress   progressMark
+	kept       kept
+	written    []string // the texts that :write has saved, and so may replace
 }
 
 // A Console is where a person, or their script, answers.
