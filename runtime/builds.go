@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/diag"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -48,7 +48,7 @@ func (r *Ruleset) isUsersBuild(u *state.Unit) bool {
 }
 
 // unitsMustered returns the units of the fight that some code begins, before anything has happened to them in it.
-func (g *Game) unitsMustered(beginning *bind.Code) []*state.Unit {
+func (g *Game) unitsMustered(beginning *model.Code) []*state.Unit {
 	g.loop.IsTrial = true
 	g.loop.Prepare(beginning, g.values)()
 	var units []*state.Unit
@@ -59,14 +59,14 @@ func (g *Game) unitsMustered(beginning *bind.Code) []*state.Unit {
 }
 
 // unitsNamed returns the units that some code names, by themselves or through a scene.
-func (g *Game) unitsNamed(code *bind.Node) []*state.Unit {
+func (g *Game) unitsNamed(code *model.Node) []*state.Unit {
 	var units []*state.Unit
-	var scenes []*bind.Scene
-	gather := func(n *bind.Node) {
-		if sheet, ok := n.Ref.(*bind.Sheet); ok {
+	var scenes []*model.Scene
+	gather := func(n *model.Node) {
+		if sheet := n.Sheet(); sheet != nil {
 			units = append(units, g.loop.Unit(sheet))
 		}
-		if scene, ok := n.Value.Thing().(*bind.Scene); ok {
+		if scene, ok := n.Value.Thing().(*model.Scene); ok {
 			scenes = append(scenes, scene)
 		}
 	}

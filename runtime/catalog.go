@@ -7,8 +7,8 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/stdlib/table"
 )
 
@@ -38,7 +38,7 @@ func (r *Ruleset) Declarations() []Declaration {
 	all := slices.Concat(
 		declarationsOf(b.Titles), declarationsOf(b.Nouns), declarationsOf(b.TraitNouns), declarationsOf(b.Stats), declarationsOf(b.Sheets),
 		declarationsOf(b.Traits), declarationsOf(b.Actions), declarationsOf(b.Defines), declarationsOf(b.Settings), declarationsOf(b.States),
-		declarationsOf(b.Tables), declarationsOf(b.Decks), declarationsOf(b.Scenes), declarationsOf(bind.Events[:]),
+		declarationsOf(b.Tables), declarationsOf(b.Decks), declarationsOf(b.Scenes), declarationsOf(model.Events[:]),
 	)
 	for i := range all {
 		all[i].Items = append(all[i].Items, r.unnamedItems(all[i])...)
@@ -46,7 +46,7 @@ func (r *Ruleset) Declarations() []Declaration {
 	slices.SortStableFunc(all, func(x, y Declaration) int {
 		return cmp.Or(strings.Compare(x.Noun, y.Noun), strings.Compare(strings.ToLower(x.Name), strings.ToLower(y.Name)))
 	})
-	for _, builtIn := range slices.Concat(bind.BuiltIns, r.loader.hosted()) {
+	for _, builtIn := range slices.Concat(model.BuiltIns, r.loader.hosted()) {
 		all = append(all, Declaration{Noun: "built-in", Name: builtIn.Name(), Word: builtIn.Name(), About: builtIn.About,
 			Owner: builtIn.Topic, Signature: builtIn.Signature, Example: builtIn.Example})
 	}
@@ -68,22 +68,19 @@ func (r *Ruleset) unnamedItems(d Declaration) (items []string) {
 	return items
 }
 
-func declarationsOf[T bind.Declared](things []T) []Declaration {
+func declarationsOf[T model.Declared](things []T) []Declaration {
 	declarations := make([]Declaration, 0, len(things))
 	for _, thing := range things {
 		h := thing.Header()
 		if h.Hidden {
 			continue
 		}
-		d := Declaration{Noun: h.Noun, Name: h.Name(), Word: bind.Word(h.Name()), About: h.About, Pos: h.Pos, Members: membersOf(thing)}
-		if h.Noun == "define" {
-			d.Noun = "function"
-		}
+		d := Declaration{Noun: link.ListedAs(h.Noun), Name: h.Name(), Word: model.Word(h.Name()), About: h.About, Pos: h.Pos, Members: membersOf(thing)}
 		switch thing := any(thing).(type) {
-		case *bind.Action:
-			d.Signature = bind.Signature(thing)
-		case *bind.Define:
-			d.Signature = bind.Signature(thing)
+		case *model.Action:
+			d.Signature = model.Signature(thing)
+		case *model.Define:
+			d.Signature = model.Signature(thing)
 		}
 		if h.Decl != nil {
 			if d.Items = itemsOf(h.Decl); h.Decl.Owner != nil {
@@ -118,20 +115,20 @@ func itemsOf(decl *link.Decl) (items []string) {
 	return items
 }
 
-func membersOf(thing bind.Declared) (names []string) {
-	var stats []*bind.Stat
+func membersOf(thing model.Declared) (names []string) {
+	var stats []*model.Stat
 	switch thing := thing.(type) {
-	case *bind.Action:
+	case *model.Action:
 		return thing.Shape.Names()
-	case *bind.Trait:
+	case *model.Trait:
 		return thing.Shape.Names()
-	case *bind.Table:
+	case *model.Table:
 		return thing.Shape.Names()
-	case *bind.Scene:
+	case *model.Scene:
 		return thing.Shape.Names()
-	case *bind.Noun:
+	case *model.Noun:
 		stats = thing.Stats
-	case *bind.Sheet:
+	case *model.Sheet:
 		stats = thing.Of.Stats
 	}
 	for _, stat := range stats {
@@ -150,7 +147,7 @@ func (r *Ruleset) List(noun string) ([]Declaration, error) {
 	for _, known := range r.Nouns() {
 		nouns.Add(known, known)
 	}
-	for _, spelling := range []string{noun, strings.TrimSuffix(noun, "s"), strings.TrimSuffix(noun, "es"), map[string]string{"define": "function"}[noun]} {
+	for _, spelling := range []string{noun, strings.TrimSuffix(noun, "s"), strings.TrimSuffix(noun, "es"), link.ListedAs(noun)} {
 		if found, ok := nouns.One(spelling); ok {
 			return slices.DeleteFunc(all, func(d Declaration) bool { return d.Noun != found }), nil
 		}
@@ -167,7 +164,12 @@ func (r *Ruleset) Nouns() (nouns []string) {
 	for _, noun := range r.bound.TraitNouns {
 		nouns = append(nouns, noun.Name())
 	}
-	return append(nouns, "action", "scene", "table", "deck", "setting", "stat", "track", "state", "function", "unit", "trait", "ruleset", "event", "built-in")
+	for _, keyword := range link.Keywords {
+		if keyword.Uses&link.Listed != 0 {
+			nouns = append(nouns, link.ListedAs(keyword.Word))
+		}
+	}
+	return append(nouns, "built-in")
 }
 
 // Lookup returns all that a name may mean: exact spellings if there are any, and otherwise inexact ones.

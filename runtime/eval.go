@@ -10,6 +10,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/luahook"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 )
 
@@ -95,7 +96,7 @@ func (g *Game) Eval(ctx context.Context, code string) (result Result, err error)
 }
 
 // compile applies the declarations of code to the game, and binds its statements. Each piece of code is warned afresh.
-func (g *Game) compile(ctx context.Context, code string) (bound *bind.Code, warnings diag.List, err error) {
+func (g *Game) compile(ctx context.Context, code string) (bound *model.Code, warnings diag.List, err error) {
 	items, faults := parse(inputName, code, g.rules.stack.Limits)
 	if len(faults) > 0 {
 		return nil, nil, faults.Sorted()
@@ -113,7 +114,7 @@ func (g *Game) compile(ctx context.Context, code string) (bound *bind.Code, warn
 	return bound, append(warnings, faults.Sorted()...), nil
 }
 
-func (g *Game) keepVariables(code *bind.Code, locals []value.Value) {
+func (g *Game) keepVariables(code *model.Code, locals []value.Value) {
 	g.names, g.values = nil, nil
 	for slot, name := range code.Variables {
 		if name != "" {
@@ -127,7 +128,7 @@ func (g *Game) keepVariables(code *bind.Code, locals []value.Value) {
 // or it has been restored.
 func (g *Game) Call(ctx context.Context, name string, args []value.Value, named map[string]value.Value) (Result, error) {
 	callee, fault := g.rules.bound.Callee(&lang.Name{Text: name})
-	if builtIn, ok := callee.(*bind.BuiltIn); ok && !builtIn.TakesValues() {
+	if builtIn, ok := callee.(*model.BuiltIn); ok && !builtIn.TakesValues() {
 		fault = diag.New(diag.Pos{}, diag.Misplaced, "%s can be used only in code", name)
 	}
 	if fault != nil {
@@ -138,13 +139,13 @@ func (g *Game) Call(ctx context.Context, name string, args []value.Value, named 
 		call.Named = append(call.Named, luahook.Argument{Name: name, Value: named[name]})
 	}
 	g.loop.ForgetWarnings()
-	if action, ok := callee.(*bind.Action); ok {
+	if action, ok := callee.(*model.Action); ok {
 		g.checkPins(action, call.Named)
 	}
 	return g.step(ctx, func() value.Value { return g.loop.CallByName(callee, call) })
 }
 
-func (g *Game) checkPins(action *bind.Action, pins []luahook.Argument) {
+func (g *Game) checkPins(action *model.Action, pins []luahook.Argument) {
 	for _, pin := range pins {
 		slot := action.Slot(pin.Name)
 		if slot < 0 {

@@ -7,8 +7,8 @@ import (
 	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/fight"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
@@ -17,7 +17,7 @@ var versus = lazy.Regexp(`(?i)\s+(vs\.?|versus)\s+`)
 
 // beginning returns the code that starts a fight in a scene, or between sides written like "A, B vs C".
 func (r *Ruleset) beginning(scene string) (string, error) {
-	found, fault := resolve.Find(r.bound, scene, "scene", bind.OfNoun("scene"))
+	found, fault := resolve.Find(r.bound.Rules, scene, "scene", model.OfNoun("scene"))
 	if fault == nil {
 		return "begin(" + value.Text(found.Name()).Quoted() + ")", nil
 	}
@@ -31,7 +31,7 @@ func (r *Ruleset) beginning(scene string) (string, error) {
 	for i, side := range sides {
 		var units []string
 		for _, unit := range splitOutsideBrackets(side) {
-			sheet, fault := resolve.Find(r.bound, unit, "unit", bind.IsSheet)
+			sheet, fault := resolve.Find(r.bound.Rules, unit, "unit", model.IsSheet)
 			if fault == nil {
 				unit = value.Text(sheet.Name()).Quoted()
 			} else if !strings.ContainsAny(unit, "([.") {
@@ -133,7 +133,7 @@ func (g *Game) Moves(ctx context.Context) (moves []Move, err error) {
 			for _, v := range legal {
 				composite, _ := v.Thing().(state.Composite)
 				parts := composite.Parts()
-				action, _ := parts[0].Thing().(*bind.Action)
+				action, _ := parts[0].Thing().(*model.Action)
 				moves = append(moves, Move{action.Name(), parts[2].Filled(), parts[3].Filled(), action.About, v})
 			}
 		}
@@ -198,7 +198,7 @@ func statusOf(loop *fight.Loop) *Status {
 		u := state.AsUnit(v)
 		unit := UnitStatus{Name: u.Name(), Side: u.Side(), Out: loop.IsOut(u), Away: !u.InScene()}
 		for _, stat := range u.Sheet().Of.Stats {
-			if spec := u.Sheet().Of.Specs[stat.ID]; spec.Kind == bind.Track && !spec.Hidden {
+			if spec := u.Sheet().Of.Specs[stat.ID]; spec.Kind == model.Track && !spec.Hidden {
 				full, _ := loop.Full(u, stat, spec.Pos).AsInt()
 				unit.Tracks = append(unit.Tracks, Track{stat.Name(), u.Kept(stat).Int(), full})
 			}

@@ -8,7 +8,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/stdlib"
 )
 
@@ -43,11 +43,10 @@ func blameHost(err *error) {
 	}
 }
 
-func (l *Loader) hosted() []*bind.BuiltIn {
-	var hosted []*bind.BuiltIn
+func (l *Loader) hosted() []*model.BuiltIn {
+	var hosted []*model.BuiltIn
 	for _, f := range l.Functions {
-		builtIn := bind.NewBuiltIn("From the host", stdlib.Function{Signature: f.Signature, About: f.About, Call: f.call}, 0)
-		builtIn.Hosted, hosted = true, append(hosted, builtIn)
+		hosted = append(hosted, model.NewHosted(stdlib.Function{Signature: f.Signature, About: f.About, Call: f.call}))
 	}
 	return hosted
 }

@@ -68,7 +68,7 @@ func (r *Ruleset) NewGame(options Options) *Game {
 }
 
 func (g *Game) newLoop(rules *Ruleset, chance *resolve.Chance) *fight.Loop {
-	loop := fight.New(rules.bound, chance)
+	loop := fight.New(rules.bound.Rules, chance)
 	if g.loop != nil {
 		loop.TailorAfter = g.loop.TailorAfter
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/rulesets"
 	"github.com/cowl-lang/cowl/runtime"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // firstRelease is a built-in game with a gap, written $name, wherever a later release may add something.
@@ -318,7 +318,7 @@ func asIfAllWereLater(t *testing.T, game string) (library fstest.MapFS, items, d
 		}
 		switch decl.Noun {
 		case "action", "define":
-			fmt.Fprintf(&decls, "define %s() = \"mine\"\n", bind.Word(decl.Name))
+			fmt.Fprintf(&decls, "define %s() = \"mine\"\n", model.Word(decl.Name))
 		case "state", "setting":
 			fmt.Fprintf(&decls, "%s %s = \"mine\"\n", decl.Noun, decl.Name)
 		case "unit", "trait", "ruleset":

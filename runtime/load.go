@@ -20,6 +20,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // A Source is one layer of rules.
@@ -126,7 +127,7 @@ func settingPatch(stack *link.Stack, name, expression string) string {
 	if !strings.HasPrefix(expression, `"`) && isTextSetting(stack, name) {
 		expression = value.Text(expression).Quoted()
 	}
-	return fmt.Sprintf("patch setting %s = %s", bind.Word(name), expression)
+	return fmt.Sprintf("patch setting %s = %s", model.Word(name), expression)
 }
 
 func isTextSetting(stack *link.Stack, name string) bool {
@@ -147,7 +148,7 @@ func (r *Ruleset) over(ctx context.Context, stack *link.Stack) (*Ruleset, error)
 	if stack.Incomplete {
 		return nil, stack.Faults.Sorted()
 	}
-	var bound *bind.Rules
+	var bound *bind.Bound
 	var inherited diag.List
 	var linkFaults, bindFaults diag.List
 	budget := link.Budget{Meter: limit.NewMeter(ctx, stack.Limits)}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/odds"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
@@ -102,7 +102,7 @@ func (g *Game) odds(ctx context.Context, code string, exact bool) (d Distributio
 	return d, err
 }
 
-func (g *Game) compileQuestion(ctx context.Context, code string) (*bind.Code, diag.List, error) {
+func (g *Game) compileQuestion(ctx context.Context, code string) (*model.Code, diag.List, error) {
 	bound, warnings, err := g.compile(ctx, code)
 	if err == nil && !bound.HasValue {
 		err = diag.New(diag.Pos{}, diag.Misplaced, "this ends with no value to weigh").WithFix("end it with an expression, like attack(A, B).damage")
@@ -138,7 +138,7 @@ func (g *Game) Forecast(ctx context.Context, move Move) (forecast Forecast, err 
 			continue
 		}
 		for _, stat := range u.Sheet().Of.Stats {
-			if spec := u.Sheet().Of.Specs[stat.ID]; spec.Kind == bind.Track && !spec.Hidden {
+			if spec := u.Sheet().Of.Specs[stat.ID]; spec.Kind == model.Track && !spec.Hidden {
 				slots, forecast.Changes = append(slots, u.Kept(stat)), append(forecast.Changes, TrackChange{Unit: u.Name(), Track: stat.Name()})
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // A Ruleset is loaded and checked rules. It never changes, and any number of games may share it.
@@ -16,7 +17,7 @@ type Ruleset struct {
 	loader   Loader
 	stack    *link.Stack
 	top      *link.Layer // the last source
-	bound    *bind.Rules
+	bound    *bind.Bound
 	warnings diag.List
 }
 
@@ -46,7 +47,7 @@ func (r *Ruleset) With(ctx context.Context, sources ...Source) (rules *Ruleset, 
 }
 
 // bindCode binds statements against the rules.
-func (r *Ruleset) bindCode(ctx context.Context, statements []lang.Item, variables []string, isTest bool) (code *bind.Code, faults diag.List) {
+func (r *Ruleset) bindCode(ctx context.Context, statements []lang.Item, variables []string, isTest bool) (code *model.Code, faults diag.List) {
 	budget := link.Budget{Meter: limit.NewMeter(ctx, r.stack.Limits)}
 	if fault := budget.Within(func() { code, faults = r.bound.Code(budget, statements, variables, isTest) }); fault != nil {
 		return nil, diag.List{fault}
@@ -73,7 +74,7 @@ func (r *Ruleset) checkSettings(ctx context.Context) error {
 func (r *Ruleset) Problems(ctx context.Context) (diag.List, error) {
 	var problems diag.List
 	g := r.NewGame(Options{})
-	check := func(thing *bind.Heading, find func() diag.List) error {
+	check := func(thing *model.Heading, find func() diag.List) error {
 		if r.top == nil || !r.top.Holds(r.stack.Layers[thing.Decl.Layer]) && !thing.Decl.PatchedBy(r.stack, r.top) {
 			return nil
 		}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
@@ -90,15 +90,15 @@ func orNone(m *resolve.Machine, work func() value.Value) (v value.Value) {
 	return v
 }
 
-var kindNames = map[bind.SpecKind]string{bind.Option: "stat", bind.Track: "track", bind.State: "state"}
+var kindNames = map[model.SpecKind]string{model.Option: "stat", model.Track: "track", model.State: "state"}
 
-func statOf(m *resolve.Machine, u *state.Unit, stat *bind.Stat) Stat {
+func statOf(m *resolve.Machine, u *state.Unit, stat *model.Stat) Stat {
 	spec := u.Sheet().Of.Specs[stat.ID]
 	line := Stat{Name: stat.PublicName(), Kind: kindNames[spec.Kind], About: spec.About, Hidden: spec.Hidden || stat == m.Rules.Out}
 	line.Value = orNone(m, func() value.Value { return m.Stat(u, stat, &spec.Pos) })
 	line.Base = orNone(m, func() value.Value { return m.Base(u, stat, spec.Pos) })
 	line.Cost = orNone(m, func() value.Value { return m.StatCost(u, stat) })
-	if spec.Kind == bind.Track {
+	if spec.Kind == model.Track {
 		line.Full = orNone(m, func() value.Value { return m.Full(u, stat, spec.Pos) })
 	}
 	return line
@@ -107,16 +107,16 @@ func statOf(m *resolve.Machine, u *state.Unit, stat *bind.Stat) Stat {
 func entryOf(m *resolve.Machine, h *state.Held) Entry {
 	read := func(index int) value.Value { return orNone(m, func() value.Value { return m.HeldValue(h, index) }) }
 	entry := Entry{
-		Noun: h.Trait.Noun, Name: h.Name(), Label: read(bind.LabelSpec).Filled(), Note: read(bind.NoteSpec).Filled(), About: read(bind.AboutSpec).Filled(),
-		Level: read(bind.LevelSpec), Applied: h.Entry == nil, Granted: h.Entry != nil && h.Entry.Granted, Off: !resolve.IsOn(h),
+		Noun: h.Trait.Noun, Name: h.Name(), Label: read(model.LabelSpec).Filled(), Note: read(model.NoteSpec).Filled(), About: read(model.AboutSpec).Filled(),
+		Level: read(model.LevelSpec), Applied: h.Entry == nil, Granted: h.Entry != nil && h.Entry.Granted, Off: !resolve.IsOn(h),
 	}
-	levels, _ := read(bind.LevelsSpec).AsList()
+	levels, _ := read(model.LevelsSpec).AsList()
 	entry.HasLevels = len(levels) > 1 || entry.Level != value.Int(1)
 	if !entry.Applied && !entry.Granted {
-		entry.Cost, entry.Price = read(bind.CostSpec), orNone(m, func() value.Value { return m.Price(h) })
+		entry.Cost, entry.Price = read(model.CostSpec), orNone(m, func() value.Value { return m.Price(h) })
 	}
 	for index, spec := range h.Trait.Specs {
-		if index > bind.NoteSpec && spec.Kind == bind.Option {
+		if index > model.NoteSpec && spec.Kind == model.Option {
 			if v := orNone(m, func() value.Value { v, _, _ := m.HeldGiven(h, index); return v }); !v.IsNone() {
 				entry.Options = append(entry.Options, EntryOption{spec.Name, v})
 			}

@@ -9,8 +9,8 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/fight"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
@@ -112,7 +112,7 @@ func (g *Game) Simulate(ctx context.Context, scene string, trials Trials) (simul
 
 // fightTrial returns what plays one fight. As far as a fight starts without chance, it always starts the same way,
 // so the other trials go on from where the first had come to.
-func (g *Game) fightTrial(beginning *bind.Code, score *fight.Score) func(number int) {
+func (g *Game) fightTrial(beginning *model.Code, score *fight.Score) func(number int) {
 	loop := g.loop
 	loop.IsTrial = true
 	muster := loop.Prepare(beginning, g.values)

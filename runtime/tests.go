@@ -6,8 +6,8 @@ import (
 
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // A Test is one test block of a ruleset.
@@ -52,7 +52,7 @@ func (t Test) Against(rules *Ruleset) Test {
 }
 
 // prepare binds the test, over its own declarations if it has any.
-func (t Test) prepare(ctx context.Context) (rules *Ruleset, code *bind.Code, warnings diag.List, err error) {
+func (t Test) prepare(ctx context.Context) (rules *Ruleset, code *model.Code, warnings diag.List, err error) {
 	defer contain(&err)
 	if t.broken != nil {
 		return nil, nil, nil, t.broken

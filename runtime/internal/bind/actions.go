@@ -7,158 +7,113 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
-// Every action has these slots, and then its parameters and steps.
-const (
-	ViaSlot = iota
-	StoppedSlot
-	ActorSlot
-	TargetSlot
-)
-
-// An Action is named steps and their effects. It keeps its parent's slots, so one rule serves a whole family.
-type Action struct {
-	Heading
-	Lineage   []*Action // from the first ancestor down to this
-	Holder    *Trait    // what the actor must hold, if anything
-	ActorNoun *Noun     // what the actor must be, if anything
-	Params    []Param
-	Defaults  []Param // those that have one, in the order to work them out
-	Steps     []Step  // by slot
-	Body      *Routine
-
-	Before, After *Point
-	IsReached     bool  // by any rule of the ruleset, as a whole or at a step
-	Move, Targets *Node // nil unless declared; they are read only when moves are listed
-
-	Shape *value.Shape // of its record
-	Shown []int        // the slot of each field
-
-	slots map[string]int
+// A layout is what the binder knows of an action's slots.
+type layout struct {
+	slots  map[string]int
+	places []stepPlace // by slot
 }
 
-// Is reports whether a is other or extends it.
-func (a *Action) Is(other *Action) bool {
-	depth := len(other.Lineage) - 1
-	return depth < len(a.Lineage) && a.Lineage[depth] == other
-}
-
-// IsGiven reports whether a slot is one of those that every action has, or a parameter.
-func (a *Action) IsGiven(slot int) bool {
-	return slot <= TargetSlot || slot < len(a.Steps) && a.Steps[slot].IsParam
-}
-
-// Slot returns the slot of a parameter or step, or -1.
-func (a *Action) Slot(name string) int {
-	if slot, ok := a.slots[name]; ok && a.Steps[slot].isShown {
-		return slot
-	}
-	if i := indexOf(*a.Shape, name); i >= 0 {
-		return a.Shown[i]
-	}
-	if plain, _ := link.CutBuiltIn(name); plain == "via" {
-		return ViaSlot
-	}
-	return -1
-}
-
-// A Param is a parameter of an action, a define or a built-in.
-type Param struct {
-	Name     string
-	Slot     int
-	Optional bool
-	Default  *Node
-
-	isUsers bool // a user has added it to a built-in declaration
-}
-
-// A Step is one slot of an action.
-type Step struct {
-	Name                  string
-	IsParam               bool
-	Min, Max              *Node
-	Before, Modify, After *Point // nil where no rule of the ruleset reaches
-
-	// Where it is set among the action's steps, counting from 1; both are 0 for a parameter, and -1 if the action lacks it.
+// A stepPlace is where a step is set.
+type stepPlace struct {
+	// Among the action's steps, counting from 1; both are 0 for a parameter, and first is -1 if the action lacks it.
 	first, last int
 	setter      *lang.Name // where it is first set
 	folded      string
 	isShown     bool
 }
 
-// IsReached reports whether any rule of the ruleset reaches the step.
-func (s *Step) IsReached() bool { return s.Before != nil || s.Modify != nil || s.After != nil }
+func (r *Bound) placeOf(action *model.Action, slot int) *stepPlace {
+	return &r.layouts[action.ID].places[slot]
+}
 
-func (b *binder) declareAction(action *Action) {
+// addStep gives an action a slot that it does not set yet.
+func (b *binder) addStep(action *model.Action, name string, setter *lang.Name) {
+	layout := &b.layouts[action.ID]
+	action.Steps = append(action.Steps, model.Step{Name: name})
+	layout.places = append(layout.places, stepPlace{first: -1, setter: setter})
+}
+
+func (b *binder) declareAction(action *model.Action) {
 	if action.Lineage != nil {
 		return
 	}
 	decl := action.Decl
-	action.Steps = []Step{{Name: "via"}, {Name: "stopped", first: -1}, {Name: "actor", first: -1}, {Name: "target", first: -1}}
-	if parent, ok := b.declared[decl.Parent].(*Action); ok {
+	parent, hasParent := b.declared[decl.Parent].(*model.Action)
+	room := len(link.ActionSlots)
+	if hasParent {
 		b.declareAction(parent)
-		action.Steps = slices.Grow(action.Steps, len(parent.Steps))
+		room += len(parent.Steps)
+	}
+	action.Steps, b.layouts[action.ID].places = make([]model.Step, 0, room), make([]stepPlace, 0, room)
+	for _, name := range link.ActionSlots {
+		b.addStep(action, name, nil)
+	}
+	b.placeOf(action, model.ViaSlot).first = 0
+	if hasParent {
 		action.Lineage, action.Holder, action.ActorNoun = slices.Clip(parent.Lineage), parent.Holder, parent.ActorNoun
-		for _, step := range parent.Steps[len(action.Steps):] {
-			name := step.Name
-			if step.setter != nil && name == step.setter.Text {
-				name = decl.Own.Spelling(step.setter) // the heir may hide it
+		for slot := len(action.Steps); slot < len(parent.Steps); slot++ {
+			name, setter := parent.Steps[slot].Name, b.placeOf(parent, slot).setter
+			if setter != nil && name == setter.Text {
+				name = decl.Own.Spelling(setter) // the heir may hide it
 			}
-			action.Steps = append(action.Steps, Step{Name: name, first: -1, setter: step.setter})
+			b.addStep(action, name, setter)
 		}
 	}
 	action.Lineage = append(action.Lineage, action)
 	switch owner := b.declared[decl.Owner].(type) {
-	case *Trait:
+	case *model.Trait:
 		action.Holder = owner
-	case *Noun:
+	case *model.Noun:
 		action.ActorNoun = owner
 	}
 	b.layOut(action)
-	if decl.Owner != nil && !action.Steps[ActorSlot].IsParam {
+	if decl.Owner != nil && !action.Steps[model.ActorSlot].IsParam {
 		b.errorf(decl.Pos, diag.Arguments, "an action inside %s needs to know who takes it", decl.Owner.Name).
-			WithFix("give it a parameter called actor: action %s(actor)", action.name)
+			WithFix("give it a parameter called actor: action %s(actor)", action.Name())
 	}
 }
 
 // layOut gives each parameter and step a slot.
-func (b *binder) layOut(action *Action) {
+func (b *binder) layOut(action *model.Action) {
 	slots := make(map[string]int, len(action.Steps))
 	for slot, step := range action.Steps {
 		slots[step.Name] = slot
 	}
-	action.slots = slots
+	b.layouts[action.ID].slots = slots
 	shape := make(value.Shape, 0, len(action.Steps)+1)
 	action.Shown = make([]int, 0, cap(shape))
-	slotOf := func(name *lang.Name) *Step {
+	slotOf := func(name *lang.Name) int {
 		spelling := action.Decl.Own.Spelling(name)
 		slot, known := slots[spelling]
 		if !known {
 			slot, slots[spelling] = len(action.Steps), len(action.Steps)
-			action.Steps = append(action.Steps, Step{Name: spelling, first: -1})
+			b.addStep(action, spelling, nil)
 		}
-		if slot == StoppedSlot {
+		if slot == model.StoppedSlot {
 			b.errorf(name.Pos(), diag.Duplicate, "every action has a step called stopped, which stop sets").WithFix("choose another name")
 		}
 		const bytesPerStep, slotsPerStep = 200, 32
 		b.budget.Charge(1+len(action.Shown)/slotsPerStep, bytesPerStep, name.Pos())
-		if step := &action.Steps[slot]; !step.isShown {
+		if step := b.placeOf(action, slot); !step.isShown {
 			field := b.addField(spelling)
 			shape, action.Shown = append(shape, field.Field), append(action.Shown, slot)
 			step.isShown, step.folded, step.setter = true, field.folded, name
 		}
-		return &action.Steps[slot]
+		return slot
 	}
 	for _, param := range b.paramsOf(action.Decl) {
-		step := slotOf(param.Name)
-		step.IsParam, step.first = true, 0
-		action.Params = append(action.Params, b.newParam(action.Decl, param, slots[step.Name]))
+		slot := slotOf(param.Name)
+		action.Steps[slot].IsParam, b.placeOf(action, slot).first = true, 0
+		action.Params = append(action.Params, b.newParam(action.Decl, param, slot))
 	}
 	order := 0
 	eachSetting(action.Decl.Body, true, func(v *lang.Value) {
-		step := slotOf(v.Name)
-		if order++; step.first < 0 || step.Name == "via" && step.last == 0 {
+		slot := slotOf(v.Name)
+		step := b.placeOf(action, slot)
+		if order++; step.first < 0 || slot == model.ViaSlot && step.last == 0 {
 			step.first = order
 		}
 		if !b.readsItself(v) {
@@ -166,15 +121,15 @@ func (b *binder) layOut(action *Action) {
 		}
 	})
 	if action.Holder != nil {
-		action.Steps[ViaSlot].first = 0
+		b.placeOf(action, model.ViaSlot).first = 0
 		slotOf(&lang.Name{Text: "via"})
 	}
-	action.Shape, action.Shown = new(append(shape, b.addField("stopped").Field)), append(action.Shown, StoppedSlot)
+	action.Shape, action.Shown = new(append(shape, b.addField("stopped").Field)), append(action.Shown, model.StoppedSlot)
 }
 
 // isMeta reports whether a top-level value of an action describes it rather than being a step.
 func isMeta(v *lang.Value) bool {
-	return v.Name.Text == "move" || v.Name.Text == "targets" || v.Name.Text == "about"
+	return slices.Contains(link.ActionAttributes, v.Name.Text)
 }
 
 func eachSetting(items []lang.Item, topLevel bool, visit func(*lang.Value)) {
@@ -225,16 +180,16 @@ func (b *binder) paramsOf(decl *link.Decl) []lang.Named {
 	return kept
 }
 
-func (b *binder) newParam(decl *link.Decl, param lang.Named, slot int) Param {
+func (b *binder) newParam(decl *link.Decl, param lang.Named, slot int) model.Param {
 	name := decl.Own.Spelling(param.Name)
-	return Param{Name: name, Slot: slot, Optional: param.Value != nil, isUsers: decl.Own.Has(name)}
+	return model.Param{Name: name, Slot: slot, Optional: param.Value != nil, IsUsers: decl.Own.Has(name)}
 }
 
-func (b *binder) bindAction(action *Action) {
+func (b *binder) bindAction(action *model.Action) {
 	s := b.newScope()
 	s.action, s.ownsSteps, s.size = action, true, len(action.Steps)
 	s.set = make([]bool, len(action.Steps))
-	s.set[ViaSlot] = true
+	s.set[model.ViaSlot] = true
 	s.trait, s.hasSelf, s.noun = action.Holder, action.Holder != nil || action.ActorNoun != nil, action.ActorNoun
 	s.outsideTrait = b.namesFromOutside(action)
 	s.bindDefaults(b.paramsOf(action.Decl))
@@ -249,7 +204,7 @@ func (b *binder) bindAction(action *Action) {
 	body := s.block(statements)
 	for _, n := range s.settings { // each reads whatever the step's bounds read
 		if step := &action.Steps[n.Slot]; step.Min != nil || step.Max != nil {
-			n.Extra = []*Node{step.Min, step.Max}
+			n.Extra = []*model.Node{step.Min, step.Max}
 		}
 	}
 	for _, param := range action.Params {
@@ -282,7 +237,7 @@ func (s *scope) bindDefaults(params []lang.Named) {
 
 // namesFromOutside returns the names in the steps that a trait's action inherits from an action of no trait.
 // They keep the meaning that they had there.
-func (b *binder) namesFromOutside(action *Action) map[*lang.Name]bool {
+func (b *binder) namesFromOutside(action *model.Action) map[*lang.Name]bool {
 	if action.Holder == nil {
 		return nil
 	}
@@ -316,19 +271,19 @@ func (s *scope) describeAction(v *lang.Value) {
 	}
 }
 
-func (b *binder) checkMove(action *Action) {
-	if action.Move == nil || action.Move.Op == Const && action.Move.Value == value.Bool(false) {
+func (b *binder) checkMove(action *model.Action) {
+	if action.Move == nil || action.Move.Op == model.Const && action.Move.Value == value.Bool(false) {
 		action.Move = nil
 		return
 	}
 	b.Moves = append(b.Moves, action)
 	for _, param := range action.Params {
-		if !param.Optional && param.Slot != ActorSlot && param.Slot != TargetSlot {
-			b.errorf(action.Pos, diag.Arguments, "%s is a move, but a turn cannot know what to give as its %s", action.name, param.Name).
+		if !param.Optional && param.Slot != model.ActorSlot && param.Slot != model.TargetSlot {
+			b.errorf(action.Pos, diag.Arguments, "%s is a move, but a turn cannot know what to give as its %s", action.Name(), param.Name).
 				WithFix("give %s a default", param.Name)
 		}
 	}
-	if !action.Steps[ActorSlot].IsParam {
-		b.errorf(action.Pos, diag.Arguments, "%s is a move, so it needs a parameter called actor", action.name)
+	if !action.Steps[model.ActorSlot].IsParam {
+		b.errorf(action.Pos, diag.Arguments, "%s is a move, so it needs a parameter called actor", action.Name())
 	}
 }

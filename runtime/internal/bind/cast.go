@@ -6,17 +6,19 @@ import (
 	"strings"
 
 	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // WithCast returns these rules with a top layer that only adds sheets and scenes, sharing all else. Most tests and
 // one-line experiments are such a layer, and would otherwise cost a whole load each.
 // It returns nil if the layer does more, or has any fault or warning: that needs a whole Bind.
-func (r *Rules) WithCast(stack *link.Stack, budget link.Budget) *Rules {
+func (r *Bound) WithCast(stack *link.Stack, budget link.Budget) *Bound {
 	program, added := r.Program.Cast(stack, budget)
 	if program == nil {
 		return nil
 	}
 	grown := new(*r)
+	grown.Rules = new(*r.Rules)
 	grown.Program, grown.Things, grown.Calls, grown.fields = program, r.Things.Clone(), r.Calls.Clone(), r.fields.Clone()
 	grown.Sheets, grown.Scenes, grown.declared = slices.Clone(r.Sheets), slices.Clone(r.Scenes), maps.Clone(r.declared)
 	grown.usersThings = slices.Clip(r.usersThings)
@@ -24,7 +26,7 @@ func (r *Rules) WithCast(stack *link.Stack, budget link.Budget) *Rules {
 	for _, decl := range added {
 		// A name that is like an old one could change what the old rules mean by it.
 		things, _ := grown.Things.Find(decl.Name, nil)
-		if calls, _ := grown.Calls.Find(decl.Name, nil); len(things)+len(calls) > 0 || builtIns[decl.Name] != nil {
+		if calls, _ := grown.Calls.Find(decl.Name, nil); len(things)+len(calls) > 0 || model.BuiltInNamed(decl.Name) != nil {
 			return nil
 		}
 		b.declare(decl)
@@ -44,8 +46,8 @@ func (r *Rules) WithCast(stack *link.Stack, budget link.Budget) *Rules {
 	if len(b.faults)+len(b.warnings) > 0 || b.incomplete || !b.joinPoints() {
 		return nil
 	}
-	slices.SortStableFunc(grown.Sheets, func(x, y *Sheet) int { return strings.Compare(x.name, y.name) })
-	slices.SortStableFunc(grown.Scenes, func(x, y *Scene) int { return strings.Compare(x.name, y.name) })
+	slices.SortStableFunc(grown.Sheets, func(x, y *model.Sheet) int { return strings.Compare(x.Name(), y.Name()) })
+	slices.SortStableFunc(grown.Scenes, func(x, y *model.Scene) int { return strings.Compare(x.Name(), y.Name()) })
 	return grown
 }
 
@@ -57,7 +59,7 @@ func (b *binder) joinPoints() bool {
 			if rule.Action == nil || !action.Is(rule.Action) {
 				continue
 			}
-			point := *action.pointFor(rule)
+			point := *pointFor(action, rule)
 			if point == nil || !point.Reads.Covers(rule.Reads) || rule.Effects&^point.Effects != 0 {
 				return false
 			}

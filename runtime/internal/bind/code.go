@@ -4,32 +4,24 @@ import (
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
-// Code is typed statements or a test, bound against finished rules.
-type Code struct {
-	*Routine
-	Variables  []string // by slot; "" for a slot that is not a variable
-	Result     int      // the slot that the last statement's value goes to
-	HasValue   bool     // the last statement is an expression or sets a variable
-	EndsInDeed bool     // it is a call or a Lua block, which may be there only for what it does
-}
-
 // Code binds statements that may use the variables, which take the first slots, and add to them.
-func (r *Rules) Code(budget link.Budget, items []lang.Item, variables []string, isTest bool) (*Code, diag.List) {
+func (r *Bound) Code(budget link.Budget, items []lang.Item, variables []string, isTest bool) (*model.Code, diag.List) {
 	b := newBinder(r, budget)
 	b.forTyped = true
 	s := b.newScope()
 	s.inTest, s.typed = isTest, !isTest
 	for _, name := range variables {
-		s.addLocal(&lang.Name{Text: name}, false).known.sort = openSort
+		s.addLocal(&lang.Name{Text: name}, false).known.Sort = model.OpenSort
 	}
 	body := s.block(items)
 	s.reportMistakes()
-	code := &Code{Result: s.size}
+	code := &model.Code{Result: s.size}
 	s.size++
 	if last := len(body.Kids) - 1; last >= 0 && !isTest {
-		code.keepValue(body, body.Kids[last])
+		keepValue(code, body, body.Kids[last])
 	}
 	code.Routine, code.Variables = s.routine(body), make([]string, s.size)
 	for _, l := range s.locals {
@@ -43,22 +35,21 @@ func (r *Rules) Code(budget link.Budget, items []lang.Item, variables []string, 
 	return code, append(b.faults, b.warnings...)
 }
 
-func (c *Code) keepValue(body, last *Node) {
-	result := &Node{Op: SetLocal, Slot: c.Result, Pos: last.Pos}
+func keepValue(c *model.Code, body, last *model.Node) {
+	result := &model.Node{Op: model.SetLocal, Slot: c.Result, Pos: last.Pos}
 	switch {
-	case last.Op < Block:
-		c.EndsInDeed = last.Op == Lua || last.Op == Call && last.isDeed()
-		result.Kids, body.Kids = []*Node{last}, body.Kids[:len(body.Kids)-1]
-	case last.Op == SetLocal:
-		result.Kids = []*Node{{Op: Local, Slot: last.Slot}}
+	case last.Op < model.Block:
+		c.EndsInDeed = last.Op == model.Lua || last.Op == model.Call && isDeed(last)
+		result.Kids, body.Kids = []*model.Node{last}, body.Kids[:len(body.Kids)-1]
+	case last.Op == model.SetLocal:
+		result.Kids = []*model.Node{{Op: model.Local, Slot: last.Slot}}
 	default:
 		return
 	}
 	body.Kids, c.HasValue = append(body.Kids, result), true
 }
 
-func (n *Node) isDeed() bool {
-	site, _ := n.Ref.(*CallSite)
-	builtIn, ok := site.Callee.(*BuiltIn)
-	return ok && builtIn.Effects&(Changes|Says) != 0
+func isDeed(call *model.Node) bool {
+	builtIn := call.BuiltIn()
+	return builtIn != nil && builtIn.Effects&(model.Changes|model.Says) != 0
 }

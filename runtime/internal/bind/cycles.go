@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // findCycles calls report with each circle that can be reached from roots.
@@ -35,23 +36,23 @@ func circleOf(names []string) string { return strings.Join(append(names, names[0
 
 // A need is one value that another may be worked out from: a stat of self, a value of a trait, or a setting.
 type need struct {
-	stat    *Stat
+	stat    *model.Stat
 	isBase  bool
-	trait   *Trait
-	spec    *Spec
-	setting *Global
+	trait   *model.Trait
+	spec    *model.Spec
+	setting *model.Global
 }
 
 // A wearer is one unit as it might be: its noun, its sheet and the traits that it holds.
 type wearer struct {
-	noun  *Noun
-	given []Given
+	noun  *model.Noun
+	given []model.Given
 	rules []heldRule
 }
 
 type heldRule struct {
-	*Rule
-	trait *Trait
+	*model.Rule
+	trait *model.Trait
 }
 
 func (b *binder) checkCycles() {
@@ -61,7 +62,7 @@ func (b *binder) checkCycles() {
 	}
 	for _, trait := range b.Traits {
 		for _, spec := range trait.Specs {
-			if spec.Pos.Known() && spec.Default != nil && spec.Default.Body.Op != Const {
+			if spec.Pos.Known() && spec.Default != nil && spec.Default.Body.Op != model.Const {
 				roots = append(roots, need{trait: trait, spec: spec})
 			}
 		}
@@ -78,26 +79,26 @@ func (b *binder) checkCycles() {
 	each(b.Sheets, b.checkSheetCycles)
 }
 
-func (b *binder) checkSheetCycles(sheet *Sheet) {
+func (b *binder) checkSheetCycles(sheet *model.Sheet) {
 	w := wearer{noun: sheet.Of, given: sheet.Given, rules: tangledRules(&sheet.Conduct, nil)}
-	w.wear(sheet.Entries, map[*Entry]bool{})
-	if len(w.rules) > 0 || slices.ContainsFunc(w.given, func(g Given) bool { return g.Value.Body.Op != Const }) {
+	w.wear(sheet.Entries, map[*model.Entry]bool{})
+	if len(w.rules) > 0 || slices.ContainsFunc(w.given, func(g model.Given) bool { return g.Value.Body.Op != model.Const }) {
 		b.checkWearer(w, &sheet.Of.Conduct)
 	}
 }
 
 // tangledRules returns the stat modifiers that read something, and so could close a circle.
-func tangledRules(c *Conduct, trait *Trait) []heldRule {
+func tangledRules(c *model.Conduct, trait *model.Trait) []heldRule {
 	var rules []heldRule
 	for _, rule := range c.Rules {
-		if rule.Kind == ModifyStat && rule.Stat != nil && (rule.When != nil || rule.Body.Body.Op != Const) {
+		if rule.Kind == model.ModifyStat && rule.Stat != nil && (rule.When != nil || rule.Body.Body.Op != model.Const) {
 			rules = append(rules, heldRule{rule, trait})
 		}
 	}
 	return rules
 }
 
-func (w *wearer) wear(entries []*Entry, seen map[*Entry]bool) {
+func (w *wearer) wear(entries []*model.Entry, seen map[*model.Entry]bool) {
 	for _, entry := range entries {
 		if !seen[entry] {
 			seen[entry] = true
@@ -108,7 +109,7 @@ func (w *wearer) wear(entries []*Entry, seen map[*Entry]bool) {
 	}
 }
 
-func (b *binder) checkWearer(w wearer, noun *Conduct) {
+func (b *binder) checkWearer(w wearer, noun *model.Conduct) {
 	var roots []need
 	for _, rule := range w.rules {
 		roots = append(roots, need{stat: rule.Stat})
@@ -134,7 +135,7 @@ func (b *binder) reportCycles(w wearer, roots []need) {
 		}
 		fault := b.errorf(w.place(circle), diag.Cycle, "this depends on itself: %s", circleOf(slices.Compact(names)))
 		if circle[0].stat != nil && !circle[0].isBase {
-			fault.WithFix("to read a stat before its modifiers, write self.base.%s", circle[0].stat.name)
+			fault.WithFix("to read a stat before its modifiers, write self.base.%s", circle[0].stat.Name())
 		}
 	})
 }
@@ -142,9 +143,9 @@ func (b *binder) reportCycles(w wearer, roots []need) {
 func (n need) name() string {
 	switch {
 	case n.stat != nil:
-		return n.stat.name
+		return n.stat.Name()
 	case n.setting != nil:
-		return n.setting.name
+		return n.setting.Name()
 	}
 	return n.spec.Name
 }
@@ -164,7 +165,7 @@ func (w wearer) place(circle []need) diag.Pos {
 		case n.spec != nil:
 			places = append(places, n.spec.Pos)
 		default:
-			if i := slices.IndexFunc(w.given, func(g Given) bool { return g.Index == n.stat.ID }); i >= 0 {
+			if i := slices.IndexFunc(w.given, func(g model.Given) bool { return g.Index == n.stat.ID }); i >= 0 {
 				return w.given[i].Pos
 			}
 			places = append(places, w.noun.Specs[n.stat.ID].Pos)
@@ -185,7 +186,7 @@ func (w wearer) needs(n need) []need {
 	spec := w.noun.Specs[n.stat.ID]
 	if n.isBase {
 		formula := spec.Default
-		if i := slices.IndexFunc(w.given, func(g Given) bool { return g.Index == n.stat.ID }); i >= 0 {
+		if i := slices.IndexFunc(w.given, func(g model.Given) bool { return g.Index == n.stat.ID }); i >= 0 {
 			formula = w.given[i].Value
 		}
 		if spec.Kept() {
@@ -207,27 +208,27 @@ func (r heldRule) readsValues() bool { return len(r.needs()) > 0 }
 func (r heldRule) needs() []need { return needsOf(r.trait, r.When, r.Body) }
 
 // needsOf returns the values that routines plainly read. What they reach through calls is caught by the depth limit.
-func needsOf(trait *Trait, routines ...*Routine) []need {
+func needsOf(trait *model.Trait, routines ...*model.Routine) []need {
 	var needs []need
 	for _, routine := range routines {
 		if routine == nil {
 			continue
 		}
-		routine.Body.Walk(func(n *Node) {
-			if setting, ok := n.Ref.(*Global); ok && n.Op == Setting {
-				needs = append(needs, need{setting: setting})
+		routine.Body.Walk(func(n *model.Node) {
+			if n.Op == model.Setting {
+				needs = append(needs, need{setting: n.Global()})
 			}
-			member, ok := n.Ref.(*Member)
-			if !ok {
+			member := n.Member()
+			if member == nil {
 				return
 			}
-			owner, view := n.Kids[0], Property("")
-			if outer, ok := owner.Ref.(*Member); ok && outer.Stat == nil && (outer.Property == "base" || outer.Property == "full") {
+			owner, view := n.Kids[0], model.NoProperty
+			if outer := owner.Member(); outer.IsView() {
 				owner, view = owner.Kids[0], outer.Property
 			}
-			if owner.Op == Self && member.Stat != nil {
-				needs = append(needs, need{stat: member.Stat, isBase: view == "base"})
-			} else if owner.Op == This && trait != nil && view == "" {
+			if owner.Op == model.Self && member.Stat != nil {
+				needs = append(needs, need{stat: member.Stat, isBase: view == model.PropBase})
+			} else if owner.Op == model.This && trait != nil && view == model.NoProperty {
 				if i := member.IndexIn(trait.Shape); i >= 0 {
 					needs = append(needs, need{trait: trait, spec: trait.Specs[i]})
 				}

@@ -1,164 +1,157 @@
 package bind
 
 import (
+	"iter"
 	"slices"
 
-	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // A restriction says which effects a node may have. It is checked once the effects of everything it calls are known.
 type restriction struct {
-	node    *Node
-	allowed Effects
+	node    *model.Node
+	allowed model.Effects
 	what    string
 }
 
 // steady marks a node that must never roll, ask or change anything.
-func (s *scope) steady(n *Node, what string) *Node { return s.restrict(n, 0, what) }
+func (s *scope) steady(n *model.Node, what string) *model.Node { return s.restrict(n, 0, what) }
 
-func (s *scope) restrict(n *Node, allowed Effects, what string) *Node {
-	s.restrictions = append(s.restrictions, restriction{n, allowed | Opaque, what})
+func (s *scope) restrict(n *model.Node, allowed model.Effects, what string) *model.Node {
+	s.restrictions = append(s.restrictions, restriction{n, allowed | model.Opaque, what})
 	return n
 }
 
 // settleEffects works out every node's effects. Where routines call one another in a circle, it repeats until nothing grows.
 func (b *binder) settleEffects() {
-	callers := map[*Routine][]*Routine{}
-	var unsettled []*Routine
+	callers := map[*model.Routine][]*model.Routine{}
+	var unsettled []*model.Routine
+	s := &settler{firstID: b.firstRoutine}
 	for _, routine := range b.routines {
-		if routine.settle(); routine.Body.final {
+		s.firstLook(routine)
+		if routine.Body.IsFinal {
 			continue
 		}
 		unsettled = append(unsettled, routine)
-		routine.Body.eachCallee(func(callee *Routine) {
+		eachCallee(routine.Body, func(callee *model.Routine) {
 			if known := callers[callee]; len(known) == 0 || known[len(known)-1] != routine {
 				callers[callee] = append(known, routine)
 			}
 		})
 	}
 	// Heirs share nodes, so what a routine's callers have been told is kept apart from what its body says now.
-	told := map[*Routine]Effects{}
+	told := map[*model.Routine]model.Effects{}
 	for pending := unsettled; len(pending) > 0; pending = pending[1:] {
-		if routine := pending[0]; routine.Body.settle() != told[routine] {
+		if routine := pending[0]; s.settle(routine.Body) != told[routine] {
 			told[routine], pending = routine.Body.Effects, append(pending, callers[routine]...)
 		}
 	}
 	for _, r := range b.restrictions {
-		if r.node.settle()&^r.allowed != 0 {
+		if s.settle(r.node)&^r.allowed != 0 {
 			b.reportImpure(r)
 		}
 	}
 }
 
-// settle takes the first look at a routine, before any at its callers.
-func (r *Routine) settle() {
-	if !r.isSeen {
-		r.isSeen = true
-		r.Body.settle()
+// A settler works out the effects of one binder's routines. It never writes to those of finished rules, which others share.
+type settler struct {
+	firstID int // of the binder's own routines
+	seen    model.SlotSet
+}
+
+// firstLook settles a routine once, before any of its callers.
+func (s *settler) firstLook(r *model.Routine) {
+	if r.ID < 0 {
+		s.settle(r.Body)
+	} else if r.ID >= s.firstID && !s.seen.Has(r.ID) {
+		s.seen.Add(r.ID)
+		s.settle(r.Body)
 	}
 }
 
-func (n *Node) eachCallee(visit func(*Routine)) {
-	if n == nil || n.final {
+// callees yields the routines that running n, not counting its parts, may run.
+func callees(n *model.Node) iter.Seq[*model.Routine] {
+	return func(yield func(*model.Routine) bool) {
+		switch ref := n.Ref.(type) {
+		case *model.Table:
+			for _, routine := range ref.Routines {
+				if !yield(routine) {
+					return
+				}
+			}
+		case *model.CallSite:
+			switch callee := ref.Callee.(type) {
+			case *model.Define:
+				yield(callee.Body)
+			case *model.Action:
+				yield(callee.Body)
+			}
+		}
+	}
+}
+
+func eachCallee(n *model.Node, visit func(*model.Routine)) {
+	if n == nil || n.IsFinal {
 		return
 	}
-	each(n.callees(), visit)
-	for _, nodes := range [2][]*Node{n.Kids, n.Extra} {
+	for callee := range callees(n) {
+		visit(callee)
+	}
+	for _, nodes := range [2][]*model.Node{n.Kids, n.Extra} {
 		for _, part := range nodes {
-			part.eachCallee(visit)
+			eachCallee(part, visit)
 		}
 	}
-}
-
-// callees returns the routines that running n, not counting its parts, may run.
-func (n *Node) callees() []*Routine {
-	switch ref := n.Ref.(type) {
-	case *Table:
-		if n.Op == Index {
-			return ref.routines
-		}
-	case *CallSite:
-		switch callee := ref.Callee.(type) {
-		case *Define:
-			return callee.Body.alone[:]
-		case *Action:
-			return callee.Body.alone[:]
-		}
-	}
-	return nil
 }
 
 // direct returns the effects of n, not counting its parts.
-func (n *Node) direct() Effects {
-	effects := n.own
-	for _, callee := range n.callees() {
+func direct(n *model.Node) model.Effects {
+	effects := n.Own
+	for callee := range callees(n) {
 		effects |= callee.Body.Effects
 	}
-	if site, ok := n.Ref.(*CallSite); ok {
+	if site := n.Site(); site != nil {
 		switch site.Callee.(type) {
-		case *Action:
-			effects |= Opaque
-		case *Sheet:
-			effects |= Changes
+		case *model.Action:
+			effects |= model.Opaque
+		case *model.Sheet:
+			effects |= model.Changes
 		}
 	}
 	return effects
 }
 
-func (n *Node) imagines() bool {
-	site, _ := n.Ref.(*CallSite)
-	if site == nil {
-		return false
-	}
-	builtIn, _ := site.Callee.(*BuiltIn)
-	return builtIn != nil && builtIn.Imagines
-}
-
-func (n *Node) settle() Effects {
+func (s *settler) settle(n *model.Node) model.Effects {
 	if n == nil {
 		return 0
 	}
-	if n.final {
+	if n.IsFinal {
 		return n.Effects
 	}
-	var parts Effects
+	var parts model.Effects
 	final := true
-	for _, callee := range n.callees() {
-		callee.settle()
-		final = final && callee.Body.final
+	for callee := range callees(n) {
+		s.firstLook(callee)
+		final = final && callee.Body.IsFinal
 	}
-	for _, nodes := range [2][]*Node{n.Kids, n.Extra} {
+	for _, nodes := range [2][]*model.Node{n.Kids, n.Extra} {
 		for _, part := range nodes {
-			parts |= part.settle()
-			final = final && (part == nil || part.final)
+			parts |= s.settle(part)
+			final = final && (part == nil || part.IsFinal)
 		}
 	}
-	if n.imagines() {
+	if builtIn := n.BuiltIn(); builtIn != nil && builtIn.Has(model.Imagines) {
 		parts = 0
 	}
-	n.Effects, n.final = parts|n.direct(), final
+	n.Effects, n.IsFinal = parts|direct(n), final
 	return n.Effects
 }
 
 func (b *binder) reportImpure(r restriction) {
 	culprit := r.node
-	for culprit.direct()&^r.allowed == 0 {
+	for direct(culprit)&^r.allowed == 0 {
 		parts := slices.Concat(culprit.Kids, culprit.Extra)
-		culprit = parts[slices.IndexFunc(parts, func(n *Node) bool { return n != nil && n.Effects&^r.allowed != 0 })]
+		culprit = parts[slices.IndexFunc(parts, func(n *model.Node) bool { return n != nil && n.Effects&^r.allowed != 0 })]
 	}
-	b.faults = append(b.faults, Impurity(culprit.Pos, r.what, culprit.direct()&^r.allowed))
-}
-
-// Impurity returns the error for having effects where they are not allowed.
-func Impurity(pos diag.Pos, what string, effects Effects) *diag.Diagnostic {
-	deed, fix := "say anything", "do it in a before or after hook"
-	switch {
-	case effects&Changes != 0:
-		deed = "change the game"
-	case effects&Rolls != 0:
-		deed, fix = "roll", "roll in an action's step or a hook, and keep the result in a state"
-	case effects&Asks != 0:
-		deed = "ask"
-	}
-	return diag.New(pos, diag.Impure, "%s may be worked out at any time, so it cannot %s", what, deed).WithFix("%s", fix)
+	b.faults = append(b.faults, model.Impurity(culprit.Pos, r.what, direct(culprit)&^r.allowed))
 }

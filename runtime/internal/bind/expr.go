@@ -6,12 +6,13 @@ import (
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/stdlib/dice"
 )
 
-func (s *scope) expr(e lang.Expr) *Node {
+func (s *scope) expr(e lang.Expr) *model.Node {
 	if e == nil {
-		return &Node{}
+		return &model.Node{}
 	}
 	const stepsPerNode, bytesPerNode, localsPerStep = 10, 200, 16
 	s.budget.Charge(stepsPerNode+len(s.locals)/localsPerStep, bytesPerNode, e.Pos())
@@ -22,11 +23,11 @@ func (s *scope) expr(e lang.Expr) *Node {
 	case *lang.Name:
 		return s.name(e)
 	case *lang.Template:
-		return node(Template, e, textSort, s.exprs(e.Parts)...)
+		return node(model.Template, e, model.TextSort, s.exprs(e.Parts)...)
 	case *lang.List:
-		return folded(node(List, e, listSort, s.exprs(e.Items)...))
+		return folded(node(model.List, e, model.ListSort, s.exprs(e.Items)...))
 	case *lang.Comprehension:
-		n := node(Collect, e, listSort, s.clauses(e.Clauses, e.Item))
+		n := node(model.Collect, e, model.ListSort, s.clauses(e.Clauses, e.Item))
 		n.Slot, s.size = s.size, s.size+1
 		return n
 	case *lang.Unary:
@@ -34,9 +35,9 @@ func (s *scope) expr(e lang.Expr) *Node {
 	case *lang.Binary:
 		return s.binary(e)
 	case *lang.Conditional:
-		n := node(Conditional, e, anySort, s.condition(e.Cond), s.expr(e.Then), s.expr(e.Else))
-		if n.Kids[1].known == n.Kids[2].known {
-			n.known = n.Kids[1].known
+		n := node(model.Conditional, e, model.AnySort, s.condition(e.Cond), s.expr(e.Then), s.expr(e.Else))
+		if n.Kids[1].Known == n.Kids[2].Known {
+			n.Known = n.Kids[1].Known
 		}
 		return n
 	case *lang.Field:
@@ -50,29 +51,29 @@ func (s *scope) expr(e lang.Expr) *Node {
 	case *lang.Lua:
 		return s.luaBlock(e, false)
 	}
-	return &Node{}
+	return &model.Node{}
 }
 
-func node(op Op, syntax lang.Node, known sort, kids ...*Node) *Node {
-	return &Node{Op: op, Kids: kids, Syntax: syntax, Pos: syntax.Pos(), known: Type{sort: known}}
+func node(op model.Op, syntax lang.Node, known model.Sort, kids ...*model.Node) *model.Node {
+	return &model.Node{Op: op, Kids: kids, Syntax: syntax, Pos: syntax.Pos(), Known: model.Type{Sort: known}}
 }
 
-func (s *scope) exprs(exprs []lang.Expr) []*Node {
-	nodes := make([]*Node, len(exprs))
+func (s *scope) exprs(exprs []lang.Expr) []*model.Node {
+	nodes := make([]*model.Node, len(exprs))
 	for i, e := range exprs {
 		nodes[i] = s.expr(e)
 	}
 	return nodes
 }
 
-func (s *scope) condition(e lang.Expr) *Node { return s.need(s.expr(e), boolSort) }
-func (s *scope) number(e lang.Expr) *Node    { return s.need(s.expr(e), numberSort) }
+func (s *scope) condition(e lang.Expr) *model.Node { return s.need(s.expr(e), model.BoolSort) }
+func (s *scope) number(e lang.Expr) *model.Node    { return s.need(s.expr(e), model.NumberSort) }
 
 // folded turns a list of constants into one constant, so that it is not built again at each read.
-func folded(list *Node) *Node {
+func folded(list *model.Node) *model.Node {
 	items := make([]value.Value, len(list.Kids))
 	for i, kid := range list.Kids {
-		if kid.Op != Const {
+		if kid.Op != model.Const {
 			return list
 		}
 		items[i] = kid.Value
@@ -80,124 +81,139 @@ func folded(list *Node) *Node {
 	return constant(value.List(items...), list.Syntax)
 }
 
-func (s *scope) clauses(clauses []lang.Clause, item lang.Expr) *Node {
+func (s *scope) clauses(clauses []lang.Clause, item lang.Expr) *model.Node {
 	if len(clauses) == 0 {
-		return node(Yield, item, anySort, s.expr(item))
+		return node(model.Yield, item, model.AnySort, s.expr(item))
 	}
-	clause, rest := clauses[0], func() *Node { return s.clauses(clauses[1:], item) }
+	clause, rest := clauses[0], func() *model.Node { return s.clauses(clauses[1:], item) }
 	if clause.Var == nil {
-		return node(If, clause.Expr, anySort, s.condition(clause.Expr), rest(), &Node{Op: Block})
+		return node(model.If, clause.Expr, model.AnySort, s.condition(clause.Expr), rest(), &model.Node{Op: model.Block})
 	}
 	return s.loop(clause.Var, clause.Expr, rest)
 }
 
-func (s *scope) loop(variable *lang.Name, list lang.Expr, body func() *Node) *Node {
+func (s *scope) loop(variable *lang.Name, list lang.Expr, body func() *model.Node) *model.Node {
 	over := s.expr(list)
-	if _, isTable := over.known.of.(*Table); isTable && over.known.sort == thingSort {
+	if _, isTable := over.Known.Of.(*model.Table); isTable && over.Known.Sort == model.ThingSort {
 		s.errorf(over.Pos, diag.Type, "a table is not a list").WithFix("go through keys(%s)", over.Source())
 	} else {
-		s.need(over, listSort)
+		s.need(over, model.ListSort)
 	}
 	l := s.addLocal(variable, true)
-	n := node(For, list, anySort, over, body())
+	n := node(model.For, list, model.AnySort, over, body())
 	n.Slot = l.slot
 	s.forget(l)
 	return n
 }
 
-func (s *scope) unary(e *lang.Unary) *Node {
+func (s *scope) unary(e *lang.Unary) *model.Node {
 	if e.Op == "not" {
-		return node(Not, e, boolSort, s.condition(e.Operand))
+		return node(model.Not, e, model.BoolSort, s.condition(e.Operand))
 	}
-	operand := s.number(e.Operand)
-	if operand.Op == Const && operand.known.sort == numberSort {
-		if e.Op == "-" {
+	op, operand := model.OperatorSpelled(e.Op), s.number(e.Operand)
+	if operand.Op == model.Const && operand.Known.Sort == model.NumberSort {
+		if op == model.Minus {
 			operand.Value, _ = value.Sub(value.Int(0), operand.Value) // it is a number, so this cannot fail
 		}
 		return constant(operand.Value, e)
 	}
-	n := node(Arithmetic, e, numberSort, constant(value.Int(0), e), operand)
-	n.Sign = e.Op
+	n := node(model.Arithmetic, e, model.NumberSort, constant(value.Int(0), e), operand)
+	n.Operator = op
 	return n
 }
 
-func (s *scope) binary(e *lang.Binary) *Node {
-	var n *Node
-	switch e.Op {
-	case "and":
-		return node(And, e, boolSort, s.condition(e.Left), s.condition(e.Right))
-	case "or":
-		return node(Or, e, boolSort, s.condition(e.Left), s.condition(e.Right))
-	case "..":
-		return node(Range, e, listSort, s.number(e.Left), s.number(e.Right))
-	case "in", "not in":
-		n = node(Contains, e, boolSort, s.expr(e.Left), s.need(s.expr(e.Right), listSort, textSort))
-		if e.Op == "not in" {
-			n = node(Not, e, boolSort, n)
+func (s *scope) binary(e *lang.Binary) *model.Node {
+	var n *model.Node
+	op := model.OperatorSpelled(e.Op)
+	switch op.Kind() {
+	case model.Connects:
+		n = node(model.And, e, model.BoolSort, s.condition(e.Left), s.condition(e.Right))
+		if op == model.LogicalOr {
+			n.Op = model.Or
 		}
 		return n
-	case "==", "!=":
-		n = node(Comparison, e, boolSort, s.expr(e.Left), s.expr(e.Right))
+	case model.Spans:
+		return node(model.Range, e, model.ListSort, s.number(e.Left), s.number(e.Right))
+	case model.Searches:
+		n = node(model.Contains, e, model.BoolSort, s.expr(e.Left), s.need(s.expr(e.Right), model.ListSort, model.TextSort))
+		if op == model.NotIn {
+			n = node(model.Not, e, model.BoolSort, n)
+		}
+		return n
+	case model.Equates:
+		n = node(model.Comparison, e, model.BoolSort, s.expr(e.Left), s.expr(e.Right))
 		s.checkComparable(n.Kids[0], n.Kids[1])
 		s.checkComparable(n.Kids[1], n.Kids[0])
-	case "<", "<=", ">", ">=":
-		n = node(Comparison, e, boolSort, s.ordered(e.Left), s.ordered(e.Right))
+	case model.Orders:
+		n = node(model.Comparison, e, model.BoolSort, s.ordered(e.Left), s.ordered(e.Right))
+	case model.Calculates:
+		n = s.arithmetic(op, s.expr(e.Left), s.expr(e.Right), e)
 	default:
-		n = s.arithmetic(e.Op, s.expr(e.Left), s.expr(e.Right), e)
+		s.unknownOperator(e.Op, e)
+		return &model.Node{Syntax: e, Pos: e.Pos()}
 	}
-	n.Sign, n.Pos = e.Op, e.OpPos
+	n.Operator, n.Pos = op, e.OpPos
 	return n
 }
 
-func (s *scope) ordered(e lang.Expr) *Node { return s.need(s.expr(e), numberSort, textSort, listSort) }
+// unknownOperator reports one that the parser reads and the table of operators lacks.
+func (b *binder) unknownOperator(spelling string, at lang.Node) {
+	b.errorf(at.Pos(), diag.Syntax, "%s has no meaning here", spelling)
+}
+
+func (s *scope) ordered(e lang.Expr) *model.Node {
+	return s.need(s.expr(e), model.NumberSort, model.TextSort, model.ListSort)
+}
 
 // checkComparable reports an == that could only ever be false, where a number was surely meant.
-func (s *scope) checkComparable(a, b *Node) {
-	if a.known.sort == numberSort {
-		s.need(b, numberSort, textSort, listSort)
+func (s *scope) checkComparable(a, b *model.Node) {
+	if a.Known.Sort == model.NumberSort {
+		s.need(b, model.NumberSort, model.TextSort, model.ListSort)
 	}
 }
 
-func (s *scope) arithmetic(sign string, left, right *Node, syntax lang.Node) *Node {
-	n := node(Arithmetic, syntax, numberSort, left, right)
-	n.Sign = sign
-	joins := slices.IndexFunc(n.Kids, func(kid *Node) bool { return kid.known.sort == listSort || kid.known.sort == textSort })
+func (s *scope) arithmetic(op model.Operator, left, right *model.Node, syntax lang.Node) *model.Node {
+	n := node(model.Arithmetic, syntax, model.NumberSort, left, right)
+	n.Operator = op
+	joins := slices.IndexFunc(n.Kids, func(kid *model.Node) bool {
+		return kid.Known.Sort == model.ListSort || kid.Known.Sort == model.TextSort
+	})
 	switch {
-	case sign != "+":
+	case op != model.Plus:
 	case joins >= 0:
-		n.known.sort = n.Kids[joins].known.sort
-	case !left.known.plain() && !right.known.plain():
-		n.known.sort = anySort
+		n.Known.Sort = n.Kids[joins].Known.Sort
+	case !left.Known.IsPlain() && !right.Known.IsPlain():
+		n.Known.Sort = model.AnySort
 		return n
 	}
-	s.need(left, n.known.sort)
-	s.need(right, n.known.sort)
+	s.need(left, n.Known.Sort)
+	s.need(right, n.Known.Sort)
 	return n
 }
 
-func (s *scope) index(e *lang.Index) *Node {
-	owner := s.wanting(e.Owner, "thing")
-	n := node(Index, e, anySort, owner, s.expr(e.Key))
-	if table, ok := owner.known.of.(*Table); ok && owner.known.sort == thingSort {
-		n.Ref, n.known = table, table.rowType()
-	} else if !owner.known.plain() {
-		n.own = Opaque // it may be a table whose cells roll
-	} else if owner.known.sort == listSort {
-		s.need(n.Kids[1], numberSort)
+func (s *scope) index(e *lang.Index) *model.Node {
+	owner := s.wanting(e.Owner, model.ThingArg, "thing")
+	n := node(model.Index, e, model.AnySort, owner, s.expr(e.Key))
+	if table, ok := owner.Known.Of.(*model.Table); ok && owner.Known.Sort == model.ThingSort {
+		n.Ref, n.Known = table, rowType(table)
+	} else if !owner.Known.IsPlain() {
+		n.Own = model.Opaque // it may be a table whose cells roll
+	} else if owner.Known.Sort == model.ListSort {
+		s.need(n.Kids[1], model.NumberSort)
 	}
-	if key := n.Kids[1]; key.Op == Const && key.known.sort == textSort {
+	if key := n.Kids[1]; key.Op == model.Const && key.Known.Sort == model.TextSort {
 		s.readFields[value.Fold(key.Value.String())] = true
 	}
 	return n
 }
 
-func (s *scope) dice(e *lang.Dice) *Node {
-	n := node(Dice, e, numberSort)
+func (s *scope) dice(e *lang.Dice) *model.Node {
+	n := node(model.Dice, e, model.NumberSort)
 	for _, arg := range e.Args {
 		n.Kids = append(n.Kids, s.number(arg))
 	}
 	term, err := dice.Parse(e.Notation)
 	s.reportAt(err, e.Pos())
-	n.Ref, n.own = term, Rolls
+	n.Ref, n.Own = &model.DiceTerm{Term: term}, model.Rolls
 	return n
 }

@@ -4,19 +4,20 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // An heir has all of its parent's steps, and a game's attack may have dozens of heirs. Since they keep its slots,
 // a formula whose names mean the same in the heir is the very same node, and is bound once.
 
 type boundOnce struct {
-	node  *Node
+	node  *model.Node
 	names []*lang.Name
 	slots []int // of the names that are steps, and -1 for the others
 }
 
 // inherited returns the node that an ancestor or a sibling has made of e, or else makes it with bind.
-func (s *scope) inherited(e lang.Expr, bind func() *Node) *Node {
+func (s *scope) inherited(e lang.Expr, bind func() *model.Node) *model.Node {
 	if !s.ownsSteps || len(s.locals) > 0 || e == nil {
 		return bind()
 	}
@@ -28,7 +29,7 @@ func (s *scope) inherited(e lang.Expr, bind func() *Node) *Node {
 	if s.formulas[e] != nil || s.size != size || len(s.faults) != faults {
 		return once.node
 	}
-	var named SlotSet
+	var named model.SlotSet
 	lang.Inspect(e, func(node lang.Node) bool {
 		switch node := node.(type) {
 		case *lang.Name:
@@ -41,7 +42,7 @@ func (s *scope) inherited(e lang.Expr, bind func() *Node) *Node {
 		}
 		return true
 	})
-	if plain && s.meansTheSame(once) && named.Covers(Reads(once.node, StepValue)) {
+	if plain && s.meansTheSame(once) && named.Covers(model.Reads(once.node, model.StepValue)) {
 		s.formulas[e] = once
 	}
 	return once.node

@@ -6,40 +6,33 @@ import (
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // A house rule must not change what the rules below it mean by a name, so a word is first looked for among the things
 // that its own layer knew of.
 
-func thingClaim(thing Declared) link.Claim { return thing.Header().Claim }
-
-func calleeClaim(callee Callee) link.Claim {
-	if builtIn, ok := callee.(*BuiltIn); ok && builtIn.hides {
+func calleeClaim(callee model.Callee) link.Claim {
+	if builtIn, ok := callee.(*model.BuiltIn); ok && builtIn.Has(model.Overrides) {
 		return link.Claim{Origin: link.User}
 	}
-	if thing, ok := callee.(Declared); ok {
-		return thingClaim(thing)
+	if thing, ok := callee.(model.Declared); ok {
+		return model.ClaimOf(thing)
 	}
-	return languages
-}
-
-// Lookup returns what a name may mean in play or to a host, among the things that keep accepts. A nil keep accepts all.
-func (r *Rules) Lookup(name string, keep func(Declared) bool) []Declared {
-	found, _ := r.Things.FindFrom(name, link.Above, thingClaim, keep)
-	return link.Strongest(meanings(found), thingClaim)
+	return model.LanguageClaim
 }
 
 // knownThings returns what a name may mean among the things that keep accepts and its layer knows of. A nil keep accepts all.
-func (r *Rules) knownThings(name *lang.Name, keep func(Declared) bool) (found []Declared, exact bool) {
+func (r *Bound) knownThings(name *lang.Name, keep func(model.Declared) bool) (found []model.Declared, exact bool) {
 	sight, things := r.Program.SightOf(name.Pos()), &r.Things
 	if sight.BuiltIn && r.withDropped != nil {
 		things = r.withDropped
 	}
-	return things.FindKnown(name.Text, sight, thingClaim, keep)
+	return things.FindKnown(name.Text, sight, model.ClaimOf, keep)
 }
 
 // things is knownThings or, for a name that its layer leaves to a higher one, what any layer declares.
-func (r *Rules) things(name *lang.Name, keep func(Declared) bool) (found []Declared, exact bool) {
+func (r *Bound) things(name *lang.Name, keep func(model.Declared) bool) (found []model.Declared, exact bool) {
 	if found, exact = r.knownThings(name, keep); len(found) > 0 {
 		return found, exact
 	}
@@ -48,18 +41,18 @@ func (r *Rules) things(name *lang.Name, keep func(Declared) bool) (found []Decla
 
 // declareDropped lets built-in rules go on asking about a dropped trait, which nobody holds. Users cannot take those
 // mentions out, and one more in a later release would otherwise break a file that drops the trait.
-func (b *binder) declareDropped(common []*Spec, shape value.Shape) {
+func (b *binder) declareDropped(common []*model.Spec, shape value.Shape) {
 	for _, decl := range b.Program.Gone {
 		nouns, _ := b.things(lang.NameFrom(decl.Pos, decl.Noun), isTraitNoun)
-		if _, isBack := b.Things.Find(decl.Name, OfNoun(decl.Noun)); isBack || len(nouns) == 0 {
+		if _, isBack := b.Things.Find(decl.Name, model.OfNoun(decl.Noun)); isBack || len(nouns) == 0 {
 			continue
 		}
 		if b.withDropped == nil {
 			b.withDropped = new(b.Things.Clone())
 		}
-		trait := &Trait{Heading: Heading{ID: -1, Noun: decl.Noun, Pos: decl.Pos, Decl: decl, name: decl.Name, Claim: decl.Claim},
-			Specs: common, Shape: shape, Slots: NoteSpec + 1, Kinds: []int{-1}, Dropped: true}
-		trait.Of, _ = nouns[0].(*Trait)
+		heading := model.NewHeading(decl.Name, model.Heading{ID: -1, Noun: decl.Noun, Pos: decl.Pos, Decl: decl, Claim: decl.Claim})
+		trait := &model.Trait{Heading: heading, Specs: common, Shape: shape, Slots: model.NoteSpec + 1, Kinds: []int{-1}, Dropped: true}
+		trait.Of, _ = nouns[0].(*model.Trait)
 		trait.Value = value.Of(trait)
 		b.withDropped.Add(decl.Name, trait)
 	}
@@ -70,8 +63,10 @@ func (b *binder) wentWithItsTrait(action *lang.Name) bool {
 	if b.withDropped == nil || !b.Program.SightOf(action.Pos()).BuiltIn {
 		return false
 	}
-	found, _ := b.Things.Find(action.Text, is[*Action])
+	found, _ := b.Things.Find(action.Text, model.Is[*model.Action])
 	return len(found) == 0 && slices.ContainsFunc(b.Program.Gone, func(d *link.Decl) bool { return d.Owner != nil && d.Name == action.Text })
 }
 
-func isTraitNoun(d Declared) bool { return is[*Trait](d) && d.Header().Noun == "trait" }
+func isTraitNoun(d model.Declared) bool {
+	return model.Is[*model.Trait](d) && d.Header().Noun == "trait"
+}

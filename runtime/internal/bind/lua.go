@@ -8,13 +8,14 @@ import (
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
 	"github.com/cowl-lang/cowl/runtime/internal/luahook"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
-func (s *scope) luaBlock(e *lang.Lua, isStatement bool) *Node {
+func (s *scope) luaBlock(e *lang.Lua, isStatement bool) *model.Node {
 	chunk, err := luahook.Compile(e.Body, e.BodyPos)
 	if err != nil {
 		s.reportAt(err, e.Pos())
-		return &Node{Syntax: e, Pos: e.Pos()}
+		return &model.Node{Syntax: e, Pos: e.Pos()}
 	}
 	if !isStatement && !chunk.Returns {
 		s.errorf(e.Pos(), diag.Lua, "this lua block must give a value, but it never returns one").WithFix("end it with return and the value")
@@ -22,10 +23,10 @@ func (s *scope) luaBlock(e *lang.Lua, isStatement bool) *Node {
 	return s.script(chunk, e, isStatement)
 }
 
-func (s *scope) script(chunk *luahook.Chunk, syntax lang.Node, isStatement bool) *Node {
-	n := node(Lua, syntax, openSort)
-	if n.own = Opaque; chunk.Random {
-		n.own |= Rolls
+func (s *scope) script(chunk *luahook.Chunk, syntax lang.Node, isStatement bool) *model.Node {
+	n := node(model.Lua, syntax, model.OpenSort)
+	if n.Own = model.Opaque; chunk.Random {
+		n.Own |= model.Rolls
 	}
 	for _, field := range chunk.Fields {
 		s.luaFields[value.Fold(field)] = true
@@ -46,34 +47,26 @@ func (s *scope) script(chunk *luahook.Chunk, syntax lang.Node, isStatement bool)
 			n.Extra = append(n.Extra, s.luaStore(name, isStatement))
 		}
 	}
-	n.Ref = &Script{chunk, n.Extra}
+	n.Ref = &model.Script{Chunk: chunk, Names: n.Extra}
 	return n
 }
 
-// TakesValues reports whether a built-in needs only the values of its arguments, and no action around it.
-func (b *BuiltIn) TakesValues() bool {
-	return b.Hosted || !b.Imagines && !slices.Contains(append([]string{"why", "fails", "faces", "modifiers"}, controls...), b.name)
-}
-
-// controls are the built-ins that act on the action under way.
-var controls = []string{"stop", "redo", "again", "this_move"}
-
-func (s *scope) luaCall(name *lang.Name, isStatement bool) *Node {
-	n := node(Call, name, anySort)
+func (s *scope) luaCall(name *lang.Name, isStatement bool) *model.Node {
+	n := node(model.Call, name, model.AnySort)
 	callee := s.callee(name)
-	n.Ref = &CallSite{Callee: callee}
-	if builtIn, ok := callee.(*BuiltIn); ok {
-		n.own = builtIn.Effects
-		if slices.Contains(controls, builtIn.name) {
+	n.Ref = &model.CallSite{Callee: callee}
+	if builtIn, ok := callee.(*model.BuiltIn); ok {
+		n.Own = builtIn.Effects
+		if builtIn.Has(model.Controls) {
 			s.checkControl(builtIn, n, isStatement)
 		} else if !builtIn.TakesValues() {
-			s.errorf(name.Pos(), diag.Lua, "Lua cannot call %s", builtIn.name).WithFix("put the call in a define, and call that")
+			s.errorf(name.Pos(), diag.Lua, "Lua cannot call %s", builtIn.Name()).WithFix("put the call in a define, and call that")
 		}
 	}
 	return n
 }
 
-func (s *scope) luaStore(name *lang.Name, isStatement bool) *Node {
+func (s *scope) luaStore(name *lang.Name, isStatement bool) *model.Node {
 	n := s.change(name, nil, name)
 	if n == nil {
 		s.errorf(name.Pos(), diag.Lua, "Lua has no global variables here, so it cannot set %s", name.Text).
@@ -86,22 +79,22 @@ func (s *scope) luaStore(name *lang.Name, isStatement bool) *Node {
 
 // declareHelpers makes a define of each Lua helper function.
 func (b *binder) declareHelpers() {
-	typed := map[*Define]bool{}
+	typed := map[*model.Define]bool{}
 	for _, helpers := range b.Program.Helpers {
 		chunks, err := luahook.CompileHelpers(helpers.Body, helpers.Pos)
 		b.reportAt(err, helpers.Pos)
 		for _, chunk := range chunks {
 			name := chunk.Defines[0]
 			sight := b.Program.SightOf(name.Pos)
-			define := &Define{Heading: Heading{Noun: "function", name: name.Text, Pos: name.Pos}, Body: b.laterRoutine()}
+			define := &model.Define{Heading: model.NewHeading(name.Text, model.Heading{Noun: "function", Pos: name.Pos}), Body: b.laterRoutine()}
 			define.Claim = link.Claim{Origin: link.User, Since: sight.Layer}
 			if sight.BuiltIn {
 				define.Origin = link.Original
 			}
-			rivals, exact := b.Calls.Find(name.Text, func(rival Callee) bool { return b.isBuiltInCallee(rival) == sight.BuiltIn })
+			rivals, exact := b.Calls.Find(name.Text, func(rival model.Callee) bool { return b.isBuiltInCallee(rival) == sight.BuiltIn })
 			if exact {
-				rival, _ := rivals[0].(Declared)
-				if define, _ = rival.(*Define); !typed[define] || !helpers.Typed {
+				rival, _ := rivals[0].(model.Declared)
+				if define, _ = rival.(*model.Define); !typed[define] || !helpers.Typed {
 					b.errorf(name.Pos, diag.Duplicate, "%s is declared twice", name.Text).WithNote(rival.Header().Pos, "first declared here")
 					continue
 				}
@@ -112,19 +105,19 @@ func (b *binder) declareHelpers() {
 			}
 			define.Pos, define.Params, typed[define], b.helpers[define] = name.Pos, nil, helpers.Typed, chunk
 			for slot, param := range chunk.Params {
-				define.Params = append(define.Params, Param{Name: param, Slot: slot, Optional: true})
+				define.Params = append(define.Params, model.Param{Name: param, Slot: slot, Optional: true})
 			}
 		}
 	}
 }
 
 // bindHelper makes the body of a helper: a Lua node whose Kids are its arguments.
-func (b *binder) bindHelper(define *Define, chunk *luahook.Chunk) {
+func (b *binder) bindHelper(define *model.Define, chunk *luahook.Chunk) {
 	s := b.newScope()
 	s.size = len(define.Params)
-	body := s.script(chunk, lang.NameFrom(define.Pos, define.name), true)
+	body := s.script(chunk, lang.NameFrom(define.Pos, define.Name()), true)
 	for slot := range define.Params {
-		body.Kids = append(body.Kids, &Node{Op: Local, Slot: slot})
+		body.Kids = append(body.Kids, &model.Node{Op: model.Local, Slot: slot})
 	}
 	s.finish(define.Body, body)
 }

@@ -6,26 +6,11 @@ import (
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/link"
-)
-
-// A Property is a built-in name after a dot. A ruleset's own names hide these.
-type Property string
-
-// The properties, by what has them.
-var (
-	UnitProperties = []Property{"name", "noun", "base", "full", "spent", "problems", "side", "source", "holding", "sheet"}
-	HeldProperties = []Property{"name", "noun", "trait", "holder", "parent", "source", "facets", "parts", "subtotal", "base", "full", "rounds", "ends"}
-	GameProperties = []Property{"round", "scene", "units", "turn", "order"}
-
-	otherProperties = []Property{"rank", "suit", "color", "joker", "left", "action", "winner", "value", "chance"}
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 func (b *binder) addBuiltInFields() {
-	for _, property := range slices.Concat(UnitProperties, HeldProperties, GameProperties, otherProperties) {
-		b.addField(string(property))
-	}
-	for _, name := range []string{"via", "stopped", "actor", "target"} {
+	for _, name := range model.PropertyNames(model.OfAnything) {
 		b.addField(name)
 	}
 }
@@ -48,34 +33,8 @@ func (b *binder) addField(name string) field {
 	return b.prepared[name]
 }
 
-// Member prepares a name that follows a dot, as Spelling gives it.
-func (r *Rules) Member(name string) *Member {
-	plain, isBuiltIn := link.CutBuiltIn(name)
-	member := &Member{Name: value.FieldOf(plain), Spelling: name, Property: Property(value.Fold(plain))}
-	if isBuiltIn {
-		member.hidden = new(value.FieldOf(name))
-	}
-	if stats := r.Lookup(name, is[*Stat]); len(stats) == 1 {
-		member.Stat, _ = stats[0].(*Stat)
-	}
-	if states := r.Lookup(name, isState); len(states) == 1 {
-		member.State, _ = states[0].(*Global)
-	}
-	return member
-}
-
-// IndexIn returns the place of the member in a shape, or -1.
-func (m *Member) IndexIn(shape value.Shape) int {
-	if m.hidden != nil {
-		if index := shape.Index(*m.hidden); index >= 0 {
-			return index
-		}
-	}
-	return shape.Index(m.Name)
-}
-
 // memberAt is Member for a name as it is written.
-func (b *binder) memberAt(name *lang.Name) *Member {
+func (b *binder) memberAt(name *lang.Name) *model.Member {
 	spelling := b.Spelling(name.Text, name.Pos())
 	if b.members[spelling] == nil {
 		b.members[spelling] = b.Member(spelling)
@@ -83,108 +42,90 @@ func (b *binder) memberAt(name *lang.Name) *Member {
 	return b.members[spelling]
 }
 
-func is[T Declared](thing Declared) bool {
-	_, ok := thing.(T)
-	return ok
-}
-
-func (s *scope) field(e *lang.Field) *Node {
+func (s *scope) field(e *lang.Field) *model.Node {
 	if qualified := s.qualified(e); qualified != nil {
 		return qualified
 	}
-	owner := s.wanting(e.Owner, "thing")
+	owner := s.wanting(e.Owner, model.ThingArg, "thing")
 	n := s.member(owner, e.Name, e)
-	if member, _ := n.Ref.(*Member); owner.known.of == Declared(Game) && member.State != nil {
-		return &Node{Op: GameState, Ref: member.State, Syntax: e, Pos: e.Pos()}
+	if member := n.Member(); owner.Known.Of == model.Declared(model.Game) && member.State != nil {
+		return &model.Node{Op: model.GameState, Ref: member.State, Syntax: e, Pos: e.Pos()}
 	}
 	return n
 }
 
-func isState(thing Declared) bool { return is[*Global](thing) && thing.Header().Noun == "state" }
-
-func (s *scope) member(owner *Node, name *lang.Name, syntax lang.Node) *Node {
+func (s *scope) member(owner *model.Node, name *lang.Name, syntax lang.Node) *model.Node {
 	member := s.memberAt(name)
-	if folded := string(member.Property); owner.known.sort == heldSort || owner.known.sort == thingSort {
+	if folded := member.Folded; owner.Known.Sort == model.HeldSort || owner.Known.Sort == model.ThingSort {
 		s.readValues[folded] = true
-	} else if owner.known.sort == recordSort {
+	} else if owner.Known.Sort == model.RecordSort {
 		s.readSteps[folded] = true
-	} else if owner.known.sort != unitSort {
+	} else if owner.Known.Sort != model.UnitSort {
 		s.readFields[folded] = true
 	}
-	if !plainlyHas(owner.known, member) {
-		s.checkMember(owner.known, name)
+	if !plainlyHas(owner.Known, member) {
+		s.checkMember(owner.Known, name)
 	}
-	n := &Node{Op: Field, Ref: member, Kids: []*Node{owner}, Syntax: syntax, Pos: name.Pos()}
-	if isView := member.Property == "base" || member.Property == "full"; isView && member.Stat == nil && owner.known.sort == unitSort {
-		n.known = owner.known
+	n := &model.Node{Op: model.Field, Ref: member, Kids: []*model.Node{owner}, Syntax: syntax, Pos: name.Pos()}
+	if member.IsView() && owner.Known.Sort == model.UnitSort {
+		n.Known = owner.Known
 	}
 	return n
 }
 
 // plainlyHas spares the usual case the work of checkMember.
-func plainlyHas(owner Type, member *Member) bool {
-	switch of := owner.of.(type) {
+func plainlyHas(owner model.Type, member *model.Member) bool {
+	switch of := owner.Of.(type) {
 	case nil:
-		return member.Stat != nil && (owner.sort == anySort || owner.sort == unitSort)
-	case *Noun:
-		return owner.sort == unitSort && member.Stat != nil && of.Specs[member.Stat.ID] != nil
-	case *Action:
-		return owner.sort == recordSort && member.IndexIn(*of.Shape) >= 0
-	case *Trait:
-		return owner.sort == heldSort && member.IndexIn(of.Shape) >= 0
+		return member.Stat != nil && (owner.Sort == model.AnySort || owner.Sort == model.UnitSort)
+	case *model.Noun:
+		return owner.Sort == model.UnitSort && member.Stat != nil && of.Specs[member.Stat.ID] != nil
+	case *model.Action:
+		return owner.Sort == model.RecordSort && member.IndexIn(*of.Shape) >= 0
+	case *model.Trait:
+		return owner.Sort == model.HeldSort && member.IndexIn(of.Shape) >= 0
 	}
 	return false
 }
 
 // checkMember reports a name that the owner plainly lacks or, once all names are known, that nothing at all has.
-func (s *scope) checkMember(owner Type, name *lang.Name) {
+func (s *scope) checkMember(owner model.Type, name *lang.Name) {
 	var names []string
 	what := "value"
-	switch of := owner.of.(type) {
-	case *Action:
-		if owner.sort == recordSort {
-			names, what = append(of.Shape.Names(), "via"), "step of "+of.name
+	switch of := owner.Of.(type) {
+	case *model.Action:
+		if owner.Sort == model.RecordSort {
+			names, what = append(of.Shape.Names(), "via"), "step of "+of.Name()
 		}
-	case *Table:
-		if owner.sort == recordSort {
-			names, what = of.Shape.Names(), "column of "+of.name
+	case *model.Table:
+		if owner.Sort == model.RecordSort {
+			names, what = of.Shape.Names(), "column of "+of.Name()
 		}
-	case *Trait:
-		if owner.sort == heldSort {
-			names, what = withProperties(of.Shape.Names(), HeldProperties), "value of "+of.name
+	case *model.Trait:
+		if owner.Sort == model.HeldSort {
+			names, what = withProperties(of.Shape.Names(), model.OfHeld), "value of "+of.Name()
 		}
-	case *Heading:
-		names, what = withProperties(namesOf(s.States), GameProperties), "state of the game"
+	case *model.Heading:
+		names, what = withProperties(model.NamesOf(s.States), model.OfGame), "state of the game"
 	}
-	if noun, ok := owner.of.(*Noun); ok && owner.sort == unitSort {
-		names, what = withProperties(namesOf(noun.Stats), UnitProperties), "stat of "+WithArticle(noun.name)
-	} else if owner.sort == unitSort {
-		names, what = withProperties(namesOf(s.Stats), UnitProperties), "stat"
+	if noun, ok := owner.Of.(*model.Noun); ok && owner.Sort == model.UnitSort {
+		names, what = withProperties(model.NamesOf(noun.Stats), model.OfUnit), "stat of "+model.WithArticle(noun.Name())
+	} else if owner.Sort == model.UnitSort {
+		names, what = withProperties(model.NamesOf(s.Stats), model.OfUnit), "stat"
 	}
 	folded := value.Fold(name.Text)
 	switch {
 	case names != nil && !slices.Contains(names, name.Text) && !slices.ContainsFunc(names, func(n string) bool { return value.Fold(n) == folded }):
 		s.missing(name, what, slices.Values(names))
-	case owner.sort == numberSort || owner.sort == boolSort || owner.sort == listSort:
+	case owner.Sort == model.NumberSort || owner.Sort == model.BoolSort || owner.Sort == model.ListSort:
 		s.errorf(name.Pos(), diag.Type, "this is %s, which has no .%s", owner, name.Text)
-	case names == nil && owner.sort != openSort:
+	case names == nil && owner.Sort != model.OpenSort:
 		s.looseFields = append(s.looseFields, name)
 	}
 }
 
-func withProperties(names []string, properties []Property) []string {
-	for _, property := range properties {
-		names = append(names, string(property))
-	}
-	return names
-}
-
-func namesOf[T value.Thing](things []T) []string {
-	names := make([]string, len(things))
-	for i, thing := range things {
-		names[i] = thing.Name()
-	}
-	return names
+func withProperties(names []string, owner model.Owners) []string {
+	return append(names, model.PropertyNames(owner)...)
 }
 
 func (b *binder) checkLooseFields() {
@@ -195,7 +136,7 @@ func (b *binder) checkLooseFields() {
 		if b.withDropped != nil && b.Program.SightOf(name.Pos()).BuiltIn {
 			continue // it may be a value of a dropped trait, read only from a copy
 		}
-		if found, _ := b.fields.Find(name.Text, nil); len(found) == 0 && !b.luaFields[value.Fold(name.Text)] && !b.Rules.luaFields[value.Fold(name.Text)] {
+		if found, _ := b.fields.Find(name.Text, nil); len(found) == 0 && !b.luaFields[value.Fold(name.Text)] && !b.Bound.luaFields[value.Fold(name.Text)] {
 			b.missing(name, "stat, step or value", b.fields.Spellings(nil))
 		}
 	}
@@ -214,4 +155,4 @@ func newMentions() mentions {
 }
 
 // Fields returns every name that may follow a dot.
-func (r *Rules) Fields() []string { return slices.Sorted(r.fields.Spellings(nil)) }
+func (r *Bound) Fields() []string { return slices.Sorted(r.fields.Spellings(nil)) }

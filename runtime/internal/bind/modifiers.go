@@ -7,94 +7,19 @@ import (
 
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
-// A RuleKind says what a rule is attached to.
-type RuleKind uint8
-
-// The kinds of rule.
-const (
-	ModifyStat  RuleKind = iota // of the holder
-	ModifyValue                 // of the held copy, or of the one that it is on
-	ModifyStep
-	Before
-	After
-	On
-)
-
-// A Change is a modifier's operator. They apply in this order, unless a Settle overrules them all.
-type Change uint8
-
-// The changes.
-const (
-	Settle Change = iota
-	Add
-	Multiply
-	AtLeast
-	AtMost
-)
-
-var changes = map[string]Change{"=": Settle, "+=": Add, "-=": Add, "*=": Multiply, "at least": AtLeast, "at most": AtMost}
-
-// A Role is the part that a rule's holder has in an action.
-type Role uint8
-
-// The roles.
-const (
-	AsActor Role = 1 << iota
-	AsTarget
-	AsBystander
-)
-
-var roles = map[string]Role{"": AsActor, "incoming": AsTarget, "any": AsActor | AsTarget | AsBystander}
-
-// A Rule is a modifier, a hook or an event handler.
-type Rule struct {
-	Kind   RuleKind
-	Owner  string // the trait, noun, sheet or scene that it is written in
-	Pos    diag.Pos
-	Header string // as written, without any block
-	Order  int    // among the rules of one holder
-	When   *Routine
-	Body   *Routine // a modifier's value, or a hook's statements
-
-	Change  Change
-	Sign    string // the operator as written
-	IsLevel bool   // its value is just the level of its copy
-
-	Stat     *Stat    // of a ModifyStat; nil if Which says
-	Which    *Routine // the key of self[…]
-	OfFull   bool
-	Field    *Member // of a ModifyValue
-	OnParent bool
-
-	Action  *Action
-	Slot    int // -1 for the whole action
-	Roles   Role
-	Point   int
-	Reads   SlotSet // the steps that it reads
-	Adjusts bool    // it changes or redoes its step, so a pin keeps it from running
-	Effects Effects
-
-	Event int
-
-	layer      int
-	isOnActive bool
+// changes has the operators that a modifier may have.
+var changes = map[model.Operator]model.Change{
+	model.Becomes: model.Settle, model.Plus: model.Add, model.Minus: model.Add, model.Times: model.Multiply, model.NoLessThan: model.AtLeast, model.NoMoreThan: model.AtMost,
 }
 
-// Switches reports whether the rule settles whether a held copy is active.
-func (r *Rule) Switches() bool { return r.Kind == ModifyValue && r.Change == Settle && r.isOnActive }
-
-// A Point is one moment of one action, which some rule of the ruleset reaches.
-type Point struct {
-	ID      int // shared by the action's whole family
-	Reads   SlotSet
-	Effects Effects
-}
+var roles = map[string]model.Role{"": model.AsActor, "incoming": model.AsTarget, "any": model.AsActor | model.AsTarget | model.AsBystander}
 
 // conduct binds the items that nouns, sheets, traits and scenes have in common. It reports whether item is one.
-func (s *scope) conduct(c *Conduct, owner *Heading, item lang.Item) bool {
-	var rule *Rule
+func (s *scope) conduct(c *model.Conduct, owner *model.Heading, item lang.Item) bool {
+	var rule *model.Rule
 	switch item := item.(type) {
 	case *lang.Modify:
 		if s.scene != nil {
@@ -120,7 +45,7 @@ func (s *scope) conduct(c *Conduct, owner *Heading, item lang.Item) bool {
 		return false
 	}
 	if rule != nil {
-		rule.Owner, rule.layer = owner.name, owner.Decl.Layer
+		rule.Owner, rule.Layer = owner.Name(), owner.Decl.Layer
 		c.Rules, s.rules = append(c.Rules, rule), append(s.rules, rule)
 	}
 	return true
@@ -132,34 +57,40 @@ func (s *scope) fresh() *scope {
 		action: s.action, set: s.set, rule: s.rule}
 }
 
-func (s *scope) require(item *lang.Check) *Require {
-	return &Require{
-		Cond:    s.formula(item.Cond, "a sheet's rule", boolSort),
+func (s *scope) require(item *lang.Check) *model.Require {
+	return &model.Require{
+		Cond:    s.formula(item.Cond, "a sheet's rule", model.BoolSort),
 		Message: s.formula(item.Message, "a sheet's rule"),
 		Pos:     item.Pos(), Source: item.Cond.Source(),
 	}
 }
 
-func (s *scope) modifier(item *lang.Modify) *Rule {
-	rule := &Rule{Pos: item.Pos(), Header: oneLine(item.Source()), Change: changes[item.Op], Sign: item.Op, Slot: -1}
+func (s *scope) modifier(item *lang.Modify) *model.Rule {
+	op := model.AssignmentSpelled(item.Op)
+	change, isKnown := changes[op]
+	if !isKnown {
+		s.unknownOperator(item.Op, item)
+		return nil
+	}
+	rule := &model.Rule{Pos: item.Pos(), Header: oneLine(item.Source()), Change: change, Operator: op, Slot: -1}
 	s.rule = rule
 	if !s.aimModifier(rule, item) {
 		return nil
 	}
-	rule.When = s.formula(item.When, "a when", boolSort)
+	rule.When = s.formula(item.When, "a when", model.BoolSort)
 	inner := s.fresh()
 	v := inner.expr(item.Value)
-	if rule.Change != Settle && item.Op != "+=" {
-		inner.need(v, numberSort)
-	} else if rule.Change != Settle {
-		inner.need(v, numberSort, listSort, textSort)
+	if rule.Change != model.Settle && op != model.Plus {
+		inner.need(v, model.NumberSort)
+	} else if rule.Change != model.Settle {
+		inner.need(v, model.NumberSort, model.ListSort, model.TextSort)
 	}
-	if rule.Kind == ModifyStep {
-		inner.restrict(v, Rolls, "a step's modifier")
+	if rule.Kind == model.ModifyStep {
+		inner.restrict(v, model.Rolls, "a step's modifier")
 	} else {
 		inner.steady(v, "a stat's modifier")
 	}
-	rule.Body, rule.IsLevel = inner.routine(v), v.Op == Field && v.Kids[0].Op == This && v.Source() == "level"
+	rule.Body, rule.IsLevel = inner.routine(v), v.Op == model.Field && v.Kids[0].Op == model.This && v.Source() == "level"
 	return rule
 }
 
@@ -180,7 +111,7 @@ func isName(e lang.Node, text string) bool {
 }
 
 // aimModifier works out what a modifier changes.
-func (s *scope) aimModifier(rule *Rule, item *lang.Modify) bool {
+func (s *scope) aimModifier(rule *model.Rule, item *lang.Modify) bool {
 	var owner, key lang.Expr
 	var name *lang.Name
 	switch target := item.Target.(type) {
@@ -198,12 +129,12 @@ func (s *scope) aimModifier(rule *Rule, item *lang.Modify) bool {
 		rule.Which = s.formula(key, "the stat that a modifier picks")
 		return key != nil || s.aimAtStat(rule, name)
 	case item.Reach == "" && name != nil && s.trait != nil && (isName(owner, "this") || isName(owner, "parent")):
-		rule.Kind, rule.Field, rule.OnParent = ModifyValue, s.memberAt(name), isName(owner, "parent")
-		rule.isOnActive = rule.Field.IndexIn(s.trait.Shape) == ActiveSpec
-		s.checkMember(s.expr(owner).known, name)
+		rule.Kind, rule.Field, rule.OnParent = model.ModifyValue, s.memberAt(name), isName(owner, "parent")
+		rule.OnActive = rule.Field.IndexIn(s.trait.Shape) == model.ActiveSpec
+		s.checkMember(s.expr(owner).Known, name)
 		return true
 	case actionName != nil && name != nil && !rule.OfFull && !slices.Contains([]string{"self", "actor", "target"}, actionName.Text):
-		rule.Kind = ModifyStep
+		rule.Kind = model.ModifyStep
 		return s.aimAtAction(rule, item.Reach, actionName, name)
 	}
 	fault := s.errorf(item.Target.Pos(), diag.Misplaced, "this is not something that a modifier can change").
@@ -214,72 +145,72 @@ func (s *scope) aimModifier(rule *Rule, item *lang.Modify) bool {
 	return false
 }
 
-func (s *scope) aimAtStat(rule *Rule, name *lang.Name) bool {
-	stat, ok := s.find(name, "stat", is[*Stat]).(*Stat)
+func (s *scope) aimAtStat(rule *model.Rule, name *lang.Name) bool {
+	stat, ok := s.find(name, "stat", model.Is[*model.Stat]).(*model.Stat)
 	if !ok {
 		return false
 	}
 	rule.Stat = stat
 	switch {
 	case stat.Noun == "state":
-		s.errorf(name.Pos(), diag.Misplaced, "%s is a state, which effects change and modifiers do not", stat.name).WithFix("set it in a hook")
+		s.errorf(name.Pos(), diag.Misplaced, "%s is a state, which effects change and modifiers do not", stat.Name()).WithFix("set it in a hook")
 	case stat.Noun == "track" && !rule.OfFull:
-		s.errorf(name.Pos(), diag.Misplaced, "%s is a track, and a modifier changes only its full value", stat.name).
-			WithFix("write self.full.%s", stat.name)
+		s.errorf(name.Pos(), diag.Misplaced, "%s is a track, and a modifier changes only its full value", stat.Name()).
+			WithFix("write self.full.%s", stat.Name())
 	}
 	return true
 }
 
 // aimAtAction attaches a rule to an action or one of its steps, and opens the steps before that point to it.
-func (s *scope) aimAtAction(rule *Rule, reach string, actionName, stepName *lang.Name) bool {
+func (s *scope) aimAtAction(rule *model.Rule, reach string, actionName, stepName *lang.Name) bool {
 	if s.wentWithItsTrait(actionName) {
 		return false
 	}
-	action, ok := s.find(actionName, "action", is[*Action]).(*Action)
+	action, ok := s.find(actionName, "action", model.Is[*model.Action]).(*model.Action)
 	if !ok {
 		return false
 	}
 	rule.Action, rule.Roles, s.action = action, roles[reach], action
-	if needed := map[Role]int{AsActor: ActorSlot, AsTarget: TargetSlot}[rule.Roles]; needed != 0 && action.Steps[needed].first < 0 {
-		s.errorf(actionName.Pos(), diag.Misplaced, "%s has no %s, so this could never apply", action.name, action.Steps[needed].Name).
-			WithFix("write any %s to reach it from anywhere in the scene", action.name)
+	if needed := map[model.Role]int{model.AsActor: model.ActorSlot, model.AsTarget: model.TargetSlot}[rule.Roles]; needed != 0 && s.placeOf(action, needed).first < 0 {
+		s.errorf(actionName.Pos(), diag.Misplaced, "%s has no %s, so this could never apply", action.Name(), action.Steps[needed].Name).
+			WithFix("write any %s to reach it from anywhere in the scene", action.Name())
 	}
 	visible := 0
 	if stepName != nil {
-		if rule.Slot = action.Slot(s.Spelling(stepName.Text, stepName.Pos())); rule.Slot < 0 || rule.Slot == StoppedSlot {
-			s.missing(stepName, "step of "+action.name, slices.Values(action.Shape.Names()))
+		if rule.Slot = action.Slot(s.Spelling(stepName.Text, stepName.Pos())); rule.Slot < 0 || rule.Slot == model.StoppedSlot {
+			s.missing(stepName, "step of "+action.Name(), slices.Values(action.Shape.Names()))
 			return false
 		}
-		visible = action.Steps[rule.Slot].last
+		visible = s.placeOf(action, rule.Slot).last
 	}
 	s.set = make([]bool, len(action.Steps))
-	for slot, step := range action.Steps {
-		s.set[slot] = step.first <= 0 || step.first < visible && slot != rule.Slot || rule.Kind == After && (stepName == nil || slot == rule.Slot)
+	for slot, step := range s.layouts[action.ID].places {
+		s.set[slot] = step.first <= 0 || step.first < visible && slot != rule.Slot || rule.Kind == model.After && (stepName == nil || slot == rule.Slot)
 	}
 	return true
 }
 
-func (s *scope) hook(item *lang.Hook) *Rule {
+func (s *scope) hook(item *lang.Hook) *model.Rule {
 	header, _, _ := strings.Cut(item.Source(), "{")
-	rule := &Rule{Kind: On, Pos: item.Pos(), Header: oneLine(strings.TrimSpace(header)), Slot: -1}
+	rule := &model.Rule{Kind: model.On, Pos: item.Pos(), Header: oneLine(strings.TrimSpace(header)), Slot: -1}
 	s.rule = rule
 	if item.Keyword == "on" {
-		event, ok := s.find(item.Target, "event", is[*Event]).(*Event)
+		event, ok := s.find(item.Target, "event", model.Is[*model.Event]).(*model.Event)
 		if !ok {
 			return nil
 		}
-		if rule.Event = event.ID; item.Step != nil || event.ID >= Applied && s.trait == nil {
+		if rule.Event = event.ID; item.Step != nil || event.ID >= model.Applied && s.trait == nil {
 			s.errorf(item.Target.Pos(), diag.Misplaced, "on takes a plain event, and applied and removed belong in a trait")
 		}
 	} else {
-		if rule.Kind = After; item.Keyword == "before" {
-			rule.Kind = Before
+		if rule.Kind = model.After; item.Keyword == "before" {
+			rule.Kind = model.Before
 		}
 		if !s.aimAtAction(rule, item.Reach, item.Target, item.Step) {
 			return nil
 		}
 	}
-	rule.When = s.formula(item.When, "a when", boolSort)
+	rule.When = s.formula(item.When, "a when", model.BoolSort)
 	inner := s.fresh()
 	rule.Body = inner.routine(inner.block(item.Body))
 	inner.noteUnreadLocals()
@@ -288,29 +219,29 @@ func (s *scope) hook(item *lang.Hook) *Rule {
 
 // orderRules puts the new rules in order, after any that there are, and notes what each reads and does.
 func (b *binder) orderRules() {
-	slices.SortStableFunc(b.rules, func(x, y *Rule) int {
-		return cmp.Or(cmp.Compare(x.layer, y.layer), strings.Compare(x.Owner, y.Owner))
+	slices.SortStableFunc(b.rules, func(x, y *model.Rule) int {
+		return cmp.Or(cmp.Compare(x.Layer, y.Layer), strings.Compare(x.Owner, y.Owner))
 	})
 	for _, rule := range b.rules {
 		rule.Order, b.ordered = b.ordered, b.ordered+1
-		if rule.Effects, rule.Reads = rule.Body.Body.Effects, Reads(rule.Body.Body, StepValue); rule.When != nil {
-			rule.Reads.AddAll(Reads(rule.When.Body, StepValue))
+		if rule.Effects, rule.Reads = rule.Body.Body.Effects, model.Reads(rule.Body.Body, model.StepValue); rule.When != nil {
+			rule.Reads.AddAll(model.Reads(rule.When.Body, model.StepValue))
 		}
 	}
 }
 
 // attachRules marks the points of each action that rules reach.
 func (b *binder) attachRules() {
-	heirs := map[*Action][]*Action{}
+	heirs := map[*model.Action][]*model.Action{}
 	for _, action := range b.Actions {
 		for _, ancestor := range action.Lineage {
 			heirs[ancestor] = append(heirs[ancestor], action)
 		}
 	}
 	type pointKey struct {
-		family *Action
+		family *model.Action
 		slot   int
-		kind   RuleKind
+		kind   model.RuleKind
 	}
 	ids := map[pointKey]int{}
 	for _, rule := range b.rules {
@@ -324,9 +255,9 @@ func (b *binder) attachRules() {
 		rule.Point = ids[key]
 		b.budget.Charge(len(heirs[rule.Action])/4, 0, rule.Pos)
 		for _, action := range heirs[rule.Action] {
-			point := action.pointFor(rule)
+			point := pointFor(action, rule)
 			if *point == nil {
-				*point, action.IsReached = &Point{ID: rule.Point}, true
+				*point, action.IsReached = &model.Point{ID: rule.Point}, true
 			}
 			(*point).Effects |= rule.Effects
 			(*point).Reads.AddAll(rule.Reads)
@@ -336,27 +267,16 @@ func (b *binder) attachRules() {
 }
 
 // pointFor returns where the action keeps the point that a rule is at.
-func (a *Action) pointFor(rule *Rule) **Point {
+func pointFor(a *model.Action, rule *model.Rule) **model.Point {
 	switch {
-	case rule.Slot < 0 && rule.Kind == Before:
+	case rule.Slot < 0 && rule.Kind == model.Before:
 		return &a.Before
 	case rule.Slot < 0:
 		return &a.After
-	case rule.Kind == Before:
+	case rule.Kind == model.Before:
 		return &a.Steps[rule.Slot].Before
-	case rule.Kind == After:
+	case rule.Kind == model.After:
 		return &a.Steps[rule.Slot].After
 	}
 	return &a.Steps[rule.Slot].Modify
-}
-
-// Reads returns the slots of the nodes inside n that have one of the ops.
-func Reads(n *Node, ops ...Op) SlotSet {
-	var slots SlotSet
-	n.Walk(func(inner *Node) {
-		if slices.Contains(ops, inner.Op) {
-			slots.Add(inner.Slot)
-		}
-	})
-	return slots
 }

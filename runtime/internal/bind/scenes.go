@@ -4,16 +4,17 @@ import (
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
-func (b *binder) declareScene(scene *Scene) {
+func (b *binder) declareScene(scene *model.Scene) {
 	seen := map[string]*lang.Name{}
 	for _, item := range scene.Decl.Body {
 		v, ok := item.(*lang.Value)
 		switch {
 		case !ok || !b.once(seen, scene.Decl.Own.Spelling(v.Name), v.Name):
 		case v.Keyword == "side":
-			scene.Sides = append(scene.Sides, Side{Name: value.Text(v.Name.Text)})
+			scene.Sides = append(scene.Sides, model.Side{Name: value.Text(v.Name.Text)})
 		case v.Keyword == "" && v.Name.Text == "about":
 			scene.About = b.plainText(v)
 		case v.Keyword == "":
@@ -23,7 +24,7 @@ func (b *binder) declareScene(scene *Scene) {
 	}
 }
 
-func (b *binder) bindScene(scene *Scene) {
+func (b *binder) bindScene(scene *model.Scene) {
 	s := &scope{binder: b, scene: scene}
 	unreadable := false
 	for _, item := range scene.Decl.Body {
@@ -35,7 +36,7 @@ func (b *binder) bindScene(scene *Scene) {
 			s.bindSide(v)
 		case isValue && v.Keyword == "":
 			if i := scene.Shape.Index(value.FieldOf(scene.Decl.Own.Spelling(v.Name))); i >= 0 {
-				s.bindSpec(scene.Specs[i], v.Value, v.Attrs, "a scene's value", attributesOf[Formula])
+				s.bindSpec(scene.Specs[i], v.Value, v.Attrs, "a scene's value", attributesOf[model.Formula])
 			}
 		case !s.conduct(&scene.Conduct, &scene.Heading, item):
 			b.misplaced(item, "in a scene")
@@ -45,22 +46,22 @@ func (b *binder) bindScene(scene *Scene) {
 		b.Heeds[rule.Event] = true
 	}
 	if len(scene.Sides) == 0 && !unreadable {
-		b.errorf(scene.Pos, diag.Misplaced, "the scene %s has no sides", scene.name).WithFix("add them like this: side left = [A, B]")
+		b.errorf(scene.Pos, diag.Misplaced, "the scene %s has no sides", scene.Name()).WithFix("add them like this: side left = [A, B]")
 	}
 }
 
 func (s *scope) bindSide(v *lang.Value) {
 	// A side's own name means its units only once they are there, so "side crowd = [Crowd]" is no circle.
 	inner := s.fresh()
-	inner.scene = &Scene{Heading: s.scene.Heading, Shape: s.scene.Shape, Specs: s.scene.Specs}
-	var units *Node
+	inner.scene = &model.Scene{Heading: s.scene.Heading, Shape: s.scene.Shape, Specs: s.scene.Specs}
+	var units *model.Node
 	if list, ok := v.Value.(*lang.List); ok {
-		units = node(List, list, listSort)
+		units = node(model.List, list, model.ListSort)
 		for _, item := range list.Items {
-			units.Kids = append(units.Kids, inner.need(inner.wanting(item, "unit"), unitSort, listSort))
+			units.Kids = append(units.Kids, inner.need(inner.wanting(item, model.UnitArg, "unit"), model.UnitSort, model.ListSort))
 		}
 	} else {
-		units = inner.need(inner.wanting(v.Value, "unit"), listSort, unitSort)
+		units = inner.need(inner.wanting(v.Value, model.UnitArg, "unit"), model.ListSort, model.UnitSort)
 	}
 	for i, side := range s.scene.Sides {
 		if side.Name.String() == v.Name.Text {
@@ -69,12 +70,12 @@ func (s *scope) bindSide(v *lang.Value) {
 	}
 }
 
-func (b *binder) bindDeck(deck *Deck) {
+func (b *binder) bindDeck(deck *model.Deck) {
 	for _, attr := range b.attributes(deck.Decl.Body, "a deck", "jokers", "about") {
 		if attr.Name.Text == "about" {
 			deck.About = b.plainText(attr)
 		} else {
-			deck.Jokers = b.newScope().formula(attr.Value, "the number of jokers", numberSort)
+			deck.Jokers = b.newScope().formula(attr.Value, "the number of jokers", model.NumberSort)
 		}
 	}
 }

@@ -9,22 +9,23 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // A scope is what the names of one routine may mean.
 type scope struct {
 	*binder
 	hasSelf bool
-	noun    *Noun // of self, if known
-	trait   *Trait
-	scene   *Scene
+	noun    *model.Noun // of self, if known
+	trait   *model.Trait
+	scene   *model.Scene
 
-	action       *Action
-	ownsSteps    bool    // this is the action's own body, not a rule that reaches it
-	set          []bool  // by slot, the steps that are set by now
-	stepTypes    []Type  // by slot, or nil
-	settings     []*Node // the statements that set or adjust a step
-	rule         *Rule
+	action       *model.Action
+	ownsSteps    bool          // this is the action's own body, not a rule that reaches it
+	set          []bool        // by slot, the steps that are set by now
+	stepTypes    []model.Type  // by slot, or nil
+	settings     []*model.Node // the statements that set or adjust a step
+	rule         *model.Rule
 	outsideTrait map[*lang.Name]bool
 
 	locals []*local
@@ -37,7 +38,7 @@ type scope struct {
 type local struct {
 	name  *lang.Name
 	slot  int
-	known Type
+	known model.Type
 	read  bool
 	fixed bool // a parameter or a loop's variable
 	// mistake is the error to report if nothing reads it, since it was then surely meant as the built-in name that it hides.
@@ -71,7 +72,7 @@ func (s *scope) stepSlot(name *lang.Name) int {
 	if slot < 0 || s.rule != nil && s.rule.Slot == slot {
 		return slot
 	}
-	if s.givesWay(name, func() link.Origin { return s.stepOrigin(s.action, slot) }, s.action.name) {
+	if s.givesWay(name, func() link.Origin { return s.stepOrigin(s.action, slot) }, s.action.Name()) {
 		return -1
 	}
 	return slot
@@ -82,7 +83,7 @@ func (s *scope) qualifiedStepSlot(name *lang.Name) int {
 	if s.action == nil {
 		return -1
 	}
-	if slot, ok := s.action.slots[s.action.Decl.Own.Spelling(name)]; ok && s.action.Steps[slot].first >= 0 {
+	if slot, ok := s.layouts[s.action.ID].slots[s.action.Decl.Own.Spelling(name)]; ok && s.placeOf(s.action, slot).first >= 0 {
 		return slot
 	}
 	return -1
@@ -97,31 +98,31 @@ func (s *scope) ownSpec(name *lang.Name) int {
 }
 
 // valueIndex returns the index of the value of a trait or a scene that a bare word means, or -1.
-func (s *scope) valueIndex(name *lang.Name, owner *Heading, specs []*Spec, qualified string) int {
+func (s *scope) valueIndex(name *lang.Name, owner *model.Heading, specs []*model.Spec, qualified string) int {
 	spelling := owner.Decl.Own.Spelling(name)
-	index := slices.IndexFunc(specs, func(spec *Spec) bool { return spec.Name == spelling })
-	if index >= 0 && s.givesWay(name, func() link.Origin { return s.valueOrigin(owner, specs[index]) }, qualified) {
+	index := slices.IndexFunc(specs, func(spec *model.Spec) bool { return spec.Name == spelling })
+	if index >= 0 && s.givesWay(name, func() link.Origin { return s.ValueOrigin(owner, specs[index]) }, qualified) {
 		return -1
 	}
 	return index
 }
 
-func (s *scope) name(name *lang.Name) *Node {
+func (s *scope) name(name *lang.Name) *model.Node {
 	if n := s.nearby(name); n != nil {
 		return n
 	}
-	return s.global(name, "")
+	return s.global(name, model.AnyArg)
 }
 
 // nearby resolves a name that belongs to this routine or what encloses it, or returns nil.
-func (s *scope) nearby(name *lang.Name) *Node {
+func (s *scope) nearby(name *lang.Name) *model.Node {
 	if l := s.findLocal(name.Text); l != nil {
 		l.read = true
-		return &Node{Op: Local, Slot: l.slot, Syntax: name, Pos: name.Pos(), known: l.known}
+		return &model.Node{Op: model.Local, Slot: l.slot, Syntax: name, Pos: name.Pos(), Known: l.known}
 	}
 	spec := s.ownSpec(name)
 	if slot := s.stepSlot(name); slot >= 0 {
-		isContested := spec == LevelSpec || spec >= commonSpecs
+		isContested := spec == model.LevelSpec || spec >= model.CommonSpecs
 		if !isContested || s.stepOrValue(name, slot, spec) {
 			return s.step(slot, name)
 		}
@@ -129,22 +130,22 @@ func (s *scope) nearby(name *lang.Name) *Node {
 	if spec >= 0 {
 		return s.member(s.this(name), name, name)
 	}
-	n := Node{Syntax: name, Pos: name.Pos()}
+	n := model.Node{Syntax: name, Pos: name.Pos()}
 	switch {
 	case name.Text == "self" && s.hasSelf:
-		n.Op, n.known = Self, Type{sort: unitSort}
+		n.Op, n.Known = model.Self, model.Type{Sort: model.UnitSort}
 		if s.noun != nil {
-			n.known.of = s.noun
+			n.Known.Of = s.noun
 		}
 	case name.Text == "this" && s.trait != nil:
 		return s.this(name)
 	case name.Text == "parent" && s.trait != nil:
-		n.Op, n.Ref, n.Kids = Field, s.Member("parent"), []*Node{s.this(name)}
+		n.Op, n.Ref, n.Kids = model.Field, s.Member("parent"), []*model.Node{s.this(name)}
 		if s.trait.Owner != nil {
-			n.known = Type{heldSort, s.trait.Owner}
+			n.Known = model.Type{Sort: model.HeldSort, Of: s.trait.Owner}
 		}
 	case name.Text == "subtotal" && s.trait != nil:
-		n.Op, n.known = Subtotal, Type{sort: numberSort}
+		n.Op, n.Known = model.Subtotal, model.Type{Sort: model.NumberSort}
 	case s.scene != nil:
 		return s.sceneName(name)
 	default:
@@ -155,14 +156,14 @@ func (s *scope) nearby(name *lang.Name) *Node {
 
 var thisWord = &lang.Name{Text: "this"}
 
-func (s *scope) this(at lang.Node) *Node {
-	return &Node{Op: This, Syntax: thisWord, Pos: at.Pos(), known: Type{heldSort, s.trait}}
+func (s *scope) this(at lang.Node) *model.Node {
+	return &model.Node{Op: model.This, Syntax: thisWord, Pos: at.Pos(), Known: model.Type{Sort: model.HeldSort, Of: s.trait}}
 }
 
-func (s *scope) sceneName(name *lang.Name) *Node {
+func (s *scope) sceneName(name *lang.Name) *model.Node {
 	for _, side := range s.scene.Sides {
 		if side.Name.String() == name.Text {
-			return &Node{Op: SideUnits, Value: side.Name, Syntax: name, Pos: name.Pos(), known: Type{sort: listSort}}
+			return &model.Node{Op: model.SideUnits, Value: side.Name, Syntax: name, Pos: name.Pos(), Known: model.Type{Sort: model.ListSort}}
 		}
 	}
 	if s.valueIndex(name, &s.scene.Heading, s.scene.Specs, "game.scene") >= 0 {
@@ -171,44 +172,51 @@ func (s *scope) sceneName(name *lang.Name) *Node {
 	return nil
 }
 
-func (s *scope) step(slot int, at lang.Node) *Node {
+func (s *scope) step(slot int, at lang.Node) *model.Node {
 	step := &s.action.Steps[slot]
 	if !s.set[slot] {
-		fault := s.errorf(at.Pos(), diag.TooEarly, "%s is read here before %s has set it", step.Name, s.action.name).
+		fault := s.errorf(at.Pos(), diag.TooEarly, "%s is read here before %s has set it", step.Name, s.action.Name()).
 			WithFix("move this after the line that sets %s", step.Name)
 		if !s.ownsSteps {
-			fault.WithFix("a rule sees only the steps before its own; use after %s.%s { … }", s.action.name, step.Name)
+			fault.WithFix("a rule sees only the steps before its own; use after %s.%s { … }", s.action.Name(), step.Name)
 		}
 	}
-	s.readSteps[step.folded] = true
-	n := &Node{Op: StepValue, Slot: slot, Syntax: at, Pos: at.Pos()}
-	if step.IsParam && slot == ActorSlot {
-		n.known = Type{sort: unitSort}
+	s.readSteps[s.placeOf(s.action, slot).folded] = true
+	n := &model.Node{Op: model.StepValue, Slot: slot, Syntax: at, Pos: at.Pos()}
+	if step.IsParam && slot == model.ActorSlot {
+		n.Known = model.Type{Sort: model.UnitSort}
 	} else if s.stepTypes != nil {
-		n.known = s.stepTypes[slot]
+		n.Known = s.stepTypes[slot]
 	}
 	return n
 }
 
-func constant(v value.Value, syntax lang.Node) *Node {
-	return &Node{Op: Const, Value: v, Syntax: syntax, Pos: syntax.Pos(), known: typeOf(v)}
+func constant(v value.Value, syntax lang.Node) *model.Node {
+	return &model.Node{Op: model.Const, Value: v, Syntax: syntax, Pos: syntax.Pos(), Known: model.TypeOf(v)}
 }
 
-// wants lists, by the name of a parameter, the declared things that it takes. A text given for one is read as a name.
-var wants = map[string]func(Declared) bool{
-	"unit": is[*Sheet], "actor": is[*Sheet], "target": is[*Sheet], "who": is[*Sheet], "holder": is[*Sheet], "sheet": is[*Sheet],
-	"trait": is[*Trait], "deck": is[*Deck], "table": is[*Table], "scene": is[*Scene], "event": is[*Event], "ends": is[*Event],
-	"noun":  func(d Declared) bool { return is[*Noun](d) || is[*Trait](d) && d.Header().Noun == "trait" },
-	"thing": func(d Declared) bool { return !is[*Action](d) },
+// accepts has, for each kind of argument, the declared things that it takes. A text given for one is read as a name.
+var accepts = [model.ArgKindCount]func(model.Declared) bool{
+	model.UnitArg:  model.Is[*model.Sheet],
+	model.TraitArg: model.Is[*model.Trait],
+	model.DeckArg:  model.Is[*model.Deck],
+	model.TableArg: model.Is[*model.Table],
+	model.SceneArg: model.Is[*model.Scene],
+	model.EventArg: model.Is[*model.Event],
+	model.NounArg:  isNoun,
+	model.ThingArg: func(d model.Declared) bool { return !model.Is[*model.Action](d) },
 }
+
+func isNoun(d model.Declared) bool { return model.Is[*model.Noun](d) || isTraitNoun(d) }
 
 // wanting binds an expression that should give a certain kind of thing, which settles what an ambiguous name means.
-func (s *scope) wanting(e lang.Expr, want string) *Node {
+// what is its word in a message.
+func (s *scope) wanting(e lang.Expr, want model.ArgKind, what string) *model.Node {
 	switch e := e.(type) {
 	case *lang.Literal:
-		if e.Value.Kind() == value.KindText && wants[want] != nil {
+		if e.Value.Kind() == value.KindText && accepts[want] != nil {
 			name := lang.NameAt(e, e.Value.String())
-			return s.thing(name, s.find(name, want, wants[want]))
+			return s.thing(name, s.find(name, what, accepts[want]))
 		}
 	case *lang.Name:
 		if n := s.nearby(e); n != nil {
@@ -219,10 +227,10 @@ func (s *scope) wanting(e lang.Expr, want string) *Node {
 	return s.expr(e)
 }
 
-func (s *scope) global(name *lang.Name, want string) *Node {
-	found := preferring(wants[want], func(keep func(Declared) bool) ([]Declared, bool) { return s.knownThings(name, keep) })
+func (s *scope) global(name *lang.Name, want model.ArgKind) *model.Node {
+	found := preferring(accepts[want], func(keep func(model.Declared) bool) ([]model.Declared, bool) { return s.knownThings(name, keep) })
 	if len(found) == 0 {
-		found = preferring(wants[want], func(keep func(Declared) bool) ([]Declared, bool) { return s.Things.Find(name.Text, keep) })
+		found = preferring(accepts[want], func(keep func(model.Declared) bool) ([]model.Declared, bool) { return s.Things.Find(name.Text, keep) })
 	}
 	if len(found) == 0 {
 		s.unknownName(name)
@@ -232,7 +240,7 @@ func (s *scope) global(name *lang.Name, want string) *Node {
 }
 
 // preferring returns what find gives of the wanted kind, unless that is nothing or another kind has the exact spelling.
-func preferring(wanted func(Declared) bool, find func(keep func(Declared) bool) ([]Declared, bool)) []Declared {
+func preferring(wanted func(model.Declared) bool, find func(keep func(model.Declared) bool) ([]model.Declared, bool)) []model.Declared {
 	found, exact := find(wanted)
 	if !exact && wanted != nil {
 		if others, anyExact := find(nil); len(found) == 0 || anyExact {
@@ -243,11 +251,11 @@ func preferring(wanted func(Declared) bool, find func(keep func(Declared) bool) 
 }
 
 // find returns the one thing that name means among those that keep accepts, or nil after a fault.
-func (b *binder) find(name *lang.Name, what string, keep func(Declared) bool) Declared {
+func (b *binder) find(name *lang.Name, what string, keep func(model.Declared) bool) model.Declared {
 	found, _ := b.things(name, keep)
 	if len(found) == 0 {
 		if fault := b.missing(name, what, b.Things.Spellings(keep)); fault.Fix == "" && what == "event" {
-			fault.Fix = "the events are " + strings.Join(namesOf(Events[:]), ", ")
+			fault.Fix = "the events are " + strings.Join(model.NamesOf(model.Events[:]), ", ")
 		}
 		return nil
 	}
@@ -255,8 +263,8 @@ func (b *binder) find(name *lang.Name, what string, keep func(Declared) bool) De
 }
 
 // choose returns the one meaning of a name.
-func (b *binder) choose(name *lang.Name, found []Declared) Declared {
-	found = meanings(found)
+func (b *binder) choose(name *lang.Name, found []model.Declared) model.Declared {
+	found = model.Meanings(found)
 	if len(found) > 1 && !b.isBuiltInText(name.Pos()) {
 		found = b.strongest(found)
 	}
@@ -264,70 +272,27 @@ func (b *binder) choose(name *lang.Name, found []Declared) Declared {
 		return found[0]
 	}
 	first, second := found[0].Header(), found[1].Header()
-	fault := b.errorf(name.Pos(), diag.Ambiguous, "%s could be the %s %s or the %s %s", name.Text, first.Noun, first.name, second.Noun, second.name)
+	fault := b.errorf(name.Pos(), diag.Ambiguous, "%s could be the %s %s or the %s %s", name.Text, first.Noun, first.Name(), second.Noun, second.Name())
 	if first.Noun == second.Noun {
-		fault.WithFix(`spell it exactly, in quotes: %s."%s"`, first.Noun, first.name)
+		fault.WithFix(`spell it exactly, in quotes: %s."%s"`, first.Noun, first.Name())
 	} else {
-		fault.WithFix("write %s.%s or %s.%s", first.Noun, Word(first.name), second.Noun, Word(second.name))
+		fault.WithFix("write %s.%s or %s.%s", first.Noun, model.Word(first.Name()), second.Noun, model.Word(second.Name()))
 	}
 	return nil
 }
 
-// meanings narrows the things that share a name to those that it may be taken for.
-func meanings(found []Declared) []Declared {
-	if len(found) < 2 {
-		return found
-	}
-	strongest := standing(slices.MaxFunc(found, func(x, y Declared) int { return standing(x) - standing(y) }))
-	givesWay := func(d Declared) bool { return standing(d) < strongest }
-	var kept []Declared
-	for _, thing := range found {
-		if !givesWay(thing) && !slices.ContainsFunc(kept, func(d Declared) bool { return value.Equal(d.Header().Value, thing.Header().Value) }) {
-			kept = append(kept, thing)
-		}
-	}
-	return kept
-}
-
-// standing ranks the claims to a name: the language's own words, actions, facets declared inside a trait, and all else.
-func standing(d Declared) int {
-	switch decl := d.Header().Decl; {
-	case decl == nil && !is[*Stat](d):
-		return 0
-	case is[*Action](d):
-		return 1
-	case decl != nil && decl.Owner != nil:
-		return 2
-	}
-	return 3
-}
-
-// Word returns a declared name as it is written in an expression.
-func Word(name string) string {
-	word := strings.Map(func(r rune) rune {
-		if r != '_' && value.Fold(string(r)) == "" {
-			return -1
-		}
-		return r
-	}, name)
-	if word == "" || '0' <= word[0] && word[0] <= '9' {
-		return value.Text(name).Quoted()
-	}
-	return word
-}
-
-func (s *scope) thing(name *lang.Name, thing Declared) *Node {
-	n := Node{Ref: thing, Syntax: name, Pos: name.Pos()}
+func (s *scope) thing(name *lang.Name, thing model.Declared) *model.Node {
+	n := model.Node{Syntax: name, Pos: name.Pos()}
 	switch thing := thing.(type) {
 	case nil:
-	case *Sheet:
+	case *model.Sheet:
 		// Its noun is not certain: it may have become another.
-		n.Op, n.known = NamedUnit, Type{sort: unitSort}
-	case *Global:
-		n.Op = Setting
-		s.readValues[value.Fold(thing.name)] = true
-		if isState(thing) {
-			s.errorf(name.Pos(), diag.Misplaced, "%s is a state of the game", name.Text).WithFix("write game.%s", thing.name)
+		n.Op, n.Ref, n.Known = model.NamedUnit, thing, model.Type{Sort: model.UnitSort}
+	case *model.Global:
+		n.Op, n.Ref = model.Setting, thing
+		s.readValues[value.Fold(thing.Name())] = true
+		if model.IsState(thing) {
+			s.errorf(name.Pos(), diag.Misplaced, "%s is a state of the game", name.Text).WithFix("write game.%s", thing.Name())
 		}
 	default:
 		return constant(thing.Header().Value, name)
@@ -349,7 +314,7 @@ func (s *scope) unknownName(name *lang.Name) {
 	fault.Message = "nothing here is called " + name.Text
 	if place, ok := needsPlace[name.Text]; ok {
 		fault.WithFix("%s has a meaning only %s", name.Text, place)
-	} else if callees, exact := s.Calls.Find(name.Text, nil); exact || builtIns[name.Text] != nil && len(callees) == 0 {
+	} else if callees, exact := s.Calls.Find(name.Text, nil); exact || model.BuiltInNamed(name.Text) != nil && len(callees) == 0 {
 		fault.WithFix("call it with brackets: %s(…)", name.Text)
 	}
 }
@@ -357,7 +322,7 @@ func (s *scope) unknownName(name *lang.Name) {
 func (s *scope) visibleNames() iter.Seq[string] {
 	names := []string{"true", "false", "none"}
 	for name := range s.Things.Spellings(nil) {
-		names = append(names, Word(name))
+		names = append(names, model.Word(name))
 	}
 	for _, l := range s.locals {
 		names = append(names, l.name.Text)
@@ -371,35 +336,23 @@ func (s *scope) visibleNames() iter.Seq[string] {
 	return slices.Values(names)
 }
 
-var qualifiers = []string{"stat", "track", "setting", "table", "deck", "scene", "action", "event"}
-
 // qualified resolves noun.Name and action.step, or returns nil for any other field.
-func (s *scope) qualified(e *lang.Field) *Node {
+func (s *scope) qualified(e *lang.Field) *model.Node {
 	owner, ok := e.Owner.(*lang.Name)
 	if !ok || owner.Text == "self" || owner.Text == "this" || s.findLocal(owner.Text) != nil || s.stepSlot(owner) >= 0 || s.ownSpec(owner) >= 0 {
 		return nil
 	}
-	if slot := s.qualifiedStepSlot(e.Name); slot >= 0 && slices.ContainsFunc(s.action.Lineage, func(a *Action) bool { return a.name == owner.Text }) {
+	if slot := s.qualifiedStepSlot(e.Name); slot >= 0 && slices.ContainsFunc(s.action.Lineage, func(a *model.Action) bool { return a.Name() == owner.Text }) {
 		return s.step(slot, e)
 	}
 	found, _ := s.things(owner, nil)
 	noun := owner.Text
-	if i := slices.IndexFunc(found, wants["noun"]); i >= 0 {
+	if i := slices.IndexFunc(found, isNoun); i >= 0 {
 		noun = found[i].Name()
-	} else if _, exact := s.knownThings(owner, nil); exact || !slices.Contains(qualifiers, noun) {
+	} else if _, exact := s.knownThings(owner, nil); exact || !link.IsKeyword(noun, link.Qualifies) {
 		return nil
 	}
-	n := s.thing(e.Name, s.find(e.Name, noun, OfNoun(noun)))
+	n := s.thing(e.Name, s.find(e.Name, noun, model.OfNoun(noun)))
 	n.Syntax = e
 	return n
-}
-
-// IsSheet accepts the sheets.
-func IsSheet(d Declared) bool { return is[*Sheet](d) }
-
-// OfNoun accepts the things that are declared with a noun.
-func OfNoun(noun string) func(Declared) bool {
-	return func(d Declared) bool {
-		return d.Header().Noun == noun || is[*Stat](d) && (noun == "stat" || noun == "track")
-	}
 }

@@ -8,23 +8,24 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
-var specKinds = map[string]SpecKind{"stat": Option, "option": Option, "track": Track, "state": State}
+var specKinds = map[string]model.SpecKind{"stat": model.Option, "option": model.Option, "track": model.Track, "state": model.State}
 
 var attributesOf = [...][]string{
-	Formula: {"min", "max", "about"},
-	Option:  {"min", "max", "allowed", "cost", "about", "hidden"},
-	Track:   {"min", "max", "allowed", "cost", "reset", "about", "hidden"},
-	State:   {"min", "max", "allowed", "reset", "about", "hidden"},
+	model.Formula: {"min", "max", "about"},
+	model.Option:  {"min", "max", "allowed", "cost", "about", "hidden"},
+	model.Track:   {"min", "max", "allowed", "cost", "reset", "about", "hidden"},
+	model.State:   {"min", "max", "allowed", "reset", "about", "hidden"},
 }
 
-func newSpec(v *lang.Value, owner *link.Decl) *Spec {
-	return &Spec{Name: owner.Own.Spelling(v.Name), Kind: specKinds[v.Keyword], Pos: v.Name.Pos(), Slot: -1}
+func newSpec(v *lang.Value, owner *link.Decl) *model.Spec {
+	return &model.Spec{Name: owner.Own.Spelling(v.Name), Kind: specKinds[v.Keyword], Pos: v.Name.Pos(), Slot: -1}
 }
 
 // bindSpec binds the formula and the attributes of a named value.
-func (s *scope) bindSpec(spec *Spec, formula lang.Expr, attrs []lang.Item, what string, allowed []string) {
+func (s *scope) bindSpec(spec *model.Spec, formula lang.Expr, attrs []lang.Item, what string, allowed []string) {
 	if formula != nil {
 		spec.Default = s.formula(formula, what)
 	}
@@ -38,11 +39,11 @@ func (s *scope) bindSpec(spec *Spec, formula lang.Expr, attrs []lang.Item, what 
 			spec.NoMax = true
 		case isNone:
 		case name == "min":
-			spec.Min = s.formula(attr.Value, "a bound", numberSort)
+			spec.Min = s.formula(attr.Value, "a bound", model.NumberSort)
 		case name == "max":
-			spec.Max = s.formula(attr.Value, "a bound", numberSort)
+			spec.Max = s.formula(attr.Value, "a bound", model.NumberSort)
 		case name == "allowed":
-			spec.Allowed = s.formula(attr.Value, "allowed", listSort)
+			spec.Allowed = s.formula(attr.Value, "allowed", model.ListSort)
 		case name == "cost":
 			inner := s.fresh()
 			inner.addLocal(&lang.Name{Text: "value"}, true)
@@ -57,10 +58,10 @@ func (s *scope) bindSpec(spec *Spec, formula lang.Expr, attrs []lang.Item, what 
 	}
 }
 
-func (s *scope) event(e lang.Expr) *Event {
-	n := s.wanting(e, "event")
-	event, ok := n.known.of.(*Event)
-	if (!ok || event.ID >= Applied) && (n.Op != Const || !n.Value.IsNone()) {
+func (s *scope) event(e lang.Expr) *model.Event {
+	n := s.wanting(e, model.EventArg, "event")
+	event, ok := n.Known.Of.(*model.Event)
+	if (!ok || event.ID >= model.Applied) && (n.Op != model.Const || !n.Value.IsNone()) {
 		s.errorf(e.Pos(), diag.Type, "an event is needed here").WithFix("name one, like scene_start")
 	}
 	return event

@@ -6,10 +6,11 @@ import (
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
-func (s *scope) block(items []lang.Item) *Node {
-	block := &Node{Op: Block, Kids: make([]*Node, 0, len(items))}
+func (s *scope) block(items []lang.Item) *model.Node {
+	block := &model.Node{Op: model.Block, Kids: make([]*model.Node, 0, len(items))}
 	for _, item := range items {
 		if n := s.statement(item); n != nil {
 			block.Kids = append(block.Kids, n)
@@ -19,7 +20,7 @@ func (s *scope) block(items []lang.Item) *Node {
 }
 
 // statement returns nil for an item that cannot run.
-func (s *scope) statement(item lang.Item) *Node {
+func (s *scope) statement(item lang.Item) *model.Node {
 	switch item := item.(type) {
 	case *lang.Value:
 		if item.Keyword == "" {
@@ -35,10 +36,10 @@ func (s *scope) statement(item lang.Item) *Node {
 	case *lang.Eval:
 		return s.eval(item)
 	case *lang.If:
-		cond := s.inherited(item.Cond, func() *Node { return s.condition(item.Cond) })
-		return node(If, item, anySort, cond, s.block(item.Then), s.block(item.Else))
+		cond := s.inherited(item.Cond, func() *model.Node { return s.condition(item.Cond) })
+		return node(model.If, item, model.AnySort, cond, s.block(item.Then), s.block(item.Else))
 	case *lang.For:
-		return s.loop(item.Var, item.List, func() *Node { return s.block(item.Body) })
+		return s.loop(item.Var, item.List, func() *model.Node { return s.block(item.Body) })
 	case *lang.Check:
 		return s.check(item)
 	}
@@ -46,10 +47,10 @@ func (s *scope) statement(item lang.Item) *Node {
 	return nil
 }
 
-func (s *scope) eval(item *lang.Eval) *Node {
+func (s *scope) eval(item *lang.Eval) *model.Node {
 	switch e := item.Expr.(type) {
 	case *lang.Call:
-		return s.inherited(e, func() *Node { return s.call(e, true) })
+		return s.inherited(e, func() *model.Node { return s.call(e, true) })
 	case *lang.Lua:
 		return s.luaBlock(e, true)
 	}
@@ -58,17 +59,17 @@ func (s *scope) eval(item *lang.Eval) *Node {
 	if !s.typed && len(s.faults) == faults {
 		fault := s.errorf(item.Pos(), diag.Misplaced, "this is worked out and then thrown away").
 			WithFix("give it a name, or if it belongs to the line above, end that line with the operator")
-		if n.Op == Comparison && n.Sign == "==" {
+		if n.Op == model.Comparison && n.Operator == model.Equal {
 			fault.Fix = "write = to set a value, or put expect or require in front to check it"
 		}
 	}
 	return n
 }
 
-func (s *scope) check(item *lang.Check) *Node {
-	n := node(Demand, item.Cond, anySort, s.condition(item.Cond))
+func (s *scope) check(item *lang.Check) *model.Node {
+	n := node(model.Demand, item.Cond, model.AnySort, s.condition(item.Cond))
 	if item.Keyword == "expect" {
-		n.Op = Expect
+		n.Op = model.Expect
 		if !s.inTest && !s.typed {
 			s.errorf(item.Pos(), diag.Misplaced, "expect belongs in a test").WithFix("write require")
 		}
@@ -80,11 +81,11 @@ func (s *scope) check(item *lang.Check) *Node {
 }
 
 // setting binds name = expression.
-func (s *scope) setting(item *lang.Value) *Node {
+func (s *scope) setting(item *lang.Value) *model.Node {
 	if item.Value == nil {
 		s.errorf(item.Pos(), diag.Syntax, "%s has no value", item.Name.Text).WithFix("write %s = …", item.Name.Text)
 	}
-	v := s.inherited(item.Value, func() *Node { return s.expr(item.Value) })
+	v := s.inherited(item.Value, func() *model.Node { return s.expr(item.Value) })
 	slot := s.stepSlot(item.Name)
 	if !s.ownsSteps || slot < 0 || s.findLocal(item.Name.Text) != nil {
 		if len(item.Attrs) > 0 {
@@ -94,31 +95,31 @@ func (s *scope) setting(item *lang.Value) *Node {
 		return s.change(item.Name, v, item)
 	}
 	s.stepAttributes(&s.action.Steps[slot], item.Attrs)
-	n := node(SetStep, item, anySort, v)
+	n := node(model.SetStep, item, model.AnySort, v)
 	n.Slot = slot
 	if s.settings = append(s.settings, n); s.readsItself(item) {
-		n.Op = Adjust
+		n.Op = model.Adjust
 	}
 	if s.Program.Added[item.Name] {
 		s.addedSteps = append(s.addedSteps, addedStep{item.Name, s.action})
 	}
-	s.noteStepType(slot, v.known)
+	s.noteStepType(slot, v.Known)
 	s.set[slot] = true
 	return n
 }
 
 // noteStepType keeps only the types that a pin or a modifier is unlikely to change.
-func (s *scope) noteStepType(slot int, known Type) {
+func (s *scope) noteStepType(slot int, known model.Type) {
 	if s.stepTypes == nil {
-		s.stepTypes = make([]Type, len(s.action.Steps))
+		s.stepTypes = make([]model.Type, len(s.action.Steps))
 	}
-	if _, isStat := known.of.(*Stat); s.set[slot] || !isStat && known.sort != recordSort && known.sort != openSort {
-		known = Type{}
+	if _, isStat := known.Of.(*model.Stat); s.set[slot] || !isStat && known.Sort != model.RecordSort && known.Sort != model.OpenSort {
+		known = model.Type{}
 	}
 	s.stepTypes[slot] = known
 }
 
-func (s *scope) stepAttributes(step *Step, attrs []lang.Item) {
+func (s *scope) stepAttributes(step *model.Step, attrs []lang.Item) {
 	for _, attr := range s.attributes(attrs, "a step", "min", "max", "about") {
 		switch attr.Name.Text {
 		case "min":
@@ -130,14 +131,14 @@ func (s *scope) stepAttributes(step *Step, attrs []lang.Item) {
 }
 
 // change gives a bare name a new value. With a nil value, the node is a place for Lua to store into.
-func (s *scope) change(name *lang.Name, v *Node, syntax lang.Node) *Node {
-	n := node(SetLocal, syntax, anySort)
+func (s *scope) change(name *lang.Name, v *model.Node, syntax lang.Node) *model.Node {
+	n := node(model.SetLocal, syntax, model.AnySort)
 	if v != nil {
-		n.Kids = []*Node{v}
+		n.Kids = []*model.Node{v}
 	}
 	l := s.findLocal(name.Text)
 	if slot := s.stepSlot(name); l == nil && slot >= 0 {
-		n.Op, n.Slot, s.settings = Adjust, slot, append(s.settings, n)
+		n.Op, n.Slot, s.settings = model.Adjust, slot, append(s.settings, n)
 		s.checkAdjustable(slot, name)
 		return n
 	}
@@ -146,11 +147,11 @@ func (s *scope) change(name *lang.Name, v *Node, syntax lang.Node) *Node {
 		return nil
 	case l == nil:
 		l = s.addLocal(name, false)
-		l.known = v.known
-	case v == nil || l.known != v.known:
-		l.known = Type{}
+		l.known = v.Known
+	case v == nil || l.known != v.Known:
+		l.known = model.Type{}
 		if s.typed {
-			l.known.sort = openSort
+			l.known.Sort = model.OpenSort
 		}
 	}
 	n.Slot = l.slot
@@ -162,7 +163,7 @@ func (s *scope) checkAdjustable(slot int, name *lang.Name) {
 		s.step(slot, name)
 	} else if fault := s.whyNotAdjustable(slot, name); fault != nil {
 		s.faults = append(s.faults, fault)
-	} else if s.rule.Kind == After {
+	} else if s.rule.Kind == model.After {
 		s.rule.Adjusts = true
 	}
 }
@@ -170,11 +171,11 @@ func (s *scope) checkAdjustable(slot int, name *lang.Name) {
 // whyNotAdjustable returns the error for a hook that changes a step at the wrong moment, or nil.
 func (s *scope) whyNotAdjustable(slot int, name *lang.Name) *diag.Diagnostic {
 	rule := s.rule
-	if rule.Kind == After && rule.Slot == slot || rule.Kind == Before && rule.Slot < 0 && s.action.Steps[slot].IsParam {
+	if rule.Kind == model.After && rule.Slot == slot || rule.Kind == model.Before && rule.Slot < 0 && s.action.Steps[slot].IsParam {
 		return nil
 	}
-	return diag.New(name.Pos(), diag.Misplaced, "%s is a step of %s, and this is not the moment to change it", name.Text, s.action.name).
-		WithFix("use after %[1]s.%[2]s { … } or modify %[1]s.%[2]s", s.action.name, name.Text)
+	return diag.New(name.Pos(), diag.Misplaced, "%s is a step of %s, and this is not the moment to change it", name.Text, s.action.Name()).
+		WithFix("use after %[1]s.%[2]s { … } or modify %[1]s.%[2]s", s.action.Name(), name.Text)
 }
 
 // mayDeclare reports whether name is free to be a variable. Where it is not, the writer meant to change something else.
@@ -199,10 +200,10 @@ func (s *scope) whyTaken(name *lang.Name) takenName {
 		return takenName{mistake.WithFix("%s", fix), origin, what}
 	}
 	switch spec := s.ownSpec(name); {
-	case spec == LevelSpec:
+	case spec == model.LevelSpec:
 		return taken(link.User, "", "write this.level")
-	case spec >= commonSpecs:
-		return taken(s.valueOrigin(&s.trait.Heading, s.trait.Specs[spec]), "this."+name.Text, "write this."+name.Text)
+	case spec >= model.CommonSpecs:
+		return taken(s.ValueOrigin(&s.trait.Heading, s.trait.Specs[spec]), "this."+name.Text, "write this."+name.Text)
 	case slices.Contains([]string{"self", "this", "parent", "game"}, name.Text):
 		return taken(link.User, "", "choose another name")
 	}
@@ -210,50 +211,54 @@ func (s *scope) whyTaken(name *lang.Name) takenName {
 	if !exact {
 		return takenName{}
 	}
-	thing := link.Strongest(things, thingClaim)[0]
+	thing := link.Strongest(things, model.ClaimOf)[0]
 	origin, what := thing.Header().Origin, "the "+thing.Header().Noun+" "+name.Text
 	switch {
-	case isState(thing):
+	case model.IsState(thing):
 		return taken(origin, what, "write game."+name.Text)
-	case is[*Global](thing):
+	case model.Is[*model.Global](thing):
 		return taken(origin, what, "write patch setting "+name.Text+" = …")
-	case s.typed && is[*Sheet](thing):
+	case s.typed && model.Is[*model.Sheet](thing):
 		return taken(origin, what, "choose another name, or write patch "+thing.Header().Noun+" "+name.Text+" { … }")
 	}
 	return takenName{}
 }
 
-func (s *scope) assign(item *lang.Assign) *Node {
-	sign := item.Op[:len(item.Op)-1]
+func (s *scope) assign(item *lang.Assign) *model.Node {
+	op := model.AssignmentSpelled(item.Op)
+	if op == model.NoOperator {
+		s.unknownOperator(item.Op, item)
+		return nil
+	}
 	if name, ok := item.Target.(*lang.Name); ok {
 		if s.findLocal(name.Text) == nil && s.stepSlot(name) < 0 && !s.mayDeclare(name) {
 			return nil
 		}
 		faults := len(s.faults)
-		v := s.arithmetic(sign, s.name(name), s.expr(item.Value), item)
+		v := s.arithmetic(op, s.name(name), s.expr(item.Value), item)
 		if len(s.faults) > faults {
 			return nil
 		}
 		return s.change(name, v, item)
 	}
 	target, v := s.expr(item.Target), s.expr(item.Value)
-	if sign != "" {
-		s.arithmetic(sign, target, v, item)
+	if op != model.Becomes {
+		s.arithmetic(op, target, v, item)
 	}
 	s.checkAssignable(target)
-	n := node(Assign, item, anySort, target, v)
-	n.Sign, n.own = sign, Changes
+	n := node(model.Assign, item, model.AnySort, target, v)
+	n.Operator, n.Own = op, model.Changes
 	return n
 }
 
-func (s *scope) checkAssignable(target *Node) {
-	member, _ := target.Ref.(*Member)
+func (s *scope) checkAssignable(target *model.Node) {
+	member := target.Member()
 	switch {
-	case target.Op == GameState || target.Op == Index && target.Kids[0].known.sort != listSort || target.Op == Const && target.Value.IsNone():
-	case target.Op != Field || target.Kids[0].known.sort == recordSort:
+	case target.Op == model.GameState || target.Op == model.Index && target.Kids[0].Known.Sort != model.ListSort || target.Op == model.Const && target.Value.IsNone():
+	case target.Op != model.Field || target.Kids[0].Known.Sort == model.RecordSort:
 		s.errorf(target.Pos, diag.Misplaced, "this cannot be changed").WithFix("only tracks and states can, like target.Body")
-	case target.Kids[0].known.sort == unitSort && member.Stat != nil && member.Stat.Slot < 0:
-		s.errorf(target.Pos, diag.Misplaced, "%s is a stat, and play changes only tracks and states", member.Stat.name).
-			WithFix("apply a trait that has modify self.%s", member.Stat.name)
+	case target.Kids[0].Known.Sort == model.UnitSort && member.Stat != nil && member.Stat.Slot < 0:
+		s.errorf(target.Pos, diag.Misplaced, "%s is a stat, and play changes only tracks and states", member.Stat.Name()).
+			WithFix("apply a trait that has modify self.%s", member.Stat.Name())
 	}
 }

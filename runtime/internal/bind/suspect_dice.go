@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang"
-	"github.com/cowl-lang/cowl/stdlib/dice"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // An interval has every number that an expression can give, and perhaps more. Its ends may be infinite.
@@ -15,29 +15,28 @@ type interval struct{ low, high float64 }
 var anyNumber = interval{math.Inf(-1), math.Inf(1)}
 
 // intervalOf follows dice and whole numbers through +, - and *.
-func intervalOf(n *Node) interval {
+func intervalOf(n *model.Node) interval {
 	switch n.Op {
-	case Const:
+	case model.Const:
 		if whole, ok := n.Value.AsInt(); ok {
 			return interval{float64(whole), float64(whole)}
 		}
-	case Dice:
-		term, _ := n.Ref.(dice.Term)
-		low, high := term.Bounds()
+	case model.Dice:
+		low, high := n.Dice().Bounds()
 		return interval{low, high}
-	case Arithmetic:
-		return intervalOf(n.Kids[0]).combined(n.Sign, intervalOf(n.Kids[1]))
+	case model.Arithmetic:
+		return intervalOf(n.Kids[0]).combined(n.Operator, intervalOf(n.Kids[1]))
 	}
 	return anyNumber
 }
 
-func (a interval) combined(sign string, b interval) interval {
-	switch sign {
-	case "+":
+func (a interval) combined(op model.Operator, b interval) interval {
+	switch op {
+	case model.Plus:
 		return interval{a.low + b.low, a.high + b.high}
-	case "-":
+	case model.Minus:
 		return interval{a.low - b.high, a.high - b.low}
-	case "*":
+	case model.Times:
 		low := min(a.low*b.low, a.low*b.high, a.high*b.low, a.high*b.high)
 		high := max(a.low*b.low, a.low*b.high, a.high*b.low, a.high*b.high)
 		if !math.IsNaN(low) { // as it is for 0 times no bound
@@ -61,8 +60,8 @@ func (a interval) String() string {
 }
 
 // neverGives reports whether it is plain that an expression cannot give a number.
-func neverGives(n *Node, number int64) bool {
-	if term, ok := n.Ref.(dice.Term); ok {
+func neverGives(n *model.Node, number int64) bool {
+	if term := n.Dice(); term != nil {
 		return term.RulesOut(number)
 	}
 	reach := intervalOf(n)
@@ -70,7 +69,7 @@ func neverGives(n *Node, number int64) bool {
 }
 
 // describeResults says what a roll can give, to explain why it cannot give a number.
-func describeResults(roll *Node, number int64) string {
+func describeResults(roll *model.Node, number int64) string {
 	if reach := intervalOf(roll); float64(number) < reach.low || float64(number) > reach.high {
 		return oneLine(roll.Source()) + " is " + reach.String()
 	}
@@ -78,27 +77,27 @@ func describeResults(roll *Node, number int64) string {
 }
 
 // foregone returns what a comparison always gives, if that is plain.
-func foregone(n *Node) (result, isForegone bool) {
+func foregone(n *model.Node) (result, isForegone bool) {
 	left, right := n.Kids[0], n.Kids[1]
-	gap := intervalOf(left).combined("-", intervalOf(right))
-	switch n.Sign {
-	case "<":
+	gap := intervalOf(left).combined(model.Minus, intervalOf(right))
+	switch n.Operator {
+	case model.Less:
 		return gap.high < 0, gap.high < 0 || gap.low >= 0
-	case "<=":
+	case model.LessOrEqual:
 		return gap.high <= 0, gap.high <= 0 || gap.low > 0
-	case ">":
+	case model.Greater:
 		return gap.low > 0, gap.low > 0 || gap.high <= 0
-	case ">=":
+	case model.GreaterOrEqual:
 		return gap.low >= 0, gap.low >= 0 || gap.high < 0
 	}
 	number, isWhole := right.Value.AsInt()
-	return n.Sign == "!=", gap.low > 0 || gap.high < 0 || right.Op == Const && isWhole && neverGives(left, number)
+	return n.Operator == model.NotEqual, gap.low > 0 || gap.high < 0 || right.Op == model.Const && isWhole && neverGives(left, number)
 }
 
 // checkComparison warns of a comparison of dice that other rollers read as a part of the term, or that cannot vary.
-func (b *binder) checkComparison(n *Node) {
+func (b *binder) checkComparison(n *model.Node) {
 	left, right := n.Kids[0], n.Kids[1]
-	if (left.Effects|right.Effects)&Rolls == 0 || b.checkGluedSign(n) {
+	if (left.Effects|right.Effects)&model.Rolls == 0 || b.checkGluedSign(n) {
 		return
 	}
 	result, isForegone := foregone(n)
@@ -106,26 +105,26 @@ func (b *binder) checkComparison(n *Node) {
 		return
 	}
 	roll := left
-	if left.Effects&Rolls == 0 {
+	if left.Effects&model.Rolls == 0 {
 		roll = right
 	}
 	reason := oneLine(roll.Source()) + " is " + intervalOf(roll).String()
 	number, isWhole := right.Value.AsInt()
-	isWhole = isWhole && right.Op == Const
-	if isWhole && (n.Sign == "==" || n.Sign == "!=") {
+	isWhole = isWhole && right.Op == model.Const
+	if isWhole && (n.Operator == model.Equal || n.Operator == model.NotEqual) {
 		reason = describeResults(left, number)
 	}
 	warning := b.suspect(n.Pos, "this is always %t, since %s", result, reason)
-	term, isTerm := left.Ref.(dice.Term)
-	if isTerm && isWhole && term.Count() > 1 && n.Sign != "!=" && !strings.Contains(term.String(), "cs") {
-		warning.WithFix("this compares the total; to count the dice that match, write %scs%s%d", left.Source(), n.Sign, number)
+	term := left.Dice()
+	if term != nil && isWhole && term.Count() > 1 && n.Operator != model.NotEqual && !strings.Contains(term.String(), "cs") {
+		warning.WithFix("this compares the total; to count the dice that match, write %scs%s%d", left.Source(), n.Operator, number)
 	}
 }
 
 // checkGluedSign warns of 4d6k>3 and 2d6!!=5, and reports whether it did.
-func (b *binder) checkGluedSign(n *Node) bool {
+func (b *binder) checkGluedSign(n *model.Node) bool {
 	last := n.Kids[0]
-	for last.Op == Arithmetic {
+	for last.Op == model.Arithmetic {
 		last = last.Kids[1]
 	}
 	written, isDice := last.Syntax.(*lang.Dice)
@@ -135,10 +134,10 @@ func (b *binder) checkGluedSign(n *Node) bool {
 	term, other := written.Source(), oneLine(n.Kids[1].Source())
 	switch {
 	case strings.HasSuffix(strings.ToLower(term), "k"):
-		warning := b.suspect(n.Pos, "this keeps the one highest die of %s, and asks whether that is %s %s", term, n.Sign, other)
+		warning := b.suspect(n.Pos, "this keeps the one highest die of %s, and asks whether that is %s %s", term, n.Operator, other)
 		warning.WithFix("if that is meant, write %[1]sh1 %[2]s %[3]s; to count the dice that match, write %[4]scs%[2]s%[3]s",
-			term, n.Sign, other, term[:len(term)-1])
-	case strings.HasSuffix(term, "!") && n.Sign == "!=":
+			term, n.Operator, other, term[:len(term)-1])
+	case strings.HasSuffix(term, "!") && n.Operator == model.NotEqual:
 		warning := b.suspect(n.Pos, "this rolls %s, and asks whether the total is not %s", term, other)
 		warning.WithFix("if that is meant, put a space before !=; to explode into the same die on that face, write %s!!%s",
 			strings.TrimRight(term, "!"), other)
@@ -149,11 +148,11 @@ func (b *binder) checkGluedSign(n *Node) bool {
 }
 
 // checkPool warns of pool(5, d6), which rolls the d6 to find how many sides the five dice have.
-func (b *binder) checkPool(n *Node, site *CallSite) {
+func (b *binder) checkPool(n *model.Node, site *model.CallSite) {
 	const sidesParam = 1
 	for i, arg := range n.Kids {
-		term, isTerm := arg.Ref.(dice.Term)
-		if !isTerm || site.Places[i] != sidesParam {
+		term := arg.Dice()
+		if term == nil || site.Places[i] != sidesParam {
 			continue
 		}
 		example := "6"

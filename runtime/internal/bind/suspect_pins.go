@@ -6,12 +6,13 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // checkPins warns of each constant in a call of an action that stands for a roll which the dice could not have made.
-func (b *binder) checkPins(n *Node, site *CallSite, action *Action) {
+func (b *binder) checkPins(n *model.Node, site *model.CallSite, action *model.Action) {
 	for i, arg := range n.Kids {
-		if arg.Op != Const || b.Program.SightOf(arg.Pos).BuiltIn {
+		if arg.Op != model.Const || b.Program.SightOf(arg.Pos).BuiltIn {
 			continue
 		}
 		if warning := b.CheckPin(action, site.Places[i], arg.Value); warning != nil {
@@ -21,7 +22,7 @@ func (b *binder) checkPins(n *Node, site *CallSite, action *Action) {
 }
 
 // CheckPin returns a warning, with no place, if a step or parameter is a roll that cannot give v. Otherwise it returns nil.
-func (r *Rules) CheckPin(action *Action, slot int, v value.Value) *diag.Diagnostic {
+func (r *Bound) CheckPin(action *model.Action, slot int, v value.Value) *diag.Diagnostic {
 	if v.Kind() != value.KindNumber && v.Kind() != value.KindList {
 		return nil
 	}
@@ -45,8 +46,8 @@ func (r *Rules) CheckPin(action *Action, slot int, v value.Value) *diag.Diagnost
 
 // formulasOf returns all that a slot may be set to: by its default, by the action's body, and by any rule.
 // It returns nil if something builds on the slot's value, since that might give anything.
-func (r *Rules) formulasOf(action *Action, slot int) []*Node {
-	var formulas []*Node
+func (r *Bound) formulasOf(action *model.Action, slot int) []*model.Node {
+	var formulas []*model.Node
 	for _, param := range action.Params {
 		if param.Slot != slot {
 			continue
@@ -58,11 +59,11 @@ func (r *Rules) formulasOf(action *Action, slot int) []*Node {
 	}
 	step := action.Steps[slot]
 	isChanged := step.Min != nil || step.Max != nil
-	gather := func(n *Node) {
+	gather := func(n *model.Node) {
 		switch {
-		case n.Op == SetStep && n.Slot == slot:
+		case n.Op == model.SetStep && n.Slot == slot:
 			formulas = append(formulas, n.Kids[0])
-		case n.Op == Adjust && n.Slot == slot:
+		case n.Op == model.Adjust && n.Slot == slot:
 			isChanged = true
 		}
 	}
@@ -70,9 +71,9 @@ func (r *Rules) formulasOf(action *Action, slot int) []*Node {
 	if step.IsReached() {
 		for _, rule := range r.rulesAt(action, slot) {
 			switch {
-			case rule.Kind != ModifyStep:
+			case rule.Kind != model.ModifyStep:
 				rule.Body.Body.Walk(gather)
-			case rule.Change == Settle:
+			case rule.Change == model.Settle:
 				formulas = append(formulas, rule.Body.Body)
 			default:
 				isChanged = true
@@ -86,24 +87,24 @@ func (r *Rules) formulasOf(action *Action, slot int) []*Node {
 }
 
 // rulesAt returns the modifiers and hooks that anything has on one step of an action.
-func (r *Rules) rulesAt(action *Action, slot int) []*Rule {
-	var found []*Rule
-	gather := func(conduct *Conduct) {
+func (r *Bound) rulesAt(action *model.Action, slot int) []*model.Rule {
+	var found []*model.Rule
+	gather := func(conduct *model.Conduct) {
 		for _, rule := range conduct.Rules {
 			if rule.Action != nil && rule.Slot == slot && action.Is(rule.Action) {
 				found = append(found, rule)
 			}
 		}
 	}
-	each(r.Nouns, func(noun *Noun) { gather(&noun.Conduct) })
-	each(r.Sheets, func(sheet *Sheet) { gather(&sheet.Conduct) })
-	each(r.Traits, func(trait *Trait) { gather(&trait.Conduct) })
+	each(r.Nouns, func(noun *model.Noun) { gather(&noun.Conduct) })
+	each(r.Sheets, func(sheet *model.Sheet) { gather(&sheet.Conduct) })
+	each(r.Traits, func(trait *model.Trait) { gather(&trait.Conduct) })
 	return found
 }
 
 // whyRollCannotGive returns "" unless a formula is a roll, and plainly cannot give v.
-func whyRollCannotGive(formula *Node, v value.Value) string {
-	if formula.Effects&Rolls == 0 {
+func whyRollCannotGive(formula *model.Node, v value.Value) string {
+	if formula.Effects&model.Rolls == 0 {
 		return ""
 	}
 	if faces, isList := v.AsList(); isList {
@@ -113,17 +114,17 @@ func whyRollCannotGive(formula *Node, v value.Value) string {
 	switch {
 	case isWhole && neverGives(formula, number):
 		return describeResults(formula, number)
-	case !v.IsWhole() && formula.Op == Dice:
+	case !v.IsWhole() && formula.Op == model.Dice:
 		return formula.Source() + " is a whole number"
 	}
 	return ""
 }
 
-func whyPoolCannotGive(formula *Node, faces []value.Value) string {
-	site, _ := formula.Ref.(*CallSite)
-	if site == nil || site.Callee != builtIns["pool"] {
+func whyPoolCannotGive(formula *model.Node, faces []value.Value) string {
+	if !formula.Calls(model.FnPool) {
 		return ""
 	}
+	site := formula.Site()
 	count := intervalOf(formula.Kids[slices.Index(site.Places, 0)])
 	if given := float64(len(faces)); given < count.low || given > count.high {
 		return fmt.Sprintf("the number of dice in %s is %s", oneLine(formula.Source()), count)

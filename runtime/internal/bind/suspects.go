@@ -2,11 +2,12 @@ package bind
 
 import (
 	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // checkSuspects warns of what runs, but is almost surely not what was meant. It looks at the routines and rules that
 // this binder has made, which must have no faults, and at the entries of the sheets and traits given.
-func (b *binder) checkSuspects(sheets []*Sheet, traits []*Trait) {
+func (b *binder) checkSuspects(sheets []*model.Sheet, traits []*model.Trait) {
 	for _, routine := range b.routines {
 		b.checkCode(routine.Body, false)
 	}
@@ -23,23 +24,22 @@ func (b *binder) checkSuspects(sheets []*Sheet, traits []*Trait) {
 }
 
 // checkCode looks at n and all inside it. An expect may well state what is always so.
-func (b *binder) checkCode(n *Node, inExpect bool) {
+func (b *binder) checkCode(n *model.Node, inExpect bool) {
 	if n == nil {
 		return
 	}
-	if n.Op == Comparison && !inExpect {
+	if n.Op == model.Comparison && !inExpect {
 		b.checkComparison(n)
 	}
-	if site, isCall := n.Ref.(*CallSite); isCall {
-		if action, isAction := site.Callee.(*Action); isAction {
-			b.checkPins(n, site, action)
-		} else if site.Callee == builtIns["pool"] {
-			b.checkPool(n, site)
-		}
+	if action := n.Action(); action != nil {
+		b.checkPins(n, n.Site(), action)
 	}
-	for _, parts := range [][]*Node{n.Kids, n.Extra} {
+	if n.Calls(model.FnPool) {
+		b.checkPool(n, n.Site())
+	}
+	for _, parts := range [][]*model.Node{n.Kids, n.Extra} {
 		for _, part := range parts {
-			b.checkCode(part, inExpect || n.Op == Expect)
+			b.checkCode(part, inExpect || n.Op == model.Expect)
 		}
 	}
 }

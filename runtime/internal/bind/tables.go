@@ -7,24 +7,19 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/odds/dist"
 	"github.com/cowl-lang/cowl/stdlib/dice"
 )
 
-func (t *Table) rowType() Type {
+func rowType(t *model.Table) model.Type {
 	if t.Table == nil || len(t.Headings) == 1 {
-		return Type{}
+		return model.Type{}
 	}
-	return Type{recordSort, t}
+	return model.Type{Sort: model.RecordSort, Of: t}
 }
 
-// NotRolled returns the error for rolling a table that has no dice.
-func (t *Table) NotRolled() *diag.Diagnostic {
-	return diag.New(diag.Pos{}, diag.Table, "%s cannot be rolled, since its first heading is not dice", t.name).
-		WithFix("head its first column with dice, like 1d6, or look a row up with %s[key]", Word(t.name))
-}
-
-func (b *binder) declareTable(t *Table) {
+func (b *binder) declareTable(t *model.Table) {
 	if t.Table = t.Decl.Table; t.Table == nil {
 		return
 	}
@@ -70,11 +65,11 @@ func (b *binder) totals(term dice.Term, plus int64) ([]int64, error) {
 	return totals, err
 }
 
-func (b *binder) bindTable(t *Table) {
+func (b *binder) bindTable(t *model.Table) {
 	if t.Table == nil {
 		return
 	}
-	t.Formulas = make([][]*Routine, len(t.Rows))
+	t.Formulas = make([][]*model.Routine, len(t.Rows))
 	for r, row := range t.Rows {
 		for c, cell := range row.Cells {
 			if !strings.Contains(cell.Text, "{") {
@@ -90,11 +85,11 @@ func (b *binder) bindTable(t *Table) {
 				e = template.Parts[0]
 			}
 			if t.Formulas[r] == nil {
-				t.Formulas[r] = make([]*Routine, len(row.Cells))
+				t.Formulas[r] = make([]*model.Routine, len(row.Cells))
 			}
 			s := b.newScope()
 			t.Formulas[r][c] = s.routine(s.expr(e))
-			t.routines = append(t.routines, t.Formulas[r][c])
+			t.Routines = append(t.Routines, t.Formulas[r][c])
 		}
 	}
 }

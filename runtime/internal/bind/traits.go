@@ -8,47 +8,31 @@ import (
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
-// Settable returns the index of a value that an entry may set. In play, states and tracks may be set as well.
-func (t *Trait) Settable(name string, inPlay bool) (int, *diag.Diagnostic) {
-	may := func(spec *Spec) bool { return spec.Kind == Option || inPlay && spec.Kept() }
-	index := indexOf(t.Shape, name)
-	if index >= 0 && may(t.Specs[index]) {
-		return index, nil
-	}
-	if index >= 0 {
-		return 0, diag.New(diag.Pos{}, diag.Misplaced, "the %s of %s is not an option, so it cannot be set here", name, t.name).
-			WithFix("to change it for everyone, write patch %s %s { %s = … }", t.Noun, t.name, name)
-	}
-	var names []string
-	for _, spec := range t.Specs {
-		if may(spec) {
-			names = append(names, spec.Name)
-		}
-	}
-	return 0, diag.New(diag.Pos{}, diag.Unknown, "%s has no option called %s", t.name, name).Suggest(name, slices.Values(names))
-}
-
 // newCommonSpecs returns the values that a trait has unless it says otherwise.
-func (b *binder) newCommonSpecs() []*Spec {
-	spec := func(name string, kind SpecKind, slot int, v value.Value) *Spec {
+func (b *binder) newCommonSpecs() []*model.Spec {
+	spec := func(kind model.SpecKind, slot int, v value.Value) *model.Spec {
+		return &model.Spec{Kind: kind, Slot: slot, Default: b.newScope().routine(&model.Node{Op: model.Const, Value: v})}
+	}
+	specs := []*model.Spec{
+		model.LevelSpec:  spec(model.Option, model.LevelSpec, value.Int(1)),
+		model.LabelSpec:  spec(model.Option, model.LabelSpec, value.Value{}),
+		model.NoteSpec:   spec(model.Option, model.NoteSpec, value.Value{}),
+		model.CostSpec:   spec(model.Formula, -1, value.Int(0)),
+		model.PriceSpec:  spec(model.Formula, -1, value.Value{}),
+		model.StageSpec:  spec(model.Formula, -1, value.Int(0)),
+		model.LevelsSpec: spec(model.Formula, -1, value.Value{}),
+		model.StacksSpec: spec(model.Formula, -1, value.Bool(false)),
+		model.ActiveSpec: spec(model.Formula, -1, value.Bool(true)),
+		model.AboutSpec:  spec(model.Formula, -1, value.Value{}),
+	}
+	for index, name := range link.TraitValues {
+		specs[index].Name = name
 		b.addField(name)
-		return &Spec{Name: name, Kind: kind, Slot: slot, Default: b.newScope().routine(&Node{Op: Const, Value: v})}
 	}
-	specs := []*Spec{
-		LevelSpec:  spec("level", Option, LevelSpec, value.Int(1)),
-		LabelSpec:  spec("label", Option, LabelSpec, value.Value{}),
-		NoteSpec:   spec("note", Option, NoteSpec, value.Value{}),
-		CostSpec:   spec("cost", Formula, -1, value.Int(0)),
-		PriceSpec:  spec("price", Formula, -1, value.Value{}),
-		StageSpec:  spec("stage", Formula, -1, value.Int(0)),
-		LevelsSpec: spec("levels", Formula, -1, value.Value{}),
-		StacksSpec: spec("stacks", Formula, -1, value.Bool(false)),
-		ActiveSpec: spec("active", Formula, -1, value.Bool(true)),
-		AboutSpec:  spec("about", Formula, -1, value.Value{}),
-	}
-	specs[PriceSpec].Default.Body.Op = Subtotal
+	specs[model.PriceSpec].Default.Body.Op = model.Subtotal
 	return specs
 }
 
@@ -60,16 +44,16 @@ func (b *binder) declareTraits() {
 	}
 	kinds := map[any]int{}
 	for _, trait := range slices.Concat(b.TraitNouns, b.Traits) {
-		trait.Specs, trait.Shape, trait.Slots = slices.Clone(common), slices.Clip(commonShape), NoteSpec+1
+		trait.Specs, trait.Shape, trait.Slots = slices.Clone(common), slices.Clip(commonShape), model.NoteSpec+1
 		if decl := trait.Decl; decl != nil {
-			trait.Parent, _ = b.declared[decl.Parent].(*Trait)
-			trait.Of, _ = b.declared[decl.Of].(*Trait)
-			trait.Owner, _ = b.declared[decl.Owner].(*Trait)
+			trait.Parent, _ = b.declared[decl.Parent].(*model.Trait)
+			trait.Of, _ = b.declared[decl.Of].(*model.Trait)
+			trait.Owner, _ = b.declared[decl.Owner].(*model.Trait)
 			if trait.IsFacet = decl.Noun == "facet"; trait.IsFacet {
 				trait.Of = b.facetNoun
 			}
 			for _, facet := range decl.Facets {
-				if declared, ok := b.declared[facet].(*Trait); ok {
+				if declared, ok := b.declared[facet].(*model.Trait); ok {
 					trait.Facets = append(trait.Facets, declared)
 				}
 			}
@@ -89,13 +73,13 @@ type facetKind struct {
 }
 
 // kindsOf numbers a trait and what it extends, then its noun and what that extends. It does not take its parent's noun.
-func kindsOf(trait *Trait, ids map[any]int) []int {
+func kindsOf(trait *model.Trait, ids map[any]int) []int {
 	var kinds []int
-	for _, line := range []*Trait{trait, trait.Of} {
+	for _, line := range []*model.Trait{trait, trait.Of} {
 		for ; line != nil; line = line.Parent {
 			var key any = line
 			if line.IsFacet && !line.Decl.Hides {
-				key = facetKind{line.name, line.Origin == link.Added}
+				key = facetKind{line.Name(), line.Origin == link.Added}
 			}
 			if _, known := ids[key]; !known {
 				ids[key] = len(ids)
@@ -110,7 +94,7 @@ func isTraitValue(v *lang.Value) bool {
 	return v.Keyword == "" || v.Keyword == "option" || v.Keyword == "track" || v.Keyword == "state"
 }
 
-func (b *binder) declareValues(trait *Trait) {
+func (b *binder) declareValues(trait *model.Trait) {
 	seen := map[string]*lang.Name{}
 	for _, item := range trait.Decl.Body {
 		v, ok := item.(*lang.Value)
@@ -119,25 +103,25 @@ func (b *binder) declareValues(trait *Trait) {
 		}
 		spec := newSpec(v, trait.Decl)
 		field := b.addField(spec.Name).Field
-		if index := trait.Shape[:commonSpecs].Index(field); index >= 0 {
+		if index := trait.Shape[:model.CommonSpecs].Index(field); index >= 0 {
 			common := trait.Specs[index]
-			if spec.Kept() || spec.Kind == Option && common.Kind != Option && index != ActiveSpec && index != CostSpec {
-				b.errorf(v.Pos(), diag.Misplaced, "every trait has a %s, and it cannot be %s", common.Name, WithArticle(v.Keyword)).WithFix("choose another name")
+			if spec.Kept() || spec.Kind == model.Option && common.Kind != model.Option && index != model.ActiveSpec && index != model.CostSpec {
+				b.errorf(v.Pos(), diag.Misplaced, "every trait has a %s, and it cannot be %s", common.Name, model.WithArticle(v.Keyword)).WithFix("choose another name")
 			}
 			spec.Name, spec.Kind, spec.Slot, trait.Specs[index] = common.Name, max(spec.Kind, common.Kind), common.Slot, spec
 		} else {
 			trait.Specs, trait.Shape = append(trait.Specs, spec), append(trait.Shape, field)
 		}
-		if spec.Kind != Formula && spec.Slot < 0 {
+		if spec.Kind != model.Formula && spec.Slot < 0 {
 			spec.Slot, trait.Slots = trait.Slots, trait.Slots+1
 		}
-		if spec.Kind == Track {
+		if spec.Kind == model.Track {
 			b.traitTracks[spec.Name] = true
 		}
 	}
 }
 
-func (b *binder) bindTrait(trait *Trait) {
+func (b *binder) bindTrait(trait *model.Trait) {
 	if trait.Decl == nil {
 		return
 	}
@@ -159,41 +143,41 @@ func (b *binder) bindTrait(trait *Trait) {
 	}
 }
 
-func (s *scope) bindValue(trait *Trait, v *lang.Value) {
-	index := slices.IndexFunc(trait.Specs, func(spec *Spec) bool { return spec.Pos == v.Name.Pos() })
+func (s *scope) bindValue(trait *model.Trait, v *lang.Value) {
+	index := slices.IndexFunc(trait.Specs, func(spec *model.Spec) bool { return spec.Pos == v.Name.Pos() })
 	if index < 0 {
 		return
 	}
 	spec := trait.Specs[index]
-	if v.Value == nil && spec.Kind != Option && spec.Kind != State {
+	if v.Value == nil && spec.Kind != model.Option && spec.Kind != model.State {
 		s.errorf(v.Pos(), diag.Syntax, "%s has no value", spec.Name).WithFix("write %s = …", spec.Name)
 	}
 	s.bindSpec(spec, v.Value, v.Attrs, "a trait's value", attributesOf[spec.Kind])
-	if literal, ok := v.Value.(*lang.Literal); ok && index == AboutSpec {
+	if literal, ok := v.Value.(*lang.Literal); ok && index == model.AboutSpec {
 		trait.About = literal.Value.Filled()
 	}
-	if spec.Default != nil && (index == CostSpec || index == PriceSpec || index == StageSpec) {
-		s.need(spec.Default.Body, numberSort)
+	if spec.Default != nil && (index == model.CostSpec || index == model.PriceSpec || index == model.StageSpec) {
+		s.need(spec.Default.Body, model.NumberSort)
 	}
 }
 
 // checkGrants reports traits that grant one another without end, or beyond what a unit may hold.
 func (b *binder) checkGrants() {
-	var granted func(entries []*Entry) []*Trait
-	granted = func(entries []*Entry) []*Trait {
-		var traits []*Trait
+	var granted func(entries []*model.Entry) []*model.Trait
+	granted = func(entries []*model.Entry) []*model.Trait {
+		var traits []*model.Trait
 		for _, entry := range entries {
 			traits = append(append(traits, entry.Trait), granted(entry.Inside)...)
 		}
 		return traits
 	}
 	faults := len(b.faults)
-	findCycles(b.Traits, func(trait *Trait) []*Trait { return granted(trait.Entries) }, func(circle []*Trait) {
-		b.errorf(circle[0].Pos, diag.Cycle, "these grant one another in a circle: %s", circleOf(namesOf(circle)))
+	findCycles(b.Traits, func(trait *model.Trait) []*model.Trait { return granted(trait.Entries) }, func(circle []*model.Trait) {
+		b.errorf(circle[0].Pos, diag.Cycle, "these grant one another in a circle: %s", circleOf(model.NamesOf(circle)))
 	})
-	sizes := map[*Trait]int{}
-	var size func(*Trait) int
-	size = func(trait *Trait) int {
+	sizes := map[*model.Trait]int{}
+	var size func(*model.Trait) int
+	size = func(trait *model.Trait) int {
 		if sizes[trait] == 0 {
 			total := 1
 			for _, inner := range granted(trait.Entries) {

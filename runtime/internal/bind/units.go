@@ -7,6 +7,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 func isUnitValue(v *lang.Value) bool {
@@ -14,9 +15,9 @@ func isUnitValue(v *lang.Value) bool {
 }
 
 func (b *binder) declareStats() {
-	b.statsByName = map[string]*Stat{}
+	b.statsByName = map[string]*model.Stat{}
 	for _, noun := range b.Nouns {
-		noun.Parent, _ = b.declared[noun.Decl.Parent].(*Noun)
+		noun.Parent, _ = b.declared[noun.Decl.Parent].(*model.Noun)
 		seen := map[string]*lang.Name{}
 		for _, item := range noun.Decl.Body {
 			if v, ok := item.(*lang.Value); ok && isUnitValue(v) && b.once(seen, noun.Decl.Own.Spelling(v.Name), v.Name) {
@@ -25,7 +26,7 @@ func (b *binder) declareStats() {
 		}
 	}
 	for _, noun := range b.Nouns {
-		noun.Specs = make([]*Spec, len(b.Stats))
+		noun.Specs = make([]*model.Spec, len(b.Stats))
 		for _, item := range noun.Decl.Body {
 			if v, ok := item.(*lang.Value); ok && isUnitValue(v) {
 				if stat := b.statOf(noun, v); stat != nil && noun.Specs[stat.ID] == nil {
@@ -37,19 +38,19 @@ func (b *binder) declareStats() {
 }
 
 // statOf returns the stat that one of a noun's items declares.
-func (b *binder) statOf(noun *Noun, v *lang.Value) *Stat {
+func (b *binder) statOf(noun *model.Noun, v *lang.Value) *model.Stat {
 	return b.statsByName[noun.Decl.Own.Spelling(v.Name)]
 }
 
-func (b *binder) declareStat(noun *Noun, v *lang.Value) *Stat {
+func (b *binder) declareStat(noun *model.Noun, v *lang.Value) *model.Stat {
 	stat := b.statOf(noun, v)
 	if stat == nil {
 		spelling := noun.Decl.Own.Spelling(v.Name)
-		stat = &Stat{Heading: Heading{ID: len(b.Stats), Noun: v.Keyword, Pos: v.Name.Pos(), name: v.Name.Text}, Slot: -1}
-		stat.Claim, stat.Hidden = b.Program.StatClaim(spelling), spelling != stat.name
+		stat = &model.Stat{Heading: model.NewHeading(v.Name.Text, model.Heading{ID: len(b.Stats), Noun: v.Keyword, Pos: v.Name.Pos()}), Slot: -1}
+		stat.Claim, stat.Hidden = b.Program.StatClaim(spelling), spelling != stat.Name()
 		b.Stats, b.statsByName[spelling] = append(b.Stats, stat), stat
 		b.register(stat)
-		b.addField(stat.name)
+		b.addField(stat.Name())
 		stat.Member = b.Member(spelling)
 		stat.Member.Stat = stat
 	}
@@ -62,9 +63,11 @@ func (b *binder) declareStat(noun *Noun, v *lang.Value) *Stat {
 	return stat
 }
 
-func (b *binder) unitScope(noun *Noun) *scope { return &scope{binder: b, hasSelf: true, noun: noun} }
+func (b *binder) unitScope(noun *model.Noun) *scope {
+	return &scope{binder: b, hasSelf: true, noun: noun}
+}
 
-func (b *binder) bindNoun(noun *Noun) {
+func (b *binder) bindNoun(noun *model.Noun) {
 	s := b.unitScope(noun)
 	for _, item := range noun.Decl.Body {
 		v, isValue := item.(*lang.Value)
@@ -75,7 +78,7 @@ func (b *binder) bindNoun(noun *Noun) {
 			noun.About = b.plainText(v)
 		case isValue && v.Keyword == "":
 			b.errorf(v.Pos(), diag.Misplaced, "a unit's value starts with stat, track or state").
-				WithFix("write stat %s", v.Source()).Suggest(v.Name.Text, slices.Values(namesOf(noun.Stats)))
+				WithFix("write stat %s", v.Source()).Suggest(v.Name.Text, slices.Values(model.NamesOf(noun.Stats)))
 		case isDecl(item, "action"):
 		case !s.conduct(&noun.Conduct, &noun.Heading, item):
 			b.misplaced(item, "in a unit noun")
@@ -88,21 +91,23 @@ func isDecl(item lang.Item, noun string) bool {
 	return ok && decl.Noun.Text == noun
 }
 
-func (s *scope) bindStat(noun *Noun, v *lang.Value) {
+func (s *scope) bindStat(noun *model.Noun, v *lang.Value) {
 	stat := s.statOf(noun, v)
 	if stat == nil || noun.Specs[stat.ID].Pos != v.Name.Pos() {
 		return
 	}
 	spec := noun.Specs[stat.ID]
-	s.bindSpec(spec, v.Value, v.Attrs, WithArticle(v.Keyword), attributesOf[spec.Kind])
+	s.bindSpec(spec, v.Value, v.Attrs, model.WithArticle(v.Keyword), attributesOf[spec.Kind])
 	if stat.About == "" {
 		stat.About = spec.About
 	}
 }
 
-func (b *binder) declareSheet(sheet *Sheet) { sheet.Of, _ = b.declared[sheet.Decl.Of].(*Noun) }
+func (b *binder) declareSheet(sheet *model.Sheet) {
+	sheet.Of, _ = b.declared[sheet.Decl.Of].(*model.Noun)
+}
 
-func (b *binder) bindSheet(sheet *Sheet) {
+func (b *binder) bindSheet(sheet *model.Sheet) {
 	s := b.unitScope(sheet.Of)
 	seen := map[string]*lang.Name{}
 	for _, item := range sheet.Decl.Body {
@@ -110,7 +115,7 @@ func (b *binder) bindSheet(sheet *Sheet) {
 		case *lang.Value:
 			if item.Keyword != "" || item.Value == nil || len(item.Attrs) > 0 {
 				b.errorf(item.Pos(), diag.Misplaced, "a sheet only gives values to what its noun declares").
-					WithFix("write %s = …, or add it with patch unit %s { … }", item.Name.Text, sheet.Of.name)
+					WithFix("write %s = …, or add it with patch unit %s { … }", item.Name.Text, sheet.Of.Name())
 			} else if b.once(seen, b.authorsSpelling(item.Name), item.Name) {
 				s.give(sheet, item)
 			}
@@ -126,17 +131,17 @@ func (b *binder) bindSheet(sheet *Sheet) {
 	}
 }
 
-func (s *scope) give(sheet *Sheet, v *lang.Value) {
+func (s *scope) give(sheet *model.Sheet, v *lang.Value) {
 	stat := s.memberAt(v.Name).Stat
 	switch folded := value.Fold(v.Name.Text); {
 	case stat != nil && sheet.Of.Specs[stat.ID] != nil:
-		sheet.Given = withGiven(sheet.Given, Given{stat.ID, s.formula(v.Value, "a sheet's value"), v.Pos()})
+		sheet.Given = withGiven(sheet.Given, model.Given{Index: stat.ID, Value: s.formula(v.Value, "a sheet's value"), Pos: v.Pos()})
 	case folded == "about":
 		sheet.About = s.plainText(v)
 	case folded == "note":
 		sheet.Note = s.plainText(v)
 	default:
-		s.missing(v.Name, "stat of "+WithArticle(sheet.Of.name), slices.Values(namesOf(sheet.Of.Stats)))
+		s.missing(v.Name, "stat of "+model.WithArticle(sheet.Of.Name()), slices.Values(model.NamesOf(sheet.Of.Stats)))
 	}
 }
 
@@ -149,8 +154,8 @@ func (b *binder) authorsSpelling(name *lang.Name) string {
 }
 
 // withGiven adds a value, in place of an earlier one for the same stat or option.
-func withGiven(given []Given, next Given) []Given {
-	return append(slices.DeleteFunc(given, func(old Given) bool { return old.Index == next.Index }), next)
+func withGiven(given []model.Given, next model.Given) []model.Given {
+	return append(slices.DeleteFunc(given, func(old model.Given) bool { return old.Index == next.Index }), next)
 }
 
 // strayOnSheet reports an item that is neither a value nor an entry, guessing at which it was meant to be.
@@ -160,7 +165,7 @@ func (s *scope) strayOnSheet(item lang.Item) {
 	if !ok {
 		return
 	}
-	if traits, _ := s.Things.Find(item.Source(), is[*Trait]); len(traits) > 0 {
+	if traits, _ := s.Things.Find(item.Source(), model.Is[*model.Trait]); len(traits) > 0 {
 		fault.WithFix("put its noun in front: %s %s", traits[0].Header().Noun, traits[0].Name())
 	} else if sum, ok := eval.Expr.(*lang.Binary); ok {
 		fault.WithFix("write %s = %s%s", sum.Left.Source(), sum.Op, sum.Right.Source())
@@ -169,7 +174,7 @@ func (s *scope) strayOnSheet(item lang.Item) {
 
 // entry binds a trait as it is listed on a sheet, inside another entry, or after grant.
 // on is the trait that it stands in, if any. A dropped trait is only a problem of sheet, if there is one.
-func (s *scope) entry(item *lang.Decl, on *Trait, sheet *Sheet) *Entry {
+func (s *scope) entry(item *lang.Decl, on *model.Trait, sheet *model.Sheet) *model.Entry {
 	trait := s.entryTrait(item, on, sheet)
 	if trait == nil {
 		return nil
@@ -177,11 +182,11 @@ func (s *scope) entry(item *lang.Decl, on *Trait, sheet *Sheet) *Entry {
 	if item.Extends != nil {
 		s.errorf(item.Extends.Pos(), diag.Misplaced, "an entry cannot extend anything").WithFix("declare a new %s outside the sheet", trait.Noun)
 	}
-	entry := &Entry{Trait: trait, Pos: item.Pos()}
+	entry := &model.Entry{Trait: trait, Pos: item.Pos()}
 	seen := map[string]*lang.Name{}
 	if item.Level != nil {
 		seen[value.Fold(s.authorsSpelling(lang.NameAt(item.Level, "level")))] = lang.NameAt(item.Level, "level")
-		entry.Given = append(entry.Given, Given{LevelSpec, s.formula(item.Level, "a level"), item.Level.Pos()})
+		entry.Given = append(entry.Given, model.Given{Index: model.LevelSpec, Value: s.formula(item.Level, "a level"), Pos: item.Level.Pos()})
 	}
 	for _, inner := range item.Body {
 		if decl, ok := inner.(*lang.Decl); ok {
@@ -193,24 +198,24 @@ func (s *scope) entry(item *lang.Decl, on *Trait, sheet *Sheet) *Entry {
 		} else if index, fault := trait.Settable(s.Spelling(v.Name.Text, v.Name.Pos()), false); fault != nil {
 			s.reportAt(fault, v.Pos())
 		} else if s.once(seen, s.authorsSpelling(v.Name), v.Name) {
-			entry.Given = withGiven(entry.Given, Given{index, s.formula(v.Value, "an option"), v.Pos()})
+			entry.Given = withGiven(entry.Given, model.Given{Index: index, Value: s.formula(v.Value, "an option"), Pos: v.Pos()})
 		}
 	}
 	return entry
 }
 
-func (s *scope) entryTrait(item *lang.Decl, on *Trait, sheet *Sheet) *Trait {
+func (s *scope) entryTrait(item *lang.Decl, on *model.Trait, sheet *model.Sheet) *model.Trait {
 	whole := item.Noun.Text + " " + item.Name.Text
-	wholes, _ := s.Things.Find(whole, func(d Declared) bool { return is[*Trait](d) && !wants["noun"](d) })
+	wholes, _ := s.Things.Find(whole, func(d model.Declared) bool { return model.Is[*model.Trait](d) && !isNoun(d) })
 	_, wasDropped := s.Program.Dropped.Find(item.Name.Text, func(r link.Removal) bool { return r.Noun == item.Noun.Text })
 	nouns, exactNoun := s.things(item.Noun, isTraitNoun)
-	nouns = link.Strongest(nouns, thingClaim)
-	var found []Declared
-	var fits func(Declared) bool
+	nouns = link.Strongest(nouns, model.ClaimOf)
+	var found []model.Declared
+	var fits func(model.Declared) bool
 	if len(nouns) > 0 {
-		noun, _ := nouns[0].(*Trait)
-		fits = func(d Declared) bool {
-			trait, ok := d.(*Trait)
+		noun, _ := nouns[0].(*model.Trait)
+		fits = func(d model.Declared) bool {
+			trait, ok := d.(*model.Trait)
 			return ok && trait.Of != nil && !trait.Dropped && trait.Is(noun) && (trait.Owner == nil || on != nil && slices.Contains(on.Facets, trait))
 		}
 		found, _ = s.things(item.Name, fits)
@@ -221,11 +226,11 @@ func (s *scope) entryTrait(item *lang.Decl, on *Trait, sheet *Sheet) *Trait {
 			WithFix("write %s %s or %s %s", found[0].Header().Noun, found[0].Name(), wholes[0].Header().Noun, wholes[0].Name())
 	case len(found) > 0:
 		// A trait's own facet hides a general one of the same name.
-		isGeneral := func(d Declared) bool { return d.Header().Decl.Owner == nil }
+		isGeneral := func(d model.Declared) bool { return d.Header().Decl.Owner == nil }
 		if own := slices.DeleteFunc(slices.Clone(found), isGeneral); len(own) > 0 {
-			found = link.Strongest(own, thingClaim)[:1]
+			found = link.Strongest(own, model.ClaimOf)[:1]
 		}
-		trait, _ := s.choose(item.Name, found).(*Trait)
+		trait, _ := s.choose(item.Name, found).(*model.Trait)
 		return trait
 	case len(wholes) > 0 && !wasDropped:
 		s.errorf(item.Pos(), diag.Syntax, "an entry starts with its noun").WithFix("write %s %s", wholes[0].Header().Noun, wholes[0].Name())
@@ -238,15 +243,15 @@ func (s *scope) entryTrait(item *lang.Decl, on *Trait, sheet *Sheet) *Trait {
 }
 
 func (s *scope) unknownNoun(item *lang.Decl) {
-	fault := s.missing(item.Noun, "kind of trait", slices.Values(namesOf(s.TraitNouns)))
-	if traits, _ := s.Things.Find(item.Noun.Text, is[*Trait]); len(traits) > 0 {
+	fault := s.missing(item.Noun, "kind of trait", slices.Values(model.NamesOf(s.TraitNouns)))
+	if traits, _ := s.Things.Find(item.Noun.Text, model.Is[*model.Trait]); len(traits) > 0 {
 		fault.WithFix("put its noun in front: %s %s", traits[0].Header().Noun, item.Source())
 	} else if s.Member(item.Noun.Text).Stat != nil {
 		fault.WithFix("write %s = %s", item.Noun.Text, item.Name.Text)
 	}
 }
 
-func (s *scope) unknownEntry(item *lang.Decl, noun string, fits func(Declared) bool, sheet *Sheet) {
+func (s *scope) unknownEntry(item *lang.Decl, noun string, fits func(model.Declared) bool, sheet *model.Sheet) {
 	removals, _ := s.Program.Dropped.Find(item.Name.Text, nil)
 	for _, removal := range removals {
 		if sheet != nil && removal.Noun == noun {
@@ -256,11 +261,11 @@ func (s *scope) unknownEntry(item *lang.Decl, noun string, fits func(Declared) b
 		}
 	}
 	fault := s.missing(item.Name, noun, s.Things.Spellings(fits))
-	if others, _ := s.Things.Find(item.Name.Text, is[*Trait]); len(others) > 0 {
-		if other, _ := others[0].(*Trait); other.Owner != nil && other.Noun == noun {
-			fault.Message, fault.Fix = "the facet "+other.name+" fits only "+other.Owner.name, ""
+	if others, _ := s.Things.Find(item.Name.Text, model.Is[*model.Trait]); len(others) > 0 {
+		if other, _ := others[0].(*model.Trait); other.Owner != nil && other.Noun == noun {
+			fault.Message, fault.Fix = "the facet "+other.Name()+" fits only "+other.Owner.Name(), ""
 		} else {
-			fault.WithFix("write %s %s", other.Noun, other.name)
+			fault.WithFix("write %s %s", other.Noun, other.Name())
 		}
 	}
 }

@@ -8,12 +8,13 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // An addedStep is one that a patch or an extends brought in as new.
 type addedStep struct {
 	name   *lang.Name
-	action *Action
+	action *model.Action
 }
 
 func (b *binder) warnUnread(pos diag.Pos, name string, meant iter.Seq[string]) *diag.Diagnostic {
@@ -67,8 +68,8 @@ func (b *binder) checkUnread() {
 		b.checkUnreadValues(trait)
 	}
 	for _, setting := range b.Settings {
-		if setting != b.RoundLimit && !setting.Decl.Typed && !b.isRead(setting.name, b.readValues) {
-			b.warnUnread(setting.Heading.Pos, setting.name, slices.Values(namesOf(b.Settings)))
+		if setting != b.RoundLimit && !setting.Decl.Typed && !b.isRead(setting.Name(), b.readValues) {
+			b.warnUnread(setting.Heading.Pos, setting.Name(), slices.Values(model.NamesOf(b.Settings)))
 		}
 	}
 	for _, added := range b.addedSteps {
@@ -82,14 +83,14 @@ func (b *binder) checkUnread() {
 	}
 }
 
-func (b *binder) checkUnreadValues(trait *Trait) {
-	for _, spec := range trait.Specs[commonSpecs:] {
-		if spec.Kind != Formula || b.isValueRead(spec.Name) {
+func (b *binder) checkUnreadValues(trait *model.Trait) {
+	for _, spec := range trait.Specs[model.CommonSpecs:] {
+		if spec.Kind != model.Formula || b.isValueRead(spec.Name) {
 			continue
 		}
 		// What a noun declares is a column of its catalogue, and may be there just for people.
 		fromNoun := trait.Of == nil || trait.Of.Shape.Index(value.FieldOf(spec.Name)) >= 0
-		if !fromNoun || trait.Of == nil && diag.Nearest(spec.Name, slices.Values(trait.Shape[:commonSpecs].Names())) != "" {
+		if !fromNoun || trait.Of == nil && diag.Nearest(spec.Name, slices.Values(trait.Shape[:model.CommonSpecs].Names())) != "" {
 			warning := b.warnUnread(spec.Pos, spec.Name, slices.Values(trait.Shape.Names()))
 			if b.Member(spec.Name).Stat != nil {
 				warning.WithFix("to change the holder's %s, write modify self.%s = …", spec.Name, spec.Name)

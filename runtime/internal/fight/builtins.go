@@ -3,11 +3,22 @@ package fight
 import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
 var resultShape = value.ShapeOf("winner", "rounds")
+
+func (l *Loop) builtins() *resolve.Builtins {
+	return &resolve.Builtins{
+		model.FnFight:   l.fight,
+		model.FnBegin:   l.begin,
+		model.FnAdvance: l.advance,
+		model.FnHold:    l.hold,
+		model.FnResume:  l.resume,
+	}
+}
 
 // outsideRules refuses to run a fight from inside one of its own turns, whose end would then come twice.
 func (l *Loop) outsideRules(c resolve.Call) {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 	"github.com/cowl-lang/cowl/runtime/internal/trace"
@@ -47,16 +47,14 @@ type Loop struct {
 }
 
 // New returns a machine at the start of a game, with its fight loop.
-func New(rules *bind.Rules, chance *resolve.Chance) *Loop {
+func New(rules *model.Rules, chance *resolve.Chance) *Loop {
 	l := &Loop{ranking: newRanking(rules)}
-	l.Machine = resolve.New(rules, chance, map[string]resolve.Builtin{
-		"fight": l.fight, "begin": l.begin, "advance": l.advance, "hold": l.hold, "resume": l.resume,
-	})
+	l.Machine = resolve.New(rules, chance, l.builtins())
 	return l
 }
 
 // Cast puts a scene's units on their sides, and returns the scene's rules that they break.
-func (l *Loop) Cast(scene *bind.Scene) diag.List {
+func (l *Loop) Cast(scene *model.Scene) diag.List {
 	l.Set(&l.Fight.Scene, scene.Value)
 	l.roster = l.roster[:0]
 	for _, side := range scene.Sides {
@@ -85,7 +83,7 @@ func (l *Loop) muster(between []value.Value, pos diag.Pos) {
 	}
 	if len(between) > 1 {
 		l.enlistLists(between, pos)
-	} else if problems := l.Cast(resolve.As[*bind.Scene](l.Machine, between[0], "scene", pos)); len(problems) > 0 {
+	} else if problems := l.Cast(resolve.As[*model.Scene](l.Machine, between[0], "scene", pos)); len(problems) > 0 {
 		problems[0].Code = diag.Refused
 		l.Fail(pos, problems[0])
 	}
@@ -95,9 +93,9 @@ func (l *Loop) muster(between []value.Value, pos diag.Pos) {
 func (l *Loop) Open() {
 	l.Changed()
 	if !l.Session.True() {
-		l.Fire(bind.SessionStart, l.Fight.Units.Items())
+		l.Fire(model.SessionStart, l.Fight.Units.Items())
 	}
-	l.Fire(bind.SceneStart, l.Fight.Units.Items())
+	l.Fire(model.SceneStart, l.Fight.Units.Items())
 	l.warnOfBeatenSides()
 	l.endIfDecided()
 }
@@ -214,16 +212,16 @@ func (l *Loop) openRound() {
 	}
 	l.Tick(&l.Fight.Phase, takingTurns)
 	l.Changed()
-	l.Fire(bind.RoundStart, l.Fight.Units.Items())
+	l.Fire(model.RoundStart, l.Fight.Units.Items())
 	if !l.endIfDecided() {
 		l.rank()
 	}
 }
 
 func (l *Loop) closeRound() {
-	l.Fire(bind.RoundEnd, l.Fight.Units.Items())
+	l.Fire(model.RoundEnd, l.Fight.Units.Items())
 	l.clearQueue()
-	if l.Tick(&l.Fight.Phase, betweenRounds); l.Heeds(bind.RoundEnd) {
+	if l.Tick(&l.Fight.Phase, betweenRounds); l.Heeds(model.RoundEnd) {
 		l.endIfDecided()
 	}
 }
@@ -270,10 +268,10 @@ func (l *Loop) startTurn(u *state.Unit, place int64) {
 	l.Tick(&l.Fight.Turn, u.Value)
 	l.Set(&u.Slots[state.UnitHolding], value.Value{})
 	l.Changed()
-	l.FireAt(bind.TurnStart, u)
+	l.FireAt(model.TurnStart, u)
 }
 
-var noSteps = bind.SlotSet{0}
+var noSteps = model.SlotSet{0}
 
 // PlayTurn has the rules play a turn, unless its start has put the unit out or left it no foe.
 func (l *Loop) PlayTurn(u *state.Unit) {
@@ -297,7 +295,7 @@ func (l *Loop) act(u *state.Unit) {
 
 // EndTurn finishes a turn, and the fight if that decides it.
 func (l *Loop) EndTurn(u *state.Unit) {
-	l.FireAt(bind.TurnEnd, u)
+	l.FireAt(model.TurnEnd, u)
 	l.Tick(&l.Fight.Turn, value.Value{})
 	l.Changed()
 	l.endIfDecided()
@@ -323,7 +321,7 @@ func (l *Loop) end(winner value.Value) {
 	if l.Ending != nil {
 		l.Ending()
 	}
-	if l.Fire(bind.SceneEnd, fight.Units.Items()); l.IsTrial && l.Depth() == 0 {
+	if l.Fire(model.SceneEnd, fight.Units.Items()); l.IsTrial && l.Depth() == 0 {
 		l.Tick(&fight.Phase, value.Value{})
 		return
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/odds"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
@@ -13,7 +13,7 @@ import (
 // A ranking puts a round's turns in order.
 type ranking struct {
 	slots  [2]int // of the steps order and tiebreak
-	wanted bind.SlotSet
+	wanted model.SlotSet
 	scores []value.Value // those two steps, for each unit
 	turns  []turn
 	queue  value.Value // whose they are; given out again if it is the same, so that such a round allocates nothing
@@ -25,14 +25,14 @@ type ranking struct {
 
 type turn struct{ unit, order, tiebreak value.Value }
 
-func newRanking(rules *bind.Rules) ranking {
+func newRanking(rules *model.Rules) ranking {
 	var r ranking
 	if initiative := rules.Initiative; initiative != nil {
 		// With no tiebreak, the slot of via stands in: it is none for everyone.
-		r.slots = [2]int{initiative.Slot("order"), max(initiative.Slot("tiebreak"), bind.ViaSlot)}
+		r.slots = [2]int{initiative.Slot("order"), max(initiative.Slot("tiebreak"), model.ViaSlot)}
 		r.wanted.Add(r.slots[0])
 		r.wanted.Add(r.slots[1])
-		r.isSteady = !initiative.IsReached && initiative.Body.Body.Effects&^bind.Says == 0
+		r.isSteady = !initiative.IsReached && initiative.Body.Body.Effects&^model.Says == 0
 	}
 	return r
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -56,35 +56,35 @@ func NewScore(loop *Loop) *Score {
 }
 
 // harmful finds the tracks that a noun's out stat depends on. Go knows no game, so losing those is what damage means.
-func harmful(rules *bind.Rules, noun *bind.Noun) []bool {
-	reached, seen := make([]bool, len(rules.Stats)), map[*bind.Routine]bool{}
-	var visit func(*bind.Routine)
-	reach := func(stat *bind.Stat) {
+func harmful(rules *model.Rules, noun *model.Noun) []bool {
+	reached, seen := make([]bool, len(rules.Stats)), map[*model.Routine]bool{}
+	var visit func(*model.Routine)
+	reach := func(stat *model.Stat) {
 		if stat != nil && noun.Specs[stat.ID] != nil {
 			if reached[stat.ID] = true; !noun.Specs[stat.ID].Kept() {
 				visit(noun.Specs[stat.ID].Default)
 			}
 		}
 	}
-	visit = func(routine *bind.Routine) {
+	visit = func(routine *model.Routine) {
 		if routine == nil || seen[routine] {
 			return
 		}
 		seen[routine] = true
-		routine.Body.Walk(func(n *bind.Node) {
+		routine.Body.Walk(func(n *model.Node) {
 			switch ref := n.Ref.(type) {
-			case *bind.Member:
+			case *model.Member:
 				reach(ref.Stat)
-			case *bind.Global:
+			case *model.Global:
 				visit(ref.Default)
-			case *bind.CallSite:
-				if define, ok := ref.Callee.(*bind.Define); ok {
+			case *model.CallSite:
+				if define, ok := ref.Callee.(*model.Define); ok {
 					visit(define.Body)
 				}
 			}
 			constants, _ := n.Value.AsList()
 			for _, v := range append(constants[:len(constants):len(constants)], n.Value) {
-				stat, _ := v.Thing().(*bind.Stat)
+				stat, _ := v.Thing().(*model.Stat)
 				reach(stat)
 			}
 		})
@@ -110,7 +110,7 @@ func (s *Score) Begun() {
 	}
 }
 
-func (s *Score) noteLoss(u *state.Unit, track *bind.Stat, amount int64, by *state.Unit) {
+func (s *Score) noteLoss(u *state.Unit, track *model.Stat, amount int64, by *state.Unit) {
 	if !s.harm[u.Sheet().Of.ID][track.ID] {
 		return
 	}

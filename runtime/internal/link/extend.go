@@ -35,8 +35,8 @@ func (l *linker) complete() {
 
 func (l *linker) findNoun(decl *Decl) bool {
 	nouns := l.known(decl.Noun, decl.Pos, func(d *Decl) bool { return !d.dropped && isNoun(d.Noun) })
-	switch isKeyword := slices.Contains(keywords, decl.Noun); {
-	case isNoun(decl.Noun) && slices.Contains(takenWords, value.Fold(decl.Name)) && (decl.Noun != "trait" || decl.Name != "facet"):
+	switch isKeyword := IsKeyword(decl.Noun, Declares); {
+	case isNoun(decl.Noun) && IsKeyword(value.Fold(decl.Name), Reserved) && (decl.Noun != "trait" || decl.Name != "facet"):
 		l.report(diag.New(decl.Pos, diag.Duplicate, "%s is one of the language's own words", decl.Name).WithFix("choose another name"))
 		return false
 	case len(nouns) > 0 && (!isKeyword || decl.Noun == "facet"):
@@ -50,9 +50,6 @@ func (l *linker) findNoun(decl *Decl) bool {
 	}
 	return true
 }
-
-var takenWords = append([]string{"use", "stat", "track", "option", "side", "test", "patch", "drop", "grant",
-	"require", "expect", "modify", "before", "after", "on", "lua", "game"}, keywords...)
 
 func (l *linker) extend(decl *Decl) {
 	if decl.progress != waiting {
@@ -100,7 +97,7 @@ func (l *linker) parentOf(decl *Decl) *Decl {
 	if decl.extends == nil {
 		return nil
 	}
-	if decl.Of == nil && !slices.Contains([]string{"action", "facet", "unit", "trait", "scene"}, decl.Noun) {
+	if decl.Of == nil && !IsKeyword(decl.Noun, Extends) {
 		l.report(diag.New(decl.extends.Pos(), diag.Misplaced, "a %s cannot extend another", decl.Noun))
 		return nil
 	}

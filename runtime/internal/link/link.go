@@ -56,12 +56,12 @@ func (l *linker) report(fault *diag.Diagnostic) {
 	}
 }
 
-var keywords = []string{"ruleset", "setting", "define", "state", "unit", "trait", "facet", "action", "table", "deck", "scene"}
-
 // survey finds the nouns, which any layer may use before the one that declares them is applied.
 func (l *linker) survey(hasFaults bool) {
-	for _, keyword := range keywords {
-		l.nouns.Add(keyword, keyword)
+	for _, keyword := range Keywords {
+		if keyword.Uses&Declares != 0 {
+			l.nouns.Add(keyword.Word, keyword.Word)
+		}
 	}
 	for _, layer := range l.layers {
 		for _, item := range layer.Items {
@@ -76,8 +76,6 @@ func (l *linker) survey(hasFaults bool) {
 		}
 	}
 }
-
-func isNoun(keyword string) bool { return keyword == "unit" || keyword == "trait" }
 
 func (l *linker) noteUnreadable(node lang.Node) bool {
 	if bad, ok := node.(*lang.Bad); ok {
@@ -202,17 +200,6 @@ func (l *linker) newDecl(item *lang.Decl) *Decl {
 	}
 	return &Decl{Noun: noun, Name: item.Name.Text, Pos: item.Name.Pos(), Params: item.Params,
 		Value: item.Value, Body: item.Body, extends: item.Extends}
-}
-
-// family groups the nouns that share one set of names.
-func family(noun string) string {
-	switch noun {
-	case "unit", "trait":
-		return "noun"
-	case "action", "define":
-		return "call"
-	}
-	return noun
 }
 
 func (l *linker) add(decl *Decl) {

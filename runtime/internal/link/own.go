@@ -82,13 +82,6 @@ const (
 	unitBody // a noun of units, or a sheet
 )
 
-var languageNames = [...][]string{
-	otherBody:  {"about"},
-	actionBody: {"about", "via", "stopped", "actor", "target", "move", "targets"},
-	traitBody:  {"about", "level", "label", "note", "cost", "price", "stage", "levels", "stacks", "active"},
-	unitBody:   {"about", "note"},
-}
-
 func (l *linker) bodyKindOf(decl *Decl) bodyKind {
 	switch {
 	case decl.Noun == "action":

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -14,7 +14,7 @@ const (
 	nothing     = -2
 )
 
-func (c *compiler) callAction(n *bind.Node, site *bind.CallSite, bound *bind.Action, taken int) expr {
+func (c *compiler) callAction(n *model.Node, site *model.CallSite, bound *model.Action, taken int) expr {
 	return c.callActionWith(n, site, bound, c.operands(n.Kids), taken)
 }
 
@@ -22,18 +22,18 @@ type actionCall struct {
 	callSite
 	action *action
 	code   *compiler
-	bound  *bind.Action
+	bound  *model.Action
 	pins   bool // some argument is not a parameter
 	taken  int
-	wanted bind.SlotSet
+	wanted model.SlotSet
 }
 
 //go:noinline
-func (c *compiler) callActionWith(n *bind.Node, site *bind.CallSite, bound *bind.Action, args []operand, taken int) expr {
+func (c *compiler) callActionWith(n *model.Node, site *model.CallSite, bound *model.Action, args []operand, taken int) expr {
 	s := &actionCall{callSite: c.callSite(n, site, args), code: c, bound: bound, taken: taken}
-	s.pins = slices.ContainsFunc(site.Places, func(slot int) bool { return slot == bind.ViaSlot || !bound.Steps[slot].IsParam })
+	s.pins = slices.ContainsFunc(site.Places, func(slot int) bool { return slot == model.ViaSlot || !bound.Steps[slot].IsParam })
 	if taken != wholeRecord {
-		s.wanted.Add(max(taken, bind.StoppedSlot))
+		s.wanted.Add(max(taken, model.StoppedSlot))
 	}
 	if places := c.m.placesOf(s.args); c == c.m.cutter && places != nil && !s.pins && taken != wholeRecord {
 		return (&placedCall{args: places, m: c.m, pos: s.pos, bound: bound}).giving(taken)
@@ -65,7 +65,7 @@ func (c *compiler) callActionWith(n *bind.Node, site *bind.CallSite, bound *bind
 
 // Act has a unit take an action of one parameter. It returns the steps, which are good until anything else is run.
 // For odds, only those that are wanted are kept.
-func (m *Machine) Act(bound *bind.Action, u *state.Unit, wanted *bind.SlotSet) []value.Value {
+func (m *Machine) Act(bound *model.Action, u *state.Unit, wanted *model.SlotSet) []value.Value {
 	if !m.code.forOdds {
 		return outfitOf(u).callOf(m, bound, u).run()
 	}
@@ -76,7 +76,7 @@ func (m *Machine) Act(bound *bind.Action, u *state.Unit, wanted *bind.SlotSet) [
 	return r.steps
 }
 
-func (o *outfit) callOf(m *Machine, bound *bind.Action, u *state.Unit) *placedCall {
+func (o *outfit) callOf(m *Machine, bound *model.Action, u *state.Unit) *placedCall {
 	for _, call := range o.calls {
 		if call.bound == bound {
 			return call

@@ -5,26 +5,26 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 	"github.com/cowl-lang/cowl/runtime/internal/trace"
 )
 
-// An action is a compiled bind.Action.
+// An action is a compiled model.Action.
 type action struct {
-	*bind.Action
+	*model.Action
 	frames    frames
 	blank     []value.Value // a frame before any argument is given
 	given     int           // how many slots it takes to cover the parameters
 	body      stmt
-	defaults  []operand    // in the order of Defaults
-	bounds    [][2]expr    // by slot: min and max
-	hooked    []*bind.Node // these set the parameters that rules reach
-	setHooked stmt         // runs them; nil if there are none
+	defaults  []operand     // in the order of Defaults
+	bounds    [][2]expr     // by slot: min and max
+	hooked    []*model.Node // these set the parameters that rules reach
+	setHooked stmt          // runs them; nil if there are none
 	// isPlain is set if nothing comes between its casting and its body.
 	isPlain   bool
 	foresight *foresight
-	asWritten map[*bind.Node]stmt // single statements, for tailored code to fall back on
+	asWritten map[*model.Node]stmt // single statements, for tailored code to fall back on
 }
 
 // A run is one taking of an action. It belongs to a frame, and serves again each time that the frame does.
@@ -38,10 +38,10 @@ type run struct {
 	careful       slotMask // the steps that may be pinned or, while tracing, all
 	pins          []pin
 	unmodified    []value.Value // the steps before rules reached the parameters; empty if none do
-	wanted        bind.SlotSet  // for odds, the steps that the caller reads; nil for all
+	wanted        model.SlotSet // for odds, the steps that the caller reads; nil for all
 	redo          expr
 	told          []*trace.Node // by slot, while tracing
-	foreseen      bind.SlotSet  // not nil if this is only a look ahead, which can know just these steps
+	foreseen      model.SlotSet // not nil if this is only a look ahead, which can know just these steps
 	last          *fitting      // the last that it ran
 	checked       int           // the machine's changes when its tailored code was last seen to fit, or strayed
 }
@@ -52,7 +52,7 @@ type pin struct {
 	value value.Value
 }
 
-func (r *run) stopped() bool       { return !r.steps[bind.StoppedSlot].IsNone() }
+func (r *run) stopped() bool       { return !r.steps[model.StoppedSlot].IsNone() }
 func (r *run) wants(slot int) bool { return r.wanted == nil || r.wanted.Has(slot) }
 
 // canKnow reports whether a step can be worked out, as it always can but in a look ahead.
@@ -74,23 +74,23 @@ func (r *run) isPinned(slot int) bool {
 
 // give sets a parameter, or pins a step.
 func (r *run) give(slot int, v value.Value) {
-	if r.Steps[slot].IsParam || slot == bind.ViaSlot {
-		if r.steps[slot] = v; slot != bind.ViaSlot {
+	if r.Steps[slot].IsParam || slot == model.ViaSlot {
+		if r.steps[slot] = v; slot != model.ViaSlot {
 			return
 		}
 	}
 	r.pins, r.careful = append(r.pins, pin{slot, v}), r.careful|maskOf(slot)
 }
 
-func (c *compiler) action(bound *bind.Action) *action {
+func (c *compiler) action(bound *model.Action) *action {
 	if c.actions[bound.ID] == nil {
 		c.addAction(bound)
 	}
 	return c.actions[bound.ID]
 }
 
-func (c *compiler) addAction(bound *bind.Action) {
-	a := &action{Action: bound, hooked: hookedParams(bound), asWritten: map[*bind.Node]stmt{},
+func (c *compiler) addAction(bound *model.Action) {
+	a := &action{Action: bound, hooked: hookedParams(bound), asWritten: map[*model.Node]stmt{},
 		frames: frames{locals: bound.Body.Locals}, bounds: make([][2]expr, len(bound.Steps))}
 	a.blank = make([]value.Value, bound.Body.Locals)
 	for _, param := range bound.Params {
@@ -99,7 +99,7 @@ func (c *compiler) addAction(bound *bind.Action) {
 		}
 	}
 	for slot, step := range bound.Steps {
-		for side, bound := range []*bind.Node{step.Min, step.Max} {
+		for side, bound := range []*model.Node{step.Min, step.Max} {
 			if bound != nil {
 				a.bounds[slot][side] = c.m.plain.expr(bound)
 			}
@@ -112,7 +112,7 @@ func (c *compiler) addAction(bound *bind.Action) {
 		a.setHooked = c.setParams(bound, a.hooked)
 		live := &liveness{action: bound}
 		if bound.After != nil {
-			live.ahead = []*bind.Point{bound.After}
+			live.ahead = []*model.Point{bound.After}
 		}
 		a.body = c.statement(bound.Body.Body, live)
 	})
@@ -120,7 +120,7 @@ func (c *compiler) addAction(bound *bind.Action) {
 	c.actions[bound.ID] = a
 }
 
-func (c *compiler) setParams(bound *bind.Action, hooked []*bind.Node) stmt {
+func (c *compiler) setParams(bound *model.Action, hooked []*model.Node) stmt {
 	var lines []line
 	for _, n := range hooked {
 		lines = append(lines, c.step(n, bound))
@@ -132,11 +132,11 @@ func (c *compiler) setParams(bound *bind.Action, hooked []*bind.Node) stmt {
 }
 
 // hookedParams returns a statement for each parameter that rules reach, which sets it to what it was given.
-func hookedParams(bound *bind.Action) (settings []*bind.Node) {
+func hookedParams(bound *model.Action) (settings []*model.Node) {
 	for _, param := range bound.Params {
 		if bound.Steps[param.Slot].IsReached() {
-			given := &bind.Node{Op: bind.StepValue, Slot: param.Slot}
-			settings = append(settings, &bind.Node{Op: bind.SetStep, Slot: param.Slot, Kids: []*bind.Node{given}, Pos: bound.Pos})
+			given := &model.Node{Op: model.StepValue, Slot: param.Slot}
+			settings = append(settings, &model.Node{Op: model.SetStep, Slot: param.Slot, Kids: []*model.Node{given}, Pos: bound.Pos})
 		}
 	}
 	return settings
@@ -154,7 +154,7 @@ func (m *Machine) begin(a *action, at *diag.Pos) *run {
 
 // restart forgets the last time that a run served, and gives it its first steps.
 func (r *run) restart(steps []value.Value) {
-	const fewest = bind.TargetSlot + 1
+	const fewest = model.TargetSlot + 1
 	if len(steps) == fewest {
 		to, from := (*[fewest]value.Value)(r.steps), (*[fewest]value.Value)(steps)
 		to[0], to[1], to[2], to[3] = from[0], from[1], from[2], from[3]
@@ -189,21 +189,21 @@ func (m *Machine) fillDefault(r *run, i int) {
 	if r.steps[slot] = (value.Value{}); r.canKnow(slot) {
 		r.steps[slot] = r.defaults[i].in(r.frame)
 	}
-	if slot == bind.ActorSlot || slot == bind.TargetSlot {
+	if slot == model.ActorSlot || slot == model.TargetSlot {
 		m.recast(r)
 	}
 }
 
 func (m *Machine) castUnits(r *run) {
-	given := (*[bind.TargetSlot + 1]value.Value)(r.steps)
-	actor, target := state.AsUnit(given[bind.ActorSlot]), state.AsUnit(given[bind.TargetSlot])
-	if r.actor, r.target = actor, target; actor == nil || target == nil && !given[bind.TargetSlot].IsNone() {
+	given := (*[model.TargetSlot + 1]value.Value)(r.steps)
+	actor, target := state.AsUnit(given[model.ActorSlot]), state.AsUnit(given[model.TargetSlot])
+	if r.actor, r.target = actor, target; actor == nil || target == nil && !given[model.TargetSlot].IsNone() {
 		m.castByName(r, r.at)
 	}
 }
 
 func (m *Machine) castByName(r *run, at *diag.Pos) {
-	actor, target := &r.steps[bind.ActorSlot], &r.steps[bind.TargetSlot]
+	actor, target := &r.steps[model.ActorSlot], &r.steps[model.TargetSlot]
 	if r.actor == nil && !actor.IsNone() && *actor != state.Unset {
 		r.actor = m.AsUnit(*actor, *at)
 		*actor = r.actor.Value
@@ -216,15 +216,15 @@ func (m *Machine) castByName(r *run, at *diag.Pos) {
 
 // qualify makes sure that the actor is one who may take the action, and finds the copy that it is taken through.
 func (m *Machine) qualify(r *run, at diag.Pos) {
-	actor := m.AsUnit(r.steps[bind.ActorSlot], at)
+	actor := m.AsUnit(r.steps[model.ActorSlot], at)
 	if r.ActorNoun != nil && !actor.Sheet().Of.Is(r.ActorNoun) {
 		m.failf(at, diag.Refused, "%s is not a %s, and so cannot take %s", actor.Name(), r.ActorNoun.Name(), r.Name())
 	}
 	if r.frame.self = actor; r.Holder == nil {
 		return
 	}
-	via := state.AsHeld(r.steps[bind.ViaSlot])
-	if given := r.steps[bind.ViaSlot]; given.IsNone() || given == state.Unset {
+	via := state.AsHeld(r.steps[model.ViaSlot])
+	if given := r.steps[model.ViaSlot]; given.IsNone() || given == state.Unset {
 		via = m.best(actor, nil, r.Holder)
 	} else if via == nil {
 		via = m.best(actor, nil, m.asTrait(given, at))
@@ -233,7 +233,7 @@ func (m *Machine) qualify(r *run, at diag.Pos) {
 		m.failf(at, diag.Refused, "%s needs %s to take %s", actor.Name(), r.Holder.Name(), r.Name())
 	}
 	r.frame.this = via
-	r.give(bind.ViaSlot, via.Value)
+	r.give(model.ViaSlot, via.Value)
 }
 
 // perform runs the hooks and the body.
@@ -258,7 +258,7 @@ func (m *Machine) performTold(r *run) {
 	if r.told, r.careful = make([]*trace.Node, len(r.Steps)), ^slotMask(0); !m.open(r) {
 		m.runBody(r)
 	}
-	told.Detail = r.steps[bind.StoppedSlot].Filled()
+	told.Detail = r.steps[model.StoppedSlot].Filled()
 	m.Trace.Close()
 }
 
@@ -290,7 +290,7 @@ func (r *run) noteUnmodified() { r.unmodified = append(r.unmodified, r.steps[:r.
 
 // recast follows a rule that may have changed the actor or the target.
 func (m *Machine) recast(r *run) {
-	if r.steps[bind.ActorSlot] != r.actor.OrNone() || r.steps[bind.TargetSlot] != r.target.OrNone() {
+	if r.steps[model.ActorSlot] != r.actor.OrNone() || r.steps[model.TargetSlot] != r.target.OrNone() {
 		m.castUnits(r)
 		m.changes++
 	}

@@ -5,20 +5,24 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // fits reports whether two whole numbers can be added, subtracted or multiplied without leaving 64 bits.
 func fits(x, y int64) bool { return x == int64(int32(x)) && y == int64(int32(y)) }
 
-func isSum(n *bind.Node) bool { return n.Op == bind.Arithmetic && (n.Sign == "+" || n.Sign == "-") }
+func isSum(n *model.Node) bool {
+	return n.Op == model.Arithmetic && (n.Operator == model.Plus || n.Operator == model.Minus)
+}
 
-func (c *compiler) arithmetic(n *bind.Node) expr {
+func (c *compiler) arithmetic(n *model.Node) expr {
 	if isSum(n) {
 		return c.sum(n)
 	}
 	p := c.pair(n)
-	return func(f *frame) value.Value { return p.m.operate(p.node.Sign, p.left.in(f), p.right.in(f), &p.node.Pos) }
+	return func(f *frame) value.Value {
+		return p.m.operate(p.node.Operator, p.left.in(f), p.right.in(f), &p.node.Pos)
+	}
 }
 
 // A sum is a row of additions and subtractions.
@@ -31,15 +35,15 @@ type sum struct {
 type term struct {
 	operand
 	sign int64
-	node *bind.Node
+	node *model.Node
 }
 
 //go:noinline
-func (c *compiler) sum(n *bind.Node) expr {
+func (c *compiler) sum(n *model.Node) expr {
 	s := &sum{m: c.m}
 	for more := true; more; n = n.Kids[0] {
 		sign := int64(1)
-		if n.Sign == "-" {
+		if n.Operator == model.Minus {
 			sign = -1
 		}
 		s.terms, more = append(s.terms, term{c.operand(n.Kids[1]), sign, n}), isSum(n.Kids[0]) && !c.merges(n.Kids[0])
@@ -54,7 +58,7 @@ func (c *compiler) sum(n *bind.Node) expr {
 					return value.Int(x + t.sign*y)
 				}
 			}
-			return s.m.operate(t.node.Sign, a, b, &t.node.Pos)
+			return s.m.operate(t.node.Operator, a, b, &t.node.Pos)
 		}
 	}
 	return func(f *frame) value.Value {
@@ -68,7 +72,7 @@ func (c *compiler) sum(n *bind.Node) expr {
 					continue
 				}
 			}
-			total = s.m.operate(t.node.Sign, total, v, &t.node.Pos)
+			total = s.m.operate(t.node.Operator, total, v, &t.node.Pos)
 		}
 		return total
 	}
@@ -82,7 +86,7 @@ func (m *Machine) add(a, b value.Value, pos *diag.Pos) value.Value {
 	if kind := max(a.Kind(), b.Kind()); kind == value.KindList || kind == value.KindText {
 		return m.join(a, b, *pos)
 	}
-	return m.slowly(value.Add, a, b, pos)
+	return m.slowly(model.Plus, a, b, pos)
 }
 
 func (m *Machine) subtract(a, b value.Value, pos *diag.Pos) value.Value {
@@ -90,37 +94,34 @@ func (m *Machine) subtract(a, b value.Value, pos *diag.Pos) value.Value {
 	if y, bFits := b.AsInt(); aFits && bFits && fits(x, y) {
 		return value.Int(x - y)
 	}
-	return m.slowly(value.Sub, a, b, pos)
+	return m.slowly(model.Minus, a, b, pos)
 }
 
-// operate applies an arithmetic operator, or the one that "+=" and its like start with.
-func (m *Machine) operate(sign string, a, b value.Value, pos *diag.Pos) value.Value {
-	switch sign[0] {
-	case '+':
+// operate applies an arithmetic operator. Some have a quicker way for small whole numbers.
+func (m *Machine) operate(op model.Operator, a, b value.Value, pos *diag.Pos) value.Value {
+	switch op {
+	case model.Plus:
 		return m.add(a, b, pos)
-	case '-':
+	case model.Minus:
 		return m.subtract(a, b, pos)
-	case '*':
+	case model.Times:
 		x, aFits := a.AsInt()
 		if y, bFits := b.AsInt(); aFits && bFits && fits(x, y) {
 			return value.Int(x * y)
 		}
-		return m.slowly(value.Mul, a, b, pos)
-	case '/':
-		return m.slowly(value.Div, a, b, pos)
 	}
-	return m.slowly(value.Mod, a, b, pos)
+	return m.slowly(op, a, b, pos)
 }
 
-func (m *Machine) slowly(op func(a, b value.Value) (value.Value, error), a, b value.Value, pos *diag.Pos) value.Value {
-	v, err := op(a, b)
+func (m *Machine) slowly(op model.Operator, a, b value.Value, pos *diag.Pos) value.Value {
+	v, err := op.Apply(a, b)
 	if err == nil {
 		err = m.Meter.Number(v)
 	}
 	if err != nil {
 		fault := diag.From(err, *pos)
 		for _, operand := range []value.Value{a, b} {
-			if stat, ok := operand.Thing().(*bind.Stat); ok {
+			if stat, ok := operand.Thing().(*model.Stat); ok {
 				fault.WithFix("say whose it is, like actor[x] or self.%s", stat.Name())
 			}
 		}
@@ -161,13 +162,12 @@ func (m *Machine) limited(v, bound value.Value, direction int, pos *diag.Pos) va
 		}
 		return value.Int(min(x, y))
 	}
-	if v.Kind() > value.KindNumber {
-		m.Fail(*pos, v.Mismatch("a number"))
+	op := model.NoMoreThan
+	if direction < 0 {
+		op = model.NoLessThan
 	}
-	order, err := value.Compare(v, bound)
+	v, err := op.Apply(v, bound)
 	m.checkAt(*pos, err)
-	if order == direction {
-		v = bound
-	}
-	return m.add(v, value.Int(0), pos)
+	m.spendOnNumber(v, pos)
+	return v
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -63,13 +63,13 @@ func (m *Machine) countsAsOn(h *state.Held) bool { return m.pricing != notPricin
 // gatherForPrice gathers the modifiers of a copy's value that count towards a price: its own, and those of what is
 // inside it. None counts for a level, which is priced as it was bought.
 func (m *Machine) gatherForPrice(h *state.Held, index int) {
-	if index == bind.LevelSpec {
+	if index == model.LevelSpec {
 		return
 	}
 	start := len(m.pending)
 	gather := func(from *state.Held) {
 		for _, rule := range from.Trait.Rules {
-			if a := (attachment{rule, h.Holder, from}); rule.Kind == bind.ModifyValue && a.modifies(h, index) {
+			if a := (attachment{rule, h.Holder, from}); rule.Kind == model.ModifyValue && a.modifies(h, index) {
 				m.pending = append(m.pending, a)
 			}
 		}
@@ -84,6 +84,6 @@ func (m *Machine) gatherForPrice(h *state.Held, index int) {
 }
 
 // outsideAFight has the game's properties as a price sees them.
-var outsideAFight = map[bind.Property]value.Value{
-	"round": value.Int(0), "scene": {}, "turn": {}, "units": value.List(), "order": value.List(),
+var outsideAFight = map[model.Property]value.Value{
+	model.PropRound: value.Int(0), model.PropScene: {}, model.PropTurn: {}, model.PropUnits: value.List(), model.PropOrder: value.List(),
 }

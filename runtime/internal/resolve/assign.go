@@ -3,12 +3,12 @@ package resolve
 import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
 // keptAt returns the track or state that a member of owner names.
-func (m *Machine) keptAt(owner value.Value, member *bind.Member, pos *diag.Pos) kept {
+func (m *Machine) keptAt(owner value.Value, member *model.Member, pos *diag.Pos) kept {
 	switch owner := m.resolved(owner, *pos).Thing().(type) {
 	case *state.Unit:
 		if member.Stat != nil && m.specOf(owner, member.Stat, *pos).Kept() {
@@ -18,7 +18,7 @@ func (m *Machine) keptAt(owner value.Value, member *bind.Member, pos *diag.Pos) 
 		if index := member.IndexIn(owner.Trait.Shape); index >= 0 && owner.Trait.Specs[index].Kept() {
 			return keptValue(owner, index)
 		}
-	case *bind.Heading:
+	case *model.Heading:
 		if member.State != nil {
 			return m.keptGlobal(member.State)
 		}
@@ -30,8 +30,8 @@ func (m *Machine) keptAt(owner value.Value, member *bind.Member, pos *diag.Pos) 
 }
 
 // put carries out owner.member = v or, with a sign, owner.member += v and its like.
-func (m *Machine) put(owner value.Value, member *bind.Member, sign string, v value.Value, pos *diag.Pos) {
-	if u := state.AsUnit(owner); u != nil && member.Stat == nil && member.Property == "side" && sign == "" {
+func (m *Machine) put(owner value.Value, member *model.Member, sign model.Operator, v value.Value, pos *diag.Pos) {
+	if u := state.AsUnit(owner); u != nil && member.Stat == nil && member.Property == model.PropSide && sign == model.Becomes {
 		m.changeSide(u, v, *pos)
 		return
 	}
@@ -39,7 +39,7 @@ func (m *Machine) put(owner value.Value, member *bind.Member, sign string, v val
 }
 
 // putStat is put for a name that some noun keeps. It has a short way for a unit's track or state with no bounds of its own.
-func (m *Machine) putStat(owner value.Value, stat *bind.Stat, sign string, v value.Value, pos *diag.Pos) {
+func (m *Machine) putStat(owner value.Value, stat *model.Stat, sign model.Operator, v value.Value, pos *diag.Pos) {
 	u := state.AsUnit(owner)
 	if u == nil || m.Trace != nil || m.forbidden != 0 {
 		m.put(owner, stat.Member, sign, v, pos)
@@ -51,10 +51,10 @@ func (m *Machine) putStat(owner value.Value, stat *bind.Stat, sign string, v val
 		m.put(owner, stat.Member, sign, v, pos)
 		return
 	}
-	if sign != "" {
+	if sign != model.Becomes {
 		v = m.operate(sign, slot.Value, v, pos)
 	}
-	if spec.Kind == bind.Track {
+	if spec.Kind == model.Track {
 		full := &o.stats[stat.ID]
 		most, fullFits := full.Value.AsInt()
 		left, fits := v.AsInt()
@@ -69,37 +69,37 @@ func (m *Machine) putStat(owner value.Value, stat *bind.Stat, sign string, v val
 	m.Changed()
 }
 
-func (m *Machine) update(k kept, sign string, v value.Value, pos *diag.Pos) {
-	if sign != "" {
+func (m *Machine) update(k kept, sign model.Operator, v value.Value, pos *diag.Pos) {
+	if sign != model.Becomes {
 		v = m.operate(sign, m.read(k), v, pos)
 	}
 	m.write(k, v, pos)
 }
 
-func (c *compiler) assign(n *bind.Node) stmt {
+func (c *compiler) assign(n *model.Node) stmt {
 	m, target, v := c.m, n.Kids[0], c.operand(n.Kids[1])
-	if global, ok := target.Ref.(*bind.Global); ok {
+	if global, ok := target.Ref.(*model.Global); ok {
 		k := m.keptGlobal(global)
 		return func(f *frame) bool {
-			m.update(k, n.Sign, v.in(f), &n.Pos)
+			m.update(k, n.Operator, v.in(f), &n.Pos)
 			return false
 		}
 	}
 	owner := c.operand(target.Kids[0])
-	if member, ok := target.Ref.(*bind.Member); ok && member.Stat != nil && member.Stat.Slot >= 0 {
+	if member, ok := target.Ref.(*model.Member); ok && member.Stat != nil && member.Stat.Slot >= 0 {
 		return func(f *frame) bool {
-			m.putStat(owner.in(f), member.Stat, n.Sign, v.in(f), &n.Pos)
+			m.putStat(owner.in(f), member.Stat, n.Operator, v.in(f), &n.Pos)
 			return false
 		}
 	} else if ok {
 		return func(f *frame) bool {
-			m.put(owner.in(f), member, n.Sign, v.in(f), &n.Pos)
+			m.put(owner.in(f), member, n.Operator, v.in(f), &n.Pos)
 			return false
 		}
 	}
 	key := c.operand(target.Kids[1])
 	return func(f *frame) bool {
-		m.put(owner.in(f), m.memberFor(key.in(f), target.Pos), n.Sign, v.in(f), &n.Pos)
+		m.put(owner.in(f), m.memberFor(key.in(f), target.Pos), n.Operator, v.in(f), &n.Pos)
 		return false
 	}
 }

@@ -1,7 +1,7 @@
 package resolve
 
 import (
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // A line is one statement of a block. Most only set a step that no rule in the game reaches, and the block does that itself.
@@ -11,7 +11,7 @@ type line struct {
 	formula expr
 	slot    int
 	mask    slotMask
-	step    *bind.Step
+	step    *model.Step
 }
 
 // A slotMask has a bit for each slot, which it shares with those a multiple of 64 away.
@@ -19,14 +19,14 @@ type slotMask uint64
 
 func maskOf(slot int) slotMask { return 1 << (slot & 63) }
 
-func (c *compiler) line(n *bind.Node, live *liveness) line {
-	if n.Op == bind.SetStep {
+func (c *compiler) line(n *model.Node, live *liveness) line {
+	if n.Op == model.SetStep {
 		return c.step(n, live.action)
 	}
 	return line{run: c.statement(n, live)}
 }
 
-func (c *compiler) block(nodes []*bind.Node, live *liveness) stmt {
+func (c *compiler) block(nodes []*model.Node, live *liveness) stmt {
 	if c.forOdds {
 		return c.staged(nodes, live)
 	}
@@ -39,7 +39,7 @@ func (c *compiler) block(nodes []*bind.Node, live *liveness) stmt {
 }
 
 // located makes a typed statement note where it is, so that a fault deep in the rules can point back to it.
-func (c *compiler) located(n *bind.Node, run stmt, live *liveness) stmt {
+func (c *compiler) located(n *model.Node, run stmt, live *liveness) stmt {
 	if !live.typed {
 		return run
 	}
@@ -93,7 +93,7 @@ func (m *Machine) watchForRules(l *line) {
 	if l.formula == nil {
 		return
 	}
-	for _, point := range [...]*bind.Point{l.step.Before, l.step.Modify, l.step.After} {
+	for _, point := range [...]*model.Point{l.step.Before, l.step.Modify, l.step.After} {
 		if *m.reachOf(point) != 0 {
 			l.formula = nil
 		} else if point != nil {
@@ -103,14 +103,14 @@ func (m *Machine) watchForRules(l *line) {
 }
 
 // noteReach records that some unit has a rule.
-func (m *Machine) noteReach(rule *bind.Rule) {
+func (m *Machine) noteReach(rule *model.Rule) {
 	if m.reached[rule.Point] == 0 {
 		for _, l := range m.unreached[rule.Point] {
 			l.formula = nil
 		}
 		delete(m.unreached, rule.Point)
 	}
-	if rule.Roles&^m.reached[rule.Point]&bind.AsBystander != 0 {
+	if rule.Roles&^m.reached[rule.Point]&model.AsBystander != 0 {
 		m.auras++
 	}
 	m.reached[rule.Point] |= rule.Roles

@@ -5,8 +5,8 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/luahook"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -44,49 +44,79 @@ func (c Call) source() *state.Unit {
 	return nil
 }
 
-// builtins are filled in by init, since they lead back to the compiler that looks them up.
-var builtins map[string]Builtin
+// Builtins has the code of built-ins, by ID.
+type Builtins [model.BuiltInCount]Builtin
+
+// These are filled in by init, since they lead back to the compiler that looks them up.
+var (
+	builtins Builtins
+	// specialForms compile the built-ins that need their arguments as written.
+	specialForms [model.BuiltInCount]func(*compiler, *model.Node) expr
+)
 
 func init() {
-	builtins = map[string]Builtin{
-		"pool": pool, "roll": roll, "pick": pick, "draw": draw, "shuffle": shuffle, "card": cardNamed, "keys": keys,
-		"fix_dice": fixDice, "fix_cards": fixCards,
-		"has": has, "level": level, "held": held, "traits": traits, "units": units, "is": is, "spend": spend,
-		"apply": apply, "remove": remove, "activate": switchTo(true), "deactivate": switchTo(false),
-		"summon": summon, "dismiss": dismiss, "become": become, "revert": revert,
-		"ask": ask, "say": say, "stop": stop, "redo": redo, "moves": moves, "take": take, "again": again, "this_move": thisMove,
-		"fire": fire, "foes": foes, "allies": allies,
+	builtins = Builtins{
+		model.FnPool:       pool,
+		model.FnRoll:       roll,
+		model.FnPick:       pick,
+		model.FnDraw:       draw,
+		model.FnShuffle:    shuffle,
+		model.FnCard:       cardNamed,
+		model.FnKeys:       keys,
+		model.FnFixDice:    fixDice,
+		model.FnFixCards:   fixCards,
+		model.FnHas:        has,
+		model.FnLevel:      level,
+		model.FnHeld:       held,
+		model.FnTraits:     traits,
+		model.FnUnits:      units,
+		model.FnIs:         is,
+		model.FnSpend:      spend,
+		model.FnApply:      apply,
+		model.FnRemove:     remove,
+		model.FnActivate:   switchTo(true),
+		model.FnDeactivate: switchTo(false),
+		model.FnSummon:     summon,
+		model.FnDismiss:    dismiss,
+		model.FnBecome:     become,
+		model.FnRevert:     revert,
+		model.FnAsk:        ask,
+		model.FnSay:        say,
+		model.FnStop:       stop,
+		model.FnRedo:       redo,
+		model.FnMoves:      moves,
+		model.FnTake:       take,
+		model.FnAgain:      again,
+		model.FnThisMove:   thisMove,
+		model.FnFire:       fire,
+		model.FnFoes:       foes,
+		model.FnAllies:     allies,
+	}
+	specialForms = [model.BuiltInCount]func(*compiler, *model.Node) expr{
+		model.FnFaces:     (*compiler).working,
+		model.FnModifiers: (*compiler).working,
+		model.FnChance:    (*compiler).question,
+		model.FnMean:      (*compiler).question,
+		model.FnOdds:      (*compiler).question,
+		model.FnFails:     (*compiler).fails,
+		model.FnWhy:       func(c *compiler, n *model.Node) expr { return c.why(n.Kids[0]) },
+		model.FnCan:       func(c *compiler, n *model.Node) expr { return c.can(n.Kids[0]) },
 	}
 }
 
-// calleeOf returns what n is a call of, or nil if that is no T.
-func calleeOf[T any](n *bind.Node) (callee *T) {
-	if site, _ := n.Ref.(*bind.CallSite); site != nil {
-		callee, _ = any(site.Callee).(*T)
-	}
-	return callee
-}
-
-func builtInOf(n *bind.Node) *bind.BuiltIn { return calleeOf[bind.BuiltIn](n) }
-
-func hasNames(call *bind.Node) bool {
-	site, _ := call.Ref.(*bind.CallSite)
+func hasNames(call *model.Node) bool {
+	site := call.Site()
 	return slices.ContainsFunc(site.Names, func(name string) bool { return name != "" })
 }
 
-func isBuiltIn(n *bind.Node, names ...string) bool {
-	builtIn := builtInOf(n)
-	return builtIn != nil && !builtIn.Hosted && slices.Contains(names, builtIn.Name())
-}
-
-func callsBuiltIn(n *bind.Node, name string) (calls bool) {
-	n.Walk(func(inner *bind.Node) { calls = calls || isBuiltIn(inner, name) })
+func callsBuiltIn(n *model.Node, id model.BuiltInID) (calls bool) {
+	n.Walk(func(inner *model.Node) { calls = calls || inner.Calls(id) })
 	return calls
 }
 
-func (c *compiler) call(n *bind.Node, used bool) expr {
-	site, _ := n.Ref.(*bind.CallSite)
-	if action, ok := site.Callee.(*bind.Action); ok {
+func (c *compiler) call(n *model.Node, used bool) expr {
+	site := n.Site()
+	if action, ok := site.Callee.(*model.Action); ok {
 		if used {
 			return c.callAction(n, site, action, wholeRecord)
 		}
@@ -103,16 +133,16 @@ func (c *compiler) call(n *bind.Node, used bool) expr {
 }
 
 // callWith compiles a call whose arguments are ordinary values.
-func (c *compiler) callWith(n *bind.Node, site *bind.CallSite, args []operand, used bool) expr {
+func (c *compiler) callWith(n *model.Node, site *model.CallSite, args []operand, used bool) expr {
 	switch callee := site.Callee.(type) {
-	case *bind.Define:
+	case *model.Define:
 		return c.callDefine(n, site, callee, args)
-	case *bind.Sheet:
+	case *model.Sheet:
 		return func(f *frame) value.Value {
 			var name value.Value
 			var given []value.Value
 			for i := range args {
-				if arg, place := &args[i], site.Places[i]; place == bind.Open {
+				if arg, place := &args[i], site.Places[i]; place == model.Open {
 					name = value.Text(arg.in(f).Filled())
 				} else {
 					given = append(given, c.m.Rules.Stats[place].Value, arg.in(f))
@@ -136,7 +166,7 @@ type argument struct {
 	place int
 }
 
-func (c *compiler) callSite(n *bind.Node, site *bind.CallSite, args []operand) callSite {
+func (c *compiler) callSite(n *model.Node, site *model.CallSite, args []operand) callSite {
 	call := callSite{make([]argument, len(args)), c.m, &n.Pos}
 	for i, arg := range args {
 		call.args[i] = argument{arg, site.Places[i]}
@@ -160,7 +190,7 @@ type defineCall struct {
 }
 
 //go:noinline
-func (c *compiler) callDefine(n *bind.Node, site *bind.CallSite, define *bind.Define, args []operand) expr {
+func (c *compiler) callDefine(n *model.Node, site *model.CallSite, define *model.Define, args []operand) expr {
 	s := &defineCall{callSite: c.callSite(n, site, args)}
 	s.compile = func() { s.body, s.defaults = c.define(define, site.Places) }
 	return func(f *frame) value.Value {
@@ -181,7 +211,7 @@ func (c *compiler) callDefine(n *bind.Node, site *bind.CallSite, define *bind.De
 }
 
 // define compiles a define, and the defaults that a call needs which gives only some of its parameters.
-func (c *compiler) define(define *bind.Define, given []int) (body *routine, defaults []func(*frame)) {
+func (c *compiler) define(define *model.Define, given []int) (body *routine, defaults []func(*frame)) {
 	c.inOwnFrame(func() {
 		body = c.routine(define.Body)
 		for _, param := range define.Params {
@@ -191,26 +221,26 @@ func (c *compiler) define(define *bind.Define, given []int) (body *routine, defa
 			}
 		}
 	})
-	if !slices.ContainsFunc(define.Params, func(param bind.Param) bool { return param.Optional }) {
+	if !slices.ContainsFunc(define.Params, func(param model.Param) bool { return param.Optional }) {
 		body.given = len(define.Params)
 	}
 	return body, defaults
 }
 
-func (m *Machine) implementation(builtIn *bind.BuiltIn) Builtin {
+func (m *Machine) implementation(builtIn *model.BuiltIn) Builtin {
 	if builtIn.Call == nil {
-		if provided := m.provided[builtIn.Name()]; provided != nil {
+		if provided := m.provided[builtIn.ID]; provided != nil {
 			return provided
 		}
-		return builtins[builtIn.Name()]
+		return builtins[builtIn.ID]
 	}
 	return func(m *Machine, c Call) value.Value { return m.callPlain(builtIn, c.Args, &c.Pos) }
 }
 
 // callPlain calls a built-in that needs no game, or one of the host's.
-func (m *Machine) callPlain(builtIn *bind.BuiltIn, args []value.Value, pos *diag.Pos) value.Value {
-	if builtIn.Hosted {
-		m.allow(bind.Opaque, *pos)
+func (m *Machine) callPlain(builtIn *model.BuiltIn, args []value.Value, pos *diag.Pos) value.Value {
+	if builtIn.IsHosted() {
+		m.allow(model.Opaque, *pos)
 		m.touched = true
 	}
 	for _, arg := range args {
@@ -220,7 +250,7 @@ func (m *Machine) callPlain(builtIn *bind.BuiltIn, args []value.Value, pos *diag
 	if err != nil {
 		m.Fail(*pos, err)
 	}
-	if builtIn.Hosted {
+	if builtIn.IsHosted() {
 		m.Admit(v, *pos)
 	} else if v.Kind() >= value.KindList {
 		m.sized(v, *pos)
@@ -230,7 +260,7 @@ func (m *Machine) callPlain(builtIn *bind.BuiltIn, args []value.Value, pos *diag
 
 type builtInCall struct {
 	callSite
-	builtIn *bind.BuiltIn
+	builtIn *model.BuiltIn
 	do      Builtin
 	count   int // of its parameters, up to the last that is given
 	names   []string
@@ -238,10 +268,10 @@ type builtInCall struct {
 	used    bool
 }
 
-func (c *compiler) callBuiltin(n *bind.Node, site *bind.CallSite, args []operand, used bool) expr {
-	s := &builtInCall{callSite: c.callSite(n, site, args), builtIn: builtInOf(n), names: site.Names, used: used}
+func (c *compiler) callBuiltin(n *model.Node, site *model.CallSite, args []operand, used bool) expr {
+	s := &builtInCall{callSite: c.callSite(n, site, args), builtIn: n.BuiltIn(), names: site.Names, used: used}
 	for _, arg := range s.args {
-		s.count, s.hasGaps = max(s.count, arg.place+1), s.hasGaps || arg.place == bind.Open
+		s.count, s.hasGaps = max(s.count, arg.place+1), s.hasGaps || arg.place == model.Open
 	}
 	s.do, s.hasGaps = c.m.implementation(s.builtIn), s.hasGaps || s.count != len(args)
 	return s.run
@@ -272,7 +302,7 @@ func (s *builtInCall) run(f *frame) (v value.Value) {
 func (s *builtInCall) fillAroundGaps(values []value.Value, f *frame) (named []luahook.Argument) {
 	clear(values)
 	for i := range s.args {
-		if arg := &s.args[i]; arg.place != bind.Open {
+		if arg := &s.args[i]; arg.place != model.Open {
 			values[arg.place] = arg.in(f)
 		} else {
 			named = append(slices.Grow(named, len(s.args)-i), luahook.Argument{Name: s.names[i], Value: arg.in(f)})
@@ -282,29 +312,21 @@ func (s *builtInCall) fillAroundGaps(values []value.Value, f *frame) (named []lu
 }
 
 // specialForm compiles the built-ins that do not simply work out all of their arguments. Otherwise it returns nil.
-func (c *compiler) specialForm(n *bind.Node) expr {
-	builtIn := builtInOf(n)
-	if builtIn == nil || builtIn.Hosted || len(n.Kids) == 0 {
+func (c *compiler) specialForm(n *model.Node) expr {
+	builtIn := n.BuiltIn()
+	if builtIn == nil || builtIn.IsHosted() || len(n.Kids) == 0 {
 		return nil
 	}
-	switch name, first := builtIn.Name(), n.Kids[0]; {
-	case summaryOf(n) != "":
-		start, with := c.m.summary(name, &first.Pos)
+	switch id, first := builtIn.ID, n.Kids[0]; {
+	case isSummary(n):
+		start, with := c.m.summary(id, &first.Pos)
 		return c.fold(first, start, with)
-	case c.forOdds && isBuiltIn(first, "pool"):
-		return c.poolSummary(n, name)
-	case name == "say" || name == "ask":
+	case c.forOdds && first.Calls(model.FnPool):
+		return c.poolSummary(n, id)
+	case id == model.FnSay || id == model.FnAsk:
 		return c.onlyIfHeard(n)
-	case name == "faces" || name == "modifiers":
-		return c.working(first.Slot, name)
-	case name == "chance" || name == "mean" || name == "odds":
-		return c.question(n, name)
-	case name == "why":
-		return c.why(first)
-	case name == "fails":
-		return c.fails(n)
-	case name == "can":
-		return c.can(first)
+	case specialForms[id] != nil:
+		return specialForms[id](c, n)
 	}
 	return c.shortcut(n, builtIn)
 }

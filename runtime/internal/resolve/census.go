@@ -3,7 +3,7 @@ package resolve
 import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -85,8 +85,8 @@ func (c *Census) sumUp() {
 func (m *Machine) isMemberOut(u *member, mayTailor bool) bool {
 	o, out := outfitOf(u.Unit), m.Rules.Out
 	if mayTailor && o.isOut == nil && out != nil && o.specs[out.ID] != nil && m.isDue(&o.censuses) {
-		stat := &bind.Node{Op: bind.Field, Ref: out.Member, Pos: out.Pos, Kids: []*bind.Node{{Op: bind.Const, Value: u.Value}}}
-		o.isOut = m.tailor(newFrame(0), u.Unit, nil, func(t *tailor) *bind.Node { return ifThen(t.expr(stat), stopping, blockOf()) })
+		stat := &model.Node{Op: model.Field, Ref: out.Member, Pos: out.Pos, Kids: []*model.Node{{Op: model.Const, Value: u.Value}}}
+		o.isOut = m.tailor(newFrame(0), u.Unit, nil, func(t *tailor) *model.Node { return ifThen(t.expr(stat), stopping, blockOf()) })
 	}
 	if o.isOut != nil {
 		u.outfit, u.isOut = o.value, o.isOut

@@ -4,13 +4,13 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // collect compiles a comprehension.
-func (c *compiler) collect(n *bind.Node) expr {
+func (c *compiler) collect(n *model.Node) expr {
 	m := c.m
-	if c.forOdds && n.Effects&(bind.Rolls|bind.Opaque) != 0 {
+	if c.forOdds && n.Effects&(model.Rolls|model.Opaque) != 0 {
 		// The list so far must be a local, for the Explorer to carry it from one item to the next.
 		return c.fold(n, value.List(), func(list, item value.Value) value.Value { return m.join(list, value.List(item), n.Pos) })
 	}
@@ -35,7 +35,7 @@ func (m *Machine) yield(item value.Value, pos *diag.Pos) {
 }
 
 // fold compiles a comprehension that is only wanted for one value made from its items.
-func (c *compiler) fold(n *bind.Node, start value.Value, with func(soFar, item value.Value) value.Value) expr {
+func (c *compiler) fold(n *model.Node, start value.Value, with func(soFar, item value.Value) value.Value) expr {
 	slot := n.Slot
 	gather := c.statement(n.Kids[0], &liveness{keepAll: true, yield: func(item expr) stmt {
 		return func(f *frame) bool {
@@ -53,29 +53,26 @@ func (c *compiler) fold(n *bind.Node, start value.Value, with func(soFar, item v
 	}
 }
 
-// summaryOf returns the name of the function if n is sum, count, any or all of a comprehension, and otherwise "".
+// isSummary reports whether n is sum, count, any or all of a comprehension.
 // That needs no list. For odds, it is the difference between carrying each total and carrying each list.
-func summaryOf(n *bind.Node) string {
-	if len(n.Kids) == 1 && n.Kids[0].Op == bind.Collect && isBuiltIn(n, "sum", "count", "any", "all") {
-		return builtInOf(n).Name()
-	}
-	return ""
+func isSummary(n *model.Node) bool {
+	return len(n.Kids) == 1 && n.Kids[0].Op == model.Collect && n.Calls(model.FnSum, model.FnCount, model.FnAny, model.FnAll)
 }
 
 // summary returns what one of those functions gives for no items, and how it takes in another.
-func (m *Machine) summary(function string, pos *diag.Pos) (start value.Value, with func(soFar, item value.Value) value.Value) {
+func (m *Machine) summary(function model.BuiltInID, pos *diag.Pos) (start value.Value, with func(soFar, item value.Value) value.Value) {
 	switch function {
-	case "sum":
+	case model.FnSum:
 		return value.Int(0), func(total, item value.Value) value.Value {
 			if item.Kind() > value.KindNumber {
 				m.Fail(*pos, item.Mismatch("a number"))
 			}
 			return m.add(total, item, pos)
 		}
-	case "count":
+	case model.FnCount:
 		return value.Int(0), func(total, _ value.Value) value.Value { return m.add(total, value.Int(1), pos) }
 	}
-	decider := function == "any"
+	decider := function == model.FnAny
 	return value.Bool(!decider), func(answer, item value.Value) value.Value {
 		if m.Truth(item, *pos) == decider {
 			return value.Bool(decider)

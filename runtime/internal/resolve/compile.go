@@ -7,7 +7,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -36,7 +36,7 @@ func newCompiler(m *Machine, forOdds bool) *compiler {
 
 // A routine is a compiled formula, or a hook's statements.
 type routine struct {
-	*bind.Routine
+	*model.Routine
 	frames
 	value  expr
 	block  stmt
@@ -46,17 +46,17 @@ type routine struct {
 	tailored *seam
 }
 
-func (c *compiler) routine(bound *bind.Routine) *routine {
+func (c *compiler) routine(bound *model.Routine) *routine {
 	if bound.ID >= 0 && c.routines[bound.ID] != nil {
 		return c.routines[bound.ID]
 	}
 	return c.newRoutine(bound)
 }
 
-func (c *compiler) newRoutine(bound *bind.Routine) *routine {
+func (c *compiler) newRoutine(bound *model.Routine) *routine {
 	body := bound.Body
-	r := &routine{Routine: bound, frames: frames{locals: bound.Locals}, opaque: body.Effects&bind.Opaque != 0}
-	if body.Op == bind.Block {
+	r := &routine{Routine: bound, frames: frames{locals: bound.Locals}, opaque: body.Effects&model.Opaque != 0}
+	if body.Op == model.Block {
 		r.block = c.statement(body, &liveness{})
 	} else {
 		r.value = c.expr(body)
@@ -68,8 +68,8 @@ func (c *compiler) newRoutine(bound *bind.Routine) *routine {
 }
 
 // work runs a formula that may have only the allowed effects. under is the action that it reads the steps of, or nil.
-func (m *Machine) work(bound *bind.Routine, allowed bind.Effects, self *state.Unit, this *state.Held, under *run) value.Value {
-	if bound.Body.Op == bind.Const {
+func (m *Machine) work(bound *model.Routine, allowed model.Effects, self *state.Unit, this *state.Held, under *run) value.Value {
+	if bound.Body.Op == model.Const {
 		return bound.Body.Value
 	}
 	code := m.code
@@ -95,13 +95,13 @@ func (m *Machine) work(bound *bind.Routine, allowed bind.Effects, self *state.Un
 	return v
 }
 
-const anyEffect = bind.Rolls | bind.Asks | bind.Changes
+const anyEffect = model.Rolls | model.Asks | model.Changes
 
 // anyChange marks code that changes the state, or that may.
-const anyChange = bind.Changes | bind.Opaque
+const anyChange = model.Changes | model.Opaque
 
 // Steady works out a formula that never rolls, asks or changes anything. A nil formula is none.
-func (m *Machine) Steady(bound *bind.Routine, self *state.Unit, this *state.Held) value.Value {
+func (m *Machine) Steady(bound *model.Routine, self *state.Unit, this *state.Held) value.Value {
 	if bound == nil {
 		return value.Value{}
 	}
@@ -109,11 +109,11 @@ func (m *Machine) Steady(bound *bind.Routine, self *state.Unit, this *state.Held
 }
 
 // Free works out a formula that belongs to no unit and may do anything.
-func (m *Machine) Free(bound *bind.Routine) value.Value {
+func (m *Machine) Free(bound *model.Routine) value.Value {
 	return m.work(bound, anyEffect, nil, nil, nil)
 }
 
-func (c *compiler) exprs(nodes []*bind.Node) []expr {
+func (c *compiler) exprs(nodes []*model.Node) []expr {
 	exprs := make([]expr, len(nodes))
 	for i, n := range nodes {
 		exprs[i] = c.expr(n)
@@ -121,11 +121,11 @@ func (c *compiler) exprs(nodes []*bind.Node) []expr {
 	return exprs
 }
 
-func (c *compiler) expr(n *bind.Node) expr { return c.merging(n, c.bare(n)) }
+func (c *compiler) expr(n *model.Node) expr { return c.merging(n, c.bare(n)) }
 
 // merging makes a part of an expression that may roll, unless it is a single roll already, or changes a step as redo does:
 // the outcomes of an expression have no room for steps.
-func (c *compiler) merging(n *bind.Node, code expr) expr {
+func (c *compiler) merging(n *model.Node, code expr) expr {
 	if !c.merges(n) {
 		return code
 	}
@@ -139,63 +139,63 @@ func (c *compiler) merging(n *bind.Node, code expr) expr {
 	return func(f *frame) value.Value { return m.Explorer.Merge(func() value.Value { return code(f) }) }
 }
 
-func (c *compiler) merges(n *bind.Node) bool {
-	return c.forOdds && n.Effects&bind.Rolls != 0 && (n.Op != bind.Dice || len(n.Kids) > 0) && !isBuiltIn(n, "pool", "pick", "draw", "redo")
+func (c *compiler) merges(n *model.Node) bool {
+	return c.forOdds && n.Effects&model.Rolls != 0 && (n.Op != model.Dice || len(n.Kids) > 0) && !n.Calls(model.FnPool, model.FnPick, model.FnDraw, model.FnRedo)
 }
 
-func (c *compiler) bare(n *bind.Node) expr {
+func (c *compiler) bare(n *model.Node) expr {
 	if code := c.byTwos(n); code != nil {
 		return code
 	}
 	m, slot := c.m, n.Slot
 	switch n.Op {
-	case bind.Const:
+	case model.Const:
 		v := c.constant(n.Value)
 		return func(*frame) value.Value { return v }
-	case bind.Local:
+	case model.Local:
 		return func(f *frame) value.Value { return f.locals[slot] }
-	case bind.StepValue:
+	case model.StepValue:
 		return func(f *frame) value.Value { return f.steps[slot] }
-	case bind.Self:
+	case model.Self:
 		return func(f *frame) value.Value { return f.self.OrNone() }
-	case bind.This:
+	case model.This:
 		return func(f *frame) value.Value { return f.this.OrNone() }
-	case bind.Subtotal:
+	case model.Subtotal:
 		return func(f *frame) value.Value { return m.subtotal(f.this, n.Pos) }
-	case bind.Setting:
+	case model.Setting:
 		return c.setting(n)
-	case bind.GameState:
-		global, _ := n.Ref.(*bind.Global)
+	case model.GameState:
+		global := n.Global()
 		return func(*frame) value.Value { return m.GameState(global) }
-	case bind.NamedUnit:
-		sheet, _ := n.Ref.(*bind.Sheet)
+	case model.NamedUnit:
+		sheet := n.Sheet()
 		return func(*frame) value.Value { return m.Unit(sheet).Value }
-	case bind.SideUnits:
+	case model.SideUnits:
 		return func(*frame) value.Value { return m.side(n.Value) }
-	case bind.Field:
+	case model.Field:
 		return c.field(n)
-	case bind.Index:
+	case model.Index:
 		return c.index(n)
-	case bind.List:
+	case model.List:
 		return c.list(n)
-	case bind.Template:
+	case model.Template:
 		return c.template(n)
-	case bind.Collect:
+	case model.Collect:
 		return c.collect(n)
-	case bind.Not, bind.And, bind.Or, bind.Comparison, bind.Contains:
+	case model.Not, model.And, model.Or, model.Comparison, model.Contains:
 		holds := c.bareCond(n)
 		return func(f *frame) value.Value { return value.Bool(holds(f)) }
-	case bind.Arithmetic:
+	case model.Arithmetic:
 		return c.arithmetic(n)
-	case bind.Range:
+	case model.Range:
 		return c.numbers(n)
-	case bind.Conditional:
+	case model.Conditional:
 		return c.conditional(n)
-	case bind.Dice:
+	case model.Dice:
 		return c.dice(n)
-	case bind.Lua:
+	case model.Lua:
 		return c.lua(n)
-	case bind.Compiled:
+	case model.Compiled:
 		return c.operand(n).asExpr()
 	default:
 		return c.call(n, true)
@@ -221,16 +221,16 @@ func (m *Machine) Intern(v value.Value) value.Value {
 	return known
 }
 
-func (c *compiler) setting(n *bind.Node) expr {
+func (c *compiler) setting(n *model.Node) expr {
 	m := c.m
-	global, _ := n.Ref.(*bind.Global)
-	if body := global.Default.Body; body.Op == bind.Const && global.Min == nil && global.Max == nil {
+	global := n.Global()
+	if body := global.Default.Body; body.Op == model.Const && global.Min == nil && global.Max == nil {
 		return c.bare(body)
 	}
 	return func(*frame) value.Value { return m.Setting(global) }
 }
 
-func (c *compiler) list(n *bind.Node) expr {
+func (c *compiler) list(n *model.Node) expr {
 	m, items := c.m, c.operands(n.Kids)
 	var last value.Value
 	return func(f *frame) value.Value {
@@ -278,7 +278,7 @@ func (m *Machine) sized(v value.Value, pos diag.Pos) value.Value {
 	return v
 }
 
-func (c *compiler) template(n *bind.Node) expr {
+func (c *compiler) template(n *model.Node) expr {
 	m, parts := c.m, c.exprs(n.Kids)
 	return func(f *frame) value.Value {
 		var text strings.Builder
@@ -294,7 +294,7 @@ func (c *compiler) template(n *bind.Node) expr {
 	}
 }
 
-func (c *compiler) numbers(n *bind.Node) expr {
+func (c *compiler) numbers(n *model.Node) expr {
 	m, bounds := c.m, c.bounds(n)
 	var last value.Value
 	var lastFirst int64
@@ -313,7 +313,7 @@ func (c *compiler) numbers(n *bind.Node) expr {
 }
 
 // bounds compiles a range to its first number and how many it has.
-func (c *compiler) bounds(n *bind.Node) func(*frame) (first, count int64) {
+func (c *compiler) bounds(n *model.Node) func(*frame) (first, count int64) {
 	m, from, to := c.m, c.expr(n.Kids[0]), c.expr(n.Kids[1])
 	return func(f *frame) (first, count int64) {
 		first = m.whole(from(f), n.Kids[0].Pos)

@@ -5,11 +5,11 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
-func (c *compiler) cond(n *bind.Node) cond {
+func (c *compiler) cond(n *model.Node) cond {
 	if !c.merges(n) {
 		return c.bareCond(n)
 	}
@@ -19,7 +19,7 @@ func (c *compiler) cond(n *bind.Node) cond {
 // truth compiles a value as a condition, which holds if the value is as wanted.
 //
 //go:noinline
-func (c *compiler) truth(of operand, wanted bool, n *bind.Node) cond {
+func (c *compiler) truth(of operand, wanted bool, n *model.Node) cond {
 	p := &pair{left: of, m: c.m, node: n}
 	return func(f *frame) bool {
 		switch v := p.left.in(f); v {
@@ -42,30 +42,30 @@ func (m *Machine) Truth(v value.Value, pos diag.Pos) bool {
 	return truth
 }
 
-func isCondition(n *bind.Node) bool {
-	return n.Op == bind.Not || n.Op == bind.And || n.Op == bind.Or || n.Op == bind.Comparison || n.Op == bind.Contains
+func isCondition(n *model.Node) bool {
+	return n.Op == model.Not || n.Op == model.And || n.Op == model.Or || n.Op == model.Comparison || n.Op == model.Contains
 }
 
-func (c *compiler) bareCond(n *bind.Node) cond {
+func (c *compiler) bareCond(n *model.Node) cond {
 	switch n.Op {
-	case bind.Not:
+	case model.Not:
 		if inner := n.Kids[0]; !isCondition(inner) {
 			return c.truth(c.operand(inner), false, inner)
 		}
 		holds := c.cond(n.Kids[0])
 		return func(f *frame) bool { return !holds(f) }
-	case bind.And:
+	case model.And:
 		left, right := c.cond(n.Kids[0]), c.cond(n.Kids[1])
 		return func(f *frame) bool { return left(f) && right(f) }
-	case bind.Or:
+	case model.Or:
 		left, right := c.cond(n.Kids[0]), c.cond(n.Kids[1])
 		return func(f *frame) bool { return left(f) || right(f) }
-	case bind.Comparison:
+	case model.Comparison:
 		return c.comparison(n)
-	case bind.Contains:
+	case model.Contains:
 		p := c.pair(n)
 		return func(f *frame) bool { return p.m.contains(p.left.in(f), p.right.in(f), &p.node.Kids[1].Pos) }
-	case bind.Call:
+	case model.Call:
 		if body := c.inlined(n); body != nil {
 			defer c.inline()()
 			return c.bareCond(body)
@@ -75,12 +75,6 @@ func (c *compiler) bareCond(n *bind.Node) cond {
 		return c.truth(operand{code: c.bare(n)}, true, n)
 	}
 	return c.truth(c.operand(n), true, n)
-}
-
-// orders says, for each comparison, whether it holds when the left is lower, the same and higher.
-var orders = map[string][3]bool{
-	"<": {true, false, false}, "<=": {true, true, false}, "==": {false, true, false},
-	">": {false, false, true}, ">=": {false, true, true}, "!=": {true, false, true},
 }
 
 // A comparison is a pair, and when it holds.
@@ -101,8 +95,8 @@ func (p *comparison) holdsFor(x, y int64) bool {
 	return p.holds[order]
 }
 
-func (c *compiler) comparison(n *bind.Node) cond {
-	p := &comparison{*c.pair(n), orders[n.Sign], c.constant(n.Kids[1].Value)}
+func (c *compiler) comparison(n *model.Node) cond {
+	p := &comparison{*c.pair(n), n.Operator.Holds(), c.constant(n.Kids[1].Value)}
 	if y, ok := smallConstant(n.Kids[1]); ok {
 		return func(f *frame) bool {
 			a := p.left.in(f)
@@ -128,7 +122,7 @@ func (c *compiler) comparison(n *bind.Node) cond {
 
 //go:noinline
 func (p *comparison) equality() cond {
-	switch isConstant := p.node.Kids[1].Op == bind.Const; {
+	switch isConstant := p.node.Kids[1].Op == model.Const; {
 	case isConstant && p.constant.IsNone():
 		return func(f *frame) bool {
 			return isBlank(p.left.in(f)) == p.holds[1]
@@ -150,9 +144,9 @@ func isBlank(v value.Value) bool {
 	return v.IsNone() || v.Kind() != value.KindThing && value.Equal(v, value.Value{})
 }
 
-func (m *Machine) equal(n *bind.Node, a, b value.Value) bool {
+func (m *Machine) equal(n *model.Node, a, b value.Value) bool {
 	if a.Kind() == value.KindThing {
-		if b.IsNone() || both[*state.Unit](a, b) || both[*bind.Stat](a, b) {
+		if b.IsNone() || both[*state.Unit](a, b) || both[*model.Stat](a, b) {
 			return a == b
 		} else if b.Kind() == value.KindThing {
 			return value.Equal(a, b)
@@ -185,12 +179,12 @@ func both[T value.Thing](a, b value.Value) (ok bool) {
 	return ok
 }
 
-func (m *Machine) spendOnComparing(v value.Value, n *bind.Node) {
+func (m *Machine) spendOnComparing(v value.Value, n *model.Node) {
 	size, _ := v.Extent()
 	m.spend(size/4+v.Bytes()/64, &n.Pos)
 }
 
-func (m *Machine) compare(n *bind.Node, a, b value.Value, holds *[3]bool) bool {
+func (m *Machine) compare(n *model.Node, a, b value.Value, holds *[3]bool) bool {
 	if holds[0] == holds[2] {
 		return m.equal(n, a, b) == holds[1]
 	}
@@ -205,7 +199,7 @@ func (m *Machine) checkComparable(a, b value.Value, pos diag.Pos) {
 	if a.Kind() != value.KindNumber {
 		return
 	}
-	if _, isStat := b.Thing().(*bind.Stat); isStat || b.Kind() == value.KindBool || b.Kind() == value.KindRecord {
+	if _, isStat := b.Thing().(*model.Stat); isStat || b.Kind() == value.KindBool || b.Kind() == value.KindRecord {
 		m.Fail(pos, b.Mismatch("a number"))
 	}
 }
@@ -231,7 +225,7 @@ type conditional struct {
 }
 
 //go:noinline
-func (c *compiler) conditional(n *bind.Node) expr {
+func (c *compiler) conditional(n *model.Node) expr {
 	s := &conditional{c.cond(n.Kids[0]), c.operand(n.Kids[1]), c.operand(n.Kids[2])}
 	return func(f *frame) value.Value {
 		if s.holds(f) {

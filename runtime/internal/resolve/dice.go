@@ -8,15 +8,15 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/trace"
 	"github.com/cowl-lang/cowl/stdlib/card"
 	"github.com/cowl-lang/cowl/stdlib/dice"
 )
 
-func (c *compiler) dice(n *bind.Node) expr {
+func (c *compiler) dice(n *model.Node) expr {
 	m, holes := c.m, c.exprs(n.Kids)
-	term, _ := n.Ref.(dice.Term)
+	term := n.Dice().Term
 	if len(holes) > 0 {
 		return func(f *frame) value.Value {
 			values := make([]int64, 0, 4)
@@ -36,7 +36,7 @@ func (c *compiler) dice(n *bind.Node) expr {
 }
 
 func (m *Machine) roll(term dice.Term, pos *diag.Pos) value.Value {
-	m.allow(bind.Rolls, *pos)
+	m.allow(model.Rolls, *pos)
 	if m.Explorer != nil {
 		return m.Explorer.Roll(term)
 	}
@@ -54,7 +54,7 @@ func (m *Machine) roll(term dice.Term, pos *diag.Pos) value.Value {
 
 // face rolls a number that is not a die of the rules. It can be scripted as if it were.
 func (m *Machine) face(low, high int64, pos diag.Pos) int64 {
-	m.allow(bind.Rolls, pos)
+	m.allow(model.Rolls, pos)
 	if m.Explorer != nil {
 		return low + m.Explorer.Index(high-low+1)
 	}
@@ -93,16 +93,16 @@ func pool(m *Machine, c Call) value.Value {
 
 // poolSummary compiles sum, max, min or count of a pool for odds as the dice term that means the same,
 // whose odds do not need every pool to be listed. It returns nil for other functions.
-func (c *compiler) poolSummary(n *bind.Node, function string) expr {
-	parts, known := map[string]string{"sum": "", "max": "kh1", "min": "kl1", "count": "cs=()"}[function]
-	site, _ := n.Kids[0].Ref.(*bind.CallSite)
+func (c *compiler) poolSummary(n *model.Node, function model.BuiltInID) expr {
+	parts, known := map[model.BuiltInID]string{model.FnSum: "", model.FnMax: "kh1", model.FnMin: "kl1", model.FnCount: "cs=()"}[function]
+	site := n.Kids[0].Site()
 	if !known || len(n.Kids) != 1+strings.Count(parts, "(") || site.Places[0] != 0 || len(n.Kids) > 1 && n.Kids[1].Effects != 0 {
 		return nil
 	}
 	m, args := c.m, c.exprs(slices.Concat(n.Kids[0].Kids, n.Kids[1:]))
 	term, err := dice.Parse("()d()" + parts)
 	m.checkAt(n.Pos, err)
-	inFull := m.implementation(builtInOf(n))
+	inFull := m.implementation(n.BuiltIn())
 	return func(f *frame) value.Value {
 		values, holes := make([]value.Value, len(args)), make([]int64, len(args))
 		allWhole := true
@@ -120,7 +120,7 @@ func (c *compiler) poolSummary(n *bind.Node, function string) expr {
 }
 
 func roll(m *Machine, c Call) value.Value {
-	if table, ok := c.Args[0].Thing().(*bind.Table); ok {
+	if table, ok := c.Args[0].Thing().(*model.Table); ok {
 		return m.rollTable(table, c.Pos)
 	}
 	if c.Args[0].Kind() != value.KindText {
@@ -142,14 +142,14 @@ func roll(m *Machine, c Call) value.Value {
 
 // A textRoll is what a text given to roll means: a table, or dice and numbers added and taken away.
 type textRoll struct {
-	table *bind.Table
+	table *model.Table
 	terms []signedTerm
 	plus  value.Value
 }
 
 type signedTerm struct {
 	dice.Term
-	sign string
+	sign model.Operator
 }
 
 var plainSigns = strings.NewReplacer(" ", "", "−", "+-", "–", "+-", "-", "+-")
@@ -160,8 +160,8 @@ func (m *Machine) compileRoll(text string, pos diag.Pos) {
 		m.rolls = map[string]*textRoll{}
 	}
 	meaning := &textRoll{plus: value.Int(0)}
-	if found := m.Rules.Lookup(text, bind.OfNoun("table")); len(found) == 1 {
-		meaning.table, _ = found[0].(*bind.Table)
+	if found := m.Rules.Lookup(text, model.OfNoun("table")); len(found) == 1 {
+		meaning.table, _ = found[0].(*model.Table)
 		m.rolls[text] = meaning
 		return
 	}
@@ -177,7 +177,7 @@ func (m *Machine) compileRoll(text string, pos diag.Pos) {
 			err = diag.New(pos, diag.Dice, "dice in a text cannot have brackets").WithFix(`fill the number in, like "{n}d6"`)
 		}
 		m.checkAt(pos, err)
-		meaning.terms = append(meaning.terms, signedTerm{term, map[bool]string{false: "+", true: "-"}[negative]})
+		meaning.terms = append(meaning.terms, signedTerm{term, map[bool]model.Operator{false: model.Plus, true: model.Minus}[negative]})
 	}
 	m.rolls[text] = meaning
 }
@@ -198,7 +198,7 @@ func pick(m *Machine, c Call) value.Value {
 }
 
 // undrawn returns the cards that are still in a deck, as bits.
-func (m *Machine) undrawn(deck *bind.Deck, pos diag.Pos) uint64 {
+func (m *Machine) undrawn(deck *model.Deck, pos diag.Pos) uint64 {
 	jokers := m.whole(m.Steady(deck.Jokers, nil, nil), pos)
 	if jokers < 0 || jokers > card.MaxJokers {
 		m.failf(deck.Pos, diag.Range, "a deck has from 0 to %d jokers, not %d", card.MaxJokers, jokers)
@@ -207,12 +207,12 @@ func (m *Machine) undrawn(deck *bind.Deck, pos diag.Pos) uint64 {
 	return (1<<(card.Suited+jokers) - 1) &^ uint64(m.Decks[deck.ID].Int())
 }
 
-func (m *Machine) cardsLeft(deck *bind.Deck, pos diag.Pos) int {
+func (m *Machine) cardsLeft(deck *model.Deck, pos diag.Pos) int {
 	return bits.OnesCount64(m.undrawn(deck, pos))
 }
 
 func draw(m *Machine, c Call) value.Value {
-	deck := As[*bind.Deck](m, c.Args[0], "deck", c.Pos)
+	deck := As[*model.Deck](m, c.Args[0], "deck", c.Pos)
 	left := m.undrawn(deck, c.Pos)
 	if left == 0 {
 		m.Fail(c.Pos, diag.New(c.Pos, diag.Range, "%s has no cards left", deck.Name()).WithFix("shuffle it when its .left is 0"))
@@ -235,7 +235,7 @@ func draw(m *Machine, c Call) value.Value {
 }
 
 func shuffle(m *Machine, c Call) value.Value {
-	deck := As[*bind.Deck](m, c.Args[0], "deck", c.Pos)
+	deck := As[*model.Deck](m, c.Args[0], "deck", c.Pos)
 	var inUse int64
 	for _, v := range m.items(c.Arg(1), c.Pos) {
 		if !v.IsNone() {

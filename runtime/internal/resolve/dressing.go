@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -39,7 +39,7 @@ func (m *Machine) findTracks(u *state.Unit, o *outfit) {
 	var tracks []track
 	isRestless := false
 	for _, k := range o.kept {
-		if k.spec.Kind == bind.Track {
+		if k.spec.Kind == model.Track {
 			var bounds state.Cached
 			outer := m.startWatch(u)
 			m.boundsOf(k)

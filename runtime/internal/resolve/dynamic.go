@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/luahook"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // A dynamicCall is a call whose arguments are only known as it is made: from Lua, from take, or from the host.
@@ -16,7 +16,7 @@ type dynamicCall struct {
 	args  []value.Value
 }
 
-func (c *compiler) callDynamic(cache *[]*dynamicCall, callee bind.Callee, call Call) value.Value {
+func (c *compiler) callDynamic(cache *[]*dynamicCall, callee model.Callee, call Call) value.Value {
 	i := slices.IndexFunc(*cache, func(d *dynamicCall) bool { return d.fits(call) })
 	if i < 0 {
 		i, *cache = len(*cache), append(*cache, c.compileDynamic(callee, call))
@@ -36,12 +36,12 @@ func (d *dynamicCall) fits(call Call) bool {
 		slices.EqualFunc(d.names[unnamed:], call.Named, func(name string, arg luahook.Argument) bool { return name == arg.Name })
 }
 
-func (c *compiler) compileDynamic(callee bind.Callee, call Call) *dynamicCall {
+func (c *compiler) compileDynamic(callee model.Callee, call Call) *dynamicCall {
 	d := &dynamicCall{names: make([]string, len(call.Args))}
 	for _, named := range call.Named {
 		d.names = append(d.names, named.Name)
 	}
-	site := &bind.CallSite{Callee: callee, Names: d.names}
+	site := &model.CallSite{Callee: callee, Names: d.names}
 	if _, fault := c.m.Rules.Match(site); fault != nil {
 		c.m.Fail(call.Pos, fault)
 	}
@@ -49,8 +49,8 @@ func (c *compiler) compileDynamic(callee bind.Callee, call Call) *dynamicCall {
 	for i := range args {
 		args[i].code = func(*frame) value.Value { return d.args[i] }
 	}
-	n := &bind.Node{Op: bind.Call, Ref: site, Pos: call.Pos}
-	if action, ok := callee.(*bind.Action); ok {
+	n := &model.Node{Op: model.Call, Ref: site, Pos: call.Pos}
+	if action, ok := callee.(*model.Action); ok {
 		d.code = c.callActionWith(n, site, action, args, wholeRecord)
 	} else {
 		d.code = c.callWith(n, site, args, true)
@@ -59,7 +59,7 @@ func (c *compiler) compileDynamic(callee bind.Callee, call Call) *dynamicCall {
 }
 
 // CallByName calls an action, define, unit or ordinary built-in for the host.
-func (m *Machine) CallByName(callee bind.Callee, call Call) value.Value {
+func (m *Machine) CallByName(callee model.Callee, call Call) value.Value {
 	for _, arg := range call.Args {
 		m.Admit(arg, call.Pos)
 	}
@@ -74,7 +74,7 @@ func (m *Machine) CallByName(callee bind.Callee, call Call) value.Value {
 }
 
 // Prepare compiles typed code. The locals that a run returns are good until the machine next runs anything.
-func (m *Machine) Prepare(code *bind.Code, variables []value.Value) func() (result value.Value, locals []value.Value) {
+func (m *Machine) Prepare(code *model.Code, variables []value.Value) func() (result value.Value, locals []value.Value) {
 	live := &liveness{typed: true}
 	live.after.Add(code.Result)
 	body, own := m.code.statement(code.Body, live), &frames{locals: code.Locals}

@@ -5,14 +5,15 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // An effect is an assignment to a track or state that is known beforehand, and so are its bounds.
 type effect struct {
+	model.RefMarker
 	kept
 	m           *Machine
-	sign        string
+	sign        model.Operator
 	direction   int64 // 1 if it adds, and -1 if it takes away
 	value       *value.Value
 	pos         *diag.Pos
@@ -21,10 +22,10 @@ type effect struct {
 }
 
 // newEffect takes the bounds as boundsOf gives them.
-func (m *Machine) newEffect(k kept, least, most value.Value, sign string, pos *diag.Pos) *effect {
+func (m *Machine) newEffect(k kept, least, most value.Value, sign model.Operator, pos *diag.Pos) *effect {
 	e := &effect{kept: k, m: m, sign: sign, pos: pos, least: math.MinInt64, most: math.MaxInt64}
-	e.direction = map[string]int64{"+": 1, "-": -1}[sign]
-	e.isFree = k.spec.Kind != bind.Track && least.IsNone() && most.IsNone()
+	e.direction = map[model.Operator]int64{model.Plus: 1, model.Minus: -1}[sign]
+	e.isFree = k.spec.Kind != model.Track && least.IsNone() && most.IsNone()
 	low, lowFits := least.AsInt()
 	high, highFits := most.AsInt()
 	if !least.IsNone() {
@@ -44,7 +45,7 @@ func (e *effect) run() {
 	x, hadWhole := wholeIn(e.slot.Value)
 	if y, isWhole := wholeIn(v); e.direction != 0 && hadWhole && isWhole && fits(x, y) {
 		v = value.Int(x + e.direction*y)
-	} else if e.sign != "" {
+	} else if e.sign != model.Becomes {
 		v = m.operate(e.sign, e.slot.Value, v, e.pos)
 	}
 	if !e.isFree {
@@ -53,7 +54,7 @@ func (e *effect) run() {
 			m.write(e.kept, v, e.pos)
 			return
 		}
-		if v = value.Int(max(e.least, min(n, e.most))); e.stat != nil && e.spec.Kind == bind.Track {
+		if v = value.Int(max(e.least, min(n, e.most))); e.stat != nil && e.spec.Kind == model.Track {
 			m.noteLoss(e.unit, e.stat, v)
 		}
 	}

@@ -5,15 +5,15 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/odds"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 	"github.com/cowl-lang/cowl/runtime/internal/trace"
 )
 
-func (m *Machine) asEvent(v value.Value, pos diag.Pos) *bind.Event {
-	event := As[*bind.Event](m, v, "event", pos)
-	if event.ID >= bind.Applied {
+func (m *Machine) asEvent(v value.Value, pos diag.Pos) *model.Event {
+	event := As[*model.Event](m, v, "event", pos)
+	if event.ID >= model.Applied {
 		m.failf(pos, diag.Range, "%s happens only to one held copy, when it comes or goes", event.Name())
 	}
 	return event
@@ -60,12 +60,12 @@ func (m *Machine) happenTo(event int, u *state.Unit) {
 func (m *Machine) Heeds(event int) bool { return m.heeded&(1<<event) != 0 }
 
 func (m *Machine) happen(event int, units []value.Value) {
-	if event == bind.SessionStart {
+	if event == model.SessionStart {
 		m.Set(&m.Session, value.Bool(true))
 	}
-	scene, _ := m.Fight.Scene.Value.Thing().(*bind.Scene)
+	scene, _ := m.Fight.Scene.Value.Thing().(*model.Scene)
 	if m.Trace != nil {
-		m.Trace.Open(&trace.Node{Kind: trace.Event, Label: bind.Events[event].Name()})
+		m.Trace.Open(&trace.Node{Kind: trace.Event, Label: model.Events[event].Name()})
 	}
 	m.reset(event, units)
 	m.handle(event, m.Rules.Ons[event])
@@ -128,13 +128,13 @@ func (m *Machine) restore(r *reset) {
 // isDue reports whether an event ends a copy or uses up one of its rounds. No turn or round outlasts its scene.
 func isDue(h *state.Held, event int) bool {
 	ends, hasRounds := expiryOf(h)
-	if event == bind.SceneEnd {
-		return hasRounds || ends != nil && ends.ID >= bind.RoundStart
+	if event == model.SceneEnd {
+		return hasRounds || ends != nil && ends.ID >= model.RoundStart
 	}
-	return ends != nil && ends.ID == event || hasRounds && event == bind.RoundEnd
+	return ends != nil && ends.ID == event || hasRounds && event == model.RoundEnd
 }
 
-func (m *Machine) handle(event int, rules []*bind.Rule) {
+func (m *Machine) handle(event int, rules []*model.Rule) {
 	for _, rule := range rules {
 		if rule.Event == event {
 			m.fire(&attachment{Rule: rule}, nil)
@@ -159,7 +159,7 @@ func (m *Machine) expire(u *state.Unit, event int) {
 		if due := &h.Slots[state.HeldDue]; due.True() && isDue(h, event) {
 			m.Set(due, value.Value{})
 			rounds := &h.Slots[state.HeldRounds]
-			if event == bind.RoundEnd && rounds.Int() > 1 && h.Slots[state.HeldEnds].Value != bind.Events[event].Value {
+			if event == model.RoundEnd && rounds.Int() > 1 && h.Slots[state.HeldEnds].Value != model.Events[event].Value {
 				m.Set(rounds, value.Int(rounds.Int()-1))
 			} else {
 				m.end(h)

@@ -3,32 +3,26 @@ package resolve
 import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 	"github.com/cowl-lang/cowl/stdlib/card"
 )
 
-// memberOf returns the name after the dot, or nil if n has none.
-func memberOf(n *bind.Node) *bind.Member {
-	member, _ := n.Ref.(*bind.Member)
-	return member
-}
-
 // field compiles owner.name, with short cuts for the owners that are plain from the text.
-func (c *compiler) field(n *bind.Node) expr {
-	m, from, member := c.m, n.Kids[0], memberOf(n)
+func (c *compiler) field(n *model.Node) expr {
+	m, from, member := c.m, n.Kids[0], n.Member()
 	if code := c.fieldOfCall(n, member); code != nil {
 		return code
 	}
-	if outer := memberOf(from); isView(outer) {
-		owner, isBase := c.expr(from.Kids[0]), outer.Property == "base"
+	if outer := from.Member(); outer.IsView() {
+		owner, isBase := c.expr(from.Kids[0]), outer.Property == model.PropBase
 		return func(f *frame) value.Value { return m.viewed(view{owner(f), isBase}, member, n.Pos) }
 	}
 	at := &fieldSite{Member: member, m: m, owner: c.operand(from), pos: &n.Pos}
 	switch {
-	case from.Op == bind.This:
+	case from.Op == model.This:
 		return func(f *frame) value.Value { return m.heldField(f.this, at) }
-	case from.Op == bind.Const && from.Value == bind.Game.Value:
+	case from.Op == model.Const && from.Value == model.Game.Value:
 		return func(*frame) value.Value { return m.ofGame(member, n.Pos) }
 	case member.Stat != nil && member.Stat.Slot >= 0:
 		return at.kept()
@@ -54,7 +48,7 @@ func (s *fieldSite) ofCard(property func(card.Card) value.Value) expr {
 
 // A fieldSite is one place where a member is read. It remembers where that is in the last shape that it met.
 type fieldSite struct {
-	*bind.Member
+	*model.Member
 	owner operand
 	m     *Machine
 	pos   *diag.Pos
@@ -120,29 +114,29 @@ func (m *Machine) anyField(owner value.Value, at *fieldSite) value.Value {
 
 func (m *Machine) heldField(h *state.Held, at *fieldSite) value.Value {
 	index := at.indexIn(&h.Trait.Shape)
-	if index < 0 || index == bind.ActiveSpec || index == bind.PriceSpec {
+	if index < 0 || index == model.ActiveSpec || index == model.PriceSpec {
 		return m.ofHeld(h, at.Member, index, *at.pos)
 	}
 	return m.HeldValue(h, index)
 }
 
 // fieldOfCall compiles action(…).step and table[key].column without making the record. Otherwise it returns nil.
-func (c *compiler) fieldOfCall(n *bind.Node, member *bind.Member) expr {
+func (c *compiler) fieldOfCall(n *model.Node, member *model.Member) expr {
 	from := n.Kids[0]
 	switch ref := from.Ref.(type) {
-	case *bind.CallSite:
-		if action, ok := ref.Callee.(*bind.Action); ok {
+	case *model.CallSite:
+		if action, ok := ref.Callee.(*model.Action); ok {
 			return c.callAction(from, ref, action, action.Slot(member.Spelling))
 		}
-	case *bind.Table:
-		if column := ref.Shape.Index(member.Name); from.Op == bind.Index && column >= 0 {
+	case *model.Table:
+		if column := ref.Shape.Index(member.Name); from.Op == model.Index && column >= 0 {
 			return c.cellOf(ref, column, from)
 		}
 	}
 	return nil
 }
 
-func (c *compiler) index(n *bind.Node) expr {
+func (c *compiler) index(n *model.Node) expr {
 	p := c.pair(n)
 	return func(f *frame) value.Value {
 		owner, key := p.left.in(f), p.right.in(f)
@@ -151,7 +145,7 @@ func (c *compiler) index(n *bind.Node) expr {
 				return items[i-1]
 			}
 		} else if u := state.AsUnit(owner); u != nil {
-			if stat, ok := value.As[*bind.Stat](key); ok {
+			if stat, ok := value.As[*model.Stat](key); ok {
 				return p.m.Stat(u, stat, &p.node.Pos)
 			}
 		}

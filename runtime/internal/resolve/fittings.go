@@ -6,7 +6,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -114,7 +114,7 @@ func (fit *fitting) signsFor(r *run) []sign {
 			signs = append(signs, sign{&r.steps[given.slot], given.value})
 		}
 	}
-	for _, slot := range [...]int{bind.ActorSlot, bind.TargetSlot} {
+	for _, slot := range [...]int{model.ActorSlot, model.TargetSlot} {
 		if r.Steps[slot].IsParam && !slices.ContainsFunc(signs, func(s sign) bool { return s.at == &r.steps[slot] }) {
 			return nil
 		}
@@ -132,7 +132,7 @@ func (m *Machine) tailorIfDue(fit *fitting, r *run) bool {
 	if !m.isDue(&fit.runs) {
 		return false
 	}
-	fit.code = m.tailor(r.frame, r.actor, r.target, func(t *tailor) *bind.Node { return t.action(r, fit) })
+	fit.code = m.tailor(r.frame, r.actor, r.target, func(t *tailor) *model.Node { return t.action(r, fit) })
 	fit.signs = fit.signsFor(r)
 	return true
 }
@@ -161,7 +161,7 @@ func (m *Machine) fittingFor(r *run, goal int) *fitting {
 			continue
 		}
 		for _, fit := range p.byAction[r.ID] {
-			if fit.goal == goal && fit.frame == r.frame && fit.constant[0].value == r.steps[bind.ViaSlot] && fit.pinsAsIn(r) {
+			if fit.goal == goal && fit.frame == r.frame && fit.constant[0].value == r.steps[model.ViaSlot] && fit.pinsAsIn(r) {
 				return fit
 			}
 		}
@@ -192,12 +192,12 @@ func (m *Machine) addFitting(p *pairing, r *run, goal int) *fitting {
 		return nil
 	}
 	m.cloth -= clothPerFitting
-	fit := &fitting{goal: goal, frame: r.frame, next: r.last.next, constant: []pin{{bind.ViaSlot, r.steps[bind.ViaSlot]}}}
+	fit := &fitting{goal: goal, frame: r.frame, next: r.last.next, constant: []pin{{model.ViaSlot, r.steps[model.ViaSlot]}}}
 	for _, pin := range r.pins {
 		fit.pinned = append(fit.pinned, pin.slot)
 	}
 	for _, param := range r.Params {
-		if slot := param.Slot; slot != bind.ViaSlot {
+		if slot := param.Slot; slot != model.ViaSlot {
 			fit.constant = append(fit.constant, pin{slot, r.steps[slot]})
 		}
 	}

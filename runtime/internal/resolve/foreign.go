@@ -5,7 +5,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -26,7 +26,7 @@ func (m *Machine) Admit(v value.Value, pos diag.Pos) {
 		}
 	case state.Composite:
 		parts = thing.Parts()
-	case bind.Declared:
+	case model.Declared:
 		ours = slices.Contains(slices.Collect(m.Rules.Things.All(thing.Name())), thing)
 	}
 	if !ours {

@@ -5,13 +5,13 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/trace"
 )
 
 // A foresight is the part of an action that can be known before any dice, cut out to be run by itself.
 type foresight struct {
-	known      bind.SlotSet
+	known      model.SlotSet
 	statements []foreseeable
 	plans      []stmt // by the slot that they lead to; by StoppedSlot for the requires
 	isMove     cond
@@ -23,9 +23,9 @@ type foresight struct {
 }
 
 type foreseeable struct {
-	node        *bind.Node
+	node        *model.Node
 	line        line
-	sets, reads bind.SlotSet
+	sets, reads model.SlotSet
 	isRequire   bool
 }
 
@@ -39,20 +39,20 @@ func (m *Machine) foresightOf(a *action) *foresight {
 func (m *Machine) newForesight(a *action) *foresight {
 	s := &foresight{plans: make([]stmt, len(a.Steps)), spending: spendingOf(a.Body)}
 	live, changed := &liveness{action: a.Action}, false
-	var unknown bind.SlotSet
+	var unknown model.SlotSet
 	for _, param := range a.Defaults {
-		if n := param.Default; n.Effects&anyEffect != 0 || bind.Reads(n, bind.StepValue).Meets(unknown) {
+		if n := param.Default; n.Effects&anyEffect != 0 || model.Reads(n, model.StepValue).Meets(unknown) {
 			unknown.Add(param.Slot)
 		}
 	}
 	for _, n := range a.Body.Body.Kids {
-		sets := bind.Reads(n, bind.SetStep, bind.Adjust)
-		changed = changed || n.Effects&bind.Changes != 0
-		if n.Effects&anyEffect != 0 || bind.Reads(n, bind.StepValue).Meets(unknown) {
+		sets := model.Reads(n, model.SetStep, model.Adjust)
+		changed = changed || n.Effects&model.Changes != 0
+		if n.Effects&anyEffect != 0 || model.Reads(n, model.StepValue).Meets(unknown) {
 			unknown.AddAll(sets)
 			continue
 		}
-		decides := !changed && (bind.Reads(n, bind.Demand) != nil || callsBuiltIn(n, "stop"))
+		decides := !changed && (model.Reads(n, model.Demand) != nil || callsBuiltIn(n, model.FnStop))
 		s.statements = append(s.statements, foreseeable{n, m.plain.line(n, live), sets, live.reads(n), decides})
 	}
 	for slot := range a.Steps {
@@ -66,9 +66,9 @@ func (m *Machine) newForesight(a *action) *foresight {
 	if a.Targets != nil {
 		s.targets = m.plain.expr(a.Targets)
 	}
-	both := &bind.Node{Extra: []*bind.Node{a.Move, a.Targets}}
-	s.needsOnlyActor = bind.SlotSet{1<<bind.ViaSlot | 1<<bind.ActorSlot}.Covers(bind.Reads(both, bind.StepValue))
-	if s.glances.locals = bind.TargetSlot + 1; bind.Reads(both, bind.Collect) != nil {
+	both := &model.Node{Extra: []*model.Node{a.Move, a.Targets}}
+	s.needsOnlyActor = model.SlotSet{1<<model.ViaSlot | 1<<model.ActorSlot}.Covers(model.Reads(both, model.StepValue))
+	if s.glances.locals = model.TargetSlot + 1; model.Reads(both, model.Collect) != nil {
 		s.glances.locals = a.Body.Locals
 	}
 	return s
@@ -76,10 +76,10 @@ func (m *Machine) newForesight(a *action) *foresight {
 
 // leadingTo returns the statements that lead to a step or, for StoppedSlot, that decide whether the action is allowed.
 func (s *foresight) leadingTo(slot int) (statements []foreseeable) {
-	var needed bind.SlotSet
+	var needed model.SlotSet
 	needed.Add(slot)
 	for _, statement := range slices.Backward(s.statements) {
-		if statement.sets.Meets(needed) || statement.isRequire && slot == bind.StoppedSlot {
+		if statement.sets.Meets(needed) || statement.isRequire && slot == model.StoppedSlot {
 			needed.AddAll(statement.reads)
 			statements = append(statements, statement)
 		}
@@ -98,7 +98,7 @@ func (m *Machine) looking() (before look) {
 type look struct {
 	recorder  *trace.Recorder
 	code      *compiler
-	forbidden bind.Effects
+	forbidden model.Effects
 }
 
 func (m *Machine) doneLooking(before look) {
@@ -146,7 +146,7 @@ func (m *Machine) follow(r *run, slot int, pos *diag.Pos) (stopped bool) {
 func (m *Machine) lookAhead(a *action, pos *diag.Pos, give func(*run)) (allowed, maySpend bool) {
 	allowed = m.foresee(a, pos, func(r *run) bool {
 		give(r)
-		stopped := m.follow(r, bind.StoppedSlot, pos)
+		stopped := m.follow(r, model.StoppedSlot, pos)
 		maySpend = !stopped && m.maySpend(r)
 		return stopped
 	})
@@ -162,9 +162,9 @@ func (m *Machine) isLegal(a *action, v *move, pos *diag.Pos) bool {
 	return allowed
 }
 
-func (c *compiler) can(call *bind.Node) expr {
-	site, _ := call.Ref.(*bind.CallSite)
-	action, _ := site.Callee.(*bind.Action)
+func (c *compiler) can(call *model.Node) expr {
+	site := call.Site()
+	action, _ := site.Callee.(*model.Action)
 	m, args := c.m, c.m.plain.exprs(call.Kids)
 	give := func(r *run, f *frame) {
 		for i, arg := range args {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -80,7 +80,7 @@ func summon(m *Machine, c Call) value.Value {
 
 func dismiss(m *Machine, c Call) value.Value {
 	u := m.AsUnit(c.Args[0], c.Pos)
-	if event, ok := c.Arg(1).Thing().(*bind.Event); ok && (event.ID == bind.TurnStart || event.ID == bind.TurnEnd) {
+	if event, ok := c.Arg(1).Thing().(*model.Event); ok && (event.ID == model.TurnStart || event.ID == model.TurnEnd) {
 		m.Fail(c.Pos, diag.New(c.Pos, diag.Range, "a dismissed unit takes no turn, so its %s would never come", event.Name()).
 			WithFix("use round_end, rounds or a held copy"))
 	}
@@ -91,9 +91,9 @@ func dismiss(m *Machine, c Call) value.Value {
 }
 
 func become(m *Machine, c Call) value.Value {
-	u, model := m.AsUnit(c.Args[0], c.Pos), m.AsUnit(c.Args[1], c.Pos)
-	if revert(m, c); model != u {
-		mark := m.Transform(u, model.Origin, model.Slots[state.UnitGiven].Value)
+	u, original := m.AsUnit(c.Args[0], c.Pos), m.AsUnit(c.Args[1], c.Pos)
+	if revert(m, c); original != u {
+		mark := m.Transform(u, original.Origin, original.Slots[state.UnitGiven].Value)
 		m.setEnd(mark, c.Arg(2), c.Arg(3), c.Pos)
 		m.Redress(u)
 	}
@@ -102,7 +102,7 @@ func become(m *Machine, c Call) value.Value {
 
 // Transform gives a unit another sheet, and returns the mark that will give it its own back.
 // The mark holds the old sheet, given values and bought copies, and then what the unit owes.
-func (m *Machine) Transform(u *state.Unit, sheet *bind.Sheet, given value.Value) *state.Held {
+func (m *Machine) Transform(u *state.Unit, sheet *model.Sheet, given value.Value) *state.Held {
 	mark := m.AddMark(u, state.Transformed)
 	m.Set(mark.Own(0), value.List(u.Slots[state.UnitSheet].Value, u.Slots[state.UnitGiven].Value, u.Slots[state.UnitBought].Value))
 	bought := made(m, func() value.Value { return m.buy(u, sheet, false) })
@@ -132,7 +132,7 @@ func (m *Machine) changeSheet(u *state.Unit, sheet, given, bought value.Value, o
 		}
 	}
 	for ; len(owed) > 0; owed = owed[2:] {
-		stat, _ := owed[0].Thing().(*bind.Stat)
+		stat, _ := owed[0].Thing().(*model.Stat)
 		lost[stat] = m.add(lost[stat], owed[1], &stat.Pos)
 	}
 	applied := slices.DeleteFunc(slices.Clone(u.Slots[state.UnitHeld].Items()), func(v value.Value) bool { return state.AsHeld(v).Entry != nil })
@@ -145,8 +145,8 @@ func (m *Machine) changeSheet(u *state.Unit, sheet, given, bought value.Value, o
 	m.Set(&u.Slots[state.UnitHeld], value.List(append(left, applied...)...))
 	m.Redress(u)
 	for _, stat := range u.Sheet().Of.Stats {
-		if spec := outfitOf(u).specs[stat.ID]; spec.Kind == bind.Track && !lost[stat].IsNone() {
-			m.update(keptStat(u, stat), "-", lost[stat], &spec.Pos)
+		if spec := outfitOf(u).specs[stat.ID]; spec.Kind == model.Track && !lost[stat].IsNone() {
+			m.update(keptStat(u, stat), model.Minus, lost[stat], &spec.Pos)
 		}
 	}
 	shown := m.losses(u)
@@ -162,10 +162,10 @@ func (m *Machine) changeSheet(u *state.Unit, sheet, given, bought value.Value, o
 }
 
 // losses returns how far below full each of a unit's tracks is.
-func (m *Machine) losses(u *state.Unit) map[*bind.Stat]value.Value {
-	lost := map[*bind.Stat]value.Value{}
+func (m *Machine) losses(u *state.Unit) map[*model.Stat]value.Value {
+	lost := map[*model.Stat]value.Value{}
 	for _, stat := range u.Sheet().Of.Stats {
-		if spec := outfitOf(u).specs[stat.ID]; spec.Kind == bind.Track {
+		if spec := outfitOf(u).specs[stat.ID]; spec.Kind == model.Track {
 			lost[stat] = m.subtract(m.Full(u, stat, spec.Pos), u.Kept(stat).Value, &spec.Pos)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -25,7 +25,7 @@ func (m *Machine) holderOf(v value.Value, pos diag.Pos) (*state.Unit, *state.Hel
 }
 
 // copiesOf returns a unit's copies, or those directly inside one of them, that count as trait; nil stands for any.
-func (m *Machine) copiesOf(u *state.Unit, within *state.Held, trait *bind.Trait, visit func(*state.Held)) {
+func (m *Machine) copiesOf(u *state.Unit, within *state.Held, trait *model.Trait, visit func(*state.Held)) {
 	if u == nil {
 		return
 	}
@@ -38,12 +38,12 @@ func (m *Machine) copiesOf(u *state.Unit, within *state.Held, trait *bind.Trait,
 }
 
 // best returns the highest copy that is on or, failing that, the highest that is off, or nil.
-func (m *Machine) best(u *state.Unit, within *state.Held, trait *bind.Trait) (best *state.Held) {
+func (m *Machine) best(u *state.Unit, within *state.Held, trait *model.Trait) (best *state.Held) {
 	m.copiesOf(u, within, trait, func(h *state.Held) {
 		if best == nil || m.countsAsOn(h) && !m.countsAsOn(best) {
 			best = h
 		} else if m.countsAsOn(h) == m.countsAsOn(best) {
-			order, err := value.Compare(m.HeldValue(h, bind.LevelSpec), m.HeldValue(best, bind.LevelSpec))
+			order, err := value.Compare(m.HeldValue(h, model.LevelSpec), m.HeldValue(best, model.LevelSpec))
 			if m.Check(err); order > 0 {
 				best = h
 			}
@@ -66,14 +66,14 @@ func has(m *Machine, c Call) value.Value {
 
 func level(m *Machine, c Call) value.Value {
 	if h := m.bestFor(c); h != nil && m.countsAsOn(h) {
-		return m.HeldValue(h, bind.LevelSpec)
+		return m.HeldValue(h, model.LevelSpec)
 	}
 	return value.Int(0)
 }
 
 func traits(m *Machine, c Call) value.Value {
 	var found []value.Value
-	if noun, ok := c.Args[0].Thing().(*bind.Trait); ok && len(c.Args) == 1 {
+	if noun, ok := c.Args[0].Thing().(*model.Trait); ok && len(c.Args) == 1 {
 		for _, trait := range m.Rules.Traits {
 			if trait.Is(noun) {
 				found = append(found, trait.Value)
@@ -81,7 +81,7 @@ func traits(m *Machine, c Call) value.Value {
 		}
 		return m.newList(found, c.Pos)
 	}
-	var trait *bind.Trait
+	var trait *model.Trait
 	if len(c.Args) > 1 {
 		trait = m.asTrait(c.Args[1], c.Pos)
 	}
@@ -101,7 +101,7 @@ const (
 
 func apply(m *Machine, c Call) value.Value {
 	u, parent := m.holderOf(c.Args[applyHolder], c.Pos)
-	trait, model := m.asTrait(c.Args[applyTrait], c.Pos), state.AsHeld(c.Args[applyTrait])
+	trait, original := m.asTrait(c.Args[applyTrait], c.Pos), state.AsHeld(c.Args[applyTrait])
 	switch {
 	case u == nil:
 		m.Fail(c.Pos, c.Args[applyHolder].Mismatch("a unit"))
@@ -115,9 +115,9 @@ func apply(m *Machine, c Call) value.Value {
 	h := m.appliedAlready(u, parent, trait)
 	isNew := h == nil
 	if isNew {
-		h = m.Attach(u, parent, trait, model)
-	} else if model != nil {
-		m.copyOptions(model, h)
+		h = m.Attach(u, parent, trait, original)
+	} else if original != nil {
+		m.copyOptions(original, h)
 	}
 	for _, named := range c.Named {
 		index, fault := trait.Settable(named.Name, true)
@@ -140,16 +140,16 @@ func apply(m *Machine, c Call) value.Value {
 	}
 	m.Redress(u)
 	if m.checkApplied(h, c.Pos); isNew {
-		m.tell(h, bind.Applied)
+		m.tell(h, model.Applied)
 	}
 	return h.Value
 }
 
 // appliedAlready returns the copy that applying a trait again would refresh, or nil.
-func (m *Machine) appliedAlready(u *state.Unit, parent *state.Held, trait *bind.Trait) *state.Held {
+func (m *Machine) appliedAlready(u *state.Unit, parent *state.Held, trait *model.Trait) *state.Held {
 	for _, h := range outfitOf(u).copies {
 		if h.Trait == trait && h.Entry == nil && h.Parent == parent {
-			if m.Truth(m.HeldValue(h, bind.StacksSpec), trait.Pos) {
+			if m.Truth(m.HeldValue(h, model.StacksSpec), trait.Pos) {
 				return nil
 			}
 			return h
@@ -160,7 +160,7 @@ func (m *Machine) appliedAlready(u *state.Unit, parent *state.Held, trait *bind.
 
 func (m *Machine) checkApplied(h *state.Held, pos diag.Pos) {
 	for index, spec := range h.Trait.Specs {
-		if spec.Kind == bind.Option && spec.Default == nil {
+		if spec.Kind == model.Option && spec.Default == nil {
 			if _, _, isGiven := m.HeldGiven(h, index); !isGiven {
 				m.Fail(pos, diag.New(pos, diag.Arguments, "%s needs a value for %s", h.Name(), spec.Name).WithFix("add %s = … to the apply", spec.Name))
 			}
@@ -168,16 +168,16 @@ func (m *Machine) checkApplied(h *state.Held, pos diag.Pos) {
 	}
 }
 
-// Attach adds a new copy of a trait to a unit, or inside one of its copies. With a model, it has that one's options,
+// Attach adds a new copy of a trait to a unit, or inside one of its copies. With an original, it has that one's options,
 // facets and parts. The unit must be redressed afterwards.
-func (m *Machine) Attach(u *state.Unit, parent *state.Held, trait *bind.Trait, model *state.Held) *state.Held {
+func (m *Machine) Attach(u *state.Unit, parent *state.Held, trait *model.Trait, original *state.Held) *state.Held {
 	h := m.unusedCopy(u, parent, trait)
 	m.Append(placeOf(h), h.Value)
-	if model == nil {
+	if original == nil {
 		return h
 	}
-	m.copyOptions(model, h)
-	for inner := range model.Inside {
+	m.copyOptions(original, h)
+	for inner := range original.Inside {
 		if inner.Entry == nil || !inner.Entry.Granted {
 			m.Attach(u, h, inner.Trait, inner)
 		}
@@ -226,7 +226,7 @@ func (m *Machine) setEnd(h *state.Held, ends, rounds value.Value, pos diag.Pos) 
 // tell runs one copy's handlers for its being applied or removed, and those of the copies inside it.
 func (m *Machine) tell(h *state.Held, event int) {
 	for _, rule := range h.Trait.Rules {
-		if rule.Kind == bind.On && rule.Event == event {
+		if rule.Kind == model.On && rule.Event == event {
 			m.fire(&attachment{rule, h.Holder, h}, nil)
 		}
 	}
@@ -287,7 +287,7 @@ func (m *Machine) end(h *state.Held) {
 			m.note(h.Holder.Name() + " loses " + h.Name())
 		}
 		if m.Redress(h.Holder); wasOn {
-			m.tell(h, bind.Removed)
+			m.tell(h, model.Removed)
 		}
 	}
 	m.endDependants(h)

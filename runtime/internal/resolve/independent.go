@@ -4,22 +4,22 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // For odds, an operator or a function of several rolls is taken two values at a time. All at once, the work would multiply.
 
 // byTwos compiles such an expression, or returns nil for any other.
-func (c *compiler) byTwos(n *bind.Node) expr {
-	if !c.forOdds || n.Effects&(bind.Rolls|bind.Opaque) == 0 {
+func (c *compiler) byTwos(n *model.Node) expr {
+	if !c.forOdds || n.Effects&(model.Rolls|model.Opaque) == 0 {
 		return nil
 	}
 	m := c.m
 	switch {
-	case n.Op == bind.Arithmetic && areIndependent(n.Kids[0], n.Kids[1]):
-		return c.joined(n.Kids, func(a, b value.Value) value.Value { return m.operate(n.Sign, a, b, &n.Pos) })
-	case n.Op == bind.Comparison && areIndependent(n.Kids[0], n.Kids[1]):
-		p := &comparison{holds: orders[n.Sign]}
+	case n.Op == model.Arithmetic && areIndependent(n.Kids[0], n.Kids[1]):
+		return c.joined(n.Kids, func(a, b value.Value) value.Value { return m.operate(n.Operator, a, b, &n.Pos) })
+	case n.Op == model.Comparison && areIndependent(n.Kids[0], n.Kids[1]):
+		p := &comparison{holds: n.Operator.Holds()}
 		return c.joined(n.Kids, func(a, b value.Value) value.Value {
 			x, aFits := wholeIn(a)
 			if y, bFits := wholeIn(b); aFits && bFits {
@@ -27,26 +27,26 @@ func (c *compiler) byTwos(n *bind.Node) expr {
 			}
 			return value.Bool(m.compare(n, a, b, &p.holds))
 		})
-	case isBuiltIn(n, "max", "min", "sum"):
+	case n.Calls(model.FnMax, model.FnMin, model.FnSum):
 		return c.reduced(n)
 	}
 	return nil
 }
 
-func areIndependent(a, b *bind.Node) bool {
-	return a.Effects&b.Effects&bind.Rolls != 0 && (a.Effects|b.Effects)&anyChange == 0
+func areIndependent(a, b *model.Node) bool {
+	return a.Effects&b.Effects&model.Rolls != 0 && (a.Effects|b.Effects)&anyChange == 0
 }
 
 // reduced compiles max, min or sum of a comprehension, a written list or several arguments.
-func (c *compiler) reduced(n *bind.Node) expr {
+func (c *compiler) reduced(n *model.Node) expr {
 	inFull, items := c.inFull(n), n.Kids
 	ofTwo := func(a, b value.Value) value.Value { return inFull(value.List(a, b)) }
-	switch isSum := isBuiltIn(n, "sum"); {
-	case len(items) == 1 && items[0].Op == bind.List:
+	switch isSum := n.Calls(model.FnSum); {
+	case len(items) == 1 && items[0].Op == model.List:
 		items = items[0].Kids
 	case isSum:
 		return nil
-	case len(items) == 1 && items[0].Op == bind.Collect:
+	case len(items) == 1 && items[0].Op == model.Collect:
 		best := c.fold(items[0], value.List(), func(soFar, item value.Value) value.Value {
 			kept, _ := soFar.AsList()
 			return value.List(inFull(value.List(append(slices.Clip(kept), item)...)))
@@ -60,8 +60,8 @@ func (c *compiler) reduced(n *bind.Node) expr {
 }
 
 // joined compiles a row of operands with one operator between each and the next.
-func (c *compiler) joined(nodes []*bind.Node, operate func(a, b value.Value) value.Value) expr {
-	m, code, soFar := c.m, c.expr(nodes[0]), bind.Node{Effects: nodes[0].Effects}
+func (c *compiler) joined(nodes []*model.Node, operate func(a, b value.Value) value.Value) expr {
+	m, code, soFar := c.m, c.expr(nodes[0]), model.Node{Effects: nodes[0].Effects}
 	for _, n := range nodes[1:] {
 		left, right := code, c.expr(n)
 		if areIndependent(&soFar, n) {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // A placedCall is a call of an action whose arguments are all worked out already, as in tailored code.
@@ -15,7 +15,7 @@ type placedCall struct {
 	m     *Machine
 	pos   *diag.Pos
 	args  []placed
-	bound *bind.Action
+	bound *model.Action
 }
 
 type placed struct {

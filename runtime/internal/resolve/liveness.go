@@ -5,21 +5,21 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/odds"
 )
 
 // liveness is what a statement is compiled within. For odds, it says which locals the rest of the routine reads.
 type liveness struct {
-	action *bind.Action // if this is an action's own body
-	typed  bool         // this is the top of typed code or a test
+	action *model.Action // if this is an action's own body
+	typed  bool          // this is the top of typed code or a test
 	yield  func(item expr) stmt
 
-	after   bind.SlotSet
-	ahead   []*bind.Point // where rules may yet read steps
-	keepAll bool          // inside an expression, where what follows is not known
+	after   model.SlotSet
+	ahead   []*model.Point // where rules may yet read steps
+	keepAll bool           // inside an expression, where what follows is not known
 
-	needed   bind.SlotSet // after, and what the rules ahead read
+	needed   model.SlotSet // after, and what the rules ahead read
 	neededAt int
 }
 
@@ -30,13 +30,13 @@ func (l *liveness) inner() *liveness {
 }
 
 // around returns the liveness inside a loop, whose next turn may read anything that it reads.
-func (l *liveness) around(loop *bind.Node) *liveness {
+func (l *liveness) around(loop *model.Node) *liveness {
 	inner := l.inner()
-	if inner.after = bind.Reads(loop, bind.Local); l.action != nil {
-		inner.after.AddAll(bind.Reads(loop, bind.StepValue))
+	if inner.after = model.Reads(loop, model.Local); l.action != nil {
+		inner.after.AddAll(model.Reads(loop, model.StepValue))
 	}
 	inner.after.AddAll(l.after)
-	l.points(loop, func(point *bind.Point) { inner.ahead = append(slices.Clip(inner.ahead), point) })
+	l.points(loop, func(point *model.Point) { inner.ahead = append(slices.Clip(inner.ahead), point) })
 	return inner
 }
 
@@ -49,16 +49,16 @@ func (l *liveness) of(f *frame) odds.Locals {
 }
 
 // points calls visit for each point of the action that running n may pass.
-func (l *liveness) points(n *bind.Node, visit func(*bind.Point)) {
+func (l *liveness) points(n *model.Node, visit func(*model.Point)) {
 	if l.action == nil {
 		return
 	}
-	n.Walk(func(inner *bind.Node) {
-		if inner.Op != bind.SetStep {
+	n.Walk(func(inner *model.Node) {
+		if inner.Op != model.SetStep {
 			return
 		}
 		step := &l.action.Steps[inner.Slot]
-		for _, point := range []*bind.Point{step.Before, step.Modify, step.After} {
+		for _, point := range []*model.Point{step.Before, step.Modify, step.After} {
 			if point != nil {
 				visit(point)
 			}
@@ -67,16 +67,16 @@ func (l *liveness) points(n *bind.Node, visit func(*bind.Point)) {
 }
 
 // reads returns all that running a statement of an action may read, whatever traits are held.
-func (l *liveness) reads(n *bind.Node) bind.SlotSet {
-	reads := bind.Reads(n, bind.Local, bind.StepValue)
-	l.points(n, func(point *bind.Point) { reads.AddAll(point.Reads) })
+func (l *liveness) reads(n *model.Node) model.SlotSet {
+	reads := model.Reads(n, model.Local, model.StepValue)
+	l.points(n, func(point *model.Point) { reads.AddAll(point.Reads) })
 	return reads
 }
 
-func (l *liveness) mayRoll(n *bind.Node) bool {
+func (l *liveness) mayRoll(n *model.Node) bool {
 	effects := n.Effects
-	l.points(n, func(point *bind.Point) { effects |= point.Effects })
-	return effects&(bind.Rolls|bind.Opaque) != 0
+	l.points(n, func(point *model.Point) { effects |= point.Effects })
+	return effects&(model.Rolls|model.Opaque) != 0
 }
 
 // forget clears the locals that nothing will read, so that outcomes which differ only in those can merge.
@@ -87,7 +87,7 @@ func (l *liveness) forget(m *Machine, f *frame) {
 	}
 	m.checkNotStale()
 	if m.forgot = true; l.needed == nil || l.neededAt != m.readsGrown {
-		l.needed, l.neededAt = append(bind.SlotSet{}, l.after...), m.readsGrown
+		l.needed, l.neededAt = append(model.SlotSet{}, l.after...), m.readsGrown
 		for _, point := range l.ahead {
 			l.needed.AddAll(m.readAt[point.ID])
 		}
@@ -100,7 +100,7 @@ func (l *liveness) forget(m *Machine, f *frame) {
 }
 
 // noteReads records the steps that a rule which some unit now has will read.
-func (m *Machine) noteReads(rule *bind.Rule) {
+func (m *Machine) noteReads(rule *model.Rule) {
 	if reads := &m.readAt[rule.Point]; !reads.Covers(rule.Reads) {
 		reads.AddAll(rule.Reads)
 		m.readsGrown++
@@ -115,7 +115,7 @@ func (m *Machine) checkNotStale() {
 }
 
 // staged compiles a block for odds. A stage is a statement that may roll, and those after it that cannot.
-func (c *compiler) staged(nodes []*bind.Node, live *liveness) stmt {
+func (c *compiler) staged(nodes []*model.Node, live *liveness) stmt {
 	type stage struct {
 		run  stmt
 		live *liveness

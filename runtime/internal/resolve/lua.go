@@ -6,14 +6,14 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/luahook"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/trace"
 )
 
 // A script is a compiled Lua block, and the game as that block sees it.
 type script struct {
-	*bind.Script
+	*model.Script
 	code  *compiler
 	pos   diag.Pos
 	frame *frame // of the run under way
@@ -24,8 +24,8 @@ type script struct {
 // errGivingUp carries the Explorer's abandoning of a path out through Lua.
 var errGivingUp = errors.New("giving up")
 
-func (c *compiler) lua(n *bind.Node) expr {
-	bound, _ := n.Ref.(*bind.Script)
+func (c *compiler) lua(n *model.Node) expr {
+	bound := n.Script()
 	s := &script{Script: bound, code: c, pos: n.Pos, reads: make([]expr, len(bound.Names)), calls: make([][]*dynamicCall, len(bound.Names))}
 	for i, name := range bound.Chunk.Names {
 		if name.Use == luahook.Read {
@@ -34,7 +34,7 @@ func (c *compiler) lua(n *bind.Node) expr {
 	}
 	m, params := c.m, len(n.Kids)
 	return func(f *frame) value.Value {
-		if m.allow(bind.Opaque, n.Pos); m.sandbox == nil {
+		if m.allow(model.Opaque, n.Pos); m.sandbox == nil {
 			m.sandbox = luahook.NewSandbox(m.Meter)
 		}
 		s.chargeReplay()
@@ -53,10 +53,10 @@ func (c *compiler) lua(n *bind.Node) expr {
 }
 
 // onlyRolls reports whether n is a Lua block that has nothing from the game but dice and tables.
-func onlyRolls(n *bind.Node) bool {
-	return n.Op == bind.Lua && len(n.Kids) == 0 && !slices.ContainsFunc(n.Extra, func(name *bind.Node) bool {
-		builtIn := builtInOf(name)
-		return builtIn == nil || builtIn.Hosted || builtIn.Call == nil && !isBuiltIn(name, "roll", "pool", "pick")
+func onlyRolls(n *model.Node) bool {
+	return n.Op == model.Lua && len(n.Kids) == 0 && !slices.ContainsFunc(n.Extra, func(name *model.Node) bool {
+		builtIn := name.BuiltIn()
+		return builtIn == nil || builtIn.IsHosted() || builtIn.Call == nil && !name.Calls(model.FnRoll, model.FnPool, model.FnPick)
 	})
 }
 
@@ -92,7 +92,7 @@ func (s *script) Read(name int) (v value.Value, err error) {
 
 func (s *script) Assign(name int, v value.Value) (err error) {
 	defer s.catch(&err)
-	if place := s.Names[name]; place.Op == bind.Adjust {
+	if place := s.Names[name]; place.Op == model.Adjust {
 		s.code.m.adjust(s.frame.run, place.Slot, v)
 	} else {
 		s.frame.locals[place.Slot] = v
@@ -103,8 +103,8 @@ func (s *script) Assign(name int, v value.Value) (err error) {
 func (s *script) Call(name int, args []value.Value, named []luahook.Argument) (v value.Value, err error) {
 	defer s.catch(&err)
 	s.chargeReplay()
-	site, _ := s.Names[name].Ref.(*bind.CallSite)
-	if define, ok := site.Callee.(*bind.Define); ok && define.Decl == nil && len(named) > 0 {
+	site := s.Names[name].Site()
+	if define, ok := site.Callee.(*model.Define); ok && define.Decl == nil && len(named) > 0 {
 		args, named = append(args, asRecord(named)), nil // Lua's own functions take a table as a table
 	}
 	for i := range named {
@@ -112,7 +112,7 @@ func (s *script) Call(name int, args []value.Value, named []luahook.Argument) (v
 	}
 	f := s.frame
 	v = s.code.callDynamic(&s.calls[name], site.Callee, Call{Args: args, Named: named, frame: f})
-	if isBuiltIn(s.Names[name], "stop") {
+	if s.Names[name].Calls(model.FnStop) {
 		return v, errStopped
 	}
 	return v, nil
@@ -129,7 +129,7 @@ func asRecord(named []luahook.Argument) value.Value {
 // keyIn returns the name of a member as the script's author means it.
 func (s *script) keyIn(owner, key value.Value) value.Value {
 	name := key.Filled()
-	if _, isTable := owner.Thing().(*bind.Table); key.Kind() == value.KindText && !isTable {
+	if _, isTable := owner.Thing().(*model.Table); key.Kind() == value.KindText && !isTable {
 		if spelling := s.code.m.Rules.Spelling(name, s.pos); spelling != name {
 			return value.Text(spelling)
 		}
@@ -145,7 +145,7 @@ func (s *script) Get(owner, key value.Value) (v value.Value, err error) {
 func (s *script) Set(owner, key, v value.Value) (err error) {
 	defer s.catch(&err)
 	m := s.code.m
-	m.put(owner, m.memberFor(s.keyIn(owner, key), diag.Pos{}), "", v, &diag.Pos{})
+	m.put(owner, m.memberFor(s.keyIn(owner, key), diag.Pos{}), model.Becomes, v, &diag.Pos{})
 	return nil
 }
 

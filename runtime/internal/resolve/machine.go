@@ -10,8 +10,8 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/luahook"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/odds"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 	"github.com/cowl-lang/cowl/runtime/internal/trace"
@@ -21,7 +21,7 @@ import (
 // A Machine runs one game. It belongs to one goroutine.
 type Machine struct {
 	state.World
-	Rules  *bind.Rules
+	Rules  *model.Rules
 	Meter  *limit.Meter
 	Chance *Chance
 	// Trace is nil unless someone is listening.
@@ -31,9 +31,9 @@ type Machine struct {
 	// Ask answers a choice. If it is nil, the default stands.
 	Ask func(Question) (value.Value, error)
 	// OnLoss, if it is set, is told whenever an effect lowers a unit's track. by may be nil.
-	OnLoss func(u *state.Unit, track *bind.Stat, amount int64, by *state.Unit)
+	OnLoss func(u *state.Unit, track *model.Stat, amount int64, by *state.Unit)
 
-	provided map[string]Builtin
+	provided *Builtins
 	registers
 	plain, forOdds *compiler
 	calls          []*frame // those under way, up to depth
@@ -52,8 +52,8 @@ type Machine struct {
 	settings    []state.Cached
 	watched     []*state.Unit // the named units whose tracks' full values, or whose switches, follow the state
 	watching    bool          // some unit's do
-	lookedAt    map[*bind.Trait]*state.Held
-	members     map[string]*bind.Member
+	lookedAt    map[*model.Trait]*state.Held
+	members     map[string]*model.Member
 	rolls       map[string]*textRoll
 	cells       map[column]*[commonKeys]value.Value
 	cellsFilled int // how many with formulas have been worked out
@@ -63,7 +63,7 @@ type Machine struct {
 	// They only grow, so an undo need not touch them, and most of a ruleset's powers cost a game nothing.
 	reached    []reach
 	unreached  map[int][]*line // by point, the lines to tell when it is first reached
-	readAt     []bind.SlotSet  // by point, the steps that those rules read
+	readAt     []model.SlotSet // by point, the steps that those rules read
 	readsGrown int
 	// forgot is set once odds have cleared a step, and stale if readAt has grown since.
 	forgot, stale bool
@@ -74,7 +74,7 @@ type Machine struct {
 	sandbox       *luahook.Sandbox
 	where         diag.Pos // of the typed statement being run
 
-	spendings        map[*bind.Rule]*spending
+	spendings        map[*model.Rule]*spending
 	hasSpendingHooks bool // some outfit in this game has had one
 	roundReads       int  // how often game.round has been read
 }
@@ -85,7 +85,7 @@ type registers struct {
 	depth      int
 	top        int // of the stack
 	run        *run
-	forbidden  bind.Effects
+	forbidden  model.Effects
 	cachingFor *state.Unit
 	caching    bool
 	pricing    pricing
@@ -97,18 +97,18 @@ type registers struct {
 }
 
 // New returns a machine at the start of a game. provided has the built-ins that other packages carry out.
-func New(rules *bind.Rules, chance *Chance, provided map[string]Builtin) *Machine {
+func New(rules *model.Rules, chance *Chance, provided *Builtins) *Machine {
 	m := &Machine{
 		World: *state.NewWorld(rules), Rules: rules, Chance: chance, provided: provided,
 		Meter:     limit.NewMeter(context.Background(), rules.Limits),
 		unreached: map[int][]*line{}, texts: map[string]value.Value{}, cells: map[column]*[commonKeys]value.Value{},
-		spendings: map[*bind.Rule]*spending{},
-		readAt:    make([]bind.SlotSet, rules.Points),
+		spendings: map[*model.Rule]*spending{},
+		readAt:    make([]model.SlotSet, rules.Points),
 		reached:   make([]reach, rules.Points+1),
 		settings:  make([]state.Cached, len(rules.Settings)),
 	}
 	for event, heeded := range rules.Heeds {
-		if heeded || event == bind.SessionStart {
+		if heeded || event == model.SessionStart {
 			m.heeded |= 1 << event
 		}
 	}
@@ -243,9 +243,9 @@ func (m *Machine) Shelter(do func()) {
 // allow fails if the rule being worked out may not have these effects. Most such faults are found at load;
 // this catches those that come through Lua or hooks. Only a tailor forbids what is Opaque, by which it means
 // all that it should not do on a guess: Lua, the host's functions, odds, and making a unit.
-func (m *Machine) allow(effects bind.Effects, pos diag.Pos) {
+func (m *Machine) allow(effects model.Effects, pos diag.Pos) {
 	if m.forbidden&effects != 0 {
-		m.Fail(pos, bind.Impurity(pos, "a stat, a when or a modifier", m.forbidden&effects))
+		m.Fail(pos, model.Impurity(pos, "a stat, a when or a modifier", m.forbidden&effects))
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 	"github.com/cowl-lang/cowl/stdlib/card"
 )
@@ -26,15 +26,11 @@ func (v view) Name() string {
 func (view) Sort() string           { return "a set of stats" }
 func (v view) Parts() []value.Value { return []value.Value{v.owner, value.Bool(v.isBase)} }
 
-func isView(member *bind.Member) bool {
-	return member != nil && member.Stat == nil && (member.Property == "base" || member.Property == "full")
-}
-
 // Get returns owner.member.
-func (m *Machine) Get(owner value.Value, member *bind.Member, pos diag.Pos) value.Value {
+func (m *Machine) Get(owner value.Value, member *model.Member, pos diag.Pos) value.Value {
 	if shape, values, ok := owner.AsRecord(); ok {
 		i := member.IndexIn(*shape)
-		if i < 0 && member.Property != "via" {
+		if i < 0 && member.Property != model.PropVia {
 			m.lacks(owner, member, shape.Names(), pos)
 		} else if i >= 0 {
 			return values[i]
@@ -52,14 +48,14 @@ func (m *Machine) Get(owner value.Value, member *bind.Member, pos diag.Pos) valu
 		return m.viewed(thing, member, pos)
 	case card.Card:
 		return m.ofCard(thing, member, pos)
-	case bind.Declared:
+	case model.Declared:
 		return m.ofDeclared(thing, member, pos)
 	}
 	m.lacks(owner, member, nil, pos)
 	return value.Value{}
 }
 
-func (m *Machine) lacks(owner value.Value, member *bind.Member, names []string, pos diag.Pos) {
+func (m *Machine) lacks(owner value.Value, member *model.Member, names []string, pos diag.Pos) {
 	fault := diag.New(pos, diag.Type, "this is %s, which has no .%s", owner.Describe(), member.Name)
 	if owner.IsNone() {
 		fault.WithFix("check first that it is something: x != none")
@@ -67,7 +63,7 @@ func (m *Machine) lacks(owner value.Value, member *bind.Member, names []string, 
 	m.Fail(pos, fault.Suggest(member.Name.String(), slices.Values(names)))
 }
 
-func (m *Machine) viewed(v view, member *bind.Member, pos diag.Pos) value.Value {
+func (m *Machine) viewed(v view, member *model.Member, pos diag.Pos) value.Value {
 	switch owner := m.resolved(v.owner, pos).Thing().(type) {
 	case *state.Unit:
 		if member.Stat != nil && v.isBase {
@@ -86,122 +82,122 @@ func (m *Machine) viewed(v view, member *bind.Member, pos diag.Pos) value.Value 
 	return value.Value{}
 }
 
-func (m *Machine) ofUnit(u *state.Unit, member *bind.Member, pos diag.Pos) value.Value {
+func (m *Machine) ofUnit(u *state.Unit, member *model.Member, pos diag.Pos) value.Value {
 	m.sawUnit(u)
-	if member.Stat != nil && (outfitOf(u).specs[member.Stat.ID] != nil || !slices.Contains(bind.UnitProperties, member.Property)) {
+	if member.Stat != nil && (outfitOf(u).specs[member.Stat.ID] != nil || !member.Property.Is(model.OfUnit)) {
 		return m.Stat(u, member.Stat, &pos)
 	}
 	switch member.Property {
-	case "noun":
+	case model.PropNoun:
 		return u.Sheet().Of.Value
-	case "base", "full":
-		return value.Of(view{u.Value, member.Property == "base"})
-	case "spent":
+	case model.PropBase, model.PropFull:
+		return value.Of(view{u.Value, member.Property == model.PropBase})
+	case model.PropSpent:
 		return m.Spent(u)
-	case "problems":
+	case model.PropProblems:
 		var messages []value.Value
 		for _, problem := range m.Problems(u) {
 			messages = append(messages, value.Text(problem.Message))
 		}
 		return value.List(messages...)
-	case "sheet":
+	case model.PropSheet:
 		return m.Unit(u.Sheet()).Value
-	case "name":
+	case model.PropName:
 		m.saw(&u.Slots[state.UnitName])
 		return value.Text(u.Name())
-	case "holding":
+	case model.PropHolding:
 		return value.Bool(m.pricing == notPricing && m.saw(&u.Slots[state.UnitHolding]) == value.Bool(true))
-	case "side":
+	case model.PropSide:
 		if m.pricing != notPricing {
 			return value.Value{}
 		}
 		return m.saw(&u.Slots[state.UnitSide])
-	case "source":
+	case model.PropSource:
 		return m.saw(&u.Slots[state.UnitSource])
 	}
 	m.lacks(u.Value, member, nil, pos)
 	return value.Value{}
 }
 
-var heldSlots = map[bind.Property]int{"source": state.HeldSource, "rounds": state.HeldRounds, "ends": state.HeldEnds}
+var heldSlots = map[model.Property]int{model.PropSource: state.HeldSource, model.PropRounds: state.HeldRounds, model.PropEnds: state.HeldEnds}
 
 // ofHeld returns a copy's member, which is its trait's value at index, or -1.
-func (m *Machine) ofHeld(h *state.Held, member *bind.Member, index int, pos diag.Pos) value.Value {
+func (m *Machine) ofHeld(h *state.Held, member *model.Member, index int, pos diag.Pos) value.Value {
 	m.sawHeld(h)
 	switch {
-	case index == bind.ActiveSpec:
+	case index == model.ActiveSpec:
 		return m.active(h)
-	case index == bind.PriceSpec:
+	case index == model.PriceSpec:
 		return m.Price(h)
 	case index >= 0:
 		return m.HeldValue(h, index)
 	}
 	switch member.Property {
-	case "name":
+	case model.PropName:
 		return value.Text(h.Name())
-	case "noun":
+	case model.PropNoun:
 		return h.Trait.Of.Value
-	case "trait":
+	case model.PropTrait:
 		return h.Trait.Value
-	case "holder":
+	case model.PropHolder:
 		return h.Holder.OrNone()
-	case "parent":
+	case model.PropParent:
 		return h.Parent.OrNone()
-	case "subtotal":
+	case model.PropSubtotal:
 		return m.subtotal(h, pos)
-	case "base", "full":
-		return value.Of(view{h.Value, member.Property == "base"})
-	case "facets", "parts":
+	case model.PropBase, model.PropFull:
+		return value.Of(view{h.Value, member.Property == model.PropBase})
+	case model.PropFacets, model.PropParts:
 		return value.List(slices.DeleteFunc(slices.Clone(h.Slots[state.HeldInside].Items()), func(v value.Value) bool {
 			inner := state.AsHeld(v)
-			return !m.sees(inner) || inner.Trait.IsFacet != (member.Property == "facets") || !inner.Trait.IsFacet && inner.Entry != nil && inner.Entry.Granted
+			return !m.sees(inner) || inner.Trait.IsFacet != (member.Property == model.PropFacets) || !inner.Trait.IsFacet && inner.Entry != nil && inner.Entry.Granted
 		})...)
-	case "source", "rounds", "ends":
+	case model.PropSource, model.PropRounds, model.PropEnds:
 		return m.saw(&h.Slots[heldSlots[member.Property]])
 	}
 	m.lacks(h.Value, member, h.Trait.Shape.Names(), pos)
 	return value.Value{}
 }
 
-var cardProperties = map[bind.Property]func(card.Card) value.Value{
-	"rank": card.Card.Rank, "suit": card.Card.Suit, "color": card.Card.Color,
-	"joker": func(c card.Card) value.Value { return value.Bool(c.Joker()) },
-	"name":  func(c card.Card) value.Value { return value.Text(c.Name()) },
+var cardProperties = map[model.Property]func(card.Card) value.Value{
+	model.PropRank: card.Card.Rank, model.PropSuit: card.Card.Suit, model.PropColor: card.Card.Color,
+	model.PropJoker: func(c card.Card) value.Value { return value.Bool(c.Joker()) },
+	model.PropName:  func(c card.Card) value.Value { return value.Text(c.Name()) },
 }
 
-func (m *Machine) ofCard(c card.Card, member *bind.Member, pos diag.Pos) value.Value {
+func (m *Machine) ofCard(c card.Card, member *model.Member, pos diag.Pos) value.Value {
 	property := cardProperties[member.Property]
 	if property == nil {
-		m.lacks(c.Value(), member, []string{"rank", "suit", "color", "joker"}, pos)
+		m.lacks(c.Value(), member, model.PropertyNames(model.OfCard), pos)
 	}
 	return property(c)
 }
 
-func (m *Machine) ofDeclared(thing bind.Declared, member *bind.Member, pos diag.Pos) value.Value {
+func (m *Machine) ofDeclared(thing model.Declared, member *model.Member, pos diag.Pos) value.Value {
 	switch thing := thing.(type) {
-	case *bind.Heading:
+	case *model.Heading:
 		return m.ofGame(member, pos)
-	case *bind.Trait:
+	case *model.Trait:
 		if thing.Of != nil {
 			return m.Get(m.LookAt(thing).Value, member, pos)
 		}
-	case *bind.Scene:
+	case *model.Scene:
 		if i := member.IndexIn(thing.Shape); i >= 0 {
 			return m.boundedBy(thing.Specs[i], m.Steady(thing.Specs[i].Default, nil, nil), nil, nil)
 		}
-	case *bind.Deck:
-		if member.Property == "left" {
+	case *model.Deck:
+		if member.Property == model.PropLeft {
 			return value.Int(int64(m.cardsLeft(thing, pos)))
 		}
 	}
 	// In Lua, noun.Name is worked out as it runs.
-	if found := m.Rules.Lookup(member.Spelling, bind.OfNoun(thing.Name())); len(found) == 1 {
+	if found := m.Rules.Lookup(member.Spelling, model.OfNoun(thing.Name())); len(found) == 1 {
 		return m.valueOf(found[0])
 	}
 	switch member.Property {
-	case "name":
+	case model.PropName:
 		return value.Text(thing.Name())
-	case "about":
+	case model.PropAbout:
 		return value.Text(thing.Header().About)
 	}
 	m.lacks(thing.Header().Value, member, nil, pos)
@@ -209,9 +205,9 @@ func (m *Machine) ofDeclared(thing bind.Declared, member *bind.Member, pos diag.
 }
 
 // LookAt returns a copy of a trait that nobody holds, to read its values from.
-func (m *Machine) LookAt(trait *bind.Trait) *state.Held {
+func (m *Machine) LookAt(trait *model.Trait) *state.Held {
 	if m.lookedAt == nil {
-		m.lookedAt = map[*bind.Trait]*state.Held{}
+		m.lookedAt = map[*model.Trait]*state.Held{}
 	}
 	if m.lookedAt[trait] == nil {
 		m.lookedAt[trait] = m.NewHeld(&state.Held{Trait: trait}, true)
@@ -219,7 +215,7 @@ func (m *Machine) LookAt(trait *bind.Trait) *state.Held {
 	return m.lookedAt[trait]
 }
 
-func (m *Machine) ofGame(member *bind.Member, pos diag.Pos) value.Value {
+func (m *Machine) ofGame(member *model.Member, pos diag.Pos) value.Value {
 	if member.State != nil {
 		return m.GameState(member.State)
 	}
@@ -229,7 +225,7 @@ func (m *Machine) ofGame(member *bind.Member, pos diag.Pos) value.Value {
 		}
 	}
 	switch fight := &m.Fight; member.Property {
-	case "round":
+	case model.PropRound:
 		m.roundReads++
 		m.sawTick()
 		m.touched = true // never cached for long, so that each read is noted
@@ -240,19 +236,19 @@ func (m *Machine) ofGame(member *bind.Member, pos diag.Pos) value.Value {
 			return value.Int(0)
 		}
 		return value.Int(fight.Round.Int())
-	case "scene":
+	case model.PropScene:
 		return m.saw(&fight.Scene)
-	case "turn":
+	case model.PropTurn:
 		m.sawTick()
 		return m.saw(&fight.Turn)
-	case "units":
+	case model.PropUnits:
 		return m.present()
-	case "order":
+	case model.PropOrder:
 		m.sawTick()
 		m.touched = true
 		return value.List(m.Fight.Queue.Items()...)
 	}
-	m.lacks(bind.Game.Value, member, nil, pos)
+	m.lacks(model.Game.Value, member, nil, pos)
 	return value.Value{}
 }
 
@@ -260,10 +256,10 @@ func (m *Machine) ofGame(member *bind.Member, pos diag.Pos) value.Value {
 func (m *Machine) at(owner, key value.Value, pos *diag.Pos) value.Value {
 	switch thing := owner.Thing().(type) {
 	case *state.Unit:
-		if stat, ok := key.Thing().(*bind.Stat); ok {
+		if stat, ok := key.Thing().(*model.Stat); ok {
 			return m.Stat(thing, stat, pos)
 		}
-	case *bind.Table:
+	case *model.Table:
 		return m.lookUp(thing, key, wholeRow, pos)
 	}
 	items, isList := owner.AsList()
@@ -282,8 +278,8 @@ func (m *Machine) at(owner, key value.Value, pos *diag.Pos) value.Value {
 }
 
 // memberFor returns the member that a stat or a text names.
-func (m *Machine) memberFor(key value.Value, pos diag.Pos) *bind.Member {
-	if stat, ok := key.Thing().(*bind.Stat); ok {
+func (m *Machine) memberFor(key value.Value, pos diag.Pos) *model.Member {
+	if stat, ok := key.Thing().(*model.Stat); ok {
 		return stat.Member
 	}
 	if key.Kind() != value.KindText {
@@ -293,7 +289,7 @@ func (m *Machine) memberFor(key value.Value, pos diag.Pos) *bind.Member {
 	if m.members[name] == nil {
 		const mostKept = 4096
 		if m.members == nil || len(m.members) > mostKept {
-			m.members = map[string]*bind.Member{}
+			m.members = map[string]*model.Member{}
 		}
 		m.members[name] = m.Rules.Member(name)
 	}

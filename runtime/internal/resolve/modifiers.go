@@ -5,23 +5,23 @@ import (
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 	"github.com/cowl-lang/cowl/runtime/internal/trace"
 )
 
 // An attachment is a rule as one unit has it.
 type attachment struct {
-	*bind.Rule
+	*model.Rule
 	holder *state.Unit
 	held   *state.Held // nil for a rule of the unit's noun or sheet
 }
 
 // A reach is the roles in which some unit has had a rule at a point.
-type reach = bind.Role
+type reach = model.Role
 
 // reachOf returns where the reach of a point is kept. A nil point has the last place, which stays empty.
-func (m *Machine) reachOf(point *bind.Point) *reach {
+func (m *Machine) reachOf(point *model.Point) *reach {
 	if point == nil {
 		return &m.reached[len(m.reached)-1]
 	}
@@ -29,34 +29,34 @@ func (m *Machine) reachOf(point *bind.Point) *reach {
 }
 
 // gather adds the rules at a point to m.pending: the actor's, the target's, then the others' in scene order.
-func (m *Machine) gather(point *bind.Point, r *run) []attachment {
+func (m *Machine) gather(point *model.Point, r *run) []attachment {
 	start, reached := len(m.pending), m.reached[point.ID]
 	if r.actor == r.target {
-		m.gatherFrom(r.actor, bind.AsActor|bind.AsTarget, point, r)
+		m.gatherFrom(r.actor, model.AsActor|model.AsTarget, point, r)
 	} else {
-		if reached&bind.AsActor != 0 {
-			m.gatherFrom(r.actor, bind.AsActor, point, r)
+		if reached&model.AsActor != 0 {
+			m.gatherFrom(r.actor, model.AsActor, point, r)
 		}
-		if reached&bind.AsTarget != 0 {
-			m.gatherFrom(r.target, bind.AsTarget, point, r)
+		if reached&model.AsTarget != 0 {
+			m.gatherFrom(r.target, model.AsTarget, point, r)
 		}
 	}
-	if reached&bind.AsBystander != 0 {
+	if reached&model.AsBystander != 0 {
 		m.gatherFromOthers(point, r)
 	}
 	return m.pending[start:]
 }
 
-func (m *Machine) gatherFromOthers(point *bind.Point, r *run) {
+func (m *Machine) gatherFromOthers(point *model.Point, r *run) {
 	for _, v := range m.Scene() {
 		if u := state.AsUnit(v); u != r.actor && u != r.target && !u.Slots[state.UnitAway].True() {
-			m.gatherFrom(u, bind.AsBystander, point, r)
+			m.gatherFrom(u, model.AsBystander, point, r)
 		}
 	}
 }
 
 // reachedByOthers reports whether any bystander has a rule at a point.
-func (m *Machine) reachedByOthers(point *bind.Point, r *run) bool {
+func (m *Machine) reachedByOthers(point *model.Point, r *run) bool {
 	start := len(m.pending)
 	m.gatherFromOthers(point, r)
 	found := len(m.pending) > start
@@ -64,7 +64,7 @@ func (m *Machine) reachedByOthers(point *bind.Point, r *run) bool {
 	return found
 }
 
-func (m *Machine) gatherFrom(u *state.Unit, role bind.Role, point *bind.Point, r *run) {
+func (m *Machine) gatherFrom(u *state.Unit, role model.Role, point *model.Point, r *run) {
 	if u == nil {
 		return
 	}
@@ -88,7 +88,7 @@ func (m *Machine) gatherFrom(u *state.Unit, role bind.Role, point *bind.Point, r
 	}
 }
 
-func (m *Machine) modifiedStep(point *bind.Point, f *frame, formula expr) value.Value {
+func (m *Machine) modifiedStep(point *model.Point, f *frame, formula expr) value.Value {
 	if point == nil || m.reached[point.ID] == 0 {
 		return formula(f)
 	}
@@ -130,12 +130,12 @@ func (m *Machine) skip(a *attachment, why string) {
 func (m *Machine) settled(modifiers []attachment, r *run) (v value.Value, ok bool) {
 	for i := len(modifiers) - 1; i >= 0; i-- {
 		a := &modifiers[i]
-		if a.Change != bind.Settle || !m.applies(a, r) {
+		if a.Change != model.Settle || !m.applies(a, r) {
 			continue
 		}
 		v = m.modify(v, a, r)
 		for j := range modifiers {
-			if other := &modifiers[j]; m.Trace != nil && (j < i || other.Change != bind.Settle) {
+			if other := &modifiers[j]; m.Trace != nil && (j < i || other.Change != model.Settle) {
 				m.skip(other, a.Owner+" settles it")
 			}
 		}
@@ -146,7 +146,7 @@ func (m *Machine) settled(modifiers []attachment, r *run) (v value.Value, ok boo
 
 // changed applies the other modifiers, one kind of change after another.
 func (m *Machine) changed(v value.Value, modifiers []attachment, r *run) value.Value {
-	for change, more := bind.Add, true; more; change++ {
+	for change, more := model.Add, true; more; change++ {
 		more = false
 		for i := range modifiers {
 			a := &modifiers[i]
@@ -163,9 +163,9 @@ func (m *Machine) modify(v value.Value, a *attachment, r *run) value.Value {
 	if m.Trace != nil {
 		told = m.Trace.Open(&trace.Node{Kind: trace.Modifier, Label: a.Owner, Pos: a.Pos})
 	}
-	var allowed bind.Effects
+	var allowed model.Effects
 	if r != nil {
-		allowed = bind.Rolls
+		allowed = model.Rolls
 	}
 	by := m.amount(a, allowed, r)
 	if v = m.changedBy(a.Rule, v, by); told != nil {
@@ -175,42 +175,42 @@ func (m *Machine) modify(v value.Value, a *attachment, r *run) value.Value {
 	return v
 }
 
-func (m *Machine) changedBy(modifier *bind.Rule, v, by value.Value) value.Value {
+func (m *Machine) changedBy(modifier *model.Rule, v, by value.Value) value.Value {
 	switch modifier.Change {
-	case bind.Settle:
+	case model.Settle:
 		return by
-	case bind.AtLeast:
+	case model.AtLeast:
 		return m.limited(v, by, -1, &modifier.Pos)
-	case bind.AtMost:
+	case model.AtMost:
 		return m.limited(v, by, 1, &modifier.Pos)
 	}
-	return m.operate(modifier.Sign, v, by, &modifier.Pos)
+	return m.operate(modifier.Operator, v, by, &modifier.Pos)
 }
 
 // amount works out what a modifier changes its value by. Very many are only their own copy's level, which needs no frame.
-func (m *Machine) amount(a *attachment, allowed bind.Effects, r *run) value.Value {
+func (m *Machine) amount(a *attachment, allowed model.Effects, r *run) value.Value {
 	if a.IsLevel {
-		return m.heldFull(a.held, bind.LevelSpec)
+		return m.heldFull(a.held, model.LevelSpec)
 	}
 	return m.work(a.Body, allowed, a.holder, a.held, r)
 }
 
 func (m *Machine) describeChange(a *attachment, by value.Value) string {
 	switch a.Change {
-	case bind.Multiply:
+	case model.Multiply:
 		return "×" + by.Quoted()
-	case bind.Add:
+	case model.Add:
 		if by.Kind() <= value.KindNumber {
-			by = m.operate(a.Sign, value.Int(0), by, &a.Pos)
+			by = m.operate(a.Operator, value.Int(0), by, &a.Pos)
 		}
 		return trace.Signed(by)
 	default:
-		return a.Sign + " " + by.Quoted()
+		return a.Operator.String() + " " + by.Quoted()
 	}
 }
 
 // hooks runs the hooks at a point, and reports whether one stopped the action.
-func (m *Machine) hooks(point *bind.Point, r *run) (stopped bool) {
+func (m *Machine) hooks(point *model.Point, r *run) (stopped bool) {
 	if m.reached[point.ID] == 0 {
 		return false
 	}
@@ -229,7 +229,7 @@ func (m *Machine) hooks(point *bind.Point, r *run) (stopped bool) {
 
 // fire runs a hook or an event handler, unless an earlier one has switched it off or it is running already.
 func (m *Machine) fire(a *attachment, r *run) (stopped bool) {
-	return (a.Event == bind.Removed || IsOn(a.held)) && !slices.Contains(m.firing, *a) && m.applies(a, r) && m.runHook(a, r)
+	return (a.Event == model.Removed || IsOn(a.held)) && !slices.Contains(m.firing, *a) && m.applies(a, r) && m.runHook(a, r)
 }
 
 func (m *Machine) runHook(a *attachment, r *run) (stopped bool) {

@@ -3,13 +3,13 @@ package resolve
 import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
 // An offer is an action that a unit may be able to take, and the copy that it would be taken through.
 type offer struct {
-	action *bind.Action
+	action *model.Action
 	via    *state.Held
 }
 
@@ -48,7 +48,7 @@ func Compose(parts []value.Value) (value.Value, bool) {
 	if len(parts) != 5 {
 		return value.Value{}, false
 	}
-	action, _ := parts[0].Thing().(*bind.Action)
+	action, _ := parts[0].Thing().(*model.Action)
 	actor := state.AsUnit(parts[1])
 	params, _ := parts[4].AsList()
 	return value.Of(&move{offer{action, state.AsHeld(parts[3])}, actor, parts[2], parts[4]}), action != nil && actor != nil && len(params) <= len(action.Params)
@@ -59,28 +59,28 @@ func (m *Machine) giveMove(r *run, v *move) {
 	for i, param := range params {
 		r.steps[r.Params[i].Slot] = param
 	}
-	if r.steps[bind.ActorSlot] = v.actor.Value; !v.target.IsNone() {
-		r.steps[bind.TargetSlot] = v.target
+	if r.steps[model.ActorSlot] = v.actor.Value; !v.target.IsNone() {
+		r.steps[model.TargetSlot] = v.target
 	}
 	if v.via != nil {
-		r.give(bind.ViaSlot, v.via.Value)
+		r.give(model.ViaSlot, v.via.Value)
 	}
 }
 
 // ofMove returns a move's member, which is the field of its action's record at index i, or -1.
-func (m *Machine) ofMove(v *move, member *bind.Member, i int, pos *diag.Pos) (result value.Value) {
+func (m *Machine) ofMove(v *move, member *model.Member, i int, pos *diag.Pos) (result value.Value) {
 	switch member.Property {
-	case "action":
+	case model.PropAction:
 		return v.action.Value
-	case "actor":
+	case model.PropActor:
 		return v.actor.Value
-	case "target":
+	case model.PropTarget:
 		return v.target
 	}
 	switch {
-	case i < 0 && member.Property == "via":
+	case i < 0 && member.Property == model.PropVia:
 		return v.via.OrNone()
-	case i < 0 && member.Property == "name":
+	case i < 0 && member.Property == model.PropName:
 		return value.Text(v.action.Name())
 	case i < 0:
 		return value.Value{} // tactics ask the same of every move, and a slip in the name is caught at load
@@ -121,8 +121,8 @@ func thisMove(m *Machine, c Call) value.Value {
 	for i, param := range r.Params {
 		params[i] = given[param.Slot]
 	}
-	actor := m.AsUnit(r.steps[bind.ActorSlot], c.Pos)
-	return value.Of(&move{offer{r.Action, state.AsHeld(r.steps[bind.ViaSlot])}, actor, r.steps[bind.TargetSlot], m.newList(params, c.Pos)})
+	actor := m.AsUnit(r.steps[model.ActorSlot], c.Pos)
+	return value.Of(&move{offer{r.Action, state.AsHeld(r.steps[model.ViaSlot])}, actor, r.steps[model.TargetSlot], m.newList(params, c.Pos)})
 }
 
 func again(m *Machine, c Call) value.Value {
@@ -134,7 +134,7 @@ func again(m *Machine, c Call) value.Value {
 func (m *Machine) performWith(r *run, c Call) (record value.Value) {
 	for _, named := range c.Named {
 		slot := r.Slot(named.Name)
-		if slot < 0 || slot == bind.StoppedSlot {
+		if slot < 0 || slot == model.StoppedSlot {
 			m.failf(c.Pos, diag.Unknown, "%s has no parameter or step called %s", r.Name(), named.Name)
 		}
 		r.give(slot, named.Value)
@@ -149,7 +149,7 @@ func (m *Machine) performWith(r *run, c Call) (record value.Value) {
 	return record
 }
 
-var noSteps = bind.SlotSet{0}
+var noSteps = model.SlotSet{0}
 
 // Take makes a move for the host. Without a record, odds can merge more outcomes.
 func (m *Machine) Take(v value.Value, withRecord bool) value.Value {

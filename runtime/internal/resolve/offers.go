@@ -3,7 +3,7 @@ package resolve
 import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -30,11 +30,11 @@ func (m *Machine) offersOf(u *state.Unit) []offering {
 		return o.offers
 	}
 	offers := []offering{}
-	add := func(action *bind.Action, via *state.Held) {
+	add := func(action *model.Action, via *state.Held) {
 		offers = append(offers, offering{
 			move: move{offer: offer{action, via}, actor: u}, compiled: m.plain.action(action),
-			isAlwaysOn: action.Move.Op == bind.Const && action.Targets == nil, listsTargets: action.Targets != nil,
-			takesTarget: action.Steps[bind.TargetSlot].IsParam, hasSelf: action.Holder != nil || action.ActorNoun != nil,
+			isAlwaysOn: action.Move.Op == model.Const && action.Targets == nil, listsTargets: action.Targets != nil,
+			takesTarget: action.Steps[model.TargetSlot].IsParam, hasSelf: action.Holder != nil || action.ActorNoun != nil,
 		})
 	}
 	for _, action := range m.Rules.Moves {
@@ -120,7 +120,7 @@ func (m *Machine) offered(o *offering, pos *diag.Pos) (targets value.Value, onOf
 		o.furnish(code.f)
 		onOffer = !code.run()
 		m.leave()
-		return code.f.steps[bind.TargetSlot], onOffer
+		return code.f.steps[model.TargetSlot], onOffer
 	}
 	s := m.foresightOf(o.compiled)
 	if s.needsOnlyActor {
@@ -149,7 +149,7 @@ func (m *Machine) glance(o *offering, s *foresight, pos *diag.Pos) (targets valu
 	f := m.push(&s.glances, pos)
 	o.furnish(f)
 	if m.touched = true; o.glance == nil && m.mayTailor(steadyCode) && f == s.glances.first && m.isDue(&o.glances) {
-		o.glance = m.tailor(f, o.actor, nil, func(t *tailor) *bind.Node { return t.glance(o) })
+		o.glance = m.tailor(f, o.actor, nil, func(t *tailor) *model.Node { return t.glance(o) })
 	}
 	targets, withheld := s.offered(f)
 	m.leave()
@@ -160,14 +160,14 @@ func (o *offering) furnish(f *frame) {
 	if o.hasSelf {
 		f.self, f.this = o.actor, o.via
 	}
-	f.steps[bind.ActorSlot], f.steps[bind.ViaSlot] = o.actor.Value, o.via.OrNone()
+	f.steps[model.ActorSlot], f.steps[model.ViaSlot] = o.actor.Value, o.via.OrNone()
 }
 
-func (t *tailor) glance(o *offering) *bind.Node {
-	t.known[bind.ActorSlot], t.known[bind.ViaSlot] = &bind.Node{Value: o.actor.Value}, &bind.Node{Value: o.via.OrNone()}
+func (t *tailor) glance(o *offering) *model.Node {
+	t.known[model.ActorSlot], t.known[model.ViaSlot] = &model.Node{Value: o.actor.Value}, &model.Node{Value: o.via.OrNone()}
 	isMove, aim := t.expr(o.action.Move), blockOf()
 	if o.action.Targets != nil {
-		aim = setting(bind.TargetSlot, t.expr(o.action.Targets))
+		aim = setting(model.TargetSlot, t.expr(o.action.Targets))
 	}
 	return ifThen(isMove, aim, stopping)
 }

@@ -2,7 +2,7 @@ package resolve
 
 import (
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // Two habits keep the busiest closures quick. Each captures one pointer to a struct, since Go loads and saves all that a closure
@@ -10,28 +10,29 @@ import (
 
 // An operand is an expression that, if it is only a step, a variable or a value in a fixed place, is read without a call. Most are.
 type operand struct {
+	model.RefMarker
 	code expr
 	at   *value.Value
 	slot int
 }
 
-func (c *compiler) operand(n *bind.Node) operand {
+func (c *compiler) operand(n *model.Node) operand {
 	switch {
-	case n.Op == bind.StepValue || n.Op == bind.Local && c.ownsSteps:
+	case n.Op == model.StepValue || n.Op == model.Local && c.ownsSteps:
 		return operand{slot: n.Slot}
-	case n.Op == bind.Const:
+	case n.Op == model.Const:
 		if c == c.m.cutter {
 			return operand{at: c.m.placeFor(n.Value)}
 		}
 		return operand{at: new(c.constant(n.Value))}
-	case n.Op == bind.Compiled:
+	case n.Op == model.Compiled:
 		ready, _ := n.Ref.(operand)
 		return ready
 	}
 	return operand{code: c.expr(n)}
 }
 
-func (c *compiler) operands(nodes []*bind.Node) []operand {
+func (c *compiler) operands(nodes []*model.Node) []operand {
 	operands := make([]operand, len(nodes))
 	for i, n := range nodes {
 		operands[i] = c.operand(n)
@@ -64,10 +65,10 @@ func (o operand) asExpr() expr {
 type pair struct {
 	left, right operand
 	m           *Machine
-	node        *bind.Node
+	node        *model.Node
 }
 
-func (c *compiler) pair(n *bind.Node) *pair {
+func (c *compiler) pair(n *model.Node) *pair {
 	return &pair{c.operand(n.Kids[0]), c.operand(n.Kids[1]), c.m, n}
 }
 
@@ -85,7 +86,7 @@ func (c *compiler) inOwnFrame(compile func()) {
 }
 
 // smallConstant returns the number that n is, if it is one that arithmetic need not check.
-func smallConstant(n *bind.Node) (number int64, ok bool) {
+func smallConstant(n *model.Node) (number int64, ok bool) {
 	number, ok = n.Value.AsInt()
-	return number, ok && n.Op == bind.Const && !n.Value.IsNone() && fits(number, 0)
+	return number, ok && n.Op == model.Const && !n.Value.IsNone() && fits(number, 0)
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -17,8 +17,8 @@ type outfit struct {
 	wardrobe *wardrobe
 	basis    []value.Value // all that it follows from
 
-	sheet  *bind.Sheet
-	specs  []*bind.Spec
+	sheet  *model.Sheet
+	specs  []*model.Spec
 	copies []*state.Held // on or off, inner ones too
 	on     []*state.Held
 	stats  []cachedStat // by ID
@@ -31,9 +31,9 @@ type outfit struct {
 	onEvents  []attachment
 	events    uint16 // those that it has any business with, as bits
 	expiring  []*state.Held
-	resets    [bind.EventCount][]reset
+	resets    [model.EventCount][]reset
 
-	spendingHooks []*bind.Rule // among onActions
+	spendingHooks []*model.Rule // among onActions
 
 	switches  []attachment  // the modifiers of active, of its copies that are off too
 	overruled []*state.Held // the copies that those keep on while switched off, or off while switched on
@@ -138,15 +138,15 @@ func (o *outfit) wear(copies []value.Value, on bool) {
 	}
 }
 
-func (o *outfit) attach(rules []*bind.Rule, u *state.Unit, h *state.Held) {
+func (o *outfit) attach(rules []*model.Rule, u *state.Unit, h *state.Held) {
 	for _, rule := range rules {
 		a := attachment{rule, u, h}
 		switch rule.Kind {
-		case bind.ModifyStat:
+		case model.ModifyStat:
 			o.onStats = append(o.onStats, a)
-		case bind.ModifyValue:
+		case model.ModifyValue:
 			o.onValues = append(o.onValues, a)
-		case bind.On:
+		case model.On:
 			o.onEvents, o.events = append(o.onEvents, a), o.events|1<<rule.Event
 		default:
 			o.onActions = append(o.onActions, a)
@@ -162,8 +162,8 @@ func (o *outfit) noteKept(k kept) {
 }
 
 // expiryOf returns the event that ends a copy, or nil, and whether its rounds are counted.
-func expiryOf(h *state.Held) (event *bind.Event, hasRounds bool) {
-	event, _ = value.As[*bind.Event](h.Slots[state.HeldEnds].Value)
+func expiryOf(h *state.Held) (event *model.Event, hasRounds bool) {
+	event, _ = value.As[*model.Event](h.Slots[state.HeldEnds].Value)
 	return event, !h.Slots[state.HeldRounds].Value.IsNone()
 }
 
@@ -173,9 +173,9 @@ func (o *outfit) noteExpiry(h *state.Held) {
 		o.events |= 1 << event.ID
 	}
 	if hasRounds {
-		o.events |= 1 << bind.RoundEnd
+		o.events |= 1 << model.RoundEnd
 	}
 	if event != nil || hasRounds {
-		o.expiring, o.events = append(o.expiring, h), o.events|1<<bind.SceneEnd
+		o.expiring, o.events = append(o.expiring, h), o.events|1<<model.SceneEnd
 	}
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -29,10 +29,10 @@ func (m *Machine) subtotal(h *state.Held, pos diag.Pos) value.Value {
 
 // Price returns what a held copy costs in the end.
 func (m *Machine) Price(h *state.Held) value.Value {
-	if h.Trait.IsFacet && !h.Trait.Specs[bind.PriceSpec].Pos.Known() {
+	if h.Trait.IsFacet && !h.Trait.Specs[model.PriceSpec].Pos.Known() {
 		return m.stages(h, nil, h.Trait.Pos)
 	}
-	return m.HeldValue(h, bind.PriceSpec)
+	return m.HeldValue(h, model.PriceSpec)
 }
 
 // PricedFacets returns the facets that a copy pays for, by rising stage. Those granted, or applied to a bought copy, are free.
@@ -48,7 +48,7 @@ func (m *Machine) PricedFacets(h *state.Held) []*state.Held {
 }
 
 func (m *Machine) compareStages(a, b *state.Held) int {
-	order, err := value.Compare(m.HeldValue(a, bind.StageSpec), m.HeldValue(b, bind.StageSpec))
+	order, err := value.Compare(m.HeldValue(a, model.StageSpec), m.HeldValue(b, model.StageSpec))
 	m.checkAt(a.Trait.Pos, err)
 	return order
 }
@@ -58,7 +58,7 @@ func (m *Machine) stages(h, until *state.Held, pos diag.Pos) value.Value {
 	m.nest(&pos)
 	pricing, outer := m.pricing, m.staging
 	m.pricing = pricingOf(h)
-	total := m.add(value.Int(0), m.HeldValue(h, bind.CostSpec), &h.Trait.Specs[bind.CostSpec].Pos)
+	total := m.add(value.Int(0), m.HeldValue(h, model.CostSpec), &h.Trait.Specs[model.CostSpec].Pos)
 	for index, spec := range h.Trait.Specs {
 		if spec.Cost != nil {
 			total = m.add(total, m.costOf(spec, m.HeldBase(h, index), h.Holder, h), &spec.Pos)
@@ -80,7 +80,7 @@ func (m *Machine) stages(h, until *state.Held, pos diag.Pos) value.Value {
 }
 
 // costOf works out the cost attribute of a stat or option that has this unmodified value.
-func (m *Machine) costOf(spec *bind.Spec, v value.Value, self *state.Unit, this *state.Held) value.Value {
+func (m *Machine) costOf(spec *model.Spec, v value.Value, self *state.Unit, this *state.Held) value.Value {
 	r := m.plain.routine(spec.Cost)
 	f := m.enter(&r.frames, &spec.Pos)
 	f.self, f.this = self, this
@@ -93,7 +93,7 @@ func (m *Machine) costOf(spec *bind.Spec, v value.Value, self *state.Unit, this 
 }
 
 // StatCost returns the points that a unit pays for a stat; none if its noun gives it no cost.
-func (m *Machine) StatCost(u *state.Unit, stat *bind.Stat) value.Value {
+func (m *Machine) StatCost(u *state.Unit, stat *model.Stat) value.Value {
 	spec := outfitOf(u).specs[stat.ID]
 	if spec.Cost == nil {
 		return value.Value{}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -41,14 +41,14 @@ func (m *Machine) Problems(u *state.Unit) diag.List {
 }
 
 // SceneProblems returns the rules of a scene that the fight under way breaks.
-func (m *Machine) SceneProblems(scene *bind.Scene) diag.List {
+func (m *Machine) SceneProblems(scene *model.Scene) diag.List {
 	a := &audit{Machine: m}
 	a.requires(scene.Requires, scene.Pos, nil, nil)
 	return a.problems
 }
 
 // SettingProblems returns an error if a setting has a value that it does not allow.
-func (m *Machine) SettingProblems(setting *bind.Global) diag.List {
+func (m *Machine) SettingProblems(setting *model.Global) diag.List {
 	a := &audit{Machine: m}
 	a.allowed(setting.Allowed, m.Setting(setting), "the setting "+setting.Name(), setting.Default.Body.Pos, nil, nil)
 	for _, problem := range a.problems {
@@ -75,7 +75,7 @@ func (a *audit) try(pos diag.Pos, what string, check func()) {
 	}
 }
 
-func (a *audit) allowed(list *bind.Routine, v value.Value, what string, pos diag.Pos, self *state.Unit, this *state.Held) {
+func (a *audit) allowed(list *model.Routine, v value.Value, what string, pos diag.Pos, self *state.Unit, this *state.Held) {
 	if list != nil {
 		a.among(a.Steady(list, self, this), v, what, pos)
 	}
@@ -108,7 +108,7 @@ func (a *audit) entry(h *state.Held) {
 	}
 	pos, name := h.Entry.Pos, h.Name()
 	a.try(pos, name, func() {
-		level, levels := a.HeldBase(h, bind.LevelSpec), a.HeldValue(h, bind.LevelsSpec)
+		level, levels := a.HeldBase(h, model.LevelSpec), a.HeldValue(h, model.LevelsSpec)
 		if !levels.IsNone() {
 			a.among(levels, level, "the level of "+name, pos)
 		} else if n, whole := level.AsInt(); !whole || n < 1 {
@@ -117,7 +117,7 @@ func (a *audit) entry(h *state.Held) {
 		for index, spec := range h.Trait.Specs {
 			if v, at, isGiven := a.HeldGiven(h, index); isGiven {
 				a.allowed(spec.Allowed, v, "the "+spec.Name+" of "+name, at, h.Holder, h)
-			} else if spec.Kind == bind.Option && spec.Default == nil {
+			} else if spec.Kind == model.Option && spec.Default == nil {
 				a.add(pos, "%s needs a value for %s", name, spec.Name).WithFix("add { %s = … } after it", spec.Name)
 			}
 		}
@@ -129,7 +129,7 @@ func (a *audit) entry(h *state.Held) {
 	}
 }
 
-func (a *audit) requires(requires []*bind.Require, pos diag.Pos, self *state.Unit, this *state.Held) {
+func (a *audit) requires(requires []*model.Require, pos diag.Pos, self *state.Unit, this *state.Held) {
 	for _, require := range requires {
 		a.try(pos, "the rule "+require.Source, func() {
 			if a.Truth(a.Steady(require.Cond, self, this), require.Pos) {

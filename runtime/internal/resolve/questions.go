@@ -6,14 +6,14 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/odds"
 )
 
 // Odds returns every value that some code can give, in order, with its chance. prepare compiles the code.
 // The game is left as it was.
 func (m *Machine) Odds(exact bool, prepare func() func() value.Value) odds.Spread {
-	if m.allow(bind.Opaque, diag.Pos{}); m.forOdds == nil {
+	if m.allow(model.Opaque, diag.Pos{}); m.forOdds == nil {
 		m.forOdds = newCompiler(m, true)
 	}
 	saved, explorer, recorder, meter := m.registers, m.Explorer, m.Trace, *m.Meter
@@ -87,8 +87,8 @@ func inOrderOfValue(outcomes []odds.Outcome) []odds.Outcome {
 var outcomeShape = value.ShapeOf("value", "chance")
 
 // question compiles chance, mean or odds.
-func (c *compiler) question(n *bind.Node, function string) expr {
-	m, about := c.m, n.Kids[0]
+func (c *compiler) question(n *model.Node) expr {
+	m, about, function := c.m, n.Kids[0], n.BuiltIn().ID
 	var code expr
 	return func(f *frame) value.Value {
 		spread := m.Odds(true, func() func() value.Value {
@@ -97,7 +97,7 @@ func (c *compiler) question(n *bind.Node, function string) expr {
 			}
 			return func() value.Value { return code(f) }
 		})
-		if function == "odds" {
+		if function == model.FnOdds {
 			return m.listOutcomes(spread, n)
 		}
 		answer, isExact := spread.Completed(m.average(spread, n, function))
@@ -109,14 +109,14 @@ func (c *compiler) question(n *bind.Node, function string) expr {
 }
 
 // average returns the mean of the numbers, or the chance of the truths, that were followed.
-func (m *Machine) average(spread odds.Spread, question *bind.Node, function string) value.Value {
+func (m *Machine) average(spread odds.Spread, question *model.Node, function model.BuiltInID) value.Value {
 	total, about := value.Int(0), question.Kids[0]
 	for _, outcome := range spread.Outcomes {
 		chance, v := value.Rat(outcome.Weight.Rat()), outcome.Value
 		m.checkAt(question.Pos, m.Meter.Number(chance))
 		switch {
-		case function == "mean" && v.Kind() != value.KindBool:
-			total = m.add(total, m.slowly(value.Mul, v, chance, &about.Pos), &question.Pos)
+		case function == model.FnMean && v.Kind() != value.KindBool:
+			total = m.add(total, m.slowly(model.Times, v, chance, &about.Pos), &question.Pos)
 		case m.Truth(v, about.Pos):
 			total = m.add(total, chance, &question.Pos)
 		}
@@ -124,7 +124,7 @@ func (m *Machine) average(spread odds.Spread, question *bind.Node, function stri
 	return total
 }
 
-func (m *Machine) listOutcomes(spread odds.Spread, question *bind.Node) value.Value {
+func (m *Machine) listOutcomes(spread odds.Spread, question *model.Node) value.Value {
 	chances, isExact := spread.Chances()
 	if !isExact {
 		m.warnOfCutOff(question, spread, "may lack some outcomes, and its chances may be a little low")
@@ -137,7 +137,7 @@ func (m *Machine) listOutcomes(spread odds.Spread, question *bind.Node) value.Va
 	return m.newList(records, question.Pos)
 }
 
-func (m *Machine) warnOfCutOff(question *bind.Node, spread odds.Spread, upshot string) {
+func (m *Machine) warnOfCutOff(question *model.Node, spread odds.Spread, upshot string) {
 	m.Warn(diag.New(question.Pos, diag.Suspect, "this %s: rolls that could go on for ever were cut off, with %.1g of the chance left out",
 		upshot, spread.LeftOut.Float()))
 }

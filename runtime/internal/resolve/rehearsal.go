@@ -6,7 +6,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/odds"
 )
 
@@ -22,7 +22,7 @@ var errCannotTell = errors.New("a rehearsal cannot tell what would happen")
 // A rehearsal tries out one move.
 type rehearsal struct {
 	*Machine
-	action   *bind.Action
+	action   *model.Action
 	pos      *diag.Pos
 	give     func(*run)     // gives a run its arguments
 	explorer *odds.Explorer // nil until every roll and answer is being tried
@@ -30,8 +30,8 @@ type rehearsal struct {
 }
 
 // mustBeRefused reports whether an action would be refused whatever is rolled and chosen. The game is left as it was.
-func (m *Machine) mustBeRefused(action *bind.Action, pos *diag.Pos, give func(*run)) bool {
-	m.allow(bind.Opaque, *pos)
+func (m *Machine) mustBeRefused(action *model.Action, pos *diag.Pos, give func(*run)) bool {
+	m.allow(model.Opaque, *pos)
 	if m.rehearsal != nil {
 		m.Fail(*pos, errCannotTell) // moves that ask about one another could go on for ever
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -34,9 +34,9 @@ func (m *Machine) Enlist(u *state.Unit, side value.Value, others []value.Value, 
 }
 
 func units(m *Machine, c Call) value.Value {
-	var noun *bind.Noun
+	var noun *model.Noun
 	if len(c.Args) > 0 {
-		noun = As[*bind.Noun](m, c.Args[0], "noun of units", c.Pos)
+		noun = As[*model.Noun](m, c.Args[0], "noun of units", c.Pos)
 	}
 	var found []value.Value
 	for _, sheet := range m.Rules.Sheets {
@@ -102,7 +102,7 @@ func (m *Machine) present() value.Value {
 }
 
 func (m *Machine) changeSide(u *state.Unit, side value.Value, pos diag.Pos) {
-	m.allow(bind.Changes, pos)
+	m.allow(model.Changes, pos)
 	if !u.InScene() {
 		m.failf(pos, diag.Range, "%s is in no fight, and so has no side to change", u.Name())
 	}

@@ -3,7 +3,7 @@ package resolve
 import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -45,7 +45,7 @@ func (b *basis) outfits() (signs []sign) {
 type stitch struct {
 	to, a, b *value.Value
 	next     *stitch
-	node     *bind.Node
+	node     *model.Node
 	kind     stitchKind
 	jumpsIf  bool  // the result of a test that makes it jump
 	index    int32 // of the stitch to jump to, unless its kind says otherwise
@@ -260,9 +260,11 @@ func (p *seam) runInFull(s *stitch) (jumps bool) {
 }
 
 // isTurned reports whether a comparison asks if its right side is below its left.
-func isTurned(n *bind.Node) bool { return n.Sign == ">" || n.Sign == "<=" }
+func isTurned(n *model.Node) bool {
+	return n.Operator == model.Greater || n.Operator == model.LessOrEqual
+}
 
-func (m *Machine) statOf(owner value.Value, stat *bind.Stat, pos *diag.Pos) value.Value {
+func (m *Machine) statOf(owner value.Value, stat *model.Stat, pos *diag.Pos) value.Value {
 	if u := state.AsUnit(owner); u != nil && !m.caching {
 		if v, ok := m.ready(u, stat); ok {
 			return v
@@ -271,17 +273,17 @@ func (m *Machine) statOf(owner value.Value, stat *bind.Stat, pos *diag.Pos) valu
 	return m.Get(owner, stat.Member, *pos)
 }
 
-func (m *Machine) workOutStitch(s *stitch, n *bind.Node) value.Value {
+func (m *Machine) workOutStitch(s *stitch, n *model.Node) value.Value {
 	switch s.kind {
 	case stitchAbsolute, stitchCount:
-		return m.callPlain(builtInOf(n), []value.Value{*s.a}, &n.Pos)
+		return m.callPlain(n.BuiltIn(), []value.Value{*s.a}, &n.Pos)
 	case stitchItem:
 		return m.at(*s.a, *s.b, &n.Pos)
 	case stitchLesser, stitchGreater:
 		if bound, ok := n.Ref.(bounding); ok {
 			return bound.apply(*s.a, *s.b)
 		}
-		return m.callPlain(builtInOf(n), []value.Value{*s.a, *s.b}, &n.Pos)
+		return m.callPlain(n.BuiltIn(), []value.Value{*s.a, *s.b}, &n.Pos)
 	}
-	return m.operate(n.Sign, *s.a, *s.b, &n.Pos)
+	return m.operate(n.Operator, *s.a, *s.b, &n.Pos)
 }

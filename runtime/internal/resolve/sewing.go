@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // A sewing makes one seam.
@@ -48,13 +48,13 @@ func (s *sewing) link() {
 	s.first = &s.stitches[from(0)]
 }
 
-func (s *sewing) add(next stitch, n *bind.Node) int {
+func (s *sewing) add(next stitch, n *model.Node) int {
 	next.node = n
 	s.stitches = append(s.stitches, next)
 	return len(s.stitches) - 1
 }
 
-func (s *sewing) put(kind stitchKind, n *bind.Node, to, a, b *value.Value) {
+func (s *sewing) put(kind stitchKind, n *model.Node, to, a, b *value.Value) {
 	s.add(stitch{kind: kind, to: to, a: a, b: b}, n)
 }
 
@@ -76,11 +76,11 @@ func (s *sewing) spare() *value.Value {
 func (s *sewing) release(free int) { s.free = free }
 
 // placeOf returns where the value of n is, if nothing need be done to have it.
-func (s *sewing) placeOf(n *bind.Node) *value.Value {
+func (s *sewing) placeOf(n *model.Node) *value.Value {
 	switch n.Op {
-	case bind.StepValue:
+	case model.StepValue:
 		return s.f.slot(n.Slot)
-	case bind.Const:
+	case model.Const:
 		return s.m.placeFor(n.Value)
 	}
 	ready, _ := n.Ref.(operand)
@@ -88,7 +88,7 @@ func (s *sewing) placeOf(n *bind.Node) *value.Value {
 }
 
 // valueOf works out an expression, and returns where it is. It will not be read until the later ones are worked out too.
-func (s *sewing) valueOf(n *bind.Node, later ...*bind.Node) *value.Value {
+func (s *sewing) valueOf(n *model.Node, later ...*model.Node) *value.Value {
 	if place := s.placeOf(n); place != nil && (!isSlot(n) || !slices.ContainsFunc(later, mayChange)) {
 		return place
 	}
@@ -97,33 +97,33 @@ func (s *sewing) valueOf(n *bind.Node, later ...*bind.Node) *value.Value {
 	return place
 }
 
-func mayChange(n *bind.Node) (may bool) {
-	n.Walk(func(inner *bind.Node) { may = may || inner.Effects&anyChange != 0 })
+func mayChange(n *model.Node) (may bool) {
+	n.Walk(func(inner *model.Node) { may = may || inner.Effects&anyChange != 0 })
 	return may
 }
 
 // into works out an expression. The place is not touched before the end, since the expression may read it.
-func (s *sewing) into(to *value.Value, n *bind.Node) {
+func (s *sewing) into(to *value.Value, n *model.Node) {
 	defer s.release(s.free)
 	switch kind, place := stitchFor(n), s.placeOf(n); {
 	case place != nil:
 		s.put(stitchCopy, n, to, place, nil)
-	case n.Op == bind.Block:
+	case n.Op == model.Block:
 		s.into(to, s.upToLast(n))
 	case isSum(n) && isConstant(n.Kids[1]) && n.Kids[1].Value == value.Int(0) && isNumber(n.Kids[0]):
 		s.into(to, n.Kids[0])
-	case isCondition(n) && n.Op != bind.Contains:
+	case isCondition(n) && n.Op != model.Contains:
 		s.choose(to, n, constantAt(n, value.Bool(true)), constantAt(n, value.Bool(false)))
-	case n.Op == bind.Conditional:
+	case n.Op == model.Conditional:
 		s.choose(to, n.Kids[0], n.Kids[1], n.Kids[2])
-	case n.Op == bind.List || n.Op == bind.Collect:
+	case n.Op == model.List || n.Op == model.Collect:
 		s.list(to, n)
-	case summaryOf(n) != "":
+	case isSummary(n):
 		s.summary(to, n)
 	case kind == stitchExpr:
 		s.call(to, n, s.code(n))
 	case kind == stitchStat:
-		s.add(stitch{kind: kind, to: to, a: s.valueOf(n.Kids[0]), index: int32(memberOf(n).Stat.ID)}, n)
+		s.add(stitch{kind: kind, to: to, a: s.valueOf(n.Kids[0]), index: int32(n.Member().Stat.ID)}, n)
 	case len(n.Kids) == 1:
 		s.put(kind, n, to, s.valueOf(n.Kids[0]), nil)
 	default:
@@ -132,38 +132,38 @@ func (s *sewing) into(to *value.Value, n *bind.Node) {
 }
 
 // isNumber reports whether n is arithmetic that gives a number, if it gives anything.
-func isNumber(n *bind.Node) bool {
-	isTerm := func(kid *bind.Node) bool { return kid.Value.Kind() == value.KindNumber || isNumber(kid) }
-	return n.Op == bind.Arithmetic && (n.Sign != "+" || slices.ContainsFunc(n.Kids, isTerm))
+func isNumber(n *model.Node) bool {
+	isTerm := func(kid *model.Node) bool { return kid.Value.Kind() == value.KindNumber || isNumber(kid) }
+	return n.Op == model.Arithmetic && (n.Operator != model.Plus || slices.ContainsFunc(n.Kids, isTerm))
 }
 
 // stitchFor returns the kind of stitch that does what n does with its parts, or stitchExpr.
-func stitchFor(n *bind.Node) stitchKind {
+func stitchFor(n *model.Node) stitchKind {
 	bound, isBounding := n.Ref.(bounding)
 	switch hasTwo := len(n.Kids) == 2; {
-	case n.Op == bind.Arithmetic && n.Sign == "+":
+	case n.Op == model.Arithmetic && n.Operator == model.Plus:
 		return stitchAdd
-	case n.Op == bind.Arithmetic && n.Sign == "-":
+	case n.Op == model.Arithmetic && n.Operator == model.Minus:
 		return stitchSubtract
-	case n.Op == bind.Arithmetic && n.Sign == "*":
+	case n.Op == model.Arithmetic && n.Operator == model.Times:
 		return stitchMultiply
-	case isBounding && bound.isLeast || hasTwo && isBuiltIn(n, "max") && !hasNames(n):
+	case isBounding && bound.isLeast || hasTwo && n.Calls(model.FnMax) && !hasNames(n):
 		return stitchGreater
-	case isBounding || hasTwo && isBuiltIn(n, "min") && !hasNames(n):
+	case isBounding || hasTwo && n.Calls(model.FnMin) && !hasNames(n):
 		return stitchLesser
-	case isBuiltIn(n, "abs"):
+	case n.Calls(model.FnAbs):
 		return stitchAbsolute
-	case isBuiltIn(n, "count") && len(n.Kids) == 1:
+	case n.Calls(model.FnCount) && len(n.Kids) == 1:
 		return stitchCount
-	case n.Op == bind.Index && n.Ref == nil:
+	case n.Op == model.Index && n.Ref == nil:
 		return stitchItem
-	case n.Op == bind.Field && memberOf(n).Stat != nil && memberOf(n).Stat.Name() == memberOf(n).Name.String() && !readsThrough(n):
+	case n.Op == model.Field && n.Member().Stat != nil && n.Member().Stat.Name() == n.Member().Name.String() && !readsThrough(n):
 		return stitchStat
 	}
 	return stitchExpr
 }
 
-func (s *sewing) call(to *value.Value, n *bind.Node, code expr) {
+func (s *sewing) call(to *value.Value, n *model.Node, code expr) {
 	s.add(stitch{kind: stitchExpr, to: to, index: int32(len(s.exprs))}, n)
 	s.exprs = append(s.exprs, code)
 }
@@ -174,15 +174,15 @@ func (s *sewing) do(run stmt) {
 }
 
 // code works out the parts of an expression, and returns ordinary code for the rest of it.
-func (s *sewing) code(n *bind.Node) expr {
-	if wrap, ok := n.Ref.(wrapping); ok {
-		return wrap(s.apart(n.Kids[0]))
+func (s *sewing) code(n *model.Node) expr {
+	if wrap, ok := n.Ref.(tailored[wrapping]); ok {
+		return wrap.code(s.apart(n.Kids[0]))
 	}
 	return s.m.cutter.expr(s.withPartsReady(n))
 }
 
 // apart returns code for an expression that is run when something else decides.
-func (s *sewing) apart(n *bind.Node) expr {
+func (s *sewing) apart(n *model.Node) expr {
 	to := s.spare()
 	inner := s.m.sew(s.f, s.basis, s.free, func(s *sewing) { s.into(to, n) })
 	return func(*frame) value.Value {
@@ -192,7 +192,7 @@ func (s *sewing) apart(n *bind.Node) expr {
 }
 
 // withPartsReady works out the parts of n, and returns it with each replaced by where it is.
-func (s *sewing) withPartsReady(n *bind.Node) *bind.Node {
+func (s *sewing) withPartsReady(n *model.Node) *model.Node {
 	if staysAsWritten(n) {
 		return n
 	}
@@ -200,7 +200,7 @@ func (s *sewing) withPartsReady(n *bind.Node) *bind.Node {
 	for i, kid := range kids {
 		switch {
 		case isConstant(kid):
-		case isBuiltIn(n, "fails"):
+		case n.Calls(model.FnFails):
 			kids[i] = compiledAt(kid, s.apart(kid))
 		case i == 0 && readsThrough(n):
 			kids[i] = s.withPartsReady(kid)
@@ -212,15 +212,15 @@ func (s *sewing) withPartsReady(n *bind.Node) *bind.Node {
 }
 
 // readsThrough reports whether the ordinary code for n has a short cut that never makes the value of its first part.
-func readsThrough(n *bind.Node) bool {
-	if n.Op != bind.Field {
-		return isBuiltIn(n, "floor", "ceil") && n.Kids[0].Op == bind.Arithmetic && n.Kids[0].Sign == "/"
+func readsThrough(n *model.Node) bool {
+	if n.Op != model.Field {
+		return n.Calls(model.FnFloor, model.FnCeil) && n.Kids[0].Op == model.Arithmetic && n.Kids[0].Operator == model.DividedBy
 	}
 	owner := n.Kids[0]
-	return isRow(owner) || calleeOf[bind.Action](owner) != nil || isView(memberOf(owner))
+	return isRow(owner) || owner.Action() != nil || owner.Member().IsView()
 }
 
-func (s *sewing) upToLast(block *bind.Node) (last *bind.Node) {
+func (s *sewing) upToLast(block *model.Node) (last *model.Node) {
 	for _, n := range block.Kids[:len(block.Kids)-1] {
 		s.statement(n, nil)
 	}

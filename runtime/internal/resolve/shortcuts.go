@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -12,38 +12,38 @@ import (
 // without the machinery of a call, and leave every other case, and every fault, to the built-in itself.
 
 // shortcut compiles a call that has a short cut, or returns nil.
-func (c *compiler) shortcut(n *bind.Node, builtIn *bind.BuiltIn) expr {
+func (c *compiler) shortcut(n *model.Node, builtIn *model.BuiltIn) expr {
 	if hasNames(n) {
 		return nil
 	}
-	switch name, args := builtIn.Name(), len(n.Kids); {
-	case name == "min" && args == 2:
+	switch id, args := builtIn.ID, len(n.Kids); {
+	case id == model.FnMin && args == 2:
 		return c.lesserOrGreater(n, false)
-	case name == "max" && args == 2:
+	case id == model.FnMax && args == 2:
 		return c.lesserOrGreater(n, true)
-	case name == "abs":
+	case id == model.FnAbs:
 		return c.absolute(n)
-	case name == "clamp":
+	case id == model.FnClamp:
 		return c.clamped(n)
-	case name == "count" && args == 1:
+	case id == model.FnCount && args == 1:
 		return c.length(n)
-	case name == "foes":
+	case id == model.FnFoes:
 		return c.foes(n)
-	case name == "is" && n.Kids[1].Op == bind.Const:
+	case id == model.FnIs && n.Kids[1].Op == model.Const:
 		return c.isOfNoun(n)
-	case (name == "floor" || name == "ceil") && n.Kids[0].Op == bind.Arithmetic && n.Kids[0].Sign == "/":
-		return c.roundedQuotient(n, name == "ceil")
+	case (id == model.FnFloor || id == model.FnCeil) && n.Kids[0].Op == model.Arithmetic && n.Kids[0].Operator == model.DividedBy:
+		return c.roundedQuotient(n, id == model.FnCeil)
 	}
 	return nil
 }
 
 // inFull returns the built-in of a call, for values that are already worked out.
-func (c *compiler) inFull(n *bind.Node) func(args ...value.Value) value.Value {
-	m, do := c.m, c.m.implementation(builtInOf(n))
+func (c *compiler) inFull(n *model.Node) func(args ...value.Value) value.Value {
+	m, do := c.m, c.m.implementation(n.BuiltIn())
 	return func(args ...value.Value) value.Value { return do(m, Call{Args: slices.Clone(args), Pos: n.Pos}) }
 }
 
-func (c *compiler) lesserOrGreater(n *bind.Node, greater bool) expr {
+func (c *compiler) lesserOrGreater(n *model.Node, greater bool) expr {
 	p, inFull := c.pair(n), c.inFull(n)
 	return func(f *frame) value.Value {
 		a, b := p.left.in(f), p.right.in(f)
@@ -59,7 +59,7 @@ func (c *compiler) lesserOrGreater(n *bind.Node, greater bool) expr {
 	}
 }
 
-func (c *compiler) absolute(n *bind.Node) expr {
+func (c *compiler) absolute(n *model.Node) expr {
 	number, inFull := c.operand(n.Kids[0]), c.inFull(n)
 	return func(f *frame) value.Value {
 		v := number.in(f)
@@ -70,7 +70,7 @@ func (c *compiler) absolute(n *bind.Node) expr {
 	}
 }
 
-func (c *compiler) clamped(n *bind.Node) expr {
+func (c *compiler) clamped(n *model.Node) expr {
 	args, inFull := c.operands(n.Kids), c.inFull(n)
 	return func(f *frame) value.Value {
 		a, b, c := args[0].in(f), args[1].in(f), args[2].in(f)
@@ -83,7 +83,7 @@ func (c *compiler) clamped(n *bind.Node) expr {
 	}
 }
 
-func (c *compiler) length(n *bind.Node) expr {
+func (c *compiler) length(n *model.Node) expr {
 	list, inFull := c.operand(n.Kids[0]), c.inFull(n)
 	return func(f *frame) value.Value {
 		v := list.in(f)
@@ -95,7 +95,7 @@ func (c *compiler) length(n *bind.Node) expr {
 }
 
 //go:noinline
-func (c *compiler) foes(n *bind.Node) expr {
+func (c *compiler) foes(n *model.Node) expr {
 	p := &pair{left: c.operand(n.Kids[0]), m: c.m, node: n}
 	return func(f *frame) value.Value {
 		v := p.left.in(f)
@@ -110,18 +110,18 @@ func (c *compiler) foes(n *bind.Node) expr {
 	}
 }
 
-func (c *compiler) isOfNoun(n *bind.Node) expr {
+func (c *compiler) isOfNoun(n *model.Node) expr {
 	m, subject := c.m, c.operand(n.Kids[0])
 	switch noun := n.Kids[1].Value.Thing().(type) {
-	case *bind.Noun:
+	case *model.Noun:
 		return func(f *frame) value.Value {
 			u := state.AsUnit(subject.in(f))
 			m.sawUnit(u)
 			return value.Bool(u != nil && outfitOf(u).sheet.Of.Is(noun))
 		}
-	case *bind.Action:
+	case *model.Action:
 		return func(f *frame) value.Value { return value.Bool(isAction(subject.in(f), noun)) }
-	case *bind.Trait:
+	case *model.Trait:
 		return func(f *frame) value.Value { return value.Bool(isTrait(subject.in(f), noun)) }
 	}
 	inFull := c.inFull(n)
@@ -129,7 +129,7 @@ func (c *compiler) isOfNoun(n *bind.Node) expr {
 }
 
 // roundedQuotient makes no fraction on the way from whole numbers to a whole number.
-func (c *compiler) roundedQuotient(n *bind.Node, up bool) expr {
+func (c *compiler) roundedQuotient(n *model.Node, up bool) expr {
 	p, inFull := c.pair(n.Kids[0]), c.inFull(n)
 	return func(f *frame) value.Value {
 		a, b := p.left.in(f), p.right.in(f)
@@ -137,7 +137,7 @@ func (c *compiler) roundedQuotient(n *bind.Node, up bool) expr {
 		y, bFits := wholeIn(b)
 		switch {
 		case !aFits || !bFits || y <= 0:
-			return inFull(p.m.slowly(value.Div, a, b, &p.node.Pos))
+			return inFull(p.m.slowly(model.DividedBy, a, b, &p.node.Pos))
 		case up && x%y > 0:
 			return value.Int(x/y + 1)
 		case !up && x%y < 0:
@@ -149,25 +149,25 @@ func (c *compiler) roundedQuotient(n *bind.Node, up bool) expr {
 
 // inlined returns the body of a small define with the arguments of a call in place of its parameters, or nil.
 // Nobody must be able to tell, so each argument is one that can be read twice or not at all, or is read just as it would have been.
-func (c *compiler) inlined(n *bind.Node) *bind.Node {
-	site, _ := n.Ref.(*bind.CallSite)
-	define, ok := site.Callee.(*bind.Define)
+func (c *compiler) inlined(n *model.Node) *model.Node {
+	site := n.Site()
+	define, ok := site.Callee.(*model.Define)
 	if !ok {
 		return nil
 	}
 	const mostNodes, deepest = 40, 3
 	size, suits := 0, c.inlining < deepest && len(n.Kids) == len(define.Params) && define.Body.Locals == len(define.Params)
-	define.Body.Body.Walk(func(inner *bind.Node) { size, suits = size+1, suits && inner.Op != bind.Lua })
-	if !suits || size > mostNodes || slices.ContainsFunc(n.Kids, func(arg *bind.Node) bool { return !isLeaf(arg) }) && !readsAtOnce(n, define) {
+	define.Body.Body.Walk(func(inner *model.Node) { size, suits = size+1, suits && inner.Op != model.Lua })
+	if !suits || size > mostNodes || slices.ContainsFunc(n.Kids, func(arg *model.Node) bool { return !isLeaf(arg) }) && !readsAtOnce(n, define) {
 		return nil
 	}
-	var substitute func(*bind.Node) *bind.Node
-	substitute = func(inner *bind.Node) *bind.Node {
-		if inner.Op == bind.Local {
+	var substitute func(*model.Node) *model.Node
+	substitute = func(inner *model.Node) *model.Node {
+		if inner.Op == model.Local {
 			return n.Kids[slices.Index(site.Places, inner.Slot)]
 		}
 		copied := *inner
-		copied.Kids = make([]*bind.Node, len(inner.Kids))
+		copied.Kids = make([]*model.Node, len(inner.Kids))
 		for i, kid := range inner.Kids {
 			copied.Kids[i] = substitute(kid)
 		}
@@ -176,22 +176,22 @@ func (c *compiler) inlined(n *bind.Node) *bind.Node {
 	return substitute(define.Body.Body)
 }
 
-func isLeaf(n *bind.Node) bool {
-	return n.Op == bind.Const || n.Op == bind.Local || n.Op == bind.StepValue || n.Op == bind.Self || n.Op == bind.This
+func isLeaf(n *model.Node) bool {
+	return n.Op == model.Const || n.Op == model.Local || n.Op == model.StepValue || n.Op == model.Self || n.Op == model.This
 }
 
 // readsAtOnce reports whether a call has one argument, which has no effects, and the define reads it once, before all else.
-func readsAtOnce(call *bind.Node, define *bind.Define) bool {
+func readsAtOnce(call *model.Node, define *model.Define) bool {
 	reads, first := 0, define.Body.Body
-	first.Walk(func(n *bind.Node) {
-		if n.Op == bind.Local {
+	first.Walk(func(n *model.Node) {
+		if n.Op == model.Local {
 			reads++
 		}
 	})
-	for first.Op == bind.Arithmetic || first.Op == bind.Comparison || first.Op == bind.Field || isBuiltIn(first, "floor", "ceil", "abs") {
+	for first.Op == model.Arithmetic || first.Op == model.Comparison || first.Op == model.Field || first.Calls(model.FnFloor, model.FnCeil, model.FnAbs) {
 		first = first.Kids[0]
 	}
-	return len(call.Kids) == 1 && call.Kids[0].Effects == 0 && reads == 1 && first.Op == bind.Local
+	return len(call.Kids) == 1 && call.Kids[0].Effects == 0 && reads == 1 && first.Op == model.Local
 }
 
 // inline counts one more define deep, until done is called.

@@ -3,7 +3,7 @@ package resolve
 import (
 	"slices"
 
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -11,29 +11,29 @@ import (
 // It leaves out what hangs directly on a roll or a choice, since that need not happen.
 type spending struct {
 	spends  bool
-	actions []*bind.Action // that it calls, at any depth
-	defines []*bind.Define
+	actions []*model.Action // that it calls, at any depth
+	defines []*model.Define
 }
 
-func spendingOf(routine *bind.Routine) *spending {
+func spendingOf(routine *model.Routine) *spending {
 	s := &spending{}
 	s.spends = s.read(routine.Body)
 	return s
 }
 
 // read notes what n calls, and reports whether it spends.
-func (s *spending) read(n *bind.Node) bool {
+func (s *spending) read(n *model.Node) bool {
 	if n == nil || n.Effects&anyChange == 0 {
 		return false
 	}
-	isBranch := n.Op == bind.If || n.Op == bind.Conditional
-	if isBranch && n.Kids[0].Effects&(bind.Rolls|bind.Asks) != 0 {
+	isBranch := n.Op == model.If || n.Op == model.Conditional
+	if isBranch && n.Kids[0].Effects&(model.Rolls|model.Asks) != 0 {
 		inCondition := s.read(n.Kids[0])
 		return inCondition || spendsByItself(n.Kids[1]) && spendsByItself(n.Kids[2])
 	}
-	spends := isBuiltIn(n, "spend")
-	for i, part := range slices.Concat(n.Kids, n.Extra, []*bind.Node{s.enter(n)}) {
-		if n.Op == bind.Block && 0 < i && i < len(n.Kids) && ensures(n.Kids[i-1], part) {
+	spends := n.Calls(model.FnSpend)
+	for i, part := range slices.Concat(n.Kids, n.Extra, []*model.Node{s.enter(n)}) {
+		if n.Op == model.Block && 0 < i && i < len(n.Kids) && ensures(n.Kids[i-1], part) {
 			continue
 		}
 		if s.read(part) {
@@ -44,23 +44,23 @@ func (s *spending) read(n *bind.Node) bool {
 }
 
 // ensures reports whether one statement is require owner.Track >= amount, and the next spends just that, and so cannot fail.
-func ensures(first, next *bind.Node) bool {
-	if first.Op != bind.Demand || !isBuiltIn(next, "spend") || len(next.Kids) != 3 || hasNames(next) {
+func ensures(first, next *model.Node) bool {
+	if first.Op != model.Demand || !next.Calls(model.FnSpend) || len(next.Kids) != 3 || hasNames(next) {
 		return false
 	}
 	owner, track, amount := next.Kids[0].Source(), next.Kids[1].Source(), next.Kids[2].Source()
 	return first.Kids[0].Source() == owner+"."+track+" >= "+amount
 }
 
-func spendsByItself(n *bind.Node) bool { return callsBuiltIn(n, "spend") }
+func spendsByItself(n *model.Node) bool { return callsBuiltIn(n, model.FnSpend) }
 
 // enter returns the body of the action or define that n calls, or nil if there is none or it has been read already.
-func (s *spending) enter(n *bind.Node) *bind.Node {
-	if action := calleeOf[bind.Action](n); action != nil && !slices.Contains(s.actions, action) {
+func (s *spending) enter(n *model.Node) *model.Node {
+	if action := n.Action(); action != nil && !slices.Contains(s.actions, action) {
 		s.actions = append(s.actions, action)
 		return action.Body.Body
 	}
-	if define := calleeOf[bind.Define](n); define != nil && !slices.Contains(s.defines, define) {
+	if define := n.Define(); define != nil && !slices.Contains(s.defines, define) {
 		s.defines = append(s.defines, define)
 		return define.Body.Body
 	}
@@ -70,7 +70,7 @@ func (s *spending) enter(n *bind.Node) *bind.Node {
 // noteSpendingHooks finds the hooks of a new outfit that spend.
 func (m *Machine) noteSpendingHooks(o *outfit) {
 	for _, a := range o.onActions {
-		if a.Effects&bind.Changes == 0 {
+		if a.Effects&model.Changes == 0 {
 			continue
 		}
 		hook := m.spendings[a.Rule]
@@ -94,8 +94,8 @@ func (m *Machine) maySpend(r *run) bool {
 	if s.spends || !m.hasSpendingHooks {
 		return s.spends
 	}
-	isOnItsWay := func(hook *bind.Rule) bool {
-		return r.Is(hook.Action) || slices.ContainsFunc(s.actions, func(called *bind.Action) bool { return called.Is(hook.Action) })
+	isOnItsWay := func(hook *model.Rule) bool {
+		return r.Is(hook.Action) || slices.ContainsFunc(s.actions, func(called *model.Action) bool { return called.Is(hook.Action) })
 	}
 	hasHook := func(u *state.Unit) bool {
 		return u != nil && slices.ContainsFunc(outfitOf(u).spendingHooks, isOnItsWay)

@@ -3,33 +3,33 @@ package resolve
 import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // statement compiles n. live says what is still needed after it.
-func (c *compiler) statement(n *bind.Node, live *liveness) stmt {
+func (c *compiler) statement(n *model.Node, live *liveness) stmt {
 	switch n.Op {
-	case bind.Block:
+	case model.Block:
 		return c.block(n.Kids, live)
-	case bind.SetLocal:
+	case model.SetLocal:
 		slot, v := n.Slot, c.expr(n.Kids[0])
 		return func(f *frame) bool {
 			f.locals[slot] = v(f)
 			return false
 		}
-	case bind.SetStep:
+	case model.SetStep:
 		return c.step(n, live.action).run
-	case bind.Adjust:
+	case model.Adjust:
 		m, v := c.m, c.expr(n.Kids[0])
 		return func(f *frame) bool {
 			m.adjust(f.run, n.Slot, v(f))
 			return false
 		}
-	case bind.Assign:
+	case model.Assign:
 		return c.assign(n)
-	case bind.If:
+	case model.If:
 		holds, then := c.cond(n.Kids[0]), c.statement(n.Kids[1], live)
-		if rest := n.Kids[2]; rest.Op == bind.Block && len(rest.Kids) == 0 {
+		if rest := n.Kids[2]; rest.Op == model.Block && len(rest.Kids) == 0 {
 			return func(f *frame) bool { return holds(f) && then(f) }
 		}
 		otherwise := c.statement(n.Kids[2], live)
@@ -39,13 +39,13 @@ func (c *compiler) statement(n *bind.Node, live *liveness) stmt {
 			}
 			return otherwise(f)
 		}
-	case bind.For:
+	case model.For:
 		return c.loop(n, live)
-	case bind.Yield:
+	case model.Yield:
 		return live.yield(c.expr(n.Kids[0]))
-	case bind.Demand:
+	case model.Demand:
 		return c.demand(n)
-	case bind.Expect:
+	case model.Expect:
 		return c.expect(n)
 	default:
 		return c.forEffect(n)
@@ -53,9 +53,9 @@ func (c *compiler) statement(n *bind.Node, live *liveness) stmt {
 }
 
 // forEffect compiles an expression whose value is not wanted.
-func (c *compiler) forEffect(n *bind.Node) stmt {
+func (c *compiler) forEffect(n *model.Node) stmt {
 	var code expr
-	if m := c.m; isBuiltIn(n, "say") && n.Effects&anyEffect == 0 {
+	if m := c.m; n.Calls(model.FnSay) && n.Effects&anyEffect == 0 {
 		code = c.bare(n)
 		return func(f *frame) bool {
 			if m.Trace != nil {
@@ -64,12 +64,12 @@ func (c *compiler) forEffect(n *bind.Node) stmt {
 			return false
 		}
 	}
-	if n.Op == bind.Call {
+	if n.Op == model.Call {
 		code = c.merging(n, c.call(n, false))
 	} else {
 		code = c.bare(n)
 	}
-	if mayStop := n.Op == bind.Lua && callsBuiltIn(n, "stop") || isBuiltIn(n, "stop"); mayStop {
+	if mayStop := n.Op == model.Lua && callsBuiltIn(n, model.FnStop) || n.Calls(model.FnStop); mayStop {
 		return func(f *frame) bool {
 			code(f)
 			return f.run.stopped()
@@ -87,8 +87,8 @@ type course struct {
 	first, count int64
 }
 
-func (c *compiler) course(over *bind.Node) func(*frame) course {
-	if over.Op == bind.Range {
+func (c *compiler) course(over *model.Node) func(*frame) course {
+	if over.Op == model.Range {
 		bounds := c.bounds(over)
 		return func(f *frame) course {
 			first, count := bounds(f)
@@ -109,7 +109,7 @@ func (c *course) at(i int) value.Value {
 	return c.items[i]
 }
 
-func (c *compiler) loop(n *bind.Node, live *liveness) stmt {
+func (c *compiler) loop(n *model.Node, live *liveness) stmt {
 	if c.forOdds {
 		live = live.around(n)
 	}
@@ -138,7 +138,7 @@ func (c *compiler) loop(n *bind.Node, live *liveness) stmt {
 	}
 }
 
-func (c *compiler) message(n *bind.Node) func(*frame, string) string {
+func (c *compiler) message(n *model.Node) func(*frame, string) string {
 	if len(n.Kids) < 2 {
 		return func(_ *frame, otherwise string) string { return otherwise }
 	}
@@ -146,14 +146,14 @@ func (c *compiler) message(n *bind.Node) func(*frame, string) string {
 	return func(f *frame, _ string) string { return text(f).Filled() }
 }
 
-func (c *compiler) demand(n *bind.Node) stmt {
+func (c *compiler) demand(n *model.Node) stmt {
 	m, holds, message := c.m, c.cond(n.Kids[0]), c.message(n)
 	return func(f *frame) bool {
 		if holds(f) {
 			return false
 		}
 		if r := m.run; r != nil && r == f.run && r.foreseen != nil {
-			r.steps[bind.StoppedSlot] = value.Bool(true)
+			r.steps[model.StoppedSlot] = value.Bool(true)
 			return true
 		}
 		m.failf(n.Pos, diag.Refused, "%s", message(f, "this is not allowed unless "+n.Source()))
@@ -162,9 +162,9 @@ func (c *compiler) demand(n *bind.Node) stmt {
 }
 
 // expect shows both sides of a comparison that does not hold.
-func (c *compiler) expect(n *bind.Node) stmt {
+func (c *compiler) expect(n *model.Node) stmt {
 	m, check, message := c.m, n.Kids[0], c.message(n)
-	if check.Op != bind.Comparison && check.Op != bind.Contains {
+	if check.Op != model.Comparison && check.Op != model.Contains {
 		holds := c.cond(check)
 		return func(f *frame) bool {
 			if !holds(f) {
@@ -176,11 +176,11 @@ func (c *compiler) expect(n *bind.Node) stmt {
 	left, right := c.expr(check.Kids[0]), c.expr(check.Kids[1])
 	return func(f *frame) bool {
 		a, b := left(f), right(f)
-		if check.Op == bind.Contains && m.contains(a, b, &check.Pos) || check.Op == bind.Comparison && m.compare(check, a, b, new(orders[check.Sign])) {
+		if check.Op == model.Contains && m.contains(a, b, &check.Pos) || check.Op == model.Comparison && m.compare(check, a, b, new(check.Operator.Holds())) {
 			return false
 		}
 		found := check.Kids[0].Source() + " is " + a.Quoted()
-		if check.Kids[1].Op != bind.Const {
+		if check.Kids[1].Op != model.Const {
 			found += " and " + check.Kids[1].Source() + " is " + b.Quoted()
 		}
 		m.failf(n.Pos, diag.Expect, "%s, but %s", message(f, "expected "+n.Source()), found)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 	"github.com/cowl-lang/cowl/runtime/internal/trace"
 )
@@ -16,7 +16,7 @@ type cachedStat struct {
 	formula *routine // set once it is known that this alone gives the value: nothing modifies or bounds it
 }
 
-func (m *Machine) specOf(u *state.Unit, stat *bind.Stat, pos diag.Pos) *bind.Spec {
+func (m *Machine) specOf(u *state.Unit, stat *model.Stat, pos diag.Pos) *model.Spec {
 	spec := outfitOf(u).specs[stat.ID]
 	if spec == nil {
 		m.Fail(pos, diag.New(pos, diag.Type, "%s is %s, which has no %s", u.Name(), u.Sort(), stat.Name()).
@@ -26,7 +26,7 @@ func (m *Machine) specOf(u *state.Unit, stat *bind.Stat, pos diag.Pos) *bind.Spe
 }
 
 // Stat returns a unit's stat with its modifiers, or what is in its track or state.
-func (m *Machine) Stat(u *state.Unit, stat *bind.Stat, pos *diag.Pos) value.Value {
+func (m *Machine) Stat(u *state.Unit, stat *model.Stat, pos *diag.Pos) value.Value {
 	if m.pricing != notPricing {
 		return m.Base(u, stat, *pos)
 	}
@@ -47,7 +47,7 @@ func (m *Machine) Stat(u *state.Unit, stat *bind.Stat, pos *diag.Pos) value.Valu
 }
 
 // ready is Stat for a value that needs no working out. It notes no reads.
-func (m *Machine) ready(u *state.Unit, stat *bind.Stat) (v value.Value, ok bool) {
+func (m *Machine) ready(u *state.Unit, stat *model.Stat) (v value.Value, ok bool) {
 	o := outfitOf(u)
 	if stat.Slot < 0 {
 		entry := &o.stats[stat.ID]
@@ -58,7 +58,7 @@ func (m *Machine) ready(u *state.Unit, stat *bind.Stat) (v value.Value, ok bool)
 }
 
 // Full returns a stat with its modifiers, a track's full value, or a state's first value.
-func (m *Machine) Full(u *state.Unit, stat *bind.Stat, pos diag.Pos) value.Value {
+func (m *Machine) Full(u *state.Unit, stat *model.Stat, pos diag.Pos) value.Value {
 	if m.pricing != notPricing {
 		return m.Base(u, stat, pos)
 	}
@@ -69,7 +69,7 @@ func (m *Machine) Full(u *state.Unit, stat *bind.Stat, pos diag.Pos) value.Value
 	return m.workOut(u, stat, pos)
 }
 
-func (m *Machine) workOut(u *state.Unit, stat *bind.Stat, pos diag.Pos) value.Value {
+func (m *Machine) workOut(u *state.Unit, stat *model.Stat, pos diag.Pos) value.Value {
 	o := outfitOf(u)
 	entry := &o.stats[stat.ID]
 	if entry.formula != nil && m.Trace == nil {
@@ -87,9 +87,9 @@ func (m *Machine) workOut(u *state.Unit, stat *bind.Stat, pos diag.Pos) value.Va
 		told = m.Trace.Open(&trace.Node{Kind: trace.Stat, Label: u.Name() + "." + fullPrefix(spec) + stat.Name()})
 	}
 	outer, start := m.startWatch(u), len(m.pending)
-	isBare := spec.Min == nil && spec.Max == nil && spec.Default != nil && spec.Default.Body.Effects&bind.Opaque == 0
+	isBare := spec.Min == nil && spec.Max == nil && spec.Default != nil && spec.Default.Body.Effects&model.Opaque == 0
 	for _, a := range o.onStats {
-		if isBare = isBare && a.Stat != stat && a.Which == nil; a.Stat == stat || a.Which != nil && spec.Kind != bind.State && m.picks(&a, stat) {
+		if isBare = isBare && a.Stat != stat && a.Which == nil; a.Stat == stat || a.Which != nil && spec.Kind != model.State && m.picks(&a, stat) {
 			m.pending = append(m.pending, a)
 		}
 	}
@@ -112,7 +112,7 @@ func (m *Machine) workOut(u *state.Unit, stat *bind.Stat, pos diag.Pos) value.Va
 	return v
 }
 
-func fullPrefix(spec *bind.Spec) string {
+func fullPrefix(spec *model.Spec) string {
 	if spec.Kept() {
 		return "full."
 	}
@@ -120,29 +120,29 @@ func fullPrefix(spec *bind.Spec) string {
 }
 
 // picks reports whether a modifier of self[…] means this stat.
-func (m *Machine) picks(a *attachment, stat *bind.Stat) bool {
+func (m *Machine) picks(a *attachment, stat *model.Stat) bool {
 	which := quietly(m, func() value.Value { return m.Steady(a.Which, a.holder, a.held) })
 	return !which.IsNone() && m.asStat(which, a.Pos) == stat
 }
 
 // given returns what the call that built a unit, its sheet, or its noun says a stat is.
-func (m *Machine) given(u *state.Unit, stat *bind.Stat, spec *bind.Spec) value.Value {
+func (m *Machine) given(u *state.Unit, stat *model.Stat, spec *model.Spec) value.Value {
 	if v, _, ok := m.Given(u, stat); ok {
 		return v
 	}
-	if spec.Default == nil && spec.Kind != bind.State {
+	if spec.Default == nil && spec.Kind != model.State {
 		return value.Int(0)
 	}
 	return m.Steady(spec.Default, u, nil)
 }
 
-func isGiven(u *state.Unit, stat *bind.Stat) bool {
+func isGiven(u *state.Unit, stat *model.Stat) bool {
 	return slices.Contains(u.Slots[state.UnitGiven].Items(), stat.Value) ||
-		slices.ContainsFunc(u.Sheet().Given, func(given bind.Given) bool { return given.Index == stat.ID })
+		slices.ContainsFunc(u.Sheet().Given, func(given model.Given) bool { return given.Index == stat.ID })
 }
 
 // Given returns a value that the call that built a unit, or its sheet, sets, and where a sheet does.
-func (m *Machine) Given(u *state.Unit, stat *bind.Stat) (v value.Value, pos diag.Pos, ok bool) {
+func (m *Machine) Given(u *state.Unit, stat *model.Stat) (v value.Value, pos diag.Pos, ok bool) {
 	sheet, pairs := u.Sheet(), u.Slots[state.UnitGiven].Items()
 	for i := 0; i < len(pairs); i += 2 {
 		if pairs[i] == stat.Value {
@@ -158,7 +158,7 @@ func (m *Machine) Given(u *state.Unit, stat *bind.Stat) (v value.Value, pos diag
 }
 
 // Base returns what a stat, or a track's full value, would be with no modifiers.
-func (m *Machine) Base(u *state.Unit, stat *bind.Stat, pos diag.Pos) value.Value {
+func (m *Machine) Base(u *state.Unit, stat *model.Stat, pos diag.Pos) value.Value {
 	spec := m.specOf(u, stat, pos)
 	m.sawUnit(u)
 	v := quietly(m, func() value.Value {
@@ -173,7 +173,7 @@ func (m *Machine) Base(u *state.Unit, stat *bind.Stat, pos diag.Pos) value.Value
 	return v
 }
 
-func (m *Machine) boundedBy(spec *bind.Spec, v value.Value, self *state.Unit, this *state.Held) value.Value {
+func (m *Machine) boundedBy(spec *model.Spec, v value.Value, self *state.Unit, this *state.Held) value.Value {
 	if spec.Min != nil {
 		v = m.within(v, m.Steady(spec.Min, self, this), 0, &spec.Pos)
 	}
@@ -205,7 +205,7 @@ func (m *Machine) heldFull(h *state.Held, index int) value.Value {
 		return m.reuse(entry)
 	}
 	spec, outer, pricing, start := h.Trait.Specs[index], m.startWatch(h.Holder), m.pricing, len(m.pending)
-	if index == bind.CostSpec || index == bind.PriceSpec {
+	if index == model.CostSpec || index == model.PriceSpec {
 		m.pricing = pricingOf(h)
 	}
 	switch {
@@ -267,11 +267,11 @@ func (m *Machine) HeldBase(h *state.Held, index int) value.Value {
 
 // HeldGiven returns an option that apply or the entry sets, and where an entry does.
 func (m *Machine) HeldGiven(h *state.Held, index int) (v value.Value, pos diag.Pos, ok bool) {
-	if spec := h.Trait.Specs[index]; spec.Kind == bind.Option && h.Own(spec.Slot).Value != state.Unset {
+	if spec := h.Trait.Specs[index]; spec.Kind == model.Option && h.Own(spec.Slot).Value != state.Unset {
 		return h.Own(spec.Slot).Value, pos, true
 	}
 	if h.Entry != nil {
-		if i := slices.IndexFunc(h.Entry.Given, func(g bind.Given) bool { return g.Index == index }); i >= 0 {
+		if i := slices.IndexFunc(h.Entry.Given, func(g model.Given) bool { return g.Index == index }); i >= 0 {
 			return m.Steady(h.Entry.Given[i].Value, h.Holder, h.Granter), h.Entry.Given[i].Pos, true
 		}
 	}
@@ -279,7 +279,7 @@ func (m *Machine) HeldGiven(h *state.Held, index int) (v value.Value, pos diag.P
 }
 
 // Setting returns the value of a setting.
-func (m *Machine) Setting(global *bind.Global) value.Value {
+func (m *Machine) Setting(global *model.Global) value.Value {
 	entry := &m.settings[global.ID]
 	if entry.Holds(m.Version) {
 		return m.reuse(entry)
@@ -292,6 +292,6 @@ func (m *Machine) Setting(global *bind.Global) value.Value {
 }
 
 // WholeSetting returns the value of a setting that must be a whole number.
-func (m *Machine) WholeSetting(global *bind.Global) int64 {
+func (m *Machine) WholeSetting(global *model.Global) int64 {
 	return m.whole(m.Setting(global), global.Heading.Pos)
 }

@@ -5,12 +5,12 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/trace"
 )
 
 // step compiles the setting of a step.
-func (c *compiler) step(n *bind.Node, of *bind.Action) line {
+func (c *compiler) step(n *model.Node, of *model.Action) line {
 	m, slot, step := c.m, n.Slot, &of.Steps[n.Slot]
 	plain, work := c.stepValue(n, step)
 	if step.After != nil && n.Effects&anyChange != 0 {
@@ -28,7 +28,7 @@ func (c *compiler) step(n *bind.Node, of *bind.Action) line {
 }
 
 // stepValue compiles what a step is set to, within its bounds: with no modifiers, and with them.
-func (c *compiler) stepValue(n *bind.Node, step *bind.Step) (plain, work expr) {
+func (c *compiler) stepValue(n *model.Node, step *model.Step) (plain, work expr) {
 	m, slot, formula := c.m, n.Slot, c.expr(n.Kids[0])
 	plain, work = formula, formula
 	if step.Min != nil || step.Max != nil {
@@ -40,12 +40,12 @@ func (c *compiler) stepValue(n *bind.Node, step *bind.Step) (plain, work expr) {
 	return plain, work
 }
 
-func (m *Machine) afterStep(r *run, step *bind.Step, work expr) (stopped bool) {
+func (m *Machine) afterStep(r *run, step *model.Step, work expr) (stopped bool) {
 	r.redo = work
 	return m.hooks(step.After, r)
 }
 
-func (m *Machine) stepInFull(r *run, n *bind.Node, work expr) (stopped bool) {
+func (m *Machine) stepInFull(r *run, n *model.Node, work expr) (stopped bool) {
 	step := &r.Steps[n.Slot]
 	if step.Before != nil && m.hooks(step.Before, r) {
 		return true
@@ -72,10 +72,10 @@ func (m *Machine) stepInFull(r *run, n *bind.Node, work expr) (stopped bool) {
 }
 
 // formulaOf returns a step's formula for the trace, unless that would only repeat what the trace shows anyway.
-func formulaOf(n *bind.Node) string {
+func formulaOf(n *model.Node) string {
 	const longest = 90
 	formula := strings.Join(strings.Fields(n.Source()), " ")
-	if n.Op == bind.Const || n.Op == bind.Dice || len(formula) > longest {
+	if n.Op == model.Const || n.Op == model.Dice || len(formula) > longest {
 		return ""
 	}
 	return formula
@@ -133,6 +133,6 @@ func stop(_ *Machine, c Call) value.Value {
 	if reason.IsNone() {
 		reason = value.Bool(true)
 	}
-	c.frame.steps[bind.StoppedSlot] = reason
+	c.frame.steps[model.StoppedSlot] = reason
 	return value.Value{}
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 	"github.com/cowl-lang/cowl/runtime/internal/trace"
 )
@@ -43,7 +43,7 @@ func (o *outfit) noteSwitches(h *state.Held) {
 func (o *outfit) switchesOf(h *state.Held) []attachment {
 	var modifiers []attachment
 	for _, a := range o.switches {
-		if a.modifies(h, bind.ActiveSpec) && (a.held == h || o.isOnByItself(a.held)) {
+		if a.modifies(h, model.ActiveSpec) && (a.held == h || o.isOnByItself(a.held)) {
 			modifiers = append(modifiers, a)
 		}
 	}
@@ -162,12 +162,12 @@ func (m *Machine) makeSwitchedUnits() {
 	}
 }
 
-func hasSwitch(trait *bind.Trait) bool {
-	return slices.ContainsFunc(trait.Rules, (*bind.Rule).Switches)
+func hasSwitch(trait *model.Trait) bool {
+	return slices.ContainsFunc(trait.Rules, (*model.Rule).Switches)
 }
 
-func holdsSwitch(entries []*bind.Entry) bool {
-	return slices.ContainsFunc(entries, func(entry *bind.Entry) bool {
+func holdsSwitch(entries []*model.Entry) bool {
+	return slices.ContainsFunc(entries, func(entry *model.Entry) bool {
 		return hasSwitch(entry.Trait) || holdsSwitch(entry.Inside) || holdsSwitch(entry.Trait.Entries)
 	})
 }

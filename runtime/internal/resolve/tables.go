@@ -5,7 +5,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/trace"
 )
 
@@ -14,7 +14,7 @@ const wholeRow = -1
 
 // A column is one of a table's. A machine keeps the plain cells that it has found there for the commonest keys.
 type column struct {
-	table *bind.Table
+	table *model.Table
 	index int
 }
 
@@ -23,7 +23,7 @@ const lowestCommonKey, commonKeys = -8, 32
 // cellOf compiles table[key].column.
 //
 //go:noinline
-func (c *compiler) cellOf(t *bind.Table, index int, row *bind.Node) expr {
+func (c *compiler) cellOf(t *model.Table, index int, row *model.Node) expr {
 	found := c.m.cells[column{t, index}]
 	if found == nil {
 		found = new([commonKeys]value.Value)
@@ -50,7 +50,7 @@ func (c *compiler) cellOf(t *bind.Table, index int, row *bind.Node) expr {
 	}
 }
 
-func (m *Machine) lookUp(t *bind.Table, key value.Value, column int, pos *diag.Pos) value.Value {
+func (m *Machine) lookUp(t *model.Table, key value.Value, column int, pos *diag.Pos) value.Value {
 	row := t.Find(key)
 	if row < 0 {
 		m.Fail(*pos, diag.New(*pos, diag.Table, "%s has no row for %s", t.Name(), key.Quoted()).WithNote(t.Pos, "the table"))
@@ -67,7 +67,7 @@ func (m *Machine) lookUp(t *bind.Table, key value.Value, column int, pos *diag.P
 	return told.Value
 }
 
-func (m *Machine) row(t *bind.Table, row, column int, pos *diag.Pos) value.Value {
+func (m *Machine) row(t *model.Table, row, column int, pos *diag.Pos) value.Value {
 	if column != wholeRow || len(t.Headings) == 1 {
 		return m.cell(t, row, max(column, 0))
 	}
@@ -79,7 +79,7 @@ func (m *Machine) row(t *bind.Table, row, column int, pos *diag.Pos) value.Value
 	return m.sized(value.Record(t.Shape, cells), *pos)
 }
 
-func (m *Machine) cell(t *bind.Table, row, column int) value.Value {
+func (m *Machine) cell(t *model.Table, row, column int) value.Value {
 	if formulas := t.Formulas[row]; formulas != nil && formulas[column] != nil {
 		m.cellsFilled++
 		return m.Free(formulas[column])
@@ -87,7 +87,7 @@ func (m *Machine) cell(t *bind.Table, row, column int) value.Value {
 	return t.Rows[row].Cells[column].Value
 }
 
-func (m *Machine) rollTable(t *bind.Table, pos diag.Pos) value.Value {
+func (m *Machine) rollTable(t *model.Table, pos diag.Pos) value.Value {
 	if !t.Rolled {
 		m.Fail(pos, t.NotRolled())
 	}
@@ -95,7 +95,7 @@ func (m *Machine) rollTable(t *bind.Table, pos diag.Pos) value.Value {
 }
 
 func keys(m *Machine, c Call) value.Value {
-	t := As[*bind.Table](m, c.Args[0], "table", c.Pos)
+	t := As[*model.Table](m, c.Args[0], "table", c.Pos)
 	keys := make([]value.Value, len(t.Rows))
 	for i, row := range t.Rows {
 		switch {
@@ -110,7 +110,7 @@ func keys(m *Machine, c Call) value.Value {
 	return m.newList(keys, c.Pos)
 }
 
-func isRow(n *bind.Node) bool {
-	_, isTable := n.Ref.(*bind.Table)
-	return isTable && n.Op == bind.Index
+func isRow(n *model.Node) bool {
+	_, isTable := n.Ref.(*model.Table)
+	return isTable && n.Op == model.Index
 }

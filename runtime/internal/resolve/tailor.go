@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -17,7 +17,7 @@ type tailor struct {
 	run *run // the one that is about to start; nil if no action is being tailored
 
 	// known has, by slot, what a step or variable stands for by now: a constant, or another place to read. Otherwise it is nil.
-	known        []*bind.Node
+	known        []*model.Node
 	locals       int // the most that the frame has needed
 	clothAtFirst int
 	scope        tailorScope
@@ -30,12 +30,12 @@ type tailorScope struct {
 	self   *state.Unit
 	this   *state.Held
 	base   int // the slot of its first variable
-	within []*bind.Routine
+	within []*model.Routine
 }
 
 // tailor returns the code of a statement that rewrite gives. It has a budget of its own, since it also works out values that
 // the game may never come to. What does not fit that budget is left as it is written.
-func (m *Machine) tailor(f *frame, actor, target *state.Unit, rewrite func(*tailor) *bind.Node) *seam {
+func (m *Machine) tailor(f *frame, actor, target *state.Unit, rewrite func(*tailor) *model.Node) *seam {
 	t := &tailor{Machine: m, clothAtFirst: m.cloth, scope: tailorScope{self: f.self, this: f.this}}
 	if t.basis = (basis{actor: actor, target: target, auras: m.auras}); actor != nil {
 		t.actorOutfit = actor.Outfit.Value
@@ -47,7 +47,7 @@ func (m *Machine) tailor(f *frame, actor, target *state.Unit, rewrite func(*tail
 	const steps = 100_000
 	saved, meter, explorer, touched := m.registers, *m.Meter, m.Explorer, m.touched
 	m.Meter.Lend(steps)
-	m.code, m.forbidden, m.Explorer = m.plain, anyEffect|bind.Opaque, nil
+	m.code, m.forbidden, m.Explorer = m.plain, anyEffect|model.Opaque, nil
 	statement := rewrite(t)
 	m.registers, *m.Meter, m.Explorer, m.touched = saved, meter, explorer, touched
 	m.Version++ // nothing that was refused here may count as worked out
@@ -57,7 +57,7 @@ func (m *Machine) tailor(f *frame, actor, target *state.Unit, rewrite func(*tail
 // reserve makes room for more variables, and returns the first one's slot.
 func (t *tailor) reserve(count int) int {
 	base := len(t.known)
-	t.known = append(t.known, make([]*bind.Node, count)...)
+	t.known = append(t.known, make([]*model.Node, count)...)
 	t.locals = max(t.locals, len(t.known))
 	return base
 }
@@ -68,7 +68,7 @@ func (t *tailor) dresses(u *state.Unit) bool {
 }
 
 // attempt returns a constant for what work gives, if that is no fault and holds as long as the outfits do. Otherwise it returns n.
-func (t *tailor) attempt(n *bind.Node, work func() value.Value) *bind.Node {
+func (t *tailor) attempt(n *model.Node, work func() value.Value) *model.Node {
 	var result state.Cached
 	fault := t.Try(func() {
 		outer := t.startWatch(nil)
@@ -84,7 +84,7 @@ func (t *tailor) attempt(n *bind.Node, work func() value.Value) *bind.Node {
 }
 
 // folded works out an expression that reads none of the frame but its own variables.
-func (t *tailor) folded(n *bind.Node) *bind.Node {
+func (t *tailor) folded(n *model.Node) *model.Node {
 	if n.Effects&anyEffect != 0 {
 		return n
 	}
@@ -93,7 +93,7 @@ func (t *tailor) folded(n *bind.Node) *bind.Node {
 			return bound.apply(n.Kids[0].Value, n.Kids[1].Value)
 		}
 		f := &frame{}
-		if n.Op != bind.Collect {
+		if n.Op != model.Collect {
 			return t.plain.bare(n)(f)
 		}
 		var result value.Value

@@ -1,14 +1,14 @@
 package resolve
 
 import (
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
 // action tailors all that follows the casting of a run.
-func (t *tailor) action(r *run, fit *fitting) *bind.Node {
+func (t *tailor) action(r *run, fit *fitting) *model.Node {
 	t.run = r
-	var here bind.Node
+	var here model.Node
 	for slot := range r.Steps {
 		if !r.Steps[slot].IsParam {
 			t.known[slot] = &here // none, until it is set
@@ -20,14 +20,14 @@ func (t *tailor) action(r *run, fit *fitting) *bind.Node {
 	pieces := t.opening()
 	if fit.goal != wholeAction {
 		for _, statement := range r.foresight.leadingTo(fit.goal) {
-			pieces = append(pieces, t.pieces([]*bind.Node{statement.node})...)
+			pieces = append(pieces, t.pieces([]*model.Node{statement.node})...)
 		}
 		return t.block(pieces)
 	}
 	pieces = append(pieces, t.pieces(r.Body.Body.Kids)...)
 	if m, after := t.Machine, r.After; after != nil {
 		hooks := func(f *frame) bool { return m.hooks(after, f.run) }
-		pieces = append(pieces, piece{hooks, func() *bind.Node { return t.hooks(after, hooks, nil) }})
+		pieces = append(pieces, piece{hooks, func() *model.Node { return t.hooks(after, hooks, nil) }})
 	}
 	return t.block(pieces)
 }
@@ -37,12 +37,12 @@ func (t *tailor) opening() (pieces []piece) {
 	m, a := t.Machine, t.run.action
 	for i, param := range a.Defaults {
 		fill := always(func(r *run) { m.fillDefault(r, i) })
-		pieces = append(pieces, piece{fill, func() *bind.Node { return t.defaultOf(param, fill) }})
+		pieces = append(pieces, piece{fill, func() *model.Node { return t.defaultOf(param, fill) }})
 	}
 	recast := always(m.recast)
 	if a.Before != nil {
 		hooks := func(f *frame) bool { return m.hooks(a.Before, f.run) }
-		pieces = append(pieces, piece{hooks, func() *bind.Node {
+		pieces = append(pieces, piece{hooks, func() *model.Node {
 			if _, othersMay := t.rulesAt(a.Before); othersMay {
 				for _, param := range a.Params {
 					t.known[param.Slot] = nil
@@ -55,18 +55,18 @@ func (t *tailor) opening() (pieces []piece) {
 		return pieces
 	}
 	note := always((*run).noteUnmodified)
-	pieces = append(append(pieces, piece{note, func() *bind.Node { return doing(note) }}), t.pieces(a.hooked)...)
+	pieces = append(append(pieces, piece{note, func() *model.Node { return doing(note) }}), t.pieces(a.hooked)...)
 	return append(pieces, piece{recast, t.recast})
 }
 
 // recast follows rules that may have changed the actor or the target. If they have, the next guard will find that.
-func (t *tailor) recast() (n *bind.Node) {
-	for slot, u := range map[int]*state.Unit{bind.ActorSlot: t.actor, bind.TargetSlot: t.target} {
+func (t *tailor) recast() (n *model.Node) {
+	for slot, u := range map[int]*state.Unit{model.ActorSlot: t.actor, model.TargetSlot: t.target} {
 		if known := t.known[slot]; known != nil && known.Value == u.OrNone() {
 			continue
 		}
 		if n, t.unsure = doing(always(t.Machine.recast)), true; u != nil {
-			t.known[slot] = &bind.Node{Op: bind.Const, Value: u.Value}
+			t.known[slot] = &model.Node{Op: model.Const, Value: u.Value}
 		}
 	}
 	return n
@@ -79,8 +79,8 @@ func always(do func(*run)) stmt {
 	}
 }
 
-func (t *tailor) defaultOf(param bind.Param, asWritten stmt) *bind.Node {
-	given, casts := t.known[param.Slot], param.Slot == bind.ActorSlot || param.Slot == bind.TargetSlot
+func (t *tailor) defaultOf(param model.Param, asWritten stmt) *model.Node {
+	given, casts := t.known[param.Slot], param.Slot == model.ActorSlot || param.Slot == model.TargetSlot
 	switch {
 	case given != nil && given.Value != state.Unset:
 		return nil
@@ -89,19 +89,19 @@ func (t *tailor) defaultOf(param bind.Param, asWritten stmt) *bind.Node {
 		t.passing(param.Default)
 		return doing(asWritten)
 	case !t.run.canKnow(param.Slot):
-		return t.store(param.Slot, &bind.Node{Op: bind.Const})
+		return t.store(param.Slot, &model.Node{Op: model.Const})
 	}
 	v := t.expr(param.Default)
 	if isConstant(v) {
 		return t.store(param.Slot, v)
 	}
 	t.known[param.Slot] = nil
-	return blockOf(setting(param.Slot, &bind.Node{Op: bind.Const}), setting(param.Slot, v))
+	return blockOf(setting(param.Slot, &model.Node{Op: model.Const}), setting(param.Slot, v))
 }
 
-func (t *tailor) step(n *bind.Node) *bind.Node {
+func (t *tailor) step(n *model.Node) *model.Node {
 	m, step, isPinned := t.Machine, &t.run.Steps[n.Slot], t.run.isPinned(n.Slot)
-	if isPinned && n.Slot == bind.ViaSlot && !t.mayBeHooked(step.Before) && !t.mayBeHooked(step.After) {
+	if isPinned && n.Slot == model.ViaSlot && !t.mayBeHooked(step.Before) && !t.mayBeHooked(step.After) {
 		return nil // it is set already
 	}
 	if isPinned || t.mayBeHooked(step.Before) {

@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // rulesAt returns the rules that the actor and the target have at a point, and whether someone else might have any.
-func (t *tailor) rulesAt(point *bind.Point) (rules []attachment, othersMay bool) {
+func (t *tailor) rulesAt(point *model.Point) (rules []attachment, othersMay bool) {
 	if point == nil {
 		return nil, false
 	}
@@ -19,25 +19,25 @@ func (t *tailor) rulesAt(point *bind.Point) (rules []attachment, othersMay bool)
 		}
 	}
 	t.pending = t.pending[:start]
-	return rules, t.reached[point.ID]&bind.AsBystander != 0
+	return rules, t.reached[point.ID]&model.AsBystander != 0
 }
 
 // ruled rewrites a rule's when or amount.
-func (t *tailor) ruled(a attachment, routine *bind.Routine, allowed bind.Effects) *bind.Node {
+func (t *tailor) ruled(a attachment, routine *model.Routine, allowed model.Effects) *model.Node {
 	m := t.Machine
 	if routine == nil {
-		return &bind.Node{Op: bind.Const, Value: value.Bool(true)}
+		return &model.Node{Op: model.Const, Value: value.Bool(true)}
 	}
 	if !t.canInline(routine) {
 		return compiledAt(routine.Body, func(f *frame) value.Value { return m.work(routine, allowed, a.holder, a.held, f.run) })
 	}
 	unsure := t.unsure
-	n := t.inside(routine, a.holder, a.held, func() *bind.Node { return t.expr(routine.Body) })
-	if !t.unsure || routine.Body.Effects&bind.Opaque == 0 {
+	n := t.inside(routine, a.holder, a.held, func() *model.Node { return t.expr(routine.Body) })
+	if !t.unsure || routine.Body.Effects&model.Opaque == 0 {
 		return n
 	}
 	t.unsure = unsure // since it is forbidden to change anything
-	return &bind.Node{Op: bind.Compiled, Pos: n.Pos, Kids: []*bind.Node{n}, Ref: wrapping(func(code expr) expr {
+	return &model.Node{Op: model.Compiled, Pos: n.Pos, Kids: []*model.Node{n}, Ref: refTo[wrapping](func(code expr) expr {
 		return func(f *frame) value.Value {
 			forbidden := m.forbidden
 			m.forbidden |= anyEffect &^ allowed
@@ -48,10 +48,10 @@ func (t *tailor) ruled(a attachment, routine *bind.Routine, allowed bind.Effects
 	})}
 }
 
-func (t *tailor) when(a attachment) *bind.Node { return t.ruled(a, a.When, 0) }
+func (t *tailor) when(a attachment) *model.Node { return t.ruled(a, a.When, 0) }
 
 // mayBeHooked reports whether a hook might apply at a point.
-func (t *tailor) mayBeHooked(point *bind.Point) bool {
+func (t *tailor) mayBeHooked(point *model.Point) bool {
 	rules, othersMay := t.rulesAt(point)
 	return othersMay || slices.ContainsFunc(rules, func(a attachment) bool {
 		holds, isDecided := decided(t.when(a))
@@ -61,7 +61,7 @@ func (t *tailor) mayBeHooked(point *bind.Point) bool {
 
 // hooks returns a statement that runs those at a point, or nil if it is plain that none would apply.
 // asWritten runs them all, and first comes before any one.
-func (t *tailor) hooks(point *bind.Point, asWritten stmt, first func(*run)) *bind.Node {
+func (t *tailor) hooks(point *model.Point, asWritten stmt, first func(*run)) *model.Node {
 	if point != nil && t.unsure {
 		return doing(asWritten)
 	}
@@ -92,12 +92,12 @@ func (t *tailor) hook(a attachment, first func(*run)) piece {
 			return do(&a, f.run)
 		}
 	}
-	return piece{running(m.fire), func() *bind.Node {
+	return piece{running(m.fire), func() *model.Node {
 		applies := t.when(a)
 		if holds, isDecided := decided(applies); isDecided && !holds {
 			return nil
 		}
-		for slot := range bind.Reads(a.Body.Body, bind.Adjust).All() {
+		for slot := range model.Reads(a.Body.Body, model.Adjust).All() {
 			t.known[slot] = nil
 		}
 		if a.Adjusts {
@@ -105,17 +105,17 @@ func (t *tailor) hook(a attachment, first func(*run)) piece {
 		}
 		t.unsure = t.unsure || a.Effects&anyChange != 0
 		isIdle := compiledAt(applies, func(*frame) value.Value { return value.Bool(!slices.Contains(m.firing, a)) })
-		return ifThen(&bind.Node{Op: bind.And, Kids: []*bind.Node{isIdle, applies}}, doing(running(m.runHook)), blockOf())
+		return ifThen(&model.Node{Op: model.And, Kids: []*model.Node{isIdle, applies}}, doing(running(m.runHook)), blockOf())
 	}}
 }
 
-func (t *tailor) othersReach(point *bind.Point) *bind.Node {
+func (t *tailor) othersReach(point *model.Point) *model.Node {
 	m := t.Machine
-	return compiledAt(&bind.Node{}, func(f *frame) value.Value { return value.Bool(m.reachedByOthers(point, f.run)) })
+	return compiledAt(&model.Node{}, func(f *frame) value.Value { return value.Bool(m.reachedByOthers(point, f.run)) })
 }
 
 // modified rewrites a step's formula with its modifiers.
-func (t *tailor) modified(n *bind.Node, step *bind.Step) *bind.Node {
+func (t *tailor) modified(n *model.Node, step *model.Step) *model.Node {
 	m := t.Machine
 	modifiers, othersMay := t.rulesAt(step.Modify)
 	v := t.settled(n, modifiers, len(modifiers))
@@ -130,24 +130,24 @@ func (t *tailor) modified(n *bind.Node, step *bind.Step) *bind.Node {
 		}
 		return m.modifiedStep(step.Modify, f, formula)
 	})
-	return &bind.Node{Op: bind.Conditional, Kids: []*bind.Node{t.othersReach(step.Modify), asWritten, v}}
+	return &model.Node{Op: model.Conditional, Kids: []*model.Node{t.othersReach(step.Modify), asWritten, v}}
 }
 
 // settled gives the last "=" that applies among the first few modifiers or, failing that, the formula as the others change it.
-func (t *tailor) settled(n *bind.Node, modifiers []attachment, few int) *bind.Node {
+func (t *tailor) settled(n *model.Node, modifiers []attachment, few int) *model.Node {
 	for i, a := range slices.Backward(modifiers[:few]) {
-		if a.Change != bind.Settle {
+		if a.Change != model.Settle {
 			continue
 		}
 		when := t.when(a)
 		if holds, ok := decided(when); !ok {
-			return &bind.Node{Op: bind.Conditional, Kids: []*bind.Node{when, t.ruled(a, a.Body, bind.Rolls), t.settled(n, modifiers, i)}}
+			return &model.Node{Op: model.Conditional, Kids: []*model.Node{when, t.ruled(a, a.Body, model.Rolls), t.settled(n, modifiers, i)}}
 		} else if holds {
-			return t.ruled(a, a.Body, bind.Rolls)
+			return t.ruled(a, a.Body, model.Rolls)
 		}
 	}
 	v := t.expr(n.Kids[0])
-	for change := bind.Add; change <= bind.AtMost; change++ {
+	for change := model.Add; change <= model.AtMost; change++ {
 		for _, a := range modifiers {
 			if a.Change == change {
 				v = t.changed(v, a)
@@ -157,7 +157,7 @@ func (t *tailor) settled(n *bind.Node, modifiers []attachment, few int) *bind.No
 	return v
 }
 
-func (t *tailor) changed(v *bind.Node, a attachment) *bind.Node {
+func (t *tailor) changed(v *model.Node, a attachment) *model.Node {
 	slot := t.reserve(1)
 	defer func() { t.known = t.known[:slot] }()
 	when := t.when(a)
@@ -167,25 +167,25 @@ func (t *tailor) changed(v *bind.Node, a attachment) *bind.Node {
 	}
 	before := v
 	if !isDecided {
-		before = &bind.Node{Op: bind.StepValue, Slot: slot}
+		before = &model.Node{Op: model.StepValue, Slot: slot}
 	}
 	m := t.Machine
-	after := &bind.Node{Op: bind.Arithmetic, Sign: a.Sign[:1], Pos: a.Pos, Kids: []*bind.Node{before, t.ruled(a, a.Body, bind.Rolls)}}
-	if a.Change > bind.Multiply {
-		after.Op, after.Ref = bind.Compiled, bounding{a.Change == bind.AtLeast, func(v, by value.Value) value.Value { return m.changedBy(a.Rule, v, by) }}
+	after := &model.Node{Op: model.Arithmetic, Operator: a.Operator, Pos: a.Pos, Kids: []*model.Node{before, t.ruled(a, a.Body, model.Rolls)}}
+	if a.Change > model.Multiply {
+		after.Op, after.Ref = model.Compiled, bounding{isLeast: a.Change == model.AtLeast, apply: func(v, by value.Value) value.Value { return m.changedBy(a.Rule, v, by) }}
 	}
 	if isDecided {
 		return t.foldedIfConstant(after)
 	}
-	return blockOf(setting(slot, v), &bind.Node{Op: bind.Conditional, Kids: []*bind.Node{when, after, before}})
+	return blockOf(setting(slot, v), &model.Node{Op: model.Conditional, Kids: []*model.Node{when, after, before}})
 }
 
-func (t *tailor) bounded(v *bind.Node, step *bind.Step) *bind.Node {
+func (t *tailor) bounded(v *model.Node, step *model.Step) *model.Node {
 	m, pos := t.Machine, &t.run.Pos
-	for side, bound := range []*bind.Node{step.Min, step.Max} {
+	for side, bound := range []*model.Node{step.Min, step.Max} {
 		if bound != nil {
 			within := func(v, bound value.Value) value.Value { return m.within(v, bound, side, pos) }
-			v = t.foldedIfConstant(&bind.Node{Op: bind.Compiled, Ref: bounding{side == 0, within}, Kids: []*bind.Node{v, t.expr(bound)}})
+			v = t.foldedIfConstant(&model.Node{Op: model.Compiled, Ref: bounding{isLeast: side == 0, apply: within}, Kids: []*model.Node{v, t.expr(bound)}})
 		}
 	}
 	return v

@@ -4,18 +4,18 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
 // A piece is a part of an action in two forms, so that a run can change to the written one half way.
 type piece struct {
 	asWritten stmt
-	tailor    func() *bind.Node // nil if nothing is left of it
+	tailor    func() *model.Node // nil if nothing is left of it
 }
 
 // block tailors pieces in order. After one that may have changed an outfit, the rest run as tailored only if none has.
-func (t *tailor) block(pieces []piece) *bind.Node {
+func (t *tailor) block(pieces []piece) *model.Node {
 	asWritten := make([]stmt, len(pieces))
 	block := blockOf()
 	into, isGuarded := block, false
@@ -33,14 +33,14 @@ func (t *tailor) block(pieces []piece) *bind.Node {
 	return block
 }
 
-func guarded(tailored *bind.Node, asWritten []stmt) *bind.Node {
-	return &bind.Node{Op: bind.Compiled, Kids: []*bind.Node{tailored}, Ref: guarding(func(f *frame) bool {
+func guarded(tailored *model.Node, asWritten []stmt) *model.Node {
+	return &model.Node{Op: model.Compiled, Kids: []*model.Node{tailored}, Ref: refTo[guarding](func(f *frame) bool {
 		return slices.ContainsFunc(asWritten, func(run stmt) bool { return run(f) })
 	})}
 }
 
 // asWritten returns the ordinary code for one of the action's statements. Most are never needed, so it is compiled late.
-func (t *tailor) asWritten(n *bind.Node) stmt {
+func (t *tailor) asWritten(n *model.Node) stmt {
 	if t.run == nil {
 		return nil
 	}
@@ -53,34 +53,34 @@ func (t *tailor) asWritten(n *bind.Node) stmt {
 	}
 }
 
-func (t *tailor) pieces(statements []*bind.Node) []piece {
+func (t *tailor) pieces(statements []*model.Node) []piece {
 	pieces := make([]piece, len(statements))
 	for i, n := range statements {
-		pieces[i] = piece{t.asWritten(n), func() *bind.Node { return t.statement(n) }}
+		pieces[i] = piece{t.asWritten(n), func() *model.Node { return t.statement(n) }}
 	}
 	return pieces
 }
 
-func (t *tailor) statement(n *bind.Node) *bind.Node {
+func (t *tailor) statement(n *model.Node) *model.Node {
 	t.cloth--
 	switch n.Op {
-	case bind.Block:
+	case model.Block:
 		return t.block(t.pieces(n.Kids))
-	case bind.SetStep:
+	case model.SetStep:
 		return t.step(n)
-	case bind.Assign:
+	case model.Assign:
 		return t.assign(n)
-	case bind.If:
+	case model.If:
 		return t.branches(n)
-	case bind.For:
+	case model.For:
 		return t.loop(n)
-	case bind.Demand:
+	case model.Demand:
 		cond := t.expr(n.Kids[0])
 		if holds, ok := decided(cond); ok && holds {
 			return nil
 		}
-		return withKids(n, append([]*bind.Node{cond}, n.Kids[1:]...)...)
-	case bind.Adjust, bind.SetLocal:
+		return withKids(n, append([]*model.Node{cond}, n.Kids[1:]...)...)
+	case model.Adjust, model.SetLocal:
 		n = t.withKidsRewritten(n)
 	default:
 		if n = t.expr(n); isLeaf(n) || isSlot(n) {
@@ -92,15 +92,15 @@ func (t *tailor) statement(n *bind.Node) *bind.Node {
 }
 
 // forget drops what is known of the steps that a statement may set.
-func (t *tailor) forget(n *bind.Node) {
-	for slot := range bind.Reads(n, bind.SetStep, bind.Adjust).All() {
+func (t *tailor) forget(n *model.Node) {
+	for slot := range model.Reads(n, model.SetStep, model.Adjust).All() {
 		t.known[slot] = nil
 	}
 }
 
 // store sets a step.
-func (t *tailor) store(slot int, v *bind.Node) *bind.Node {
-	if isSameConstant(t.known[slot], v) || v.Op == bind.StepValue && v.Slot == slot {
+func (t *tailor) store(slot int, v *model.Node) *model.Node {
+	if isSameConstant(t.known[slot], v) || v.Op == model.StepValue && v.Slot == slot {
 		return nil
 	}
 	if t.known[slot] = nil; isConstant(v) {
@@ -109,11 +109,11 @@ func (t *tailor) store(slot int, v *bind.Node) *bind.Node {
 	return setting(slot, v)
 }
 
-func isSameConstant(a, b *bind.Node) bool {
+func isSameConstant(a, b *model.Node) bool {
 	return a != nil && b != nil && isConstant(a) && isConstant(b) && a.Value == b.Value
 }
 
-func (t *tailor) branches(n *bind.Node) *bind.Node {
+func (t *tailor) branches(n *model.Node) *model.Node {
 	cond := t.expr(n.Kids[0])
 	if holds, ok := decided(cond); ok && holds {
 		return t.statement(n.Kids[1])
@@ -133,7 +133,7 @@ func (t *tailor) branches(n *bind.Node) *bind.Node {
 	return withKids(n, cond, then, otherwise)
 }
 
-func (t *tailor) loop(n *bind.Node) *bind.Node {
+func (t *tailor) loop(n *model.Node) *model.Node {
 	over := t.course(n.Kids[0])
 	t.forget(n)
 	t.unsure = true // by the turn before
@@ -142,7 +142,7 @@ func (t *tailor) loop(n *bind.Node) *bind.Node {
 	return withKids(n, over, body)
 }
 
-func (t *tailor) assign(written *bind.Node) *bind.Node {
+func (t *tailor) assign(written *model.Node) *model.Node {
 	place := t.withKidsRewritten(written.Kids[0])
 	n := withKids(written, place, t.expr(written.Kids[1]))
 	k := t.keptAt(place)
@@ -157,19 +157,19 @@ func (t *tailor) assign(written *bind.Node) *bind.Node {
 	if !isConstant(bounds) {
 		return n
 	}
-	return &bind.Node{Op: bind.Compiled, Kids: n.Kids[1:], Ref: t.newEffect(k, limits[0], limits[1], n.Sign, &written.Pos)}
+	return &model.Node{Op: model.Compiled, Kids: n.Kids[1:], Ref: t.newEffect(k, limits[0], limits[1], n.Operator, &written.Pos)}
 }
 
 // keptAt returns the track or state that an assignment is to, if that is the game's or one of the two units'.
-func (t *tailor) keptAt(place *bind.Node) kept {
-	var stat *bind.Stat
+func (t *tailor) keptAt(place *model.Node) kept {
+	var stat *model.Stat
 	switch ref := place.Ref.(type) {
-	case *bind.Global:
+	case *model.Global:
 		return t.keptGlobal(ref)
-	case *bind.Member:
+	case *model.Member:
 		stat = ref.Stat
 	default:
-		stat, _ = value.As[*bind.Stat](place.Kids[1].Value)
+		stat, _ = value.As[*model.Stat](place.Kids[1].Value)
 	}
 	u := state.AsUnit(place.Kids[0].Value)
 	if stat == nil || !t.dresses(u) || outfitOf(u).specs[stat.ID] == nil || !outfitOf(u).specs[stat.ID].Kept() {

@@ -2,7 +2,7 @@ package resolve
 
 import (
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // A simulation has the same units take the same actions over and over. Most of an action follows from their outfits alone:
@@ -20,7 +20,7 @@ const (
 // The goal of a look ahead is the slot that it is for. These stand for other code.
 const (
 	wholeAction = -1
-	steadyCode  = bind.StoppedSlot
+	steadyCode  = model.StoppedSlot
 )
 
 // tailoring is what a machine keeps for all of its tailored code.
@@ -77,7 +77,7 @@ func (m *Machine) isTailored(handler *routine, f *frame) bool {
 		return false
 	}
 	if handler.tailored == nil && m.isDue(&handler.runs) {
-		handler.tailored = m.tailor(f, nil, nil, func(t *tailor) *bind.Node { return t.statement(handler.Body) })
+		handler.tailored = m.tailor(f, nil, nil, func(t *tailor) *model.Node { return t.statement(handler.Body) })
 	}
 	return handler.tailored != nil
 }

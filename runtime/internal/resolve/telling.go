@@ -6,7 +6,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 	"github.com/cowl-lang/cowl/runtime/internal/trace"
 )
@@ -31,14 +31,14 @@ const (
 
 // answerIfUnheard returns all that a say or an ask comes to with nobody listening, or nil for other calls. It is nil too if
 // another argument may roll: that is always worked out, or a fight that is told would differ from the same one simulated.
-func answerIfUnheard(n *bind.Node) *bind.Node {
-	if !isBuiltIn(n, "say", "ask") {
+func answerIfUnheard(n *model.Node) *model.Node {
+	if !n.Calls(model.FnSay, model.FnAsk) {
 		return nil
 	}
-	site, _ := n.Ref.(*bind.CallSite)
+	site := n.Site()
 	answer := constantAt(n, value.Value{})
 	for i, arg := range n.Kids {
-		if isBuiltIn(n, "ask") && site.Places[i] == askDefault {
+		if n.Calls(model.FnAsk) && site.Places[i] == askDefault {
 			answer = arg
 		} else if arg.Effects&anyEffect != 0 {
 			return nil
@@ -48,13 +48,13 @@ func answerIfUnheard(n *bind.Node) *bind.Node {
 }
 
 // onlyIfHeard compiles say or ask so that, with nobody listening, no text is made.
-func (c *compiler) onlyIfHeard(n *bind.Node) expr {
-	site, _ := n.Ref.(*bind.CallSite)
-	m, args, isAsk, unheard := c.m, c.operands(n.Kids), isBuiltIn(n, "ask"), answerIfUnheard(n)
+func (c *compiler) onlyIfHeard(n *model.Node) expr {
+	site := n.Site()
+	m, args, isAsk, unheard := c.m, c.operands(n.Kids), n.Calls(model.FnAsk), answerIfUnheard(n)
 	if unheard == nil {
 		return c.callBuiltin(n, site, args, true)
 	}
-	answer := c.operand(&bind.Node{Op: bind.Const})
+	answer := c.operand(&model.Node{Op: model.Const})
 	for i, arg := range n.Kids {
 		if arg == unheard {
 			answer = args[i]
@@ -123,12 +123,13 @@ func (m *Machine) accepted(q Question, answer value.Value, pos diag.Pos) value.V
 }
 
 // working compiles faces(step) or modifiers(step), which read the step's trace.
-func (c *compiler) working(slot int, function string) expr {
+func (c *compiler) working(n *model.Node) expr {
+	slot, function := n.Kids[0].Slot, n.BuiltIn().ID
 	return func(f *frame) value.Value {
 		switch told := f.run.told; {
 		case told == nil || told[slot] == nil:
 			return value.Text("")
-		case function == "faces":
+		case function == model.FnFaces:
 			return value.Text(told[slot].Faces())
 		default:
 			return value.Text(told[slot].Modifiers())
@@ -136,7 +137,7 @@ func (c *compiler) working(slot int, function string) expr {
 	}
 }
 
-func (c *compiler) why(n *bind.Node) expr {
+func (c *compiler) why(n *model.Node) expr {
 	m, code := c.m, c.expr(n)
 	return func(f *frame) value.Value {
 		if m.Explorer != nil {
@@ -155,9 +156,9 @@ func (c *compiler) why(n *bind.Node) expr {
 	}
 }
 
-func (c *compiler) fails(n *bind.Node) expr {
+func (c *compiler) fails(n *model.Node) expr {
 	m, kids := c.m, slices.Clone(n.Kids)
-	if site, _ := n.Ref.(*bind.CallSite); site.Places[0] != 0 {
+	if site := n.Site(); site.Places[0] != 0 {
 		slices.Reverse(kids)
 	}
 	attempt, words := c.forEffect(kids[0]), c.exprs(kids[1:])

@@ -3,17 +3,17 @@ package resolve
 import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
 // A text that is only known as the rules run, from a table or from Lua, may stand for the thing that it names.
 
-func (m *Machine) valueOf(thing bind.Declared) value.Value {
+func (m *Machine) valueOf(thing model.Declared) value.Value {
 	switch thing := thing.(type) {
-	case *bind.Sheet:
+	case *model.Sheet:
 		return m.Unit(thing).Value
-	case *bind.Global:
+	case *model.Global:
 		if thing.Noun == "state" {
 			return m.GameState(thing)
 		}
@@ -23,7 +23,7 @@ func (m *Machine) valueOf(thing bind.Declared) value.Value {
 }
 
 // Find returns the one declared thing that a name means among those that keep accepts.
-func Find(rules *bind.Rules, name, what string, keep func(bind.Declared) bool) (bind.Declared, *diag.Diagnostic) {
+func Find(rules *model.Rules, name, what string, keep func(model.Declared) bool) (model.Declared, *diag.Diagnostic) {
 	found := rules.Lookup(name, keep)
 	switch len(found) {
 	case 1:
@@ -36,15 +36,15 @@ func Find(rules *bind.Rules, name, what string, keep func(bind.Declared) bool) (
 }
 
 // As returns the declared thing that v is or names. what is its noun, for messages.
-func As[T bind.Declared](m *Machine, v value.Value, what string, pos diag.Pos) T {
+func As[T model.Declared](m *Machine, v value.Value, what string, pos diag.Pos) T {
 	thing, ok := v.Thing().(T)
 	if ok {
 		return thing
 	}
 	if v.Kind() != value.KindText {
-		m.Fail(pos, v.Mismatch(bind.WithArticle(what)))
+		m.Fail(pos, v.Mismatch(model.WithArticle(what)))
 	}
-	found, fault := Find(m.Rules, m.Rules.NameIn(v), what, func(d bind.Declared) bool {
+	found, fault := Find(m.Rules, m.Rules.NameIn(v), what, func(d model.Declared) bool {
 		_, ok := d.(T)
 		return ok
 	})
@@ -60,7 +60,7 @@ func (m *Machine) resolved(v value.Value, pos diag.Pos) value.Value {
 	if v.Kind() != value.KindText {
 		return v
 	}
-	return m.valueOf(As[bind.Declared](m, v, "unit or other thing", pos))
+	return m.valueOf(As[model.Declared](m, v, "unit or other thing", pos))
 }
 
 // AsUnit returns the unit that v is or names.
@@ -68,19 +68,19 @@ func (m *Machine) AsUnit(v value.Value, pos diag.Pos) *state.Unit {
 	if u := state.AsUnit(v); u != nil {
 		return u
 	}
-	return m.Unit(As[*bind.Sheet](m, v, "unit", pos))
+	return m.Unit(As[*model.Sheet](m, v, "unit", pos))
 }
 
-func (m *Machine) asStat(v value.Value, pos diag.Pos) *bind.Stat {
-	return As[*bind.Stat](m, v, "stat", pos)
+func (m *Machine) asStat(v value.Value, pos diag.Pos) *model.Stat {
+	return As[*model.Stat](m, v, "stat", pos)
 }
 
 // asTrait returns the trait, or noun of traits, that v is, names or is a copy of.
-func (m *Machine) asTrait(v value.Value, pos diag.Pos) *bind.Trait {
+func (m *Machine) asTrait(v value.Value, pos diag.Pos) *model.Trait {
 	if h := state.AsHeld(v); h != nil {
 		return h.Trait
 	}
-	return As[*bind.Trait](m, v, "trait", pos)
+	return As[*model.Trait](m, v, "trait", pos)
 }
 
 func is(m *Machine, c Call) value.Value {
@@ -88,7 +88,7 @@ func is(m *Machine, c Call) value.Value {
 	u := state.AsUnit(v)
 	m.sawUnit(u)
 	switch kind := m.resolved(c.Args[1], c.Pos).Thing().(type) {
-	case *bind.Noun:
+	case *model.Noun:
 		return value.Bool(u != nil && u.Sheet().Of.Is(kind))
 	case *state.Unit:
 		if u == nil {
@@ -99,25 +99,25 @@ func is(m *Machine, c Call) value.Value {
 			decl = decl.Parent
 		}
 		return value.Bool(decl != nil)
-	case *bind.Trait:
+	case *model.Trait:
 		return value.Bool(isTrait(v, kind))
-	case *bind.Action:
+	case *model.Action:
 		return value.Bool(isAction(v, kind))
 	}
 	m.Fail(c.Pos, c.Args[1].Mismatch("a noun, a unit, a trait or an action"))
 	return value.Value{}
 }
 
-func isAction(v value.Value, kind *bind.Action) bool {
-	action, _ := v.Thing().(*bind.Action)
+func isAction(v value.Value, kind *model.Action) bool {
+	action, _ := v.Thing().(*model.Action)
 	if offered, ok := v.Thing().(*move); ok {
 		action = offered.action
 	}
 	return action != nil && action.Is(kind)
 }
 
-func isTrait(v value.Value, kind *bind.Trait) bool {
-	trait, _ := v.Thing().(*bind.Trait)
+func isTrait(v value.Value, kind *model.Trait) bool {
+	trait, _ := v.Thing().(*model.Trait)
 	if h := state.AsHeld(v); h != nil {
 		trait = h.Trait
 	}

@@ -5,22 +5,22 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 	"github.com/cowl-lang/cowl/runtime/internal/trace"
 )
 
 // A kept is one track or state: of a unit, of a held copy, or of the game.
 type kept struct {
-	spec  *bind.Spec
+	spec  *model.Spec
 	slot  *state.Slot
 	unit  *state.Unit
-	stat  *bind.Stat
+	stat  *model.Stat
 	held  *state.Held
 	index int
 }
 
-func keptStat(u *state.Unit, stat *bind.Stat) kept {
+func keptStat(u *state.Unit, stat *model.Stat) kept {
 	return kept{spec: outfitOf(u).specs[stat.ID], slot: u.Kept(stat), unit: u, stat: stat}
 }
 
@@ -29,7 +29,7 @@ func keptValue(h *state.Held, index int) kept {
 	return kept{spec: spec, slot: h.Own(spec.Slot), unit: h.Holder, held: h, index: index}
 }
 
-func (m *Machine) keptGlobal(global *bind.Global) kept {
+func (m *Machine) keptGlobal(global *model.Global) kept {
 	return kept{spec: &global.Spec, slot: &m.States[global.ID]}
 }
 
@@ -79,7 +79,7 @@ func (m *Machine) told(k kept) value.Value {
 }
 
 // GameState returns what the game remembers under a name.
-func (m *Machine) GameState(global *bind.Global) value.Value {
+func (m *Machine) GameState(global *model.Global) value.Value {
 	if m.pricing != notPricing {
 		return m.start(m.keptGlobal(global))
 	}
@@ -91,12 +91,12 @@ func (m *Machine) boundsOf(k kept) (least, most value.Value) {
 	spec := k.spec
 	if spec.Min != nil {
 		least = m.Steady(spec.Min, k.unit, k.held)
-	} else if spec.Kind == bind.Track && !spec.NoMin {
+	} else if spec.Kind == model.Track && !spec.NoMin {
 		least = value.Int(0)
 	}
 	if spec.Max != nil {
 		most = m.Steady(spec.Max, k.unit, k.held)
-	} else if spec.Kind == bind.Track && !spec.NoMax {
+	} else if spec.Kind == model.Track && !spec.NoMax {
 		most = value.Int(m.trackValue(k, m.full(k), k.spec.Pos))
 	}
 	return least, most
@@ -119,7 +119,7 @@ func (m *Machine) confined(k kept, v value.Value) value.Value {
 	least, most := m.boundsOf(k)
 	v = m.within(m.within(v, most, 1, &k.spec.Pos), least, 0, &k.spec.Pos)
 	m.Trace = recorder
-	if k.spec.Kind == bind.Track {
+	if k.spec.Kind == model.Track {
 		return value.Int(m.trackValue(k, v, k.spec.Pos))
 	}
 	return v
@@ -128,13 +128,13 @@ func (m *Machine) confined(k kept, v value.Value) value.Value {
 // write is an effect on a track or state.
 func (m *Machine) write(k kept, v value.Value, pos *diag.Pos) {
 	if m.forbidden != 0 {
-		m.allow(bind.Changes, *pos)
+		m.allow(model.Changes, *pos)
 	}
-	if k.spec.Kind == bind.Track {
+	if k.spec.Kind == model.Track {
 		m.trackValue(k, v, *pos)
 	}
 	v = m.confined(k, v)
-	if k.stat != nil && k.spec.Kind == bind.Track {
+	if k.stat != nil && k.spec.Kind == model.Track {
 		m.noteLoss(k.unit, k.stat, v)
 	}
 	m.store(k, v, false)
@@ -142,7 +142,7 @@ func (m *Machine) write(k kept, v value.Value, pos *diag.Pos) {
 }
 
 // noteLoss tells OnLoss if a unit's track is about to go down to v.
-func (m *Machine) noteLoss(u *state.Unit, track *bind.Stat, v value.Value) {
+func (m *Machine) noteLoss(u *state.Unit, track *model.Stat, v value.Value) {
 	if left, _ := v.AsInt(); m.OnLoss != nil && m.Explorer == nil && left < u.Kept(track).Int() {
 		m.OnLoss(u, track, u.Kept(track).Int()-left, m.culprit(u))
 	}
@@ -168,7 +168,7 @@ func (m *Machine) culprit(victim *state.Unit) *state.Unit {
 }
 
 // IsAtStart reports whether a track or state holds what it would be reset to. Give a stat, or a held copy and an index.
-func (m *Machine) IsAtStart(u *state.Unit, stat *bind.Stat, h *state.Held, index int) bool {
+func (m *Machine) IsAtStart(u *state.Unit, stat *model.Stat, h *state.Held, index int) bool {
 	var k kept
 	if h != nil {
 		k = keptValue(h, index)
@@ -193,7 +193,7 @@ func (m *Machine) holdsItsStart(k kept) bool {
 }
 
 // IsFirstState reports whether a state of the game holds what it started with.
-func (m *Machine) IsFirstState(global *bind.Global) bool {
+func (m *Machine) IsFirstState(global *model.Global) bool {
 	return value.Identical(m.firstStates[global.ID].Value, m.States[global.ID].Value)
 }
 

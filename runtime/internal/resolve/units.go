@@ -5,7 +5,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/odds"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
@@ -21,12 +21,12 @@ func (m *Machine) startStates() {
 }
 
 // Unit returns the one being that a sheet names.
-func (m *Machine) Unit(sheet *bind.Sheet) *state.Unit {
+func (m *Machine) Unit(sheet *model.Sheet) *state.Unit {
 	if u := m.Named[sheet.ID]; u != nil {
 		return u
 	}
 	// It is made only now, but as it would have been at the start of the game.
-	m.allow(bind.Opaque, sheet.Pos)
+	m.allow(model.Opaque, sheet.Pos)
 	mark := m.Mark()
 	for i, first := range m.firstStates {
 		m.Set(&m.States[i], first.Value)
@@ -72,9 +72,9 @@ func (m *Machine) dress(u *state.Unit) {
 }
 
 // buy returns the held copies that come with a sheet.
-func (m *Machine) buy(u *state.Unit, sheet *bind.Sheet, lasting bool) value.Value {
+func (m *Machine) buy(u *state.Unit, sheet *model.Sheet, lasting bool) value.Value {
 	var copies []value.Value
-	for _, entries := range [][]*bind.Entry{sheet.Of.Entries, sheet.Entries} {
+	for _, entries := range [][]*model.Entry{sheet.Of.Entries, sheet.Entries} {
 		for _, entry := range entries {
 			copies = append(copies, m.newCopy(&state.Held{Trait: entry.Trait, Entry: entry, Holder: u}, lasting).Value)
 		}
@@ -88,7 +88,7 @@ func (m *Machine) newCopy(h *state.Held, lasting bool) *state.Held {
 	m.Check(m.Meter.Take(bytesPerCopy))
 	m.NewHeld(h, lasting)
 	var inside []value.Value
-	add := func(entries []*bind.Entry, granter *state.Held) {
+	add := func(entries []*model.Entry, granter *state.Held) {
 		for _, entry := range entries {
 			inner := &state.Held{Trait: entry.Trait, Entry: entry, Holder: h.Holder, Parent: h, Granter: granter}
 			inside = append(inside, m.newCopy(inner, lasting).Value)
@@ -107,11 +107,11 @@ func (m *Machine) newCopy(h *state.Held, lasting bool) *state.Held {
 func (m *Machine) switchOffAtFirst(u *state.Unit, copies []value.Value) {
 	for _, v := range copies {
 		h := state.AsHeld(v)
-		if spec := h.Trait.Specs[bind.ActiveSpec]; spec.Pos.Known() {
-			if spec.Default == nil || spec.Default.Body.Op != bind.Const || spec.Kind == bind.Option {
+		if spec := h.Trait.Specs[model.ActiveSpec]; spec.Pos.Known() {
+			if spec.Default == nil || spec.Default.Body.Op != model.Const || spec.Kind == model.Option {
 				m.refit(u, nil)
 			}
-			if !m.Truth(m.HeldBase(h, bind.ActiveSpec), spec.Pos) {
+			if !m.Truth(m.HeldBase(h, model.ActiveSpec), spec.Pos) {
 				m.Set(&h.Slots[state.HeldOff], value.Bool(true))
 			}
 		}
@@ -120,8 +120,8 @@ func (m *Machine) switchOffAtFirst(u *state.Unit, copies []value.Value) {
 }
 
 // Build returns a fresh unit. given is pairs of a stat and its value; name may be none.
-func (m *Machine) Build(sheet *bind.Sheet, name value.Value, given []value.Value, pos diag.Pos) *state.Unit {
-	m.allow(bind.Changes, pos)
+func (m *Machine) Build(sheet *model.Sheet, name value.Value, given []value.Value, pos diag.Pos) *state.Unit {
+	m.allow(model.Changes, pos)
 	const bytesPerUnit, bytesPerItem = 2048, 16
 	m.checkAt(pos, m.Meter.Take(bytesPerUnit+bytesPerItem*len(m.Fresh.Items())))
 	u := made(m, func() *state.Unit {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -92,7 +92,7 @@ func appendCopies(basis []value.Value, copies *state.Slot) []value.Value {
 			continue
 		}
 		for _, spec := range h.Trait.Specs {
-			if spec.Kind == bind.Option && h.Own(spec.Slot).Value != state.Unset {
+			if spec.Kind == model.Option && h.Own(spec.Slot).Value != state.Unset {
 				basis = append(basis, value.Int(int64(spec.Slot)), h.Own(spec.Slot).Value)
 			}
 		}
@@ -109,7 +109,7 @@ func (m *Machine) Rewind() {
 }
 
 // unusedCopy returns a copy of a trait that the unit has never held.
-func (m *Machine) unusedCopy(u *state.Unit, parent *state.Held, trait *bind.Trait) *state.Held {
+func (m *Machine) unusedCopy(u *state.Unit, parent *state.Held, trait *model.Trait) *state.Held {
 	create := func() *state.Held { return m.newCopy(&state.Held{Trait: trait, Holder: u, Parent: parent}, false) }
 	// What the first trial makes may be kept as the opening of them all.
 	if m.trials == 0 || m.Explorer != nil || m.building {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 	"github.com/cowl-lang/cowl/stdlib/card"
@@ -96,7 +96,7 @@ func (c *capturer) listCopies(u *state.Unit) {
 }
 
 func (c *capturer) list(copies []value.Value, ofNewSheet bool) {
-	entries := map[*bind.Trait]int{}
+	entries := map[*model.Trait]int{}
 	for _, v := range copies {
 		h := state.AsHeld(v)
 		if c.copies[h] != 0 {
@@ -160,9 +160,9 @@ func (c *capturer) describe(i int) {
 }
 
 func (c *capturer) startsOff(h *state.Held) (off bool) {
-	if h.Trait.Specs[bind.ActiveSpec].Pos.Known() {
+	if h.Trait.Specs[model.ActiveSpec].Pos.Known() {
 		// A formula that fails in this state counts as on.
-		_ = c.m.Try(func() { off = !c.m.Truth(c.m.HeldBase(h, bind.ActiveSpec), h.Trait.Pos) })
+		_ = c.m.Try(func() { off = !c.m.Truth(c.m.HeldBase(h, model.ActiveSpec), h.Trait.Pos) })
 	}
 	return off
 }
@@ -176,7 +176,7 @@ func (c *capturer) own(h *state.Held, withOptions bool) (own map[string]Value, o
 			if v := h.Own(spec.Slot).Value; v != state.Unset && !c.m.IsAtStart(nil, nil, h, index) {
 				own[c.m.Rules.StoredValueName(h.Trait, spec)] = c.value(v)
 			}
-		case spec.Kind == bind.Option && withOptions:
+		case spec.Kind == model.Option && withOptions:
 			if v, isGiven := c.option(h, index); isGiven {
 				name := c.m.Rules.StoredValueName(h.Trait, spec)
 				own[name], options = c.value(v), append(options, name)
@@ -193,7 +193,7 @@ func (c *capturer) option(h *state.Held, index int) (v value.Value, isGiven bool
 }
 
 func (c *capturer) form(form []value.Value) Form {
-	sheet, _ := form[0].Thing().(*bind.Sheet)
+	sheet, _ := form[0].Thing().(*model.Sheet)
 	given, _ := form[1].AsList()
 	return Form{Sheet: nameOf(sheet), Given: c.pairs(given)}
 }
@@ -201,7 +201,7 @@ func (c *capturer) form(form []value.Value) Form {
 // pairs copies out a list of stats, each followed by its value.
 func (c *capturer) pairs(pairs []value.Value) (saved []Variable) {
 	for ; len(pairs) > 0; pairs = pairs[2:] {
-		stat, _ := pairs[0].Thing().(*bind.Stat)
+		stat, _ := pairs[0].Thing().(*model.Stat)
 		saved = append(saved, Variable{nameOf(stat).Name, c.value(pairs[1])})
 	}
 	return saved
@@ -311,7 +311,7 @@ func (c *capturer) thing(thing any) Value {
 		return Value{Card: new(int(thing))}
 	case state.Composite:
 		return Value{Parts: c.values(thing.Parts())}
-	case bind.Declared:
+	case model.Declared:
 		return Value{Thing: new(nameOf(thing))}
 	}
 	return Value{}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -153,8 +153,8 @@ func (r *restorer) wasSwitched(saved Copy) bool {
 		return saved.Switched
 	}
 	// An older save does not say how the copy started.
-	trait, ok := declared[*bind.Trait](r.m.Rules, saved.Trait)
-	return !ok || !trait.Specs[bind.ActiveSpec].Pos.Known()
+	trait, ok := declared[*model.Trait](r.m.Rules, saved.Trait)
+	return !ok || !trait.Specs[model.ActiveSpec].Pos.Known()
 }
 
 // unitState lists what play has done to a unit. It is empty for one that has only been looked at.
@@ -199,7 +199,7 @@ func (r *restorer) reportLostCopies() {
 		if r.copies[i] != nil || saved.Mark != "" || saved.Gone || !r.placeRemains(saved) || len(r.copyState(ref)) == 0 {
 			continue
 		}
-		if _, ok := declared[*bind.Trait](r.m.Rules, saved.Trait); ok {
+		if _, ok := declared[*model.Trait](r.m.Rules, saved.Trait); ok {
 			r.report(Misfit, r.placeOfCopy(ref), notAnEntry)
 		} else {
 			r.reportUndeclared(r.placeOfCopy(ref), saved.Trait)

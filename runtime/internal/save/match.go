@@ -7,20 +7,20 @@ import (
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
 // written returns what tells an entry from others of its trait: its label, and its other options and inner entries.
 // It gives formulas and not their values, which may follow the state.
-func written(entry *bind.Entry) (label string, options []string) {
+func written(entry *model.Entry) (label string, options []string) {
 	for _, given := range entry.Given {
 		body := given.Value.Body
 		text := strings.Join(strings.Fields(body.Source()), "")
-		if body.Op == bind.Const {
+		if body.Op == model.Const {
 			text = body.Value.String()
 		}
-		if given.Index == bind.LabelSpec {
+		if given.Index == model.LabelSpec {
 			label = text
 		} else {
 			options = append(options, entry.Trait.Specs[given.Index].Name+" = "+text)

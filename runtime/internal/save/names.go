@@ -2,28 +2,28 @@ package save
 
 import (
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // nameOf returns the name that a declared thing is saved under.
-func nameOf(thing bind.Declared) Name {
+func nameOf(thing model.Declared) Name {
 	name := Name{Noun: thing.Header().Noun, Name: thing.Header().StoredName()}
-	if trait, ok := thing.(*bind.Trait); ok && trait.Owner != nil {
+	if trait, ok := thing.(*model.Trait); ok && trait.Owner != nil {
 		name.Owner = trait.Owner.StoredName()
 	}
 	return name
 }
 
 // declared returns the thing that a saved name means in some rules.
-func declared[T bind.Declared](rules *bind.Rules, name Name) (thing T, ok bool) {
-	isMeant := func(d bind.Declared) bool {
+func declared[T model.Declared](rules *model.Rules, name Name) (thing T, ok bool) {
+	isMeant := func(d model.Declared) bool {
 		_, fits := d.(T)
 		stored := nameOf(d)
-		return fits && bind.OfNoun(name.Noun)(d) && stored.Owner == name.Owner && value.Fold(stored.Name) == value.Fold(name.Name)
+		return fits && model.OfNoun(name.Noun)(d) && stored.Owner == name.Owner && value.Fold(stored.Name) == value.Fold(name.Name)
 	}
 	found, _ := rules.Things.Find(name.Name, isMeant)
 	if len(found) == 0 {
-		found, _ = rules.Things.Find(bind.PlainName(name.Name), isMeant)
+		found, _ = rules.Things.Find(model.PlainName(name.Name), isMeant)
 	}
 	if len(found) == 0 {
 		return thing, false
@@ -33,12 +33,12 @@ func declared[T bind.Declared](rules *bind.Rules, name Name) (thing T, ok bool) 
 }
 
 // declaredStat returns the stat, track or state of units that a saved name means.
-func declaredStat(rules *bind.Rules, name string) (*bind.Stat, bool) {
-	return declared[*bind.Stat](rules, Name{Noun: "stat", Name: name})
+func declaredStat(rules *model.Rules, name string) (*model.Stat, bool) {
+	return declared[*model.Stat](rules, Name{Noun: "stat", Name: name})
 }
 
 // declaredValue returns the value of a trait that a saved name means, or nil.
-func declaredValue(rules *bind.Rules, trait *bind.Trait, name string) *bind.Spec {
+func declaredValue(rules *model.Rules, trait *model.Trait, name string) *model.Spec {
 	for _, spec := range trait.Specs {
 		if value.Fold(rules.StoredValueName(trait, spec)) == value.Fold(name) {
 			return spec

@@ -5,8 +5,8 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/fight"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
@@ -96,9 +96,9 @@ func flag(set bool) value.Value {
 }
 
 // fill gives a track, a state or an option its saved value.
-func (r *restorer) fill(slot *state.Slot, spec *bind.Spec, saved Value, at place) {
+func (r *restorer) fill(slot *state.Slot, spec *model.Spec, saved Value, at place) {
 	v := r.value(saved, at)
-	if spec != nil && spec.Kind == bind.Track {
+	if spec != nil && spec.Kind == model.Track {
 		if _, isWhole := v.AsInt(); !isWhole || v.IsNone() {
 			r.report(Misfit, at, otherKind)
 			return
@@ -113,14 +113,14 @@ func (r *restorer) game() {
 	m.Set(&m.Session, flag(r.Session))
 	for _, name := range sortedNames(r.States) {
 		at := place{name: withValue("game."+name, r.States[name])}
-		if global, ok := declared[*bind.Global](m.Rules, Name{Noun: "state", Name: name}); ok {
+		if global, ok := declared[*model.Global](m.Rules, Name{Noun: "state", Name: name}); ok {
 			r.fill(&m.States[global.ID], &global.Spec, r.States[name], at)
 		} else {
 			r.report(Misfit, at, notKept)
 		}
 	}
 	for _, name := range sortedNames(r.Decks) {
-		if deck, ok := declared[*bind.Deck](m.Rules, Name{Noun: "deck", Name: name}); ok {
+		if deck, ok := declared[*model.Deck](m.Rules, Name{Noun: "deck", Name: name}); ok {
 			m.Set(&m.Decks[deck.ID], value.Int(r.Decks[name]))
 		} else {
 			r.report(Misfit, place{name: "the cards drawn from " + name}, "the rules no longer have that deck")

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -44,7 +44,7 @@ func (r *restorer) find(ref Ref) {
 		return
 	}
 	r.require(parent == nil || parent.Holder == u && parent.Trait != nil)
-	trait, ok := declared[*bind.Trait](r.m.Rules, saved.Trait)
+	trait, ok := declared[*model.Trait](r.m.Rules, saved.Trait)
 	if !ok {
 		return
 	}
@@ -57,7 +57,7 @@ func (r *restorer) find(ref Ref) {
 }
 
 // entriesOf returns the copies of a trait that a unit's sheet or, if there is a parent, that copy lists.
-func entriesOf(trait *bind.Trait, u *state.Unit, parent *state.Held, ofNewSheet bool) (copies []*state.Held) {
+func entriesOf(trait *model.Trait, u *state.Unit, parent *state.Held, ofNewSheet bool) (copies []*state.Held) {
 	own, _ := ownForm(u)
 	among, _ := own[2].AsList()
 	if parent != nil {
@@ -151,7 +151,7 @@ func (r *restorer) fillOwn(h *state.Held, saved Copy, owner place) {
 }
 
 // changedKind reports whether an option has become a track or state, or one of those an option.
-func (r *restorer) changedKind(saved Copy, name string, spec *bind.Spec) bool {
+func (r *restorer) changedKind(saved Copy, name string, spec *model.Spec) bool {
 	if r.Revision == 0 && saved.Entry == 0 {
 		return false // an older save does not say which values apply gave
 	}

@@ -5,13 +5,13 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
 // build makes a unit, in the form that it had. It returns nil if its sheet is gone.
 func (r *restorer) build(saved Unit) *state.Unit {
-	sheet, ok := declared[*bind.Sheet](r.m.Rules, saved.Sheet)
+	sheet, ok := declared[*model.Sheet](r.m.Rules, saved.Sheet)
 	if !ok {
 		return nil
 	}
@@ -25,7 +25,7 @@ func (r *restorer) build(saved Unit) *state.Unit {
 	if saved.Became == nil {
 		return u
 	}
-	if other, ok := declared[*bind.Sheet](r.m.Rules, saved.Became.Sheet); ok {
+	if other, ok := declared[*model.Sheet](r.m.Rules, saved.Became.Sheet); ok {
 		r.m.Transform(u, other, value.List(r.pairs(saved.Became.Given, other, place{})...))
 	} else {
 		r.reportUndeclared(place{saved.name() + "'s present form", u}, saved.Became.Sheet)
@@ -34,7 +34,7 @@ func (r *restorer) build(saved Unit) *state.Unit {
 }
 
 // pairs returns a list of stats, each followed by its value, of those that a sheet has.
-func (r *restorer) pairs(saved []Variable, sheet *bind.Sheet, owner place) (pairs []value.Value) {
+func (r *restorer) pairs(saved []Variable, sheet *model.Sheet, owner place) (pairs []value.Value) {
 	for _, given := range saved {
 		at := owner.member(given.Name, given.Value)
 		if stat, ok := declaredStat(r.m.Rules, given.Name); ok && sheet.Of.Specs[stat.ID] != nil {

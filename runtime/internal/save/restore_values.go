@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 	"github.com/cowl-lang/cowl/stdlib/card"
 )
@@ -66,7 +66,7 @@ func (r *restorer) thing(saved Value, at place, depth int) value.Value {
 		r.require(0 <= *saved.Card && *saved.Card < card.Suited+card.MaxJokers)
 		return card.Card(*saved.Card).Value()
 	case saved.Thing != nil:
-		if thing, ok := declared[bind.Declared](r.m.Rules, *saved.Thing); ok {
+		if thing, ok := declared[model.Declared](r.m.Rules, *saved.Thing); ok {
 			return thing.Header().Value
 		}
 		r.reportUndeclared(at, *saved.Thing)

@@ -2,7 +2,7 @@ package state
 
 import (
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // The slots of every unit. Its tracks and states follow.
@@ -23,7 +23,7 @@ const (
 // A Unit is one being in a game.
 type Unit struct {
 	Value   value.Value
-	Origin  *bind.Sheet
+	Origin  *model.Sheet
 	IsNamed bool
 	Slots   []Slot
 	// Outfit holds what the resolver works out from the unit's sheet and traits whenever they change.
@@ -38,7 +38,7 @@ type Unit struct {
 }
 
 // NewUnit returns a unit with nothing in its slots but its sheet.
-func (w *World) NewUnit(rules *bind.Rules, sheet *bind.Sheet, named bool) *Unit {
+func (w *World) NewUnit(rules *model.Rules, sheet *model.Sheet, named bool) *Unit {
 	u := &Unit{Origin: sheet, IsNamed: named, Slots: w.newSlots(UnitSlots+rules.UnitSlots, UnitSlots, named)}
 	u.Value, u.Slots[UnitSheet].Value = value.Of(u), sheet.Value
 	u.Alone = value.List(u.Value)
@@ -57,13 +57,13 @@ func (u *Unit) Name() string {
 func (u *Unit) Sort() string { return u.Sheet().Sort() }
 
 // Sheet returns the sheet that the unit has now.
-func (u *Unit) Sheet() *bind.Sheet {
-	sheet, _ := value.As[*bind.Sheet](u.Slots[UnitSheet].Value)
+func (u *Unit) Sheet() *model.Sheet {
+	sheet, _ := value.As[*model.Sheet](u.Slots[UnitSheet].Value)
 	return sheet
 }
 
 // Kept returns the slot of a track or state.
-func (u *Unit) Kept(stat *bind.Stat) *Slot { return &u.Slots[UnitSlots+stat.Slot] }
+func (u *Unit) Kept(stat *model.Stat) *Slot { return &u.Slots[UnitSlots+stat.Slot] }
 
 // Side returns the name of the unit's side, or "" outside a fight.
 func (u *Unit) Side() string { return u.Slots[UnitSide].Value.Filled() }
@@ -109,10 +109,10 @@ const (
 // A Held is one copy of a trait that a unit holds.
 type Held struct {
 	Value  value.Value
-	Trait  *bind.Trait // nil for a mark
+	Trait  *model.Trait // nil for a mark
 	Mark   Mark
-	Entry  *bind.Entry // nil if it was applied
-	Holder *Unit       // nil for a trait that is only being looked at
+	Entry  *model.Entry // nil if it was applied
+	Holder *Unit        // nil for a trait that is only being looked at
 	Parent *Held
 	// Granter is what this means in the values of Entry; nil on a sheet.
 	Granter   *Held

@@ -2,7 +2,7 @@ package state
 
 import (
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // firstMadeID is where the IDs of what play makes begin. Below it are the slots that, as far as rules can tell,
@@ -38,7 +38,7 @@ type Fight struct {
 }
 
 // NewWorld returns the state of a game that has not begun.
-func NewWorld(rules *bind.Rules) *World {
+func NewWorld(rules *model.Rules) *World {
 	w := &World{Named: make([]*Unit, len(rules.Sheets)), madeID: firstMadeID, identity: value.Text("world")}
 	w.Version, w.epoch = 1, 1
 	w.States, w.Decks = w.newSlots(len(rules.States), 0, true), w.newSlots(len(rules.Decks), len(rules.Decks), true)

@@ -1,0 +1,190 @@
+// Package model has the types of bound rules, and the tables of the language's operators, built-ins and properties.
+// Package bind makes the rules. After that they are immutable, and shared by all the games of a ruleset.
+package model
+
+import (
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/limit"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/stdlib/dice"
+	"github.com/cowl-lang/cowl/stdlib/table"
+)
+
+// Rules are the bound declarations of a ruleset. Each list is in the order of its names, and the IDs in it count from 0.
+type Rules struct {
+	Program *link.Program
+	Limits  limit.Limits
+	Titles  []*Title // lowest layer first
+
+	Stats      []*Stat
+	Nouns      []*Noun
+	Sheets     []*Sheet
+	TraitNouns []*Trait
+	Traits     []*Trait // facets too
+	Actions    []*Action
+	Defines    []*Define
+	Settings   []*Global
+	States     []*Global
+	Tables     []*Table
+	Decks      []*Deck
+	Scenes     []*Scene
+	Ons        [EventCount][]*Rule
+	Heeds      [EventCount]bool // whether a top-level handler, a scene or a game state has business with each event
+	Moves      []*Action
+
+	// What the fight loop calls on, each nil if the ruleset lacks it.
+	Initiative, Turn *Action
+	Out              *Stat
+	RoundLimit       *Global
+
+	Routines  int // how many there are
+	Points    int
+	UnitSlots int // tracks and states, over all nouns, so that a unit can become any sheet
+
+	Things link.Names[Declared] // what a bare word may mean
+	Calls  link.Names[Callee]
+
+	SharedNames  map[string]bool      // the folded names that both users and built-in rules have given
+	BuiltInTexts map[value.Value]bool // the texts in built-in rules that spell one of those
+}
+
+// A Declared is anything that a ruleset names.
+type Declared interface {
+	value.Thing
+	Header() *Heading
+}
+
+// A Heading is what all declared things have.
+type Heading struct {
+	ID    int
+	Noun  string // as it is declared: "power", "table"
+	Pos   diag.Pos
+	About string
+	Value value.Value // the thing itself
+	Decl  *link.Decl  // nil for what the language has, a stat and a Lua function
+	link.Claim
+	Hidden bool // it is a built-in ruleset's, and a user's thing has its name
+
+	name string
+}
+
+// NewHeading returns h with a name.
+func NewHeading(name string, h Heading) Heading {
+	h.name = name
+	return h
+}
+
+// Name returns the name as it was declared.
+func (h *Heading) Name() string { return h.name }
+
+// PublicName is Name, but for a hidden thing, which it tells from the user's.
+func (h *Heading) PublicName() string {
+	if h.Hidden {
+		return link.AsBuiltIn(h.name)
+	}
+	return h.name
+}
+
+// Sort returns the noun with its article.
+func (h *Heading) Sort() string { return WithArticle(h.Noun) }
+
+// Header returns h.
+func (h *Heading) Header() *Heading { return h }
+
+// A Title is a ruleset declaration: its title, version, credit and the like.
+type Title struct {
+	Heading
+	Values map[string]string
+}
+
+// A Global is a setting or a state of the game.
+type Global struct {
+	Heading
+	Spec
+}
+
+// Name returns the name as it was declared.
+func (g *Global) Name() string { return g.name }
+
+// A Define is a function, in Cowl or in Lua.
+type Define struct {
+	Heading
+	Params []Param
+	Body   *Routine
+}
+
+// A Table is a lookup or random table.
+type Table struct {
+	Heading
+	*table.Table
+	Shape    *value.Shape // of the value columns
+	Formulas [][]*Routine // by row and column; nil for a row or cell with nothing to fill in
+	Routines []*Routine   // all of Formulas
+	Rolled   bool
+	Term     dice.Term
+	Plus     int64
+}
+
+// NotRolled returns the error for rolling a table that has no dice.
+func (t *Table) NotRolled() *diag.Diagnostic {
+	return diag.New(diag.Pos{}, diag.Table, "%s cannot be rolled, since its first heading is not dice", t.name).
+		WithFix("head its first column with dice, like 1d6, or look a row up with %s[key]", Word(t.name))
+}
+
+// A Deck is a deck of playing cards.
+type Deck struct {
+	Heading
+	Jokers *Routine
+}
+
+// A Scene says who fights whom.
+type Scene struct {
+	Heading
+	Conduct
+	Sides []Side
+	Shape value.Shape
+	Specs []*Spec
+}
+
+// A Side is a named list of units.
+type Side struct {
+	Name  value.Value
+	Units *Routine
+}
+
+// An Event is a moment at which handlers run.
+type Event struct{ Heading }
+
+// The IDs of the events. Applied and Removed reach only the held copy that they happen to.
+const (
+	SessionStart = iota
+	SceneStart
+	RoundStart
+	TurnStart
+	TurnEnd
+	RoundEnd
+	SceneEnd
+	Applied
+	Removed
+	EventCount
+)
+
+// LanguageClaim is the claim of the language's own names.
+var LanguageClaim = link.Claim{Origin: link.Original}
+
+// Events are the events, by ID.
+var Events = func() (events [EventCount]*Event) {
+	for id, name := range []string{"session_start", "scene_start", "round_start", "turn_start", "turn_end", "round_end", "scene_end", "applied", "removed"} {
+		events[id] = &Event{Heading{ID: id, Noun: "event", name: name, Claim: LanguageClaim}}
+		events[id].Value = value.Of(events[id])
+	}
+	return events
+}()
+
+// Game is what the word game stands for.
+var Game = func() *Heading {
+	game := &Heading{Noun: "game", name: "game", Claim: LanguageClaim}
+	game.Value = value.Of(game)
+	return game
+}()
