@@ -16,7 +16,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/estimate"
+	"github.com/cowl-lang/cowl/runtime/workbench"
 )
 
 // A Chart is some series of figures over one axis.
@@ -38,7 +38,7 @@ type Series struct {
 // A Point is one figure. Its interval is drawn, if it has one.
 type Point struct {
 	X float64
-	Y estimate.Estimate
+	Y workbench.Estimate
 }
 
 const (
@@ -58,8 +58,11 @@ var palette = []color.RGBA{
 
 // Draw returns the chart as a file in a format: "svg" or "png".
 func (c Chart) Draw(format string) ([]byte, error) {
-	p, legend := c.frame(), plot.NewLegend()
-	legend.Top, legend.Left, legend.TextStyle.Font, legend.Padding = true, true, sans(11), 4
+	p := c.frame()
+	legend := plot.NewLegend()
+	legend.Top, legend.Left = true, true
+	legend.TextStyle.Font = sans(11)
+	legend.Padding = 4
 	for i, series := range c.Series {
 		key, err := c.add(p, i)
 		if err != nil {
@@ -69,7 +72,8 @@ func (c Chart) Draw(format string) ([]byte, error) {
 			legend.Add(label(series.Name, 32), key...)
 		}
 	}
-	if p.Y.Max += (p.Y.Max - p.Y.Min) / 25; c.Percent {
+	p.Y.Max += (p.Y.Max - p.Y.Min) / 25 // room above the highest point
+	if c.Percent {
 		p.Y.Max = min(p.Y.Max, 1)
 	}
 	canvas, err := draw.NewFormattedCanvas(width, height, format)
@@ -99,12 +103,18 @@ func label(text string, most int) string {
 
 func (c Chart) frame() *plot.Plot {
 	p := plot.New()
-	p.Title.Text, p.Title.TextStyle.Font, p.Title.Padding = label(c.Title, 70), sans(14), margin
+	p.Title.Text = label(c.Title, 70)
+	p.Title.TextStyle.Font = sans(14)
+	p.Title.Padding = margin
 	p.X.Label.Text, p.Y.Label.Text = label(c.XLabel, 70), label(c.YLabel, 50)
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		axis.Label.TextStyle.Font, axis.Tick.Label.Font, axis.Label.Padding = sans(12), sans(10), margin/2
+		axis.Label.TextStyle.Font = sans(12)
+		axis.Label.Padding = margin / 2
+		axis.Tick.Label.Font = sans(10)
 	}
-	p.X.Tick.Marker, p.Y.Tick.Marker, p.Y.Min = ticks{most: 16, whole: c.wholeX()}, ticks{most: 8, percent: c.Percent}, 0
+	p.X.Tick.Marker = ticks{most: 16, whole: c.wholeX()}
+	p.Y.Tick.Marker = ticks{most: 8, percent: c.Percent}
+	p.Y.Min = 0
 	if c.Names != nil {
 		c.nameAxis(&p.X)
 	}
@@ -131,11 +141,14 @@ func (c Chart) nameAxis(axis *plot.Axis) {
 	longest := 0
 	for i := 0; i < len(c.Names); i += 1 + (len(c.Names)-1)/(2*mostNames) {
 		name := label(c.Names[i], 24)
-		marks, longest = append(marks, plot.Tick{Value: float64(i), Label: name}), max(longest, len(name))
+		marks = append(marks, plot.Tick{Value: float64(i), Label: name})
+		longest = max(longest, len(name))
 	}
-	axis.Tick.Marker, axis.Min, axis.Max = marks, -0.5, float64(len(c.Names))-0.5
+	axis.Tick.Marker = marks
+	axis.Min, axis.Max = -0.5, float64(len(c.Names))-0.5
 	if longest*len(marks) > lettersAcross {
-		axis.Tick.Label.Rotation, axis.Tick.Label.XAlign, axis.Tick.Label.YAlign = math.Pi/4, draw.XRight, draw.YCenter
+		axis.Tick.Label.Rotation = math.Pi / 4
+		axis.Tick.Label.XAlign, axis.Tick.Label.YAlign = draw.XRight, draw.YCenter
 	}
 }
 

@@ -24,7 +24,8 @@ func (p points) YError(i int) (below, above float64) {
 
 // add plots a series, and returns what stands for it in the legend.
 func (c Chart) add(p *plot.Plot, number int) (key []plot.Thumbnailer, err error) {
-	all, colour := append(points{}, c.Series[number].Points...), palette[number%len(palette)]
+	all := append(points{}, c.Series[number].Points...)
+	colour := palette[number%len(palette)]
 	if c.Bars {
 		const filled = 0.8
 		gap := c.narrowestGap() * filled
@@ -72,7 +73,9 @@ func addBars(p *plot.Plot, all points, barWidth float64, colour color.Color) ([]
 	if err != nil {
 		return nil, err
 	}
-	bars.Color, bars.LineStyle.Color, bars.Width = colour, colour, 0.5
+	bars.Color = colour
+	bars.LineStyle.Color = colour
+	bars.Width = 0.5
 	p.Add(bars)
 	return []plot.Thumbnailer{bars}, nil
 }
@@ -83,9 +86,13 @@ func addLine(p *plot.Plot, all points, colour color.Color, dashes []vg.Length) (
 	if err != nil {
 		return nil, err
 	}
-	line.Color, line.Width, line.Dashes = colour, 1.5, dashes
-	marks.Color, marks.Shape = colour, draw.CircleGlyph{}
-	if p.Add(line); len(all) > mostMarks {
+	line.Color = colour
+	line.Width = 1.5
+	line.Dashes = dashes
+	marks.Color = colour
+	marks.Shape = draw.CircleGlyph{}
+	p.Add(line)
+	if len(all) > mostMarks {
 		return []plot.Thumbnailer{line}, nil
 	}
 	p.Add(marks)
@@ -95,7 +102,7 @@ func addLine(p *plot.Plot, all points, colour color.Color, dashes []vg.Length) (
 func addIntervals(p *plot.Plot, all points) error {
 	var unsure points
 	for _, point := range all {
-		if point.Y.Bounded() && point.Y.Low < point.Y.High {
+		if point.Y.Interval() != nil && point.Y.Low < point.Y.High {
 			unsure = append(unsure, point)
 		}
 	}

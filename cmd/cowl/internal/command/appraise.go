@@ -8,8 +8,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/appraise"
+	"github.com/cowl-lang/cowl/cmd/cowl/internal/study"
 	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/workbench"
 )
 
 var appraiseCommand = Command{
@@ -26,14 +27,14 @@ cowl appraise -r examples/brawl --all
 		options := new(appraiseOptions)
 		flags.BoolVar(&options.all, "all", false, "rank everything that has a price, from bargains to rip-offs")
 		flags.StringArrayVar(&options.On, "on", nil, "try it on the character `NAME`; repeats")
-		flags.IntVarP(&options.Fights, "trials", "n", 2000, "play `N` fights for each level")
+		flags.IntVarP(&options.Trials, "trials", "n", 2000, "play `N` fights for each level")
 		jsonFlag(flags, &options.json)
 		return onGame(options.run)
 	},
 }
 
 type appraiseOptions struct {
-	appraise.Options
+	workbench.AppraiseOptions
 	all, json bool
 }
 
@@ -42,16 +43,17 @@ func (o *appraiseOptions) run(ctx context.Context, s *Session, game *runtime.Gam
 	switch {
 	case o.all == (power != ""):
 		return Usagef("appraise takes either the name of a power or --all")
-	case o.Fights < fewestFights:
+	case o.Trials < fewestFights:
 		return Usagef("-n takes a number from %d up, since fewer fights show nothing", fewestFights)
 	}
 	meter := newProgress()
-	o.Seed, o.Progress = s.Seed, func(label string, done, of int) { meter.show("trying "+label, done, of) }
-	var result appraise.Appraisal
+	o.Seed = s.Seed
+	o.Progress = func(label string, done, of int) { meter.show("trying "+label, done, of) }
+	var result workbench.Appraisal
 	if o.all {
-		result, err = appraise.All(ctx, game.Rules(), o.Options)
+		result, err = workbench.AppraiseAll(ctx, game.Rules(), o.AppraiseOptions)
 	} else {
-		result, err = appraise.One(ctx, game.Rules(), power, o.Options)
+		result, err = workbench.Appraise(ctx, game.Rules(), power, o.AppraiseOptions)
 	}
 	meter.clear()
 	if failure, ok := errors.AsType[*runtime.TrialError](err); ok {
@@ -64,6 +66,6 @@ func (o *appraiseOptions) run(ctx context.Context, s *Session, game *runtime.Gam
 	if o.json {
 		return cmp.Or(s.Out.JSON(result), ctx.Err())
 	}
-	result.Print(s.Out)
+	study.Appraisal(result).Print(s.Out)
 	return ctx.Err()
 }

@@ -25,7 +25,9 @@ var seed = Command{
 		}
 		n, err := ParseSeed(text)
 		if err == nil {
-			s.Seed, s.Seeded, s.resumed = n, true, false
+			s.Seed = n
+			s.Seeded = true
+			s.resumed = false
 			game.Seed(n)
 		}
 		return err

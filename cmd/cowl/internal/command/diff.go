@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/rulediff"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/study"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/workbench"
 )
 
 var diff = Command{
@@ -55,15 +55,16 @@ func (o *diffOptions) run(ctx context.Context, s *Session, paths []string) error
 	if err != nil {
 		return err
 	}
-	before, after := both[0].rules, both[1].rules
-	result := rulediff.Report{Declarations: rulediff.Declarations(before, after), Tests: brokenTests(ctx, before, after)}
-	if result.Sheets, err = rulediff.Sheets(ctx, before, after); err != nil {
+	changes, err := workbench.Diff(ctx, both[0].rules, both[1].rules)
+	if err != nil {
 		return err
 	}
-	result.Questions, err = o.contrasts(ctx, r, both)
-	if r.progress.clear(); err != nil {
+	questions, err := o.contrasts(ctx, r, both)
+	r.progress.clear()
+	if err != nil {
 		return err
 	}
+	result := study.NewDiff(changes, questions)
 	if len(o.sims) > 0 {
 		defer s.ShowSeed()
 	}
@@ -82,14 +83,17 @@ func (s *Session) versions(ctx context.Context, paths []string) (both [2]version
 	}
 	switch {
 	case len(paths) > 1:
-		old, changed, paths = old.With(paths[0]), changed.With(paths[1:]...), paths[1:]
+		old = old.With(paths[0])
+		paths = paths[1:]
+		changed = changed.With(paths...)
 	case len(paths) == 1:
 		changed = changed.With(paths[0])
 	case !s.InREPL && len(changed.Settings) == 0:
 		return both, Usagef("diff needs OLD and NEW: two files, folders or built-in rulesets")
 	}
 	both = [2]version{{name: "old", source: old}, {name: "new", source: changed}}
-	if both[0].rules, err = old.Load(ctx); err != nil {
+	both[0].rules, err = old.Load(ctx)
+	if err != nil {
 		return both, err
 	}
 	if len(paths) == 0 && s.InREPL {
@@ -102,14 +106,17 @@ func (s *Session) versions(ctx context.Context, paths []string) (both [2]version
 
 // loadNew falls back on layering the new rules over the old, since a file of patches need not say what it uses.
 func (s *Session) loadNew(ctx context.Context, v *version, layered Rules) (err error) {
-	if v.rules, err = s.load(ctx, v.source); err == nil {
+	v.rules, err = s.load(ctx, v.source)
+	if err == nil {
 		return nil
 	}
 	rules, layeredErr := s.load(ctx, layered)
 	if layeredErr == nil {
-		v.rules, v.source = rules, layered
+		v.rules = rules
+		v.source = layered
 		return nil
 	}
+	// The way with fewer faults is likelier to be the one that was meant.
 	return slices.MinFunc([]diag.List{diag.All(layeredErr), diag.All(err)}, func(a, b diag.List) int { return len(a) - len(b) })
 }
 
@@ -124,24 +131,6 @@ func withTyped(ctx context.Context, loaded *runtime.Ruleset, played *runtime.Gam
 	return game.Rules(), nil
 }
 
-func brokenTests(ctx context.Context, before, after *runtime.Ruleset) rulediff.Tests {
-	const seed = 1
-	var passed []runtime.Test
-	tests := before.Tests(ctx)
-	for i, outcome := range runTests(ctx, tests, seed) {
-		if <-outcome == nil {
-			passed = append(passed, tests[i].Against(after))
-		}
-	}
-	result := rulediff.Tests{Passed: len(passed), Failing: []rulediff.Failure{}}
-	for i, outcome := range runTests(ctx, passed, seed) {
-		if err := <-outcome; err != nil {
-			result.Failing = append(result.Failing, rulediff.Failure{Name: passed[i].Name, Place: passed[i].Pos.FileLine(), Why: diag.All(err)[0].Message})
-		}
-	}
-	return result
-}
-
 func (o *diffOptions) contrasts(ctx context.Context, r *simulator, both [2]version) ([]study.Contrast, error) {
 	contrasts := []study.Contrast{}
 	for i, subject := range slices.Concat(o.odds, o.sims) {
@@ -149,19 +138,28 @@ func (o *diffOptions) contrasts(ctx context.Context, r *simulator, both [2]versi
 		var err error
 		switch {
 		case i < len(o.odds):
-			contrast, err = askBoth(ctx, r, both, subject, r.exactly, study.ContrastAnswers)
+			contrast, err = askBoth(ctx, r, both, subject, r.exactly, contrastAnswers)
 		case both[0].rules.IsScene(subject):
-			contrast, err = askBoth(ctx, r, both, subject, r.fights, study.ContrastFights)
+			contrast, err = askBoth(ctx, r, both, subject, r.fights, contrastFights)
 		default:
-			contrast, err = askBoth(ctx, r, both, subject, r.sample, study.ContrastAnswers)
+			contrast, err = askBoth(ctx, r, both, subject, r.sample, contrastAnswers)
 		}
-		if err = cmp.Or(ctx.Err(), err); err != nil {
+		err = cmp.Or(ctx.Err(), err)
+		if err != nil {
 			return nil, err
 		}
 		contrast.Subject = subject
 		contrasts = append(contrasts, contrast)
 	}
 	return contrasts, nil
+}
+
+func contrastAnswers(before, after study.Answer) study.Contrast {
+	return study.Contrast{Trials: before.Trials, Figures: workbench.CompareOdds(before.Distribution, after.Distribution, before.Trials)}
+}
+
+func contrastFights(before, after runtime.Simulation) study.Contrast {
+	return study.Contrast{Trials: before.Trials, Figures: workbench.CompareFights(before, after)}
 }
 
 func (r *simulator) exactly(ctx context.Context, game *runtime.Game, code string) (study.Answer, error) {
@@ -179,7 +177,8 @@ func askBoth[T any](ctx context.Context, r *simulator, both [2]version, subject 
 	var answers [2]T
 	for i, v := range both {
 		r.rules = v.source
-		if answers[i], err = ask(ctx, v.rules.NewGame(runtime.Options{}), subject); err != nil {
+		answers[i], err = ask(ctx, v.rules.NewGame(runtime.Options{}), subject)
+		if err != nil {
 			return study.Contrast{}, withNote(err, "this is under the "+v.name+" rules")
 		}
 	}

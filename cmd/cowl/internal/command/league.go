@@ -4,10 +4,10 @@ import (
 	"context"
 	"strings"
 
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/cast"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/study"
 	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/workbench"
 )
 
 // castMember is one name in a list, perhaps with arguments that have commas of their own.
@@ -28,8 +28,8 @@ func castOf(ctx context.Context, rules *runtime.Ruleset, list string) (names []s
 		}
 		return names, nil
 	}
-	sheets, err := cast.Sheets(ctx, rules)
-	for _, sheet := range cast.Main(sheets) {
+	sheets, err := workbench.Cast(ctx, rules)
+	for _, sheet := range sheets {
 		names = append(names, sheet.Name)
 	}
 	return names, err
@@ -45,7 +45,8 @@ func (r *simulator) league(ctx context.Context, game *runtime.Game, list string)
 		return nil, Usagef(`a round robin needs at least two units, listed like "A, B, C"`)
 	}
 	league := study.NewLeague(names)
-	r.count, r.runs = (r.count+1)/2, len(names)*(len(names)-1)
+	r.count = (r.count + 1) / 2
+	r.runs = len(names) * (len(names) - 1)
 	var finished study.Study
 	for a := range names {
 		for b := a + 1; b < len(names); b++ {

@@ -44,29 +44,36 @@ type oddsOptions struct {
 }
 
 func (o *oddsOptions) run(ctx context.Context, s *Session, game *runtime.Game, phrase string) error {
-	w, err := s.parseSweep(ctx, o.sweep, phrase)
-	if err = cmp.Or(o.outputs.check(), err); err != nil {
+	sweep, err := s.parseSweep(ctx, o.sweep, phrase)
+	err = cmp.Or(o.outputs.check(), err)
+	if err != nil {
 		return err
 	}
-	weigh := game.Odds
+	oddsOf := (*runtime.Game).Odds
 	if o.exact {
-		weigh = game.ExactOdds
+		oddsOf = (*runtime.Game).ExactOdds
 	}
-	result := study.Odds{Sweep: w.Sweep, Codes: codesIn(phrase, o.words()), All: o.all}
+	result := study.Odds{Sweep: sweep, Codes: codesIn(phrase, o.words()), All: o.all}
 	warner := warner{session: s}
-	err = w.each(ctx, game, func(step int) error {
+	steps, err := runSweep(ctx, game, sweep, func(game *runtime.Game) ([]runtime.Distribution, error) {
+		var distributions []runtime.Distribution
 		for _, code := range result.Codes {
-			d, err := weigh(ctx, code)
+			d, err := oddsOf(game, ctx, code)
 			if err != nil {
-				return suggestSim(err, s.Rules, code)
+				return nil, suggestSim(err, s.Rules, code)
 			}
 			warner.show(d.Warnings)
-			result.Answers = append(result.Answers, study.Answer{Distribution: d, Code: code, Step: step})
+			distributions = append(distributions, d)
 		}
-		return nil
+		return distributions, nil
 	})
 	if err != nil {
 		return err
+	}
+	for step, distributions := range steps {
+		for i, d := range distributions {
+			result.Answers = append(result.Answers, study.Answer{Distribution: d, Code: result.Codes[i], Step: step})
+		}
 	}
 	return o.outputs.write(s, result)
 }
@@ -79,17 +86,21 @@ func codesIn(phrase string, words []string) []string {
 		_, faults := lang.Parse(&diag.Source{Text: code}, limit.Limits{}.OrDefaults())
 		return faults.Failed()
 	}
-	switch pieces := versus().Split(phrase, -1); {
-	case len(pieces) == 1 && len(words) < 2 || !isBroken(phrase):
-	case len(pieces) > 1:
-		return pieces
-	case !slices.ContainsFunc(words, isBroken):
-		for i, word := range words {
-			words[i] = strings.TrimSpace(word)
-		}
-		return words
+	pieces := versus().Split(phrase, -1)
+	mayBeSeveral := len(pieces) > 1 || len(words) > 1
+	if !mayBeSeveral || !isBroken(phrase) {
+		return []string{phrase}
 	}
-	return []string{phrase}
+	if len(pieces) > 1 {
+		return pieces
+	}
+	if slices.ContainsFunc(words, isBroken) {
+		return []string{phrase}
+	}
+	for i, word := range words {
+		words[i] = strings.TrimSpace(word)
+	}
+	return words
 }
 
 // suggestSim turns advice to simulate into the command that does it.

@@ -29,7 +29,8 @@ func (p *progress) show(doing string, done, of int) {
 	if p.width == 0 || time.Now().Before(p.due) {
 		return
 	}
-	p.due, p.shown = time.Now().Add(progressEvery), true
+	p.due = time.Now().Add(progressEvery)
+	p.shown = true
 	p.write(fmt.Sprintf("%3.0f%%  %s (Ctrl-C stops)", 100*float64(done)/float64(of), doing))
 }
 

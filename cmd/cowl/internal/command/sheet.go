@@ -70,7 +70,8 @@ func (o *sheetOptions) deliver(s *Session, page string) error {
 		return err
 	}
 	defer d.discard()
-	if err = d.write("", report.Printable(page)); err == nil {
+	err = d.write("", report.Printable(page))
+	if err == nil {
 		err = d.publish()
 	}
 	if err == nil {

@@ -126,11 +126,12 @@ func (o *simOptions) run(ctx context.Context, s *Session, game *runtime.Game, su
 	case subject == "" && !o.roundRobin:
 		return Usagef(`sim needs code, a scene, or two sides like "A, B vs C"%s`, scenesOf(game.Rules()))
 	}
-	w, err := s.parseSweep(ctx, o.sweep, subject)
-	if err = cmp.Or(o.outputs.check(), err); err != nil {
+	sweep, err := s.parseSweep(ctx, o.sweep, subject)
+	err = cmp.Or(o.outputs.check(), err)
+	if err != nil {
 		return err
 	}
-	r, err := o.trials.simulator(s, w.steps())
+	r, err := o.trials.simulator(s, max(len(sweep.Values), 1))
 	if err != nil {
 		return err
 	}
@@ -139,45 +140,37 @@ func (o *simOptions) run(ctx context.Context, s *Session, game *runtime.Game, su
 	case o.roundRobin:
 		result, err = r.league(ctx, game, subject)
 	case game.Rules().IsScene(unquoted(subject)):
-		result, err = r.sweepFights(ctx, game, unquoted(subject), w)
+		result, err = r.sweepFights(ctx, game, unquoted(subject), sweep)
 	default:
-		result, err = r.sweepCode(ctx, game, study.Odds{Sweep: w.Sweep, Codes: []string{subject}, All: o.all}, w)
+		result, err = r.sweepCode(ctx, game, subject, sweep, o.all)
 	}
-	if r.progress.clear(); result == nil || err != nil && ctx.Err() == nil {
+	r.progress.clear()
+	interrupted := ctx.Err() != nil
+	if result == nil || err != nil && !interrupted {
 		return err
 	}
 	defer s.ShowSeed()
 	return cmp.Or(o.outputs.write(s, result), ctx.Err())
 }
 
-// keep reports whether an interrupted run is worth showing. In a sweep, a step that was cut short would pass for a whole one.
-func keep(err error, step, trials int) bool { return err == nil || step == 0 && trials > 0 }
-
-func (r *simulator) sweepFights(ctx context.Context, game *runtime.Game, scene string, w sweep) (study.Study, error) {
-	fights := study.Fights{Scene: scene, Sweep: w.Sweep, Seed: r.session.Seed, Replay: func(seed uint64) string { return r.replay("fight", scene, seed) }}
-	err := w.each(ctx, game, func(step int) error {
-		result, err := r.fights(ctx, game, scene)
-		if keep(err, step, result.Trials) {
-			fights.Results = append(fights.Results, result)
-		}
-		return err
-	})
-	if len(fights.Results) == 0 {
+// sweepFights returns nil if no fight was finished.
+func (r *simulator) sweepFights(ctx context.Context, game *runtime.Game, scene string, sweep study.Sweep) (study.Study, error) {
+	results, err := runSweep(ctx, game, sweep, func(game *runtime.Game) (runtime.Simulation, error) { return r.fights(ctx, game, scene) })
+	if results[0].Trials == 0 {
 		return nil, err
 	}
-	return fights, err
+	replay := func(seed uint64) string { return r.replay("fight", scene, seed) }
+	return study.Fights{Scene: scene, Sweep: sweep, Seed: r.session.Seed, Results: results, Replay: replay}, err
 }
 
-func (r *simulator) sweepCode(ctx context.Context, game *runtime.Game, odds study.Odds, w sweep) (study.Study, error) {
-	err := w.each(ctx, game, func(step int) error {
-		answer, err := r.sample(ctx, game, odds.Codes[0])
-		if answer.Step = step; keep(err, step, answer.Trials) {
-			odds.Answers = append(odds.Answers, answer)
-		}
-		return err
-	})
-	if len(odds.Answers) == 0 {
+// sweepCode returns nil if no trial was finished.
+func (r *simulator) sweepCode(ctx context.Context, game *runtime.Game, code string, sweep study.Sweep, all bool) (study.Study, error) {
+	answers, err := runSweep(ctx, game, sweep, func(game *runtime.Game) (study.Answer, error) { return r.sample(ctx, game, code) })
+	if answers[0].Trials == 0 {
 		return nil, err
 	}
-	return odds, err
+	for step := range answers {
+		answers[step].Step = step
+	}
+	return study.Odds{Sweep: sweep, Codes: []string{code}, Answers: answers, All: all}, err
 }

@@ -3,9 +3,9 @@ package command
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/pflag"
 
@@ -13,6 +13,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/workbench"
 )
 
 // mostSteps keeps a slip such as n=1..100000 from running for days.
@@ -22,82 +23,91 @@ func sweepFlag(flags *pflag.FlagSet, to *[]string) {
 	flags.StringArrayVar(to, "for", nil, "repeat with a variable or setting at each value, as `name=1..10` or name=2,4,8")
 }
 
-// A sweep is the flag --for, understood.
-type sweep struct {
-	study.Sweep
-	setting bool
-}
-
 // parseSweep reads --for. The subject is the code or scene that a variable must appear in.
-func (s *Session) parseSweep(ctx context.Context, given []string, subject string) (sweep, error) {
+func (s *Session) parseSweep(ctx context.Context, given []string, subject string) (study.Sweep, error) {
 	if len(given) == 0 {
-		return sweep{}, nil
+		return study.Sweep{}, nil
 	}
-	name, values, _ := strings.Cut(given[0], "=")
-	if name = strings.TrimSpace(name); name == "" || strings.TrimSpace(values) == "" || len(given) > 1 {
-		return sweep{}, Usagef("--for takes one name and its values, like n=1..10 or n=2,4,8")
+	name, list, _ := strings.Cut(given[0], "=")
+	name = strings.TrimSpace(name)
+	if name == "" || strings.TrimSpace(list) == "" || len(given) > 1 {
+		return study.Sweep{}, Usagef("--for takes one name and its values, like n=1..10 or n=2,4,8")
 	}
-	w, err := s.sweepOf(name, subject)
+	name, err := s.sweptName(name, subject)
 	if err != nil {
-		return w, err
+		return study.Sweep{}, err
 	}
-	result, err := s.game.Rules().NewGame(runtime.Options{}).Eval(ctx, "flatten(["+values+"])")
-	if err != nil {
-		return w, err
-	}
-	if w.Values, _ = result.Value.AsList(); len(w.Values) == 0 || len(w.Values) > mostSteps {
-		return w, Usagef("--for takes from 1 to %d values, but %s gives %d", mostSteps, values, len(w.Values))
-	}
-	return w, nil
+	values, err := sweptValues(ctx, s.game.Rules(), list)
+	return study.Sweep{Name: name, Values: values}, err
 }
 
-func (s *Session) sweepOf(name, subject string) (sweep, error) {
+// sweptName checks that a sweep over a name would change something, and returns the rules' spelling if it is a setting.
+func (s *Session) sweptName(name, subject string) (string, error) {
 	isName := func(other string) bool { return value.Fold(other) == value.Fold(name) }
+	for fixed := range s.Rules.Settings {
+		if isName(fixed) {
+			return "", Usagef("%s is given by both --set and --for", name)
+		}
+	}
 	settings, _ := s.game.Rules().List("setting") // the language's own noun
 	var names []string
 	for _, setting := range settings {
 		names = append(names, setting.Word)
 	}
-	for fixed := range s.Rules.Settings {
-		if isName(fixed) {
-			return sweep{}, Usagef("%s is given by both --set and --for", name)
-		}
-	}
 	if i := slices.IndexFunc(names, isName); i >= 0 {
-		return sweep{study.Sweep{Name: names[i]}, true}, nil
+		return unquoted(names[i]), nil
 	}
-	if !slices.Contains(regexp.MustCompile(`[\pL\d_]+`).FindAllString(subject, -1), name) {
-		return sweep{}, diag.New(diag.Pos{}, diag.Unknown, "%s is not a setting and is not used in %s, so --for would change nothing", name, subject).
+	words := strings.FieldsFunc(subject, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	if !slices.Contains(words, name) {
+		return "", diag.New(diag.Pos{}, diag.Unknown, "%s is not a setting and is not used in %s, so --for would change nothing", name, subject).
 			WithFix("put it where the number goes, like pool(%s, 6)", name).Suggest(name, slices.Values(names))
 	}
-	return sweep{Sweep: study.Sweep{Name: name}}, nil
+	return name, nil
 }
 
-func (w sweep) steps() int { return max(len(w.Values), 1) }
+// sweptValues reads a list that was typed without its brackets. A range in it stands for each of its numbers.
+func sweptValues(ctx context.Context, rules *runtime.Ruleset, list string) ([]value.Value, error) {
+	result, err := rules.NewGame(runtime.Options{}).Eval(ctx, "["+list+"]")
+	if err != nil {
+		return nil, err
+	}
+	items, _ := result.Value.AsList()
+	var values []value.Value
+	for _, item := range items {
+		if inner, isList := item.AsList(); isList {
+			values = append(values, inner...)
+		} else {
+			values = append(values, item)
+		}
+	}
+	if len(values) == 0 || len(values) > mostSteps {
+		return nil, Usagef("--for takes from 1 to %d values, but %s gives %d", mostSteps, list, len(values))
+	}
+	return values, nil
+}
 
-// each calls work with the game set to each step in turn, until it fails or is interrupted. At the prompt, the game is put back.
-func (w sweep) each(ctx context.Context, game *runtime.Game, work func(step int) error) error {
-	if w.Name == "" {
-		return work(0)
+// runSweep answers a question at each step of a sweep or, if there is no sweep, once in the game itself.
+//
+// After an error it returns the steps that were finished, since one that was cut short would pass for a whole one
+// beside them. If there are none, it returns what the first step gave, which may be the zero value.
+func runSweep[Answer any](ctx context.Context, game *runtime.Game, sweep study.Sweep, ask func(*runtime.Game) (Answer, error)) ([]Answer, error) {
+	if sweep.Name == "" {
+		answer, err := ask(game)
+		return []Answer{answer}, err
 	}
-	for step, v := range w.Values {
-		binding, depth := w.Name+" = "+v.Quoted(), game.UndoDepth()
-		code := binding
-		if w.setting {
-			code = "patch setting " + binding
-		}
-		_, err := game.Eval(ctx, code)
-		if err == nil {
-			err = work(step)
-		}
-		for game.UndoDepth() > depth {
-			game.Undo()
-		}
-		if err != nil {
-			return withNote(err, "this is with "+binding)
-		}
+	var latest Answer
+	answers, err := workbench.Sweep(ctx, game, sweep.Name, sweep.Values, func(game *runtime.Game) (_ Answer, err error) {
+		latest, err = ask(game)
+		return latest, err
+	})
+	if err == nil {
+		return answers, nil
 	}
-	return nil
+	failed := sweep.Values[len(answers)]
+	if len(answers) == 0 {
+		answers = []Answer{latest}
+	}
+	return answers, withNote(err, "this is with "+sweep.Name+" = "+failed.Quoted())
 }
 
 // withNote adds a line to the first of an error's faults.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/big"
@@ -53,7 +54,8 @@ func Odds(p Printer, d runtime.Distribution, all bool) {
 }
 
 func oddsRows(d runtime.Distribution, numeric, all bool) []oddsRow {
-	outcomes, isWhole := d.Outcomes, d.LeftOut == 0
+	outcomes := d.Outcomes
+	isWhole := d.LeftOut == 0
 	rows := make([]oddsRow, len(outcomes))
 	var below, above float64
 	for i, o := range outcomes {
@@ -105,14 +107,16 @@ func banded(rows []oddsRow) (bands []oddsRow) {
 func band(rows []oddsRow) oddsRow {
 	merged := rows[0]
 	for _, row := range rows[1:] {
-		merged.label, merged.atMost, merged.exact = rows[0].label+".."+row.label, row.atMost, nil
+		merged.label = rows[0].label + ".." + row.label
+		merged.atMost = row.atMost
+		merged.exact = nil
 		merged.p += row.p
 	}
 	return merged
 }
 
 func likeliest(rows []oddsRow) []oddsRow {
-	slices.SortStableFunc(rows, func(a, b oddsRow) int { return big.NewFloat(b.p).Cmp(big.NewFloat(a.p)) })
+	slices.SortStableFunc(rows, func(a, b oddsRow) int { return cmp.Compare(b.p, a.p) })
 	rest := band(rows[mostOddsRows-1:])
 	rest.label = fmt.Sprintf("(%d others)", len(rows)-mostOddsRows+1)
 	return append(rows[:mostOddsRows-1], rest)
@@ -121,7 +125,8 @@ func likeliest(rows []oddsRow) []oddsRow {
 func oddsTable(rows []oddsRow, numeric, all bool) (table *Table, shortened bool) {
 	table = &Table{Align: "lrrr", Header: []string{"value", "chance", "", "", "", ""}}
 	if numeric {
-		table.Align, table.Header[2], table.Header[3] = "rrrr", "at least", "at most"
+		table.Align = "rrrr"
+		table.Header[2], table.Header[3] = "at least", "at most"
 	}
 	var tallest float64
 	for _, row := range rows {
@@ -133,7 +138,8 @@ func oddsTable(rows []oddsRow, numeric, all bool) (table *Table, shortened bool)
 			cells[2], cells[3] = Percent(row.atLeast), Percent(row.atMost)
 		}
 		if row.exact != nil {
-			table.Header[fractionColumn], cells[fractionColumn] = "exactly", row.exact.RatString()
+			table.Header[fractionColumn] = "exactly"
+			cells[fractionColumn] = row.exact.RatString()
 		}
 		for i, cell := range cells {
 			if !all {
@@ -171,7 +177,8 @@ func Median(d runtime.Distribution) value.Value {
 	const half = 0.5 - 1e-12 // the chances are floats
 	var below float64
 	for _, o := range d.Outcomes {
-		if below += o.P; below >= half {
+		below += o.P
+		if below >= half {
 			return o.Value
 		}
 	}

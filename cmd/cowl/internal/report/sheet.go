@@ -57,7 +57,8 @@ func statValue(stat runtime.Stat) string {
 
 // addEntry gives a trait a row with its price, and what is inside it rows whose costs are already part of that price.
 func addEntry(table *Table, entry runtime.Entry, indent string) {
-	price, notes := entry.Price.Filled(), entryNotes(entry)
+	price := entry.Price.Filled()
+	notes := entryNotes(entry)
 	if indent != "" && price != "" {
 		price = "(" + price + ")"
 	}

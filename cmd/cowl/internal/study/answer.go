@@ -4,10 +4,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/estimate"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/workbench"
 )
 
 // An Answer is the distribution of one piece of code.
@@ -22,11 +22,11 @@ func (a Answer) only(kind value.Kind) bool {
 	return !slices.ContainsFunc(a.Outcomes, func(o runtime.Outcome) bool { return o.Value.Kind() != kind })
 }
 
-func (a Answer) estimate(p float64) estimate.Estimate {
+func (a Answer) estimate(p float64) workbench.Estimate {
 	if a.Trials == 0 {
-		return estimate.Exact(p)
+		return workbench.Estimate{Value: p, Low: p, High: p}
 	}
-	return estimate.OfRate(runtime.Rate{Count: int(math.Round(p * float64(a.Trials))), Of: a.Trials})
+	return workbench.EstimateRate(runtime.Rate{Count: int(math.Round(p * float64(a.Trials))), Of: a.Trials})
 }
 
 func (a Answer) outcome(v value.Value) runtime.Outcome {
@@ -38,32 +38,17 @@ func (a Answer) outcome(v value.Value) runtime.Outcome {
 }
 
 // chance returns the chance of one value.
-func (a Answer) chance(v value.Value) estimate.Estimate { return a.estimate(a.outcome(v).P) }
+func (a Answer) chance(v value.Value) workbench.Estimate { return a.estimate(a.outcome(v).P) }
 
-// sample sums up the outcomes, if they are all numbers that a float can hold.
-func (a Answer) sample() (sample estimate.Sample, ok bool) {
-	mean, deviation, ok := a.Moments()
-	if !ok || !a.only(value.KindNumber) || finite(deviation) == nil {
-		return sample, false
-	}
-	least, _ := a.Outcomes[0].Value.AsFloat()
-	most, _ := a.Outcomes[len(a.Outcomes)-1].Value.AsFloat()
-	return estimate.Sample{Trials: a.Trials, Mean: mean, Deviation: deviation, Least: least, Most: most}, true
-}
-
-func (a Answer) mean() (mean estimate.Estimate, ok bool) {
-	sample, ok := a.sample()
-	if !ok || a.Trials == 0 {
-		return estimate.Exact(sample.Mean), ok
-	}
-	return estimate.OfMean(sample), true
+func (a Answer) mean() (mean workbench.Estimate, ok bool) {
+	return workbench.EstimateMean(a.Distribution, a.Trials)
 }
 
 // unknown stands for the interval of a mean when every trial gave the same.
 const unknown = "unknown"
 
-func meanRange(mean estimate.Estimate) string {
-	if !mean.Bounded() {
+func meanRange(mean workbench.Estimate) string {
+	if mean.Interval() == nil {
 		return unknown
 	}
 	return report.Decimal(mean.Low) + " to " + report.Decimal(mean.High)
@@ -76,7 +61,7 @@ func explainUnknown(p report.Printer, trials int) {
 		return
 	}
 	p.Linef("A mean has no interval when every trial gives the same. Other results may yet have a chance of up to %s.",
-		Share(estimate.OfRate(runtime.Rate{Of: trials}).High))
+		Share(workbench.EstimateRate(runtime.Rate{Of: trials}).High))
 }
 
 // percent shows a chance as finely as it is known.
@@ -101,12 +86,12 @@ func (a Answer) print(p report.Printer, all bool) {
 		a.sampleTable(numeric).Print(p)
 	} else {
 		report.Odds(p, a.Distribution, false)
-		p.Linef("Each chance is good to ±%s or better.", Share(estimate.WidestReach(a.Trials)))
+		p.Linef("Each chance is good to ±%s or better.", Share(widestMargin(a.Trials)))
 	}
 	if numeric {
 		p.In(report.Bold).Linef("mean %s (95%% interval %s), median %s", report.Decimal(mean.Value), meanRange(mean), report.Median(a.Distribution))
 	}
-	if numeric && !mean.Bounded() {
+	if numeric && mean.Interval() == nil {
 		explainUnknown(p, a.Trials)
 	}
 }
@@ -114,9 +99,11 @@ func (a Answer) print(p report.Printer, all bool) {
 func (a Answer) sampleTable(numeric bool) *report.Table {
 	table := &report.Table{Align: "lrrr", Header: []string{"value", "chance", "95% interval", "", ""}}
 	if numeric {
-		table.Align, table.Header[3] = "rrrr", "at least"
+		table.Align = "rrrr"
+		table.Header[3] = "at least"
 	}
-	tallest, left := 0.0, a.Trials
+	tallest := 0.0
+	left := a.Trials // the trials that gave this row's value or a higher one
 	for _, o := range a.Outcomes {
 		tallest = max(tallest, o.P)
 	}
@@ -162,7 +149,9 @@ func (a Answer) json() answerJSON {
 		}
 	}
 	if mean, deviation, ok := a.Moments(); ok {
-		shape.Mean, shape.Median, shape.Deviation = finite(mean), report.Median(a.Distribution), finite(deviation)
+		shape.Mean = finite(mean)
+		shape.Median = report.Median(a.Distribution)
+		shape.Deviation = finite(deviation)
 	}
 	if mean, ok := a.mean(); ok && a.Trials > 0 {
 		shape.MeanInterval = new(mean.Interval())

@@ -2,14 +2,15 @@ package study
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/chart"
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/estimate"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/workbench"
 )
 
 // Fights are the simulations of one scene, at each step of a sweep.
@@ -62,7 +63,7 @@ func (f Fights) Print(p report.Printer) {
 		report.Count(result.Trials, "fight"), result.MeanRounds(), shortest, len(result.Rounds)-1)
 	sides := report.Table{Align: "lrr", Header: []string{"side", "wins", "95% interval", ""}}
 	for _, name := range endings(result) {
-		rate := estimate.OfRate(rateOf(result, name))
+		rate := workbench.EstimateRate(rateOf(result, name))
 		sides.Add(name, Share(rate.Value), shares(rate), report.Bar(rate.Value, 1))
 	}
 	sides.Print(p)
@@ -71,7 +72,8 @@ func (f Fights) Print(p report.Printer) {
 	for _, unit := range result.Units {
 		units.Add(unit.Name, unit.Side, fmt.Sprintf("%.1f", unit.Dealt), fmt.Sprintf("%.1f", unit.Taken), Share(unit.Out.Value()))
 	}
-	if units.Print(p); len(result.Sides) > 0 {
+	units.Print(p)
+	if len(result.Sides) > 0 {
 		f.printSamples(p, result.Sides[0])
 	}
 }
@@ -92,22 +94,27 @@ func (f Fights) printSweep(p report.Printer) {
 	names := endings(f.Results...)
 	table := report.Table{Align: rightAligned(0, len(names)+3)}
 	table.Header = slices.Concat([]string{f.Sweep.Name, names[0], "95% interval"}, names[1:], []string{"rounds", ""})
-	fairest, narrowest := 0, 2.0
+	fairest := 0
+	narrowest := math.Inf(1)
 	for step, result := range f.Results {
-		first, best := estimate.OfRate(rateOf(result, names[0])), 0.0
+		first := workbench.EstimateRate(rateOf(result, names[0]))
+		best := 0.0
 		row := []string{f.Sweep.Values[step].String(), Share(first.Value), shares(first)}
 		for _, name := range names[1:] {
 			rate := rateOf(result, name).Value()
-			row, best = append(row, Share(rate)), max(best, rate)
+			row = append(row, Share(rate))
+			best = max(best, rate)
 		}
 		table.Add(append(row, fmt.Sprintf("%.1f", result.MeanRounds()), report.Bar(first.Value, 1))...)
-		if gap := max(first.Value-best, best-first.Value); gap < narrowest {
-			fairest, narrowest = step, gap
+		if gap := math.Abs(first.Value - best); gap < narrowest {
+			fairest = step
+			narrowest = gap
 		}
 	}
 	table.Print(p)
 	p.Printf("%s each. ", report.Count(f.Results[0].Trials, "fight"))
-	if lopsided := 0.5; narrowest > lopsided || f.Results[fairest].Draws.Value() > lopsided {
+	const lopsided = 0.5
+	if narrowest > lopsided || f.Results[fairest].Draws.Value() > lopsided {
 		p.Line("None of these is close to an even fight.")
 	} else {
 		p.Linef("The closest to even is %s = %s.", f.Sweep.Name, f.Sweep.Values[fairest])
@@ -147,7 +154,7 @@ func (f Fights) JSON() any {
 	for step, s := range f.Results {
 		shape := simulationJSON{f.Sweep.json(step), s.Trials, f.Seed, map[string]sideJSON{}, s.Draws.Count, s.MeanRounds(), s.Rounds, []unitJSON{}}
 		for _, side := range s.Sides {
-			shape.Sides[side.Name] = sideJSON{side.Wins.Count, side.Wins.Value(), estimate.OfRate(side.Wins).Interval(), side.SampleWin, side.SampleLoss}
+			shape.Sides[side.Name] = sideJSON{side.Wins.Count, side.Wins.Value(), workbench.EstimateRate(side.Wins).Interval(), side.SampleWin, side.SampleLoss}
 		}
 		for _, unit := range s.Units {
 			shape.Units = append(shape.Units, unitJSON{unit.Name, unit.Side, unit.Dealt, unit.Taken, unit.Out.Value()})
@@ -167,7 +174,7 @@ func (f Fights) Rows() [][]string {
 		for _, name := range endings(f.Results...) {
 			rate := rateOf(result, name)
 			rows = append(rows, slices.Concat(f.Sweep.cell(step), []string{name, strconv.Itoa(rate.Count), strconv.Itoa(rate.Of)},
-				numbers(estimate.OfRate(rate)), []string{number(result.MeanRounds())}))
+				numbers(workbench.EstimateRate(rate)), []string{number(result.MeanRounds())}))
 		}
 	}
 	return rows
@@ -180,17 +187,21 @@ func (f Fights) Chart() chart.Chart {
 	if f.Sweep.Name == "" {
 		c.Series = []chart.Series{{Name: report.Count(f.Results[0].Trials, "fight")}}
 		for i, name := range names {
-			c.Series[0].Points = append(c.Series[0].Points, chart.Point{X: float64(i), Y: estimate.OfRate(rateOf(f.Results[0], name))})
+			c.Series[0].Points = append(c.Series[0].Points, chart.Point{X: float64(i), Y: workbench.EstimateRate(rateOf(f.Results[0], name))})
 		}
 		return c
 	}
 	places, steps := axis(f.Sweep.Values)
-	c.XLabel, c.Names, c.Bars = f.Sweep.Name, steps, steps != nil
+	c.XLabel = f.Sweep.Name
+	c.Names = steps
+	c.Bars = steps != nil
 	for _, name := range names {
-		series, happened := chart.Series{Name: name}, false
+		series := chart.Series{Name: name}
+		happened := false
 		for step, result := range f.Results {
 			rate := rateOf(result, name)
-			series.Points, happened = append(series.Points, chart.Point{X: places[step], Y: estimate.OfRate(rate)}), happened || rate.Count > 0
+			series.Points = append(series.Points, chart.Point{X: places[step], Y: workbench.EstimateRate(rate)})
+			happened = happened || rate.Count > 0
 		}
 		if happened || name != draws {
 			c.Series = append(c.Series, series)

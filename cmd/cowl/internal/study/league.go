@@ -6,9 +6,9 @@ import (
 	"strconv"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/chart"
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/estimate"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
 	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/workbench"
 )
 
 // A League is how each of a cast did against each of the others.
@@ -28,16 +28,18 @@ func NewLeague(names []string) League {
 
 // Record adds some fights in which one of the cast was the first side and another the second.
 func (l League) Record(first, second int, result runtime.Simulation) {
-	for seat, wins := range []*runtime.Rate{&l.wins[first][second], &l.wins[second][first]} {
-		if wins.Of += result.Trials; seat < len(result.Sides) {
-			wins.Count += result.Sides[seat].Wins.Count
+	for side, wins := range []*runtime.Rate{&l.wins[first][second], &l.wins[second][first]} {
+		wins.Of += result.Trials
+		if side < len(result.Sides) {
+			wins.Count += result.Sides[side].Wins.Count
 		}
 	}
 }
 
 func (l League) overall(member int) (total runtime.Rate) {
 	for _, wins := range l.wins[member] {
-		total.Count, total.Of = total.Count+wins.Count, total.Of+wins.Of
+		total.Count += wins.Count
+		total.Of += wins.Of
 	}
 	return total
 }
@@ -75,7 +77,7 @@ func (l League) Print(p report.Printer) {
 	table.Print(p)
 	fights := l.wins[0][1].Of
 	p.Linef("%s for each pair, taking turns to be the first side. Each rate is good to ±%s or better.",
-		report.Count(fights, "fight"), Share(estimate.WidestReach(fights)))
+		report.Count(fights, "fight"), Share(widestMargin(fights)))
 }
 
 type pairJSON struct {
@@ -91,7 +93,7 @@ func (l League) pairs() (pairs []pairJSON) {
 	for member, row := range l.wins {
 		for foe, wins := range row {
 			if wins.Of > 0 {
-				pairs = append(pairs, pairJSON{l.names[member], l.names[foe], wins.Count, wins.Of, wins.Value(), estimate.OfRate(wins).Interval()})
+				pairs = append(pairs, pairJSON{l.names[member], l.names[foe], wins.Count, wins.Of, wins.Value(), workbench.EstimateRate(wins).Interval()})
 			}
 		}
 	}
@@ -122,7 +124,7 @@ func (l League) Chart() chart.Chart {
 	series := chart.Series{Name: "against all the others"}
 	for rank, member := range l.ranking() {
 		c.Names = append(c.Names, l.names[member])
-		series.Points = append(series.Points, chart.Point{X: float64(rank), Y: estimate.OfRate(l.overall(member))})
+		series.Points = append(series.Points, chart.Point{X: float64(rank), Y: workbench.EstimateRate(l.overall(member))})
 	}
 	c.Series = []chart.Series{series}
 	return c

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/chart"
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/estimate"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/workbench"
 )
 
 // Odds are the answers for some pieces of code, at each step of a sweep.
@@ -50,7 +50,7 @@ const (
 )
 
 // figures sums up each answer in one figure: the chance of true, or the mean. It gives none if they are not alike.
-func (o Odds) figures() (what string, figures []estimate.Estimate) {
+func (o Odds) figures() (what string, figures []workbench.Estimate) {
 	if !slices.ContainsFunc(o.Answers, func(a Answer) bool { return !a.only(value.KindBool) }) {
 		for _, a := range o.Answers {
 			figures = append(figures, a.chance(value.Bool(true)))
@@ -82,7 +82,7 @@ func (o Odds) Print(p report.Printer) {
 	}
 	if trials := o.Answers[0].Trials; trials > 0 {
 		p.In(report.Dim).Linef("Estimated from %s each.", report.Count(trials, "trial"))
-		if slices.ContainsFunc(figures, func(e estimate.Estimate) bool { return !e.Bounded() }) {
+		if slices.ContainsFunc(figures, func(e workbench.Estimate) bool { return e.Interval() == nil }) {
 			explainUnknown(p, trials)
 		}
 	}
@@ -93,7 +93,8 @@ func (o Odds) printOutcomes(p report.Printer, numeric bool) {
 	for _, a := range o.Answers {
 		table.Header = append(table.Header, o.label(a))
 	}
-	values, perRow := o.values(), 1
+	values := o.values()
+	perRow := 1
 	if numeric && !o.All {
 		perRow = 1 + (len(values)-1)/mostRows
 	}
@@ -107,7 +108,8 @@ func (o Odds) printOutcomes(p report.Printer, numeric bool) {
 		}
 		table.Add(row...)
 	}
-	if table.Print(p); numeric {
+	table.Print(p)
+	if numeric {
 		p.Line("")
 	}
 }
@@ -124,7 +126,7 @@ func (a Answer) cell(band []value.Value) string {
 	return a.percent(total)
 }
 
-func (o Odds) summary(what string, figures []estimate.Estimate) *report.Table {
+func (o Odds) summary(what string, figures []workbench.Estimate) *report.Table {
 	table := &report.Table{Align: "lrrrr", Header: []string{"", what, "", "", "", ""}}
 	tallest := 0.0
 	for _, figure := range figures {
@@ -133,7 +135,8 @@ func (o Odds) summary(what string, figures []estimate.Estimate) *report.Table {
 	for i, a := range o.Answers {
 		figure := figures[i]
 		row := []string{o.label(a), a.cell([]value.Value{value.Bool(true)}), shares(figure), "", "", report.Bar(max(figure.Value, 0), tallest)}
-		if _, deviation, _ := a.Moments(); what == byMean {
+		if what == byMean {
+			_, deviation, _ := a.Moments()
 			table.Header[3], table.Header[4] = "median", "deviation"
 			row[1], row[2] = report.Decimal(figure.Value), meanRange(figure)
 			row[3], row[4] = report.Median(a.Distribution).String(), report.Decimal(deviation)
@@ -156,7 +159,8 @@ func (o Odds) JSON() any {
 	results := make([]answerJSON, len(o.Answers))
 	for i, a := range o.Answers {
 		results[i] = a.json()
-		results[i].Code, results[i].For = a.Code, o.Sweep.json(a.Step)
+		results[i].Code = a.Code
+		results[i].For = o.Sweep.json(a.Step)
 	}
 	return map[string]any{"results": results}
 }
@@ -188,10 +192,13 @@ func (o Odds) Chart() chart.Chart {
 	if what, figures := o.figures(); what != "" && o.Sweep.Name != "" {
 		c := chart.Chart{Title: title, XLabel: o.Sweep.Name, YLabel: what, Percent: what == byChance}
 		places, names := axis(o.Sweep.Values)
-		c.Names, c.Bars, c.Series = names, names != nil, make([]chart.Series, len(o.Codes))
+		c.Names = names
+		c.Bars = names != nil
+		c.Series = make([]chart.Series, len(o.Codes))
 		for i, a := range o.Answers {
 			series := &c.Series[i%len(o.Codes)]
-			series.Name, series.Points = a.Code, append(series.Points, chart.Point{X: places[a.Step], Y: figures[i]})
+			series.Name = a.Code
+			series.Points = append(series.Points, chart.Point{X: places[a.Step], Y: figures[i]})
 		}
 		return c
 	}

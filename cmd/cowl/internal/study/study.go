@@ -1,4 +1,4 @@
-// Package study lays out what odds and sim find: as tables, JSON, CSV and charts.
+// Package study lays out what odds, sim, diff and appraise find: as tables, JSON, CSV and charts.
 package study
 
 import (
@@ -9,10 +9,11 @@ import (
 	"strings"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/chart"
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/estimate"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
 	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/workbench"
 )
 
 // A Study is a result that can take each of the forms.
@@ -58,7 +59,8 @@ func axis(values []value.Value) (places []float64, names []string) {
 	for _, v := range values {
 		x, ok := v.AsFloat()
 		numeric = numeric && ok && v.Kind() == value.KindNumber && finite(x) != nil
-		places, names = append(places, x), append(names, v.String())
+		places = append(places, x)
+		names = append(names, v.String())
 	}
 	if numeric {
 		return places, nil
@@ -79,7 +81,7 @@ func cellOf(v value.Value) string {
 
 func number(x float64) string { return strconv.FormatFloat(x, 'g', 12, 64) }
 
-func numbers(e estimate.Estimate) []string {
+func numbers(e workbench.Estimate) []string {
 	return []string{number(e.Value), number(e.Low), number(e.High)}
 }
 
@@ -92,7 +94,8 @@ var (
 func WriteCSV(out io.Writer, rows [][]string) error {
 	for _, row := range rows {
 		for i, cell := range row {
-			if row[i] = report.Printable(cell); formula().MatchString(row[i]) && !plainNumber().MatchString(cell) {
+			row[i] = report.Printable(cell)
+			if formula().MatchString(row[i]) && !plainNumber().MatchString(cell) {
 				row[i] = "'" + row[i]
 			}
 		}
@@ -116,7 +119,17 @@ func Share(p float64) string {
 	}
 }
 
-func shares(e estimate.Estimate) string { return Share(e.Low) + " to " + Share(e.High) }
+func shares(e workbench.Estimate) string { return Share(e.Low) + " to " + Share(e.High) }
+
+// widestMargin returns the furthest that the interval of any rate from so many trials goes from that rate.
+func widestMargin(trials int) float64 {
+	widest := 0.0
+	for count := range trials + 1 {
+		rate := workbench.EstimateRate(runtime.Rate{Count: count, Of: trials})
+		widest = max(widest, rate.High-rate.Value)
+	}
+	return widest
+}
 
 func twoPlaces(x float64) string { return fmt.Sprintf("%.2f", x) }
 

@@ -1,4 +1,4 @@
-package estimate
+package workbench
 
 import (
 	"encoding/json"
@@ -52,15 +52,15 @@ var sources = []source{
 	{"100, once in 1000", 0.1, oneIn(1000, 100)},
 }
 
-func (s source) sample(r *rand.Rand, trials int) Sample {
-	sample, squares := Sample{Trials: trials, Least: math.Inf(1)}, 0.0
+func (s source) sample(r *rand.Rand, trials int) summary {
+	sample, squares := summary{trials: trials, least: math.Inf(1)}, 0.0
 	for range trials {
 		x := float64(s.roll(r))
-		sample.Mean += x / float64(trials)
+		sample.mean += x / float64(trials)
 		squares += x * x / float64(trials)
-		sample.Least, sample.Most = min(sample.Least, x), max(sample.Most, x)
+		sample.least, sample.most = min(sample.least, x), max(sample.most, x)
 	}
-	sample.Deviation = math.Sqrt(max(squares-sample.Mean*sample.Mean, 0))
+	sample.deviation = math.Sqrt(max(squares-sample.mean*sample.mean, 0))
 	return sample
 }
 
@@ -80,10 +80,10 @@ func TestIntervalsHoldTheTrueMean(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, s := range sources {
 		for _, trials := range []int{1, 2, 3, 5, 10, 30, 100, 500} {
-			alone := coverage(s.mean, func() Estimate { return OfMean(s.sample(random, trials)) })
+			alone := coverage(s.mean, func() Estimate { return s.sample(random, trials).estimate() })
 			unchanged := coverage(0, func() Estimate {
-				before, after := OfMeans(s.sample(random, trials), s.sample(random, trials))
-				return after.Minus(before)
+				before, after := estimateBoth(s.sample(random, trials), s.sample(random, trials))
+				return after.minus(before)
 			})
 			t.Logf("%s, %d trials: %.3f, and %.3f for a change", s.name, trials, alone, unchanged)
 			least := 0.93
@@ -99,20 +99,20 @@ func TestIntervalsHoldTheTrueMean(t *testing.T) {
 }
 
 func TestStudentsTAgreesWithTheTables(t *testing.T) {
-	for freedom, want := range map[float64]float64{1: 12.706, 2: 4.303, 9: 2.262, 30: 2.042, 99_999: 1.960, 1e9: 1.960} {
-		if got := studentT(freedom); math.Abs(got-want) > 0.001 {
+	for freedom, want := range map[int]float64{1: 12.706205, 2: 4.302653, 9: 2.262157, 30: 2.042272, 31: 2.039513, 100: 1.983972, 1e9: 1.959964} {
+		if got := studentT(freedom); math.Abs(got-want) > 1e-6 {
 			t.Errorf("%v degrees of freedom: got %v, want %v", freedom, got, want)
 		}
 	}
 }
 
 func TestTrialsThatAllAgreeGiveNoInterval(t *testing.T) {
-	data, err := json.Marshal(OfMean(Sample{Trials: 100}))
+	data, err := json.Marshal(summary{trials: 100}.estimate())
 	if string(data) != `{"value":0,"interval":null}` {
 		t.Errorf("got %s, %v", data, err)
 	}
-	before, after := OfMeans(Sample{100, 3, 0, 3, 3}, Sample{100, 5, 0, 5, 5})
-	if change := after.Minus(before); !change.BeyondChance() {
+	before, after := estimateBoth(summary{100, 3, 0, 3, 3}, summary{100, 5, 0, 5, 5})
+	if change := after.minus(before); !change.excludesZero() {
 		t.Errorf("always 3 and then always 5 gives %v", change)
 	}
 }
@@ -122,7 +122,7 @@ func TestIntervalsHoldTheTrueRate(t *testing.T) {
 	for _, trials := range []int{1, 2, 3, 5, 10, 30, 100, 500} {
 		intervals := make([]Estimate, trials+1)
 		for count := range intervals {
-			intervals[count] = OfRate(runtime.Rate{Count: count, Of: trials})
+			intervals[count] = EstimateRate(runtime.Rate{Count: count, Of: trials})
 		}
 		worst := 1.0
 		for p := 1e-5; p <= 0.5; p *= 1.02 {

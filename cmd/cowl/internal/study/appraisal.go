@@ -1,4 +1,4 @@
-package appraise
+package study
 
 import (
 	"fmt"
@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/study"
+	"github.com/cowl-lang/cowl/runtime/workbench"
 )
 
-const limits = `Only duels between twins count, played by the rules' own tactics. Teamwork, cunning and
-anything outside a fight are not measured. The intervals allow for luck, and not for the method.`
+// An Appraisal is what appraise finds.
+type Appraisal workbench.Appraisal
 
 // mostNamed is how many purchases a list in a sentence names.
 const mostNamed = 12
@@ -19,33 +19,35 @@ const mostNamed = 12
 func (a Appraisal) Print(p report.Printer) {
 	p.Linef("Tried on %s, each against a twin who lacks it.", strings.Join(a.Characters, ", "))
 	table := report.Table{Align: "lrrrrl", Header: []string{"", "cost", "beats twin", "worth", "95% interval", ""}}
-	var idle []string
+	var unused []string
 	fewest := math.MaxInt
-	for _, f := range a.Findings {
-		if f.Verdict == Idle {
-			idle, fewest = append(idle, fmt.Sprintf("%s (cost %s)", f.Name, points(f.Cost))), min(fewest, f.Fights)
+	for _, purchase := range a.Purchases {
+		if purchase.Verdict == "never came into play" {
+			unused = append(unused, fmt.Sprintf("%s (cost %s)", purchase.Name, points(purchase.Cost)))
+			fewest = min(fewest, purchase.Trials)
 		} else {
-			table.Add(f.cells(len(a.Characters))...)
+			table.Add(purchaseCells(purchase, len(a.Characters))...)
 		}
 	}
 	if len(table.Rows) > 0 {
 		p.Line("")
 		table.Print(p)
 		p.Line("")
-		a.Rate.print(p)
+		printGoingRate(p, a.GoingRate)
 	}
-	if len(idle) > 0 {
+	if len(unused) > 0 {
 		p.Line("")
-		p.In(report.Yellow).Linef("Never came into play: %s.", report.Some(idle, mostNamed))
+		p.In(report.Yellow).Linef("Never came into play: %s.", report.Some(unused, mostNamed))
 		p.Linef("Every fight (%d or more) went just the same with it as without, so its worth is unknown, not zero.", fewest)
 		p.Line("It may be for use outside a duel, or need a move that the rules' tactics never choose.")
 	}
 	a.printSkipped(p)
-	if p.Line(""); len(a.Luckless) > 0 {
+	p.Line("")
+	if len(a.Luckless) > 0 {
 		p.In(report.Yellow).Linef("Luck plays no part in the duels of %s. An edge decides all of them or none, so these figures are very rough.",
 			strings.Join(a.Luckless, ", "))
 	}
-	p.In(report.Dim).Line(limits)
+	p.In(report.Dim).Line(a.Limits)
 }
 
 func (a Appraisal) printSkipped(p report.Printer) {
@@ -72,37 +74,42 @@ func points(x float64) string {
 	return report.Decimal(math.Round(x*scale) / scale)
 }
 
-func (f Finding) cells(characters int) []string {
-	worth, interval := "", ""
-	switch {
-	case f.Worth == nil:
-	case f.OffScale && f.Worth.Value > 0:
-		worth, interval = points(f.Worth.Value), points(f.Worth.Low)+" or more"
-	case f.OffScale:
-		worth, interval = points(f.Worth.Value), points(f.Worth.High)+" or less"
-	default:
-		worth, interval = points(f.Worth.Value), points(f.Worth.Low)+" to "+points(f.Worth.High)
+func purchaseCells(purchase workbench.Purchase, characters int) []string {
+	var worth, interval string
+	if purchase.Worth != nil {
+		worth = points(purchase.Worth.Value)
+		interval = worthRange(*purchase.Worth, purchase.OffScale)
 	}
-	verdict := f.Verdict
-	if f.stalemated() {
-		verdict += " (" + study.Share(f.Draws) + " draws)"
+	verdict := purchase.Verdict
+	if purchase.MostlyDrawn {
+		verdict += " (" + Share(purchase.DrawRate) + " draws)"
 	}
-	if len(f.WinsOf) < characters {
-		verdict += fmt.Sprintf(" (tried on %d of %d)", len(f.WinsOf), characters)
+	if len(purchase.WinRateByCharacter) < characters {
+		verdict += fmt.Sprintf(" (tried on %d of %d)", len(purchase.WinRateByCharacter), characters)
 	}
-	return []string{f.Name, points(f.Cost), study.Share(f.Wins.Value), worth, interval, verdict}
+	return []string{purchase.Name, points(purchase.Cost), Share(purchase.WinRate.Value), worth, interval, verdict}
 }
 
-func (r *GoingRate) print(p report.Printer) {
+func worthRange(worth workbench.Estimate, offScale bool) string {
+	switch {
+	case offScale && worth.Value > 0:
+		return points(worth.Low) + " or more"
+	case offScale:
+		return points(worth.High) + " or less"
+	}
+	return points(worth.Low) + " to " + points(worth.High)
+}
+
+func printGoingRate(p report.Printer, r *workbench.GoingRate) {
 	if r == nil {
 		p.Line("Nothing else with a price was seen to help in a fight, so wins cannot be turned into points.")
 		p.Line("More fights (-n) or other characters (--on) may show something that does.")
 		return
 	}
 	p.Linef("Going rate: 1 point beats a twin %s of the time (the middle half of purchases: %s to %s).",
-		study.Share(r.Wins), study.Share(r.Low), study.Share(r.High))
+		Share(r.WinRate), Share(r.LowerQuartile), Share(r.UpperQuartile))
 	p.Linef("It is the median of %s.", report.Some(r.From, mostNamed))
-	if len(r.From) < fewestToCompare {
+	if r.TooFew {
 		p.In(report.Yellow).Line("That is too few to lean on.")
 	}
 	p.Line("Cost and worth are in points. Fair means worth from half to double the cost.")

@@ -1,4 +1,4 @@
-package estimate
+package workbench
 
 import (
 	"math/rand/v2"
@@ -17,12 +17,12 @@ func TestADifferenceIsInsideItsInterval95TimesIn100(t *testing.T) {
 				rate.Count++
 			}
 		}
-		return OfRate(rate)
+		return EstimateRate(rate)
 	}
 	for _, chances := range [][2]float64{{0.5, 0.5}, {0.7, 0.6}, {0.02, 0.1}} {
 		covered, truth := 0, chances[0]-chances[1]
 		for range repeats {
-			if change := draw(chances[0]).Minus(draw(chances[1])); change.Low <= truth && truth <= change.High {
+			if change := draw(chances[0]).minus(draw(chances[1])); change.Low <= truth && truth <= change.High {
 				covered++
 			}
 		}

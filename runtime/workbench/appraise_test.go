@@ -1,4 +1,4 @@
-package appraise
+package workbench
 
 import (
 	"math"
@@ -30,19 +30,19 @@ func TestTheEstimatesAgreeWithExactOdds(t *testing.T) {
 		t.Fatal(err)
 	}
 	exact := func(bonus float64) float64 { return 1 - (20-bonus)*(20-bonus)/800 }
-	wantWins, wantWorth := exact(5), edge(exact(5))/(edge(exact(2))/2)
+	wantWins, wantWorth := exact(5), logOdds(exact(5))/(logOdds(exact(2))/2)
 	const seeds, mostMisses = 20, 4 // 95% intervals miss more often than this about one time in 400
 	var winsMissed, worthMissed int
 	for seed := range uint64(seeds) {
-		a, err := One(t.Context(), rules, "Gift", Options{Fights: 4000, Seed: seed, Progress: func(string, int, int) {}})
+		a, err := Appraise(t.Context(), rules, "Gift", AppraiseOptions{Trials: 4000, Seed: seed})
 		if err != nil {
 			t.Fatal(err)
 		}
-		f := a.Findings[0]
-		if !strings.HasSuffix(f.Verdict, Bargain) || math.Abs(f.Worth.Value-wantWorth) > 3 {
+		f := a.Purchases[0]
+		if !strings.HasSuffix(f.Verdict, bargain) || math.Abs(f.Worth.Value-wantWorth) > 3 {
 			t.Fatalf("seed %d: %s at %+v, want a bargain at %.1f", seed, f.Verdict, f.Worth, wantWorth)
 		}
-		if wantWins < f.Wins.Low || wantWins > f.Wins.High {
+		if wantWins < f.WinRate.Low || wantWins > f.WinRate.High {
 			winsMissed++
 		}
 		if wantWorth < f.Worth.Low || wantWorth > f.Worth.High {

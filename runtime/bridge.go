@@ -1,0 +1,58 @@
+package runtime
+
+import (
+	"context"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bridge"
+	"github.com/cowl-lang/cowl/runtime/internal/link"
+)
+
+func init() {
+	bridge.Runtime = bridge.Funcs[Ruleset, Game]{Body: bodyOf, WithLayer: withLayer, EvalInCopy: evalInCopy}
+}
+
+func bodyOf(rules *Ruleset, noun, name string) []lang.Item {
+	for _, decl := range rules.bound.Program.Decls {
+		if decl.Noun == noun && decl.Name == name && !decl.IsHidden() {
+			return decl.Body
+		}
+	}
+	return nil
+}
+
+func withLayer(ctx context.Context, rules *Ruleset, declarations []lang.Item) (*Ruleset, error) {
+	add := func(ctx context.Context, _ *Loader, stack *link.Stack) *link.Layer {
+		return stack.AddItems(ctx, inputName, declarations, link.Place{}, true)
+	}
+	return rules.With(ctx, Source{add})
+}
+
+func evalInCopy(ctx context.Context, game *Game, item lang.Item) (_ *Game, result value.Value, err error) {
+	defer contain(&err)
+	// The copy shares the game's state until it moves to rules, which gives it state of its own.
+	copied := &Game{options: game.options, position: game.position}
+	rules := game.rules
+	declarations, statements := split([]lang.Item{item})
+	if len(declarations) > 0 {
+		rules, err = withLayer(ctx, rules, declarations)
+		if err != nil {
+			return nil, result, err
+		}
+	}
+	_, err = copied.moveTo(ctx, rules)
+	if err != nil {
+		return nil, result, err
+	}
+	code, faults := rules.bindCode(ctx, statements, copied.names, false)
+	if faults.Failed() {
+		return nil, result, faults.Sorted()
+	}
+	err = copied.evaluate(ctx, func() {
+		var locals []value.Value
+		result, locals = copied.loop.Prepare(code, copied.values)()
+		copied.keepVariables(code, locals)
+	})
+	return copied, result, err
+}

@@ -1,0 +1,23 @@
+// Package bridge lets the workbench work on rules and games through syntax trees. Package runtime supplies the
+// functions, and so need not export them. None of this is promised to hosts.
+package bridge
+
+import (
+	"context"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/value"
+)
+
+// Funcs are the functions. The type parameters stand for runtime's types, which this package cannot import.
+type Funcs[Ruleset, Game any] struct {
+	// Body returns the items of a declaration, after patches and extends. The caller must not change them.
+	Body func(rules *Ruleset, noun, name string) []lang.Item
+	// WithLayer returns the rules with some declarations on top, as if they had been typed.
+	WithLayer func(ctx context.Context, rules *Ruleset, declarations []lang.Item) (*Ruleset, error)
+	// EvalInCopy makes one declaration, or runs one statement, in a copy of a game. It returns the copy and any value.
+	EvalInCopy func(ctx context.Context, game *Game, item lang.Item) (*Game, value.Value, error)
+}
+
+// Runtime holds a Funcs[runtime.Ruleset, runtime.Game] once package runtime is initialized.
+var Runtime any

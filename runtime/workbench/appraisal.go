@@ -1,0 +1,168 @@
+package workbench
+
+import (
+	"math"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+)
+
+// An Appraisal is what some purchases are worth. Each was bought by sample characters, who then fought their own twins.
+type Appraisal struct {
+	Characters []string   `json:"characters"`
+	Seed       uint64     `json:"seed"`
+	GoingRate  *GoingRate `json:"going_rate"` // nil if nothing else helps in a fight
+	Purchases  []Purchase `json:"purchases"`
+	Skipped    []Skipped  `json:"skipped"`
+	// Luckless are the characters whose duels always go the same way, which makes the estimates very rough.
+	Luckless []string `json:"luckless,omitempty"`
+	// Limits says, for a reader, what the method does not measure.
+	Limits string `json:"limits"`
+	// Untried counts the purchases that an interrupted [AppraiseAll] never came to.
+	Untried int `json:"untried,omitempty"`
+}
+
+const limitsOfMethod = `Only duels between twins count, played by the rules' own tactics. Teamwork, cunning and
+anything outside a fight are not measured. The intervals allow for luck, and not for the method.`
+
+// A GoingRate is how often one point, spent on something that helps, beats a twin who has not spent it.
+type GoingRate struct {
+	WinRate       float64  `json:"win_rate"` // the median of the purchases
+	LowerQuartile float64  `json:"lower_quartile"`
+	UpperQuartile float64  `json:"upper_quartile"`
+	From          []string `json:"from"` // the purchases
+	// TooFew says that there are too few of them for a firm verdict.
+	TooFew bool `json:"-"`
+}
+
+// A Purchase is a trait at one level, or one more of a stat, and what it is worth.
+type Purchase struct {
+	Name   string  `json:"name"` // such as "Armor 2" or "Strength +1"
+	Noun   string  `json:"noun"`
+	Cost   float64 `json:"cost"` // what it adds to the sheets, on average
+	Trials int     `json:"trials"`
+	// WinRate is how often a buyer beats their twin. A draw counts half.
+	WinRate            Estimate           `json:"win_rate"`
+	WinRateByCharacter map[string]float64 `json:"win_rate_by_character"`
+	DrawRate           float64            `json:"draw_rate"`
+	// MostlyDrawn says that its fights were, which hides any edge that is too small to break the tie.
+	MostlyDrawn bool `json:"-"`
+	// Worth is in points. It is nil if the purchase never came into play, or there is no going rate.
+	Worth *Estimate `json:"worth"`
+	// OffScale says that it won or lost nearly every fight, so that its worth may be far greater or less.
+	OffScale bool `json:"off_scale"`
+	// Verdict is "bargain", "perhaps a bargain", "fair", "perhaps a rip-off", "rip-off", "unclear",
+	// "never came into play" or "no going rate". More may be added.
+	Verdict string `json:"verdict"`
+}
+
+// Skipped is a purchase that could not be tried.
+type Skipped struct {
+	Name string `json:"name"`
+	Why  string `json:"why"`
+}
+
+// The verdicts.
+const (
+	bargain     = "bargain"
+	fair        = "fair"
+	ripOff      = "rip-off"
+	perhaps     = "perhaps a " // goes before bargain or ripOff
+	unclear     = "unclear"
+	neverUsed   = "never came into play"
+	noGoingRate = "no going rate"
+)
+
+// appraisal turns measurements into a result, at the going rate of a market.
+func (a *appraiser) appraisal(measured []measurement, market market) Appraisal {
+	result := Appraisal{
+		Seed:      a.options.Seed,
+		GoingRate: market.goingRate(),
+		Purchases: []Purchase{},
+		Skipped:   []Skipped{},
+		Luckless:  a.luckless(),
+		Limits:    limitsOfMethod,
+	}
+	for _, s := range a.subjects {
+		result.Characters = append(result.Characters, s.sheet.Name)
+	}
+	for i, m := range measured {
+		lowerLevelFailed := i > 0 && measured[i-1].err != nil && m.sameThing(measured[i-1].candidate)
+		switch {
+		case m.err == nil:
+			result.Purchases = append(result.Purchases, purchaseOf(m, market.without(m.candidate)))
+		case !lowerLevelFailed:
+			result.Skipped = append(result.Skipped, Skipped{Name: m.label, Why: diag.All(m.err)[0].Message})
+		}
+	}
+	return result
+}
+
+func purchaseOf(m measurement, market market) Purchase {
+	p := Purchase{
+		Name:               m.label,
+		Noun:               m.noun,
+		Cost:               m.price(),
+		Trials:             m.fights(),
+		WinRate:            m.winRate(),
+		WinRateByCharacter: map[string]float64{},
+		DrawRate:           m.mean(tally.drawRate),
+	}
+	for _, t := range m.tallies {
+		p.WinRateByCharacter[t.name] = t.score()
+	}
+	p.MostlyDrawn = p.DrawRate > 0.5
+	p.OffScale = p.WinRate.High > lopsided || p.WinRate.Low < 1-lopsided
+	switch {
+	case !m.cameIntoPlay():
+		p.Verdict = neverUsed
+	case len(market.helpful) == 0:
+		p.Verdict = noGoingRate
+	default:
+		p.Worth = new(market.worth(m))
+		p.Verdict = hedged(verdictOn(p.Cost, *p.Worth, p.OffScale), p.MostlyDrawn, market.tooSmall())
+	}
+	return p
+}
+
+// verdictOn calls a price fair if the worth is from half of it to double,
+// and is sure that it is wrong only if the whole interval is outside that.
+func verdictOn(price float64, worth Estimate, offScale bool) string {
+	least, most := min(price/2, price*2), max(price/2, price*2)
+	if price == 0 {
+		least, most = -0.5, 0.5
+	}
+	// Off the scale, the true worth may be any distance further from zero.
+	mayReachPrice := worth.Value > 0 && worth.Value <= most || worth.Value < 0 && worth.Value >= least
+	switch {
+	case offScale && mayReachPrice:
+		return unclear
+	case worth.Low > most:
+		return bargain
+	case worth.High < least:
+		return ripOff
+	case worth.Value > most:
+		return perhaps + bargain
+	case worth.Value < least:
+		return perhaps + ripOff
+	}
+	return fair
+}
+
+// hedged weakens a verdict that rests on drawn fights, or on a going rate from few purchases.
+func hedged(verdict string, mostlyDrawn, fewPurchases bool) string {
+	switch {
+	case mostlyDrawn && verdict != bargain:
+		return unclear
+	case fewPurchases && (verdict == bargain || verdict == ripOff):
+		return perhaps + verdict
+	}
+	return verdict
+}
+
+// worthPerPoint ranks purchases. For one that gives points back, it is 1 when the loss matches the refund.
+func (p Purchase) worthPerPoint() float64 {
+	if p.Worth == nil {
+		return math.Inf(-1)
+	}
+	return 1 + (p.Worth.Value-p.Cost)/math.Abs(p.Cost)
+}

@@ -1,0 +1,158 @@
+package workbench
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/runtime"
+)
+
+// mostSubjects is how many sample characters are used, unless the user names them.
+const mostSubjects = 4
+
+// An appraiser tries purchases on sample characters.
+type appraiser struct {
+	options  AppraiseOptions
+	subjects []*subject
+
+	rules      *runtime.Ruleset
+	withCharge *runtime.Ruleset // the rules and chargeTrait
+	control    *runtime.Ruleset // withCharge and the subjects' copies, who have bought nothing
+
+	// refund is set if unspent points help in a fight. A buyer then gets the price back, or it would count twice.
+	refund bool
+}
+
+// A subject is a sample character. Two copies of them fight: a buyer, who makes the purchase, and a twin, who does not.
+type subject struct {
+	sheet       runtime.Sheet
+	buyer, twin string // the names of the copies
+	seed        uint64
+	// excused has the keys of the problems that do not count against a purchase: the sheet's own, and overspending.
+	excused []string
+	// controls are how the copies' fights go when nothing is bought.
+	controls map[batch]runtime.Simulation
+}
+
+// newAppraiser prepares the characters that options name, or else a few who lack the trait.
+func newAppraiser(ctx context.Context, rules *runtime.Ruleset, options AppraiseOptions, trait runtime.Declaration) (*appraiser, error) {
+	if options.Trials < 0 {
+		return nil, diag.New(diag.Pos{}, diag.Range, "an appraisal needs at least 1 trial, not %d", options.Trials)
+	}
+	options.Trials = cmp.Or(options.Trials, defaultTrials)
+	if options.Progress == nil {
+		options.Progress = func(string, int, int) {}
+	}
+	a := &appraiser{options: options, rules: rules}
+
+	sheets, err := a.possibleSubjects(ctx, trait)
+	if err != nil {
+		return nil, err
+	}
+	for i, sheet := range sheets {
+		a.subjects = append(a.subjects, &subject{
+			sheet:    sheet,
+			buyer:    fmt.Sprintf("Appraisal Buyer No%d", i),
+			twin:     fmt.Sprintf("Appraisal Twin No%d", i),
+			seed:     options.Seed + uint64(i)<<32,
+			controls: map[batch]runtime.Simulation{},
+		})
+	}
+
+	// The trait is declared just once, since a layer that has only sheets is far quicker to add.
+	a.withCharge, err = rules.With(ctx, runtime.Text("input", chargeTrait))
+	if err != nil {
+		return nil, err
+	}
+	a.control, err = a.withCopies(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	if len(options.On) == 0 {
+		err = a.narrowSubjects(ctx)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return a, a.learnBudget(ctx)
+}
+
+// possibleSubjects returns the sheets that the options name, or else some of the cast who lack the trait, cheapest first.
+func (a *appraiser) possibleSubjects(ctx context.Context, trait runtime.Declaration) ([]runtime.Sheet, error) {
+	var named []runtime.Sheet
+	for _, name := range a.options.On {
+		sheet, err := a.rules.NewGame(runtime.Options{}).Sheet(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		named = append(named, sheet)
+	}
+	if len(named) > 0 {
+		return named, nil
+	}
+	cast, err := Cast(ctx, a.rules)
+	if err != nil {
+		return nil, err
+	}
+	cast = slices.DeleteFunc(cast, func(s runtime.Sheet) bool { return holds(s, trait) || s.Spent.IsNone() })
+	slices.SortStableFunc(cast, func(x, y runtime.Sheet) int { return cmp.Compare(spent(x), spent(y)) })
+	return evenlySpaced(cast, 2*mostSubjects), nil
+}
+
+// narrowSubjects keeps a few subjects who can fight, and if it can, only those whose duels mostly have a winner.
+func (a *appraiser) narrowSubjects(ctx context.Context) error {
+	var firstErr error
+	var able, decisive []*subject
+	for _, s := range a.subjects {
+		control, err := a.controlFights(ctx, s, pilot)
+		if err != nil {
+			firstErr = cmp.Or(firstErr, err)
+			continue
+		}
+		able = append(able, s)
+		if control.Draws.Value() <= 0.5 {
+			decisive = append(decisive, s)
+		}
+	}
+	if len(decisive) > 1 {
+		able = decisive
+	}
+	a.subjects = evenlySpaced(able, mostSubjects)
+	switch {
+	case len(a.subjects) > 0:
+		return ctx.Err()
+	case firstErr != nil:
+		return firstErr
+	}
+	return diag.New(diag.Pos{}, diag.Unknown, "these rules have no sample character to try it on").WithFix("declare one that lacks it")
+}
+
+// evenlySpaced returns no more than most of the items, from all along the list.
+func evenlySpaced[T any](items []T, most int) []T {
+	if len(items) <= most {
+		return items
+	}
+	chosen := make([]T, most)
+	for i := range chosen {
+		chosen[i] = items[(2*i+1)*len(items)/(2*most)]
+	}
+	return chosen
+}
+
+// luckless returns the subjects whose pilot duels all had the same length and the same ending.
+func (a *appraiser) luckless() []string {
+	alwaysWon := func(side runtime.SideRecord) bool { return side.Wins.Count == pilot.fights }
+	var names []string
+	for _, s := range a.subjects {
+		control := s.controls[pilot]
+		sameLength := slices.Contains(control.Rounds, pilot.fights)
+		sameEnding := control.Draws.Count == pilot.fights || slices.ContainsFunc(control.Sides, alwaysWon)
+		if sameLength && sameEnding {
+			names = append(names, s.sheet.Name)
+		}
+	}
+	return names
+}
