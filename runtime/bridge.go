@@ -40,6 +40,9 @@ func evalInCopy(ctx context.Context, game *Game, item lang.Item) (_ *Game, resul
 		if err != nil {
 			return nil, result, err
 		}
+		// A tree has no text to save, so it counts as part of the copy's loaded rules.
+		copied.base = rules
+		copied.declared = nil
 	}
 	_, err = copied.moveTo(ctx, rules)
 	if err != nil {

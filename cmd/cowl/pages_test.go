@@ -71,7 +71,7 @@ func checkPage(t *testing.T, name, page string) {
 
 // goExamples returns the compiled code that a page may quote.
 func goExamples(t *testing.T) (sources []string) {
-	for _, pattern := range []string{"*/example_test.go", "examples/*/*.go"} {
+	for _, pattern := range []string{"*/example_test.go", "runtime/*/example_test.go", "examples/*/*.go"} {
 		names, _ := filepath.Glob(filepath.Join(repository, pattern)) // the patterns are sound
 		for _, name := range names {
 			source, err := os.ReadFile(name)

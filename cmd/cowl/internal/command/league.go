@@ -35,6 +35,17 @@ func castOf(ctx context.Context, rules *runtime.Ruleset, list string) (names []s
 	return names, err
 }
 
+// sideOf returns a member of a cast as a side of "A vs B". A declared name is written as one word, so that a comma or
+// a "vs" in it does not split it.
+func sideOf(rules *runtime.Ruleset, member string) string {
+	found, err := rules.Lookup(member)
+	mightSplit := strings.ContainsAny(member, ",()[]") || rules.IsScene(member)
+	if err == nil && found[0].Name == member && mightSplit {
+		return found[0].Word
+	}
+	return member
+}
+
 // league has each pair fight, with each of the two as the first side for half of the trials.
 func (r *simulator) league(ctx context.Context, game *runtime.Game, list string) (study.Study, error) {
 	names, err := castOf(ctx, game.Rules(), list)
@@ -44,17 +55,21 @@ func (r *simulator) league(ctx context.Context, game *runtime.Game, list string)
 	if len(names) < 2 {
 		return nil, Usagef(`a round robin needs at least two units, listed like "A, B, C"`)
 	}
+	sides := make([]string, len(names))
+	for i, name := range names {
+		sides[i] = sideOf(game.Rules(), name)
+	}
 	league := study.NewLeague(names)
 	r.count = (r.count + 1) / 2
 	r.runs = len(names) * (len(names) - 1)
 	var finished study.Study
 	for a := range names {
 		for b := a + 1; b < len(names); b++ {
-			home, err := r.fights(ctx, game, names[a]+" vs "+names[b])
+			home, err := r.fights(ctx, game, sides[a]+" vs "+sides[b])
 			if err != nil {
 				return finished, err
 			}
-			away, err := r.fights(ctx, game, names[b]+" vs "+names[a])
+			away, err := r.fights(ctx, game, sides[b]+" vs "+sides[a])
 			if err != nil {
 				return finished, err
 			}

@@ -55,7 +55,7 @@ func (s *Session) sweptName(name, subject string) (string, error) {
 		names = append(names, setting.Word)
 	}
 	if i := slices.IndexFunc(names, isName); i >= 0 {
-		return unquoted(names[i]), nil
+		return names[i], nil
 	}
 	words := strings.FieldsFunc(subject, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	if !slices.Contains(words, name) {
@@ -67,7 +67,8 @@ func (s *Session) sweptName(name, subject string) (string, error) {
 
 // sweptValues reads a list that was typed without its brackets. A range in it stands for each of its numbers.
 func sweptValues(ctx context.Context, rules *runtime.Ruleset, list string) ([]value.Value, error) {
-	result, err := rules.NewGame(runtime.Options{}).Eval(ctx, "["+list+"]")
+	game := rules.NewGame(runtime.Options{})
+	result, err := game.Eval(ctx, "["+list+"]")
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +84,26 @@ func sweptValues(ctx context.Context, rules *runtime.Ruleset, list string) ([]va
 	if len(values) == 0 || len(values) > mostSteps {
 		return nil, Usagef("--for takes from 1 to %d values, but %s gives %d", mostSteps, list, len(values))
 	}
+	for _, v := range values {
+		if isCopyOfUnit(ctx, game, v) {
+			return nil, diag.New(diag.Pos{}, diag.Type, "--for takes a unit only by its name, not a changed copy of %s", v).
+				WithFix("make the copy in the code, and sweep over its number, like %s(size = n) with n=1..10", v)
+		}
+	}
 	return values, nil
+}
+
+// isCopyOfUnit reports whether v is a unit like Thugs(size = 2), which a sweep would take for the Thugs themselves.
+func isCopyOfUnit(ctx context.Context, game *runtime.Game, v value.Value) bool {
+	if v.Kind() != value.KindThing {
+		return false
+	}
+	found, err := game.Rules().Lookup(v.String())
+	if err != nil {
+		return false
+	}
+	named, err := game.Eval(ctx, found[0].Word)
+	return err == nil && named.Value.Describe() == v.Describe() && !value.Identical(named.Value, v)
 }
 
 // runSweep answers a question at each step of a sweep or, if there is no sweep, once in the game itself.
