@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"math/big"
+	"strconv"
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -29,6 +30,9 @@ func Rat(r *big.Rat) Value {
 
 // ParseNumber reads a decimal such as "12", "-3" or "0.6". Leading zeros mean nothing.
 func ParseNumber(text string) (Value, bool) {
+	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return Int(n), true
+	}
 	unsigned := strings.TrimPrefix(text, "-")
 	if unsigned == text {
 		unsigned = strings.TrimPrefix(text, "+")
@@ -41,9 +45,6 @@ func ParseNumber(text string) (Value, bool) {
 	num, _ := new(big.Int).SetString(digits, 10)
 	if text[0] == '-' {
 		num.Neg(num)
-	}
-	if decimals == "" && num.IsInt64() {
-		return Int(num.Int64()), true
 	}
 	den := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(len(decimals))), nil)
 	return Rat(new(big.Rat).SetFrac(num, den)), true
@@ -138,6 +139,12 @@ func inRats(op func(z, x, y *big.Rat) *big.Rat, a, b Value) (Value, error) {
 	return Rat(op(new(big.Rat), x, y)), nil
 }
 
+func bothInts(a, b Value) (x, y int64, ok bool) {
+	x, aIsInt := a.AsInt()
+	y, bIsInt := b.AsInt()
+	return x, y, aIsInt && bIsInt
+}
+
 func bothSmall(a, b Value) (an, ad, bn, bd int64, ok bool) {
 	an, ad, aSmall := a.small()
 	bn, bd, bSmall := b.small()
@@ -146,6 +153,12 @@ func bothSmall(a, b Value) (an, ad, bn, bd int64, ok bool) {
 
 // Add returns the sum of two numbers.
 func Add(a, b Value) (Value, error) {
+	if x, y, ok := bothInts(a, b); ok {
+		sum := x + y
+		if overflowed := (sum > x) != (y > 0); !overflowed {
+			return Int(sum), nil
+		}
+	}
 	if an, ad, bn, bd, ok := bothSmall(a, b); ok {
 		return fraction(an*bd+bn*ad, ad*bd), nil
 	}
@@ -154,6 +167,12 @@ func Add(a, b Value) (Value, error) {
 
 // Sub returns a - b.
 func Sub(a, b Value) (Value, error) {
+	if x, y, ok := bothInts(a, b); ok {
+		difference := x - y
+		if overflowed := (difference < x) != (y > 0); !overflowed {
+			return Int(difference), nil
+		}
+	}
 	if an, ad, bn, bd, ok := bothSmall(a, b); ok {
 		return fraction(an*bd-bn*ad, ad*bd), nil
 	}
@@ -214,6 +233,9 @@ func Floor(v Value) (Value, error) {
 }
 
 func compareNumbers(a, b Value) (int, error) {
+	if x, y, ok := bothInts(a, b); ok {
+		return cmp.Compare(x, y), nil
+	}
 	if an, ad, bn, bd, ok := bothSmall(a, b); ok {
 		return cmp.Compare(an*bd, bn*ad), nil
 	}
