@@ -23,7 +23,7 @@ var habits = map[string]string{
 }
 
 // unexpected returns the error for finding t where wanted, which may be "", should be.
-func unexpected(t token, wanted string) *diag.Diagnostic {
+func unexpected(t *token, wanted string) *diag.Diagnostic {
 	if t.kind == badToken {
 		return t.fault
 	}
@@ -49,7 +49,7 @@ func unexpected(t token, wanted string) *diag.Diagnostic {
 	return fault
 }
 
-func (t token) describe() string {
+func (t *token) describe() string {
 	const longest = 30
 	switch t.kind {
 	case textToken:
@@ -73,9 +73,9 @@ func (p *parser) blame(line []token, index int, example string) {
 		return
 	}
 	end := line[len(line)-1].end
-	t := token{kind: endToken, start: end, end: end}
+	t := &token{kind: endToken, start: end, end: end}
 	if index < len(line) {
-		t = line[index]
+		t = &line[index]
 	}
 	p.fault = diag.From(unexpected(t, ""), p.source.At(t.start))
 	switch {

@@ -8,26 +8,6 @@ import (
 	"github.com/cowl-lang/cowl/lang/value"
 )
 
-// Binding strengths, loosest first.
-const (
-	loosest = iota
-	orLevel
-	andLevel
-	notLevel
-	compareLevel
-	rangeLevel
-	sumLevel
-	productLevel
-	signLevel
-)
-
-var levels = map[string]int{
-	"or": orLevel, "and": andLevel,
-	"==": compareLevel, "!=": compareLevel, "<": compareLevel, "<=": compareLevel, ">": compareLevel, ">=": compareLevel,
-	"in": compareLevel, "not": compareLevel,
-	"..": rangeLevel, "+": sumLevel, "-": sumLevel, "*": productLevel, "/": productLevel, "%": productLevel,
-}
-
 // linksPerLevel lets a chain such as a + b + c be this many times longer than brackets may be deep.
 // Each link deepens the tree, and every later stage recurses on it.
 const linksPerLevel = 25
@@ -38,22 +18,27 @@ type exprParser struct {
 	limits *limit.Limits
 	tokens []token
 	at     int
-	end    int // the offset to blame when the tokens run out
+	end    token // what it sees when the tokens run out
 	depth  int
 	links  int
 	fault  *diag.Diagnostic
 }
 
-func (p *exprParser) peekAt(ahead int) token {
-	if p.fault != nil || p.at+ahead >= len(p.tokens) {
-		return token{kind: endToken, start: p.end, end: p.end}
-	}
-	return p.tokens[p.at+ahead]
+// newExprParser returns a parser that blames the offset end for anything missing after the tokens.
+func newExprParser(source *diag.Source, limits *limit.Limits, tokens []token, end int) exprParser {
+	return exprParser{source: source, limits: limits, tokens: tokens, end: token{kind: endToken, start: end, end: end}}
 }
 
-func (p *exprParser) peek() token { return p.peekAt(0) }
+func (p *exprParser) peekAt(ahead int) *token {
+	if p.fault != nil || p.at+ahead >= len(p.tokens) {
+		return &p.end
+	}
+	return &p.tokens[p.at+ahead]
+}
 
-func (p *exprParser) next() token {
+func (p *exprParser) peek() *token { return p.peekAt(0) }
+
+func (p *exprParser) next() *token {
 	t := p.peek()
 	if t.kind != endToken {
 		p.at++
@@ -61,25 +46,16 @@ func (p *exprParser) next() token {
 	return t
 }
 
-func (p *exprParser) sees(sign string) bool {
-	return p.fault == nil && p.at < len(p.tokens) && p.tokens[p.at].is(sign)
-}
-
-func (p *exprParser) accept(sign string) bool {
-	found := p.sees(sign)
-	if found {
-		p.at++
+// expect takes the next token, which must be the given punctuation or reserved word.
+func (p *exprParser) expect(text string) {
+	t := p.peek()
+	if t.text != text || t.kind != punctToken && t.kind != reservedToken {
+		p.fail(t, unexpected(t, text))
 	}
-	return found
+	p.next()
 }
 
-func (p *exprParser) expect(sign string) {
-	if !p.accept(sign) {
-		p.fail(p.peek(), unexpected(p.peek(), sign))
-	}
-}
-
-func (p *exprParser) fail(at token, fault *diag.Diagnostic) Expr {
+func (p *exprParser) fail(at *token, fault *diag.Diagnostic) Expr {
 	if p.fault == nil {
 		p.fault = diag.From(fault, p.source.At(at.start))
 	}
@@ -95,110 +71,129 @@ func (p *exprParser) from(start int) exprSpan {
 	return exprSpan{span{p.source.At(start), end}}
 }
 
-func (p *exprParser) link(t token) {
-	if p.links++; p.links > p.limits.Nesting*linksPerLevel {
-		p.fail(t, limit.Exceeded(p.limits.Nesting*linksPerLevel, "operators in a row"))
+// countLink counts one more operator, call or clause in a chain, against the limit.
+func (p *exprParser) countLink(t *token) {
+	p.links++
+	if most := p.limits.Nesting * linksPerLevel; p.links > most {
+		p.fail(t, limit.Exceeded(most, "operators in a row"))
 	}
 }
 
-func (p *exprParser) expr(tighterThan int) Expr {
-	if p.depth++; p.depth > p.limits.Nesting {
+// expr reads an expression, up to the first operator that binds no tighter than floor.
+func (p *exprParser) expr(floor precedence) Expr {
+	if p.depth >= p.limits.Nesting {
 		return p.fail(p.peek(), tooDeep(p.limits.Nesting))
 	}
 	linksBefore := p.links
-	defer func() { p.depth, p.links = p.depth-1, linksBefore }()
+	p.depth++
+	e := p.binary(floor)
+	p.depth--
+	p.links = linksBefore
+	return e
+}
+
+func (p *exprParser) binary(floor precedence) Expr {
 	start := p.peek().start
 	left := p.prefixed()
-	for previous := loosest; ; {
+	previous := loosest
+	for {
 		t := p.peek()
-		if t.kind != punctToken && t.kind != reservedToken {
+		binds := t.operator.info().infix
+		if binds <= floor || t.operator == notOperator && p.peekAt(1).operator != inOperator {
 			return left
 		}
-		level := levels[t.text]
-		if after := p.peekAt(1); level <= tighterThan || t.is("not") && !after.is("in") {
-			return left
-		}
-		if level == previous && (level == compareLevel || level == rangeLevel) {
-			return p.fail(t, syntaxError("%s cannot follow another of its kind", t.text).WithFix("join two comparisons with and, or add brackets"))
+		if binds == previous && !binds.chains() {
+			return p.fail(t, syntaxError("%s cannot follow another of its kind", t.text).
+				WithFix("join two comparisons with and, or add brackets"))
 		}
 		op := p.next().text
-		if op == "not" && p.accept("in") {
-			op = "not in"
+		if t.operator == notOperator {
+			op += " " + p.next().text
 		}
-		p.link(t)
-		right := p.expr(level)
-		left, previous = &Binary{p.from(start), op, p.source.At(t.start), left, right}, level
+		p.countLink(t)
+		right := p.expr(binds)
+		left = &Binary{p.from(start), op, p.source.At(t.start), left, right}
+		previous = binds
 	}
 }
 
 func (p *exprParser) prefixed() Expr {
 	t := p.peek()
-	switch {
-	case t.kind == wordToken:
-	case p.accept("if"):
-		cond := p.expr(loosest)
-		p.expect("then")
-		then := p.expr(loosest)
-		p.expect("else")
-		otherwise := p.expr(loosest)
-		return &Conditional{p.from(t.start), cond, then, otherwise}
-	case p.accept("not"):
-		operand := p.expr(notLevel)
-		return &Unary{p.from(t.start), t.text, operand}
-	case p.accept("-") || p.accept("+"):
-		operand := p.expr(signLevel)
+	if t.isExactly(ifKeyword) {
+		return p.conditional()
+	}
+	if binds := t.operator.info().prefix; binds != loosest {
+		p.next()
+		operand := p.expr(binds)
 		return &Unary{p.from(t.start), t.text, operand}
 	}
 	return p.suffixed(t.start, p.primary())
 }
 
+func (p *exprParser) conditional() Expr {
+	start := p.next().start
+	cond := p.expr(loosest)
+	p.expect(thenKeyword.String())
+	then := p.expr(loosest)
+	p.expect(elseKeyword.String())
+	otherwise := p.expr(loosest)
+	return &Conditional{p.from(start), cond, then, otherwise}
+}
+
+// suffixed reads the fields, indexes and calls that follow e.
 func (p *exprParser) suffixed(start int, e Expr) Expr {
 	for {
 		t := p.peek()
 		switch {
-		case p.accept("."):
-			name := p.word("a name")
+		case t.is("."):
+			p.next()
+			name := p.name()
 			e = &Field{p.from(start), e, name}
-		case p.accept("["):
+		case t.is("["):
+			p.next()
 			key := p.expr(loosest)
 			p.expect("]")
 			e = &Index{p.from(start), e, key}
-		case p.accept("("):
+		case t.is("("):
+			p.next()
 			e = p.call(start, e)
 		default:
 			return e
 		}
-		p.link(t)
+		p.countLink(t)
 	}
 }
 
-func (p *exprParser) word(wanted string) *Name {
+// name reads a word, or a plain text that stands for one.
+func (p *exprParser) name() *Name {
 	t := p.next()
 	if text, plain := t.plainText(); plain {
-		t.text = text
-	} else if t.kind != wordToken {
-		p.fail(t, unexpected(t, wanted))
+		return &Name{p.from(t.start), text}
+	}
+	if t.kind != wordToken {
+		p.fail(t, unexpected(t, "a name"))
 	}
 	return &Name{p.from(t.start), t.text}
 }
 
-// commaList calls item for each of the items up to closer.
+// commaList calls item for each of the items up to closer, and takes the closer.
 func (p *exprParser) commaList(closer string, item func()) {
-	for p.fault == nil && !p.accept(closer) {
+	for p.fault == nil && !p.peek().is(closer) {
 		item()
-		if !p.accept(",") {
-			p.expect(closer)
-			return
+		if !p.peek().is(",") {
+			break
 		}
+		p.next()
 	}
+	p.expect(closer)
 }
 
 func (p *exprParser) call(start int, callee Expr) Expr {
 	call := &Call{Callee: callee}
 	p.commaList(")", func() {
-		switch after := p.peekAt(1); {
-		case after.is("="):
-			name := p.word("a name")
+		switch {
+		case p.peekAt(1).operator == assignOperator:
+			name := p.name()
 			p.next()
 			call.Named = append(call.Named, Named{name, p.expr(loosest)})
 		case len(call.Named) > 0:
@@ -210,8 +205,6 @@ func (p *exprParser) call(start int, callee Expr) Expr {
 	call.exprSpan = p.from(start)
 	return call
 }
-
-var wordValues = map[string]value.Value{"true": value.Bool(true), "false": value.Bool(false), "none": {}}
 
 func (p *exprParser) primary() Expr {
 	t := p.next()
@@ -231,10 +224,9 @@ func (p *exprParser) primary() Expr {
 	case luaToken:
 		return &Lua{p.from(t.start), t.text, p.source.At(t.end - 1 - len(t.text))}
 	}
-	if v, ok := wordValues[t.text]; ok {
-		return &Literal{p.from(t.start), v}
-	}
 	switch {
+	case t.isLiteral():
+		return &Literal{p.from(t.start), t.keyword.info().literal}
 	case t.is("["):
 		return p.list(t.start)
 	case t.is("("):
@@ -256,13 +248,15 @@ func (p *exprParser) dice(start int, notation string, args []Expr) Expr {
 		t := p.peek()
 		if t.kind == diceToken {
 			notation += p.next().text
-		} else if !strings.HasSuffix(notation, ")") && p.accept("(") {
-			notation, args = notation+"()", append(args, p.expr(loosest))
+		} else if !strings.HasSuffix(notation, ")") && t.is("(") {
+			p.next()
+			notation += "()"
+			args = append(args, p.expr(loosest))
 			p.expect(")")
 		} else {
 			break
 		}
-		p.link(t)
+		p.countLink(t)
 	}
 	return &Dice{p.from(start), notation, args}
 }
@@ -278,7 +272,7 @@ func (p *exprParser) list(start int) Expr {
 			p.fail(p.peek(), limit.Exceeded(p.limits.Items, "items in a list"))
 		}
 		items = append(items, p.expr(loosest))
-		if len(items) == 1 && p.sees("for") {
+		if len(items) == 1 && p.peek().isExactly(forKeyword) {
 			clauses = p.clauses()
 		}
 	})
@@ -290,42 +284,34 @@ func (p *exprParser) list(start int) Expr {
 
 func (p *exprParser) clauses() []Clause {
 	var clauses []Clause
-	for t := p.peek(); p.accept("for") || p.accept("if"); t = p.peek() {
+	for p.peek().isExactly(forKeyword) || p.peek().isExactly(ifKeyword) {
+		t := p.next()
 		var clause Clause
-		if t.is("for") {
-			clause.Var = p.word("a name")
-			p.expect("in")
+		if t.keyword == forKeyword {
+			clause.Var = p.name()
+			p.expect(inOperator.String())
 		}
 		clause.Expr = p.expr(loosest)
 		clauses = append(clauses, clause)
-		p.link(t)
+		p.countLink(t)
 	}
 	return clauses
 }
 
-// plainText returns the content of a text that has nothing to fill in.
-func (t token) plainText() (text string, ok bool) {
-	switch {
-	case t.kind != textToken:
-		return "", false
-	case len(t.inner) == 0:
-		return "", true
-	}
-	return t.inner[0].text, len(t.inner) == 1 && t.inner[0].kind == textToken
-}
-
-func (p *exprParser) text(t token) Expr {
+func (p *exprParser) text(t *token) Expr {
 	whole := exprSpan{span{p.source.At(t.start), t.end}}
 	if text, plain := t.plainText(); plain {
 		return &Literal{whole, value.Text(text)}
 	}
 	template := &Template{exprSpan: whole}
-	for _, piece := range t.inner {
+	for i := range t.inner {
+		piece := &t.inner[i]
 		if piece.kind == textToken {
 			template.Parts = append(template.Parts, &Literal{whole, value.Text(piece.text)})
 			continue
 		}
-		inner := exprParser{source: p.source, limits: p.limits, tokens: piece.inner, end: piece.end - 1, depth: p.depth, links: p.links}
+		inner := newExprParser(p.source, p.limits, piece.inner, piece.end-1)
+		inner.depth, inner.links = p.depth, p.links
 		template.Parts = append(template.Parts, inner.whole())
 		if inner.fault != nil {
 			return p.fail(piece, inner.fault)

@@ -44,7 +44,7 @@ func Format(source *diag.Source) (string, error) {
 func allTokens(source *diag.Source) (tokens []token) {
 	lex := newLexer(source, 0, len(source.Text), limit.Limits{}.OrDefaults().Nesting)
 	for t := lex.next(); t.kind != endToken; t = lex.next() {
-		tokens = append(tokens, t)
+		tokens = append(tokens, *t)
 	}
 	return tokens
 }
@@ -126,7 +126,7 @@ func (f *formatter) indentOf(first token) int {
 	switch {
 	case first.closes():
 		return in.inside - 1
-	case !in.isBlock || f.itemStarts[first.start] || first.is(",") || first.is(";") || first.is("else") && f.last.is("}"):
+	case !in.isBlock || f.itemStarts[first.start] || first.is(",") || first.is(";") || first.isExactly(elseKeyword) && f.last.is("}"):
 		return in.inside
 	}
 	return in.inside + 1
@@ -136,7 +136,7 @@ func (f *formatter) indentOf(first token) int {
 func (f *formatter) follow(t token, endsLine bool) {
 	in, number := f.innermost(), len(f.lines)-1
 	indent := f.lines[number].indent
-	if f.itemStarts[t.start] || t.is("else") && f.beforeLast.is("}") {
+	if f.itemStarts[t.start] || t.isExactly(elseKeyword) && f.beforeLast.is("}") {
 		in.header = number
 	}
 	switch {

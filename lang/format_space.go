@@ -34,7 +34,7 @@ func (s *spacer) note(node Node) bool {
 	case Expr:
 		return false
 	case *If:
-		if !strings.HasPrefix(item.Source(), "if") {
+		if !strings.HasPrefix(item.Source(), ifKeyword.String()) {
 			return true // an else if, which goes on with the item before it
 		}
 	case *Check:
@@ -68,7 +68,7 @@ func (s *spacer) next(t token) bool {
 		s.nameEnd = end
 	}
 	inName := t.start < s.nameEnd
-	s.afterSign = !inName && (t.is("-") || t.is("+")) && (!s.afterOperand || s.levels[t.start] || s.itemStarts[t.start]) ||
+	s.afterSign = !inName && t.isSign() && (!s.afterOperand || s.levels[t.start] || s.itemStarts[t.start]) ||
 		s.isFractionBar(t)
 	s.afterOperand = inName || s.endsOperand(t)
 	s.beforeLast, s.last = s.last, t
@@ -78,11 +78,10 @@ func (s *spacer) next(t token) bool {
 func (s *spacer) endsOperand(t token) bool {
 	switch t.kind {
 	case wordToken:
-		isBound := t.isKeyword("least", "most") && s.last.isKeyword("at")
+		isBound := s.last.keyword == atKeyword && (t.keyword == leastKeyword || t.keyword == mostKeyword)
 		return !isBound && !s.checks[t.start]
 	case reservedToken:
-		_, isValue := wordValues[t.text]
-		return isValue
+		return t.isLiteral()
 	case punctToken:
 		return t.is(")") || t.is("]")
 	}
@@ -101,7 +100,9 @@ func (s *spacer) spaceBefore(t token) bool {
 		return false
 	case last.end == s.nameEnd:
 		return !t.is("(")
-	case s.afterSign || last.is("(") || last.is("[") || last.is(".") || last.is("..") || t.is(".") || t.is(".."):
+	case s.afterSign || last.is("(") || last.is("[") || last.is(".") || t.is("."):
+		return false
+	case last.operator.info().unspaced || t.operator.info().unspaced:
 		return false
 	case t.is("(") || t.is("["):
 		return !s.afterOperand
@@ -121,6 +122,6 @@ func (s *spacer) isFractionBar(t token) bool {
 
 // mayJoinAsDice reports whether it is only a space, or the lack of one, that says if two tokens are one dice term.
 func mayJoinAsDice(first, second token) bool {
-	return second.is("(") && (first.kind == diceToken || first.isKeyword("d")) ||
+	return second.is("(") && (first.kind == diceToken || first.kind == wordToken && strings.EqualFold(first.text, "d")) ||
 		second.kind == diceToken && (first.is(")") || first.kind == diceToken)
 }

@@ -100,8 +100,8 @@ func TestFormatUndoesScrambledSpace(t *testing.T) {
 // scramble changes the space between tokens, except where its presence is part of a name, a fraction or a dice term.
 func scramble(text string, random *rand.Rand) string {
 	spaces := []string{"", " ", "   ", "\t", "\u00a0 "}
-	signs := setOf(",", ";", "{", "}", "[", "]", "==", "+=", "*", "..")
-	isFree := func(t token) bool { return t.among(signs) || t.kind == newlineToken }
+	signs := []string{",", ";", "{", "}", "[", "]", "==", "+=", "*", ".."}
+	isFree := func(t token) bool { return slices.ContainsFunc(signs, t.is) || t.kind == newlineToken }
 	items, _ := Parse(&diag.Source{Text: text}, limit.Limits{})
 	names := newSpacer(text, items).names
 	var out strings.Builder

@@ -10,13 +10,6 @@ import (
 
 var closerOf = map[string]string{"(": ")", "[": "]", "{": "}"}
 
-func (t *token) opens() bool {
-	return t.kind == punctToken && (t.text == "(" || t.text == "[" || t.text == "{")
-}
-func (t *token) closes() bool {
-	return t.kind == punctToken && (t.text == ")" || t.text == "]" || t.text == "}")
-}
-
 // A grouper folds each { … } into one token, drops comments and the line breaks inside ( ) and [ ],
 // and turns a bracket with no partner into a badToken.
 type grouper struct {
@@ -104,23 +97,12 @@ func (g *grouper) run(limits limit.Limits) *diag.Diagnostic {
 			}
 			g.open = append(g.open, opener{len(g.out), g.margin})
 		}
-		g.out = append(g.out, t)
+		g.out = append(g.out, *t)
 	}
 	for len(g.open) > 0 {
 		g.abandon()
 	}
 	return nil
-}
-
-// size counts a token, and those inside a text.
-func (t *token) size() int {
-	size := 1
-	if t.contents != nil {
-		for i := range t.inner {
-			size += t.inner[i].size()
-		}
-	}
-	return size
 }
 
 var noToken token
@@ -132,14 +114,14 @@ func (g *grouper) innermost() *token {
 	return &g.out[g.open[len(g.open)-1].index]
 }
 
-func (g *grouper) endLine(t token) {
+func (g *grouper) endLine(t *token) {
 	inBrackets := g.innermost().is("(") || g.innermost().is("[")
 	if !inBrackets && len(g.out) > 0 && g.out[len(g.out)-1].kind != newlineToken {
-		g.out = append(g.out, t)
+		g.out = append(g.out, *t)
 	}
 }
 
-func (g *grouper) startLine(first token, margin int) {
+func (g *grouper) startLine(first *token, margin int) {
 	g.margin = margin
 	for g.byIndent && len(g.open) > 0 {
 		opened := g.open[len(g.open)-1].margin
@@ -147,11 +129,11 @@ func (g *grouper) startLine(first token, margin int) {
 			return
 		}
 		g.abandon()
-		g.endLine(token{kind: newlineToken, start: first.start, end: first.start})
+		g.endLine(&token{kind: newlineToken, start: first.start, end: first.start})
 	}
 }
 
-func (g *grouper) close(t token) {
+func (g *grouper) close(t *token) {
 	for t.is("}") && len(g.open) > 0 && !g.innermost().is("{") {
 		g.abandon()
 	}
@@ -164,7 +146,7 @@ func (g *grouper) close(t token) {
 	if t.is("}") {
 		g.fold(index, t.end)
 	} else {
-		g.out = append(g.out, t)
+		g.out = append(g.out, *t)
 	}
 }
 
@@ -183,7 +165,7 @@ func (g *grouper) fold(index, end int) {
 func (g *grouper) abandon() {
 	g.unequal = true
 	index := g.pop()
-	t := g.out[index]
+	t := &g.out[index]
 	bad := g.fault(t, syntaxError("this %s is never closed", t.text).WithFix("add the missing %s", closerOf[t.text]))
 	if !t.is("{") {
 		g.out[index] = bad
@@ -193,38 +175,20 @@ func (g *grouper) abandon() {
 	g.fold(index, g.out[len(g.out)-3].end)
 }
 
-func (g *grouper) fault(t token, fault *diag.Diagnostic) token {
+func (g *grouper) fault(t *token, fault *diag.Diagnostic) token {
 	g.faults++
-	return token{kind: badToken, start: t.start, end: t.end, contents: &contents{fault: diag.From(fault, g.source.At(t.start))}}
-}
-
-var (
-	goesOnAfter = setOf("=", "+=", "-=", "*=", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%", "..",
-		"and", "or", "not", "in", "if", "then", "else", "when")
-	goesOnBefore = setOf("then", "else", "when", "and", "or")
-)
-
-func (t token) among(signs map[string]bool) bool {
-	return (t.kind == punctToken || t.kind == reservedToken) && signs[t.text]
-}
-
-func (t token) isKeyword(keywords ...string) bool {
-	for _, keyword := range keywords {
-		if t.kind == wordToken && strings.EqualFold(t.text, keyword) {
-			return true
-		}
-	}
-	return false
+	return badTokenAt(g.source, t.start, t.end, fault)
 }
 
 // cutItem returns the tokens of the first item, less its line breaks, and the tokens after it.
 func cutItem(tokens []token) (item, rest []token) {
 	depth, broken := 0, false
-	listsNames := tokens[0].isKeyword("stat", "track", "state") && len(tokens) > 1 && tokens[1].kind == wordToken
+	listsNames := tokens[0].keyword.info().listsNames && len(tokens) > 1 && tokens[1].kind == wordToken
 	end := 0
 scan:
 	for ; end < len(tokens); end++ {
 		switch t := &tokens[end]; {
+		case t.kind == wordToken:
 		case t.kind == newlineToken:
 			if end == 0 || !goesOn(tokens, end, listsNames) {
 				break scan
@@ -238,7 +202,7 @@ scan:
 			depth++ // the commas after a faulty bracket are not known to end anything
 		case depth <= 0 && (t.is(";") || t.is(",") && !listsNames):
 			break scan
-		case t.kind != wordToken && !t.is(","):
+		case !t.is(","):
 			listsNames = false
 		}
 	}
@@ -257,10 +221,10 @@ scan:
 
 // goesOn reports whether the item that starts tokens continues past the line break at index i.
 func goesOn(tokens []token, i int, listsNames bool) bool {
-	if i+1 == len(tokens) || tokens[0].isKeyword("drop") && i > 1 && tokens[1].kind == wordToken {
+	if i+1 == len(tokens) || tokens[0].keyword == dropKeyword && i > 1 && tokens[1].kind == wordToken {
 		return false
 	}
-	return tokens[i-1].among(goesOnAfter) || tokens[i+1].among(goesOnBefore) || listsNames && tokens[i-1].is(",")
+	return tokens[i-1].joins(joinsNextLine) || tokens[i+1].joins(joinsPreviousLine) || listsNames && tokens[i-1].is(",")
 }
 
 // Unfinished reports whether text stops in the middle of an item, so that a prompt should ask for more.
@@ -273,16 +237,16 @@ func Unfinished(text string) bool {
 		switch {
 		case t.kind == commentToken || t.kind == newlineToken:
 			continue
-		case t.kind == badToken && text[t.start] == '{' && t.end == len(text) && strings.HasSuffix(strings.TrimSpace(text[:t.start]), "lua"):
+		case t.kind == badToken && text[t.start] == '{' && t.end == len(text) && strings.HasSuffix(strings.TrimSpace(text[:t.start]), luaKeyword.String()):
 			return true
 		case t.opens():
 			depth++
 		case t.closes():
 			depth--
-		case t.isKeyword("drop"):
+		case t.keyword == dropKeyword:
 			dropping = true
 		}
-		last = t
+		last = *t
 	}
-	return depth > 0 || depth == 0 && !dropping && last.among(goesOnAfter)
+	return depth > 0 || depth == 0 && !dropping && last.joins(joinsNextLine)
 }

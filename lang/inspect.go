@@ -7,9 +7,10 @@ func Inspect(node Node, visit func(Node) bool) {
 		return
 	}
 	w := walker{visit}
-	if expr, ok := node.(Expr); ok {
-		w.insideExpr(expr)
-	} else {
+	switch node := node.(type) {
+	case Expr:
+		w.insideExpr(node)
+	case Item:
 		w.insideItem(node)
 	}
 }
@@ -18,15 +19,17 @@ type walker struct{ visit func(Node) bool }
 
 func (w walker) exprs(exprs ...Expr) {
 	for _, expr := range exprs {
-		if expr != nil {
-			Inspect(expr, w.visit)
+		if expr != nil && w.visit(expr) {
+			w.insideExpr(expr)
 		}
 	}
 }
 
 func (w walker) items(items ...Item) {
 	for _, item := range items {
-		Inspect(item, w.visit)
+		if item != nil && w.visit(item) {
+			w.insideItem(item)
+		}
 	}
 }
 
@@ -68,7 +71,7 @@ func (w walker) insideExpr(expr Expr) {
 	}
 }
 
-func (w walker) insideItem(item Node) {
+func (w walker) insideItem(item Item) {
 	switch i := item.(type) {
 	case *Decl:
 		w.named(i.Params)

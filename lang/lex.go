@@ -9,55 +9,8 @@ import (
 	"github.com/cowl-lang/cowl/lang/limit"
 )
 
-type tokenKind int
-
-const (
-	endToken tokenKind = iota
-	wordToken
-	reservedToken
-	numberToken
-	diceToken // a dice term, or the piece of one up to or after a computed part
-	textToken
-	luaToken
-	rowToken
-	punctToken
-	newlineToken
-	commentToken
-	blockToken // a whole { … }; made by grouping, not by the lexer
-	badToken
-)
-
-type token struct {
-	kind       tokenKind
-	text       string // with pasted dashes and quotes made plain
-	start, end int
-	*contents  // of a block, a text or a badToken. Tokens are many, so the others do without.
-}
-
-type contents struct {
-	inner []token // a block's tokens, or a text's pieces: plain texts, and blocks to fill in
-	fault *diag.Diagnostic
-}
-
-func (t *token) is(text string) bool {
-	return (t.kind == punctToken || t.kind == reservedToken) && t.text == text
-}
-
-func isReserved(word string) bool {
-	switch word {
-	case "if", "then", "else", "for", "in", "and", "or", "not", "when", "true", "false", "none":
-		return true
-	}
-	return false
-}
-
-func setOf(words ...string) map[string]bool {
-	set := make(map[string]bool, len(words))
-	for _, word := range words {
-		set[word] = true
-	}
-	return set
-}
+// lowerCaseBit turns an ASCII letter into lower case.
+const lowerCaseBit = 0x20
 
 // pasted gives the plain form of the signs that books and word processors use.
 var pasted = map[rune]string{
@@ -73,11 +26,12 @@ type lexer struct {
 	textDepth  int
 	inDice     []bool // for each open "(", whether it is a computed part of a dice term
 	diceGoesOn bool   // the last token closed such a part
-	last       token
+	current    token
+	last       token // the one before current
 }
 
 func newLexer(source *diag.Source, start, end, maxNesting int) *lexer {
-	return &lexer{source: source, text: source.Text[:end], at: start, maxNesting: maxNesting, last: token{kind: newlineToken}}
+	return &lexer{source: source, text: source.Text[:end], at: start, maxNesting: maxNesting, current: token{kind: newlineToken}}
 }
 
 func (l *lexer) peek() (r rune, size int) {
@@ -110,19 +64,32 @@ func (l *lexer) skipBlanks() {
 	}
 }
 
-func (l *lexer) skipWord() {
-	for l.at < len(l.text) && isPlainLetter(rune(l.text[l.at])) {
-		l.at++
+// skipWord reports whether the word was all ASCII.
+func (l *lexer) skipWord() (isASCII bool) {
+	end := l.at
+	for end < len(l.text) && (isPlainLetter(rune(l.text[end])) || isDigit(rune(l.text[end]))) {
+		end++
 	}
-	l.skip(continuesWord)
+	l.at = end
+	if end < len(l.text) && l.text[end] >= utf8.RuneSelf {
+		l.skip(continuesWord)
+	}
+	return l.at == end
 }
 
-func (l *lexer) token(kind tokenKind, start int) token {
-	return token{kind: kind, text: l.text[start:l.at], start: start, end: l.at}
+// token makes the text from start to here the current token.
+func (l *lexer) token(kind tokenKind, start int) *token {
+	l.current = token{kind: kind, text: l.text[start:l.at], start: start, end: l.at}
+	return &l.current
 }
 
-func (l *lexer) bad(start int, fault *diag.Diagnostic) token {
-	return token{kind: badToken, start: start, end: l.at, contents: &contents{fault: diag.From(fault, l.source.At(start))}}
+func (l *lexer) bad(start int, fault *diag.Diagnostic) *token {
+	l.current = badTokenAt(l.source, start, l.at, fault)
+	return &l.current
+}
+
+func badTokenAt(source *diag.Source, start, end int, fault *diag.Diagnostic) token {
+	return token{kind: badToken, start: start, end: end, contents: &contents{fault: diag.From(fault, source.At(start))}}
 }
 
 func syntaxError(format string, args ...any) *diag.Diagnostic {
@@ -139,7 +106,7 @@ func isBlank(r rune) bool {
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
-func isPlainLetter(r rune) bool { return 'a' <= r|0x20 && r|0x20 <= 'z' || r == '_' }
+func isPlainLetter(r rune) bool { return 'a' <= r|lowerCaseBit && r|lowerCaseBit <= 'z' || r == '_' }
 
 func startsWord(r rune) bool { return isPlainLetter(r) || r >= utf8.RuneSelf && unicode.IsLetter(r) }
 
@@ -147,12 +114,13 @@ func continuesWord(r rune) bool {
 	return startsWord(r) || isDigit(r) || r >= utf8.RuneSelf && (unicode.IsDigit(r) || unicode.IsMark(r))
 }
 
-func (l *lexer) next() token {
-	l.last = l.scan()
-	return l.last
+// next returns the next token, which the call after that overwrites.
+func (l *lexer) next() *token {
+	l.last = l.current
+	return l.scan()
 }
 
-func (l *lexer) scan() token {
+func (l *lexer) scan() *token {
 	if l.diceGoesOn {
 		if t, ok := l.scanDiceAfterParen(); ok {
 			return t
@@ -175,7 +143,7 @@ func (l *lexer) scan() token {
 		return l.token(rowToken, start)
 	case isDigit(r) || startsWord(r):
 		return l.scanWordOrNumber(r)
-	case r == '×' && l.last.isKeyword("facet"): // as books print a multiplier's name
+	case r == '×' && l.last.keyword == facetKeyword: // as books print a multiplier's name
 		l.at += size
 		l.skipWord()
 		return l.token(wordToken, start)
@@ -185,9 +153,9 @@ func (l *lexer) scan() token {
 	return l.scanPunct(r, size)
 }
 
-func (l *lexer) scanWordOrNumber(first rune) token {
+func (l *lexer) scanWordOrNumber(first rune) *token {
 	start := l.at
-	if (isDigit(first) || first|0x20 == 'd') && !l.last.is(".") {
+	if (isDigit(first) || first|lowerCaseBit == 'd') && !l.last.is(".") {
 		if t, ok := l.scanDice(); ok {
 			return t
 		}
@@ -200,28 +168,39 @@ func (l *lexer) scanWordOrNumber(first rune) token {
 		}
 		return l.token(numberToken, start)
 	}
-	l.skipWord()
+	return l.scanWord()
+}
+
+func (l *lexer) scanWord() *token {
+	start := l.at
+	isASCII := l.skipWord()
 	t := l.token(wordToken, start)
-	if isReserved(t.text) {
+	if !isASCII {
+		t.keyword = findKeyword(strings.ToLower(t.text)) // the Turkish capital İ has an ASCII lower case
+		return t
+	}
+	t.keyword = findKeyword(t.text)
+	t.operator = findOperator(t.text, "")
+	switch {
+	case t.operator != noOperator, t.keyword.info().reserved && t.isExactly(t.keyword):
 		t.kind = reservedToken
-	} else if t.text == "lua" && strings.HasPrefix(strings.TrimLeftFunc(l.text[l.at:], isBlank), "{") {
+	case t.isExactly(luaKeyword) && strings.HasPrefix(strings.TrimLeftFunc(l.text[l.at:], isBlank), "{"):
 		return l.scanLua(start)
 	}
 	return t
 }
 
-func (l *lexer) scanPunct(r rune, size int) token {
+func (l *lexer) scanPunct(r rune, size int) *token {
 	start := l.at
 	l.at += size
 	t := l.token(punctToken, start)
 	if size > 1 && pasted[r] != "" {
 		t.text = pasted[r]
 	}
-	if l.at < len(l.text) && len(t.text) == 1 {
-		if next := l.text[l.at]; next == '=' && strings.Contains("=!<>+-*/", t.text) || next == '.' && r == '.' {
-			l.at++
-			t.text, t.end = t.text+string(next), l.at
-		}
+	t.operator = findOperator(t.text, l.text[l.at:])
+	if t.operator != noOperator {
+		l.at += len(t.operator.String()) - len(t.text)
+		t.text, t.end = t.operator.String(), l.at
 	}
 	switch t.text {
 	case "(":

@@ -11,11 +11,11 @@ import (
 var diceLike = lazy.Regexp(`(?i)^d(\d+|%|f)((kh|kl|k|dh|dl|d|ro|rr|r|min|max|cs|!+)[<>=]*\d*)*$`)
 
 // scanDice reads a dice term if one starts here.
-func (l *lexer) scanDice() (token, bool) {
+func (l *lexer) scanDice() (*token, bool) {
 	start := l.at
 	l.skip(isDigit)
 	counted := l.at > start
-	if rest := l.text[l.at:]; len(rest) > 1 && rest[0]|0x20 == 'd' && strings.ContainsRune("0123456789%fF(", rune(rest[1])) {
+	if rest := l.text[l.at:]; len(rest) > 1 && rest[0]|lowerCaseBit == 'd' && strings.ContainsRune("0123456789%fF(", rune(rest[1])) {
 		l.skipDiceParts(l.at)
 		t := l.token(diceToken, start)
 		if next, _ := l.peek(); !continuesWord(next) && (counted || len(t.text) == 1 || diceLike().MatchString(t.text)) {
@@ -23,11 +23,11 @@ func (l *lexer) scanDice() (token, bool) {
 		}
 	}
 	l.at = start
-	return token{}, false
+	return nil, false
 }
 
 // scanDiceAfterParen reads what follows a computed part, as in 2d(n)kh1.
-func (l *lexer) scanDiceAfterParen() (token, bool) {
+func (l *lexer) scanDiceAfterParen() (*token, bool) {
 	l.diceGoesOn = false
 	start := l.at
 	l.skipDiceParts(start)
@@ -39,7 +39,7 @@ func (l *lexer) skipDiceParts(start int) {
 	for l.at < len(l.text) {
 		soFar, rest := l.text[max(start, l.at-2):l.at], l.text[l.at:]
 		switch c := rest[0]; {
-		case isDigit(rune(c)) || 'a' <= c|0x20 && c|0x20 <= 'z':
+		case isDigit(rune(c)) || 'a' <= c|lowerCaseBit && c|lowerCaseBit <= 'z':
 			l.at++
 		case c == '%' && strings.EqualFold(soFar, "d"):
 			l.at++

@@ -15,7 +15,7 @@ const (
 
 var escaped = map[rune]string{'{': "{", '}': "}", '"': `"`, '\\': `\`, 'n': "\n", '|': "|", '“': "“", '”': "”"}
 
-func (l *lexer) scanText() token {
+func (l *lexer) scanText() *token {
 	start := l.at
 	opener, size := l.peek()
 	l.at += size
@@ -27,7 +27,7 @@ func (l *lexer) scanText() token {
 }
 
 // scanPieces reads text up to one of closers or, if there are none, to the end.
-func (l *lexer) scanPieces(start int, closers string) token {
+func (l *lexer) scanPieces(start int, closers string) *token {
 	var pieces []token
 	var plain strings.Builder
 	var fault *diag.Diagnostic
@@ -56,7 +56,7 @@ func (l *lexer) scanPieces(start int, closers string) token {
 			if piece.kind == badToken {
 				return piece
 			}
-			pieces = append(pieces, piece)
+			pieces = append(pieces, *piece)
 		case r == '\\':
 			next, size := l.peek()
 			if meaning, ok := escaped[next]; ok {
@@ -86,19 +86,21 @@ func (l *lexer) scanOrdinary() string {
 }
 
 // scanFilledIn reads the {expression} that opened at start.
-func (l *lexer) scanFilledIn(start int) token {
+func (l *lexer) scanFilledIn(start int) *token {
 	if l.textDepth >= l.maxNesting {
 		l.skipLine()
 		return l.bad(start, tooDeep(l.maxNesting))
 	}
 	l.textDepth++
 	defer func() { l.textDepth-- }()
-	l.last = token{}
+	l.current = token{} // what stands before the text has no bearing on what is inside it
 	var inner []token
 	for {
 		switch t := l.next(); {
 		case t.is("}"):
-			return token{kind: blockToken, start: start, end: l.at, contents: &contents{inner: inner}}
+			piece := l.token(blockToken, start)
+			piece.contents = &contents{inner: inner}
+			return piece
 		case t.kind == badToken && t.fault.Code == diag.Limit:
 			return t
 		case t.kind == endToken || t.kind == newlineToken || t.kind == badToken:
@@ -106,13 +108,13 @@ func (l *lexer) scanFilledIn(start int) token {
 			l.skipLine()
 			return l.bad(start, syntaxError("this { in a text is never closed").WithFix(`close it with }, or write \{ for a plain brace`))
 		default:
-			inner = append(inner, t)
+			inner = append(inner, *t)
 		}
 	}
 }
 
 // scanLua reads a lua { … } block, minding the braces in Lua's own strings and comments.
-func (l *lexer) scanLua(start int) token {
+func (l *lexer) scanLua(start int) *token {
 	open := l.at + strings.IndexByte(l.text[l.at:], '{')
 	depth := 0
 	for l.at = open; l.at < len(l.text); {

@@ -1,11 +1,10 @@
 package lang
 
 import (
-	"runtime"
-	"slices"
 	"strings"
+	"sync"
 
-	"github.com/alecthomas/participle/v2"
+	plexer "github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
@@ -17,13 +16,8 @@ const mostFaults = 100
 // Parse returns the items of source and all of its syntax errors. An item with an error is a [Bad].
 func Parse(source *diag.Source, limits limit.Limits) ([]Item, diag.List) {
 	limits = limits.OrDefaults()
-	p := &parser{}
-	select {
-	case p = <-idleParsers:
-	default:
-		p.buildGrammar()
-	}
-	defer p.rest()
+	p := acquireParser()
+	defer p.release()
 	tokens, fault := group(source, limits, &p.scratch)
 	if fault != nil {
 		return nil, diag.List{fault}
@@ -31,19 +25,6 @@ func Parse(source *diag.Source, limits limit.Limits) ([]Item, diag.List) {
 	p.source, p.limits = source, limits
 	items := p.items(tokens)
 	return items, p.faults
-}
-
-// rest forgets the file, and keeps the parser for another unless that has made it large.
-func (p *parser) rest() {
-	if cap(p.scratch.out) > mostKeptTokens || cap(p.scratch.folded) > mostKeptTokens || p.feed.room > mostKeptTokens {
-		return
-	}
-	p.scratch.clear()
-	*p = parser{grammar: p.grammar, scratch: p.scratch, feed: p.feed}
-	select {
-	case idleParsers <- p:
-	default:
-	}
 }
 
 // ParseText reads bare text with {expressions} to fill in, such as a table's cell, as if it stood at pos.
@@ -60,231 +41,173 @@ func ParseText(text string, pos diag.Pos, limits limit.Limits) (Expr, *diag.Diag
 		return nil, t.fault
 	}
 	p := exprParser{source: source, limits: &limits}
-	return p.text(t), p.fault
+	expr := p.text(t)
+	return expr, p.fault
 }
 
-// idleParsers saves building the grammar for each file. A grammar calls back into its own parser, so they are kept together.
-var idleParsers = make(chan *parser, runtime.NumCPU())
-
 type parser struct {
-	grammar *participle.Parser[allForms]
-	scratch scratch
-	feed    feed
+	// These buffers are kept from one file to the next.
+	scratch   scratch
+	lexer     *plexer.PeekingLexer
+	lexerSize int // in tokens
 
 	source *diag.Source
 	limits limit.Limits
 	faults diag.List
-	tokens []token          // of the item being read
-	fed    []token          // those of them that participle is reading
+	line   []token          // the item that participle is reading
 	fault  *diag.Diagnostic // the first in that item
 }
 
+var idleParsers = sync.Pool{New: func() any { return new(parser) }}
+
+func acquireParser() *parser {
+	p := idleParsers.Get().(*parser)
+	p.register()
+	return p
+}
+
+// release forgets the file, and keeps the buffers for another unless they have grown large.
+func (p *parser) release() {
+	p.unregister()
+	if max(cap(p.scratch.out), cap(p.scratch.folded), p.lexerSize) > mostKeptTokens {
+		return
+	}
+	p.scratch.clear()
+	*p = parser{scratch: p.scratch, lexer: p.lexer, lexerSize: p.lexerSize}
+	idleParsers.Put(p)
+}
+
+// items parses the tokens of a file or a block.
 func (p *parser) items(tokens []token) []Item {
 	var items []Item
 	for len(tokens) > 0 && len(p.faults) < mostFaults {
 		var line []token
-		if line, tokens = cutItem(tokens); len(line) == 0 {
+		line, tokens = cutItem(tokens)
+		if len(line) == 0 {
 			continue
 		}
-		if bad := slices.IndexFunc(line, func(t token) bool { return t.kind == badToken }); bad >= 0 {
-			p.fault = line[bad].fault
-		} else if more := p.item(items, line, itemSpan{p.spanOf(line)}); p.fault == nil {
-			items = more
-			continue
+		sound := len(items)
+		p.fault = lexicalFault(line)
+		if p.fault == nil {
+			items = p.appendItem(items, line)
 		}
-		items = append(items, p.giveUp(line))
+		if p.fault != nil {
+			items = append(items[:sound], p.badItem(line))
+		}
 	}
 	return items
 }
 
-// giveUp records the item's fault, and looks for more in its blocks.
-func (p *parser) giveUp(line []token) Item {
-	p.faults, p.fault = append(p.faults, p.fault), nil
-	for _, t := range line {
-		if t.kind == blockToken {
-			p.items(t.inner)
+// lexicalFault returns the first fault that lexing or grouping found in an item, or nil.
+func lexicalFault(line []token) *diag.Diagnostic {
+	for i := range line {
+		if line[i].kind == badToken {
+			return line[i].fault
 		}
-	}
-	return &Bad{itemSpan{p.spanOf(line)}, guessNames(line)}
-}
-
-// keywordOf returns the first word in lower case if it introduces the item, and "" if it is the start of a statement.
-func keywordOf(line []token) string {
-	if line[0].is("for") || line[0].is("if") && line[len(line)-1].kind == blockToken {
-		return line[0].text
-	}
-	if line[0].kind != wordToken || len(line) == 1 {
-		return ""
-	}
-	first, second := strings.ToLower(line[0].text), line[1]
-	switch second.kind {
-	case wordToken, textToken, numberToken, diceToken:
-		return first
-	case reservedToken, punctToken, luaToken:
-		isCheck := first == "require" || first == "expect"
-		if isCheck && !second.is(".") && !second.among(assignments) || first == "drop" && (second.is("if") || second.is("for")) ||
-			first == "use" && second.is(".") && second.start > line[0].end {
-			return first
-		}
-	case blockToken:
-		if first == "test" || first == "ruleset" {
-			return first
-		}
-	}
-	return ""
-}
-
-var assignments = setOf("=", "+=", "-=", "*=")
-
-// item appends what a line declares, which may be several things.
-func (p *parser) item(items []Item, line []token, at itemSpan) []Item {
-	switch keyword := keywordOf(line); keyword {
-	case "setting", "stat", "track", "state", "option", "side":
-		return append(items, p.values(line, at)...)
-	case "patch":
-		return append(items, p.patch(line, at)...)
-	default:
-		return append(items, p.singleItem(keyword, line, at))
-	}
-}
-
-func (p *parser) singleItem(keyword string, line []token, at itemSpan) Item {
-	switch keyword {
-	case "":
-		return p.statement(line, at)
-	case "use":
-		return p.use(line, at)
-	case "drop":
-		for _, t := range line {
-			if t.kind == blockToken {
-				p.items(t.inner) // only to find its faults
-			}
-		}
-		return &Drop{at, &Name{exprSpan{p.spanOf(line[1:])}, p.spell(line[1:])}}
-	case "grant":
-		return &Grant{at, p.decl(line[1:], itemSpan{p.spanOf(line[1:])})}
-	case "if":
-		return p.ifItem(line, at)
-	case "for":
-		return p.forItem(line, at)
-	case "require", "expect":
-		return p.check(line, at)
-	case "modify":
-		return p.modify(line, at)
-	case "before", "after", "on":
-		return p.hook(line, at)
-	}
-	return p.decl(line, at)
-}
-
-func (p *parser) patch(line []token, at itemSpan) []Item {
-	if line[1].isKeyword("patch") {
-		p.blame(line, 1, "patch noun Name { cost = 6 }")
-		return nil
-	}
-	changes := p.item(nil, line[1:], itemSpan{p.spanOf(line[1:])})
-	for i, change := range changes {
-		changes[i] = &Patch{at, change}
-	}
-	return changes
-}
-
-func (p *parser) use(line []token, at itemSpan) Item {
-	form := parseForm[useForm](p.begin(line, `use "./house"`))
-	if form == nil {
-		return nil
-	}
-	return &Use{at, nameOf(form.Target), line[1].kind == textToken}
-}
-
-var (
-	keywordNouns = setOf("ruleset", "define", "unit", "trait", "facet", "action", "table", "deck", "scene", "test")
-	declExamples = map[string]string{
-		"define": "define half(n) = floor(n / 2)",
-		"action": "action attack(actor, target) { … }",
-		"table":  `table loot { … } or table loot from "loot.csv"`,
-		"test":   `test "what it shows" { … }`,
-	}
-)
-
-func (p *parser) decl(line []token, at itemSpan) *Decl {
-	noun := strings.ToLower(line[0].text)
-	c := p.begin(line, declExamples[noun])
-	decl := &Decl{itemSpan: at, Noun: nameOf(needed(c, p.wordPart)), Name: nameOf(needed(c, p.titlePart)), Level: optional(c, p.levelPart)}
-	form := &declForm{}
-	if len(c.rest) == 0 || len(c.rest) == 1 && c.rest[0].kind == blockToken {
-		form.Body = optional(c, p.blockPart)
-	} else if p.fault == nil {
-		form = parseForm[declForm](c)
-	}
-	if p.fault != nil {
-		return nil
-	}
-	decl.HasParams, decl.Extends, decl.From, decl.Value = form.HasParams, nameOf(form.Extends), nameOf(form.From), form.Value
-	if keywordNouns[noun] {
-		decl.Noun.Text = noun
-	}
-	for _, param := range form.Params {
-		decl.Params = append(decl.Params, Named{nameOf(param.Name), param.Default})
-	}
-	if p.fault = decl.strayPart(form.Body != nil); p.fault == nil {
-		decl.Body = itemsOf(form.Body)
-	}
-	return decl
-}
-
-// strayPart reports a part that the grammar allows any declaration, but this noun has no use for.
-func (d *Decl) strayPart(hasBody bool) *diag.Diagnostic {
-	switch noun := d.Noun.Text; {
-	case noun == "define" && (d.Value == nil || hasBody):
-		return diag.New(d.Name.Pos(), diag.Syntax, "a define is one expression after =").WithFix("write it like this: %s", declExamples[noun])
-	case noun != "define" && d.Value != nil:
-		return diag.New(d.Noun.Pos(), diag.Syntax, "what stands before = must be one word").
-			WithFix("join the words, as in %s_%s, or put a comma between two items", noun, strings.ReplaceAll(d.Name.Text, " ", "_"))
-	case d.HasParams && noun != "define" && noun != "action":
-		return diag.New(d.Name.Pos(), diag.Syntax, "only an action or a define has brackets after its name").
-			WithFix("put a name that has brackets in quotes, and its details in { }")
-	case d.From != nil && noun != "table":
-		return diag.New(d.From.Pos(), diag.Syntax, "only a table comes from a file")
 	}
 	return nil
 }
 
-func (p *parser) values(line []token, at itemSpan) []Item {
-	keyword := strings.ToLower(line[0].text)
-	example := keyword + " name = 1, with a name of one word"
-	if keyword == "side" {
-		example = "side left = [A, B], with a name of one word"
-	}
-	form := parseForm[valueForm](p.begin(line, example))
-	if form == nil {
-		return nil
-	}
-	attrs := itemsOf(form.Attrs)
-	items := make([]Item, len(form.Names))
-	for i, name := range form.Names {
-		items[i] = &Value{at, keyword, nameOf(name), form.Value, attrs}
-	}
-	return items
+// badItem records the item's fault, and looks for more in its blocks.
+func (p *parser) badItem(line []token) Item {
+	p.faults = append(p.faults, p.fault)
+	p.fault = nil
+	p.blocks(line)
+	return &Bad{p.itemSpanOf(line), guessNames(line)}
 }
 
-func (p *parser) modify(line []token, at itemSpan) Item {
-	form := parseForm[modifyForm](p.begin(line, "modify attack.damage += 1 when hit, with =, +=, -=, *=, at least or at most"))
-	if form == nil {
-		return nil
+// blocks parses each of an item's blocks.
+func (p *parser) blocks(line []token) (bodies [][]Item) {
+	for i := range line {
+		if line[i].kind == blockToken {
+			bodies = append(bodies, p.items(line[i].inner))
+		}
 	}
-	return &Modify{at, form.Reach, form.Target, strings.ToLower(strings.Join(form.Op, " ")), form.Value, form.When}
+	return bodies
 }
 
-func (p *parser) hook(line []token, at itemSpan) Item {
-	keyword := strings.ToLower(line[0].text)
-	example := keyword + " attack when … { … }"
-	if keyword == "on" {
-		example = "on round_start { … }"
-	}
-	form := parseForm[hookForm](p.begin(line, example))
-	if form == nil {
+// body parses the block that ends an item, if it has one.
+func (p *parser) body(line []token) []Item {
+	if !endsWithBlock(line) {
 		return nil
 	}
-	return &Hook{at, keyword, form.Reach, nameOf(form.Target), nameOf(form.Step), form.When, form.Body.items()}
+	return p.items(line[len(line)-1].inner)
 }
+
+func endsWithBlock(line []token) bool { return line[len(line)-1].kind == blockToken }
+
+// appendItem appends what a line declares, which may be several things.
+func (p *parser) appendItem(items []Item, line []token) []Item {
+	var item Item
+	switch kindOf(line) {
+	case valueItem:
+		return p.appendValues(items, line)
+	case patchItem:
+		return p.appendPatches(items, line)
+	case declItem:
+		item = p.decl(line)
+	case bindingItem:
+		item = p.binding(line)
+	case statementItem:
+		item = p.statement(line)
+	case ifItem:
+		item = p.ifStatement(line)
+	case forItem:
+		item = p.forStatement(line)
+	case checkItem:
+		item = p.check(line)
+	case useItem:
+		item = p.use(line)
+	case dropItem:
+		item = p.drop(line)
+	case grantItem:
+		item = p.grant(line)
+	case modifyItem:
+		item = p.modify(line)
+	case hookItem:
+		item = p.hook(line)
+	}
+	return append(items, item)
+}
+
+// kindOf chooses the form that reads an item. Choosing first, and not by trial, gives each error the right example.
+func kindOf(line []token) itemKind {
+	first := &line[0]
+	switch {
+	case first.isExactly(forKeyword):
+		return forItem
+	case first.isExactly(ifKeyword) && endsWithBlock(line): // otherwise it is if … then … else …
+		return ifItem
+	case first.kind != wordToken || len(line) == 1:
+		return statementItem
+	case line[1].operator == assignOperator:
+		return bindingItem
+	case startsHeader(first, &line[1]):
+		return first.keyword.info().starts
+	}
+	return statementItem
+}
+
+// startsHeader reports whether an item's first word is a keyword or a noun, given the token after it.
+// If not, the word is an ordinary name, as in "track = 3" or "use(item)".
+func startsHeader(first, second *token) bool {
+	switch second.kind {
+	case wordToken, textToken, numberToken, diceToken:
+		return true
+	case blockToken:
+		return first.keyword == testKeyword || first.keyword == rulesetKeyword
+	case rowToken:
+		return false
+	}
+	switch first.keyword.info().starts {
+	case checkItem:
+		return !second.is(".") && !second.operator.info().assigns
+	case dropItem:
+		return second.isExactly(ifKeyword) || second.isExactly(forKeyword)
+	case useItem:
+		return second.is(".") && second.start > first.end // a path without its quotes
+	}
+	return false
+}
+
+func exampleFor(line []token) string { return line[0].keyword.info().example }

@@ -3,17 +3,57 @@ package lang
 import (
 	"strings"
 
+	plexer "github.com/alecthomas/participle/v2/lexer"
+
 	"github.com/cowl-lang/cowl/lang/value"
 )
 
-// The functions here read the parts of the grammar from the front of some tokens, and say how many they took.
+// The parts of a form that participle leaves to us. Each holds nil if it was left out.
+type (
+	exprPart  struct{ expr Expr }  // an expression, which the precedence parser reads
+	levelPart struct{ expr Expr }  // a number, with or without a sign
+	wordPart  struct{ name *Name } // one word
+	titlePart struct{ name *Name } // a name as a book prints it, or in quotes
+	restPart  struct{ name *Name } // all the remaining tokens, as one name
+)
+
+func (e *exprPart) Parse(lex *plexer.PeekingLexer) error {
+	return readPart(lex, &e.expr, (*parser).readExpr)
+}
+
+func (l *levelPart) Parse(lex *plexer.PeekingLexer) error {
+	return readPart(lex, &l.expr, (*parser).readLevel)
+}
+
+func (w *wordPart) Parse(lex *plexer.PeekingLexer) error {
+	return readPart(lex, &w.name, (*parser).readWord)
+}
+
+func (t *titlePart) Parse(lex *plexer.PeekingLexer) error {
+	return readPart(lex, &t.name, (*parser).readTitle)
+}
+
+func (r *restPart) Parse(lex *plexer.PeekingLexer) error {
+	return readPart(lex, &r.name, (*parser).readRest)
+}
 
 func (p *parser) spanOf(tokens []token) span {
 	return span{p.source.At(tokens[0].start), max(tokens[0].start, tokens[len(tokens)-1].end)}
 }
 
-func (p *parser) exprPart(tokens []token) (Expr, int) {
-	e := exprParser{source: p.source, limits: &p.limits, tokens: tokens, end: p.tokens[len(p.tokens)-1].end}
+func (p *parser) itemSpanOf(tokens []token) itemSpan { return itemSpan{p.spanOf(tokens)} }
+
+// nameOver returns a name that spans tokens.
+func (p *parser) nameOver(tokens []token, text string) *Name {
+	return &Name{exprSpan{p.spanOf(tokens)}, text}
+}
+
+func (p *parser) wordAt(tokens []token, index int) *Name {
+	return p.nameOver(tokens[index:index+1], tokens[index].text)
+}
+
+func (p *parser) readExpr(tokens []token) (Expr, int) {
+	e := newExprParser(p.source, &p.limits, tokens, p.line[len(p.line)-1].end)
 	expr := e.expr(loosest)
 	if p.fault == nil {
 		p.fault = e.fault
@@ -21,21 +61,31 @@ func (p *parser) exprPart(tokens []token) (Expr, int) {
 	return expr, e.at
 }
 
-func (p *parser) wordPart(tokens []token) (wordPart, int) {
+func (p *parser) readWord(tokens []token) (*Name, int) {
 	if len(tokens) == 0 || tokens[0].kind != wordToken {
 		return nil, 0
 	}
-	return &Name{exprSpan{p.spanOf(tokens[:1])}, tokens[0].text}, 1
+	return p.wordAt(tokens, 0), 1
 }
 
-var titleSigns = setOf("-", "'", "/", ".", "&", "*", "!", "?", "+")
+func (p *parser) readRest(tokens []token) (*Name, int) {
+	if len(tokens) == 0 {
+		return nil, 0
+	}
+	return p.nameOver(tokens, p.spell(tokens)), len(tokens)
+}
 
-func (p *parser) titlePart(tokens []token) (titlePart, int) {
+// isTitleSign reports whether t is punctuation that a name may hold, as "Force-Field" does.
+func (t *token) isTitleSign() bool {
+	return t.kind == punctToken && len(t.text) == 1 && strings.Contains("-'/.&*!?+", t.text)
+}
+
+func (p *parser) readTitle(tokens []token) (*Name, int) {
 	if len(tokens) == 0 {
 		return nil, 0
 	}
 	if text, plain := tokens[0].plainText(); plain {
-		return &Name{exprSpan{p.spanOf(tokens[:1])}, text}, 1
+		return p.nameOver(tokens[:1], text), 1
 	}
 	taken := 0
 	for taken < len(tokens) && inTitle(tokens[taken:], taken == 0) {
@@ -50,23 +100,27 @@ func (p *parser) titlePart(tokens []token) (titlePart, int) {
 	if taken == 0 {
 		return nil, 0
 	}
-	return &Name{exprSpan{p.spanOf(tokens[:taken])}, p.spell(tokens[:taken])}, taken
+	return p.nameOver(tokens[:taken], p.spell(tokens[:taken])), taken
 }
 
 func inTitle(tokens []token, first bool) bool {
-	switch t := tokens[0]; t.kind {
+	t := &tokens[0]
+	switch t.kind {
 	case wordToken:
 		fileFollows := len(tokens) > 1 && tokens[1].kind == textToken
-		return first || t.text != "extends" && (t.text != "from" || !fileFollows)
+		return first || !t.isExactly(extendsKeyword) && (!t.isExactly(fromKeyword) || !fileFollows)
 	case reservedToken, numberToken, diceToken:
 		return true
 	default:
-		return t.among(titleSigns)
+		return t.isTitleSign()
 	}
 }
 
 // spell joins tokens as they were written, with one space wherever there was any.
 func (p *parser) spell(tokens []token) string {
+	if len(tokens) == 1 && tokens[0].kind == wordToken {
+		return tokens[0].text
+	}
 	var words strings.Builder
 	for i, t := range tokens {
 		if i > 0 && t.start > tokens[i-1].end {
@@ -86,45 +140,18 @@ func levelSize(tokens []token) int {
 	switch {
 	case len(tokens) > 0 && tokens[0].kind == numberToken:
 		return 1
-	case len(tokens) > 1 && (tokens[0].is("+") || tokens[0].is("-")) && tokens[1].kind == numberToken:
+	case len(tokens) > 1 && tokens[0].isSign() && tokens[1].kind == numberToken:
 		return 2
 	}
 	return 0
 }
 
-func (p *parser) levelPart(tokens []token) (Expr, int) {
+func (p *parser) readLevel(tokens []token) (Expr, int) {
 	size := levelSize(tokens)
 	if size == 0 {
 		return nil, 0
 	}
-	return p.exprPart(tokens[:size])
-}
-
-// A block is parsed only once its header is known to be sound, since the grammar reads one item at a time.
-type block struct {
-	parser *parser
-	tokens []token
-}
-
-func (b block) items() []Item { return b.parser.items(b.tokens) }
-
-func (p *parser) blockPart(tokens []token) (blockPart, int) {
-	if len(tokens) == 0 || tokens[0].kind != blockToken {
-		return nil, 0
-	}
-	return block{p, tokens[0].inner}, 1
-}
-
-func itemsOf(b blockPart) []Item {
-	if b == nil {
-		return nil
-	}
-	return b.items()
-}
-
-func nameOf(part Expr) *Name {
-	name, _ := part.(*Name)
-	return name
+	return p.readExpr(tokens[:size])
 }
 
 // guessNames returns what an unreadable item may have been declaring: its leading words, singly and joined.
@@ -136,7 +163,7 @@ func guessNames(tokens []token) []string {
 		text, plain := t.plainText()
 		if t.kind == wordToken || t.kind == numberToken {
 			text = t.text
-		} else if !plain && !t.among(titleSigns) && !t.is(",") {
+		} else if !plain && !t.isTitleSign() && !t.is(",") {
 			break
 		}
 		names = append(names, value.Fold(text))

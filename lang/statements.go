@@ -1,103 +1,86 @@
 package lang
 
-import (
-	"strings"
+import "github.com/cowl-lang/cowl/lang/diag"
 
-	"github.com/cowl-lang/cowl/lang/diag"
-)
-
-func (p *parser) statement(line []token, at itemSpan) Item {
-	if line[0].kind == rowToken {
-		return &Row{at}
-	}
-	if line[0].kind == blockToken {
-		p.fault = diag.New(at.start, diag.Syntax, "this { has no header").WithFix("move it up to the end of the line that it belongs to")
+func (p *parser) statement(line []token) Item {
+	at := p.itemSpanOf(line)
+	switch line[0].kind {
+	case rowToken:
+		return &Row{at} // package table reads its cells
+	case blockToken:
+		p.fault = diag.New(at.start, diag.Syntax, "this { has no header").
+			WithFix("move it up to the end of the line that it belongs to")
 		return nil
 	}
-	p.tokens = line
-	left, read := p.exprPart(line)
-	var op string
-	var right Expr
-	if read < len(line) && line[read].among(assignments) {
-		var taken int
-		right, taken = p.exprPart(line[read+1:])
-		op, read = line[read].text, read+1+taken
+	form := parseForm[statementForm](p, line, 0, "")
+	if form == nil {
+		return nil
 	}
-	attrs, taken := p.blockPart(line[read:])
-	if name := nameOf(left); p.fault == nil && name != nil && read+taken == len(line) && (op == "=" || op == "" && attrs != nil) {
-		return &Value{at, "", name, right, itemsOf(attrs)}
+	name, _ := form.Left.expr.(*Name)
+	hasAttrs := endsWithBlock(line)
+	switch {
+	case name != nil && (form.Op == assignOperator.String() || form.Op == "" && hasAttrs):
+		return &Value{at, "", name, form.Right.expr, p.body(line)}
+	case hasAttrs:
+		p.blame(line, len(line)-1, "")
+		return nil
+	case form.Op == "":
+		return &Eval{at, form.Left.expr}
 	}
-	if read < len(line) {
-		p.blame(line, read, "")
-	}
-	if op == "" {
-		return &Eval{at, left}
-	}
-	return &Assign{at, left, op, right}
+	return &Assign{at, form.Left.expr, form.Op, form.Right.expr}
 }
 
-func (p *parser) ifItem(line []token, at itemSpan) Item {
-	type branch struct {
-		cond Expr // nil for a plain else
-		body blockPart
-	}
-	c := p.afterKeyword(line, "if hit { … } else { … }")
-	branches := []branch{{needed(c, p.exprPart), needed(c, p.blockPart)}}
-	for c.accept("else") {
-		var cond Expr
-		if c.accept("if") {
-			cond = needed(c, p.exprPart)
-		}
-		branches = append(branches, branch{cond, needed(c, p.blockPart)})
-	}
-	if !c.isSound() {
+// ifStatement returns an If, with each "else if" as another If inside the Else of the one before.
+func (p *parser) ifStatement(line []token) Item {
+	form := parseForm[ifForm](p, line, 1, exampleFor(line))
+	if form == nil {
 		return nil
 	}
-	for i, branch := range branches[1:] {
-		if i >= p.limits.Nesting {
-			p.fault = diag.From(tooDeep(p.limits.Nesting), at.start)
-		} else if branch.cond == nil && i < len(branches)-2 {
-			p.fault = diag.New(at.start, diag.Syntax, "nothing can follow this if's plain else").WithFix("put the plain else last")
-		}
-	}
+	at := p.itemSpanOf(line)
+	p.fault = p.checkElses(form.Elses, at.start)
 	if p.fault != nil {
 		return nil
 	}
-	first := &If{itemSpan: at, Cond: branches[0].cond, Then: branches[0].body.items()}
+	bodies := p.blocks(line) // one for the if, and one for each else
+	first := &If{itemSpan: at, Cond: form.Cond.expr, Then: bodies[0]}
 	last := first
-	for _, branch := range branches[1:] {
-		if branch.cond == nil {
-			last.Else = branch.body.items()
+	for i, branch := range form.Elses {
+		body := bodies[i+1]
+		if branch.Cond.expr == nil {
+			last.Else = body
 			break
 		}
-		next := &If{itemSpan: itemSpan{span{branch.cond.Pos(), at.end}}, Cond: branch.cond, Then: branch.body.items()}
-		last.Else, last = []Item{next}, next
+		next := &If{itemSpan: itemSpan{span{branch.Cond.expr.Pos(), at.end}}, Cond: branch.Cond.expr, Then: body}
+		last.Else = []Item{next}
+		last = next
 	}
 	return first
 }
 
-func (p *parser) forItem(line []token, at itemSpan) Item {
-	c := p.afterKeyword(line, "for foe in foes(actor) { … }")
-	variable := needed(c, p.wordPart)
-	if !c.accept("in") {
-		c.refuse()
+func (p *parser) checkElses(elses []*elseForm, at diag.Pos) *diag.Diagnostic {
+	if len(elses) > p.limits.Nesting {
+		return diag.From(tooDeep(p.limits.Nesting), at)
 	}
-	list, body := needed(c, p.exprPart), needed(c, p.blockPart)
-	if !c.isSound() {
-		return nil
+	for i, branch := range elses {
+		if branch.Cond.expr == nil && i < len(elses)-1 {
+			return diag.New(at, diag.Syntax, "nothing can follow this if's plain else").WithFix("put the plain else last")
+		}
 	}
-	return &For{at, nameOf(variable), list, body.items()}
+	return nil
 }
 
-func (p *parser) check(line []token, at itemSpan) Item {
-	keyword := strings.ToLower(line[0].text)
-	c := p.afterKeyword(line, keyword+` a == b else "message"`)
-	check := &Check{at, keyword, needed(c, p.exprPart), nil}
-	if c.accept("else") {
-		check.Message = needed(c, p.exprPart)
-	}
-	if !c.isSound() {
+func (p *parser) forStatement(line []token) Item {
+	form := parseForm[forForm](p, line, 1, exampleFor(line))
+	if form == nil {
 		return nil
 	}
-	return check
+	return &For{p.itemSpanOf(line), form.Var.name, form.List.expr, p.body(line)}
+}
+
+func (p *parser) check(line []token) Item {
+	form := parseForm[checkForm](p, line, 1, exampleFor(line))
+	if form == nil {
+		return nil
+	}
+	return &Check{p.itemSpanOf(line), line[0].keyword.String(), form.Cond.expr, form.Message.expr}
 }

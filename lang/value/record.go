@@ -11,10 +11,11 @@ import (
 
 // Fold returns a name without case, spaces or punctuation: the form in which inexact spellings meet.
 func Fold(name string) string {
-	var buffer [64]byte
-	if folded, isASCII := foldASCII(buffer[:0], name); isASCII && string(folded) == name {
+	if isFolded(name) {
 		return name
-	} else if isASCII {
+	}
+	var buffer [64]byte
+	if folded, isASCII := foldASCII(buffer[:0], name); isASCII {
 		return string(folded)
 	}
 	return strings.Map(func(r rune) rune {
@@ -26,6 +27,16 @@ func Fold(name string) string {
 		}
 		return -1
 	}, norm.NFKC.String(name)) // which also undoes a PDF's ligatures
+}
+
+// isFolded reports whether name is only lower-case ASCII letters, as most names are.
+func isFolded(name string) bool {
+	for i := range len(name) {
+		if name[i] < 'a' || name[i] > 'z' {
+			return false
+		}
+	}
+	return true
 }
 
 func foldASCII(folded []byte, name string) (_ []byte, isASCII bool) {
