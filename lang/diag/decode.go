@@ -3,18 +3,12 @@ package diag
 import (
 	"bytes"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
 	"golang.org/x/text/unicode/norm"
 )
 
 const (
 	byteOrderMark = "\ufeff"
-	sampleBytes   = 4096 // how much of a file is looked at to tell what it is
 	saveAsText    = "open it in the program that made it, and save a copy as plain text (UTF-8), or as CSV if it is a table"
 )
 
@@ -27,127 +21,68 @@ func Decode(name string, data []byte) (*Source, error) {
 	if format := documentFormat(data); format != "" {
 		return nil, New(Pos{}, File, "%s is %s, not plain text", name, format).WithFix(saveAsText)
 	}
-	if wide, width := wideEncoding(data); wide != nil {
-		decoded, err := wide.NewDecoder().Bytes(data)
-		if err != nil || len(data)%width != 0 {
-			return nil, New(Pos{}, File, "%s starts as UTF-%d text, but is cut short or damaged", name, width*8).WithFix(saveAsText)
-		}
-		data = decoded
+	saved := charsetOf(data)
+	text, ok := saved.decode(data)
+	if !ok {
+		return nil, New(Pos{}, File, "%s starts as %s text, but is cut short or damaged", name, saved.name).
+			WithFix(saveAsText)
 	}
-	data = trimEndMark(data)
-	if isBinary(data) {
+	text = trimEndMark(text)
+	if isBinary(text) {
 		return nil, New(Pos{}, File, "%s holds binary data, not plain text", name).
 			WithFix("check that it is the right file; if so, %s", saveAsText)
 	}
-	return &Source{Name: name, Text: norm.NFC.String(plainLines(mendUTF8(data)))}, nil
+	source := &Source{Name: name, Text: norm.NFC.String(plainLines(text))}
+	if saved == windows1252 {
+		before := plainLines(string(data[:validPrefix(data)]))
+		source.guessedLine = 1 + strings.Count(before, "\n")
+	}
+	return source, nil
 }
 
-// documentFormat names the kind of document that data is, or returns "".
-func documentFormat(data []byte) string {
-	starts := func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }
-	switch {
-	case starts(`{\rtf`):
-		return "a Rich Text (RTF) document"
-	case starts("%PDF-"):
-		return "a PDF document"
-	case starts("\xd0\xcf\x11\xe0"):
-		return "an older Word or Excel file (doc or xls)"
-	case !starts("PK\x03\x04") && !starts("PK\x05\x06"):
-		return ""
-	case bytes.Contains(data, []byte("word/document")):
-		return "a Word document (docx)"
-	case bytes.Contains(data, []byte("xl/workbook")):
-		return "an Excel workbook (xlsx)"
-	case bytes.Contains(data, []byte("vnd.oasis.opendocument")):
-		return "an OpenDocument file (odt or ods)"
+// EncodingWarning points at the first line that [Decode] read as Windows-1252. It is nil if there was none.
+func (s *Source) EncodingWarning() *Diagnostic {
+	if s.guessedLine == 0 {
+		return nil
 	}
-	return "a zip archive"
+	warning := New(s.AtLine(s.guessedLine), Suspect,
+		"this file is not UTF-8, so it was read as Windows-1252, and some letters may be wrong")
+	warning.Warning = true
+	return warning.WithFix(`save it with the encoding UTF-8; a spreadsheet calls that "CSV UTF-8"`)
 }
 
-// wideEncoding returns the UTF-16 or UTF-32 that data is in, and the bytes in one unit of it, or else nil.
-func wideEncoding(data []byte) (encoding.Encoding, int) {
-	starts := func(mark string) bool { return bytes.HasPrefix(data, []byte(mark)) }
-	switch {
-	case starts("\xff\xfe\x00\x00"), starts("\x00\x00\xfe\xff"):
-		return utf32.UTF32(utf32.LittleEndian, utf32.ExpectBOM), 4
-	case starts("\xff\xfe"), starts("\xfe\xff"):
-		return unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM), 2
+// EncodeLike returns text with the encoding, byte-order mark and line endings of a file that [Decode] can read.
+// It fails if that could change a letter: the file mixes encodings, or its encoding cannot hold text.
+func EncodeLike(file []byte, text string) (encoded []byte, ok bool) {
+	saved := charsetOf(file)
+	old, ok := saved.decode(file)
+	if !ok {
+		return nil, false
 	}
-	// Without a mark, UTF-16 shows in the zero byte on one side of each ASCII character.
-	sample := data[:min(len(data), sampleBytes)]
-	var zeros [2]int
-	for i, b := range sample {
-		if b == 0 {
-			zeros[i%2]++
-		}
+	encoder := saved.encoding.NewEncoder()
+	if again, err := encoder.Bytes([]byte(old)); err != nil || !bytes.Equal(again, file) {
+		return nil, false
 	}
-	most, least := max(zeros[0], zeros[1]), min(zeros[0], zeros[1])
-	switch {
-	case most < 2 || most*10 < len(sample) || least*4 > most:
-		return nil, 0
-	case most == zeros[0]:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), 2
+	styled := strings.ReplaceAll(text, "\n", lineEnding(old))
+	if strings.HasPrefix(old, byteOrderMark) {
+		styled = byteOrderMark + styled
 	}
-	return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), 2
+	encoded, err := encoder.Bytes([]byte(styled))
+	if err != nil {
+		return nil, false
+	}
+	if source, err := Decode("", encoded); err != nil || source.Text != text {
+		return nil, false
+	}
+	return encoded, true
 }
 
 // trimEndMark drops the Ctrl-Z with which DOS tools end a file.
-func trimEndMark(data []byte) []byte {
-	if body := bytes.TrimRight(data, "\r\n"); bytes.HasSuffix(body, []byte{0x1a}) {
-		return bytes.TrimRight(body, "\x1a")
+func trimEndMark(text string) string {
+	if body := strings.TrimRight(text, "\r\n"); strings.HasSuffix(body, "\x1a") {
+		return strings.TrimRight(body, "\x1a")
 	}
-	return data
-}
-
-func isBinary(data []byte) bool {
-	sample := data[:min(len(data), sampleBytes)]
-	controls := 0
-	for _, b := range sample {
-		if b < '\t' || '\r' < b && b < ' ' {
-			controls++
-		}
-	}
-	// A stray control character is better reported at its place, by whatever reads the text.
-	return controls > 2+len(sample)/20 || bytes.IndexByte(data, 0) >= 0
-}
-
-// mendUTF8 reads as Windows-1252 whatever is not UTF-8.
-func mendUTF8(data []byte) string {
-	if utf8.Valid(data) {
-		return string(data)
-	}
-	trusted := bytes.HasPrefix(data, []byte(byteOrderMark)) || mostlyUTF8(data)
-	var text strings.Builder
-	text.Grow(len(data))
-	for len(data) > 0 {
-		r, size := utf8.DecodeRune(data)
-		if size == 1 || !trusted && !isEveryday(r) {
-			r, size = charmap.Windows1252.DecodeByte(data[0]), 1
-		}
-		text.WriteRune(r)
-		data = data[size:]
-	}
-	return text.String()
-}
-
-func mostlyUTF8(data []byte) bool {
-	lead := 0
-	for len(data) > 0 {
-		r, size := utf8.DecodeRune(data)
-		if size > 1 {
-			lead++
-		} else if r == utf8.RuneError {
-			lead--
-		}
-		data = data[size:]
-	}
-	return lead > 0
-}
-
-// isEveryday tells UTF-8 pasted into a Windows-1252 file (accents, punctuation, symbols, emoji)
-// from bytes that are valid UTF-8 by accident, as those of É” are.
-func isEveryday(r rune) bool {
-	return r <= 0x17f || 0x300 <= r && r <= 0x30f || 0x2000 <= r && r <= 0x27bf || 0x1f000 <= r && r <= 0x1faff
+	return text
 }
 
 // plainLines ends every line with "\n", and drops byte-order marks, which joined files have in the middle too.
@@ -157,4 +92,16 @@ func plainLines(text string) string {
 		text = strings.ReplaceAll(text, ending, "\n")
 	}
 	return text
+}
+
+// lineEnding returns the one that most of text's lines have.
+func lineEnding(text string) string {
+	feeds := strings.Count(text, "\n")
+	switch {
+	case 2*strings.Count(text, "\r\n") > feeds:
+		return "\r\n"
+	case feeds == 0 && strings.Contains(text, "\r"):
+		return "\r"
+	}
+	return "\n"
 }

@@ -14,6 +14,8 @@ type Source struct {
 	Name string
 	Text string
 
+	guessedLine int // the first that Decode read as Windows-1252, or 0
+
 	once       sync.Once
 	lineStarts []int
 

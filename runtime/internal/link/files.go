@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
@@ -153,24 +152,7 @@ func (p Place) readWithWarning(extensions []string, maxBytes int) (source *diag.
 	if err != nil {
 		return nil, nil, err
 	}
-	return source, encodingWarning(source, data), nil
-}
-
-// encodingWarning points at the first line of a file that was read as Windows-1252, and is nil for any other file.
-func encodingWarning(source *diag.Source, data []byte) *diag.Diagnostic {
-	if utf8.Valid(data) || bytes.Contains(data, []byte{0}) { // only UTF-16 and UTF-32 are decoded with zero bytes in them
-		return nil
-	}
-	line := 1
-	for text := range bytes.Lines(data) {
-		if !utf8.Valid(text) {
-			break
-		}
-		line++
-	}
-	warning := diag.New(source.AtLine(line), diag.Suspect, "this file is not UTF-8, so it was read as Windows-1252, and some letters may be wrong")
-	warning.Warning = true
-	return warning.WithFix(`save it with the encoding UTF-8; a spreadsheet calls that "CSV UTF-8"`)
+	return source, source.EncodingWarning(), nil
 }
 
 func (p Place) readBytes(extensions []string, maxBytes int) ([]byte, error) {

@@ -155,7 +155,8 @@ func tidied(name string, data []byte) ([]byte, error) {
 	if err != nil || text == source.Text {
 		return data, err
 	}
-	if tidy, ok := encodeLike(data, source.Text, text); ok {
+	// Writing UTF-8 instead would make a wrong guess at an old code page permanent.
+	if tidy, ok := diag.EncodeLike(data, text); ok {
 		return tidy, nil
 	}
 	return nil, diag.New(diag.Pos{}, diag.File, "%s mixes encodings, so tidying it could spoil some of its letters", name).

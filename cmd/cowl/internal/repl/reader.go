@@ -2,7 +2,6 @@ package repl
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -54,6 +53,7 @@ type plainReader struct {
 	source  *bufio.Reader
 	prompts report.Printer
 	typed   bool         // by a person
+	begun   bool         // a line has been read
 	ahead   []string     // lines that have arrived and not been asked for
 	coming  chan arrival // the read that is under way, if any
 	ended   error
@@ -95,28 +95,55 @@ func (p *plainReader) wait(ctx context.Context) error {
 	}
 }
 
-// read reads a line or, since UTF-16 cannot be cut at a byte, all of a script that starts with its mark.
-func (p *plainReader) read() (next arrival) {
-	most := limit.Limits{}.OrDefaults().FileBytes
-	var data []byte
-	for len(data) <= most {
-		var part []byte
-		part, next.err = p.source.ReadSlice('\n')
-		data = append(data, part...)
-		wide := bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))
-		if errors.Is(next.err, bufio.ErrBufferFull) || next.err == nil && wide {
-			continue
+// read reads one line. If a script's first line is not whole text by itself, the script cannot be cut at a newline
+// byte, so all of it is read and decoded at once.
+func (p *plainReader) read() arrival {
+	data, err := p.readLine(nil)
+	if !p.begun && !p.typed && !isWholeLine(data) {
+		for err == nil {
+			data, err = p.readLine(data)
 		}
-		source, err := diag.Decode("stdin", data)
-		if err != nil {
-			return arrival{err: err}
-		}
-		for line := range strings.Lines(source.Text) {
-			next.lines = append(next.lines, strings.TrimSuffix(line, "\n"))
-		}
-		return next
 	}
-	return arrival{err: limit.Exceeded(most, "bytes in a line")}
+	p.begun = true
+	if len(data) > mostLineBytes {
+		return arrival{err: err}
+	}
+	source, fault := diag.Decode("stdin", data)
+	if fault != nil {
+		return arrival{err: fault}
+	}
+	next := arrival{err: err}
+	for line := range strings.Lines(source.Text) {
+		next.lines = append(next.lines, strings.TrimSuffix(line, "\n"))
+	}
+	return next
+}
+
+var mostLineBytes = limit.Limits{}.OrDefaults().FileBytes
+
+// readLine appends the input to data, up to and including the next newline byte.
+func (p *plainReader) readLine(data []byte) ([]byte, error) {
+	for {
+		part, err := p.source.ReadSlice('\n')
+		data = append(data, part...)
+		if len(data) > mostLineBytes {
+			return data, limit.Exceeded(mostLineBytes, "bytes in a line")
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return data, err
+		}
+	}
+}
+
+// isWholeLine reports whether the newline byte that ends data is a line break, and all of one.
+// It is if data decodes to a line, and still decodes without that byte.
+func isWholeLine(data []byte) bool {
+	line, err := diag.Decode("", data)
+	if err != nil || !strings.HasSuffix(line.Text, "\n") {
+		return false
+	}
+	_, err = diag.Decode("", data[:len(data)-1])
+	return err == nil
 }
 
 func (p *plainReader) GoesOn() bool {
