@@ -24,3 +24,8 @@ func (t Test) RunTailored(ctx context.Context) error {
 
 // FirstSeed returns the seed of the first trial.
 func (t Trials) FirstSeed() uint64 { return t.firstSeed() }
+
+// CountEagerSheets returns how many named units are built at the start of a game, and how many there are.
+func (r *Ruleset) CountEagerSheets() (eager, all int) {
+	return len(r.bound.EagerSheets), len(r.bound.Sheets)
+}

@@ -88,9 +88,7 @@ func (g *Game) newLoop(rules *Ruleset, chance *resolve.Chance) *fight.Loop {
 			}
 			defer loop.Meter.RestartClock() // a person may take their time
 			defer blameHost(&err)
-			answer, err := ask(question)
-			loop.Recall(answer)
-			return answer, err
+			return ask(question)
 		}
 	}
 	return loop

@@ -82,7 +82,6 @@ func (g *Game) atomically(change func() error) (err error) {
 		}
 	}()
 	defer contain(&err)
-	g.loop.SortWatched()
 	if err := change(); err != nil {
 		return err
 	}

@@ -75,6 +75,7 @@ func Bind(program *link.Program, budget link.Budget, hosted []*model.BuiltIn) (*
 	if !b.faults.Failed() && !b.incomplete {
 		b.checkUnread()
 		b.checkSuspects(b.Sheets, b.Traits)
+		b.findEagerSheets(b.Sheets)
 	}
 	return rules, append(b.faults, b.warnings...)
 }

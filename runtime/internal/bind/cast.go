@@ -46,6 +46,7 @@ func (r *Bound) WithCast(stack *link.Stack, budget link.Budget) *Bound {
 	if len(b.faults)+len(b.warnings) > 0 || b.incomplete || !b.joinPoints() {
 		return nil
 	}
+	b.findEagerSheets(sheets)
 	slices.SortStableFunc(grown.Sheets, func(x, y *model.Sheet) int { return strings.Compare(x.Name(), y.Name()) })
 	slices.SortStableFunc(grown.Scenes, func(x, y *model.Scene) int { return strings.Compare(x.Name(), y.Name()) })
 	return grown

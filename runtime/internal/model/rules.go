@@ -32,6 +32,8 @@ type Rules struct {
 	Ons        [EventCount][]*Rule
 	Heeds      [EventCount]bool // whether a top-level handler, a scene or a game state has business with each event
 	Moves      []*Action
+	// EagerSheets are those whose named units must be built at the start of a game, since they follow what is outside them.
+	EagerSheets []*Sheet
 
 	// What the fight loop calls on, each nil if the ruleset lacks it.
 	Initiative, Turn *Action

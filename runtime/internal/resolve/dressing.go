@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
@@ -28,11 +29,18 @@ func (m *Machine) Redress(u *state.Unit) {
 	m.Trace, m.dressing = recorder, dressing
 	if o.isRestless || len(o.switches) > 0 {
 		if m.watching = true; u.IsNamed && !slices.Contains(m.watched, u) {
-			m.watched = append(m.watched, u)
+			m.watch(u)
 		}
 	}
 	m.clamp(o, true)
 	m.Changed()
+}
+
+// watch keeps named units in the order of their names. The order in which they were first needed is not state, so a copy
+// of the game would have another. The list is made anew, since followChange may be going through it.
+func (m *Machine) watch(u *state.Unit) {
+	at, _ := slices.BinarySearchFunc(m.watched, u, func(a, b *state.Unit) int { return strings.Compare(a.Origin.Name(), b.Origin.Name()) })
+	m.watched = slices.Insert(slices.Clip(m.watched), at, u)
 }
 
 func (m *Machine) findTracks(u *state.Unit, o *outfit) {

@@ -19,6 +19,9 @@ func (m *Machine) Admit(v value.Value, pos diag.Pos) {
 	ours := true
 	switch thing := v.Thing().(type) {
 	case *state.Unit:
+		if m.Recall(v) {
+			m.Changed() // its full values may have fallen while only the host kept it
+		}
 		ours = thing.IsNamed && slices.Contains(m.Named, thing) || slices.Contains(m.Fresh.Items(), v)
 	case *state.Held:
 		if parts = []value.Value{thing.Holder.OrNone()}; thing.Trait != nil {

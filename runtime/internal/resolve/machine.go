@@ -46,19 +46,20 @@ type Machine struct {
 	warnings
 	trials int // how many Rewind has undone
 
-	census      Census
-	reads       []state.Write // by the cached values being worked out
-	touched     bool          // one of those has read state that is no single slot
-	settings    []state.Cached
-	watched     []*state.Unit // the named units whose tracks' full values, or whose switches, follow the state
-	watching    bool          // some unit's do
-	lookedAt    map[*model.Trait]*state.Held
-	members     map[string]*model.Member
-	rolls       map[string]*textRoll
-	cells       map[column]*[commonKeys]value.Value
-	cellsFilled int // how many with formulas have been worked out
-	texts       map[string]value.Value
-	firstStates []state.Slot
+	census        Census
+	reads         []state.Write // by the cached values being worked out
+	touched       bool          // one of those has read state that is no single slot
+	settings      []state.Cached
+	watched       []*state.Unit // by name, the named units whose tracks' full values, or whose switches, follow the state
+	watching      bool          // some unit's do
+	lookedAt      map[*model.Trait]*state.Held
+	members       map[string]*model.Member
+	rolls         map[string]*textRoll
+	cells         map[column]*[commonKeys]value.Value
+	cellsFilled   int // how many with formulas have been worked out
+	texts         map[string]value.Value
+	firstStates   []state.Slot
+	hasEagerUnits bool
 	// reached and heeded are the points and events that any outfit in this game has ever had a rule for.
 	// They only grow, so an undo need not touch them, and most of a ruleset's powers cost a game nothing.
 	reached    []reach
@@ -190,7 +191,9 @@ func (m *Machine) Evaluate(ctx context.Context, do func()) error {
 		}
 		if m.firstStates == nil {
 			m.startStates()
-			m.makeSwitchedUnits()
+		}
+		if !m.hasEagerUnits {
+			m.makeEagerUnits(ctx)
 		}
 		do()
 	})

@@ -149,27 +149,4 @@ func (m *Machine) active(h *state.Held) value.Value {
 	return isOn
 }
 
-// makeSwitchedUnits makes the named units that have modifiers of active. Others are made when they are first needed,
-// as they were at the start of the game, but these must follow every change from then on.
-func (m *Machine) makeSwitchedUnits() {
-	if !slices.ContainsFunc(m.Rules.Traits, hasSwitch) {
-		return
-	}
-	for _, sheet := range m.Rules.Sheets {
-		if holdsSwitch(sheet.Entries) || holdsSwitch(sheet.Of.Entries) {
-			_ = m.Try(func() { m.Unit(sheet) }) // a fault comes again when the unit is needed
-		}
-	}
-}
-
-func hasSwitch(trait *model.Trait) bool {
-	return slices.ContainsFunc(trait.Rules, (*model.Rule).Switches)
-}
-
-func holdsSwitch(entries []*model.Entry) bool {
-	return slices.ContainsFunc(entries, func(entry *model.Entry) bool {
-		return hasSwitch(entry.Trait) || holdsSwitch(entry.Inside) || holdsSwitch(entry.Trait.Entries)
-	})
-}
-
 func (o *outfit) maySwitch() bool { return o != nil && len(o.switches) > 0 }

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"context"
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -18,6 +19,21 @@ func (m *Machine) startStates() {
 	}
 	m.Forget(mark)
 	m.firstStates = append([]state.Slot{}, m.States...)
+}
+
+// makeEagerUnits makes the named units that must follow every change from the start. They do not use up the
+// budget of the evaluation that happens to be first.
+func (m *Machine) makeEagerUnits(ctx context.Context) {
+	for _, sheet := range m.Rules.EagerSheets {
+		fault := m.Try(func() { m.Unit(sheet) }) // it comes again when the unit is needed
+		if fault != nil && fault.Code == diag.Canceled {
+			m.Fail(sheet.Pos, fault)
+		}
+	}
+	if len(m.Rules.EagerSheets) > 0 {
+		m.Meter.Start(ctx)
+	}
+	m.hasEagerUnits = true
 }
 
 // Unit returns the one being that a sheet names.

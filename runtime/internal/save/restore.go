@@ -58,7 +58,7 @@ func Restore(m *resolve.Machine, snapshot *Snapshot, edited bool) (variables []v
 	r.fight()
 	// Every outfit must be right before any track is clamped, since one unit's full value may read another's stats.
 	m.RedressAll(slices.DeleteFunc(slices.Clone(r.units), func(u *state.Unit) bool { return u == nil }))
-	m.SortWatched()
+	m.Changed() // for the units that were made at the start, and that the snapshot lacks
 	r.reportClampedTracks()
 	for _, variable := range r.Variables {
 		variables = append(variables, r.value(variable.Value, place{name: "the variable " + variable.Name}))
