@@ -19,7 +19,8 @@ func (b *binder) noteSharedNames() {
 				continue
 			}
 			b.SharedNames[value.Fold(header.Name())] = true
-			if other.Origin == link.Added && other.Noun != header.Noun && !(model.Is[*model.Stat](thing) && model.Is[*model.Stat](rival)) {
+			areStats := model.Is[*model.Stat](thing) && model.Is[*model.Stat](rival)
+			if other.Origin == link.Added && other.Noun != header.Noun && !areStats {
 				b.warnOfHiddenThing(header, other)
 			}
 		}
