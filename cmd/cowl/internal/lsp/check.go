@@ -11,7 +11,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/cmd/internal/assist"
 )
 
 // pause is how long the typing must stop before the rules are read again, unless a question needs them sooner.
@@ -27,18 +27,9 @@ type check struct {
 
 // A view is the best rules that we have for a document.
 type view struct {
-	rules     *runtime.Ruleset // nil if there are none
-	freshness freshness
-	uses      string // the document's use lines; other ones make older rules worthless
+	assist.View
+	uses string // the document's use lines; when those change, older rules are worthless
 }
-
-type freshness int
-
-const (
-	salvaged freshness = iota // the parts with errors are missing
-	lastGood                  // from before the errors
-	current
-)
 
 func (s *server) recheck() error {
 	if s.check != nil {
@@ -61,7 +52,8 @@ func (s *server) recheck() error {
 func (s *server) run(ctx context.Context, c *check) {
 	markLoaded := sync.OnceFunc(func() { close(c.loaded) })
 	defer func() {
-		if markLoaded(); recover() != nil {
+		markLoaded()
+		if bug := recover(); bug != nil {
 			_ = s.client.ShowMessage(ctx, &protocol.ShowMessageParams{Type: protocol.MessageTypeError, Message: bugMessage})
 		}
 	}()
@@ -119,13 +111,14 @@ func (s *server) loadAll(ctx context.Context, documents []*document) map[*docume
 
 func (s *server) viewAfter(ctx context.Context, d *document, latest *load) view {
 	uses := d.uses()
-	if latest.rules != nil {
-		return view{latest.rules, current, uses}
+	old := s.viewOf(d)
+	switch {
+	case latest.rules != nil:
+		return view{assist.View{Rules: latest.rules}, uses}
+	case old.Rules != nil && old.Freshness != assist.Partial && old.uses == uses:
+		return view{assist.View{Rules: old.Rules, Freshness: assist.LastGood}, uses}
 	}
-	if old := s.viewOf(d); old.freshness >= lastGood && old.uses == uses {
-		return view{old.rules, lastGood, uses}
-	}
-	return view{s.library.salvage(ctx, latest), salvaged, uses}
+	return view{assist.View{Rules: s.library.salvage(ctx, latest), Freshness: assist.Partial}, uses}
 }
 
 func (d *document) uses() string { return strings.Join(useLine().FindAllString(d.plain, -1), "\n") }
@@ -138,7 +131,7 @@ func (s *server) viewOf(d *document) view {
 
 // recent returns a view that may be a few keystrokes old, so that typing never waits for the rules to load.
 func (s *server) recent(d *document) view {
-	if v := s.viewOf(d); v.rules != nil && v.uses == d.uses() {
+	if v := s.viewOf(d); v.Rules != nil && v.uses == d.uses() {
 		return v
 	}
 	_, v, _ := s.settled(d.uri)
@@ -147,11 +140,12 @@ func (s *server) recent(d *document) view {
 
 // settled returns an open document and its view as of the latest edit. ok is false if there are no rules to go by.
 func (s *server) settled(id uri.URI) (d *document, v view, ok bool) {
-	if d = s.documents[id]; d == nil {
+	d = s.documents[id]
+	if d == nil {
 		return nil, view{}, false
 	}
 	s.check.hurry()
 	<-s.check.loaded
 	v = s.viewOf(d)
-	return d, v, v.rules != nil
+	return d, v, v.Rules != nil
 }

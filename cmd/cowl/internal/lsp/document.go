@@ -12,6 +12,7 @@ import (
 	"go.lsp.dev/uri"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/cowl-lang/cowl/cmd/internal/assist"
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 )
@@ -142,14 +143,14 @@ func (t *text) span(start, end int) protocol.Range {
 // wordSpan returns the range of the word at offset, or else of one character.
 func (t *text) wordSpan(offset int) protocol.Range {
 	offset = min(offset, len(t.plain))
-	return t.span(offset, offset+len(firstToken().FindString(t.plain[offset:])))
+	return t.span(offset, offset+len(assist.FirstToken(t.plain[offset:])))
 }
 
 // find returns where pos is in t, which has been edited since pos's source was read.
 func (t *text) find(pos diag.Pos) int {
 	old := pos.Source.Text
 	start := strings.LastIndexByte(old[:pos.Offset], '\n') + 1
-	throughWord := old[start:pos.Offset] + firstToken().FindString(old[pos.Offset:])
+	throughWord := old[start:pos.Offset] + assist.FirstToken(old[pos.Offset:])
 	wholeLine, _, _ := strings.Cut(old[start:], "\n")
 	for _, wanted := range []string{wholeLine + "\n", throughWord} {
 		if found := strings.Index("\n"+t.plain+"\n", "\n"+wanted); found >= 0 {

@@ -28,34 +28,50 @@ func (r *REPL) readLine(prompt string) (string, error) {
 
 // readEntry reads one command or piece of code, of however many lines.
 func (r *REPL) readEntry() (string, error) {
-	prompt := strings.Join(strings.Fields(report.Printable(cmp.Or(r.session.Turn(), "cowl"))), " ") + "> "
-	var entry strings.Builder
-	first, inBrackets := r.script.lines+1, false
-	for ; ; prompt = morePrompt {
-		line, err := r.readLine(prompt)
-		if errors.Is(err, io.EOF) && entry.Len() > 0 {
-			break // running it says what is missing
-		} else if err != nil {
-			return "", err
-		}
-		entry.WriteString(line + "\n")
-		// A long table would be slow to read if each row made us look at all of the rows before it.
-		if inBrackets && !strings.ContainsAny(line, ")]}") {
-			continue
-		}
-		if !r.unfinished(entry.String()) && !r.input().GoesOn() {
-			break
-		}
-		inBrackets = !isCommand(entry.String()) && lang.Unfinished(entry.String()+"0")
+	defer r.entry.Reset()
+	firstLine := r.script.lines + 1
+	if err := r.readLines(); err != nil {
+		return "", err
 	}
-	text := strings.TrimSuffix(entry.String(), "\n")
+	text := strings.TrimSuffix(r.entry.String(), "\n")
 	if r.Scripted() {
-		r.script.add(text, first)
+		r.script.add(text, firstLine)
 	} else if !r.session.IsChoice(text) {
 		r.input().Remember(text)
 	}
 	return text, nil
 }
+
+// readLines adds lines to the entry until it is finished.
+func (r *REPL) readLines() error {
+	prompt := oneLine(cmp.Or(r.session.Turn(), "cowl")) + "> "
+	inBrackets := false
+	for {
+		line, err := r.readLine(prompt)
+		if errors.Is(err, io.EOF) && r.entry.Len() > 0 {
+			return nil // running it says what is missing
+		}
+		if err != nil {
+			return err
+		}
+		r.entry.WriteString(line + "\n")
+		prompt = morePrompt
+
+		// A long table would be slow to read if each row made us look at all of the rows before it.
+		if inBrackets && !strings.ContainsAny(line, ")]}") {
+			continue
+		}
+		entry := r.entry.String()
+		if !r.unfinished(entry) && !r.input().GoesOn() {
+			return nil
+		}
+		// An operand would finish an entry that only ends in an operator.
+		inBrackets = !isCommand(entry) && lang.Unfinished(entry+"0")
+	}
+}
+
+// oneLine makes a text from the rules fit to be a prompt.
+func oneLine(text string) string { return strings.Join(strings.Fields(report.Printable(text)), " ") }
 
 func (r *REPL) unfinished(entry string) bool {
 	if isCommand(entry) {

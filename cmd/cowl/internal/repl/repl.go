@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/command"
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
 	"github.com/cowl-lang/cowl/lang/diag"
 )
 
@@ -20,6 +19,7 @@ type REPL struct {
 	session *command.Session
 	opened  reader // nil until something is read
 	script  script
+	entry   strings.Builder // the finished lines of the entry that is being read
 
 	attended bool            // a person is at the prompt
 	alive    context.Context // until the system asks it to end
@@ -194,7 +194,7 @@ func (r *REPL) Answer(prompt string, secret bool) (string, error) {
 	if secret && !r.Scripted() {
 		read = func(prompt string) (string, error) { return r.untilEnded(r.input().Secret, prompt) }
 	}
-	answer, err := read(strings.Join(strings.Fields(report.Printable(prompt)), " ") + " ")
+	answer, err := read(oneLine(prompt) + " ")
 	switch {
 	case errors.Is(err, io.EOF) && r.Scripted():
 		return "", diag.New(diag.Pos{}, diag.Arguments, "the input ended before this question was answered").
