@@ -7,8 +7,8 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 )
 
-// habits answers the signs that people bring from books and from other languages.
-var habits = map[string]string{
+// signFixes says what to write in place of a sign that people bring from books or from other languages.
+var signFixes = map[string]string{
 	"'":  `put a text in double quotes, like "this"`,
 	"&":  "write and",
 	"|":  "write or; a table's row starts its line with |",
@@ -40,7 +40,7 @@ func unexpected(t *token, wanted string) *diag.Diagnostic {
 	}
 	switch {
 	case t.kind == punctToken:
-		fault.Fix = habits[t.text]
+		fault.Fix = signFixes[t.text]
 	case t.kind == reservedToken && wanted == "a name":
 		fault.Fix = t.text + " is one of the language's own words; choose another"
 	case t.kind == diceToken && wanted == "":
@@ -67,7 +67,7 @@ func (t *token) describe() string {
 	return fmt.Sprintf("%q", t.text)
 }
 
-// blame sets the item's fault, unless a part has set a better one, to the token at index.
+// blame reports the token at index as out of place, unless the item has a fault already.
 func (p *parser) blame(line []token, index int, example string) {
 	if p.fault != nil {
 		return

@@ -127,7 +127,14 @@ func (p *parser) modify(line []token) Item {
 	if form == nil {
 		return nil
 	}
-	return &Modify{p.itemSpanOf(line), form.Reach, form.Target.expr, strings.Join(form.Op, " "), form.Value.expr, form.When.expr}
+	return &Modify{
+		itemSpan: p.itemSpanOf(line),
+		Reach:    form.Reach,
+		Target:   form.Target.expr,
+		Op:       strings.Join(form.Op, " "),
+		Value:    form.Value.expr,
+		When:     form.When.expr,
+	}
 }
 
 func (p *parser) hook(line []token) Item {

@@ -8,8 +8,8 @@ import (
 	"github.com/cowl-lang/cowl/lang/value"
 )
 
-// linksPerLevel lets a chain such as a + b + c be this many times longer than brackets may be deep.
-// Each link deepens the tree, and every later stage recurses on it.
+// linksPerLevel times the nesting limit is the most operators in a chain such as a + b + c.
+// A chain needs a limit because each operator deepens the tree, and every later stage recurses on the tree.
 const linksPerLevel = 25
 
 // An exprParser reads one expression by precedence climbing. After its first fault it only sees the end of the input.
@@ -20,7 +20,7 @@ type exprParser struct {
 	at     int
 	end    token // what it sees when the tokens run out
 	depth  int
-	links  int
+	links  int // the operators, calls and clauses in the chains being read
 	fault  *diag.Diagnostic
 }
 
@@ -55,6 +55,7 @@ func (p *exprParser) expect(text string) {
 	p.next()
 }
 
+// fail records the fault, if it is the first, and returns a placeholder for the expression.
 func (p *exprParser) fail(at *token, fault *diag.Diagnostic) Expr {
 	if p.fault == nil {
 		p.fault = diag.From(fault, p.source.At(at.start))
@@ -197,7 +198,8 @@ func (p *exprParser) call(start int, callee Expr) Expr {
 			p.next()
 			call.Named = append(call.Named, Named{name, p.expr(loosest)})
 		case len(call.Named) > 0:
-			p.fail(p.peek(), syntaxError("an argument with no name cannot follow a named one").WithFix("move it before them"))
+			p.fail(p.peek(), syntaxError("an argument with no name cannot follow a named one").
+				WithFix("move it before them"))
 		default:
 			call.Args = append(call.Args, p.expr(loosest))
 		}
@@ -243,6 +245,7 @@ func (p *exprParser) primary() Expr {
 // touches reports whether the next token follows the last with no space between.
 func (p *exprParser) touches() bool { return p.peek().start == p.tokens[p.at-1].end }
 
+// dice reads the rest of a dice term, which goes on for as long as its pieces and brackets touch.
 func (p *exprParser) dice(start int, notation string, args []Expr) Expr {
 	for p.touches() {
 		t := p.peek()
@@ -311,7 +314,8 @@ func (p *exprParser) text(t *token) Expr {
 			continue
 		}
 		inner := newExprParser(p.source, p.limits, piece.inner, piece.end-1)
-		inner.depth, inner.links = p.depth, p.links
+		inner.depth = p.depth
+		inner.links = p.links
 		template.Parts = append(template.Parts, inner.whole())
 		if inner.fault != nil {
 			return p.fail(piece, inner.fault)

@@ -34,8 +34,8 @@ func Format(source *diag.Source) (string, error) {
 	alignTables(f.lines)
 	text := render(f.lines)
 	if !slices.Equal(spellings(tokens), spellings(allTokens(&diag.Source{Text: text}))) {
-		return "", diag.List{diag.New(source.At(0), diag.Internal, "Cowl cannot lay this out without changing what it says").
-			WithFix("please report it, with the file")}
+		return "", diag.List{diag.New(source.At(0), diag.Internal,
+			"Cowl cannot lay this out without changing what it says").WithFix("please report it, with the file")}
 	}
 	return text, nil
 }
@@ -68,7 +68,7 @@ type line struct {
 
 func (l line) hasCode() bool { return l.code != "" || l.row != "" }
 
-// A bracket is one that is open, or the file itself.
+// A bracket is an open (, [ or {. The whole file counts as a block that is always open.
 type bracket struct {
 	isBlock bool
 	inside  int // the indent of what it holds
@@ -86,11 +86,13 @@ func (f *formatter) innermost() *bracket { return &f.open[len(f.open)-1] }
 func (f *formatter) addLine(tokens []token) {
 	var l line
 	if last := len(tokens) - 1; last >= 0 && tokens[last].kind == commentToken {
-		l.comment, tokens = strings.TrimRightFunc(tokens[last].text, isSpace), tokens[:last]
+		l.comment = strings.TrimRightFunc(tokens[last].text, isSpace)
+		tokens = tokens[:last]
 	}
 	if len(tokens) > 0 {
 		l.indent = f.indentOf(tokens[0])
-		if l.commentIndent = l.indent; tokens[0].closes() {
+		l.commentIndent = l.indent
+		if tokens[0].closes() {
 			l.commentIndent++
 		}
 	}
@@ -98,7 +100,8 @@ func (f *formatter) addLine(tokens []token) {
 	current := &f.lines[len(f.lines)-1]
 	var code strings.Builder
 	for i, t := range tokens {
-		if spaced := f.next(t); spaced && i > 0 {
+		spaced := f.next(t)
+		if spaced && i > 0 {
 			code.WriteByte(' ')
 		}
 		if t.kind == rowToken {
@@ -106,7 +109,7 @@ func (f *formatter) addLine(tokens []token) {
 		} else {
 			code.WriteString(f.spelling(t))
 		}
-		f.follow(t, i == len(tokens)-1)
+		f.trackBrackets(t, i == len(tokens)-1)
 	}
 	current.code = code.String()
 }
@@ -126,15 +129,18 @@ func (f *formatter) indentOf(first token) int {
 	switch {
 	case first.closes():
 		return in.inside - 1
-	case !in.isBlock || f.itemStarts[first.start] || first.is(",") || first.is(";") || first.isExactly(elseKeyword) && f.last.is("}"):
+	case !in.isBlock, f.itemStarts[first.start], first.is(","), first.is(";"):
+		return in.inside
+	case first.isExactly(elseKeyword) && f.last.is("}"):
 		return in.inside
 	}
 	return in.inside + 1
 }
 
-// follow keeps track of the brackets, given each token of the newest line.
-func (f *formatter) follow(t token, endsLine bool) {
-	in, number := f.innermost(), len(f.lines)-1
+// trackBrackets updates the open brackets, given each token of the newest line.
+func (f *formatter) trackBrackets(t token, endsLine bool) {
+	in := f.innermost()
+	number := len(f.lines) - 1
 	indent := f.lines[number].indent
 	if f.itemStarts[t.start] || t.isExactly(elseKeyword) && f.beforeLast.is("}") {
 		in.header = number
@@ -142,7 +148,7 @@ func (f *formatter) follow(t token, endsLine bool) {
 	switch {
 	case t.is("{"):
 		if endsLine && indent > in.inside {
-			f.setOff(in.header + 1)
+			f.indentHeader(in.header + 1)
 		}
 		f.open = append(f.open, bracket{isBlock: true, inside: min(in.inside, indent) + 1, header: number})
 	case t.opens():
@@ -152,8 +158,8 @@ func (f *formatter) follow(t token, endsLine bool) {
 	}
 }
 
-// setOff indents the later lines of a long header once more, so that they do not pass for its body.
-func (f *formatter) setOff(from int) {
+// indentHeader indents the later lines of a long header once more, so that they do not pass for its body.
+func (f *formatter) indentHeader(from int) {
 	for i := from; i < len(f.lines); i++ {
 		f.lines[i].indent++
 		f.lines[i].commentIndent++
@@ -165,7 +171,8 @@ func render(lines []line) string {
 	commentIndent := 0
 	for i, l := range slices.Backward(lines) {
 		if l.hasCode() {
-			texts[i], commentIndent = strings.Repeat(indentStep, l.indent)+l.code+l.row, l.commentIndent
+			texts[i] = strings.Repeat(indentStep, l.indent) + l.code + l.row
+			commentIndent = l.commentIndent
 		} else if l.comment != "" {
 			texts[i] = strings.Repeat(indentStep, commentIndent) + l.comment
 		}
@@ -189,7 +196,8 @@ func appendComments(lines []line, texts []string) {
 	const gap = 2
 	endOf := func(i int) int { return displayWidth(texts[i][strings.LastIndexByte(texts[i], '\n')+1:]) }
 	for first := 0; first < len(lines); first++ {
-		column, end := 0, first
+		column := 0
+		end := first
 		for ; end < len(lines) && lines[end].hasCode() && lines[end].comment != ""; end++ {
 			column = max(column, endOf(end))
 		}

@@ -16,12 +16,18 @@ type spacer struct {
 
 	last, beforeLast token
 	nameEnd          int
-	afterOperand     bool // so a bracket is a call or an index, and a minus is not a sign
-	afterSign        bool // or after the bar of a fraction
+	afterOperand     bool // the last token ended an operand, so a bracket is a call or an index, and a minus subtracts
+	afterSign        bool // the last token was a sign or the bar of a fraction, which no space follows
 }
 
 func newSpacer(text string, items []Item) *spacer {
-	s := &spacer{text: text, itemStarts: map[int]bool{}, checks: map[int]bool{}, levels: map[int]bool{}, names: map[int]int{}}
+	s := &spacer{
+		text:       text,
+		itemStarts: map[int]bool{},
+		checks:     map[int]bool{},
+		levels:     map[int]bool{},
+		names:      map[int]int{},
+	}
 	for _, item := range items {
 		Inspect(item, s.note)
 	}
@@ -68,10 +74,11 @@ func (s *spacer) next(t token) bool {
 		s.nameEnd = end
 	}
 	inName := t.start < s.nameEnd
-	s.afterSign = !inName && t.isSign() && (!s.afterOperand || s.levels[t.start] || s.itemStarts[t.start]) ||
-		s.isFractionBar(t)
+	startsOperand := !s.afterOperand || s.levels[t.start] || s.itemStarts[t.start]
+	s.afterSign = !inName && t.isSign() && startsOperand || s.isFractionBar(t)
 	s.afterOperand = inName || s.endsOperand(t)
-	s.beforeLast, s.last = s.last, t
+	s.beforeLast = s.last
+	s.last = t
 	return spaced
 }
 
@@ -113,14 +120,15 @@ func (s *spacer) spaceBefore(t token) bool {
 // isFractionBar reports whether t is the bar of a fraction written as one, like 1/2.
 // In x/1/2 it is not, since x / 1/2 would seem to divide by a half.
 func (s *spacer) isFractionBar(t token) bool {
-	if !t.is("/") || s.last.kind != numberToken || s.last.end != t.start || s.beforeLast.is("/") || s.beforeLast.is("%") {
+	touchesNumber := s.last.kind == numberToken && s.last.end == t.start
+	if !t.is("/") || !touchesNumber || s.beforeLast.is("/") || s.beforeLast.is("%") {
 		return false
 	}
 	below := (&lexer{source: &diag.Source{Text: s.text}, text: s.text, at: t.end}).next()
 	return below.kind == numberToken && below.start == t.end
 }
 
-// mayJoinAsDice reports whether it is only a space, or the lack of one, that says if two tokens are one dice term.
+// mayJoinAsDice reports whether two tokens would be one dice term if they touched, as (n) and d6 would.
 func mayJoinAsDice(first, second token) bool {
 	return second.is("(") && (first.kind == diceToken || first.kind == wordToken && strings.EqualFold(first.text, "d")) ||
 		second.kind == diceToken && (first.is(")") || first.kind == diceToken)

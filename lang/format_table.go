@@ -30,7 +30,8 @@ func alignTables(lines []line) {
 		l := &lines[i]
 		if l.code != "" {
 			alignRows(rows)
-			rows, number = nil, 0
+			rows = nil
+			number = 0
 		}
 		if l.row == "" {
 			continue
@@ -48,7 +49,7 @@ var (
 	orgRule  = lazy.Regexp(`^\|[-–—]+\+[-–—+|]+$`) // |---+---|
 )
 
-// splitRow reads the cells of a table's numberth row, counting from 0. It fails on a row that is best left as it is.
+// splitRow reads the cells of a row, given its number in the table, from 0. It fails on a row that is best left alone.
 func splitRow(l *line, number int) (row tableRow, ok bool) {
 	text := l.row
 	lex := newLexer(&diag.Source{Text: text}, 1, len(text), limit.Limits{}.OrDefaults().Nesting)
@@ -56,7 +57,9 @@ func splitRow(l *line, number int) (row tableRow, ok bool) {
 	start := lex.at
 	endCell := func(end int) {
 		cell := strings.TrimFunc(text[start:end], isSpace)
-		row.cells, row.isRule, start = append(row.cells, cell), row.isRule && ruleCell().MatchString(cell), end+1
+		row.cells = append(row.cells, cell)
+		row.isRule = row.isRule && ruleCell().MatchString(cell)
+		start = end + 1
 	}
 	for lex.at < len(text) {
 		at := lex.at
@@ -67,12 +70,14 @@ func splitRow(l *line, number int) (row tableRow, ok bool) {
 		case '|':
 			endCell(at)
 		case '{':
-			if lex.scanFilledIn(at).kind == badToken {
+			filledIn := lex.scanFilledIn(at)
+			if filledIn.kind == badToken {
 				return row, false
 			}
 		}
 	}
-	if row.closed = start == len(text); !row.closed {
+	row.closed = start == len(text)
+	if !row.closed {
 		endCell(len(text))
 	}
 	return row, len(row.cells) > 0 && !orgRule().MatchString(text)
@@ -144,14 +149,19 @@ func displayWidth(text string) (columns int) {
 	last := 0 // the width of the last character that had any
 	for _, r := range text {
 		isSkinTone := 0x1f3fb <= r && r <= 0x1f3ff
-		switch kind := width.LookupRune(r).Kind(); {
+		kind := width.LookupRune(r).Kind()
+		switch {
 		case r == asEmoji && last == 1:
-			columns, last = columns+1, 2
+			columns++
+			last = 2
 		case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf), last == 2 && (previous == joiner || isSkinTone):
+			// It is drawn as part of the character before it.
 		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
-			columns, last = columns+2, 2
+			columns += 2
+			last = 2
 		default:
-			columns, last = columns+1, 1
+			columns++
+			last = 1
 		}
 		previous = r
 	}

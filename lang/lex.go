@@ -31,7 +31,13 @@ type lexer struct {
 }
 
 func newLexer(source *diag.Source, start, end, maxNesting int) *lexer {
-	return &lexer{source: source, text: source.Text[:end], at: start, maxNesting: maxNesting, current: token{kind: newlineToken}}
+	return &lexer{
+		source:     source,
+		text:       source.Text[:end],
+		at:         start,
+		maxNesting: maxNesting,
+		current:    token{kind: newlineToken},
+	}
 }
 
 func (l *lexer) peek() (r rune, size int) {
@@ -64,7 +70,7 @@ func (l *lexer) skipBlanks() {
 	}
 }
 
-// skipWord reports whether the word was all ASCII.
+// skipWord moves past a word, and reports whether it was all ASCII.
 func (l *lexer) skipWord() (isASCII bool) {
 	end := l.at
 	for end < len(l.text) && (isPlainLetter(rune(l.text[end])) || isDigit(rune(l.text[end]))) {
@@ -143,7 +149,7 @@ func (l *lexer) scan() *token {
 		return l.token(rowToken, start)
 	case isDigit(r) || startsWord(r):
 		return l.scanWordOrNumber(r)
-	case r == '×' && l.last.keyword == facetKeyword: // as books print a multiplier's name
+	case r == '×' && l.last.keyword == facetKeyword: // a facet may be named as books print it: facet ×2
 		l.at += size
 		l.skipWord()
 		return l.token(wordToken, start)
@@ -200,14 +206,16 @@ func (l *lexer) scanPunct(r rune, size int) *token {
 	t.operator = findOperator(t.text, l.text[l.at:])
 	if t.operator != noOperator {
 		l.at += len(t.operator.String()) - len(t.text)
-		t.text, t.end = t.operator.String(), l.at
+		t.text = t.operator.String()
+		t.end = l.at
 	}
 	switch t.text {
 	case "(":
 		l.inDice = append(l.inDice, l.last.kind == diceToken && l.last.end == start)
 	case ")":
 		if open := len(l.inDice) - 1; open >= 0 {
-			l.diceGoesOn, l.inDice = l.inDice[open], l.inDice[:open]
+			l.diceGoesOn = l.inDice[open]
+			l.inDice = l.inDice[:open]
 		}
 	}
 	return t

@@ -15,7 +15,7 @@ func (l *lexer) scanDice() (*token, bool) {
 	start := l.at
 	l.skip(isDigit)
 	counted := l.at > start
-	if rest := l.text[l.at:]; len(rest) > 1 && rest[0]|lowerCaseBit == 'd' && strings.ContainsRune("0123456789%fF(", rune(rest[1])) {
+	if startsDie(l.text[l.at:]) {
 		l.skipDiceParts(l.at)
 		t := l.token(diceToken, start)
 		if next, _ := l.peek(); !continuesWord(next) && (counted || len(t.text) == 1 || diceLike().MatchString(t.text)) {
@@ -24,6 +24,11 @@ func (l *lexer) scanDice() (*token, bool) {
 	}
 	l.at = start
 	return nil, false
+}
+
+// startsDie reports whether text starts with a d and the first character of its sides.
+func startsDie(text string) bool {
+	return len(text) > 1 && text[0]|lowerCaseBit == 'd' && strings.ContainsRune("0123456789%fF(", rune(text[1]))
 }
 
 // scanDiceAfterParen reads what follows a computed part, as in 2d(n)kh1.
@@ -37,16 +42,18 @@ func (l *lexer) scanDiceAfterParen() (*token, bool) {
 // skipDiceParts takes letters, digits and the signs that belong to a term rather than to a comparison of its total.
 func (l *lexer) skipDiceParts(start int) {
 	for l.at < len(l.text) {
-		soFar, rest := l.text[max(start, l.at-2):l.at], l.text[l.at:]
-		switch c := rest[0]; {
+		lastTwo := l.text[max(start, l.at-2):l.at]
+		rest := l.text[l.at:]
+		c := rest[0]
+		switch {
 		case isDigit(rune(c)) || 'a' <= c|lowerCaseBit && c|lowerCaseBit <= 'z':
 			l.at++
-		case c == '%' && strings.EqualFold(soFar, "d"):
+		case c == '%' && strings.EqualFold(lastTwo, "d"):
 			l.at++
 		case c == '!' && (!strings.HasPrefix(rest, "!=") || strings.HasPrefix(rest, "!==")):
 			l.at++
 		default:
-			size := comparisonInTerm(strings.ToLower(soFar), rest)
+			size := comparisonInTerm(strings.ToLower(lastTwo), rest)
 			if size == 0 {
 				return
 			}
@@ -55,7 +62,8 @@ func (l *lexer) skipDiceParts(start int) {
 	}
 }
 
-// comparisonInTerm returns the length of the comparison that rest starts with, if it picks faces for the part before it.
+// comparisonInTerm returns the length of the comparison that rest starts with if it belongs to the term, as in
+// d6!>4, where it says which faces explode. It returns 0 if it compares the total, as in 3d6>4.
 func comparisonInTerm(before, rest string) int {
 	if !strings.HasSuffix(before, "!") && !strings.HasSuffix(before, "r") && before != "ro" && before != "cs" {
 		return 0

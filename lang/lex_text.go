@@ -74,7 +74,7 @@ func (l *lexer) scanPieces(start int, closers string) *token {
 	}
 }
 
-// scanOrdinary reads as much of a text as can mean nothing special.
+// scanOrdinary reads up to the next character that might end the text, escape, or open an expression.
 func (l *lexer) scanOrdinary() string {
 	start := l.at
 	for ; l.at < len(l.text); l.at++ {
@@ -96,7 +96,8 @@ func (l *lexer) scanFilledIn(start int) *token {
 	l.current = token{} // what stands before the text has no bearing on what is inside it
 	var inner []token
 	for {
-		switch t := l.next(); {
+		t := l.next()
+		switch {
 		case t.is("}"):
 			piece := l.token(blockToken, start)
 			piece.contents = &contents{inner: inner}
@@ -106,7 +107,8 @@ func (l *lexer) scanFilledIn(start int) *token {
 		case t.kind == endToken || t.kind == newlineToken || t.kind == badToken:
 			l.at = t.start
 			l.skipLine()
-			return l.bad(start, syntaxError("this { in a text is never closed").WithFix(`close it with }, or write \{ for a plain brace`))
+			return l.bad(start, syntaxError("this { in a text is never closed").
+				WithFix(`close it with }, or write \{ for a plain brace`))
 		default:
 			inner = append(inner, *t)
 		}
@@ -124,14 +126,16 @@ func (l *lexer) scanLua(start int) *token {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				t := l.token(luaToken, start)
 				t.text = l.text[open+1 : l.at-1]
 				return t
 			}
 		}
 	}
-	return l.bad(open, syntaxError("this lua block is never closed").WithFix("end it with }, and close any quote inside it"))
+	return l.bad(open, syntaxError("this lua block is never closed").
+		WithFix("end it with }, and close any quote inside it"))
 }
 
 // luaLexeme returns the length of the string or comment that text starts with, or else 1.

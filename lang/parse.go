@@ -10,7 +10,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/limit"
 )
 
-// mostFaults is where a file stops being read: past it, the file is not rules at all.
+// mostFaults is how many errors stop the parser. A file with that many is probably not Cowl.
 const mostFaults = 100
 
 // Parse returns the items of source and all of its syntax errors. An item with an error is a [Bad].
@@ -22,7 +22,8 @@ func Parse(source *diag.Source, limits limit.Limits) ([]Item, diag.List) {
 	if fault != nil {
 		return nil, diag.List{fault}
 	}
-	p.source, p.limits = source, limits
+	p.source = source
+	p.limits = limits
 	items := p.items(tokens)
 	return items, p.faults
 }
@@ -30,11 +31,13 @@ func Parse(source *diag.Source, limits limit.Limits) ([]Item, diag.List) {
 // ParseText reads bare text with {expressions} to fill in, such as a table's cell, as if it stood at pos.
 func ParseText(text string, pos diag.Pos, limits limit.Limits) (Expr, *diag.Diagnostic) {
 	limits = limits.OrDefaults()
-	source, start := pos.Source, pos.Offset
+	source := pos.Source
+	start := pos.Offset
 	if !strings.HasPrefix(source.Text[start:], text) {
-		// Quoting in the file has changed the text, so only its line can be kept.
+		// The file spells the text differently, with CSV quotes for example, so errors get the right line but not column.
 		padding := strings.Repeat("\n", pos.Line()-1)
-		source, start = &diag.Source{Name: source.Name, Text: padding + text}, len(padding)
+		source = &diag.Source{Name: source.Name, Text: padding + text}
+		start = len(padding)
 	}
 	t := newLexer(source, start, start+len(text), limits.Nesting).scanPieces(start, "")
 	if t.kind == badToken {
@@ -86,13 +89,13 @@ func (p *parser) items(tokens []token) []Item {
 		if len(line) == 0 {
 			continue
 		}
-		sound := len(items)
+		before := len(items)
 		p.fault = lexicalFault(line)
 		if p.fault == nil {
 			items = p.appendItem(items, line)
 		}
 		if p.fault != nil {
-			items = append(items[:sound], p.badItem(line))
+			items = append(items[:before], p.badItem(line))
 		}
 	}
 	return items

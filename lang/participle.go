@@ -121,12 +121,14 @@ func (tokenTypes) Symbols() map[string]plexer.TokenType {
 func (p *parser) loadTokens() (*plexer.PeekingLexer, error) {
 	tokens := p.line
 	if len(tokens) > p.lexerSize {
-		larger, err := plexer.Upgrade(&blankLexer{left: 2 * len(tokens)})
+		size := 2 * len(tokens)
+		larger, err := plexer.Upgrade(&blankLexer{left: size})
 		if err != nil {
 			return nil, err
 		}
 		p.unregister()
-		p.lexer, p.lexerSize = larger, 2*len(tokens)
+		p.lexer = larger
+		p.lexerSize = size
 		p.register()
 	}
 	slots := p.lexer.Range(0, plexer.RawCursor(len(tokens)+1))

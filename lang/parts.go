@@ -91,18 +91,25 @@ func (p *parser) readTitle(tokens []token) (*Name, int) {
 	for taken < len(tokens) && inTitle(tokens[taken:], taken == 0) {
 		taken++
 	}
-	for _, size := range []int{2, 1} {
-		if cut := taken - size; cut > 0 && tokens[cut].start > tokens[cut-1].end && levelSize(tokens[cut:taken]) == size {
-			taken = cut
-			break
-		}
-	}
+	taken -= trailingLevelSize(tokens[:taken])
 	if taken == 0 {
 		return nil, 0
 	}
 	return p.nameOver(tokens[:taken], p.spell(tokens[:taken])), taken
 }
 
+// trailingLevelSize returns how many tokens at the end of a title are its level: a number that a space sets off.
+func trailingLevelSize(title []token) int {
+	for _, size := range []int{2, 1} {
+		cut := len(title) - size
+		if cut > 0 && title[cut].start > title[cut-1].end && levelSize(title[cut:]) == size {
+			return size
+		}
+	}
+	return 0
+}
+
+// inTitle reports whether the first of tokens belongs to the title being read.
 func inTitle(tokens []token, first bool) bool {
 	t := &tokens[0]
 	switch t.kind {

@@ -23,7 +23,7 @@ type Source struct {
 	marks     []int // the offset of every markEvery-th character
 }
 
-// markEvery is the most characters that are counted to find a column, so that many faults on one long line stay cheap.
+// markEvery spaces the marks. A column is counted from the nearest mark, so many faults on one long line stay cheap.
 const markEvery = 256
 
 // At returns the position of a byte offset.

@@ -26,7 +26,8 @@ func Nearest(name string, candidates iter.Seq[string]) string {
 	// Two swapped letters count as two edits, which any name of four letters is allowed.
 	allowed := min(max(length/2, 1), 2+length/10)
 	lower := strings.ToLower(name)
-	nearest, least := "", allowed+1
+	nearest := ""
+	least := allowed + 1
 	for candidate := range candidates {
 		if gap := utf8.RuneCountInString(candidate) - length; gap > allowed || -gap > allowed || candidate == name {
 			continue

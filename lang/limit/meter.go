@@ -10,10 +10,10 @@ import (
 	"github.com/cowl-lang/cowl/lang/value"
 )
 
-// stepsBetweenLooks is how often a Meter looks at the clock and the context, which cost more than counting.
-const stepsBetweenLooks = 4096
+// stepsBetweenChecks is how often a Meter looks at the clock and the context, which cost more than counting.
+const stepsBetweenChecks = 4096
 
-// stepsPerLoan is what a loan counts against the evaluation that made it.
+// stepsPerLoan is what each call of Lend costs the evaluation that made it.
 const stepsPerLoan = 1000
 
 // A Meter counts one evaluation's work against its Limits. It belongs to one goroutine.
@@ -24,8 +24,8 @@ type Meter struct {
 	Held func() int
 
 	ctx      context.Context
-	deadline time.Time // set at the first look, so short evaluations never read the clock
-	ready    int       // steps that may be taken before the next look
+	deadline time.Time // set at the first check, so short evaluations never read the clock
+	ready    int       // steps that may be taken before the next check
 	reserve  int       // steps beyond those
 	bytes    int
 
@@ -42,15 +42,18 @@ func NewMeter(ctx context.Context, limits Limits) *Meter {
 
 // Start begins a new evaluation with a full budget.
 func (m *Meter) Start(ctx context.Context) {
-	letTimersFire(ctx) // a run of short evaluations never comes to a look
-	_ = m.settle()     // the last evaluation is over, so only later ones can fail for its steps
-	m.ctx, m.deadline, m.bytes = ctx, time.Time{}, m.Limits.Bytes
+	letTimersFire(ctx) // short evaluations end before their first check, which would do this
+	_ = m.settle()     // the last evaluation is over, so it is too late for it to fail
+	m.ctx = ctx
+	m.deadline = time.Time{}
+	m.bytes = m.Limits.Bytes
 	m.total, _ = ctx.Value(totalKey{}).(*total)
-	m.ready = min(stepsBetweenLooks, m.Limits.Steps)
-	if m.total.spend(stepsPerEvaluation) != nil {
-		m.ready = 0 // the first step reports it
+	m.ready = min(stepsBetweenChecks, m.Limits.Steps)
+	if err := m.total.spend(stepsPerEvaluation); err != nil {
+		m.ready = 0 // so that the first step makes a check, which reports the error
 	}
-	m.reserve, m.settled = m.Limits.Steps-m.ready, m.ready
+	m.reserve = m.Limits.Steps - m.ready
+	m.settled = m.ready
 }
 
 // settle charges the total for the steps that it does not know of yet.
@@ -63,30 +66,39 @@ func (m *Meter) settle() error {
 // RestartClock forgets the time that has passed, after waiting for something outside the rules.
 func (m *Meter) RestartClock() { m.deadline = time.Time{} }
 
-// Lend gives the meter a budget of steps of its own and no bound on memory, for work that keeps account of that itself.
+// Lend replaces the budget with a separate number of steps and no bound on memory, until [Meter.Repay].
+// It is for work that counts its own memory, such as working out odds.
 func (m *Meter) Lend(steps int) {
-	m.Limits.Steps, m.ready, m.reserve, m.bytes = steps, 0, steps, math.MaxInt
+	m.Limits.Steps = steps
+	m.ready = 0
+	m.reserve = steps
+	m.bytes = math.MaxInt
 	m.settled = 0
 }
 
-// Repay ends a loan, given a copy of the meter from before it. The clock runs on.
+// Repay restores the budget, given a copy of the meter from before [Meter.Lend]. The deadline stays as it is.
 func (m *Meter) Repay(before Meter) {
-	_ = m.settle() // the next look reports it
-	before.deadline, before.ready = m.deadline, before.ready-stepsPerLoan
+	_ = m.settle() // an error comes up again at the next check
+	before.deadline = m.deadline
+	before.ready -= stepsPerLoan
 	*m = before
 }
 
 // Spend counts steps of work. A step is about the cost of a call in the language: some tens of nanoseconds.
 func (m *Meter) Spend(steps int) error {
-	if m.ready -= steps; m.ready < 0 {
-		return m.look()
+	m.ready -= steps
+	if m.ready < 0 {
+		return m.check()
 	}
 	return nil
 }
 
-func (m *Meter) look() error {
+// check tests every limit when the ready steps have run out, and makes more ready if all is well.
+func (m *Meter) check() error {
 	pastTotal := m.settle()
-	m.reserve, m.ready, m.settled = max(m.reserve+m.ready, -1), 0, 0
+	m.reserve = max(m.reserve+m.ready, -1)
+	m.ready = 0
+	m.settled = 0
 	if m.reserve < 0 {
 		return Exceeded(m.Limits.Steps, "steps of work")
 	}
@@ -99,7 +111,7 @@ func (m *Meter) look() error {
 	if err := m.Interrupted(); err != nil {
 		return err
 	}
-	m.ready = min(stepsBetweenLooks, m.reserve)
+	m.ready = min(stepsBetweenChecks, m.reserve)
 	m.reserve -= m.ready
 	m.settled = m.ready
 	return nil
@@ -110,7 +122,8 @@ func (m *Meter) Interrupted() error {
 	letTimersFire(m.ctx)
 	if err := m.ctx.Err(); err != nil {
 		fault := diag.From(err, diag.Pos{})
-		fault.Code, fault.Message = diag.Canceled, "stopped before it finished"
+		fault.Code = diag.Canceled
+		fault.Message = "stopped before it finished"
 		return fault
 	}
 	now := time.Now()
@@ -133,7 +146,8 @@ func letTimersFire(ctx context.Context) {
 
 // Take counts bytes of memory.
 func (m *Meter) Take(bytes int) error {
-	if m.bytes = max(m.bytes-bytes, -1); m.bytes < 0 {
+	m.bytes = max(m.bytes-bytes, -1)
+	if m.bytes < 0 {
 		return Exceeded(m.Limits.Bytes, "bytes of memory")
 	}
 	return nil

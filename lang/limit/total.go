@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 )
 
-// stepsPerEvaluation is what starting an evaluation counts against a total, so that a run of empty ones ends too.
+// stepsPerEvaluation is what starting an evaluation costs a total, so that endless empty evaluations use it up too.
 const stepsPerEvaluation = 100
 
 // A total is a budget of steps that several evaluations share.

@@ -8,7 +8,7 @@ import (
 func TestATotalBoundsManyEvaluations(t *testing.T) {
 	const steps = 1_000_000
 	spent := errors.New("spent")
-	for _, each := range []int{1, stepsBetweenLooks - 1, 50_000} {
+	for _, each := range []int{1, stepsBetweenChecks - 1, 50_000} {
 		for _, lent := range []bool{false, true} {
 			ctx := WithTotal(t.Context(), steps, spent)
 			meter := NewMeter(t.Context(), Limits{})

@@ -15,7 +15,7 @@ import (
 // smallBound keeps the cross products of two small fractions, and their sum, inside an int64.
 const smallBound = 1 << 30
 
-// Rat returns a number, which takes over r.
+// Rat returns r as a number. The caller must not change r afterwards.
 func Rat(r *big.Rat) Value {
 	if r.Num().IsInt64() {
 		if r.IsInt() {
@@ -57,7 +57,7 @@ func fraction(num, den int64) Value {
 	if den < 0 {
 		num, den = -num, -den
 	}
-	a, b := max(num, -num), den
+	a, b := max(num, -num), den // Euclid's algorithm leaves their greatest common divisor in a
 	for b != 0 {
 		a, b = b, a%b
 	}
@@ -125,7 +125,8 @@ func bothRats(a, b Value) (x, y *big.Rat, err error) {
 	if !ok {
 		return nil, nil, a.Mismatch("a number")
 	}
-	if y, ok = b.AsRat(); !ok {
+	y, ok = b.AsRat()
+	if !ok {
 		return nil, nil, b.Mismatch("a number")
 	}
 	return x, y, nil
@@ -219,7 +220,7 @@ func Floor(v Value) (Value, error) {
 		return Int(n), nil
 	}
 	if num, den, ok := v.small(); ok {
-		// A fraction never divides evenly, so a negative one is always a step below Go's quotient.
+		// Go's division rounds toward zero, and a fraction always has a remainder.
 		if num < 0 {
 			return Int(num/den - 1), nil
 		}

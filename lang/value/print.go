@@ -49,7 +49,8 @@ func (v Value) Quoted() string {
 	shape, _, isRecord := v.AsRecord()
 	parts := make([]string, len(v.box.items))
 	for i, item := range v.box.items {
-		if parts[i] = item.Quoted(); isRecord {
+		parts[i] = item.Quoted()
+		if isRecord {
 			parts[i] = (*shape)[i].String() + " = " + parts[i]
 		}
 	}
@@ -84,7 +85,8 @@ func (v Value) Describe() string {
 
 // MarshalJSON writes a fraction as text ("7/2"), a record as an object, a thing as its name, and none as null.
 func (v Value) MarshalJSON() ([]byte, error) {
-	switch kind := v.Kind(); {
+	kind := v.Kind()
+	switch {
 	case kind == KindNone:
 		return []byte("null"), nil
 	case kind == KindBool || v.IsWhole():

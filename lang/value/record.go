@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Fold returns a name without case, spaces or punctuation: the form in which inexact spellings meet.
+// Fold returns a name without case, spaces or punctuation, so that loose spellings of it compare equal.
 func Fold(name string) string {
 	if isFolded(name) {
 		return name
@@ -74,13 +74,15 @@ func ShapeOf(names ...string) *Shape {
 
 // Index returns the place of a field, or -1. Exact spelling wins; otherwise one inexact match will do.
 func (s Shape) Index(field Field) int {
-	found, matches := -1, 0
+	found := -1
+	matches := 0
 	for i, f := range s {
 		if f.exact == field.exact {
 			return i
 		}
 		if f.folded == field.folded {
-			found, matches = i, matches+1
+			found = i
+			matches++
 		}
 	}
 	if matches > 1 {
@@ -98,7 +100,7 @@ func (s Shape) Names() []string {
 	return names
 }
 
-// Record returns a record with one value for each field of shape. It takes over values.
+// Record returns a record with one value for each field of shape. The caller must not change values afterwards.
 func Record(shape *Shape, values []Value) Value { return container(KindRecord, values, shape) }
 
 // AsRecord returns a record's shape and values, which the caller must not change.

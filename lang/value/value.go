@@ -61,7 +61,7 @@ func Int(n int64) Value { return Value{n, &intBox} }
 // Text returns a text.
 func Text(s string) Value { return Value{0, &box{kind: KindText, ref: s}} }
 
-// List returns a list, which takes over items.
+// List returns a list. The caller must not change items afterwards.
 func List(items ...Value) Value {
 	if len(items) == 0 {
 		return Value{0, &emptyBox}
@@ -74,11 +74,13 @@ func Of(thing Thing) Value { return Value{0, &box{kind: KindThing, ref: thing}} 
 
 func container(kind Kind, items []Value, ref any) Value {
 	const bytesPerItem = 16
-	size, depth := int64(len(items)), int32(0)
+	size := int64(len(items))
+	depth := int32(0)
 	for _, item := range items {
 		switch item.Kind() {
 		case KindList, KindRecord:
-			size, depth = size+item.n, max(depth, item.box.depth)
+			size += item.n
+			depth = max(depth, item.box.depth)
 		case KindText, KindNumber:
 			size += int64(item.Bytes() / bytesPerItem)
 		}
