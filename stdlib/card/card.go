@@ -53,9 +53,14 @@ func makeFaces() (all [Suited + MaxJokers]face) {
 		all[i] = face{name: "Joker", code: "joker", self: value.Of(Card(i))}
 	}
 	for i := range Suited {
-		f, suit, rank := &all[i], suits[i/ranksPerSuit], strings.ToUpper(ranks[i%ranksPerSuit][0])
-		f.name, f.code = rank+suit.symbol, rank+strings.ToUpper(suit.name[:1])
-		f.rank, f.suit, f.color = value.Int(int64(lowestRank+i%ranksPerSuit)), value.Text(suit.name), value.Text(suit.color)
+		f := &all[i]
+		suit := suits[i/ranksPerSuit]
+		rank := strings.ToUpper(ranks[i%ranksPerSuit][0])
+		f.name = rank + suit.symbol
+		f.code = rank + strings.ToUpper(suit.name[:1])
+		f.rank = value.Int(int64(lowestRank + i%ranksPerSuit))
+		f.suit = value.Text(suit.name)
+		f.color = value.Text(suit.color)
 	}
 	return all
 }
@@ -63,7 +68,8 @@ func makeFaces() (all [Suited + MaxJokers]face) {
 func (c Card) face() *face { return &faces[min(int(c), len(faces)-1)] }
 
 // spelling splits a lower-case card into its rank and suit. Chat programs put U+FE0F after a suit's symbol.
-var spelling = lazy.Regexp(`^(?:the )?([a-z]+?|\d+)(?: of | |-)?([cdhs♣♦♥♠♧♢♡♤]|(?:club|diamond|heart|spade)s?)[\x{fe0e}\x{fe0f}]?$`)
+var spelling = lazy.Regexp(`^(?:the )?([a-z]+?|\d+)(?: of | |-)?` +
+	`([cdhs♣♦♥♠♧♢♡♤]|(?:club|diamond|heart|spade)s?)[\x{fe0e}\x{fe0f}]?$`)
 
 // Parse reads a card such as "QH", "10s", "TS", "Q♥" or "queen of hearts". "joker" gives the first joker.
 func Parse(text string) (Card, error) {

@@ -39,7 +39,7 @@ func hitBounds(fewest, most float64, showing, hits faceSet) (low, high float64) 
 	return 0, most
 }
 
-// total returns the sum of some dice that all show one face. Either may be endless.
+// total returns the sum of some dice that all show one face. The count or the face may be unbounded.
 func total(dice float64, face int64) float64 {
 	switch {
 	case dice == 0 || face == 0:
@@ -50,8 +50,8 @@ func total(dice float64, face int64) float64 {
 	return dice * float64(face)
 }
 
-// RulesOut reports whether it is plain that t cannot give a result: that is past its [Term.Bounds], or is a number that
-// its one die skips, as a d66 does 17 and a d6! does 6.
+// RulesOut reports whether t surely cannot give result. Either the result is outside [Term.Bounds], or t is one die
+// that skips it, as a d66 skips 17 and a d6! skips 6.
 func (t Term) RulesOut(result int64) bool {
 	if low, high := t.Bounds(); float64(result) < low || float64(result) > high {
 		return true

@@ -9,7 +9,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/limit"
 )
 
-// words lists the spellings of parts, each before any that it starts with.
+// words lists the spellings of parts. The first match wins, so "kh" comes before "k".
 var words = []struct {
 	word string
 	op   Op
@@ -43,20 +43,23 @@ type parser struct {
 	overflowed bool
 }
 
-func (p *parser) take(prefix string) (found bool) {
-	p.rest, found = strings.CutPrefix(p.rest, prefix)
-	return found
-}
+func (p *parser) sees(prefix string) bool { return strings.HasPrefix(p.rest, prefix) }
+
+// skip moves past a prefix that has been seen.
+func (p *parser) skip(prefix string) { p.rest = p.rest[len(prefix):] }
 
 func (p *parser) term() (Term, error) {
 	var t Term
 	var written bool
-	if t.count, written = p.number(); !written {
-		t.count.n, t.countOmitted = 1, true
+	t.count, written = p.number()
+	if !written {
+		t.count.n = 1
+		t.countOmitted = true
 	}
-	if !p.take("d") {
+	if !p.sees("d") {
 		return t, fault("%q is not a dice term", p.notation).WithFix("write dice like 3d6")
 	}
+	p.skip("d")
 	if err := p.die(&t); err != nil {
 		return t, err
 	}
@@ -74,19 +77,29 @@ func (p *parser) term() (Term, error) {
 }
 
 func (p *parser) die(t *Term) error {
-	switch digits := leadingDigits(p.rest); {
-	case p.take("%"):
-		t.shape, t.sides.n = percent, 100
-	case p.take("f"):
-		t.shape, t.sides.n = fudge, 3
-	case digits == "66" && p.take(digits):
-		t.shape, t.sides.n = tensUnits, 36
+	digits := leadingDigits(p.rest)
+	switch {
+	case p.sees("%"):
+		p.skip("%")
+		t.shape = percent
+		t.sides.n = 100
+	case p.sees("f"):
+		p.skip("f")
+		t.shape = fudge
+		t.sides.n = 3
+	case digits == "66":
+		p.skip(digits)
+		t.shape = tensUnits
+		t.sides.n = 36
 	case digits == "00":
-		return fault("%s cannot be rolled: a die needs at least 1 side", p.notation).WithFix("write d%% or d100 for 1 to 100")
+		return fault("%s cannot be rolled: a die needs at least 1 side", p.notation).
+			WithFix("write d%% or d100 for 1 to 100")
 	default:
 		var written bool
-		if t.sides, written = p.number(); !written {
-			return fault("%s does not say how many sides the dice have", p.notation).WithFix("write them after the d, as in 3d6")
+		t.sides, written = p.number()
+		if !written {
+			return fault("%s does not say how many sides the dice have", p.notation).
+				WithFix("write them after the d, as in 3d6")
 		}
 	}
 	return nil
@@ -94,12 +107,14 @@ func (p *parser) die(t *Term) error {
 
 // number reads digits, a hole, or a whole number in brackets, which is how String writes d(66) and min(-1).
 func (p *parser) number() (n number, written bool) {
-	if p.take("()") {
+	if p.sees("()") {
+		p.skip("()")
 		return number{hole: true}, true
 	}
 	digits := leadingDigits(p.rest)
-	if digits != "" && p.take(digits) {
-		n.n, _ = strconv.ParseInt(digits, 10, 64) // only length can fail it
+	if digits != "" {
+		p.skip(digits)
+		n.n, _ = strconv.ParseInt(digits, 10, 64) // it fails only on too many digits, which Parse reports
 		p.overflowed = p.overflowed || len(digits) > maxDigits
 		return n, true
 	}
@@ -115,7 +130,8 @@ func (p *parser) number() (n number, written bool) {
 
 func (p *parser) comparison() string {
 	for _, sign := range []string{"<=", ">=", "==", "<", ">", "="} {
-		if p.take(sign) {
+		if p.sees(sign) {
+			p.skip(sign)
 			return sign
 		}
 	}
@@ -125,13 +141,15 @@ func (p *parser) comparison() string {
 func (p *parser) clause() (clause, error) {
 	var c clause
 	for _, w := range words {
-		if p.take(w.word) {
-			c.op, c.word = w.op, w.word
+		if p.sees(w.word) {
+			p.skip(w.word)
+			c.op = w.op
+			c.word = w.word
 			break
 		}
 	}
 	if c.word == "" {
-		return c, p.foreign()
+		return c, p.unknownPart()
 	}
 	if c.op.compares() {
 		c.compare = p.comparison()
@@ -144,7 +162,8 @@ func (p *parser) clause() (clause, error) {
 			WithFix("write %s%s to explode on that face, or put a space before != to compare the total", c.word, c.number)
 	case written:
 	case c.compare == "" && (c.op.keeps() || c.op.explodes()):
-		c.number.n, c.omitted = 1, true
+		c.number.n = 1
+		c.omitted = true
 	default:
 		return c, p.missingNumber(c)
 	}
@@ -179,11 +198,11 @@ func (p *parser) checkOrder(earlier []clause, c clause) error {
 	return nil
 }
 
-// foreign explains text that is not a part, which is most often another roller's spelling.
-func (p *parser) foreign() error {
+// unknownPart explains text that is not a part, which is most often another roller's spelling.
+func (p *parser) unknownPart() error {
 	unread := shorten(p.rest)
 	word := p.rest[:len(p.rest)-len(strings.TrimLeft(p.rest, "abcdefghijklmnopqrstuvwxyz"))]
-	p.take(word)
+	p.skip(word)
 	compare := p.comparison()
 	n, written := p.number()
 	if !written {
@@ -195,9 +214,12 @@ func (p *parser) foreign() error {
 	unknown := fault("%q in %s is not dice notation", unread, p.notation)
 	switch word {
 	case "r":
-		return ambiguous().WithFix("write ro%[1]s%[2]s to reroll once, or rr%[1]s%[2]s to reroll until it no longer matches", compare, n)
+		return ambiguous().
+			WithFix("write ro%[1]s%[2]s to reroll once, or rr%[1]s%[2]s to reroll until it no longer matches", compare, n)
 	case "d":
-		return ambiguous().WithFix("write dl%[1]s to drop the lowest or dh%[1]s to drop the highest; to add dice, write + between the terms", n)
+		return ambiguous().
+			WithFix("write dl%[1]s to drop the lowest or dh%[1]s to drop the highest; "+
+				"to add dice, write + between the terms", n)
 	case "h", "b":
 		return ambiguous().WithFix("write kh%[1]s to keep the highest, or dh%[1]s to drop the highest", n)
 	case "l", "w":

@@ -84,7 +84,8 @@ func (t Term) compile() ([]Part, error) {
 		if err != nil {
 			return nil, err
 		}
-		parts, showing = append(parts, part), part.after(faces, showing)
+		parts = append(parts, part)
+		showing = part.after(faces, showing)
 	}
 	return parts, nil
 }
@@ -117,7 +118,7 @@ func (t Term) part(group []clause, faces, showing faceSet) (Part, error) {
 	return Part{Op: first.op, N: n}, nil
 }
 
-// trigger makes an explosion or reroll, unless it always fires or never can.
+// trigger returns the part for an explosion or a reroll. It is an error if every face sets it off, or none does.
 func (t Term) trigger(group []clause, faces, showing faceSet) (Part, error) {
 	part := Part{Op: group[0].op}
 	noun, verb := "reroll", "reroll"
@@ -154,7 +155,7 @@ func (t Term) neverFires(c clause, noun, verb string, repeated bool) error {
 	return err.WithFix("name a face that the die can show at that point")
 }
 
-// after returns the values a die may show after p. After !! it errs on the side of too many.
+// after returns the values that a die may show after p. For !!, it includes some that cannot come up.
 func (p Part) after(faces, showing faceSet) faceSet {
 	switch p.Op {
 	case AtLeast:

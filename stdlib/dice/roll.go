@@ -40,8 +40,11 @@ type Roller struct {
 // Roll rolls t and returns its total, or its count of hits. It asks the Source for the term's first dice,
 // and then, part by part and die by die, for rerolls and explosions.
 func (r *Roller) Roll(t Term) (int64, error) {
-	r.shape, r.sides, r.rolled = t.shape, t.sides.n, 0
-	r.dice, r.events = r.dice[:0], r.events[:0]
+	r.shape = t.shape
+	r.sides = t.sides.n
+	r.rolled = 0
+	r.dice = r.dice[:0]
+	r.events = r.events[:0]
 	if t.Holes() > 0 {
 		return 0, fault("%s cannot be rolled until its computed numbers are known", t)
 	}
@@ -82,7 +85,8 @@ func (r *Roller) face() (int64, error) {
 	if r.rolled >= r.mostDice() {
 		return 0, tooManyDice(r.mostDice())
 	}
-	if r.rolled++; r.rolled%dicePerStep == 1 {
+	r.rolled++
+	if r.rolled%dicePerStep == 1 {
 		if err := r.Meter.Spend(1); err != nil {
 			return 0, err
 		}
@@ -131,6 +135,7 @@ func (r *Roller) applyTo(i int, p *Part) error {
 	case p.Op == AtLeast && face < p.N, p.Op == AtMost && face > p.N:
 		r.change(i, replaced, p.N)
 	case !p.on.has(face):
+		// The part leaves this die alone.
 	case p.Op == CountHits:
 		r.dice[i].Hit = true
 	case p.Op == Explode:

@@ -39,7 +39,7 @@ func (r *Roller) change(i int, kind eventKind, face int64) {
 func (r *Roller) Faces() string {
 	var shown []string
 	for i, die := range r.dice[:min(len(r.dice), diceShown)] {
-		text := r.story(i)
+		text := r.history(i)
 		switch {
 		case die.Dropped:
 			text = "(" + text + ")"
@@ -54,8 +54,8 @@ func (r *Roller) Faces() string {
 	return strings.Join(shown, ", ")
 }
 
-// story tells how die i came to its face.
-func (r *Roller) story(i int) string {
+// history shows die i with the rerolls and explosions that led to its face.
+func (r *Roller) history(i int) string {
 	var text []byte
 	last := strconv.FormatInt(r.dice[i].Face, 10)
 	changes := 0
@@ -63,7 +63,8 @@ func (r *Roller) story(i int) string {
 		if e.die != i {
 			continue
 		}
-		if changes++; changes == 1 {
+		changes++
+		if changes == 1 {
 			text = strconv.AppendInt(text, e.from, 10)
 		} else if changes > changesShown {
 			return string(text) + "…→" + last

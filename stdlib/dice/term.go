@@ -50,7 +50,7 @@ type Term struct {
 	shape        shape
 	countOmitted bool
 	clauses      []clause
-	parts        []Part // what the clauses come to; nil while they or the sides have holes
+	parts        []Part // the compiled clauses; nil while they or the sides have holes
 }
 
 // Sum returns the term that adds up count dice with faces 1 to sides.
@@ -81,7 +81,8 @@ func (t Term) Fill(values []int64) (Term, error) {
 	}
 	fill := func(n *number) {
 		if n.hole {
-			*n, values = number{n: values[0]}, values[1:]
+			*n = number{n: values[0]}
+			values = values[1:]
 		}
 	}
 	fill(&t.count)
@@ -95,7 +96,7 @@ func (t Term) Fill(values []int64) (Term, error) {
 	return t.checked()
 }
 
-// checked checks all that t's holes leave known, and works out its parts as soon as it can.
+// checked checks the numbers that t has so far. Once only its count may be a hole, it also compiles its parts.
 func (t Term) checked() (Term, error) {
 	switch {
 	case t.count.n < 0:
@@ -113,7 +114,8 @@ func (t Term) checked() (Term, error) {
 		return t, nil
 	}
 	var err error
-	if t.parts, err = t.compile(); err != nil {
+	t.parts, err = t.compile()
+	if err != nil {
 		return Term{}, err
 	}
 	return t, nil

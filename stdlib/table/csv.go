@@ -65,8 +65,8 @@ func findHeader(records []record) int {
 	return -1
 }
 
-// isTitle reports whether a row of several cells stands above the headings. To take the headings for a title
-// would lose a row silently, so it asks for good evidence.
+// isTitle reports whether a row of several cells is a title above the headings. It needs good evidence,
+// because mistaking the headings for a title would silently lose a row.
 func isTitle(r record, below []record) bool {
 	if r.key().dice() || r.key().numeric() {
 		return false
@@ -121,7 +121,8 @@ func (f *faults) align(head record, body []record, separator byte) (header []fie
 	for i, r := range body {
 		spare := r.fields[min(len(r.fields), len(used)):]
 		if len(r.fields) < least || len(spare) > 0 && (!even || slices.ContainsFunc(spare, field.filled)) {
-			f.wrongWidth(r.key().Cell, len(r.fields), len(used), "remove the extra cells, or put double quotes around a cell that holds "+separatorNames[separator])
+			fix := "remove the extra cells, or put double quotes around a cell that holds " + separatorNames[separator]
+			f.wrongWidth(r.key().Cell, len(r.fields), len(used), fix)
 		} else {
 			rows[i] = pick(r)
 		}
@@ -137,7 +138,7 @@ func (f *faults) checkHeader(header []field) {
 		f.add(key.Pos, "the heading %s looks like several headings in one cell", key.shown()).
 			fix("use one separator in the whole file, and remove any title above the headings")
 	}
-	// A grid has several numbers as headings. Just one is more likely a value.
+	// A table may have numbers for all its headings, but a single number suggests that this is a row of values.
 	numbers := slices.DeleteFunc(slices.Clone(header), func(c field) bool { return c.asTyped || !c.numeric() })
 	if len(numbers) == 1 && !header[0].numeric() {
 		f.missingHeadings(numbers[0].Cell)
@@ -152,12 +153,15 @@ func (f *faults) dropStrayRows(header []field, rows [][]field) {
 		if row == nil || row[0].asTyped || !row[0].filled() || hasDigit(row[0].Text) {
 			continue
 		}
-		name, values := value.Fold(row[0].Text), record{fields: row[1:]}
+		name := value.Fold(row[0].Text)
+		values := record{fields: row[1:]}
 		repeat := slices.EqualFunc(row, header, func(a, b field) bool { return a.Text == b.Text })
-		total := (name == "total" || name == "totals" || name == "sum") && i == len(rows)-1 && values.count(field.numeric) > 0
+		namesTotal := name == "total" || name == "totals" || name == "sum"
+		total := namesTotal && i == len(rows)-1 && values.count(field.numeric) > 0
 		note := values.count(field.filled) == 0 || i == 0 && values.count(field.numeric) == 0
 		if rolled || repeat || total || numbered && note {
-			f.add(row[0].Pos, "the row %s looks like a note, a total or more headings, not a row of the table", row[0].shown()).
+			f.add(row[0].Pos, "the row %s looks like a note, a total or more headings, not a row of the table",
+				row[0].shown()).
 				fix(`remove it, or write its key as ="%s" if it belongs`, row[0].Text)
 			rows[i] = nil
 		}

@@ -50,11 +50,13 @@ func (t *Table) Covers(totals []int64) error {
 		names = append(names, "and more")
 	}
 	var f faults
-	d := f.add(t.KeyHeading.Pos, "this table has a gap: %s can roll %s, but no row has that key", t.KeyHeading.Text, strings.Join(names, ", ")).
+	d := f.add(t.KeyHeading.Pos, "this table has a gap: %s can roll %s, but no row has that key",
+		t.KeyHeading.Text, strings.Join(names, ", ")).
 		fix("add a row, or widen a range")
 	top := totals[len(totals)-1]
 	if (top == 10 || top == 100) && totals[0] == 1 && gaps[0].low == top && t.findNumber(0, 0) != noRow {
-		d.fix("this die rolls 1 to %d, never 0: write %[1]d in place of 0, or make the heading d%[1]d-1 to count from 0", top)
+		d.fix("this die rolls 1 to %d, never 0: "+
+			"write %[1]d in place of 0, or make the heading d%[1]d-1 to count from 0", top)
 	}
 	return f.err()
 }

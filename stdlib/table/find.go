@@ -17,9 +17,10 @@ type span struct {
 	row       int
 }
 
-// index prepares t for Find, and returns it unless anything at all was wrong.
+// index prepares t for Find. It returns t, or else every fault gathered so far.
 func (f *faults) index(t *Table) (*Table, error) {
-	t.exact, t.loose = map[string]int{}, map[string]int{}
+	t.exact = map[string]int{}
+	t.loose = map[string]int{}
 	for i, row := range t.Rows {
 		if key := row.Key; !key.Word {
 			t.spans = append(t.spans, span{key.Low, key.High, i})
@@ -122,7 +123,7 @@ func (t *Table) findNumber(low, high int64) int {
 }
 
 // spanReaching returns the place of the first span that ends at n or later.
-// It is spelled out because the search in slices calls a function at every step.
+// The binary search is written out because slices.BinarySearchFunc makes a call at every step, which is slower.
 func (t *Table) spanReaching(n int64) int {
 	from, to := 0, len(t.spans)
 	for from < to {

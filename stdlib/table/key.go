@@ -22,8 +22,10 @@ const (
 var (
 	singleKey  = lazy.Regexp(`^` + keyEnd + `$`)
 	rangeKey   = lazy.Regexp(`^` + keyEnd + ` *(?:-|\.{2,3}|to) *` + keyEnd + `$`)
-	atLeastKey = lazy.Regexp(`^(?:` + keyEnd + ` *(?:\+|\.{2,3}|(?:or|and) (?:more|higher|above|over|greater|up))|(?:>=|≥) *` + keyEnd + `)$`)
-	atMostKey  = lazy.Regexp(`^(?:` + keyEnd + ` *(?:or|and) (?:less|lower|below|under|fewer)|(?:\.{2,3}|<=|≤|up to) *` + keyEnd + `)$`)
+	atLeastKey = lazy.Regexp(`^(?:` + keyEnd +
+		` *(?:\+|\.{2,3}|(?:or|and) (?:more|higher|above|over|greater|up))|(?:>=|≥) *` + keyEnd + `)$`)
+	atMostKey = lazy.Regexp(`^(?:` + keyEnd +
+		` *(?:or|and) (?:less|lower|below|under|fewer)|(?:\.{2,3}|<=|≤|up to) *` + keyEnd + `)$`)
 
 	// rangeInWords matches the likes of "3 or 4", "3 bis 5" and "under 3".
 	rangeInWords = lazy.Regexp(`^[-+]?\d+ +\pL+ +[-+]?\d+$|^[-+]?\d+ (?:or|and|to|plus)\b|` +
@@ -38,7 +40,7 @@ func readEnds(text string) (low, high int64, ok bool) {
 		return 0, 0, false
 	}
 	text = plainKey(text)
-	if low, high, ok = readPlainEnds(text); ok {
+	if low, high, ok := readPlainEnds(text); ok {
 		return low, high, true
 	}
 	if m := singleKey().FindStringSubmatch(text); m != nil {
@@ -141,7 +143,8 @@ func (f *faults) checkWordsAmongNumbers(rows []Row) {
 // placeZeros makes a lone 00 mean 100, unless the table counts from it.
 func (t *Table) placeZeros() {
 	term, plus, _ := t.Dice()
-	rolled, fromZero := plainDie(term), t.countsFromZeros()
+	rolled := plainDie(term)
+	fromZero := t.countsFromZeros()
 	for i := range t.Rows {
 		key := &t.Rows[i].Key
 		top, zeros := zerosAsTop(key.Text)
@@ -153,12 +156,13 @@ func (t *Table) placeZeros() {
 			isTop = plus >= 0
 		}
 		if isTop {
-			key.Low, key.High, key.Value = top, top, value.Int(top)
+			key.Low, key.High = top, top
+			key.Value = value.Int(top)
 		}
 	}
 }
 
-// countsFromZeros reports whether other keys reach down to 0, or a lone 00 is at the end of the table where 1 is.
+// countsFromZeros reports whether a lone 00 is the table's lowest key: another key is 0 or less, or 00 is next to 1.
 func (t *Table) countsFromZeros() bool {
 	var lows []int64
 	zerosFirst := false

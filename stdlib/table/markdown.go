@@ -33,7 +33,8 @@ func FromMarkdown(at diag.Pos, lines []Line) (*Table, error) {
 		case header == nil:
 			header = cells
 		case cells != nil && len(cells) != len(header):
-			f.wrongWidth(cells[0], len(cells), len(header), `remove the extra cells, or write a bar inside a cell as \|; a comment cannot follow a row`)
+			f.wrongWidth(cells[0], len(cells), len(header),
+				`remove the extra cells, or write a bar inside a cell as \|; a comment cannot follow a row`)
 			rows = append(rows, nil)
 		default:
 			rows = append(rows, cells)
@@ -53,7 +54,8 @@ func (f *faults) splitLine(line Line) (cells []Cell) {
 	for start := len(text) - len(strings.TrimPrefix(text, "|")); start < len(text) || cells == nil; {
 		length, closed := cellLength(text[start:])
 		if !closed {
-			f.add(at(start+length), "this { has no } to close it").fix(`close it and any quotes inside it, or write \{ for a plain brace`)
+			f.add(at(start+length), "this { has no } to close it").
+				fix(`close it and any quotes inside it, or write \{ for a plain brace`)
 			return nil
 		}
 		cells = append(cells, newCell(strings.ReplaceAll(text[start:start+length], `\|`, "|"), at(start)))
@@ -65,7 +67,8 @@ func (f *faults) splitLine(line Line) (cells []Cell) {
 // cellLength returns the offset of the bar or the end that closes a cell, or else that of a brace left open.
 func cellLength(text string) (length int, closed bool) {
 	var open []rune // braces, and the quotes inside them
-	opened, escaped := 0, false
+	opened := 0
+	escaped := false
 	for i, r := range text {
 		var inside rune
 		if len(open) > 0 {
@@ -77,7 +80,8 @@ func cellLength(text string) (length int, closed bool) {
 		case r == '|' && inside == 0:
 			return i, true
 		case r == '{' && inside == 0:
-			open, opened = append(open, r), i
+			open = append(open, r)
+			opened = i
 		case closes(inside, r):
 			open = open[:len(open)-1]
 		case r == '{' || inside == '{' && strings.ContainsRune(`"“”„`, r):

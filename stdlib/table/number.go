@@ -9,14 +9,15 @@ import (
 	"github.com/cowl-lang/cowl/lang/value"
 )
 
-// longestNumber keeps reading linear: the cost of a number grows with the square of its digits.
+// longestNumber is the most characters read as a number, since the time to read one grows with their square.
 const longestNumber = 1000
 
 var (
 	// spelledFractions puts a space first, so that 1½ becomes 1 1/2.
 	spelledFractions = strings.NewReplacer(
-		"½", " 1/2", "⅓", " 1/3", "⅔", " 2/3", "¼", " 1/4", "¾", " 3/4", "⅕", " 1/5", "⅖", " 2/5", "⅗", " 3/5", "⅘", " 4/5",
-		"⅙", " 1/6", "⅚", " 5/6", "⅐", " 1/7", "⅛", " 1/8", "⅜", " 3/8", "⅝", " 5/8", "⅞", " 7/8", "⅑", " 1/9", "⅒", " 1/10")
+		"½", " 1/2", "⅓", " 1/3", "⅔", " 2/3", "¼", " 1/4", "¾", " 3/4", "⅕", " 1/5",
+		"⅖", " 2/5", "⅗", " 3/5", "⅘", " 4/5", "⅙", " 1/6", "⅚", " 5/6", "⅐", " 1/7",
+		"⅛", " 1/8", "⅜", " 3/8", "⅝", " 5/8", "⅞", " 7/8", "⅑", " 1/9", "⅒", " 1/10")
 	withoutGroups = strings.NewReplacer(",", "", " ", "", "'", "", "’", "")
 
 	decimalForm  = lazy.Regexp(`^[-+]?(?:(?:` + wholeForm + `)(?:\.\d+)?|\.\d+)$`)
@@ -43,7 +44,7 @@ func plainSigns(text string) string {
 	}, strings.ReplaceAll(text, "…", ".."))
 }
 
-// mayBeNumber spares most texts the patterns.
+// mayBeNumber is a quick test that rules out most texts before the slower patterns are tried.
 func mayBeNumber(text string) bool {
 	return text != "" && len(text) <= longestNumber &&
 		!strings.ContainsFunc(text, func(r rune) bool { return 'A' <= r && r <= 'z' })

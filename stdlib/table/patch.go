@@ -39,7 +39,8 @@ func (t *Table) columnsIn(patch *Table) (columns []int, same bool) {
 		return nil, false
 	}
 	var names Table
-	names.exact, names.loose = map[string]int{}, map[string]int{}
+	names.exact = map[string]int{}
+	names.loose = map[string]int{}
 	for i, heading := range patch.Headings {
 		names.addWord(heading.Text, i)
 	}
@@ -49,7 +50,8 @@ func (t *Table) columnsIn(patch *Table) (columns []int, same bool) {
 		if column == noRow || taken[column] {
 			return nil, false
 		}
-		columns, taken[column] = append(columns, column), true
+		columns = append(columns, column)
+		taken[column] = true
 	}
 	return columns, true
 }
@@ -117,8 +119,10 @@ func (m *merge) cut(old Row) {
 
 func (m *merge) keep(old Row, low, high int64) {
 	if key := &old.Key; low != key.Low || high != key.High {
-		key.Low, key.High, key.Text = low, high, rangeText(low, high)
-		if key.Value = value.Text(key.Text); low == high {
+		key.Low, key.High = low, high
+		key.Text = rangeText(low, high)
+		key.Value = value.Text(key.Text)
+		if low == high {
 			key.Value = value.Int(low)
 		}
 	}

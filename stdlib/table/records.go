@@ -39,18 +39,20 @@ func (r record) count(counts func(field) bool) (n int) {
 var separatorLine = lazy.Regexp(`(?i)^"?sep=([,;|\t])"?[,;\t ]*\n`)
 
 // findSeparator returns what divides the cells of a file, and the offset where its rows start.
-// Other marks turn up in titles and texts, but only the separator divides row after row.
+// Titles and texts may hold any of the marks, so it picks the one that divides the longest run of rows.
 func findSeparator(source *diag.Source) (separator byte, start int) {
 	if m := separatorLine().FindStringSubmatch(source.Text); m != nil {
 		return m[1][0], len(m[0])
 	}
 	const sampleBytes = 16 << 10
 	sample := &diag.Source{Text: source.Text[:min(len(source.Text), sampleBytes)]}
-	separator, longest := byte(','), 0
+	separator = ','
+	longest := 0
 	for _, candidate := range []byte{'\t', ';', '|', ','} {
 		run := 0
 		for _, r := range new(faults).readRecords(sample, 0, candidate) {
-			if run++; len(r.fields) == 1 {
+			run++
+			if len(r.fields) == 1 {
 				run = 0
 			}
 			if run > longest {
@@ -64,11 +66,16 @@ func findSeparator(source *diag.Source) (separator byte, start int) {
 func (f *faults) readRecords(source *diag.Source, start int, separator byte) (records []record) {
 	text := f.tidyQuotes(source, start, separator)
 	reader := csv.NewReader(strings.NewReader(text[start:]))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.ReuseRecord = rune(separator), -1, true, true
-	line, lineStart, lastEnd := 1, start, start
+	reader.Comma = rune(separator)
+	reader.FieldsPerRecord = -1
+	reader.LazyQuotes = true
+	reader.ReuseRecord = true
+	line := 1
+	lineStart := start
+	lastEnd := start
 	for {
 		cells, err := reader.Read()
-		if err != nil { // with lazy quotes and any number of fields, only the end of the text
+		if err != nil { // with these settings, the only error is the end of the text
 			return records
 		}
 		r := record{fields: make([]field, len(cells))}
@@ -87,27 +94,29 @@ func (f *faults) readRecords(source *diag.Source, start int, separator byte) (re
 			r.fields[i] = newField(cell, source.At(offset))
 		}
 		if slices.ContainsFunc(r.fields, field.filled) {
-			records, lastEnd = append(records, r), start+int(reader.InputOffset())
+			records = append(records, r)
+			lastEnd = start + int(reader.InputOffset())
 		}
 	}
 }
 
 // tidyQuotes returns the source's text with the padding around quoted cells moved inside the quotes, where
-// encoding/csv can read it. No other character moves. It also reports a quoted cell that does not end as one:
-// the reader has to be lax for the sake of 6" pole, and would let such a cell swallow the rows after it.
+// encoding/csv can read it. No other character moves. It also reports a quoted cell with no closing quote.
+// The reader allows stray quotes, as in 6" pole, and so would let such a cell swallow the rows after it.
 func (f *faults) tidyQuotes(source *diag.Source, start int, separator byte) string {
-	text, tidy, ends := source.Text, []byte(source.Text), string([]byte{separator, '\n'})
-	skipPadding := func(from int) int {
-		rest := strings.TrimLeftFunc(text[from:], func(r rune) bool { return isPadding(r) && !strings.ContainsRune(ends, r) })
-		return len(text) - len(rest)
-	}
+	text := source.Text
+	tidy := []byte(source.Text)
+	ends := string([]byte{separator, '\n'})
+	padsCell := func(r rune) bool { return isPadding(r) && !strings.ContainsRune(ends, r) }
+	skipPadding := func(from int) int { return len(text) - len(strings.TrimLeftFunc(text[from:], padsCell)) }
 	for start < len(text) {
 		end := skipPadding(start)
 		if opening := end; strings.HasPrefix(text[opening:], `"`) {
 			closing := closingQuote(text, opening)
 			end = skipPadding(min(closing+1, len(text)))
 			if closing == len(text) || end < len(text) && !strings.Contains(ends, text[end:end+1]) {
-				f.add(source.At(opening), "the cell %s starts with a quote, but does not end with one", Cell{Text: text[opening+1 : closing]}.shown()).
+				cell := Cell{Text: text[opening+1 : closing]}
+				f.add(source.At(opening), "the cell %s starts with a quote, but does not end with one", cell.shown()).
 					fix(`put quotes around the whole cell and double each quote inside it, as in """Halt"" he said"`)
 			} else {
 				copy(tidy[start+1:], text[start:opening])

@@ -20,7 +20,7 @@ var months = slices.Sorted(strings.FieldsSeq(`
 	tammi helmi maalis huhti touko kesä heinä elo syys loka marras joulu
 	янв фев февр мар апр май мая июн июл авг сен сент окт ноя нояб дек`))
 
-// month matches what markMonth leaves of one.
+// month matches the M that markMonth puts in place of a month's name.
 const month = `M\.?`
 
 var (
@@ -29,7 +29,7 @@ var (
 		`\d\d? ` + month + ` 20\d\d|` + month + ` \d\d?,? 20\d\d|` +
 		`\d\d?[-/.] ?\d\d?[-/.] ?20\d\d|20\d\d[-/.] ?\d\d?[-/.] ?\d\d?\.?|(?:\d+[年년] ?)?\d\d?[月월] ?\d\d?[日일])` +
 		`(?:[ t]\d\d?:\d\d.*)?$`)
-	// keyDate matches more dates, which could be honest values (2/4/10, May 1) but are no keys.
+	// keyDate matches more dates, which may be meant as values (2/4/10, May 1) but never as keys.
 	keyDate = lazy.Regexp(`^(?:\d\d? ` + month + `|` + month + ` \d\d?|` +
 		`\d\d?[/.]\d\d?[/.](?:\d\d|\d{4})?|\d\d-\d\d-\d\d|\d\d?[-/.]\d\d?[-/.]\d{4}|\d{4}-\d\d-\d\d)$`)
 
@@ -43,7 +43,8 @@ var (
 
 func newField(raw string, pos diag.Pos) field {
 	cell := newCell(raw, pos)
-	text, pos := cell.Text, cell.Pos
+	text := cell.Text
+	pos = cell.Pos
 	if inner, ok := strings.CutPrefix(text, `="`); ok && strings.HasSuffix(inner, `"`) {
 		pos.Offset += len(`="`)
 		if rest := pos.Source.Text[min(pos.Offset, len(pos.Source.Text)):]; strings.HasPrefix(rest, `"`) {
@@ -58,7 +59,8 @@ func newField(raw string, pos diag.Pos) field {
 	return field{Cell: cell}
 }
 
-// needsGuard reports whether a spreadsheet would change text. Before anything else, as in 'Tis, an apostrophe is meant.
+// needsGuard reports whether a spreadsheet would change text unless an apostrophe stood before it.
+// Before any other text, as in 'Tis, the apostrophe is part of the cell.
 func needsGuard(text string) bool {
 	if text == "" || strings.HasSuffix(text, "'") {
 		return false
@@ -72,7 +74,7 @@ func isDate(text string, asKey bool) bool {
 		return false
 	}
 	text = markMonth(strings.ToLower(text))
-	// A date has a month's name or three parts. Most cells have neither, and are spared the patterns.
+	// A date has a month's name or three parts. Most cells have neither, and skip the slower patterns.
 	if !strings.ContainsAny(text, "M月월") && strings.Count(text, "-")+strings.Count(text, "/")+strings.Count(text, ".") < 2 {
 		return false
 	}
@@ -103,7 +105,8 @@ func (f *faults) dropSpoiledRows(header []field, rows [][]field) {
 	for i, row := range rows {
 		for column, c := range row {
 			date := !realDates[column] && isDate(c.Text, column == 0) || column == 0 && serials && isDaySerial(c)
-			if f.checkSpoiled(c, date) && column == 0 {
+			spoiled := f.checkSpoiled(c, date)
+			if spoiled && column == 0 {
 				rows[i] = nil
 			}
 		}
@@ -116,7 +119,8 @@ func (f *faults) checkSpoiled(c field, date bool) (spoiled bool) {
 		return false
 	case date:
 		f.add(c.Pos, "%s looks like a date that a spreadsheet made out of a range or a fraction, such as 1-2", c.shown()).
-			fix(`format the column as text and type it again, or write a range as 1..2; for a real date, write ="%s"`, c.Text)
+			fix(`format the column as text and type it again, or write a range as 1..2; `+
+				`for a real date, write ="%s"`, c.Text)
 	case strings.Contains("#=E", c.Text[:1]) && failedFormula().MatchString(c.Text):
 		f.add(c.Pos, "%s is a spreadsheet's formula or error, not a value", c.shown()).
 			fix("type the value in its place; put an apostrophe before a text that starts with +, - or =")
@@ -131,7 +135,8 @@ func (f *faults) checkSpoiled(c field, date bool) (spoiled bool) {
 
 // checkNegatives reports (4) and 4- in a column of numbers: in a ledger they are -4, and in a rulebook they are not.
 func (f *faults) checkNegatives(rows [][]field, column int) {
-	if !slices.ContainsFunc(rows, func(row []field) bool { return row != nil && row[column].Value.Kind() == value.KindNumber }) {
+	hasNumber := func(row []field) bool { return row != nil && row[column].Value.Kind() == value.KindNumber }
+	if !slices.ContainsFunc(rows, hasNumber) {
 		return
 	}
 	for _, row := range rows {
@@ -152,7 +157,7 @@ func isDaySerial(c field) bool {
 	return c.Value.Kind() == value.KindNumber && 40_000 < n && n < 55_000 && n%100 != 0 && len(c.Text) == len("40000")
 }
 
-// hasDaySerials reports whether such counts stand among keys that are otherwise as small as rolls.
+// hasDaySerials reports whether such counts of days stand among keys that are otherwise as small as rolls.
 func hasDaySerials(rows [][]field) bool {
 	if !slices.ContainsFunc(rows, func(row []field) bool { return row != nil && isDaySerial(row[0]) }) {
 		return false
@@ -189,7 +194,8 @@ func decimalMarks(rows [][]field, column int) (points, commas bool) {
 		if row != nil && strings.ContainsAny(row[column].Text, ".,") {
 			_, byComma := withDecimalComma(row[column])
 			byPoint := row[column].Value.Kind() == value.KindNumber
-			points, commas = points || byPoint && !byComma, commas || byComma && !byPoint
+			points = points || byPoint && !byComma
+			commas = commas || byComma && !byPoint
 		}
 	}
 	return points, commas
@@ -215,7 +221,8 @@ func (f *faults) readDecimals(rows [][]field, column int, separator byte) {
 				fix(`write %s for the number, or ="%s" for the text`, pointDecimal.Replace(c.Text), c.Text)
 		case separator == ';' && points == commas:
 			whole := withoutGroups.Replace(strings.ReplaceAll(c.Text, ".", ""))
-			f.add(c.Pos, "%s is ambiguous: in a file with semicolons, its mark could set off thousands or decimals", c.shown()).
+			f.add(c.Pos, "%s is ambiguous: in a file with semicolons, its mark could set off thousands or decimals",
+				c.shown()).
 				fix("write %s for the whole number, or %s0 for the decimal", whole, c.Text)
 		}
 	}

@@ -62,7 +62,7 @@ func (p Place) open() (io.ReadCloser, error) {
 	return p.Volume.FS.Open(p.Path)
 }
 
-// real returns the one name of p, with links followed.
+// real returns the canonical path of p, with symbolic links followed.
 func (p Place) real() Place {
 	if p.Volume != Disk {
 		return p.followLinks()
@@ -77,10 +77,11 @@ func (p Place) real() Place {
 	return Place{Disk, filepath.ToSlash(resolved)}
 }
 
-// followLinks is real for an fs.FS. A link that leaves the volume gives a path that stat refuses.
+// followLinks does the work of real on an fs.FS. A link that leaves the volume gives a path that stat refuses.
 func (p Place) followLinks() Place {
 	const mostLinks = 40
-	done, rest := ".", p.Path
+	done := "."
+	rest := p.Path
 	for links := 0; rest != "" && p.Volume != nil; {
 		var part string
 		part, rest, _ = strings.Cut(rest, "/")
@@ -89,7 +90,8 @@ func (p Place) followLinks() Place {
 			done = path.Join(done, part)
 			continue
 		}
-		if links++; links > mostLinks || filepath.IsAbs(target) {
+		links++
+		if links > mostLinks || filepath.IsAbs(target) {
 			return Place{p.Volume, ".."}
 		}
 		rest = path.Join(filepath.ToSlash(target), rest)
@@ -134,21 +136,22 @@ var (
 	tableExtensions = []string{".csv", ".tsv"}
 )
 
+// largestHint is the most memory that is set aside for a file on the strength of its stated size.
 const largestHint = 1 << 20
 
-// read returns the text of a file that has, by any of its names, one of the extensions.
+// read returns the text of a file. Its name, and that of any file it links to, must have one of the extensions.
 func (p Place) read(extensions []string, maxBytes int) (*diag.Source, error) {
 	source, _, err := p.readWithWarning(extensions, maxBytes)
 	return source, err
 }
 
 // readWithWarning also returns any warning about the file's encoding.
-func (p Place) readWithWarning(extensions []string, maxBytes int) (source *diag.Source, warning *diag.Diagnostic, err error) {
+func (p Place) readWithWarning(extensions []string, maxBytes int) (*diag.Source, *diag.Diagnostic, error) {
 	data, err := p.readBytes(extensions, maxBytes)
 	if err != nil {
 		return nil, nil, err
 	}
-	source, err = diag.Decode(p.Path, data)
+	source, err := diag.Decode(p.Path, data)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -161,7 +164,8 @@ func (p Place) readBytes(extensions []string, maxBytes int) ([]byte, error) {
 	if err != nil {
 		return nil, p.fileError(err)
 	}
-	if !info.Mode().IsRegular() || !slices.Contains(extensions, p.extension()) || !slices.Contains(extensions, target.extension()) {
+	isAllowed := slices.Contains(extensions, p.extension()) && slices.Contains(extensions, target.extension())
+	if !info.Mode().IsRegular() || !isAllowed {
 		return nil, diag.New(diag.Pos{}, diag.File, "%s is not a %s file", p.Path, strings.Join(extensions, " or ")).
 			WithFix("save it as plain text, with a name that ends in %s", extensions[0])
 	}
@@ -172,7 +176,8 @@ func (p Place) readBytes(extensions []string, maxBytes int) ([]byte, error) {
 	// The size is only a hint: a file may grow, and a host's file system may say anything.
 	data := bytes.NewBuffer(make([]byte, 0, bytes.MinRead+min(max(info.Size(), 0), int64(maxBytes), largestHint)))
 	_, err = data.ReadFrom(io.LimitReader(file, int64(maxBytes)+1))
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		return nil, p.fileError(err)
 	}
 	if data.Len() > maxBytes {

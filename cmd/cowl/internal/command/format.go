@@ -49,7 +49,8 @@ func (o *formatOptions) run(ctx context.Context, s *Session, paths []string) (fa
 		if err == nil {
 			return
 		}
-		if failure = ErrReported; !errors.Is(err, ErrReported) {
+		failure = ErrReported
+		if !errors.Is(err, ErrReported) {
 			s.Err.Faults(diag.All(err))
 		}
 	}

@@ -39,7 +39,8 @@ func openReader(messages report.Printer, complete completer) reader {
 	}
 	plain := &plainReader{source: bufio.NewReader(os.Stdin), prompts: report.NewPrinter(io.Discard, false)}
 	if isTerminal(os.Stdin) {
-		plain.prompts, plain.typed = messages, true
+		plain.prompts = messages
+		plain.typed = true
 	}
 	return plain
 }
@@ -52,13 +53,14 @@ const nextLinePatience = 150 * time.Millisecond
 type plainReader struct {
 	source  *bufio.Reader
 	prompts report.Printer
-	typed   bool         // by a person
+	typed   bool         // a person is typing at a terminal
 	begun   bool         // a line has been read
 	ahead   []string     // lines that have arrived and not been asked for
 	coming  chan arrival // the read that is under way, if any
 	ended   error
 }
 
+// An arrival is the result of one read.
 type arrival struct {
 	lines []string
 	err   error
@@ -80,7 +82,7 @@ func (p *plainReader) Line(prompt string) (string, error) {
 	return line, nil
 }
 
-// wait takes in the next arrival.
+// wait adds the next lines to p.ahead. If ctx ends first, the read goes on, and the next wait picks it up.
 func (p *plainReader) wait(ctx context.Context) error {
 	if p.coming == nil {
 		p.coming = make(chan arrival, 1)
@@ -88,7 +90,9 @@ func (p *plainReader) wait(ctx context.Context) error {
 	}
 	select {
 	case next := <-p.coming:
-		p.ahead, p.ended, p.coming = append(p.ahead, next.lines...), next.err, nil
+		p.ahead = append(p.ahead, next.lines...)
+		p.ended = next.err
+		p.coming = nil
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
@@ -154,7 +158,10 @@ func (p *plainReader) GoesOn() bool {
 	defer cancel()
 	for i := 0; ; i++ {
 		for i == len(p.ahead) {
-			if p.ended != nil || p.wait(ctx) != nil {
+			if p.ended != nil {
+				return false
+			}
+			if err := p.wait(ctx); err != nil {
 				return false
 			}
 		}
