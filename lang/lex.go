@@ -186,7 +186,7 @@ func (l *lexer) scanWord() *token {
 		return t
 	}
 	t.keyword = findKeyword(t.text)
-	t.operator = findOperator(t.text, "")
+	t.operator = findWordOperator(t.text)
 	switch {
 	case t.operator != noOperator, t.keyword.info().reserved && t.isExactly(t.keyword):
 		t.kind = reservedToken

@@ -105,8 +105,17 @@ var operatorsByInitial = func() (index [utf8.RuneSelf][]operator) {
 	return index
 }()
 
+// findWordOperator returns the operator that an ASCII word spells, in lower case, or noOperator.
+func findWordOperator(word string) operator {
+	for _, o := range operatorsByInitial[word[0]] {
+		if o.String() == word {
+			return o
+		}
+	}
+	return noOperator
+}
+
 // findOperator returns the longest operator that starts with head and goes on into rest, or noOperator.
-// With no rest, that is the operator that head spells.
 func findOperator(head, rest string) operator {
 	if head[0] >= utf8.RuneSelf {
 		return noOperator
