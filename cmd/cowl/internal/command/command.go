@@ -7,6 +7,8 @@ import (
 	"fmt"
 
 	"github.com/spf13/pflag"
+
+	"github.com/cowl-lang/cowl/cmd/internal/session"
 )
 
 // All returns every command, in the order that help lists them.
@@ -27,16 +29,16 @@ func All() []Command {
 		format,
 		languageServer,
 
-		why,
-		playCommand,
+		fromSession("why"),
+		fromSession("play"),
 		showStatus,
-		showMoves,
-		auto,
-		end,
+		fromSession("moves"),
+		fromSession("auto"),
+		fromSession("end"),
 		dice,
 		cards,
 		seed,
-		undo,
+		fromSession("undo"),
 		save,
 		load,
 		write,
@@ -92,9 +94,7 @@ var ErrReported = errors.New("failed")
 var ErrQuit = errors.New("quit")
 
 // A UsageError is a wrong call, as opposed to a fault in the rules.
-type UsageError string
-
-func (e UsageError) Error() string { return string(e) }
+type UsageError = session.UsageError
 
 // Usagef returns a UsageError.
 func Usagef(format string, args ...any) error { return UsageError(fmt.Sprintf(format, args...)) }

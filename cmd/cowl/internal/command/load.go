@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/cmd/internal/session"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
@@ -38,7 +39,7 @@ If that would lose part of the game, it names that part and refuses, unless it i
 type gameFile struct {
 	path string
 	data []byte
-	saveSummary
+	session.Summary
 	// guessed is set if the rules in use were neither asked for nor named by the save.
 	guessed bool
 }
@@ -48,7 +49,7 @@ func readGame(path string) (gameFile, error) {
 	if err != nil {
 		return gameFile{}, fileError(path, "read", err)
 	}
-	return gameFile{path: path, data: data, saveSummary: summaryOf(data)}, nil
+	return gameFile{path: path, data: data, Summary: session.Summarize(data)}, nil
 }
 
 // Resume starts a sitting from a saved game, under the rules that it was saved with.
@@ -63,23 +64,24 @@ func (s *Session) Resume(ctx context.Context, path string, force bool) error {
 	}
 	saved := Rules{Layers: file.Game.BuiltIn}
 	if file.Started != nil {
-		saved = file.Started.rules(file.path)
+		saved = rulesOfSave(file.Started, file.path)
 	}
 	file.guessed = file.Started == nil && len(s.Rules.Layers) == 0
 	s.Rules = saved.overriddenBy(s.Rules)
 	if _, err := s.Game(ctx); err != nil {
 		return withNote(err, "these rules are "+strings.Join(s.Rules.flags(), " ")+"; for others, give -r, or start without --load and type :load")
 	}
-	defer s.forgetHistory() // there is nothing to go back to before the save
-	return s.Step(ctx, "", func() error {
+	defer s.core.ForgetHistory() // there is nothing to go back to before the save
+	return s.Step(ctx, "the opening of "+path, func() error {
 		if err := s.open(ctx, file, force); err != nil {
 			return err
 		}
+		game := s.core.Game()
 		if s.Seeded {
-			s.game.Seed(s.Seed)
+			game.Seed(s.Seed)
 			s.resumed = false
 		}
-		return s.script(s.game)
+		return s.script(game)
 	})
 }
 
@@ -98,8 +100,9 @@ func (r Rules) overriddenBy(asked Rules) Rules {
 
 // open makes a saved game the one in progress.
 func (s *Session) open(ctx context.Context, file gameFile, force bool) error {
-	game, changes, err := s.base.Open(ctx, file.data, runtime.OpenOptions{Options: s.gameOptions(), Force: force})
-	if file.guessed && (changes.Edited || file.Game.Digest != "" && len(file.Game.BuiltIn) == 0) {
+	changes, err := s.step.Open(ctx, file.data, force)
+	hadOnlyFiles := file.Game.Digest != "" && len(file.Game.BuiltIn) == 0
+	if file.guessed && (changes.Edited || hadOnlyFiles) {
 		return diag.New(diag.Pos{}, diag.Save, "%s was saved with files or settings that it does not name", file.path).
 			WithFix("add the -r and --set that it was played with")
 	}
@@ -113,26 +116,13 @@ func (s *Session) open(ctx context.Context, file gameFile, force bool) error {
 	if err != nil {
 		return err
 	}
-	status, err := underWay(ctx, game)
-	if err != nil {
-		return err
-	}
 	for _, lost := range changes.Lost {
 		s.Err.Faults(diag.List{{Code: diag.Dropped, Warning: true, Message: "the game has lost " + lost}})
 	}
-	s.Err.Faults(s.Located(changes.Warnings))
-	s.game, s.play, s.last, s.resumed = game, play{sides: file.Played}, runtime.Result{}, true
-	s.progress.played()
-	s.noteKept(file.path, file.data)
+	s.warn(changes.Warnings)
+	s.resumed = true
+	s.noteSave(file.path, file.data)
 	s.Err.Linef("Loaded %s.", file.path)
-	if status == nil {
-		return nil
-	}
-	if s.play.check(status) != nil {
-		s.play = play{} // the rules would otherwise play the whole fight
-		s.Err.Line("Someone whom you were playing has left this fight; :play takes it up.")
-	}
-	report.Status(s.Out, status)
 	return nil
 }
 
@@ -146,16 +136,20 @@ func (s *Session) tellChanges(file gameFile, changes runtime.Changes) {
 	case changes.Edited:
 		s.Err.Line("The rules have changed since this game was saved; the save does not show where.")
 	}
-	for i, names := range [][]string{changes.Added, changes.Removed, changes.Changed} {
+	list := func(heading string, names []string) {
 		if len(names) > 0 {
-			s.Err.Linef("  %s: %s", [...]string{"Added", "Removed", "Changed"}[i], report.Some(names, mostNames))
+			s.Err.Linef("  %s: %s", heading, report.Some(names, mostNames))
 		}
 	}
+	list("Added", changes.Added)
+	list("Removed", changes.Removed)
+	list("Changed", changes.Changed)
 	if file.Started == nil {
 		return
 	}
-	saved := file.Started.rules(file.path).flags()
-	if !slices.Equal(saved, s.Rules.savedAt(file.path).rules(file.path).flags()) {
+	saved := rulesOfSave(file.Started, file.path).flags()
+	inUse := rulesOfSave(s.Rules.savedAt(file.path), file.path).flags() // spelled as a save's are
+	if !slices.Equal(saved, inUse) {
 		s.Err.Linef("It was saved with %s, which cowl --load %s starts with.", strings.Join(saved, " "), ShellWord(file.path))
 	}
 }

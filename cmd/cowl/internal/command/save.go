@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/disk"
+	"github.com/cowl-lang/cowl/cmd/internal/session"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/runtime"
 )
@@ -56,7 +57,7 @@ func replaceableSave(path string) ([]byte, error) {
 		return nil, nil
 	case err != nil:
 		return nil, fileError(path, "replaced", err)
-	case len(old) > 0 && !isSave(old):
+	case len(old) > 0 && !session.IsSave(old):
 		return nil, diag.New(diag.Pos{}, diag.File, "%s is there already, and is not a saved game", path).WithFix("choose another name")
 	}
 	return old, nil
@@ -64,11 +65,11 @@ func replaceableSave(path string) ([]byte, error) {
 
 // reasonToKeep says why the old save at a path may be more than an earlier state of this game, or returns "".
 func (s *Session) reasonToKeep(path string, old, next []byte) string {
-	known, wasRead := s.kept.files[realFile(path)]
+	known, wasRead := s.saves[realFile(path)]
 	switch {
 	case len(old) == 0 || bytes.Equal(old, next):
 		return ""
-	case !summaryOf(old).hasRulesOf(summaryOf(next)):
+	case !session.Summarize(old).HasRulesOf(session.Summarize(next)):
 		return "was made under other rules"
 	case !wasRead:
 		return "had not been loaded here"

@@ -1,97 +1,61 @@
 package command
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
+	"crypto/sha256"
 	"errors"
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/disk"
-	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/cmd/internal/session"
 	"github.com/cowl-lang/cowl/lang/limit"
 )
 
-// sitting is what the prompt adds to the runtime's save. It is a stored format.
-type sitting struct {
-	Played []string `json:"played,omitempty"`
-	// Started is nil in a save that a host, or the first release, wrote.
-	Started *savedRules `json:"started_with,omitempty"`
-	// TypedFrom is the folder that the paths in typed declarations start from, if they have any. It is written like a layer's path.
-	TypedFrom string `json:"typed_from,omitempty"`
-}
-
-// savedRules are the -r and --set of a save.
-type savedRules struct {
-	Layers   []savedLayer      `json:"layers"`
-	Settings map[string]string `json:"settings,omitempty"`
-}
-
-// A savedLayer is a built-in ruleset or a path. A relative path starts from the save's folder, so the two can move together.
-type savedLayer struct {
-	BuiltIn string `json:"built_in,omitempty"`
-	Path    string `json:"path,omitempty"`
-}
-
-// A saveSummary is what the prompt reads of a save for itself.
-type saveSummary struct {
-	sitting
-	Game struct {
-		Digest   string   `json:"rules"`
-		BuiltIn  []string `json:"built_in"`
-		Declared []string `json:"declared"`
-	} `json:"game"`
-}
-
-// summaryOf reads what it can. Whether the game is whole is for the runtime to say.
-func summaryOf(data []byte) (summary saveSummary) {
-	if text, err := diag.Decode("", data); err == nil {
-		_ = json.Unmarshal([]byte(text.Text), &summary)
-	}
-	return summary
-}
-
-func (s saveSummary) hasRulesOf(other saveSummary) bool {
-	return s.Game.Digest == other.Game.Digest && slices.Equal(s.Game.BuiltIn, other.Game.BuiltIn)
-}
-
-func isSave(data []byte) bool { return bytes.Contains(data, []byte(`"format": "cowl saved game"`)) }
-
 // saveFor returns the game in progress as a file at path would hold it.
 func (s *Session) saveFor(ctx context.Context, path string) ([]byte, error) {
-	data, err := s.game.Save(ctx)
+	return s.core.Save(ctx, session.Origin{
+		Started:   s.Rules.savedAt(path),
+		TypedFrom: typedFrom(s.core.Game().Declared(), path),
+	})
+}
+
+// SaveAs writes the game in progress to a path, whatever is there.
+func (s *Session) SaveAs(ctx context.Context, path string) error {
+	data, err := s.saveFor(ctx, path)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	added, err := json.Marshal(sitting{Played: s.play.sides, Started: s.Rules.savedAt(path), TypedFrom: typedFrom(s.game.Declared(), path)})
-	if err != nil {
-		return nil, err
+	return s.writeSave(path, data)
+}
+
+func (s *Session) writeSave(path string, data []byte) error {
+	if err := disk.WriteFile(path, data); err != nil {
+		return fileError(path, "written", err)
 	}
-	var fields map[string]json.RawMessage
-	if err := errors.Join(json.Unmarshal(data, &fields), json.Unmarshal(added, &fields)); err != nil {
-		return nil, err
+	s.core.MarkSaved()
+	s.noteSave(path, data)
+	return nil
+}
+
+// noteSave records what a file held when it was read or written, so that :save can tell if it has changed since.
+func (s *Session) noteSave(path string, data []byte) {
+	if s.saves == nil {
+		s.saves = map[string][sha256.Size]byte{}
 	}
-	if data, err = json.MarshalIndent(fields, "", " "); err != nil {
-		return nil, err
-	}
-	if len(data) >= mostFileBytes {
-		return nil, limit.Exceeded(mostFileBytes, "bytes in a saved game")
-	}
-	return append(data, '\n'), nil
+	s.saves[realFile(path)] = sha256.Sum256(data)
 }
 
 // savedAt returns the rules as a save at path names them.
-func (r Rules) savedAt(path string) *savedRules {
-	saved := &savedRules{Settings: r.Settings}
+func (r Rules) savedAt(path string) *session.SavedRules {
+	saved := &session.SavedRules{Settings: r.Settings}
 	for _, layer := range r.Names() {
 		if isBuiltIn(layer) {
-			saved.Layers = append(saved.Layers, savedLayer{BuiltIn: layer})
+			saved.Layers = append(saved.Layers, session.SavedLayer{BuiltIn: layer})
 			continue
 		}
-		saved.Layers = append(saved.Layers, savedLayer{Path: relativeToSave(path, inRealFolder(layer))})
+		saved.Layers = append(saved.Layers, session.SavedLayer{Path: relativeToSave(path, inRealFolder(layer))})
 	}
 	return saved
 }
@@ -115,8 +79,8 @@ func absoluteFromSave(save, stored string) string {
 
 func workingFolder() string { return filepath.Dir(inRealFolder("any")) }
 
-// rules returns the rules that a save at path names, as they would be typed in the working folder.
-func (saved *savedRules) rules(path string) Rules {
+// rulesOfSave returns the rules that a save at path names, as they would be typed in the working folder.
+func rulesOfSave(saved *session.SavedRules, path string) Rules {
 	rules := Rules{Settings: saved.Settings}
 	for _, layer := range saved.Layers {
 		if layer.Path == "" {

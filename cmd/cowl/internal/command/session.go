@@ -2,15 +2,14 @@ package command
 
 import (
 	"context"
+	"crypto/sha256"
 	"math/rand/v2"
 
 	"github.com/spf13/pflag"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
-	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/cmd/internal/session"
 	"github.com/cowl-lang/cowl/lang/diag"
-	"github.com/cowl-lang/cowl/lang/limit"
-	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
@@ -26,19 +25,15 @@ type Session struct {
 	// InREPL is true while the user is at the prompt, where every step can be undone.
 	InREPL bool
 
-	base       *runtime.Ruleset // the game's rules as they were loaded
-	game       *runtime.Game
-	last       runtime.Result // for :why
-	play       play
-	resumed    bool // the dice come from a saved game, and not from Seed
-	teller     report.Teller
-	telling    bool // this step has told some of a fight
-	remembered int  // the size of its trace
-	history    []moment
-	forgotten  bool // the history has lost its oldest moments
-	progress   progressMark
-	kept       kept
-	written    []string // the texts that :write has saved, and so may replace
+	resumed bool // the dice come from a saved game, and not from Seed
+
+	core    *session.Session // nil until a command needs a game
+	game    *runtime.Game    // as Game last returned it
+	step    *session.Step    // while a command runs as one
+	display display
+
+	saves   map[string][sha256.Size]byte // digests of the saves as they were read or written, by real path
+	written []string                     // the texts that :write has saved, and so may replace
 }
 
 // A Console is where a person, or their script, answers.
@@ -56,19 +51,44 @@ func ShortSeed() uint64 { return 1 + rand.Uint64N(999_999) }
 
 // Game returns the game in progress, and starts one if need be.
 func (s *Session) Game(ctx context.Context) (*runtime.Game, error) {
-	if s.game != nil {
-		return s.game, nil
+	if s.core == nil {
+		if err := s.start(ctx); err != nil {
+			return nil, err
+		}
 	}
-	base, err := s.load(ctx, s.Rules)
+	s.game = s.core.Game()
+	return s.game, nil
+}
+
+func (s *Session) start(ctx context.Context) error {
+	rules, err := s.load(ctx, s.Rules)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	game := base.NewGame(s.gameOptions())
-	if err := s.script(game); err != nil {
-		return nil, err
+	core := session.New(rules, session.Options{
+		Seed:         s.Seed,
+		OneOff:       !s.InREPL,
+		AnswersShown: s.InREPL && !s.Console.Scripted(),
+		Stream:       s.show,
+		Checkpoint:   s.checkpoint,
+	})
+	if err := s.script(core.Game()); err != nil {
+		return err
 	}
-	s.base, s.game = base, game
-	return game, nil
+	s.core = core
+	return nil
+}
+
+// checkpoint returns what puts back the rules and the seed in use, when a step that may change them is taken back.
+func (s *Session) checkpoint() (restore func()) {
+	rules := s.Rules
+	seed := s.Seed
+	resumed := s.resumed
+	return func() {
+		s.Rules = rules
+		s.Seed = seed
+		s.resumed = resumed
+	}
 }
 
 // script gives a game the dice and cards of the command line.
@@ -82,10 +102,6 @@ func (s *Session) script(game *runtime.Game) error {
 		}
 	}
 	return nil
-}
-
-func (s *Session) gameOptions() runtime.Options {
-	return runtime.Options{Seed: s.Seed, Trace: true, Undo: s.InREPL, Ask: s.ask}
 }
 
 // load reads rules, and warns about the user's own layers.
@@ -106,13 +122,14 @@ func (s *Session) ShowSeed() {
 
 // ShowChance ends a run: it shows the seed if chance played a part, and any scripted dice or cards that played none.
 func (s *Session) ShowChance(failed bool) {
-	if s.game == nil {
+	if s.core == nil {
 		return
 	}
-	if left := scriptOf(s.game); left != "" && !failed {
+	game := s.core.Game()
+	if left := scriptOf(game); left != "" && !failed {
 		s.Err.Faults(diag.List{{Code: diag.Scripted, Warning: true, Message: "these were given but never came up: " + left}})
 	}
-	if s.game.Rolled() && !s.resumed {
+	if game.Rolled() && !s.resumed {
 		s.ShowSeed()
 	}
 }
@@ -132,27 +149,9 @@ func onGame(work func(ctx context.Context, s *Session, game *runtime.Game, phras
 func onCode(sweep *[]string, work func(ctx context.Context, s *Session, game *runtime.Game, code string) error) Run {
 	return func(ctx context.Context, s *Session, args []string) error {
 		asksForRules := s.InREPL || len(s.Rules.Layers)+len(s.Rules.Settings)+len(s.Cards)+len(*sweep) > 0
-		s.Rules.unneeded = !asksForRules && namesNothing(args[0])
+		s.Rules.unneeded = !asksForRules && session.IsBareRoll(args[0])
 		return onGame(work)(ctx, s, args)
 	}
-}
-
-func namesNothing(code string) bool {
-	items, faults := lang.Parse(&diag.Source{Text: code}, limit.Limits{}.OrDefaults())
-	bare := len(items) > 0 && len(faults) == 0
-	for _, item := range items {
-		lang.Inspect(item, func(node lang.Node) bool {
-			switch node := node.(type) {
-			case *lang.Literal:
-				bare = bare && node.Value.Kind() != value.KindText // a text may name a unit or a scene
-			case *lang.Eval, *lang.Dice, *lang.Binary, *lang.Unary, *lang.List, *lang.Conditional:
-			default:
-				bare = false
-			}
-			return bare
-		})
-	}
-	return bare
 }
 
 // plain is the Setup of a command that has no flags.

@@ -5,13 +5,12 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
 var showStatus = Command{
 	Name: "status", In: REPL,
-	Short: "Show the order of turns, and everyone's tracks and conditions",
+	Short: gameCommand("status").Short,
 	Setup: func(flags *pflag.FlagSet) Run {
 		options := new(statusOptions)
 		jsonFlag(flags, &options.json)
@@ -22,18 +21,14 @@ var showStatus = Command{
 type statusOptions struct{ json bool }
 
 func (o *statusOptions) run(ctx context.Context, s *Session, game *runtime.Game, _ string) error {
-	status, err := game.Status(ctx)
-	switch {
-	case err != nil:
-		return err
-	case o.json:
-		return s.Out.JSON(statusAsJSON(status))
-	case status == nil:
-		s.Err.Line("There is no fight. :play SCENE starts one, and :sheet NAME shows a unit.")
-	default:
-		report.Status(s.Out, status)
+	if !o.json {
+		return gameCommand("status").Run(ctx, s.step, "")
 	}
-	return nil
+	status, err := game.Status(ctx)
+	if err != nil {
+		return err
+	}
+	return s.Out.JSON(statusAsJSON(status))
 }
 
 type statusJSON struct {
@@ -73,7 +68,10 @@ func statusAsJSON(status *runtime.Status) *statusJSON {
 		for _, track := range unit.Tracks {
 			tracks[track.Name] = trackJSON{track.Left, track.Full}
 		}
-		shape.Units = append(shape.Units, unitStatusJSON{unit.Name, unit.Side, unit.Out, unit.Away, tracks, append([]string{}, unit.Applied...)})
+		shape.Units = append(shape.Units, unitStatusJSON{
+			Name: unit.Name, Side: unit.Side, Out: unit.Out, Away: unit.Away,
+			Tracks: tracks, Applied: append([]string{}, unit.Applied...),
+		})
 	}
 	return shape
 }

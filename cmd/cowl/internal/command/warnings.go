@@ -28,3 +28,17 @@ func (s *Session) warn(warnings diag.List) {
 	}
 	s.Err.Faults(warnings)
 }
+
+// Located returns faults with their places in a script, where they have one.
+func (s *Session) Located(faults diag.List) (located diag.List) {
+	for _, fault := range faults {
+		moved := *fault
+		moved.Pos = s.Console.Locate(fault.Pos)
+		moved.Related = nil
+		for _, note := range fault.Related {
+			moved.Related = append(moved.Related, diag.Note{Pos: s.Console.Locate(note.Pos), Message: note.Message})
+		}
+		located = append(located, &moved)
+	}
+	return located
+}

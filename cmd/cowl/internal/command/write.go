@@ -62,7 +62,7 @@ func (o *writeOptions) run(ctx context.Context, s *Session, game *runtime.Game, 
 		return err
 	}
 	s.written = append(s.written, text)
-	s.noteDeclarationsKept()
+	s.core.MarkDeclarationsSaved()
 	if o.json {
 		return s.Out.JSON(map[string]string{"path": path})
 	}

@@ -4,19 +4,16 @@ import (
 	"context"
 	"io"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/pflag"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/command"
+	"github.com/cowl-lang/cowl/cmd/internal/session"
 	"github.com/cowl-lang/cowl/internal/lazy"
 )
 
 func splitCommand(entry string) (c command.Command, rest string, err error) {
-	name := strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(entry), ":"))
-	if space := strings.IndexFunc(name, unicode.IsSpace); space >= 0 {
-		name, rest = name[:space], name[space:]
-	}
+	name, rest, _ := session.SplitCommand(entry)
 	c, err = command.Find(name)
 	return c, rest, err
 }

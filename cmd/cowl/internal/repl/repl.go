@@ -173,7 +173,7 @@ func (r *REPL) explain(err error) {
 	if faults[0].Code == diag.Scripted {
 		messages.Line(":dice shows what is waiting, and :dice clear forgets it.")
 	}
-	if r.session.Told() {
+	if r.session.RolledBack() {
 		messages.Line("None of that has happened: the game is as it was.")
 	}
 }

@@ -1,4 +1,4 @@
-package command
+package session
 
 import (
 	"math"
@@ -28,20 +28,22 @@ func TestAnEstimatedForecastIsNearTheExactOne(t *testing.T) {
 	}
 	rules, err := runtime.Loader{}.Load(ctx, runtime.Text("sparring", sparring))
 	must(rules, err)
-	game := rules.NewGame(runtime.Options{})
-	must(game.Begin(ctx, "Ann vs Bob, Cy"))
-	must(game.Advance(ctx))
-	must(game.StartTurn(ctx))
-	status, err := game.Status(ctx)
-	must(status, err)
-	moves, err := game.Moves(ctx)
-	if err != nil || len(moves) != 4 {
-		t.Fatalf("got the moves %v, and the error %v", moves, err)
+	s := New(rules, Options{})
+	must(s.Enter(ctx, "fix_dice(1, 1, 1)")) // an estimate neither uses these nor uses them up
+	events, err := s.Enter(ctx, ":play Ann vs Bob, Cy")
+	must(events, err)
+	exact := events[len(events)-1].(Menu).Moves
+	if len(exact) != 4 {
+		t.Fatalf("got the moves %v", exact)
 	}
-	for i, move := range moves {
-		want, err := game.Forecast(ctx, move)
-		must(want, err)
-		got, near := estimateMove(ctx, game, status, move, i+1)
+	estimated := make([]MenuMove, len(exact))
+	s.estimateUnknown(ctx, estimated)
+	if faces, _ := s.Game().Scripted(); len(faces) != 3 || s.Game().Rolled() {
+		t.Errorf("estimating has used the game's own dice, and left %v", faces)
+	}
+	for i := range exact {
+		move, got, want := exact[i].Move, estimated[i].Forecast, exact[i].Forecast
+		near := exact[i].Accuracy == Exact && estimated[i].Accuracy == Estimated
 		near = near && len(got.Changes) == len(want.Changes) && math.Abs(got.TakesOut-want.TakesOut) < 0.08
 		for j := 0; near && j < len(want.Changes); j++ {
 			g, w := got.Changes[j], want.Changes[j]

@@ -1,4 +1,4 @@
-package command
+package session
 
 import (
 	"context"
@@ -14,16 +14,16 @@ func TestAFightStopsWhenItsBudgetIsSpent(t *testing.T) {
 		time.Sleep(time.Millisecond)
 		return runtime.Result{Trace: runtime.Trace{{Inside: runtime.Trace{{}}}}}, nil
 	}
-	for want, budget := range map[string]fightBudget{
+	for want, nearlySpent := range map[string]budget{
 		"things that happen": {happenings: mostFightTrace - 1},
-		"of running time":    {running: mostFightTime, timed: true},
-		"":                   {running: mostFightTime}, // it was spent waiting for a player
+		"of running time":    {running: mostFightTime},
 	} {
-		if _, err := budget.play(t.Context(), turn); err != nil {
+		counted := nearlySpent.counting(turn)
+		if _, err := counted(t.Context()); err != nil {
 			t.Errorf("the last turn within the budget: %v", err)
 		}
-		_, err := budget.play(t.Context(), turn)
-		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+		_, err := counted(t.Context())
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

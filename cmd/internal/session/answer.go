@@ -1,0 +1,110 @@
+package session
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime"
+)
+
+// describe returns one of the game's questions as it is put to the user.
+func describe(q runtime.Question) *Question {
+	described := &Question{
+		Text: q.Text, Who: q.Who, Side: q.Side, Secret: q.Secret,
+		Numbered: isNumbered(q), Expected: expected(q),
+	}
+	for _, choice := range q.Choices {
+		described.Choices = append(described.Choices, choice.String())
+	}
+	switch {
+	case q.Secret:
+	case q.Default == value.Bool(true):
+		described.Default = "yes"
+	case q.Default == value.Bool(false):
+		described.Default = "no"
+	default:
+		described.Default = q.Default.String()
+	}
+	return described
+}
+
+// isNumbered reports whether a question's choices are picked by their places. Choices that are all numbers are not.
+func isNumbered(q runtime.Question) bool {
+	return slices.ContainsFunc(q.Choices, func(choice value.Value) bool { return choice.Kind() != value.KindNumber })
+}
+
+func expected(q runtime.Question) string {
+	const mostListed = 12
+	last := len(q.Choices) - 1
+	switch {
+	case isNumbered(q):
+		return fmt.Sprintf("1 to %d", len(q.Choices))
+	case len(q.Choices) > 2 && areConsecutive(q.Choices):
+		return fmt.Sprintf("%s to %s", q.Choices[0], q.Choices[last])
+	case len(q.Choices) > mostListed:
+		return fmt.Sprintf("one of %s, %s … %s", q.Choices[0], q.Choices[1], q.Choices[last])
+	case len(q.Choices) > 0:
+		return "one of " + strings.Trim(value.List(q.Choices...).String(), "[]")
+	case q.Default.Kind() == value.KindBool:
+		return "yes or no"
+	case q.Default.Kind() == value.KindNumber:
+		return "a number"
+	}
+	return "an answer"
+}
+
+func areConsecutive(numbers []value.Value) bool {
+	first, _ := numbers[0].AsInt()
+	for i, number := range numbers {
+		if number != value.Int(first+int64(i)) {
+			return false
+		}
+	}
+	return true
+}
+
+var truths = map[string]bool{"y": true, "yes": true, "true": true, "n": false, "no": false, "false": false}
+
+// parseAnswer reads what was typed as the kind of value that the question's choices, or else its default, call for.
+func parseAnswer(q runtime.Question, typed string) (answer value.Value, ok bool) {
+	typed = strings.TrimSpace(typed)
+	truth, isTruth := truths[strings.ToLower(typed)]
+	number, isNumber := value.ParseNumber(typed)
+	kind := q.Default.Kind()
+	switch {
+	case typed == "":
+		return q.Default, true
+	case kind == value.KindBool && isTruth:
+		return value.Bool(truth), isAllowed(q, value.Bool(truth))
+	case isNumbered(q):
+		return pickChoice(q.Choices, typed)
+	case len(q.Choices) > 0, kind == value.KindNumber, kind == value.KindNone && isNumber:
+		return number, isNumber && isAllowed(q, number)
+	case kind == value.KindBool, kind == value.KindList, kind == value.KindRecord:
+		return value.Value{}, false
+	}
+	return value.Text(unquoted(typed)), true
+}
+
+func isAllowed(q runtime.Question, answer value.Value) bool {
+	isAnswer := func(choice value.Value) bool { return value.Identical(choice, answer) }
+	return len(q.Choices) == 0 || slices.ContainsFunc(q.Choices, isAnswer)
+}
+
+// pickChoice finds a choice by its place in the list, or by its name.
+func pickChoice(choices []value.Value, typed string) (value.Value, bool) {
+	place, err := strconv.Atoi(typed)
+	if err == nil && place >= 1 && place <= len(choices) {
+		return choices[place-1], true
+	}
+	name := value.Fold(typed)
+	for _, choice := range choices {
+		if name != "" && name == value.Fold(choice.String()) {
+			return choice, true
+		}
+	}
+	return value.Value{}, false
+}

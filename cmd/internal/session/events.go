@@ -1,0 +1,102 @@
+package session
+
+import (
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/present"
+)
+
+// An Event is one thing to show the user. Its texts come in part from the rules, and may hold any character.
+type Event interface{ event() }
+
+// A Notice is a message from the session itself, such as what an undo took back.
+type Notice struct{ Text string }
+
+// Warnings are about what is suspect in the code, or in the rules that it ran.
+type Warnings struct{ List diag.List }
+
+// Declared confirms a declaration or a patch.
+type Declared struct {
+	Header string // like "power Brave"
+}
+
+// Evaluated is what some code gave. Its trace may show what came of a secret answer; [present.Summarize] of it does not.
+type Evaluated struct{ Result runtime.Result }
+
+// Explained answers :why, with the whole trace of the last result or of the last stretch of a fight.
+type Explained struct{ Result runtime.Result }
+
+// Narrated is the next part of a fight's story.
+type Narrated struct{ Lines present.Narration }
+
+// Standings are how the units stand, as a fight starts and after each round.
+type Standings struct{ Status *runtime.Status }
+
+// Overview answers :status, with the round and the order of turns as well as how the units stand.
+type Overview struct{ Status *runtime.Status }
+
+// FightOver is the end of a fight.
+type FightOver struct {
+	Status *runtime.Status   // as the fight was decided
+	Ending present.Narration // what followed that, and who won
+}
+
+// RolledBack says that the step has failed, so the part of a fight that it narrated has not happened.
+type RolledBack struct{}
+
+// A Menu is the moves of a turn that is played by hand. The user picks one by its number, counting from 1.
+type Menu struct {
+	Unit  string
+	Moves []MenuMove
+}
+
+// AutoNumber is the number that lets the rules play the turn.
+func (m Menu) AutoNumber() int { return len(m.Moves) + 1 }
+
+// EndNumber is the number that ends the turn.
+func (m Menu) EndNumber() int { return len(m.Moves) + 2 }
+
+// A MenuMove is a move, with what it is likely to do.
+type MenuMove struct {
+	Move     runtime.Move
+	Forecast runtime.Forecast
+	Accuracy Accuracy
+}
+
+// Accuracy says how a forecast was made.
+type Accuracy int
+
+// The degrees of accuracy.
+const (
+	Unknown   Accuracy = iota // there is no forecast: it took too long, or the move can fail
+	Estimated                 // from trials, so a chance may be 4 in 100 out
+	Exact
+)
+
+// A Question is a choice that the rules put to the user. It is pending until an input answers it.
+type Question struct {
+	Text   string
+	Who    string // the unit whose choice it is; "" for the GM's
+	Side   string // that unit's side
+	Secret bool   // the answer should be taken in private
+
+	Choices []string // empty if the rules list none
+	// Numbered says that a choice may be given by its place in the list. Otherwise the choices are themselves numbers.
+	Numbered bool
+	Expected string // what to type, like "yes or no" or "1 to 3"
+	// Default is what an empty answer means. A secret question has none to show, as that would give an empty answer away.
+	Default string
+}
+
+func (Notice) event()     {}
+func (Warnings) event()   {}
+func (Declared) event()   {}
+func (Evaluated) event()  {}
+func (Explained) event()  {}
+func (Narrated) event()   {}
+func (Standings) event()  {}
+func (Overview) event()   {}
+func (FightOver) event()  {}
+func (RolledBack) event() {}
+func (Menu) event()       {}
+func (Question) event()   {}
