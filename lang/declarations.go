@@ -9,7 +9,7 @@ import (
 // The functions here and in statements.go parse an item's form and build its node. On a fault they set p.fault.
 
 func (p *parser) use(line []token) Item {
-	form := parseForm[useForm](p, line, 1, exampleFor(line))
+	form := parseForm[useForm](p, line, exampleFor(line))
 	if form == nil {
 		return nil
 	}
@@ -17,7 +17,7 @@ func (p *parser) use(line []token) Item {
 }
 
 func (p *parser) drop(line []token) Item {
-	form := parseForm[dropForm](p, line, 1, exampleFor(line))
+	form := parseForm[dropForm](p, line, exampleFor(line))
 	if form == nil {
 		return nil
 	}
@@ -52,15 +52,15 @@ func (p *parser) decl(line []token) *Decl {
 	if noun.info().isNoun {
 		example = noun.info().example
 	}
-	form := parseForm[declForm](p, line, 1, example)
+	form := parseForm[declForm](p, line, example)
 	if form == nil {
 		return nil
 	}
 	decl := &Decl{
 		itemSpan:  p.itemSpanOf(line),
 		Noun:      p.wordAt(line, 0),
-		Name:      form.Name.name,
-		Level:     form.Level.expr,
+		Name:      form.Heading.name,
+		Level:     form.Heading.level,
 		HasParams: form.HasParams,
 		Extends:   form.Extends.name,
 		From:      form.From.name,
@@ -100,7 +100,7 @@ func (d *Decl) strayPart(noun keyword, hasBody bool) *diag.Diagnostic {
 
 // appendValues appends one Value for each name, as in "stat A, B = 0".
 func (p *parser) appendValues(items []Item, line []token) []Item {
-	form := parseForm[valueForm](p, line, 1, exampleFor(line))
+	form := parseForm[valueForm](p, line, exampleFor(line))
 	if form == nil {
 		return items
 	}
@@ -115,7 +115,7 @@ func (p *parser) appendValues(items []Item, line []token) []Item {
 }
 
 func (p *parser) binding(line []token) Item {
-	form := parseForm[bindingForm](p, line, 1, "")
+	form := parseRange[bindingForm](p, line, 1, bodyIndex(line), "")
 	if form == nil {
 		return nil
 	}
@@ -123,7 +123,7 @@ func (p *parser) binding(line []token) Item {
 }
 
 func (p *parser) modify(line []token) Item {
-	form := parseForm[modifyForm](p, line, 1, exampleFor(line))
+	form := parseForm[modifyForm](p, line, exampleFor(line))
 	if form == nil {
 		return nil
 	}
@@ -138,7 +138,7 @@ func (p *parser) modify(line []token) Item {
 }
 
 func (p *parser) hook(line []token) Item {
-	form := parseForm[hookForm](p, line, 1, exampleFor(line))
+	form := parseForm[hookForm](p, line, exampleFor(line))
 	if form == nil {
 		return nil
 	}

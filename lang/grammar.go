@@ -10,8 +10,10 @@ import (
 // and the form reads what follows that word. Only a statementForm starts at the first token.
 //
 // A block is a single token here, and its items are parsed afterwards, so a fault in one item never hides the next.
-// Blocks are not captured, since captures are most of participle's cost and a block is easy to find again.
 // Keywords match in any letter case, except where they are marked Reserved. The parts are in parts.go.
+//
+// Each capture, and each optional piece that is tried, costs about as much as parsing a short expression. So blocks are
+// not captured, since they are easy to find again, and the commonest forms are kept short. BenchmarkParse measures it.
 
 type useForm struct {
 	Target titlePart `parser:"@@"`
@@ -23,8 +25,7 @@ type dropForm struct {
 
 // A declForm tries a bare block first, since most declarations have nothing else after their name.
 type declForm struct {
-	Name      titlePart    `parser:"@@ ( Block | EOF |"`
-	Level     levelPart    `parser:"  @@?"`
+	Heading   headingPart  `parser:"@@ ( Block | EOF |"`
 	HasParams bool         `parser:"  ( @'('"`
 	Params    []*paramForm `parser:"    ( @@ ','? )* ')' )?"`
 	Extends   titlePart    `parser:"  ( 'extends' @@ )?"`
@@ -42,9 +43,9 @@ type valueForm struct {
 	Value     exprPart   `parser:"( '=' @@ )? Block?"`
 }
 
-// A bindingForm is a value with no keyword, such as "cost = 2".
+// A bindingForm is a value with no keyword, such as "cost = 2". A block of attributes may follow the form.
 type bindingForm struct {
-	Value exprPart `parser:"'=' @@ Block?"`
+	Value exprPart `parser:"'=' @@"`
 }
 
 type modifyForm struct {
@@ -62,11 +63,11 @@ type hookForm struct {
 	When   exprPart `parser:"( 'when' @@ )? Block"`
 }
 
-// A statementForm is a bare expression, an assignment, or a name with a block of attributes.
+// A statementForm is a bare expression or an assignment. If it is just a name, a block of attributes may follow.
 type statementForm struct {
 	Left  exprPart `parser:"@@"`
 	Op    string   `parser:"( @Assign"`
-	Right exprPart `parser:"  @@ )? Block?"`
+	Right exprPart `parser:"  @@ )?"`
 }
 
 type ifForm struct {

@@ -137,6 +137,14 @@ func (p *parser) body(line []token) []Item {
 	return p.items(line[len(line)-1].inner)
 }
 
+// bodyIndex returns the index of the block that ends an item, or the item's length if it has none.
+func bodyIndex(line []token) int {
+	if endsWithBlock(line) {
+		return len(line) - 1
+	}
+	return len(line)
+}
+
 func endsWithBlock(line []token) bool { return line[len(line)-1].kind == blockToken }
 
 // appendItem appends what a line declares, which may be several things.

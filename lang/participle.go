@@ -10,13 +10,23 @@ import (
 
 // This file connects participle to our own tokens and errors.
 
-// parseForm reads line[from:] as one production. On a fault it sets p.fault, with the example as its fix,
-// and returns nil.
-func parseForm[Form any](p *parser, line []token, from int, example string) *Form {
+// parseForm reads what follows an item's first word as one production.
+// On a fault it sets p.fault, with the example as its fix, and returns nil.
+func parseForm[Form any](p *parser, line []token, example string) *Form {
+	return parseRange[Form](p, line, 1, len(line), example)
+}
+
+// parseRange is like parseForm, but reads line[from:to].
+func parseRange[Form any](p *parser, line []token, from, to int, example string) *Form {
 	p.line = line
-	form, err := runProduction[Form](p, from)
+	form, err := runProduction[Form](p, from, to)
 	if err != nil {
-		p.blame(line, refusedToken(line, err), example)
+		// participle's own message names Go types, so only its position is used.
+		index := to
+		if fault, ok := errors.AsType[participle.Error](err); ok {
+			index = fault.Position().Offset
+		}
+		p.blame(line, index, example)
 	}
 	if p.fault != nil {
 		return nil
@@ -24,28 +34,12 @@ func parseForm[Form any](p *parser, line []token, from int, example string) *For
 	return form
 }
 
-// refusedToken returns the index of the token to blame. participle's own message names Go types, so it is not used.
-func refusedToken(line []token, err error) int {
-	fault, ok := errors.AsType[participle.Error](err)
-	if !ok {
-		return len(line)
-	}
-	index := fault.Position().Offset
-	// Few statements take a block, so if more follows one, it is the block that is most likely out of place.
-	kind := kindOf(line)
-	isStatement := kind == statementItem || kind == bindingItem
-	if isStatement && index > 0 && line[index-1].kind == blockToken {
-		return index - 1
-	}
-	return index
-}
-
-func runProduction[Form any](p *parser, from int) (*Form, error) {
+func runProduction[Form any](p *parser, from, to int) (*Form, error) {
 	production, err := participle.ParserForProduction[Form](grammar())
 	if err != nil {
 		return nil, err
 	}
-	lex, err := p.loadTokens()
+	lex, err := p.loadTokens(p.line[:to])
 	if err != nil {
 		return nil, err
 	}
@@ -116,10 +110,9 @@ func (tokenTypes) Symbols() map[string]plexer.TokenType {
 	}
 }
 
-// loadTokens returns a participle lexer over p.line, in which each token's offset is its index.
+// loadTokens returns a participle lexer over tokens, in which each token's offset is its index.
 // It overwrites the last item's tokens, since a new lexer for each item would take much of the memory of a load.
-func (p *parser) loadTokens() (*plexer.PeekingLexer, error) {
-	tokens := p.line
+func (p *parser) loadTokens(tokens []token) (*plexer.PeekingLexer, error) {
 	if len(tokens) > p.lexerSize {
 		size := 2 * len(tokens)
 		larger, err := plexer.Upgrade(&blankLexer{left: size})

@@ -11,18 +11,23 @@ import (
 // The parts of a form that participle leaves to us. Each holds nil if it was left out.
 type (
 	exprPart  struct{ expr Expr }  // an expression, which the precedence parser reads
-	levelPart struct{ expr Expr }  // a number, with or without a sign
 	wordPart  struct{ name *Name } // one word
 	titlePart struct{ name *Name } // a name as a book prints it, or in quotes
 	restPart  struct{ name *Name } // all the remaining tokens, as one name
 )
 
+// A headingPart is a title and the level after it, if there is one.
+type headingPart struct {
+	name  *Name
+	level Expr
+}
+
 func (e *exprPart) Parse(lex *plexer.PeekingLexer) error {
 	return readPart(lex, &e.expr, (*parser).readExpr)
 }
 
-func (l *levelPart) Parse(lex *plexer.PeekingLexer) error {
-	return readPart(lex, &l.expr, (*parser).readLevel)
+func (h *headingPart) Parse(lex *plexer.PeekingLexer) error {
+	return readPart(lex, h, (*parser).readHeading)
 }
 
 func (w *wordPart) Parse(lex *plexer.PeekingLexer) error {
@@ -153,12 +158,14 @@ func levelSize(tokens []token) int {
 	return 0
 }
 
-func (p *parser) readLevel(tokens []token) (Expr, int) {
-	size := levelSize(tokens)
-	if size == 0 {
-		return nil, 0
+func (p *parser) readHeading(tokens []token) (headingPart, int) {
+	name, taken := p.readTitle(tokens)
+	size := levelSize(tokens[taken:])
+	if taken == 0 || size == 0 {
+		return headingPart{name: name}, taken
 	}
-	return p.readExpr(tokens[:size])
+	level, _ := p.readExpr(tokens[taken : taken+size])
+	return headingPart{name, level}, taken + size
 }
 
 // guessNames returns what an unreadable item may have been declaring: its leading words, singly and joined.

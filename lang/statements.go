@@ -12,7 +12,7 @@ func (p *parser) statement(line []token) Item {
 			WithFix("move it up to the end of the line that it belongs to")
 		return nil
 	}
-	form := parseForm[statementForm](p, line, 0, "")
+	form := parseRange[statementForm](p, line, 0, bodyIndex(line), "")
 	if form == nil {
 		return nil
 	}
@@ -22,7 +22,7 @@ func (p *parser) statement(line []token) Item {
 	case name != nil && (form.Op == assignOperator.String() || form.Op == "" && hasAttrs):
 		return &Value{at, "", name, form.Right.expr, p.body(line)}
 	case hasAttrs:
-		p.blame(line, len(line)-1, "")
+		p.blame(line, bodyIndex(line), "")
 		return nil
 	case form.Op == "":
 		return &Eval{at, form.Left.expr}
@@ -32,7 +32,7 @@ func (p *parser) statement(line []token) Item {
 
 // ifStatement returns an If, with each "else if" as another If inside the Else of the one before.
 func (p *parser) ifStatement(line []token) Item {
-	form := parseForm[ifForm](p, line, 1, exampleFor(line))
+	form := parseForm[ifForm](p, line, exampleFor(line))
 	if form == nil {
 		return nil
 	}
@@ -70,7 +70,7 @@ func (p *parser) checkElses(elses []*elseForm, at diag.Pos) *diag.Diagnostic {
 }
 
 func (p *parser) forStatement(line []token) Item {
-	form := parseForm[forForm](p, line, 1, exampleFor(line))
+	form := parseForm[forForm](p, line, exampleFor(line))
 	if form == nil {
 		return nil
 	}
@@ -78,7 +78,7 @@ func (p *parser) forStatement(line []token) Item {
 }
 
 func (p *parser) check(line []token) Item {
-	form := parseForm[checkForm](p, line, 1, exampleFor(line))
+	form := parseForm[checkForm](p, line, exampleFor(line))
 	if form == nil {
 		return nil
 	}
