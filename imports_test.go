@@ -9,7 +9,7 @@ import (
 const module = "github.com/cowl-lang/cowl/"
 
 // layers may each import only themselves and those before them. All but the last can be embedded.
-var layers = []string{"internal", "lang", "stdlib", "runtime", "rulesets", "cmd"}
+var layers = []string{"lang", "stdlib", "runtime", "rulesets", "cmd"}
 
 // embeddable is every library that a program takes on by embedding Cowl. Terminal, command-line, chart and editor
 // libraries belong in cmd.

@@ -1,12 +1,12 @@
 package lang
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/width"
 
-	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
 )
@@ -45,8 +45,8 @@ func alignTables(lines []line) {
 }
 
 var (
-	ruleCell = lazy.Regexp(`^:?[-–—]+:?$`)
-	orgRule  = lazy.Regexp(`^\|[-–—]+\+[-–—+|]+$`) // |---+---|
+	ruleCell = regexp.MustCompile(`^:?[-–—]+:?$`)
+	orgRule  = regexp.MustCompile(`^\|[-–—]+\+[-–—+|]+$`) // |---+---|
 )
 
 // splitRow reads the cells of a row, given its number in the table, from 0. It fails on a row that is best left alone.
@@ -58,7 +58,7 @@ func splitRow(l *line, number int) (row tableRow, ok bool) {
 	endCell := func(end int) {
 		cell := strings.TrimFunc(text[start:end], isSpace)
 		row.cells = append(row.cells, cell)
-		row.isRule = row.isRule && ruleCell().MatchString(cell)
+		row.isRule = row.isRule && ruleCell.MatchString(cell)
 		start = end + 1
 	}
 	for lex.at < len(text) {
@@ -80,7 +80,7 @@ func splitRow(l *line, number int) (row tableRow, ok bool) {
 	if !row.closed {
 		endCell(len(text))
 	}
-	return row, len(row.cells) > 0 && !orgRule().MatchString(text)
+	return row, len(row.cells) > 0 && !orgRule.MatchString(text)
 }
 
 func alignRows(rows []tableRow) {

@@ -1,14 +1,16 @@
 package lang
 
 import (
+	"regexp"
 	"strings"
-
-	"github.com/cowl-lang/cowl/internal/lazy"
+	"sync"
 )
 
 // diceLike tells a term with no count, such as d6kh, from a word such as d6_table. It is looser than the notation,
 // so that a slip such as d6r1 is reported as dice.
-var diceLike = lazy.Regexp(`(?i)^d(\d+|%|f)((kh|kl|k|dh|dl|d|ro|rr|r|min|max|cs|!+)[<>=]*\d*)*$`)
+var diceLike = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^d(\d+|%|f)((kh|kl|k|dh|dl|d|ro|rr|r|min|max|cs|!+)[<>=]*\d*)*$`)
+})
 
 // scanDice reads a dice term if one starts here.
 func (l *lexer) scanDice() (*token, bool) {

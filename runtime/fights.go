@@ -2,9 +2,9 @@ package runtime
 
 import (
 	"context"
+	"regexp"
 	"strings"
 
-	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/fight"
@@ -13,7 +13,7 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
-var versus = lazy.Regexp(`(?i)\s+(vs\.?|versus)\s+`)
+var versus = regexp.MustCompile(`(?i)\s+(vs\.?|versus)\s+`)
 
 // beginning returns the code that starts a fight in a scene, or between sides written like "A, B vs C".
 func (r *Ruleset) beginning(scene string) (string, error) {
@@ -21,7 +21,7 @@ func (r *Ruleset) beginning(scene string) (string, error) {
 	if fault == nil {
 		return "begin(" + value.Text(found.Name()).Quoted() + ")", nil
 	}
-	sides := versus().Split(scene, -1)
+	sides := versus.Split(scene, -1)
 	if len(sides) == 1 {
 		if fault.Fix == "" {
 			fault.Fix = `name a scene, or two sides like "A, B vs C"`

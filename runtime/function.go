@@ -3,8 +3,9 @@ package runtime
 import (
 	"context"
 	"fmt"
+	"regexp"
+	"sync"
 
-	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
@@ -22,7 +23,9 @@ type Function struct {
 	Call func(ctx context.Context, args []value.Value) (value.Value, error)
 }
 
-var signature = lazy.Regexp(`^[\pL_][\pL\pN_]*\(.*\)$`)
+var signature = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[\pL_][\pL\pN_]*\(.*\)$`)
+})
 
 func (f Function) check() error {
 	if f.Call == nil || !signature().MatchString(f.Signature) {

@@ -71,7 +71,7 @@ func (s Simulation) MeanRounds() float64 {
 // IsScene reports whether [Game.Begin] and [Game.Simulate] would take a text as a scene, rather than its being code.
 func (r *Ruleset) IsScene(text string) bool {
 	_, err := r.beginning(text)
-	return err == nil || versus().MatchString(text)
+	return err == nil || versus.MatchString(text)
 }
 
 // Simulate plays a scene, or sides written like "A, B vs C", many times from the game as it stands, with every choice left to

@@ -2,11 +2,12 @@
 package card
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
-	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 )
@@ -68,8 +69,10 @@ func makeFaces() (all [Suited + MaxJokers]face) {
 func (c Card) face() *face { return &faces[min(int(c), len(faces)-1)] }
 
 // spelling splits a lower-case card into its rank and suit. Chat programs put U+FE0F after a suit's symbol.
-var spelling = lazy.Regexp(`^(?:the )?([a-z]+?|\d+)(?: of | |-)?` +
-	`([cdhs♣♦♥♠♧♢♡♤]|(?:club|diamond|heart|spade)s?)[\x{fe0e}\x{fe0f}]?$`)
+var spelling = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:the )?([a-z]+?|\d+)(?: of | |-)?` +
+		`([cdhs♣♦♥♠♧♢♡♤]|(?:club|diamond|heart|spade)s?)[\x{fe0e}\x{fe0f}]?$`)
+})
 
 // Parse reads a card such as "QH", "10s", "TS", "Q♥" or "queen of hearts". "joker" gives the first joker.
 func Parse(text string) (Card, error) {

@@ -3,12 +3,10 @@ package table
 import (
 	"strconv"
 	"strings"
-
-	"github.com/cowl-lang/cowl/internal/lazy"
 )
 
 // diceHeading matches one dice term and a number added to it, among words such as "Roll".
-var diceHeading = lazy.Regexp(`^(?:(?:roll|dice|die|result)[ :]+)*\(? ?` +
+var diceHeading = lazyRegexp(`^(?:(?:roll|dice|die|result)[ :]+)*\(? ?` +
 	`(\d*d(?:\d+|%|f)(?:(?:k[hl]?|d[hl]|!|r[or]?|min|max|cs)[<>=]*\d*)*)` +
 	`(?: ?([-+]) ?(\d{1,9}))? ?\)?(?: (?:roll|dice|die|result))*:?$`)
 

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/value"
 )
 
@@ -20,15 +19,15 @@ const (
 )
 
 var (
-	singleKey  = lazy.Regexp(`^` + keyEnd + `$`)
-	rangeKey   = lazy.Regexp(`^` + keyEnd + ` *(?:-|\.{2,3}|to) *` + keyEnd + `$`)
-	atLeastKey = lazy.Regexp(`^(?:` + keyEnd +
+	singleKey  = lazyRegexp(`^` + keyEnd + `$`)
+	rangeKey   = lazyRegexp(`^` + keyEnd + ` *(?:-|\.{2,3}|to) *` + keyEnd + `$`)
+	atLeastKey = lazyRegexp(`^(?:` + keyEnd +
 		` *(?:\+|\.{2,3}|(?:or|and) (?:more|higher|above|over|greater|up))|(?:>=|≥) *` + keyEnd + `)$`)
-	atMostKey = lazy.Regexp(`^(?:` + keyEnd +
+	atMostKey = lazyRegexp(`^(?:` + keyEnd +
 		` *(?:or|and) (?:less|lower|below|under|fewer)|(?:\.{2,3}|<=|≤|up to) *` + keyEnd + `)$`)
 
 	// rangeInWords matches the likes of "3 or 4", "3 bis 5" and "under 3".
-	rangeInWords = lazy.Regexp(`^[-+]?\d+ +\pL+ +[-+]?\d+$|^[-+]?\d+ (?:or|and|to|plus)\b|` +
+	rangeInWords = lazyRegexp(`^[-+]?\d+ +\pL+ +[-+]?\d+$|^[-+]?\d+ (?:or|and|to|plus)\b|` +
 		`^(?:under|over|below|above|from|between|at least|at most|(?:less|more|fewer|greater) than) [-+]?\d`)
 )
 

@@ -3,7 +3,6 @@ package table
 import (
 	"strings"
 
-	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/diag"
 )
 
@@ -14,7 +13,7 @@ type Line struct {
 }
 
 // ruleLine matches a |---|:-:| row, with the long dashes that a word processor makes of it.
-var ruleLine = lazy.Regexp(`^\|(?:[\s\p{Zs}]*:?[-–—]+:?[\s\p{Zs}]*(?:[|+]|$))+[\s\p{Zs}]*$`)
+var ruleLine = lazyRegexp(`^\|(?:[\s\p{Zs}]*:?[-–—]+:?[\s\p{Zs}]*(?:[|+]|$))+[\s\p{Zs}]*$`)
 
 // FromMarkdown reads the rows of the table declared at at. Its error is a [diag.List] of every fault found.
 func FromMarkdown(at diag.Pos, lines []Line) (*Table, error) {

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/value"
 )
 
@@ -20,8 +19,8 @@ var (
 		"⅛", " 1/8", "⅜", " 3/8", "⅝", " 5/8", "⅞", " 7/8", "⅑", " 1/9", "⅒", " 1/10")
 	withoutGroups = strings.NewReplacer(",", "", " ", "", "'", "", "’", "")
 
-	decimalForm  = lazy.Regexp(`^[-+]?(?:(?:` + wholeForm + `)(?:\.\d+)?|\.\d+)$`)
-	fractionForm = lazy.Regexp(`^([-+]?)(?:(\d+) +| *)(\d+)/(\d+)$`)
+	decimalForm  = lazyRegexp(`^[-+]?(?:(?:` + wholeForm + `)(?:\.\d+)?|\.\d+)$`)
+	fractionForm = lazyRegexp(`^([-+]?)(?:(\d+) +| *)(\d+)/(\d+)$`)
 )
 
 // wholeForm is digits, which may be grouped in thousands.

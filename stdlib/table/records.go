@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/diag"
 )
 
@@ -36,7 +35,7 @@ func (r record) count(counts func(field) bool) (n int) {
 }
 
 // separatorLine matches the line with which a file tells Excel its separator.
-var separatorLine = lazy.Regexp(`(?i)^"?sep=([,;|\t])"?[,;\t ]*\n`)
+var separatorLine = lazyRegexp(`(?i)^"?sep=([,;|\t])"?[,;\t ]*\n`)
 
 // findSeparator returns what divides the cells of a file, and the offset where its rows start.
 // Titles and texts may hold any of the marks, so it picks the one that divides the longest run of rows.

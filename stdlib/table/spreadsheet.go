@@ -5,7 +5,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 )
@@ -25,19 +24,19 @@ const month = `M\.?`
 
 var (
 	// madeDate matches what a spreadsheet makes of 1-2 or 1/2. It fills in the current year, so older dates are real.
-	madeDate = lazy.Regexp(`^(?:\d\d?(?:[-/]|\. ?)` + month + `(?:[-/. ]+\d{2,4})?|` + month + `[-/.] ?\d{1,4}|` +
+	madeDate = lazyRegexp(`^(?:\d\d?(?:[-/]|\. ?)` + month + `(?:[-/. ]+\d{2,4})?|` + month + `[-/.] ?\d{1,4}|` +
 		`\d\d? ` + month + ` 20\d\d|` + month + ` \d\d?,? 20\d\d|` +
 		`\d\d?[-/.] ?\d\d?[-/.] ?20\d\d|20\d\d[-/.] ?\d\d?[-/.] ?\d\d?\.?|(?:\d+[年년] ?)?\d\d?[月월] ?\d\d?[日일])` +
 		`(?:[ t]\d\d?:\d\d.*)?$`)
 	// keyDate matches more dates, which may be meant as values (2/4/10, May 1) but never as keys.
-	keyDate = lazy.Regexp(`^(?:\d\d? ` + month + `|` + month + ` \d\d?|` +
+	keyDate = lazyRegexp(`^(?:\d\d? ` + month + `|` + month + ` \d\d?|` +
 		`\d\d?[/.]\d\d?[/.](?:\d\d|\d{4})?|\d\d-\d\d-\d\d|\d\d?[-/.]\d\d?[-/.]\d{4}|\d{4}-\d\d-\d\d)$`)
 
-	failedFormula = lazy.Regexp(`^(?:#[\pL¡¿/0]+[!?]|#N/A|#NV|#{4,}|Err:\d{3}|=[A-Z]+[\d(].*)$`)
-	roundedNumber = lazy.Regexp(`^-?\d(?:[.,]\d+)?[Ee][-+]\d\d+$`)
-	ledgerNumber  = lazy.Regexp(`^(?:\(([\d.,]+)\)|([\d.,]+)-)$`)
+	failedFormula = lazyRegexp(`^(?:#[\pL¡¿/0]+[!?]|#N/A|#NV|#{4,}|Err:\d{3}|=[A-Z]+[\d(].*)$`)
+	roundedNumber = lazyRegexp(`^-?\d(?:[.,]\d+)?[Ee][-+]\d\d+$`)
+	ledgerNumber  = lazyRegexp(`^(?:\(([\d.,]+)\)|([\d.,]+)-)$`)
 
-	commaDecimal = lazy.Regexp(`^[-+]?(?:[1-9]\d{0,2}(?:[. '’]\d{3})+|\d+)(?:,\d+)?$`)
+	commaDecimal = lazyRegexp(`^[-+]?(?:[1-9]\d{0,2}(?:[. '’]\d{3})+|\d+)(?:,\d+)?$`)
 	pointDecimal = strings.NewReplacer(".", "", ",", ".")
 )
 

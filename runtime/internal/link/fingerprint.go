@@ -3,15 +3,15 @@ package link
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang"
 )
 
 // tableRule matches the dashes under a heading, which the formatter lengthens.
-var tableRule = lazy.Regexp(`\|:?-+:?(\|:?-+:?)*\|`)
+var tableRule = regexp.MustCompile(`\|:?-+:?(\|:?-+:?)*\|`)
 
 // Fingerprint returns a digest of the layers that are not built in, and the names of those that are.
 // Comments between declarations, spacing, order, file names and tests make no difference to it.
@@ -48,7 +48,7 @@ func (s *Stack) Fingerprint() (digest string, builtIn []string) {
 
 // withoutLayout returns text without what the formatter may change.
 func withoutLayout(text string) string {
-	return tableRule().ReplaceAllString(strings.Join(strings.Fields(text), ""), "|")
+	return tableRule.ReplaceAllString(strings.Join(strings.Fields(text), ""), "|")
 }
 
 // IsTest reports whether an item is a test.

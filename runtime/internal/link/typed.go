@@ -1,10 +1,10 @@
 package link
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
@@ -71,7 +71,7 @@ func (e Edit) editedTitles() map[string]bool {
 	return edited
 }
 
-var luaFunctionName = lazy.Regexp(`\bfunction\s+(\w+)`)
+var luaFunctionName = regexp.MustCompile(`\bfunction\s+(\w+)`)
 
 // subjectOf names the thing that an item at the top of a layer declares, patches or drops, in one spelling.
 func subjectOf(item lang.Item) string {
@@ -81,7 +81,7 @@ func subjectOf(item lang.Item) string {
 	case *lang.Hook:
 		return "on " + value.Fold(item.Target.Text) + sourceOf(item.When)
 	case *lang.Eval:
-		return "lua " + squeeze(strings.Join(luaFunctionName().FindAllString(item.Source(), -1), ","))
+		return "lua " + squeeze(strings.Join(luaFunctionName.FindAllString(item.Source(), -1), ","))
 	}
 	noun, name, _ := strings.Cut(strings.TrimPrefix(Title(item), "drop "), " ")
 	return family(value.Fold(noun)) + " " + value.Fold(name)

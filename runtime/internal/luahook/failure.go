@@ -1,12 +1,12 @@
 package luahook
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/diag"
 )
 
@@ -46,9 +46,9 @@ func (s *Sandbox) here() diag.Pos {
 }
 
 var (
-	machineError    = lazy.Regexp(`^` + chunkName + `:(\d+): (.*)`)
-	arithmeticError = lazy.Regexp(`^cannot perform \w+ operation between (\w+) and (\w+)`)
-	comparisonError = lazy.Regexp(`^attempt to compare (\w+) with (\w+)`)
+	machineError    = regexp.MustCompile(`^` + chunkName + `:(\d+): (.*)`)
+	arithmeticError = regexp.MustCompile(`^cannot perform \w+ operation between (\w+) and (\w+)`)
+	comparisonError = regexp.MustCompile(`^attempt to compare (\w+) with (\w+)`)
 )
 
 // explain returns the error for whatever stopped a Run. None of the machine's own wording is passed on.
@@ -59,7 +59,7 @@ func (s *Sandbox) explain(cause any) error {
 		return err
 	}
 	if raised, ok := cause.(*lua.ApiError); ok {
-		if parts := machineError().FindStringSubmatch(raised.Object.String()); parts != nil {
+		if parts := machineError.FindStringSubmatch(raised.Object.String()); parts != nil {
 			line, _ := strconv.Atoi(parts[1])
 			return diag.From(s.reword(parts[2]), s.chunk.source.line(line))
 		}
@@ -70,13 +70,13 @@ func (s *Sandbox) explain(cause any) error {
 const unexplained = "Lua cannot do this"
 
 func (s *Sandbox) reword(message string) *diag.Diagnostic {
-	if sorts := arithmeticError().FindStringSubmatch(message); sorts != nil {
+	if sorts := arithmeticError.FindStringSubmatch(message); sorts != nil {
 		if sorts[1] == "number" {
 			return noArithmetic(sorts[2])
 		}
 		return noArithmetic(sorts[1])
 	}
-	if sorts := comparisonError().FindStringSubmatch(message); sorts != nil {
+	if sorts := comparisonError.FindStringSubmatch(message); sorts != nil {
 		return noOrder(sorts[1], sorts[2])
 	}
 	switch {

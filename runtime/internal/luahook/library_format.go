@@ -3,15 +3,17 @@ package luahook
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
-
-	"github.com/cowl-lang/cowl/internal/lazy"
 )
 
 // directiveSyntax allows two digits at most for a width or a precision, so that no result can be long.
-var directiveSyntax = lazy.Regexp(`^%([-+ 0#]{0,5})(\d{0,2})(\.\d{0,2})?([cdeEfgGioqsuxX%])`)
+var directiveSyntax = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^%([-+ 0#]{0,5})(\d{0,2})(\.\d{0,2})?([cdeEfgGioqsuxX%])`)
+})
 
 // A directive is one place in the text of string.format, such as %+5.2f. It means what it does to C's printf.
 type directive struct {

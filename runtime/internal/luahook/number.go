@@ -2,12 +2,12 @@ package luahook
 
 import (
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 )
@@ -116,14 +116,14 @@ func formatNumber(f float64) string {
 }
 
 var (
-	decimalNumeral = lazy.Regexp(`^[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?$`)
-	hexNumeral     = lazy.Regexp(`^[-+]?0[xX](?:[[:xdigit:]]+\.?[[:xdigit:]]*|\.[[:xdigit:]]+)(?:[pP][-+]?\d+)?$`)
+	decimalNumeral = regexp.MustCompile(`^[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?$`)
+	hexNumeral     = regexp.MustCompile(`^[-+]?0[xX](?:[[:xdigit:]]+\.?[[:xdigit:]]*|\.[[:xdigit:]]+)(?:[pP][-+]?\d+)?$`)
 )
 
 // parseNumber reads a numeral as Lua does. gopher-lua reads it as Go does, so that "010" is 8.
 func parseNumber(text string) (float64, bool) {
 	text = strings.TrimSpace(text)
-	if !decimalNumeral().MatchString(text) && !hexNumeral().MatchString(text) {
+	if !decimalNumeral.MatchString(text) && !hexNumeral.MatchString(text) {
 		return 0, false
 	}
 	if strings.ContainsAny(text, "xX") && !strings.ContainsAny(text, "pP") {

@@ -2,6 +2,7 @@ package luahook
 
 import (
 	"errors"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -9,7 +10,6 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 	"github.com/yuin/gopher-lua/parse"
 
-	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
 )
@@ -156,10 +156,10 @@ func (s *source) syntaxError(failure *parse.Error) *diag.Diagnostic {
 	}
 	fault := diag.New(s.word(line, token), diag.Lua, "Lua does not expect %.40q here", token)
 	fault.Fix = syntaxFixes[token]
-	if _, text := s.lineText(line); fault.Fix == "" && bareDice().MatchString(text) {
+	if _, text := s.lineText(line); fault.Fix == "" && bareDice.MatchString(text) {
 		fault.Fix = `in Lua, dice are written roll("3d6")`
 	}
 	return fault
 }
 
-var bareDice = lazy.Regexp(`[\s(=]\d+d\d`)
+var bareDice = regexp.MustCompile(`[\s(=]\d+d\d`)

@@ -1,12 +1,13 @@
 package cli
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/spf13/pflag"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/command"
-	"github.com/cowl-lang/cowl/internal/lazy"
 )
 
 // sharedFlags are the flags that shape a session, as they were typed.
@@ -48,7 +49,9 @@ func (f *sharedFlags) apply(s *command.Session) (err error) {
 	return err
 }
 
-var flagShaped = lazy.Regexp(`^(--$|--\pL|-\pL$|-\pL=)`)
+var flagShaped = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(--$|--\pL|-\pL$|-\pL=)`)
+})
 
 // shieldCode puts a space before each word that starts with a minus but is no flag, so that it is read as code.
 func shieldCode(words []string, flags *pflag.FlagSet) {

@@ -1,9 +1,8 @@
 package command
 
 import (
+	"regexp"
 	"strings"
-
-	"github.com/cowl-lang/cowl/internal/lazy"
 )
 
 // Repeats reports whether the command takes a list of arguments, and not one phrase.
@@ -23,12 +22,12 @@ func (c Command) Arguments(words []string) ([]string, error) {
 	return []string{phrase}, nil
 }
 
-var plainWord = lazy.Regexp(`^[\w./+=,:@-]+$`)
+var plainWord = regexp.MustCompile(`^[\w./+=,:@-]+$`)
 
 // ShellWord quotes a word for a command that we suggest.
 func ShellWord(word string) string {
 	switch {
-	case plainWord().MatchString(word):
+	case plainWord.MatchString(word):
 		return word
 	case !strings.ContainsAny(word, "\"$`\\!"):
 		return `"` + word + `"`

@@ -2,20 +2,20 @@ package command
 
 import (
 	"context"
+	"regexp"
 	"strings"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/study"
-	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/runtime"
 	"github.com/cowl-lang/cowl/runtime/workbench"
 )
 
 // castMember is one name in a list, perhaps with arguments that have commas of their own.
-var castMember = lazy.Regexp(`("[^"]*"|\(([^()]|\([^()]*\))*\)|[^,])+`)
+var castMember = regexp.MustCompile(`("[^"]*"|\(([^()]|\([^()]*\))*\)|[^,])+`)
 
 // castOf returns the units in a list, or all those of a noun, or by default the rules' main characters.
 func castOf(ctx context.Context, rules *runtime.Ruleset, list string) (names []string, err error) {
-	if members := castMember().FindAllString(list, -1); len(members) > 1 {
+	if members := castMember.FindAllString(list, -1); len(members) > 1 {
 		for _, member := range members {
 			names = append(names, unquoted(strings.TrimSpace(member)))
 		}

@@ -3,13 +3,13 @@ package command
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/study"
-	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
@@ -78,7 +78,7 @@ func (o *oddsOptions) run(ctx context.Context, s *Session, game *runtime.Game, p
 	return o.outputs.write(s, result)
 }
 
-var versus = lazy.Regexp(`\s+vs\.?\s+`)
+var versus = regexp.MustCompile(`\s+vs\.?\s+`)
 
 // codesIn returns the pieces of code to compare. A phrase that reads as one piece is never split.
 func codesIn(phrase string, words []string) []string {
@@ -86,7 +86,7 @@ func codesIn(phrase string, words []string) []string {
 		_, faults := lang.Parse(&diag.Source{Text: code}, limit.Limits{}.OrDefaults())
 		return faults.Failed()
 	}
-	pieces := versus().Split(phrase, -1)
+	pieces := versus.Split(phrase, -1)
 	mayBeSeveral := len(pieces) > 1 || len(words) > 1
 	if !mayBeSeveral || !isBroken(phrase) {
 		return []string{phrase}

@@ -2,10 +2,10 @@ package layer
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
@@ -35,9 +35,9 @@ func meanings(rules *runtime.Ruleset) map[string][]string {
 	return all
 }
 
-var textOrSpace = lazy.Regexp(`"(\\.|[^"\\\n])*"|\s+`)
+var textOrSpace = regexp.MustCompile(`"(\\.|[^"\\\n])*"|\s+`)
 
 // squeezed takes out the spacing that is not inside a text.
 func squeezed(code string) string {
-	return textOrSpace().ReplaceAllStringFunc(code, strings.TrimSpace)
+	return textOrSpace.ReplaceAllStringFunc(code, strings.TrimSpace)
 }

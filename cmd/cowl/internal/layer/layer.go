@@ -3,10 +3,10 @@ package layer
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
@@ -103,7 +103,7 @@ func (w Writer) add(kept []lang.Item, item lang.Item) []lang.Item {
 }
 
 var (
-	luaFunction = lazy.Regexp(`(?m)(?:^|\bend\b)\s*function\s+(\w+)`)
+	luaFunction = regexp.MustCompile(`(?m)(?:^|\bend\b)\s*function\s+(\w+)`)
 	// sharedNames maps the nouns that share one set of names to one of them.
 	sharedNames = strings.NewReplacer("define", "action", "trait", "unit")
 )
@@ -134,7 +134,7 @@ func subjectOf(item lang.Item) string {
 func luaFunctions(item lang.Item) (names []string) {
 	if eval, ok := item.(*lang.Eval); ok {
 		if block, ok := eval.Expr.(*lang.Lua); ok {
-			for _, match := range luaFunction().FindAllStringSubmatch(block.Body, -1) {
+			for _, match := range luaFunction.FindAllStringSubmatch(block.Body, -1) {
 				names = append(names, match[1])
 			}
 		}

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"testing/fstest"
 
-	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
@@ -64,8 +63,8 @@ func (o overlay) ReadDir(name string) ([]fs.DirEntry, error) {
 
 // These are found by pattern, so that a file keeps its place while it does not parse.
 var (
-	useLine     = lazy.Regexp(`(?im)^[ \t]*use[ \t]+[^\s=][^\n#]*`)
-	rulesetLine = lazy.Regexp(`(?im)^[ \t]*ruleset[ \t]+[^\s=]`)
+	useLine     = regexp.MustCompile(`(?im)^[ \t]*use[ \t]+[^\s=][^\n#]*`)
+	rulesetLine = regexp.MustCompile(`(?im)^[ \t]*ruleset[ \t]+[^\s=]`)
 )
 
 // roots returns the files and folders that d may be loaded as part of, the likeliest first.
@@ -73,15 +72,15 @@ func (o overlay) roots(d *document) []string {
 	if !d.uri.IsFile() {
 		return []string{d.name}
 	}
-	uses := useLine().MatchString(d.plain)
-	if folder, ok := o.nearestWith(rulesetLine(), d.name); ok && o.isSmall(folder) {
-		if uses || rulesetLine().MatchString(d.plain) {
+	uses := useLine.MatchString(d.plain)
+	if folder, ok := o.nearestWith(rulesetLine, d.name); ok && o.isSmall(folder) {
+		if uses || rulesetLine.MatchString(d.plain) {
 			return []string{folder, d.name}
 		}
 		return []string{folder}
 	}
 	folders := []string{path.Dir(d.name)}
-	if folder, ok := o.nearestWith(useLine(), d.name); ok && folder != folders[0] {
+	if folder, ok := o.nearestWith(useLine, d.name); ok && folder != folders[0] {
 		folders = append(folders, folder)
 	}
 	folders = slices.DeleteFunc(folders, func(folder string) bool { return !o.isSmall(folder) })

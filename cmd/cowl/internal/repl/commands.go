@@ -3,13 +3,14 @@ package repl
 import (
 	"context"
 	"io"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/spf13/pflag"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/command"
 	"github.com/cowl-lang/cowl/cmd/internal/session"
-	"github.com/cowl-lang/cowl/internal/lazy"
 )
 
 func splitCommand(entry string) (c command.Command, rest string, err error) {
@@ -35,7 +36,7 @@ func runCommand(ctx context.Context, s *command.Session, entry string) error {
 	}
 	args := []string{rest}
 	if c.Repeats() {
-		args = word().FindAllString(rest, -1)
+		args = word.FindAllString(rest, -1)
 		for i, arg := range args {
 			args[i] = unquote(arg)
 		}
@@ -47,14 +48,16 @@ func runCommand(ctx context.Context, s *command.Session, entry string) error {
 }
 
 var (
-	word     = lazy.Regexp(`("[^"]*"|\S)+`)
-	longFlag = lazy.Regexp(`^--(\pL[\w-]*)(=|$)`)
+	word     = regexp.MustCompile(`("[^"]*"|\S)+`)
+	longFlag = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^--(\pL[\w-]*)(=|$)`)
+	})
 )
 
 func takesCode(c command.Command) bool { return strings.Contains(c.Args, "CODE") }
 
 func withoutComment(line string) string {
-	for _, span := range word().FindAllStringIndex(line, -1) {
+	for _, span := range word.FindAllStringIndex(line, -1) {
 		if line[span[0]:span[1]] == "#" {
 			return line[:span[0]]
 		}
@@ -67,7 +70,7 @@ func unquote(word string) string { return strings.ReplaceAll(word, `"`, "") }
 // takeFlags returns the flags in a line, and the rest of it just as it was typed, since that may be code.
 func takeFlags(line string, flags *pflag.FlagSet) (flagWords []string, rest string) {
 	from, wantsValue := 0, false
-	for _, span := range word().FindAllStringIndex(line, -1) {
+	for _, span := range word.FindAllStringIndex(line, -1) {
 		text := line[span[0]:span[1]]
 		flag, isFlag := flagOf(text, flags)
 		if !isFlag && !wantsValue {

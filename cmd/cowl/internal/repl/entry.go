@@ -4,17 +4,20 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
-	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang"
 )
 
 const morePrompt = "  ... "
 
 // joins matches text whose first line of code carries on the line before it.
-var joins = lazy.Regexp(`^(\s|#.*\n)*(then|else|when|and|or)([^\pL\pN_]|$)`)
+var joins = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\s|#.*\n)*(then|else|when|and|or)([^\pL\pN_]|$)`)
+})
 
 func isCommand(entry string) bool { return strings.HasPrefix(strings.TrimSpace(entry), ":") }
 

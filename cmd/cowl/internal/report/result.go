@@ -3,8 +3,8 @@ package report
 import (
 	"fmt"
 	"math/big"
+	"regexp"
 
-	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
 	"github.com/cowl-lang/cowl/runtime/present"
@@ -74,11 +74,11 @@ func Why(p Printer, result runtime.Result) {
 	}
 }
 
-var longFraction = lazy.Regexp(fmt.Sprintf(`-?\d+/\d{%d,}`, mostDigits+1))
+var longFraction = regexp.MustCompile(fmt.Sprintf(`-?\d+/\d{%d,}`, mostDigits+1))
 
 // readable gives a value's text with a decimal for each fraction that is too long to read, such as the chance of winning a fight.
 func readable(v value.Value) string {
-	return longFraction().ReplaceAllStringFunc(v.String(), func(fraction string) string {
+	return longFraction.ReplaceAllStringFunc(v.String(), func(fraction string) string {
 		exact, ok := new(big.Rat).SetString(fraction)
 		if !ok {
 			return fraction

@@ -5,12 +5,12 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/chart"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
-	"github.com/cowl-lang/cowl/internal/lazy"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
 	"github.com/cowl-lang/cowl/runtime/workbench"
@@ -86,8 +86,8 @@ func numbers(e workbench.Estimate) []string {
 }
 
 var (
-	plainNumber = lazy.Regexp(`^-?\d+(\.\d+)?(e[-+]\d+)?$`)
-	formula     = lazy.Regexp(`^\s*[-=+@]`)
+	plainNumber = regexp.MustCompile(`^-?\d+(\.\d+)?(e[-+]\d+)?$`)
+	formula     = regexp.MustCompile(`^\s*[-=+@]`)
 )
 
 // WriteCSV writes rows, with an apostrophe before any text that a spreadsheet would run as a formula.
@@ -95,7 +95,7 @@ func WriteCSV(out io.Writer, rows [][]string) error {
 	for _, row := range rows {
 		for i, cell := range row {
 			row[i] = report.Printable(cell)
-			if formula().MatchString(row[i]) && !plainNumber().MatchString(cell) {
+			if formula.MatchString(row[i]) && !plainNumber.MatchString(cell) {
 				row[i] = "'" + row[i]
 			}
 		}
