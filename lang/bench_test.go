@@ -1,7 +1,6 @@
 package lang
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/cowl-lang/cowl/lang/limit"
@@ -12,8 +11,8 @@ func BenchmarkParse(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
 		for _, source := range sources {
-			if !strings.Contains(source.Name, "tests") {
-				Parse(source, limit.Limits{})
+			if _, faults := Parse(source, limit.Limits{}); len(faults) > 0 {
+				b.Fatal(faults)
 			}
 		}
 	}
