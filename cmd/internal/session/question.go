@@ -15,10 +15,10 @@ import (
 // call, which puts the game and its dice back as they were. When the answer comes, the call is made again: it rolls the
 // same dice, meets the same questions, and this time gets further.
 type dialogue struct {
-	replies []reply // to the call's questions, in order
-	used    int     // how many of those this attempt has used
-	pending *Question
-	misfit  error // why the latest reply did not answer the pending question
+	replies   []reply // to the call's questions, in order
+	used      int     // how many of those this attempt has used
+	pending   *Question
+	rejection error // why the latest reply did not answer the pending question
 }
 
 // A reply is an answer as it was typed, or a reason for giving none. It is kept as text because a choice may be a unit
@@ -63,11 +63,11 @@ func (st *Step) resume(ctx context.Context, next reply) ([]Event, error) {
 // abandon is :undo for a step that is waiting for an answer.
 func (st *Step) abandon(ctx context.Context) ([]Event, error) {
 	s := st.session
-	s.step = nil
-	if !s.returnTo(st.before) {
-		s.step = st
-		return nil, refusal("this step is too long to take back").WithFix("answer the question")
+	returned := s.returnTo(st.before)
+	if !returned {
+		return nil, refusal("undo cannot go back that far").WithFix("answer the question, since this step is too long to take back")
 	}
+	s.step = nil
 	return s.Do(ctx, "", func(undo *Step) error {
 		undo.tookBack(st.before)
 		return nil
@@ -88,7 +88,7 @@ func (st *Step) attempt(ctx context.Context, call gameCall) (runtime.Result, err
 		return result, err
 	}
 	game.UndoTo(depth) // in case Lua caught the failure, and the call went on
-	if st.dialogue.misfit == nil {
+	if st.dialogue.rejection == nil {
 		st.emit(*st.dialogue.pending)
 	}
 	return runtime.Result{}, errWaiting
@@ -125,7 +125,7 @@ func (st *Step) ask(q runtime.Question) (value.Value, error) {
 	if !ok {
 		d.replies = d.replies[:d.used]
 		d.pending = describe(q)
-		d.misfit = diag.New(diag.Pos{}, diag.Range, "that does not answer “%s”", q.Text).
+		d.rejection = diag.New(diag.Pos{}, diag.Range, "that does not answer “%s”", q.Text).
 			WithFix("type %s, or nothing for the default", d.pending.Expected)
 		return value.Value{}, errWaiting
 	}

@@ -104,8 +104,8 @@ func (e UsageError) Error() string { return string(e) }
 func usagef(format string, args ...any) error { return UsageError(fmt.Sprintf(format, args...)) }
 
 // refusal returns an error that belongs to no place in the rules.
-func refusal(format string, args ...any) *diag.Diagnostic {
-	return diag.New(diag.Pos{}, diag.Misplaced, format, args...)
+func refusal(message string) *diag.Diagnostic {
+	return diag.New(diag.Pos{}, diag.Misplaced, "%s", message)
 }
 
 func stepUnfinished() error {

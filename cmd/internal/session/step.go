@@ -60,7 +60,7 @@ func (st *Step) run(ctx context.Context) ([]Event, error) {
 		err = st.playOn(ctx)
 	}
 	if errors.Is(err, errWaiting) {
-		return st.takeEvents(), st.dialogue.misfit
+		return st.takeEvents(), st.dialogue.rejection
 	}
 	return st.finish(err)
 }
@@ -85,7 +85,8 @@ func (st *Step) finish(err error) ([]Event, error) {
 // rollBack takes back a step that has failed, and returns the error to report.
 func (st *Step) rollBack(cause error) error {
 	s := st.session
-	if s.returnTo(st.before) {
+	returned := s.returnTo(st.before)
+	if returned {
 		if st.narrated {
 			st.emit(RolledBack{})
 		}

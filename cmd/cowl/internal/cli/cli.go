@@ -37,7 +37,7 @@ func Main(args []string) int {
 	args = slices.Clone(args)
 	if found, _, err := root.Find(args); err == nil && found != root {
 		found.InitDefaultHelpFlag()
-		shieldCode(args, found.Flags())
+		escapeCode(args, found.Flags())
 	}
 	root.SetArgs(append([]string{}, args...))
 	called, err := root.ExecuteC()

@@ -34,15 +34,19 @@ func (f *sharedFlags) apply(s *command.Session) (err error) {
 	s.Rules = command.Rules{Layers: f.layers, Settings: map[string]string{}}
 	for _, setting := range f.settings {
 		name, formula, _ := strings.Cut(setting, "=")
-		if name, formula = strings.TrimSpace(name), strings.TrimSpace(formula); name == "" || formula == "" {
+		name, formula = strings.TrimSpace(name), strings.TrimSpace(formula)
+		if name == "" || formula == "" {
 			return command.Usagef("--set takes name=value, not %q", setting)
 		}
 		s.Rules.Settings[name] = formula
 	}
-	if s.Dice, err = command.ParseFaces(command.Items(strings.Join(f.dice, ","))); err != nil {
+	s.Dice, err = command.ParseFaces(command.Items(strings.Join(f.dice, ",")))
+	if err != nil {
 		return err
 	}
-	s.Cards, s.Seed, s.Seeded = command.Items(strings.Join(f.cards, ",")), command.ShortSeed(), f.seed != ""
+	s.Cards = command.Items(strings.Join(f.cards, ","))
+	s.Seed = command.ShortSeed()
+	s.Seeded = f.seed != ""
 	if s.Seeded {
 		s.Seed, err = command.ParseSeed(f.seed)
 	}
@@ -53,16 +57,18 @@ var flagShaped = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(--$|--\pL|-\pL$|-\pL=)`)
 })
 
-// shieldCode puts a space before each word that starts with a minus but is no flag, so that it is read as code.
-func shieldCode(words []string, flags *pflag.FlagSet) {
+// escapeCode puts a space before each word that starts with a minus but is no flag, so that it is read as code.
+func escapeCode(words []string, flags *pflag.FlagSet) {
 	for i := 0; i < len(words) && words[i] != "--"; i++ {
 		word := words[i]
 		if !strings.HasPrefix(word, "-") || word == "-" {
 			continue
 		}
-		flag, joined := flags.Lookup(strings.TrimLeft(word, "-")), false
+		flag := flags.Lookup(strings.TrimLeft(word, "-"))
+		joined := false // its value is in the same word, as in -n100
 		if flag == nil && word[1] != '-' {
-			flag, joined = flags.ShorthandLookup(word[1:2]), len(word) > 2
+			flag = flags.ShorthandLookup(word[1:2])
+			joined = len(word) > 2
 		}
 		switch {
 		case flag != nil && !joined:

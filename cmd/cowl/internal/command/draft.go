@@ -55,7 +55,7 @@ func (d draft) load(ctx context.Context) (*runtime.Ruleset, error) {
 	return rules, err
 }
 
-// rename has faults speak of the file that the user asked for.
+// rename makes faults name the file that the user asked for, and not the draft.
 func (d draft) rename(faults diag.List) {
 	rename := func(source *diag.Source) {
 		if source != nil {
@@ -72,7 +72,8 @@ func (d draft) rename(faults diag.List) {
 
 // publish gives the draft its name all at once, unless something has that name.
 func (d draft) publish() error {
-	switch err := os.Link(d.path, d.final); {
+	err := os.Link(d.path, d.final)
+	switch {
 	case err == nil:
 		return nil
 	case errors.Is(err, fs.ErrExist) || exists(d.final):
@@ -87,7 +88,8 @@ func alreadyThere(path string) *diag.Diagnostic {
 
 // rulesFile adds the ending that rules need, if a name lacks it.
 func rulesFile(name string) (string, error) {
-	switch path := typedPath(name); {
+	path := typedPath(name)
+	switch {
 	case path == "" || os.IsPathSeparator(path[len(path)-1]):
 		return "", Usagef("%q is not the name of a file; try one like house.cowl", name)
 	case filepath.Ext(path) != ".cowl":
@@ -138,7 +140,8 @@ func pathFrom(file, path string) string {
 	folder, _ := filepath.Abs(filepath.Dir(file)) // a wrong path shows when the draft is loaded
 	path, _ = filepath.Abs(path)
 	if relative, err := filepath.Rel(folder, path); err == nil {
-		if path = filepath.ToSlash(relative); !strings.HasPrefix(path, "../") {
+		path = filepath.ToSlash(relative)
+		if !strings.HasPrefix(path, "../") {
 			return "./" + path
 		}
 	}

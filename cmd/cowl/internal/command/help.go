@@ -32,7 +32,8 @@ func AtPrompt() []Command {
 func Find(name string) (Command, error) {
 	var names []string
 	for _, c := range All() {
-		switch called := strings.EqualFold(c.Name, name) || slices.Contains(c.Aliases, name); {
+		called := strings.EqualFold(c.Name, name) || slices.Contains(c.Aliases, name)
+		switch {
 		case called && c.In&REPL != 0:
 			return c, nil
 		case called && c.Name == roll.Name:
@@ -55,7 +56,8 @@ func explain(_ context.Context, s *Session, game *runtime.Game, name string) err
 	found, err := lookUp(game.Rules(), unquoted(name))
 	c, notCommand := Find(strings.TrimPrefix(name, ":"))
 	if strings.HasPrefix(name, ":") {
-		found, err = nil, notCommand
+		found = nil
+		err = notCommand
 	}
 	for _, d := range found {
 		d.Pos = s.Console.Locate(d.Pos)
@@ -71,9 +73,11 @@ func explain(_ context.Context, s *Session, game *runtime.Game, name string) err
 // lookUp finds a name, which may follow its noun as in "power Armor" or "power.Armor".
 func lookUp(rules *runtime.Ruleset, name string) ([]runtime.Declaration, error) {
 	found, err := rules.Lookup(name)
-	if cut := strings.IndexAny(name, " ."); err != nil && cut > 0 && slices.Contains(rules.Nouns(), name[:cut]) {
+	cut := strings.IndexAny(name, " .")
+	if err != nil && cut > 0 && slices.Contains(rules.Nouns(), name[:cut]) {
 		found, err = rules.Lookup(name[cut+1:])
-		if ofNoun := slices.DeleteFunc(slices.Clone(found), func(d runtime.Declaration) bool { return d.Noun != name[:cut] }); len(ofNoun) > 0 {
+		ofNoun := slices.DeleteFunc(slices.Clone(found), func(d runtime.Declaration) bool { return d.Noun != name[:cut] })
+		if len(ofNoun) > 0 {
 			found = ofNoun
 		}
 	}

@@ -48,7 +48,8 @@ func (o *listOptions) run(_ context.Context, s *Session, game *runtime.Game, nou
 		}
 		table.Add(name, item.Owner, item.About)
 	}
-	if table.Print(s.Out); len(items) == 0 {
+	table.Print(s.Out)
+	if len(items) == 0 {
 		s.Err.Line("These rules declare none.")
 	}
 	return nil

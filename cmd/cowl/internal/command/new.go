@@ -75,7 +75,7 @@ func (o *newOptions) run(ctx context.Context, s *Session, args []string) error {
 	case starter.Slug(name) == "":
 		return Usagef("new %s needs a NAME with a letter or a digit in it", kinds[chosen])
 	}
-	return o.create(ctx, s, start{kind: kinds[chosen], template: offered[kinds[chosen]], name: unquoted(name), over: rules})
+	return o.create(ctx, s, starterJob{kind: kinds[chosen], template: offered[kinds[chosen]], name: unquoted(name), over: rules})
 }
 
 // starterHomes returns the folders that may have starters, lowest first: the rulesets that were reached, then those that were asked for.
@@ -97,25 +97,26 @@ func starterHomes(asked Rules, rules *runtime.Ruleset) (homes []fs.FS) {
 	return homes
 }
 
-func (o *newOptions) create(ctx context.Context, s *Session, job start) error {
+func (o *newOptions) create(ctx context.Context, s *Session, job starterJob) error {
 	if err := job.place(o.out, s.Rules); err != nil {
 		return err
 	}
-	name, misfits, err := job.write(ctx)
+	name, faults, err := job.write(ctx)
 	if err != nil {
 		return err
 	}
 	if name != job.name {
 		s.Err.Linef("These rules already have a use for the name %s, so this one is %s.", job.name, name)
 	}
-	if len(misfits) > 0 {
+	if len(faults) > 0 {
 		s.Err.Line("The starter needs some changes to fit these rules:")
-		s.Err.Faults(misfits)
+		s.Err.Faults(faults)
 	}
 	if o.json {
 		return s.Out.JSON(newJSON{job.kind, name, job.path})
 	}
-	if s.Out.Linef("Wrote %s.", job.path); s.InREPL {
+	s.Out.Linef("Wrote %s.", job.path)
+	if s.InREPL {
 		s.Err.Linef("Edit it, and start a game with it by :rules %s", pathWord(job.path))
 	} else {
 		s.Err.Linef("Edit it, and try it with cowl test %s", pathWord(job.path))
@@ -123,8 +124,8 @@ func (o *newOptions) create(ctx context.Context, s *Session, job start) error {
 	return nil
 }
 
-// A start is one starter on its way to the disk.
-type start struct {
+// A starterJob is one starter that is to be written.
+type starterJob struct {
 	kind, name  string
 	template    starter.Template
 	over        *runtime.Ruleset
@@ -132,21 +133,30 @@ type start struct {
 	uses        []string
 }
 
-func (j *start) place(out string, below Rules) (err error) {
+// place settles where the starter goes, and the use lines that it needs there.
+func (j *starterJob) place(out string, below Rules) (err error) {
 	out = cmp.Or(out, starter.Slug(j.name))
-	if j.kind == starter.WholeGame {
-		j.path, j.inner = typedPath(out), "rules.cowl"
-	} else if j.path, err = rulesFile(out); err == nil {
-		j.uses, err = below.usesFor(j.path)
+	isFolder := j.kind == starter.WholeGame
+	if isFolder {
+		j.path = typedPath(out)
+		j.inner = "rules.cowl"
+	} else {
+		j.path, err = rulesFile(out)
 	}
-	if exists(j.path) {
+	switch {
+	case err != nil:
+		return err
+	case exists(j.path):
 		return alreadyThere(j.path).WithFix("choose another name, or another place with --out")
+	case !isFolder:
+		j.uses, err = below.usesFor(j.path)
 	}
 	return err
 }
 
-// write publishes the starter under the first name that passes. If none does, the name is not to blame, and it returns what is.
-func (j *start) write(ctx context.Context) (name string, misfits diag.List, err error) {
+// write publishes the starter under the first name with which it has no faults. If it has faults under every name,
+// it is published under the first, and they are returned.
+func (j *starterJob) write(ctx context.Context) (name string, faults diag.List, err error) {
 	d, err := newDraft(j.path)
 	if err != nil {
 		return "", nil, err
@@ -157,34 +167,39 @@ func (j *start) write(ctx context.Context) (name string, misfits diag.List, err 
 		if err := d.write(j.inner, j.template.Fill(name, pathWord(j.path), j.uses)); err != nil {
 			return "", nil, err
 		}
-		if misfits = trial(ctx, d); len(misfits) == 0 {
+		faults = checkDraft(ctx, d)
+		if len(faults) == 0 {
 			break
 		}
 	}
 	if ctx.Err() != nil {
 		return "", nil, ctx.Err()
 	}
-	return name, misfits, d.publish()
+	return name, faults, d.publish()
 }
 
 // freeNames returns the name, and the name with a number, leaving out those that would be mistaken for something in the rules.
-func (j *start) freeNames(wanted int) (names []string) {
-	for n, name := 2, j.name; len(names) < wanted; n, name = n+1, fmt.Sprintf("%s %d", j.name, n) {
+func (j *starterJob) freeNames(wanted int) (names []string) {
+	for n := 1; len(names) < wanted; n++ {
+		name := j.name
+		if n > 1 {
+			name = fmt.Sprintf("%s %d", j.name, n)
+		}
 		rivals, _ := j.over.Lookup(name)
-		if !j.template.Declares() || !slices.ContainsFunc(rivals, isThing) {
+		if !j.template.Declares() || !slices.ContainsFunc(rivals, sharesNames) {
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-// isThing is false for what is only ever called, since calls have names of their own.
-func isThing(d runtime.Declaration) bool {
+// sharesNames reports whether a new declaration could clash with this one. What is only ever called cannot.
+func sharesNames(d runtime.Declaration) bool {
 	return !slices.Contains([]string{"built-in", "function", "action"}, d.Noun)
 }
 
-// trial returns what check --strict and test would say of a draft.
-func trial(ctx context.Context, d draft) diag.List {
+// checkDraft returns what check --strict and test would say of a draft.
+func checkDraft(ctx context.Context, d draft) diag.List {
 	rules, err := d.load(ctx)
 	if err != nil {
 		return diag.All(err)

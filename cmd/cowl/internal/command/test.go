@@ -47,7 +47,8 @@ func (o *testOptions) run(ctx context.Context, s *Session, paths []string) error
 	for i, outcome := range outcomes {
 		result := <-outcome
 		s.Err.Faults(result.warnings)
-		switch err := result.err; {
+		err := result.err
+		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case err != nil:
@@ -58,7 +59,8 @@ func (o *testOptions) run(ctx context.Context, s *Session, paths []string) error
 			s.Out.Linef("ok    %s", tests[i].Name)
 		}
 	}
-	if s.Out.In(report.Bold).Linef("%d passed, %d failed", len(tests)-failed, failed); failed > 0 || !complete {
+	s.Out.In(report.Bold).Linef("%d passed, %d failed", len(tests)-failed, failed)
+	if failed > 0 || !complete {
 		return ErrReported
 	}
 	return nil
@@ -107,7 +109,8 @@ func runTests(ctx context.Context, tests []runtime.Test, seed uint64) []chan err
 }
 
 func onEveryCore[Outcome any](tests []runtime.Test, run func(runtime.Test) Outcome) []chan Outcome {
-	outcomes, queue := make([]chan Outcome, len(tests)), make(chan int, len(tests))
+	outcomes := make([]chan Outcome, len(tests))
+	queue := make(chan int, len(tests))
 	for i := range tests {
 		outcomes[i] = make(chan Outcome, 1)
 		queue <- i

@@ -70,7 +70,7 @@ func (o *writeOptions) run(ctx context.Context, s *Session, game *runtime.Game, 
 	return nil
 }
 
-// mayReplace allows only for what this sitting wrote, and nobody has edited since.
+// mayReplace refuses, unless it is forced, any file but one that this prompt wrote and that nobody has edited since.
 func (o *writeOptions) mayReplace(s *Session, path string) error {
 	old, err := readSave(path)
 	switch {
@@ -105,14 +105,17 @@ func draftLayer(ctx context.Context, d draft, uses, inputs []string, wanted *run
 		return "use " + value.Text(writer.Path(use.Target.Text)).Quoted()
 	}
 	var faults diag.List
-	for _, writer.CancelDrops = range []bool{false, true} {
-		if text, err = lang.Format(&diag.Source{Name: d.final, Text: writer.Text(inputs)}); err != nil {
+	for _, cancelDrops := range []bool{false, true} {
+		writer.CancelDrops = cancelDrops
+		text, err = lang.Format(&diag.Source{Name: d.final, Text: writer.Text(inputs)})
+		if err != nil {
 			return "", err
 		}
 		if err := d.write("", text); err != nil {
 			return "", err
 		}
-		if faults = unfaithful(ctx, d, wanted); len(faults) == 0 {
+		faults = checkWritten(ctx, d, wanted)
+		if len(faults) == 0 {
 			return text, nil
 		}
 	}
@@ -122,7 +125,8 @@ func draftLayer(ctx context.Context, d draft, uses, inputs []string, wanted *run
 	return "", faults
 }
 
-func unfaithful(ctx context.Context, d draft, wanted *runtime.Ruleset) diag.List {
+// checkWritten returns why a draft does not load as the wanted rules, or nil if it does.
+func checkWritten(ctx context.Context, d draft, wanted *runtime.Ruleset) diag.List {
 	const fix = "type all of a thing's changes as one patch, after an :undo of the others; if the rules' files have changed, :reload"
 	loaded, err := d.load(ctx)
 	if err != nil {

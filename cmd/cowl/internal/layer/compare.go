@@ -27,9 +27,9 @@ func meanings(rules *runtime.Ruleset) map[string][]string {
 		if d.Owner != "" {
 			name += " of " + d.Owner
 		}
-		all[name] = append(all[name], squeezed(d.Signature))
+		all[name] = append(all[name], withoutSpacing(d.Signature))
 		for _, item := range d.Items {
-			all[name] = append(all[name], squeezed(item))
+			all[name] = append(all[name], withoutSpacing(item))
 		}
 	}
 	return all
@@ -37,7 +37,7 @@ func meanings(rules *runtime.Ruleset) map[string][]string {
 
 var textOrSpace = regexp.MustCompile(`"(\\.|[^"\\\n])*"|\s+`)
 
-// squeezed takes out the spacing that is not inside a text.
-func squeezed(code string) string {
+// withoutSpacing takes out the spacing that is not inside a text.
+func withoutSpacing(code string) string {
 	return textOrSpace.ReplaceAllStringFunc(code, strings.TrimSpace)
 }

@@ -82,7 +82,8 @@ func (w Writer) add(kept []lang.Item, item lang.Item) []lang.Item {
 	switch stageOf(item) {
 	case dropping:
 		needless := slices.ContainsFunc(kept, earlier(dropping, declaring))
-		if kept = slices.DeleteFunc(kept, earlier(declaring, patching)); needless {
+		kept = slices.DeleteFunc(kept, earlier(declaring, patching))
+		if needless {
 			return kept
 		}
 	case declaring:
@@ -123,7 +124,7 @@ func subjectOf(item lang.Item) string {
 		return name(item.Keyword, item.Name.Text)
 	case *lang.Hook:
 		if item.When != nil {
-			return name(item.Keyword, item.Target.Text) + squeezed(item.When.Source())
+			return name(item.Keyword, item.Target.Text) + withoutSpacing(item.When.Source())
 		}
 		return name(item.Keyword, item.Target.Text)
 	}
@@ -145,7 +146,8 @@ func luaFunctions(item lang.Item) (names []string) {
 
 // moved returns an item's text, with a table's file named from the layer's folder.
 func (w Writer) moved(item lang.Item) string {
-	text, inner := item.Source(), item
+	text := item.Source()
+	inner := item
 	if patch, ok := item.(*lang.Patch); ok {
 		inner = patch.Change
 	}

@@ -72,7 +72,8 @@ func mergedParams(old, next *lang.Decl) string {
 		params = slices.Clone(old.Params)
 	}
 	for _, param := range next.Params {
-		if i := slices.IndexFunc(params, func(p lang.Named) bool { return p.Name.Text == param.Name.Text }); i < 0 {
+		i := slices.IndexFunc(params, func(p lang.Named) bool { return p.Name.Text == param.Name.Text })
+		if i < 0 {
 			params = append(params, param)
 		} else if param.Value != nil {
 			params[i] = param
@@ -80,7 +81,8 @@ func mergedParams(old, next *lang.Decl) string {
 	}
 	texts := make([]string, len(params))
 	for i, param := range params {
-		if texts[i] = param.Name.Source(); param.Value != nil {
+		texts[i] = param.Name.Source()
+		if param.Value != nil {
 			texts[i] += " = " + param.Value.Source()
 		}
 	}
@@ -121,7 +123,8 @@ func block(items []lang.Item) string {
 
 // mergedBody lets each later change take the place of an earlier one of the same name.
 func (w Writer) mergedBody(old, changes []lang.Item) []lang.Item {
-	body, added := slices.Clone(old), []lang.Item(nil)
+	body := slices.Clone(old)
+	var added []lang.Item
 	for _, change := range changes {
 		if drop, ok := change.(*lang.Drop); ok {
 			before := len(body)
@@ -131,7 +134,8 @@ func (w Writer) mergedBody(old, changes []lang.Item) []lang.Item {
 			}
 		}
 		key := keyOf(change)
-		if i := slices.IndexFunc(body, func(item lang.Item) bool { return key != "" && keyOf(item) == key }); i >= 0 {
+		i := slices.IndexFunc(body, func(item lang.Item) bool { return key != "" && keyOf(item) == key })
+		if i >= 0 {
 			body[i] = w.merged(body[i], change)
 		} else {
 			added = append(added, change)
@@ -148,9 +152,9 @@ func dropped(item lang.Item, words string) bool {
 	case *lang.Decl, *lang.Patch, *lang.Grant:
 		return key == value.Fold(words)
 	case *lang.Modify:
-		key = strings.TrimSuffix(key, squeezed(item.Op))
+		key = strings.TrimSuffix(key, withoutSpacing(item.Op))
 	}
-	return slices.Contains([]string{key, keyOf(item), squeezed(item.Source())}, squeezed(words))
+	return slices.Contains([]string{key, keyOf(item), withoutSpacing(item.Source())}, withoutSpacing(words))
 }
 
 // keyOf returns the name by which a patch replaces an item inside a declaration, or "" if it has none.
@@ -165,22 +169,22 @@ func keyOf(item lang.Item) string {
 	case *lang.Decl:
 		return value.Fold(item.Noun.Text + item.Name.Text + labelOf(item))
 	case *lang.Modify:
-		return squeezed("modify" + item.Reach + item.Target.Source() + item.Op)
+		return withoutSpacing("modify" + item.Reach + item.Target.Source() + item.Op)
 	case *lang.Hook:
 		header, _, _ := strings.Cut(item.Source(), "{")
-		return squeezed(header)
+		return withoutSpacing(header)
 	case *lang.Check:
-		return squeezed(item.Keyword + item.Cond.Source())
+		return withoutSpacing(item.Keyword + item.Cond.Source())
 	case *lang.If:
-		return squeezed("if" + item.Cond.Source())
+		return withoutSpacing("if" + item.Cond.Source())
 	case *lang.Drop:
-		return squeezed(item.Source())
+		return withoutSpacing(item.Source())
 	case *lang.Row:
 		cell, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(item.Source()), "|"), "|")
 		if strings.Trim(cell, "-: ") == "" {
 			return "|"
 		}
-		return "|" + squeezed(cell)
+		return "|" + withoutSpacing(cell)
 	}
 	return ""
 }

@@ -53,7 +53,8 @@ func (s *server) run(ctx context.Context, c *check) {
 	markLoaded := sync.OnceFunc(func() { close(c.loaded) })
 	defer func() {
 		markLoaded()
-		if bug := recover(); bug != nil {
+		bug := recover()
+		if bug != nil {
 			_ = s.client.ShowMessage(ctx, &protocol.ShowMessageParams{Type: protocol.MessageTypeError, Message: bugMessage})
 		}
 	}()
@@ -82,7 +83,8 @@ func (s *server) unlessCanceled(ctx context.Context, change func()) {
 
 // loadAll loads each document as part of the first of its roots that has the fewest errors.
 func (s *server) loadAll(ctx context.Context, documents []*document) map[*document]*load {
-	chosen, byRoot := map[*document]*load{}, map[[2]string]*load{}
+	chosen := map[*document]*load{}
+	byRoot := map[[2]string]*load{}
 	for _, d := range documents {
 		if !d.isRules() || ctx.Err() != nil {
 			continue

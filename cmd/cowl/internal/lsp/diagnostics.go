@@ -55,7 +55,8 @@ func (l locator) locate(pos diag.Pos) (place protocol.Location, ok bool) {
 	}
 	file, ok := l.library.copyOf(pos.Source.Name)
 	if !l.library.has(pos.Source.Name) {
-		file, ok = filepath.Join(l.volume, filepath.FromSlash(pos.Source.Name)), true
+		file = filepath.Join(l.volume, filepath.FromSlash(pos.Source.Name))
+		ok = true
 	}
 	if l.closed[pos.Source] == nil {
 		l.closed[pos.Source] = newText(pos.Source.Text)
@@ -94,7 +95,7 @@ func (s *server) diagnose(ctx context.Context, documents []*document, loads map[
 			l.place(found, d, fault, loads)
 		}
 		if len(found.byFile[d.uri]) == 0 && len(latest.errors) > 0 {
-			found.add(d.uri, l.heldUp(d, latest.errors[0]))
+			found.add(d.uri, l.notChecked(d, latest.errors[0]))
 		}
 	}
 	return found
@@ -125,7 +126,8 @@ func (l *load) testFaults(ctx context.Context, d *document) (faults diag.List) {
 func (l locator) place(found findings, d *document, fault *diag.Diagnostic, loads map[*document]*load) {
 	if fault.Pos.Known() && !l.library.has(fault.Pos.Source.Name) {
 		owner := l.documentAt(fault.Pos)
-		if place, ok := l.locate(fault.Pos); ok && (loads[owner] == nil || loads[owner] == loads[d]) {
+		place, ok := l.locate(fault.Pos)
+		if ok && (loads[owner] == nil || loads[owner] == loads[d]) {
 			found.add(place.URI, l.diagnostic(fault, place.Range, fault.Related))
 		}
 		return
@@ -143,8 +145,8 @@ func (l locator) place(found findings, d *document, fault *diag.Diagnostic, load
 	}
 }
 
-// heldUp keeps a file that could not be checked from looking sound.
-func (l locator) heldUp(d *document, cause *diag.Diagnostic) protocol.Diagnostic {
+// notChecked returns a warning for a file that an error elsewhere kept from being checked, so that it does not look sound.
+func (l locator) notChecked(d *document, cause *diag.Diagnostic) protocol.Diagnostic {
 	message := "this file cannot be checked fully until an error is mended"
 	if cause.Pos.Known() {
 		message += fmt.Sprintf(" in %s, line %d", path.Base(cause.Pos.Source.Name), cause.Pos.Line())
@@ -166,7 +168,8 @@ func (l locator) diagnostic(fault *diag.Diagnostic, at protocol.Range, notes []d
 		shown.Severity = protocol.DiagnosticSeverityWarning
 	}
 	for _, note := range notes {
-		if place, ok := l.locate(note.Pos); ok {
+		place, ok := l.locate(note.Pos)
+		if ok {
 			shown.RelatedInformation = append(shown.RelatedInformation, protocol.DiagnosticRelatedInformation{Location: place, Message: note.Message})
 		}
 	}
@@ -181,7 +184,8 @@ func (s *server) publish(documents []*document, found findings) {
 	}
 	s.shown = map[uri.URI]bool{}
 	for file := range found.byFile {
-		updates[file], s.shown[file] = protocol.Optional[int32]{}, true
+		updates[file] = protocol.Optional[int32]{}
+		s.shown[file] = true
 	}
 	for _, d := range documents {
 		updates[d.uri] = protocol.NewOptional(d.version)

@@ -31,12 +31,14 @@ type document struct {
 func (s *server) newDocument(id uri.URI, version int32, content string) *document {
 	d := &document{text: newText(content), uri: id, version: version, crlf: strings.Contains(content, "\r\n")}
 	if !id.IsFile() {
-		d.volume, d.name = string(filepath.Separator), url.PathEscape(string(id))+".cowl"
+		d.volume = string(filepath.Separator)
+		d.name = url.PathEscape(string(id)) + ".cowl"
 		return d
 	}
 	path := id.FsPath()
 	d.volume = filepath.VolumeName(path) + string(filepath.Separator)
-	if d.name, d.builtIn = s.library.nameOf(path); !d.builtIn {
+	d.name, d.builtIn = s.library.nameOf(path)
+	if !d.builtIn {
 		d.name = filepath.ToSlash(strings.TrimPrefix(path, d.volume))
 	}
 	return d
@@ -130,7 +132,8 @@ func (t *text) offset(at protocol.Position) int {
 func (t *text) position(offset int) protocol.Position {
 	after := sort.Search(len(t.pieces), func(i int) bool { return t.pieces[i].start > offset })
 	p := t.pieces[after-1]
-	runes, wanted := []rune(p.written), offset-p.start
+	runes := []rune(p.written)
+	wanted := offset - p.start
 	// The longest start of the piece that fits, so that a letter is not parted from its accent.
 	size := sort.Search(len(runes), func(i int) bool { return len(plainOf(string(runes[:i+1]))) > wanted })
 	return protocol.Position{Line: p.at.Line, Character: p.at.Character + utf16Length(runes[:size])}

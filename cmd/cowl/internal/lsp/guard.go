@@ -26,8 +26,10 @@ func (s *server) guard(handle jsonrpc2.Handler) jsonrpc2.Handler {
 		s.handling.Lock()
 		defer s.handling.Unlock()
 		defer func() {
-			if recover() != nil {
-				result, err = nil, jsonrpc2.NewError(jsonrpc2.InternalError, bugMessage)
+			bug := recover()
+			if bug != nil {
+				result = nil
+				err = jsonrpc2.NewError(jsonrpc2.InternalError, bugMessage)
 			}
 			if !request.IsCall() {
 				err = nil // there is nobody to answer

@@ -113,7 +113,8 @@ func (o overlay) rulesIn(name string) string {
 	if !isRuleFile(name) || isHidden(name) {
 		return ""
 	}
-	if info, err := o.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > int64(limit.Limits{}.OrDefaults().FileBytes) {
+	info, err := o.Stat(name)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > int64(limit.Limits{}.OrDefaults().FileBytes) {
 		return ""
 	}
 	data, _ := fs.ReadFile(o, name) // loading it will say what is wrong
@@ -125,9 +126,11 @@ func (o overlay) rulesIn(name string) string {
 
 // isSmall tells a ruleset's folder from one such as a home folder, which must not be searched at every keystroke.
 func (o overlay) isSmall(folder string) bool {
-	room := 5000
-	return fs.WalkDir(o, folder, func(name string, entry fs.DirEntry, err error) error {
-		switch room--; {
+	const mostFiles = 5000
+	room := mostFiles
+	err := fs.WalkDir(o, folder, func(name string, entry fs.DirEntry, err error) error {
+		room--
+		switch {
 		case err != nil:
 			return err
 		case room < 0:
@@ -136,7 +139,8 @@ func (o overlay) isSmall(folder string) bool {
 			return fs.SkipDir
 		}
 		return nil
-	}) == nil
+	})
+	return err == nil
 }
 
 // A load is what came of reading one root: its rules, or its errors.
@@ -161,7 +165,7 @@ func (l *library) load(ctx context.Context, files overlay, root string, builtIn 
 
 // salvage returns what loads of some broken rules, once the declarations with errors are blanked out, or else nil.
 func (l *library) salvage(ctx context.Context, broken *load) *runtime.Ruleset {
-	const mostRounds = 6 // each takes out what needed the last
+	const mostRounds = 6 // each blanks out what depended on the declarations that the last one did
 	files := overlay{broken.files.disk, maps.Clone(broken.files.unsaved)}
 	for range mostRounds {
 		faulty := map[*diag.Source][]int{}
@@ -173,7 +177,8 @@ func (l *library) salvage(ctx context.Context, broken *load) *runtime.Ruleset {
 		for source, offsets := range faulty {
 			files.unsaved[source.Name] = &fstest.MapFile{Data: without(source, offsets)}
 		}
-		if broken = l.load(ctx, files, broken.root, false); broken.rules != nil || len(faulty) == 0 {
+		broken = l.load(ctx, files, broken.root, false)
+		if broken.rules != nil || len(faulty) == 0 {
 			break
 		}
 	}

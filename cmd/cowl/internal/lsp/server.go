@@ -111,7 +111,8 @@ func (s *server) Initialized(context.Context, *protocol.InitializedParams) error
 }
 
 func (s *server) Shutdown(context.Context) error {
-	if s.stopping = true; s.check != nil {
+	s.stopping = true
+	if s.check != nil {
 		s.check.cancel()
 	}
 	return nil

@@ -84,7 +84,8 @@ func requestID(members map[string]json.RawMessage) jsonrpc2.ID {
 		return jsonrpc2.NewNumberID(number)
 	}
 	var text *string
-	if err := json.Unmarshal(members["id"], &text); err == nil && text != nil {
+	err := json.Unmarshal(members["id"], &text)
+	if err == nil && text != nil {
 		return jsonrpc2.NewStringID(*text)
 	}
 	return jsonrpc2.ID{}

@@ -41,7 +41,8 @@ func runCommand(ctx context.Context, s *command.Session, entry string) error {
 			args[i] = unquote(arg)
 		}
 	}
-	if args, err = c.Arguments(args); err != nil {
+	args, err = c.Arguments(args)
+	if err != nil {
 		return err
 	}
 	return run(ctx, s, args)
@@ -69,7 +70,8 @@ func unquote(word string) string { return strings.ReplaceAll(word, `"`, "") }
 
 // takeFlags returns the flags in a line, and the rest of it just as it was typed, since that may be code.
 func takeFlags(line string, flags *pflag.FlagSet) (flagWords []string, rest string) {
-	from, wantsValue := 0, false
+	from := 0
+	wantsValue := false
 	for _, span := range word.FindAllStringIndex(line, -1) {
 		text := line[span[0]:span[1]]
 		flag, isFlag := flagOf(text, flags)
@@ -77,7 +79,9 @@ func takeFlags(line string, flags *pflag.FlagSet) (flagWords []string, rest stri
 			continue
 		}
 		wantsValue = !wantsValue && flag != nil && flag.NoOptDefVal == "" && !strings.Contains(text, "=")
-		flagWords, rest, from = append(flagWords, unquote(text)), rest+line[from:span[0]], span[1]
+		flagWords = append(flagWords, unquote(text))
+		rest += line[from:span[0]]
+		from = span[1]
 	}
 	return flagWords, rest + line[from:]
 }

@@ -13,12 +13,12 @@ type Ended struct{ Signal syscall.Signal }
 
 func (e Ended) Error() string { return "ended by the signal " + e.Signal.String() }
 
-// attend notes that a person is at the prompt. From here on a request to end lets the prompt keep their game first.
-func (r *REPL) attend() {
-	if r.attended || r.Scripted() {
+// watchForEnd catches the system's requests to end, if a person is at the prompt, so that their game can be kept first.
+func (r *REPL) watchForEnd() {
+	if r.interactive || r.Scripted() {
 		return
 	}
-	r.attended = true
+	r.interactive = true
 	requests := make(chan os.Signal, 1)
 	for _, request := range []os.Signal{syscall.SIGHUP, syscall.SIGTERM} {
 		if !signal.Ignored(request) {
@@ -33,7 +33,7 @@ func (r *REPL) attend() {
 
 // untilEnded reads, but gives up as at the end of the input if the prompt is asked to end first.
 func (r *REPL) untilEnded(read func(prompt string) (string, error), prompt string) (string, error) {
-	if !r.attended {
+	if !r.interactive {
 		return read(prompt)
 	}
 	if r.alive.Err() != nil {

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/cmd/internal/session"
 	"github.com/cowl-lang/cowl/lang"
 )
 
@@ -19,7 +20,10 @@ var joins = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(\s|#.*\n)*(then|else|when|and|or)([^\pL\pN_]|$)`)
 })
 
-func isCommand(entry string) bool { return strings.HasPrefix(strings.TrimSpace(entry), ":") }
+func isCommand(entry string) bool {
+	_, _, ok := session.SplitCommand(entry)
+	return ok
+}
 
 func (r *REPL) readLine(prompt string) (string, error) {
 	line, err := r.untilEnded(r.input().Line, prompt)

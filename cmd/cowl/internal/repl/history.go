@@ -39,7 +39,8 @@ func (h *history) load() (entries []string) {
 	var kept []string
 	for line := range strings.Lines(string(data)) {
 		if entry, err := strconv.Unquote(strings.TrimSpace(line)); err == nil {
-			entries, kept = append(entries, entry), append(kept, line)
+			entries = append(entries, entry)
+			kept = append(kept, line)
 		}
 	}
 	if len(kept) > 2*liner.HistoryLimit {

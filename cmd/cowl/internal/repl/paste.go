@@ -71,7 +71,8 @@ func restOfBurst(chunks <-chan string) string {
 	for {
 		select {
 		case chunk, open := <-chunks:
-			if rest.WriteString(chunk); !open {
+			rest.WriteString(chunk)
+			if !open {
 				return rest.String()
 			}
 		case <-time.After(pasteGap):
@@ -86,7 +87,8 @@ func tidyPaste(paste string) string {
 	severalLines := strings.Contains(strings.TrimSuffix(paste, "\n"), "\n")
 	var tidy strings.Builder
 	for i := range len(paste) {
-		switch c := paste[i]; {
+		c := paste[i]
+		switch {
 		case c == '\t' && (severalLines || !completes(paste[:i], paste[i+1:])):
 			tidy.WriteByte(' ')
 		case c == '\n' && joins().MatchString(paste[i:]):

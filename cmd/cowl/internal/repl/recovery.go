@@ -37,7 +37,8 @@ func recoveryFolder() (string, error) {
 	folder := os.Getenv("XDG_STATE_HOME")
 	if folder == "" {
 		var err error
-		if folder, err = os.UserConfigDir(); err != nil {
+		folder, err = os.UserConfigDir()
+		if err != nil {
 			return "", err
 		}
 	}
@@ -57,7 +58,7 @@ func recoveryFiles(folder string) (names []string) {
 
 // keepUnsaved writes a recovery file, if a person is about to lose some play or declarations.
 func (r *REPL) keepUnsaved() error {
-	if !r.attended || !r.session.Unsaved() {
+	if !r.interactive || !r.session.Unsaved() {
 		return nil
 	}
 	path, err := r.writeRecovery()

@@ -21,9 +21,9 @@ type REPL struct {
 	script  script
 	entry   strings.Builder // the finished lines of the entry that is being read
 
-	attended bool            // a person is at the prompt
-	alive    context.Context // until the system asks it to end
-	end      context.CancelCauseFunc
+	interactive bool            // a person is at the prompt
+	alive       context.Context // until the system asks it to end
+	end         context.CancelCauseFunc
 }
 
 // New returns a session's REPL, and makes it the session's console. It leaves the terminal alone until it has to read.
@@ -74,21 +74,22 @@ type Start struct {
 func (r *REPL) Run(start Start) error {
 	s := r.session
 	s.InREPL = true
-	r.attend()
-	if err := r.interruptibly(func(ctx context.Context) error {
+	r.watchForEnd()
+	err := r.interruptibly(func(ctx context.Context) error {
 		if start.Save != "" {
 			return s.Resume(ctx, start.Save, start.Force)
 		}
 		_, err := s.Game(ctx)
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	if !r.Scripted() {
 		s.Err.Linef("Cowl, playing %s. Type :help for help, or :quit to leave.", s.Title())
 		r.mentionRecovery(start.Save)
 	}
-	return r.sit(func() bool { return true })
+	return r.runWhile(func() bool { return true })
 }
 
 // Play is like Run, but lasts only while a fight is being played by hand.
@@ -96,21 +97,22 @@ func (r *REPL) Play() error {
 	if !r.session.Playing() {
 		return nil
 	}
-	r.attend()
-	err := r.sit(r.session.Playing)
+	r.watchForEnd()
+	err := r.runWhile(r.session.Playing)
 	if err == nil && r.session.Playing() {
 		r.session.Err.Line("The fight is not over.")
 	}
 	return err
 }
 
-// sit runs entries while goOn holds. If it is left before that, it keeps what is unsaved.
-func (r *REPL) sit(goOn func() bool) error {
+// runWhile runs entries while goOn holds. If the user leaves before that, it keeps what is unsaved in a recovery file.
+func (r *REPL) runWhile(goOn func() bool) error {
 	err := r.loop(goOn)
 	if !goOn() {
 		return err
 	}
-	if failure := r.keepUnsaved(); failure != nil {
+	failure := r.keepUnsaved()
+	if failure != nil {
 		r.session.Err.Faults(diag.All(failure))
 		if err == nil && r.alive.Err() == nil {
 			r.session.Err.Line("Keep it with :save FILE, or quit again to leave without it.")
@@ -131,7 +133,8 @@ func (r *REPL) loop(goOn func() bool) error {
 		case err != nil:
 			return err
 		}
-		switch err := r.enter(entry); {
+		err = r.enter(entry)
+		switch {
 		case err == nil:
 		case errors.Is(err, command.ErrQuit):
 			return nil

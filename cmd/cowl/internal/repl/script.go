@@ -22,7 +22,8 @@ func (s *script) add(entry string, line int) {
 	if s.starts == nil {
 		s.starts = map[string]int{}
 	}
-	s.starts[entry], s.current = line, entry
+	s.starts[entry] = line
+	s.current = entry
 }
 
 // place returns the position of an offset in an entry.
@@ -52,7 +53,8 @@ func (r *REPL) inScript(err error) error {
 	if Interrupted(err) || errors.Is(err, command.ErrReported) {
 		return err
 	}
-	faults, here := r.session.Located(faultsOf(err)), r.script.place(r.script.current, 0)
+	faults := r.session.Located(faultsOf(err))
+	here := r.script.place(r.script.current, 0)
 	for _, fault := range faults {
 		switch {
 		case !fault.Pos.Known():

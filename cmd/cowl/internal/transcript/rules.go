@@ -56,12 +56,14 @@ func (r *reader) rules(ctx context.Context, b block) (fresh string, err error) {
 	pending := ""
 	for i, line := range b.lines {
 		code, shown, hasValue := strings.Cut(line, arrow)
-		if pending += line; hasValue || i == len(b.lines)-1 {
+		pending += line
+		if hasValue || i == len(b.lines)-1 {
 			result, err := r.game.Eval(ctx, pending)
 			if err := errors.Join(err, asError(result.Warnings)); err != nil {
 				return "", err
 			}
-			if pending = ""; hasValue {
+			pending = ""
+			if hasValue {
 				line = code + arrow + r.compare(Mismatch{b.first + i, strings.TrimSpace(code), shown, result.Value.Quoted() + "\n"})
 			}
 		}

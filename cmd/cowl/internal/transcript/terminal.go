@@ -30,8 +30,10 @@ type terminal struct {
 
 func openTerminal(ctx context.Context, command, folder string) (t *terminal, greeting string, err error) {
 	t = &terminal{shell: exec.CommandContext(ctx, "sh", "-c", command)}
-	t.shell.Dir, t.shell.Env = folder, append(os.Environ(), "TERM=dumb", "COWL_HISTORY=", "COWL_RECOVERY=")
-	if t.tty, err = pty.StartWithSize(t.shell, &pty.Winsize{Rows: 50, Cols: 120}); err != nil {
+	t.shell.Dir = folder
+	t.shell.Env = append(os.Environ(), "TERM=dumb", "COWL_HISTORY=", "COWL_RECOVERY=")
+	t.tty, err = pty.StartWithSize(t.shell, &pty.Winsize{Rows: 50, Cols: 120})
+	if err != nil {
 		return nil, "", err
 	}
 	return t, t.read(), nil
@@ -57,7 +59,8 @@ func (t *terminal) read() (printed string) {
 	for buffer := make([]byte, 4096); ; {
 		n, err := t.tty.Read(buffer)
 		printed += strings.ReplaceAll(string(buffer[:n]), "\r", "")
-		if t.prompt = atPrompt.FindString(printed); t.prompt != "" || err != nil {
+		t.prompt = atPrompt.FindString(printed)
+		if t.prompt != "" || err != nil {
 			return strings.TrimSuffix(printed, t.prompt)
 		}
 	}

@@ -64,7 +64,8 @@ func Run(ctx context.Context, page, folder string, goSources ...string) (Result,
 	lines := strings.SplitAfter(page, "\n")
 	for i := 0; i < len(lines); i++ {
 		var err error
-		line, number := lines[i], i+1
+		line := lines[i]
+		number := i + 1
 		r.Fresh += line
 		if named := rulesComment.FindStringSubmatch(line); named != nil {
 			err = r.newGame(ctx, strings.Fields(named[1]))
@@ -157,7 +158,8 @@ func (r *reader) console(ctx context.Context, b block) (fresh string, err error)
 
 // compare returns the output that the page should show.
 func (r *reader) compare(step Mismatch) string {
-	if r.Commands++; matches(step.Shown, step.Got) {
+	r.Commands++
+	if matches(step.Shown, step.Got) {
 		return step.Shown
 	}
 	r.Mismatches = append(r.Mismatches, step)
@@ -174,7 +176,8 @@ func (r *reader) shell(ctx context.Context, b block) error {
 			continue
 		}
 		r.Commands++
-		if got, err := output(ctx, command, defaultAnswers, r.folder); err != nil || failed.MatchString(strings.TrimSpace(got)) {
+		got, err := output(ctx, command, defaultAnswers, r.folder)
+		if err != nil || failed.MatchString(strings.TrimSpace(got)) {
 			return errors.Join(err, fmt.Errorf("%s%s", line, got))
 		}
 	}
@@ -196,7 +199,8 @@ func (r *reader) excerpt(b block) error {
 
 func output(ctx context.Context, command, input, folder string) (string, error) {
 	shell := exec.CommandContext(ctx, "sh", "-c", command)
-	shell.Dir, shell.Stdin = folder, strings.NewReader(input)
+	shell.Dir = folder
+	shell.Stdin = strings.NewReader(input)
 	printed, err := shell.CombinedOutput()
 	text := string(printed)
 	if text != "" && !strings.HasSuffix(text, "\n") {
