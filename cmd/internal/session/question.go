@@ -79,15 +79,12 @@ type gameCall func(context.Context) (runtime.Result, error)
 
 // attempt makes a call on the game. It returns errWaiting if the call has met a question that has no answer yet.
 func (st *Step) attempt(ctx context.Context, call gameCall) (runtime.Result, error) {
-	game := st.session.game
-	depth := game.UndoDepth()
 	result, err := call(ctx)
 	st.warn(result.Warnings) // the game gives each only once, even if the call is made again
 	if st.dialogue.pending == nil {
 		st.dialogue = dialogue{}
 		return result, err
 	}
-	game.UndoTo(depth) // in case Lua caught the failure, and the call went on
 	if st.dialogue.rejection == nil {
 		st.emit(*st.dialogue.pending)
 	}
@@ -105,9 +102,6 @@ func (s *Session) ask(q runtime.Question) (value.Value, error) {
 
 func (st *Step) ask(q runtime.Question) (value.Value, error) {
 	d := &st.dialogue
-	if d.pending != nil {
-		return value.Value{}, errWaiting
-	}
 	if d.used == len(d.replies) {
 		st.narrate(st.narrator.SoFar(q.SoFar))
 		if st.session.options.AnswersShown {

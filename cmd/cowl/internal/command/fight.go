@@ -51,4 +51,5 @@ func (o *fightOptions) run(ctx context.Context, s *Session, args []string) error
 	return nil
 }
 
+// scenesOf names some scenes, at the end of a message.
 var scenesOf = session.SceneHint

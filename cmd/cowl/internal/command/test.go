@@ -40,11 +40,7 @@ func (o *testOptions) run(ctx context.Context, s *Session, paths []string) error
 		return ErrReported
 	}
 	failed := 0
-	outcomes := onEveryCore(tests, func(test runtime.Test) testResult {
-		warnings, err := test.RunWithWarnings(ctx, o.seed)
-		return testResult{warnings, err}
-	})
-	for i, outcome := range outcomes {
+	for i, outcome := range runTests(ctx, tests, o.seed) {
 		result := <-outcome
 		s.Err.Faults(result.warnings)
 		err := result.err
@@ -103,25 +99,22 @@ type testResult struct {
 	err      error
 }
 
-// runTests starts the tests, and returns where each one's failure, or nil, will arrive.
-func runTests(ctx context.Context, tests []runtime.Test, seed uint64) []chan error {
-	return onEveryCore(tests, func(test runtime.Test) error { return test.Run(ctx, seed) })
-}
-
-func onEveryCore[Outcome any](tests []runtime.Test, run func(runtime.Test) Outcome) []chan Outcome {
-	outcomes := make([]chan Outcome, len(tests))
+// runTests starts the tests on every core, and returns where each one's result will arrive.
+func runTests(ctx context.Context, tests []runtime.Test, seed uint64) []chan testResult {
+	results := make([]chan testResult, len(tests))
 	queue := make(chan int, len(tests))
 	for i := range tests {
-		outcomes[i] = make(chan Outcome, 1)
+		results[i] = make(chan testResult, 1)
 		queue <- i
 	}
 	close(queue)
 	for range goruntime.GOMAXPROCS(0) {
 		go func() {
 			for i := range queue {
-				outcomes[i] <- run(tests[i])
+				warnings, err := tests[i].RunWithWarnings(ctx, seed)
+				results[i] <- testResult{warnings, err}
 			}
 		}()
 	}
-	return outcomes
+	return results
 }
