@@ -39,6 +39,18 @@ Any code works too, and :end then ends the turn.`,
 		{Name: "moves", Short: "Offer this turn's moves again", Run: onTurn((*Step).forgetMenu)},
 		{Name: "auto", Short: "Let the rules play this turn", Run: onTurn((*Step).queueAutoPlay)},
 		{Name: "end", Aliases: []string{"pass"}, Short: "End this turn", Run: onTurn((*Step).queueEndOfTurn)},
+		{
+			Name: "dice", Args: "[FACES|clear]",
+			Short:   "Give the faces of real dice, to come up next",
+			Example: ":dice 6 4 1\n:dice clear",
+			Run:     scripting(fixDice),
+		},
+		{
+			Name: "cards", Args: "[CARDS|clear]",
+			Short:   "Give real cards, to be drawn next",
+			Example: ":cards QH 6C",
+			Run:     scripting(fixCards),
+		},
 		{Name: "undo", Short: "Take back the last step, dice and all", Run: undo},
 		{Name: "reset", Short: "Start a new game, and keep what you have declared", Run: reset},
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/command"
+	"github.com/cowl-lang/cowl/cmd/internal/session"
 )
 
 // sharedFlags are the flags that shape a session, as they were typed.
@@ -40,11 +41,11 @@ func (f *sharedFlags) apply(s *command.Session) (err error) {
 		}
 		s.Rules.Settings[name] = formula
 	}
-	s.Dice, err = command.ParseFaces(command.Items(strings.Join(f.dice, ",")))
+	s.Dice, err = session.ParseFaces(session.Items(strings.Join(f.dice, ",")))
 	if err != nil {
 		return err
 	}
-	s.Cards = command.Items(strings.Join(f.cards, ","))
+	s.Cards = session.Items(strings.Join(f.cards, ","))
 	s.Seed = command.ShortSeed()
 	s.Seeded = f.seed != ""
 	if s.Seeded {

@@ -50,6 +50,3 @@ func (o *fightOptions) run(ctx context.Context, s *Session, args []string) error
 	s.core.ForgetHistory() // there is nothing to go back to before the fight
 	return nil
 }
-
-// scenesOf names some scenes, at the end of a message.
-var scenesOf = session.SceneHint

@@ -126,7 +126,7 @@ func (s *Session) ShowChance(failed bool) {
 		return
 	}
 	game := s.core.Game()
-	if left := scriptOf(game); left != "" && !failed {
+	if left := session.Scripted(game); left != "" && !failed {
 		s.Err.Faults(diag.List{{Code: diag.Scripted, Warning: true, Message: "these were given but never came up: " + left}})
 	}
 	if game.Rolled() && !s.resumed {

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/study"
+	"github.com/cowl-lang/cowl/cmd/internal/session"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/runtime"
 )
@@ -124,7 +125,7 @@ func (o *simOptions) run(ctx context.Context, s *Session, game *runtime.Game, su
 	case o.roundRobin && len(o.sweep) > 0:
 		return Usagef("--round-robin and --for do not go together")
 	case subject == "" && !o.roundRobin:
-		return Usagef(`sim needs code, a scene, or two sides like "A, B vs C"%s`, scenesOf(game.Rules()))
+		return Usagef(`sim needs code, a scene, or two sides like "A, B vs C"%s`, session.SceneHint(game.Rules()))
 	}
 	sweep, err := s.parseSweep(ctx, o.sweep, subject)
 	err = cmp.Or(o.outputs.check(), err)
