@@ -18,7 +18,8 @@ type layout struct {
 
 // A stepPlace is where a step is set.
 type stepPlace struct {
-	// Among the action's steps, counting from 1; both are 0 for a parameter, and first is -1 if the action lacks it.
+	// first and last are the positions of the first and last statements that set the step, counting from 1.
+	// Both are 0 for a parameter. first is -1 if the action does not have the step.
 	first, last int
 	setter      *lang.Name // where it is first set
 	folded      string
@@ -47,15 +48,19 @@ func (b *binder) declareAction(action *model.Action) {
 		b.declareAction(parent)
 		room += len(parent.Steps)
 	}
-	action.Steps, b.layouts[action.ID].places = make([]model.Step, 0, room), make([]stepPlace, 0, room)
+	action.Steps = make([]model.Step, 0, room)
+	b.layouts[action.ID].places = make([]stepPlace, 0, room)
 	for _, name := range link.ActionSlots {
 		b.addStep(action, name, nil)
 	}
 	b.placeOf(action, model.ViaSlot).first = 0
 	if hasParent {
-		action.Lineage, action.Holder, action.ActorNoun = slices.Clip(parent.Lineage), parent.Holder, parent.ActorNoun
+		action.Lineage = slices.Clip(parent.Lineage)
+		action.Holder = parent.Holder
+		action.ActorNoun = parent.ActorNoun
 		for slot := len(action.Steps); slot < len(parent.Steps); slot++ {
-			name, setter := parent.Steps[slot].Name, b.placeOf(parent, slot).setter
+			name := parent.Steps[slot].Name
+			setter := b.placeOf(parent, slot).setter
 			if setter != nil && name == setter.Text {
 				name = decl.Own.Spelling(setter) // the heir may hide it
 			}
@@ -89,31 +94,38 @@ func (b *binder) layOut(action *model.Action) {
 		spelling := action.Decl.Own.Spelling(name)
 		slot, known := slots[spelling]
 		if !known {
-			slot, slots[spelling] = len(action.Steps), len(action.Steps)
+			slot = len(action.Steps)
+			slots[spelling] = slot
 			b.addStep(action, spelling, nil)
 		}
 		if slot == model.StoppedSlot {
-			b.errorf(name.Pos(), diag.Duplicate, "every action has a step called stopped, which stop sets").WithFix("choose another name")
+			b.errorf(name.Pos(), diag.Duplicate, "every action has a step called stopped, which stop sets").
+				WithFix("choose another name")
 		}
 		const bytesPerStep, slotsPerStep = 200, 32
 		b.budget.Charge(1+len(action.Shown)/slotsPerStep, bytesPerStep, name.Pos())
 		if step := b.placeOf(action, slot); !step.isShown {
 			field := b.addField(spelling)
-			shape, action.Shown = append(shape, field.Field), append(action.Shown, slot)
-			step.isShown, step.folded, step.setter = true, field.folded, name
+			shape = append(shape, field.Field)
+			action.Shown = append(action.Shown, slot)
+			step.isShown = true
+			step.folded = field.folded
+			step.setter = name
 		}
 		return slot
 	}
 	for _, param := range b.paramsOf(action.Decl) {
 		slot := slotOf(param.Name)
-		action.Steps[slot].IsParam, b.placeOf(action, slot).first = true, 0
+		action.Steps[slot].IsParam = true
+		b.placeOf(action, slot).first = 0
 		action.Params = append(action.Params, b.newParam(action.Decl, param, slot))
 	}
 	order := 0
-	eachSetting(action.Decl.Body, true, func(v *lang.Value) {
+	eachStepValue(action.Decl.Body, true, func(v *lang.Value) {
 		slot := slotOf(v.Name)
 		step := b.placeOf(action, slot)
-		if order++; step.first < 0 || slot == model.ViaSlot && step.last == 0 {
+		order++
+		if step.first < 0 || slot == model.ViaSlot && step.last == 0 {
 			step.first = order
 		}
 		if !b.readsItself(v) {
@@ -124,7 +136,8 @@ func (b *binder) layOut(action *model.Action) {
 		b.placeOf(action, model.ViaSlot).first = 0
 		slotOf(&lang.Name{Text: "via"})
 	}
-	action.Shape, action.Shown = new(append(shape, b.addField("stopped").Field)), append(action.Shown, model.StoppedSlot)
+	action.Shape = new(append(shape, b.addField("stopped").Field))
+	action.Shown = append(action.Shown, model.StoppedSlot)
 }
 
 // isMeta reports whether a top-level value of an action describes it rather than being a step.
@@ -132,7 +145,7 @@ func isMeta(v *lang.Value) bool {
 	return slices.Contains(link.ActionAttributes, v.Name.Text)
 }
 
-func eachSetting(items []lang.Item, topLevel bool, visit func(*lang.Value)) {
+func eachStepValue(items []lang.Item, topLevel bool, visit func(*lang.Value)) {
 	for _, item := range items {
 		switch item := item.(type) {
 		case *lang.Value:
@@ -140,15 +153,15 @@ func eachSetting(items []lang.Item, topLevel bool, visit func(*lang.Value)) {
 				visit(item)
 			}
 		case *lang.If:
-			eachSetting(item.Then, false, visit)
-			eachSetting(item.Else, false, visit)
+			eachStepValue(item.Then, false, visit)
+			eachStepValue(item.Else, false, visit)
 		case *lang.For:
-			eachSetting(item.Body, false, visit)
+			eachStepValue(item.Body, false, visit)
 		}
 	}
 }
 
-// readsItself reports whether name = … builds on the name's old value, which has been modified already.
+// readsItself reports whether name = … reads the name's old value. Modifiers have already applied to that value.
 func (b *binder) readsItself(v *lang.Value) bool {
 	reads, isKnown := b.selfReaders[v]
 	if !isKnown {
@@ -187,10 +200,14 @@ func (b *binder) newParam(decl *link.Decl, param lang.Named, slot int) model.Par
 
 func (b *binder) bindAction(action *model.Action) {
 	s := b.newScope()
-	s.action, s.ownsSteps, s.size = action, true, len(action.Steps)
+	s.action = action
+	s.ownsSteps = true
+	s.size = len(action.Steps)
 	s.set = make([]bool, len(action.Steps))
 	s.set[model.ViaSlot] = true
-	s.trait, s.hasSelf, s.noun = action.Holder, action.Holder != nil || action.ActorNoun != nil, action.ActorNoun
+	s.trait = action.Holder
+	s.hasSelf = action.Holder != nil || action.ActorNoun != nil
+	s.noun = action.ActorNoun
 	s.outsideTrait = b.namesFromOutside(action)
 	s.bindDefaults(b.paramsOf(action.Decl))
 	statements := make([]lang.Item, 0, len(action.Decl.Body))
@@ -202,7 +219,7 @@ func (b *binder) bindAction(action *model.Action) {
 		}
 	}
 	body := s.block(statements)
-	for _, n := range s.settings { // each reads whatever the step's bounds read
+	for _, n := range s.stepWrites { // a write to a step also reads whatever the step's bounds read
 		if step := &action.Steps[n.Slot]; step.Min != nil || step.Max != nil {
 			n.Extra = []*model.Node{step.Min, step.Max}
 		}
@@ -219,24 +236,28 @@ func (s *scope) bindDefaults(params []lang.Named) {
 	action := s.action
 	var waiting []int
 	for i, param := range params {
-		if s.set[action.Params[i].Slot] = param.Value == nil; param.Value != nil {
+		isRequired := param.Value == nil
+		s.set[action.Params[i].Slot] = isRequired
+		if !isRequired {
 			waiting = append(waiting, i)
 		}
 	}
 	isReady := func(i int) bool {
-		return !slices.ContainsFunc(waiting, func(other int) bool { return mentionsName(params[i].Value, params[other].Name.Text) })
+		isRead := func(other int) bool { return mentionsName(params[i].Value, params[other].Name.Text) }
+		return !slices.ContainsFunc(waiting, isRead)
 	}
 	for len(waiting) > 0 {
 		next := max(slices.IndexFunc(waiting, isReady), 0)
 		param := &action.Params[waiting[next]]
 		param.Default = s.expr(params[waiting[next]].Value)
 		s.set[param.Slot] = true
-		action.Defaults, waiting = append(action.Defaults, *param), slices.Delete(waiting, next, next+1)
+		action.Defaults = append(action.Defaults, *param)
+		waiting = slices.Delete(waiting, next, next+1)
 	}
 }
 
-// namesFromOutside returns the names in the steps that a trait's action inherits from an action of no trait.
-// They keep the meaning that they had there.
+// namesFromOutside returns the names in the steps that a trait's action inherits from an action outside any trait.
+// Those names keep their meaning, even if the trait has a value spelled the same.
 func (b *binder) namesFromOutside(action *model.Action) map[*lang.Name]bool {
 	if action.Holder == nil {
 		return nil
@@ -265,9 +286,9 @@ func (s *scope) describeAction(v *lang.Value) {
 	case "about":
 		s.action.About = s.plainText(v)
 	case "move":
-		s.action.Move = s.steady(s.condition(v.Value), "move")
+		s.action.Move = s.pure(s.condition(v.Value), "move")
 	case "targets":
-		s.action.Targets = s.steady(s.expr(v.Value), "targets")
+		s.action.Targets = s.pure(s.expr(v.Value), "targets")
 	}
 }
 

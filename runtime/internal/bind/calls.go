@@ -12,15 +12,21 @@ import (
 
 func (s *scope) call(e *lang.Call, isStatement bool) *model.Node {
 	n := node(model.Call, e, model.AnySort)
-	site := &model.CallSite{Callee: s.callee(e.Callee), Names: make([]string, len(e.Args)), InBuiltInText: s.isBuiltInText(e.Pos())}
+	site := &model.CallSite{
+		Callee:        s.callee(e.Callee),
+		Names:         make([]string, len(e.Args)),
+		InBuiltInText: s.isBuiltInText(e.Pos()),
+	}
 	args := slices.Clone(e.Args)
 	for _, named := range e.Named {
-		args, site.Names = append(args, named.Value), append(site.Names, s.Spelling(named.Name.Text, named.Name.Pos()))
+		args = append(args, named.Value)
+		site.Names = append(site.Names, s.Spelling(named.Name.Text, named.Name.Pos()))
 	}
 	if site.Callee == nil {
 		return &model.Node{Syntax: e, Pos: e.Pos()}
 	}
-	if blamed, fault := s.Match(site); fault != nil {
+	blamed, fault := s.Match(site)
+	if fault != nil {
 		at := e.Pos()
 		if blamed >= len(e.Args) {
 			at = e.Named[blamed-len(e.Args)].Name.Pos()
@@ -39,7 +45,7 @@ func (s *scope) call(e *lang.Call, isStatement bool) *model.Node {
 		if action != nil && (site.Places[i] == model.ActorSlot || site.Places[i] == model.TargetSlot) {
 			want = model.UnitArg
 		}
-		n.Kids = append(n.Kids, s.wanting(arg, want, "unit"))
+		n.Kids = append(n.Kids, s.exprOfKind(arg, want, "unit"))
 	}
 	switch callee := site.Callee.(type) {
 	case *model.Action:
@@ -53,9 +59,11 @@ func (s *scope) call(e *lang.Call, isStatement bool) *model.Node {
 func (s *scope) callee(e lang.Expr) model.Callee {
 	name, ok := e.(*lang.Name)
 	if !ok {
-		if n := s.wanting(e, model.UnitArg, "sheet"); n.Op == model.NamedUnit {
+		n := s.exprOfKind(e, model.UnitArg, "sheet")
+		if n.Op == model.NamedUnit {
 			return n.Sheet()
-		} else if n.Op != model.Const || !n.Value.IsNone() {
+		}
+		if !isNone(n) {
 			s.errorf(e.Pos(), diag.Type, "this cannot be called").WithFix("to multiply, write * before the bracket")
 		}
 		return nil
@@ -68,9 +76,11 @@ func (s *scope) callee(e lang.Expr) model.Callee {
 	return callee
 }
 
-// otherLanguages maps the names that people bring with them to ours.
-var otherLanguages = map[string]string{"len": "count", "length": "count", "size": "count", "print": "say", "str": "text",
-	"int": "floor", "random": "pick", "sorted": "sort", "average": "mean", "avg": "mean"}
+// otherLanguages maps function names from other programming languages to Cowl's, for suggestions.
+var otherLanguages = map[string]string{
+	"len": "count", "length": "count", "size": "count", "print": "say", "str": "text",
+	"int": "floor", "random": "pick", "sorted": "sort", "average": "mean", "avg": "mean",
+}
 
 // Callee returns what a name calls. Both results are nil if another error already explains why nothing does.
 func (r *Bound) Callee(name *lang.Name) (model.Callee, *diag.Diagnostic) {
@@ -117,7 +127,8 @@ func (r *Bound) callableNames() []string {
 // builtInCall binds the arguments of a built-in, some of which are not ordinary values.
 func (s *scope) builtInCall(n *model.Node, builtIn *model.BuiltIn, args []lang.Expr, isStatement bool) {
 	site := n.Site()
-	n.Known, n.Own = model.Type{Sort: builtIn.Gives}, builtIn.Effects
+	n.Known = model.Type{Sort: builtIn.Gives}
+	n.Own = builtIn.Effects
 	wasInSay := s.inSay
 	s.inSay = s.inSay || builtIn.ID == model.FnSay
 	for i, arg := range args {
@@ -143,11 +154,12 @@ func (s *scope) builtInCall(n *model.Node, builtIn *model.BuiltIn, args []lang.E
 		}
 	case model.FnRoll:
 		if table, ok := n.Kids[0].Known.Of.(*model.Table); ok && n.Kids[0].Op == model.Const {
-			if n.Known = rowType(table); !table.Rolled && table.Table != nil {
+			n.Known = rowType(table)
+			if !table.Rolled && table.Table != nil {
 				s.reportAt(table.NotRolled(), n.Kids[0].Pos)
 			}
 		} else {
-			s.need(n.Kids[0], model.TextSort)
+			s.checkType(n.Kids[0], model.TextSort)
 		}
 	case model.FnApply:
 		s.checkApply(n, site)
@@ -159,19 +171,20 @@ func (s *scope) argument(arg lang.Expr, param model.Param) *model.Node {
 	case model.NumberArg:
 		return s.number(arg)
 	case model.ListArg:
-		return s.need(s.expr(arg), model.ListSort, model.TextSort)
+		return s.checkType(s.expr(arg), model.ListSort, model.TextSort)
 	case model.OrderedArg:
 		return s.ordered(arg)
 	case model.ConditionArg:
 		return s.condition(arg)
 	case model.TrackArg:
-		// A trait's own track has no bare name to pass, so its word stands for itself.
-		if name, ok := arg.(*lang.Name); ok && s.findLocal(name.Text) == nil && s.stepSlot(name) < 0 && s.namesTraitTrack(name) {
+		// A bare name cannot refer to a trait's own track, so the name is passed as a text.
+		name, isBare := arg.(*lang.Name)
+		if isBare && s.findLocal(name.Text) == nil && s.stepSlot(name) < 0 && s.namesTraitTrack(name) {
 			s.readValues[value.Fold(name.Text)] = true
 			return constant(value.Text(s.Spelling(name.Text, name.Pos())), name)
 		}
 	}
-	return s.wanting(arg, param.Takes, param.Name)
+	return s.exprOfKind(arg, param.Takes, param.Name)
 }
 
 func (s *scope) namesTraitTrack(name *lang.Name) bool {
@@ -185,7 +198,7 @@ func (s *scope) checkControl(builtIn *model.BuiltIn, n *model.Node, isStatement 
 		s.errorf(n.Pos, diag.Misplaced, "%s gives no value", builtIn.Name()).WithFix("put it on a line of its own, inside an if")
 	case !isRedo && s.action == nil:
 		s.errorf(n.Pos, diag.Misplaced, "%s belongs in an action, or in a before or after hook", builtIn.Name())
-	case isRedo && (s.rule == nil || s.rule.Kind != model.After || s.rule.Slot < 0 || len(n.Kids) > 0 && (n.Kids[0].Op != model.StepValue || n.Kids[0].Slot != s.rule.Slot)):
+	case isRedo && !s.mayRedo(n):
 		s.errorf(n.Pos, diag.Misplaced, "a step can be redone only by a hook that comes right after it").
 			WithFix("write it like after attack.dice { redo(dice) }")
 	case isRedo:
@@ -193,7 +206,15 @@ func (s *scope) checkControl(builtIn *model.BuiltIn, n *model.Node, isStatement 
 	}
 }
 
-// checkApply reports an option that the trait plainly lacks.
+// mayRedo reports whether a call of redo is in an after hook of a step, and names no other step.
+func (s *scope) mayRedo(call *model.Node) bool {
+	if s.rule == nil || s.rule.Kind != model.After || s.rule.Slot < 0 {
+		return false
+	}
+	return len(call.Kids) == 0 || call.Kids[0].Op == model.StepValue && call.Kids[0].Slot == s.rule.Slot
+}
+
+// checkApply reports an option that the applied trait is known to lack.
 func (s *scope) checkApply(n *model.Node, site *model.CallSite) {
 	given := n.Kids[slices.Index(site.Places, 1)]
 	trait, ok := given.Known.Of.(*model.Trait)

@@ -19,14 +19,20 @@ func (r *Bound) WithCast(stack *link.Stack, budget link.Budget) *Bound {
 	}
 	grown := new(*r)
 	grown.Rules = new(*r.Rules)
-	grown.Program, grown.Things, grown.Calls, grown.fields = program, r.Things.Clone(), r.Calls.Clone(), r.fields.Clone()
-	grown.Sheets, grown.Scenes, grown.declared = slices.Clone(r.Sheets), slices.Clone(r.Scenes), maps.Clone(r.declared)
+	grown.Program = program
+	grown.Things = r.Things.Clone()
+	grown.Calls = r.Calls.Clone()
+	grown.fields = r.fields.Clone()
+	grown.Sheets = slices.Clone(r.Sheets)
+	grown.Scenes = slices.Clone(r.Scenes)
+	grown.declared = maps.Clone(r.declared)
 	grown.usersThings = slices.Clip(r.usersThings)
 	b := newBinder(grown, budget)
 	for _, decl := range added {
-		// A name that is like an old one could change what the old rules mean by it.
+		// A name that folds like an existing one could change what the existing rules mean by it.
 		things, _ := grown.Things.Find(decl.Name, nil)
-		if calls, _ := grown.Calls.Find(decl.Name, nil); len(things)+len(calls) > 0 || model.BuiltInNamed(decl.Name) != nil {
+		calls, _ := grown.Calls.Find(decl.Name, nil)
+		if len(things)+len(calls) > 0 || model.BuiltInNamed(decl.Name) != nil {
 			return nil
 		}
 		b.declare(decl)
@@ -36,36 +42,22 @@ func (r *Bound) WithCast(stack *link.Stack, budget link.Budget) *Bound {
 	each(scenes, b.declareScene)
 	each(sheets, b.bindSheet)
 	each(scenes, b.bindScene)
-	b.settleEffects()
+	b.inferEffects()
 	b.orderRules()
-	b.checkLooseFields()
+	b.checkRemainingFields()
 	each(sheets, b.checkSheetCycles)
 	if len(b.faults) == 0 && !b.incomplete {
 		b.checkSuspects(sheets, nil)
 	}
-	if len(b.faults)+len(b.warnings) > 0 || b.incomplete || !b.joinPoints() {
+	if len(b.faults)+len(b.warnings) > 0 || b.incomplete {
+		return nil
+	}
+	reused := b.reusePoints()
+	if !reused {
 		return nil
 	}
 	b.findEagerSheets(sheets)
 	slices.SortStableFunc(grown.Sheets, func(x, y *model.Sheet) int { return strings.Compare(x.Name(), y.Name()) })
 	slices.SortStableFunc(grown.Scenes, func(x, y *model.Scene) int { return strings.Compare(x.Name(), y.Name()) })
 	return grown
-}
-
-// joinPoints puts new rules at the points that actions have already. The actions are shared and cannot change,
-// so it reports false if a rule needs a new point, or does more than the rules at its point were known to.
-func (b *binder) joinPoints() bool {
-	for _, rule := range b.rules {
-		for _, action := range b.Actions {
-			if rule.Action == nil || !action.Is(rule.Action) {
-				continue
-			}
-			point := *pointFor(action, rule)
-			if point == nil || !point.Reads.Covers(rule.Reads) || rule.Effects&^point.Effects != 0 {
-				return false
-			}
-			rule.Point = point.ID
-		}
-	}
-	return true
 }

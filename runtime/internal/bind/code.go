@@ -7,12 +7,13 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
-// Code binds statements that may use the variables, which take the first slots, and add to them.
+// Code binds typed statements or a test's. The given variables take the first slots, and the statements may add more.
 func (r *Bound) Code(budget link.Budget, items []lang.Item, variables []string, isTest bool) (*model.Code, diag.List) {
 	b := newBinder(r, budget)
 	b.forTyped = true
 	s := b.newScope()
-	s.inTest, s.typed = isTest, !isTest
+	s.inTest = isTest
+	s.typed = !isTest
 	for _, name := range variables {
 		s.addLocal(&lang.Name{Text: name}, false).known.Sort = model.OpenSort
 	}
@@ -23,33 +24,37 @@ func (r *Bound) Code(budget link.Budget, items []lang.Item, variables []string, 
 	if last := len(body.Kids) - 1; last >= 0 && !isTest {
 		keepValue(code, body, body.Kids[last])
 	}
-	code.Routine, code.Variables = s.routine(body), make([]string, s.size)
+	code.Routine = s.routine(body)
+	code.Variables = make([]string, s.size)
 	for _, l := range s.locals {
 		code.Variables[l.slot] = l.name.Text
 	}
-	b.settleEffects()
-	b.checkLooseFields()
+	b.inferEffects()
+	b.checkRemainingFields()
 	if !b.faults.Failed() && !b.incomplete {
 		b.checkSuspects(nil, nil)
 	}
 	return code, append(b.faults, b.warnings...)
 }
 
+// keepValue makes the last statement store its value, if it has one, in the code's result slot.
 func keepValue(c *model.Code, body, last *model.Node) {
 	result := &model.Node{Op: model.SetLocal, Slot: c.Result, Pos: last.Pos}
 	switch {
 	case last.Op < model.Block:
-		c.EndsInDeed = last.Op == model.Lua || last.Op == model.Call && isDeed(last)
-		result.Kids, body.Kids = []*model.Node{last}, body.Kids[:len(body.Kids)-1]
+		c.EndsInDeed = last.Op == model.Lua || last.Op == model.Call && isCalledForEffect(last)
+		result.Kids = []*model.Node{last}
+		body.Kids = body.Kids[:len(body.Kids)-1]
 	case last.Op == model.SetLocal:
 		result.Kids = []*model.Node{{Op: model.Local, Slot: last.Slot}}
 	default:
 		return
 	}
-	body.Kids, c.HasValue = append(body.Kids, result), true
+	body.Kids = append(body.Kids, result)
+	c.HasValue = true
 }
 
-func isDeed(call *model.Node) bool {
+func isCalledForEffect(call *model.Node) bool {
 	builtIn := call.BuiltIn()
 	return builtIn != nil && builtIn.Effects&(model.Changes|model.Says) != 0
 }

@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
-// findCycles calls report with each circle that can be reached from roots.
-func findCycles[T comparable](roots []T, needs func(T) []T, report func(circle []T)) {
+// findCycles calls report with each cycle that can be reached from roots.
+func findCycles[T comparable](roots []T, dependencies func(T) []T, report func(cycle []T)) {
 	const open, closed = 1, 2
 	marks := make(map[T]uint8, 2*len(roots))
 	var path []T
@@ -21,21 +22,23 @@ func findCycles[T comparable](roots []T, needs func(T) []T, report func(circle [
 		if marks[at] != 0 {
 			return
 		}
-		marks[at], path = open, append(path, at)
-		for _, next := range needs(at) {
+		marks[at] = open
+		path = append(path, at)
+		for _, next := range dependencies(at) {
 			visit(next)
 		}
-		marks[at], path = closed, path[:len(path)-1]
+		marks[at] = closed
+		path = path[:len(path)-1]
 	}
 	for _, root := range roots {
 		visit(root)
 	}
 }
 
-func circleOf(names []string) string { return strings.Join(append(names, names[0]), " → ") }
+func cycleText(names []string) string { return strings.Join(append(names, names[0]), " → ") }
 
-// A need is one value that another may be worked out from: a stat of self, a value of a trait, or a setting.
-type need struct {
+// A dependency is a node of the dependency graph: a stat of self, a value of a trait, or a setting.
+type dependency struct {
 	stat    *model.Stat
 	isBase  bool
 	trait   *model.Trait
@@ -43,8 +46,8 @@ type need struct {
 	setting *model.Global
 }
 
-// A wearer is one unit as it might be: its noun, its sheet and the traits that it holds.
-type wearer struct {
+// A unitGraph gives the dependency graph of one possible unit: its noun, its sheet's values and its traits' modifiers.
+type unitGraph struct {
 	noun  *model.Noun
 	given []model.Given
 	rules []heldRule
@@ -56,23 +59,24 @@ type heldRule struct {
 }
 
 func (b *binder) checkCycles() {
-	var roots []need
+	var roots []dependency
 	for _, setting := range b.Settings {
-		roots = append(roots, need{setting: setting})
+		roots = append(roots, dependency{setting: setting})
 	}
 	for _, trait := range b.Traits {
 		for _, spec := range trait.Specs {
 			if spec.Pos.Known() && spec.Default != nil && spec.Default.Body.Op != model.Const {
-				roots = append(roots, need{trait: trait, spec: spec})
+				roots = append(roots, dependency{trait: trait, spec: spec})
 			}
 		}
 	}
-	b.reportCycles(wearer{}, roots)
+	b.reportCycles(unitGraph{}, roots)
 	for _, noun := range b.Nouns {
-		b.checkWearer(wearer{noun: noun}, &noun.Conduct)
+		b.checkUnitCycles(unitGraph{noun: noun}, &noun.Conduct)
 		for _, trait := range b.Traits {
-			if rules := tangledRules(&trait.Conduct, trait); slices.ContainsFunc(rules, heldRule.readsValues) {
-				b.checkWearer(wearer{noun: noun, rules: rules}, &noun.Conduct)
+			rules := dependentModifiers(&trait.Conduct, trait)
+			if slices.ContainsFunc(rules, heldRule.readsValues) {
+				b.checkUnitCycles(unitGraph{noun: noun, rules: rules}, &noun.Conduct)
 			}
 		}
 	}
@@ -80,15 +84,16 @@ func (b *binder) checkCycles() {
 }
 
 func (b *binder) checkSheetCycles(sheet *model.Sheet) {
-	w := wearer{noun: sheet.Of, given: sheet.Given, rules: tangledRules(&sheet.Conduct, nil)}
-	w.wear(sheet.Entries, map[*model.Entry]bool{})
-	if len(w.rules) > 0 || slices.ContainsFunc(w.given, func(g model.Given) bool { return g.Value.Body.Op != model.Const }) {
-		b.checkWearer(w, &sheet.Of.Conduct)
+	g := unitGraph{noun: sheet.Of, given: sheet.Given, rules: dependentModifiers(&sheet.Conduct, nil)}
+	g.addEntries(sheet.Entries, map[*model.Entry]bool{})
+	isFormula := func(given model.Given) bool { return given.Value.Body.Op != model.Const }
+	if len(g.rules) > 0 || slices.ContainsFunc(g.given, isFormula) {
+		b.checkUnitCycles(g, &sheet.Of.Conduct)
 	}
 }
 
-// tangledRules returns the stat modifiers that read something, and so could close a circle.
-func tangledRules(c *model.Conduct, trait *model.Trait) []heldRule {
+// dependentModifiers returns the stat modifiers that read something, and so could be part of a cycle.
+func dependentModifiers(c *model.Conduct, trait *model.Trait) []heldRule {
 	var rules []heldRule
 	for _, rule := range c.Rules {
 		if rule.Kind == model.ModifyStat && rule.Stat != nil && (rule.When != nil || rule.Body.Body.Op != model.Const) {
@@ -98,49 +103,49 @@ func tangledRules(c *model.Conduct, trait *model.Trait) []heldRule {
 	return rules
 }
 
-func (w *wearer) wear(entries []*model.Entry, seen map[*model.Entry]bool) {
+func (g *unitGraph) addEntries(entries []*model.Entry, seen map[*model.Entry]bool) {
 	for _, entry := range entries {
 		if !seen[entry] {
 			seen[entry] = true
-			w.rules = append(w.rules, tangledRules(&entry.Trait.Conduct, entry.Trait)...)
-			w.wear(entry.Inside, seen)
-			w.wear(entry.Trait.Entries, seen)
+			g.rules = append(g.rules, dependentModifiers(&entry.Trait.Conduct, entry.Trait)...)
+			g.addEntries(entry.Inside, seen)
+			g.addEntries(entry.Trait.Entries, seen)
 		}
 	}
 }
 
-func (b *binder) checkWearer(w wearer, noun *model.Conduct) {
-	var roots []need
-	for _, rule := range w.rules {
-		roots = append(roots, need{stat: rule.Stat})
+func (b *binder) checkUnitCycles(g unitGraph, noun *model.Conduct) {
+	var roots []dependency
+	for _, rule := range g.rules {
+		roots = append(roots, dependency{stat: rule.Stat})
 	}
-	if len(w.rules) == 0 || len(w.given) > 0 {
-		for _, stat := range w.noun.Stats {
-			roots = append(roots, need{stat: stat})
+	if len(g.rules) == 0 || len(g.given) > 0 {
+		for _, stat := range g.noun.Stats {
+			roots = append(roots, dependency{stat: stat})
 		}
 	}
-	w.rules = append(w.rules, tangledRules(noun, nil)...)
-	b.reportCycles(w, roots)
+	g.rules = append(g.rules, dependentModifiers(noun, nil)...)
+	b.reportCycles(g, roots)
 }
 
-func (b *binder) reportCycles(w wearer, roots []need) {
-	needs := func(n need) []need {
-		b.budget.Charge(1+len(w.rules)/8, 0, diag.Pos{})
-		return w.needs(n)
+func (b *binder) reportCycles(g unitGraph, roots []dependency) {
+	dependencies := func(n dependency) []dependency {
+		b.budget.Charge(1+len(g.rules)/8, 0, diag.Pos{})
+		return g.dependencies(n)
 	}
-	findCycles(roots, needs, func(circle []need) {
+	findCycles(roots, dependencies, func(cycle []dependency) {
 		var names []string
-		for _, n := range circle {
+		for _, n := range cycle {
 			names = append(names, n.name())
 		}
-		fault := b.errorf(w.place(circle), diag.Cycle, "this depends on itself: %s", circleOf(slices.Compact(names)))
-		if circle[0].stat != nil && !circle[0].isBase {
-			fault.WithFix("to read a stat before its modifiers, write self.base.%s", circle[0].stat.Name())
+		fault := b.errorf(g.place(cycle), diag.Cycle, "this depends on itself: %s", cycleText(slices.Compact(names)))
+		if cycle[0].stat != nil && !cycle[0].isBase {
+			fault.WithFix("to read a stat before its modifiers, write self.base.%s", cycle[0].stat.Name())
 		}
 	})
 }
 
-func (n need) name() string {
+func (n dependency) name() string {
 	switch {
 	case n.stat != nil:
 		return n.stat.Name()
@@ -150,73 +155,74 @@ func (n need) name() string {
 	return n.spec.Name
 }
 
-// place returns the line most likely to have closed a circle: a modifier, then a sheet's value, then a declaration.
-func (w wearer) place(circle []need) diag.Pos {
+// place returns the line most likely to have caused a cycle: a modifier, then a sheet's value, then a declaration.
+func (g unitGraph) place(cycle []dependency) diag.Pos {
+	inCycle := func(n dependency) bool { return slices.Contains(cycle, n) }
 	var places []diag.Pos
-	for _, rule := range w.rules {
-		if slices.Contains(circle, need{stat: rule.Stat}) && slices.ContainsFunc(rule.needs(), func(n need) bool { return slices.Contains(circle, n) }) {
+	for _, rule := range g.rules {
+		if inCycle(dependency{stat: rule.Stat}) && slices.ContainsFunc(rule.dependencies(), inCycle) {
 			return rule.Pos
 		}
 	}
-	for _, n := range circle {
+	for _, n := range cycle {
 		switch {
 		case n.setting != nil:
 			places = append(places, n.setting.Heading.Pos)
 		case n.spec != nil:
 			places = append(places, n.spec.Pos)
 		default:
-			if i := slices.IndexFunc(w.given, func(g model.Given) bool { return g.Index == n.stat.ID }); i >= 0 {
-				return w.given[i].Pos
+			if i := slices.IndexFunc(g.given, func(given model.Given) bool { return given.Index == n.stat.ID }); i >= 0 {
+				return g.given[i].Pos
 			}
-			places = append(places, w.noun.Specs[n.stat.ID].Pos)
+			places = append(places, g.noun.Specs[n.stat.ID].Pos)
 		}
 	}
 	return slices.MinFunc(places, func(x, y diag.Pos) int { return x.Offset - y.Offset })
 }
 
-func (w wearer) needs(n need) []need {
+func (g unitGraph) dependencies(n dependency) []dependency {
 	switch {
 	case n.setting != nil:
-		return needsOf(nil, n.setting.Default)
+		return dependenciesOf(nil, n.setting.Default)
 	case n.spec != nil:
-		return needsOf(n.trait, n.spec.Default, n.spec.Min, n.spec.Max)
-	case w.noun == nil || w.noun.Specs[n.stat.ID] == nil:
+		return dependenciesOf(n.trait, n.spec.Default, n.spec.Min, n.spec.Max)
+	case g.noun == nil || g.noun.Specs[n.stat.ID] == nil:
 		return nil
 	}
-	spec := w.noun.Specs[n.stat.ID]
+	spec := g.noun.Specs[n.stat.ID]
 	if n.isBase {
 		formula := spec.Default
-		if i := slices.IndexFunc(w.given, func(g model.Given) bool { return g.Index == n.stat.ID }); i >= 0 {
-			formula = w.given[i].Value
+		if i := slices.IndexFunc(g.given, func(given model.Given) bool { return given.Index == n.stat.ID }); i >= 0 {
+			formula = g.given[i].Value
 		}
 		if spec.Kept() {
-			return needsOf(nil, formula)
+			return dependenciesOf(nil, formula)
 		}
-		return needsOf(nil, formula, spec.Min, spec.Max)
+		return dependenciesOf(nil, formula, spec.Min, spec.Max)
 	}
-	needs := []need{{stat: n.stat, isBase: true}}
-	for _, rule := range w.rules {
+	dependencies := []dependency{{stat: n.stat, isBase: true}}
+	for _, rule := range g.rules {
 		if rule.Stat == n.stat {
-			needs = append(needs, rule.needs()...)
+			dependencies = append(dependencies, rule.dependencies()...)
 		}
 	}
-	return needs
+	return dependencies
 }
 
-func (r heldRule) readsValues() bool { return len(r.needs()) > 0 }
+func (r heldRule) readsValues() bool { return len(r.dependencies()) > 0 }
 
-func (r heldRule) needs() []need { return needsOf(r.trait, r.When, r.Body) }
+func (r heldRule) dependencies() []dependency { return dependenciesOf(r.trait, r.When, r.Body) }
 
-// needsOf returns the values that routines plainly read. What they reach through calls is caught by the depth limit.
-func needsOf(trait *model.Trait, routines ...*model.Routine) []need {
-	var needs []need
+// dependenciesOf returns the values that routines read directly. A cycle through a call is caught later, by the depth limit.
+func dependenciesOf(trait *model.Trait, routines ...*model.Routine) []dependency {
+	var dependencies []dependency
 	for _, routine := range routines {
 		if routine == nil {
 			continue
 		}
 		routine.Body.Walk(func(n *model.Node) {
 			if n.Op == model.Setting {
-				needs = append(needs, need{setting: n.Global()})
+				dependencies = append(dependencies, dependency{setting: n.Global()})
 			}
 			member := n.Member()
 			if member == nil {
@@ -227,13 +233,51 @@ func needsOf(trait *model.Trait, routines ...*model.Routine) []need {
 				owner, view = owner.Kids[0], outer.Property
 			}
 			if owner.Op == model.Self && member.Stat != nil {
-				needs = append(needs, need{stat: member.Stat, isBase: view == model.PropBase})
+				dependencies = append(dependencies, dependency{stat: member.Stat, isBase: view == model.PropBase})
 			} else if owner.Op == model.This && trait != nil && view == model.NoProperty {
 				if i := member.IndexIn(trait.Shape); i >= 0 {
-					needs = append(needs, need{trait: trait, spec: trait.Specs[i]})
+					dependencies = append(dependencies, dependency{trait: trait, spec: trait.Specs[i]})
 				}
 			}
 		})
 	}
-	return needs
+	return dependencies
+}
+
+// checkGrants reports traits that grant one another without end, or beyond what a unit may hold.
+func (b *binder) checkGrants() {
+	var granted func(entries []*model.Entry) []*model.Trait
+	granted = func(entries []*model.Entry) []*model.Trait {
+		var traits []*model.Trait
+		for _, entry := range entries {
+			traits = append(append(traits, entry.Trait), granted(entry.Inside)...)
+		}
+		return traits
+	}
+	faults := len(b.faults)
+	grantedBy := func(trait *model.Trait) []*model.Trait { return granted(trait.Entries) }
+	findCycles(b.Traits, grantedBy, func(cycle []*model.Trait) {
+		b.errorf(cycle[0].Pos, diag.Cycle, "these grant one another in a circle: %s", cycleText(model.NamesOf(cycle)))
+	})
+	sizes := map[*model.Trait]int{}
+	var size func(*model.Trait) int
+	size = func(trait *model.Trait) int {
+		if sizes[trait] == 0 {
+			total := 1
+			for _, inner := range granted(trait.Entries) {
+				total = min(total+size(inner), b.Limits.Units+1)
+			}
+			sizes[trait] = total
+		}
+		return sizes[trait]
+	}
+	for _, trait := range b.Traits {
+		if len(b.faults) > faults {
+			break
+		}
+		held := size(trait)
+		if held > b.Limits.Units {
+			b.reportAt(limit.Exceeded(b.Limits.Units, "traits held by one unit"), trait.Pos)
+		}
+	}
 }

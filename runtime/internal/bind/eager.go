@@ -7,15 +7,16 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
-// A named unit is built when it is first needed. Nothing can change it before then, so it is as it would have been at
-// the start of the game, unless its making or the bounds of its tracks read something outside it. Such a unit must be
-// there from the start, to be clamped as that changes. This file finds those, and when in doubt it includes one.
+// A named unit is built when it is first needed. That gives the same unit as building it at the start of the game,
+// unless its tracks and states, or their bounds, read something outside the unit. Such a sheet is eager: its unit is
+// built at the start, so that it is clamped whenever what it reads changes. When in doubt, a sheet counts as eager.
 
-// findEagerSheets adds to EagerSheets those of the sheets that belong there.
+// findEagerSheets adds the eager ones among sheets to EagerSheets.
 func (b *binder) findEagerSheets(sheets []*model.Sheet) {
 	eager := slices.Clone(b.EagerSheets)
 	for _, sheet := range sheets {
-		if !b.newSheetWalk(sheet).isSelfContained() {
+		readsOutside := b.newSheetWalk(sheet).run()
+		if readsOutside {
 			eager = append(eager, sheet)
 		}
 	}
@@ -23,19 +24,20 @@ func (b *binder) findEagerSheets(sheets []*model.Sheet) {
 	b.EagerSheets = eager
 }
 
-// A sheetWalk follows all that one sheet's tracks and states are worked out from.
+// A sheetWalk visits every formula that one sheet's tracks and states depend on.
+// It calls a value "own" if it is known to be the unit, one of its held copies, or a list of those.
 type sheetWalk struct {
 	*binder
 	sheet   *model.Sheet
 	entries []*model.Entry // inner and granted ones too
 	rules   []*model.Rule  // that modify a stat or a copy's value
 
-	visited       map[visit]bool // whether each gives what is the unit's own
+	visited       map[visit]bool // whether the result of each is own
 	hasSeenPrices bool
 	readsOutside  bool
 }
 
-// A visit is a routine, and which of its locals hold only what is the unit's own: itself, its copies, or lists of those.
+// A visit is a routine, and which of its locals hold own values.
 type visit struct {
 	routine *model.Routine
 	own     localSet
@@ -74,9 +76,10 @@ func (b *binder) newSheetWalk(sheet *model.Sheet) *sheetWalk {
 	return w
 }
 
-func (w *sheetWalk) isSelfContained() bool {
+// run walks the sheet, and reports whether it may read anything outside its unit.
+func (w *sheetWalk) run() (readsOutside bool) {
 	if slices.ContainsFunc(w.rules, (*model.Rule).Switches) {
-		return false
+		return true
 	}
 	for _, stat := range w.sheet.Of.Stats {
 		if w.sheet.Of.Specs[stat.ID].Kept() {
@@ -91,7 +94,7 @@ func (w *sheetWalk) isSelfContained() bool {
 			}
 		}
 	}
-	return !w.readsOutside
+	return w.readsOutside
 }
 
 func (w *sheetWalk) spec(spec *model.Spec) { w.formulas(spec.Default, spec.Min, spec.Max) }
@@ -133,7 +136,7 @@ func (w *sheetWalk) heldValue(entry *model.Entry, index int) {
 	}
 }
 
-// prices follows all that the unit's prices are made from.
+// prices visits all that the unit's prices depend on.
 func (w *sheetWalk) prices() {
 	if w.hasSeenPrices {
 		return
@@ -161,7 +164,7 @@ func (w *sheetWalk) formulas(routines ...*model.Routine) {
 	}
 }
 
-// routine follows all that a routine reads, and reports whether its value is plainly the unit's own.
+// routine visits all that a routine reads, and reports whether its result is own.
 func (w *sheetWalk) routine(routine *model.Routine, own localSet) (isOwn bool) {
 	if routine == nil || w.readsOutside || routine.Body.Op == model.Const && routine.Body.Extra == nil {
 		return false
@@ -179,7 +182,7 @@ func (w *sheetWalk) routine(routine *model.Routine, own localSet) (isOwn bool) {
 	return isOwn
 }
 
-// node follows all that n reads, and reports whether its value is plainly the unit's own.
+// node visits all that n reads, and reports whether its result is own.
 func (w *sheetWalk) node(n *model.Node, own localSet) (isOwn bool) {
 	for _, extra := range n.Extra {
 		if extra != nil {
@@ -204,7 +207,8 @@ func (w *sheetWalk) node(n *model.Node, own localSet) (isOwn bool) {
 	case model.Collect, model.Yield:
 		return w.node(n.Kids[0], own)
 	case model.For:
-		if w.node(n.Kids[0], own) {
+		listIsOwn := w.node(n.Kids[0], own)
+		if listIsOwn {
 			own = own.with(n.Slot)
 		}
 		return w.node(n.Kids[1], own)
@@ -225,7 +229,8 @@ func (w *sheetWalk) node(n *model.Node, own localSet) (isOwn bool) {
 func (w *sheetWalk) field(n *model.Node, own localSet) (isOwn bool) {
 	owner := n.Kids[0]
 	isTableRow := owner.Table() != nil && owner.Known.Sort == model.RecordSort
-	if !w.node(owner, own) {
+	ownerIsOwn := w.node(owner, own)
+	if !ownerIsOwn {
 		// Any other owner could be another unit, the game, or a text that names one.
 		w.readsOutside = w.readsOutside || !isTableRow
 		return false
@@ -234,7 +239,7 @@ func (w *sheetWalk) field(n *model.Node, own localSet) (isOwn bool) {
 	return w.member(n.Member(), view.IsView() && view.Property == model.PropBase)
 }
 
-// member follows a name after a dot, whether its owner is the unit or any of its copies.
+// member visits a name after a dot, both as the unit's and as a value of each of its copies.
 func (w *sheetWalk) member(member *model.Member, isBase bool) (isOwn bool) {
 	isDeclared := member.Stat != nil && w.sheet.Of.Specs[member.Stat.ID] != nil
 	if isDeclared {
@@ -279,7 +284,8 @@ func (w *sheetWalk) call(n *model.Node, own localSet) (isOwn bool) {
 	var ownArgs localSet
 	for i, arg := range n.Kids {
 		place := n.Site().Places[i]
-		if w.node(arg, own) && place != model.Open {
+		argIsOwn := w.node(arg, own)
+		if argIsOwn && place != model.Open {
 			ownArgs = ownArgs.with(place)
 		}
 	}

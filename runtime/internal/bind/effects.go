@@ -14,58 +14,64 @@ type restriction struct {
 	what    string
 }
 
-// steady marks a node that must never roll, ask or change anything.
-func (s *scope) steady(n *model.Node, what string) *model.Node { return s.restrict(n, 0, what) }
+// pure marks a node that must not roll, ask or change anything.
+func (s *scope) pure(n *model.Node, what string) *model.Node { return s.restrict(n, 0, what) }
 
 func (s *scope) restrict(n *model.Node, allowed model.Effects, what string) *model.Node {
 	s.restrictions = append(s.restrictions, restriction{n, allowed | model.Opaque, what})
 	return n
 }
 
-// settleEffects works out every node's effects. Where routines call one another in a circle, it repeats until nothing grows.
-func (b *binder) settleEffects() {
+// inferEffects works out every node's effects. For recursive routines it repeats until it reaches a fixed point.
+func (b *binder) inferEffects() {
 	callers := map[*model.Routine][]*model.Routine{}
-	var unsettled []*model.Routine
-	s := &settler{firstID: b.firstRoutine}
+	var unfinished []*model.Routine
+	s := &inferrer{firstID: b.firstRoutine}
 	for _, routine := range b.routines {
-		s.firstLook(routine)
+		s.inferOnce(routine)
 		if routine.Body.IsFinal {
 			continue
 		}
-		unsettled = append(unsettled, routine)
+		unfinished = append(unfinished, routine)
 		eachCallee(routine.Body, func(callee *model.Routine) {
 			if known := callers[callee]; len(known) == 0 || known[len(known)-1] != routine {
 				callers[callee] = append(known, routine)
 			}
 		})
 	}
-	// Heirs share nodes, so what a routine's callers have been told is kept apart from what its body says now.
-	told := map[*model.Routine]model.Effects{}
-	for pending := unsettled; len(pending) > 0; pending = pending[1:] {
-		if routine := pending[0]; s.settle(routine.Body) != told[routine] {
-			told[routine], pending = routine.Body.Effects, append(pending, callers[routine]...)
+	// Heirs share nodes, so a body's effects may grow while another routine is visited.
+	// A change is therefore measured against what was last passed on to the routine's callers.
+	propagated := map[*model.Routine]model.Effects{}
+	for pending := unfinished; len(pending) > 0; pending = pending[1:] {
+		routine := pending[0]
+		effects := s.infer(routine.Body)
+		if effects != propagated[routine] {
+			propagated[routine] = effects
+			pending = append(pending, callers[routine]...)
 		}
 	}
 	for _, r := range b.restrictions {
-		if s.settle(r.node)&^r.allowed != 0 {
+		effects := s.infer(r.node)
+		if effects&^r.allowed != 0 {
 			b.reportImpure(r)
 		}
 	}
 }
 
-// A settler works out the effects of one binder's routines. It never writes to those of finished rules, which others share.
-type settler struct {
+// An inferrer works out the effects of one binder's routines.
+// It never writes to the routines of finished rules, which are shared.
+type inferrer struct {
 	firstID int // of the binder's own routines
 	seen    model.SlotSet
 }
 
-// firstLook settles a routine once, before any of its callers.
-func (s *settler) firstLook(r *model.Routine) {
+// inferOnce infers a routine's effects the first time that it is met, so that callees come before their callers.
+func (s *inferrer) inferOnce(r *model.Routine) {
 	if r.ID < 0 {
-		s.settle(r.Body)
+		s.infer(r.Body)
 	} else if r.ID >= s.firstID && !s.seen.Has(r.ID) {
 		s.seen.Add(r.ID)
-		s.settle(r.Body)
+		s.infer(r.Body)
 	}
 }
 
@@ -104,8 +110,8 @@ func eachCallee(n *model.Node, visit func(*model.Routine)) {
 	}
 }
 
-// direct returns the effects of n, not counting its parts.
-func direct(n *model.Node) model.Effects {
+// ownEffects returns the effects of n, not counting its parts.
+func ownEffects(n *model.Node) model.Effects {
 	effects := n.Own
 	for callee := range callees(n) {
 		effects |= callee.Body.Effects
@@ -121,7 +127,7 @@ func direct(n *model.Node) model.Effects {
 	return effects
 }
 
-func (s *settler) settle(n *model.Node) model.Effects {
+func (s *inferrer) infer(n *model.Node) model.Effects {
 	if n == nil {
 		return 0
 	}
@@ -131,27 +137,28 @@ func (s *settler) settle(n *model.Node) model.Effects {
 	var parts model.Effects
 	final := true
 	for callee := range callees(n) {
-		s.firstLook(callee)
+		s.inferOnce(callee)
 		final = final && callee.Body.IsFinal
 	}
 	for _, nodes := range [2][]*model.Node{n.Kids, n.Extra} {
 		for _, part := range nodes {
-			parts |= s.settle(part)
+			parts |= s.infer(part)
 			final = final && (part == nil || part.IsFinal)
 		}
 	}
 	if builtIn := n.BuiltIn(); builtIn != nil && builtIn.Has(model.Imagines) {
 		parts = 0
 	}
-	n.Effects, n.IsFinal = parts|direct(n), final
+	n.Effects = parts | ownEffects(n)
+	n.IsFinal = final
 	return n.Effects
 }
 
 func (b *binder) reportImpure(r restriction) {
 	culprit := r.node
-	for direct(culprit)&^r.allowed == 0 {
+	for ownEffects(culprit)&^r.allowed == 0 {
 		parts := slices.Concat(culprit.Kids, culprit.Extra)
 		culprit = parts[slices.IndexFunc(parts, func(n *model.Node) bool { return n != nil && n.Effects&^r.allowed != 0 })]
 	}
-	b.faults = append(b.faults, model.Impurity(culprit.Pos, r.what, direct(culprit)&^r.allowed))
+	b.faults = append(b.faults, model.Impurity(culprit.Pos, r.what, ownEffects(culprit)&^r.allowed))
 }

@@ -28,7 +28,8 @@ func (s *scope) expr(e lang.Expr) *model.Node {
 		return folded(node(model.List, e, model.ListSort, s.exprs(e.Items)...))
 	case *lang.Comprehension:
 		n := node(model.Collect, e, model.ListSort, s.clauses(e.Clauses, e.Item))
-		n.Slot, s.size = s.size, s.size+1
+		n.Slot = s.size
+		s.size++
 		return n
 	case *lang.Unary:
 		return s.unary(e)
@@ -66,8 +67,11 @@ func (s *scope) exprs(exprs []lang.Expr) []*model.Node {
 	return nodes
 }
 
-func (s *scope) condition(e lang.Expr) *model.Node { return s.need(s.expr(e), model.BoolSort) }
-func (s *scope) number(e lang.Expr) *model.Node    { return s.need(s.expr(e), model.NumberSort) }
+func (s *scope) condition(e lang.Expr) *model.Node { return s.checkType(s.expr(e), model.BoolSort) }
+func (s *scope) number(e lang.Expr) *model.Node    { return s.checkType(s.expr(e), model.NumberSort) }
+
+// isNone reports whether n is the constant none, which also stands in for an expression that could not be bound.
+func isNone(n *model.Node) bool { return n.Op == model.Const && n.Value.IsNone() }
 
 // folded turns a list of constants into one constant, so that it is not built again at each read.
 func folded(list *model.Node) *model.Node {
@@ -85,7 +89,8 @@ func (s *scope) clauses(clauses []lang.Clause, item lang.Expr) *model.Node {
 	if len(clauses) == 0 {
 		return node(model.Yield, item, model.AnySort, s.expr(item))
 	}
-	clause, rest := clauses[0], func() *model.Node { return s.clauses(clauses[1:], item) }
+	clause := clauses[0]
+	rest := func() *model.Node { return s.clauses(clauses[1:], item) }
 	if clause.Var == nil {
 		return node(model.If, clause.Expr, model.AnySort, s.condition(clause.Expr), rest(), &model.Node{Op: model.Block})
 	}
@@ -97,7 +102,7 @@ func (s *scope) loop(variable *lang.Name, list lang.Expr, body func() *model.Nod
 	if _, isTable := over.Known.Of.(*model.Table); isTable && over.Known.Sort == model.ThingSort {
 		s.errorf(over.Pos, diag.Type, "a table is not a list").WithFix("go through keys(%s)", over.Source())
 	} else {
-		s.need(over, model.ListSort)
+		s.checkType(over, model.ListSort)
 	}
 	l := s.addLocal(variable, true)
 	n := node(model.For, list, model.AnySort, over, body())
@@ -110,7 +115,8 @@ func (s *scope) unary(e *lang.Unary) *model.Node {
 	if e.Op == "not" {
 		return node(model.Not, e, model.BoolSort, s.condition(e.Operand))
 	}
-	op, operand := model.OperatorSpelled(e.Op), s.number(e.Operand)
+	op := model.OperatorSpelled(e.Op)
+	operand := s.number(e.Operand)
 	if operand.Op == model.Const && operand.Known.Sort == model.NumberSort {
 		if op == model.Minus {
 			operand.Value, _ = value.Sub(value.Int(0), operand.Value) // it is a number, so this cannot fail
@@ -135,7 +141,7 @@ func (s *scope) binary(e *lang.Binary) *model.Node {
 	case model.Spans:
 		return node(model.Range, e, model.ListSort, s.number(e.Left), s.number(e.Right))
 	case model.Searches:
-		n = node(model.Contains, e, model.BoolSort, s.expr(e.Left), s.need(s.expr(e.Right), model.ListSort, model.TextSort))
+		n = node(model.Contains, e, model.BoolSort, s.expr(e.Left), s.checkType(s.expr(e.Right), model.ListSort, model.TextSort))
 		if op == model.NotIn {
 			n = node(model.Not, e, model.BoolSort, n)
 		}
@@ -152,23 +158,24 @@ func (s *scope) binary(e *lang.Binary) *model.Node {
 		s.unknownOperator(e.Op, e)
 		return &model.Node{Syntax: e, Pos: e.Pos()}
 	}
-	n.Operator, n.Pos = op, e.OpPos
+	n.Operator = op
+	n.Pos = e.OpPos
 	return n
 }
 
-// unknownOperator reports one that the parser reads and the table of operators lacks.
+// unknownOperator reports an operator that the parser accepts but the model's table of operators lacks.
 func (b *binder) unknownOperator(spelling string, at lang.Node) {
 	b.errorf(at.Pos(), diag.Syntax, "%s has no meaning here", spelling)
 }
 
 func (s *scope) ordered(e lang.Expr) *model.Node {
-	return s.need(s.expr(e), model.NumberSort, model.TextSort, model.ListSort)
+	return s.checkType(s.expr(e), model.NumberSort, model.TextSort, model.ListSort)
 }
 
 // checkComparable reports an == that could only ever be false, where a number was surely meant.
 func (s *scope) checkComparable(a, b *model.Node) {
 	if a.Known.Sort == model.NumberSort {
-		s.need(b, model.NumberSort, model.TextSort, model.ListSort)
+		s.checkType(b, model.NumberSort, model.TextSort, model.ListSort)
 	}
 }
 
@@ -186,20 +193,21 @@ func (s *scope) arithmetic(op model.Operator, left, right *model.Node, syntax la
 		n.Known.Sort = model.AnySort
 		return n
 	}
-	s.need(left, n.Known.Sort)
-	s.need(right, n.Known.Sort)
+	s.checkType(left, n.Known.Sort)
+	s.checkType(right, n.Known.Sort)
 	return n
 }
 
 func (s *scope) index(e *lang.Index) *model.Node {
-	owner := s.wanting(e.Owner, model.ThingArg, "thing")
+	owner := s.exprOfKind(e.Owner, model.ThingArg, "thing")
 	n := node(model.Index, e, model.AnySort, owner, s.expr(e.Key))
 	if table, ok := owner.Known.Of.(*model.Table); ok && owner.Known.Sort == model.ThingSort {
-		n.Ref, n.Known = table, rowType(table)
+		n.Ref = table
+		n.Known = rowType(table)
 	} else if !owner.Known.IsPlain() {
 		n.Own = model.Opaque // it may be a table whose cells roll
 	} else if owner.Known.Sort == model.ListSort {
-		s.need(n.Kids[1], model.NumberSort)
+		s.checkType(n.Kids[1], model.NumberSort)
 	}
 	if key := n.Kids[1]; key.Op == model.Const && key.Known.Sort == model.TextSort {
 		s.readFields[value.Fold(key.Value.String())] = true
@@ -214,6 +222,7 @@ func (s *scope) dice(e *lang.Dice) *model.Node {
 	}
 	term, err := dice.Parse(e.Notation)
 	s.reportAt(err, e.Pos())
-	n.Ref, n.Own = &model.DiceTerm{Term: term}, model.Rolls
+	n.Ref = &model.DiceTerm{Term: term}
+	n.Own = model.Rolls
 	return n
 }

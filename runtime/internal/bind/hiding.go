@@ -10,7 +10,8 @@ import (
 
 // noteSharedNames finds the names that both a user's thing and a built-in one answer to.
 func (b *binder) noteSharedNames() {
-	b.SharedNames, b.BuiltInTexts = b.Program.HiddenItems(), map[value.Value]bool{}
+	b.SharedNames = b.Program.HiddenItems()
+	b.BuiltInTexts = map[value.Value]bool{}
 	for _, thing := range b.usersThings {
 		header := thing.Header()
 		for rival := range b.Things.All(header.Name()) {
@@ -36,7 +37,7 @@ func (b *binder) warn(warning *diag.Diagnostic) { b.warnings = append(b.warnings
 
 func (r *Bound) isBuiltInText(at diag.Pos) bool { return r.Program.SightOf(at).BuiltIn }
 
-// noteText remembers a text that built-in rules have, if it may name something that a user's thing hides.
+// noteText records a text constant of the built-in rules if it may name something that a user's thing hides.
 func (b *binder) noteText(v value.Value, at diag.Pos) {
 	if text, isText := v.AsText(); isText && b.Spelling(text, at) != text {
 		b.BuiltInTexts[v] = true
@@ -50,9 +51,9 @@ func (b *binder) stepOrigin(action *model.Action, slot int) link.Origin {
 	return b.Program.ItemOrigin(action.Decl, b.placeOf(action, slot).setter)
 }
 
-// givesWay reports whether a word in a user's text means a declaration of the user's, and not the nearer step or value
-// that the built-in rules have gained. qualified is how to name that one.
-func (b *binder) givesWay(name *lang.Name, origin func() link.Origin, qualified string) bool {
+// checkShadowed reports whether a name in a user's text means the user's own declaration, although a step or value that
+// the built-in rules added later is nearer in scope. If so it warns, and suggests writing qualified.name for that one.
+func (b *binder) checkShadowed(name *lang.Name, origin func() link.Origin, qualified string) bool {
 	if len(b.usersThings) == 0 || b.isBuiltInText(name.Pos()) {
 		return false
 	}
@@ -65,10 +66,12 @@ func (b *binder) givesWay(name *lang.Name, origin func() link.Origin, qualified 
 	return true
 }
 
-// stepOrValue settles a word that is both a step and a value of the enclosing trait. It reports whether the step is meant.
+// stepOrValue resolves a name that is both a step and a value of the enclosing trait, and reports any ambiguity.
 func (s *scope) stepOrValue(name *lang.Name, slot, spec int) (isStep bool) {
-	step, own := s.stepOrigin(s.action, slot), s.ValueOrigin(&s.trait.Heading, s.trait.Specs[spec])
-	hasUsers, isBuiltIn := max(step, own) == link.User, s.isBuiltInText(name.Pos())
+	step := s.stepOrigin(s.action, slot)
+	own := s.ValueOrigin(&s.trait.Heading, s.trait.Specs[spec])
+	hasUsers := max(step, own) == link.User
+	isBuiltIn := s.isBuiltInText(name.Pos())
 	switch {
 	case step == own || isBuiltIn && !hasUsers:
 		s.errorf(name.Pos(), diag.Ambiguous, "%s could be the step of %s or the value of %s", name.Text, s.action.Name(), s.trait.Name()).
@@ -88,7 +91,7 @@ func (s *scope) stepOrValue(name *lang.Name, slot, spec int) (isStep bool) {
 }
 
 // hideWithVariable makes name = … in a user's text a new variable, if the name is taken only by the built-in rules.
-// If that name has always been theirs and nothing reads the variable, it stays the mistake that it would have been.
+// If the name is from their first release and nothing reads the variable, reportMistakes reports it as an error.
 func (s *scope) hideWithVariable(item *lang.Value) {
 	name := item.Name
 	if s.findLocal(name.Text) != nil || s.isBuiltInText(name.Pos()) || s.readsItself(item) {
@@ -144,7 +147,7 @@ func (b *binder) isBuiltInCallee(callee model.Callee) bool {
 	return ok && b.isBuiltInText(thing.Header().Pos)
 }
 
-// noteHiddenCallees warns if a new Lua function shares its name with something to call, where just one is a user's.
+// noteHiddenCallees warns if a new Lua function has the name of another callee, one being a user's and one built in.
 func (b *binder) noteHiddenCallees(function *model.Define) {
 	rivals, exact := b.Calls.Find(function.Name(), nil)
 	for _, callee := range rivals {

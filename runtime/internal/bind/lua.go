@@ -18,14 +18,16 @@ func (s *scope) luaBlock(e *lang.Lua, isStatement bool) *model.Node {
 		return &model.Node{Syntax: e, Pos: e.Pos()}
 	}
 	if !isStatement && !chunk.Returns {
-		s.errorf(e.Pos(), diag.Lua, "this lua block must give a value, but it never returns one").WithFix("end it with return and the value")
+		s.errorf(e.Pos(), diag.Lua, "this lua block must give a value, but it never returns one").
+			WithFix("end it with return and the value")
 	}
 	return s.script(chunk, e, isStatement)
 }
 
 func (s *scope) script(chunk *luahook.Chunk, syntax lang.Node, isStatement bool) *model.Node {
 	n := node(model.Lua, syntax, model.OpenSort)
-	if n.Own = model.Opaque; chunk.Random {
+	n.Own = model.Opaque
+	if chunk.Random {
 		n.Own |= model.Rolls
 	}
 	for _, field := range chunk.Fields {
@@ -35,8 +37,8 @@ func (s *scope) script(chunk *luahook.Chunk, syntax lang.Node, isStatement bool)
 		name := lang.NameFrom(free.Pos, free.Text)
 		switch free.Use {
 		case luahook.Read:
-			if !slices.ContainsFunc(chunk.Names, func(other luahook.Name) bool { return other.Use == luahook.Assign && other.Text == free.Text }) ||
-				s.findLocal(name.Text) != nil || s.stepSlot(name) >= 0 {
+			assigns := func(other luahook.Name) bool { return other.Use == luahook.Assign && other.Text == free.Text }
+			if !slices.ContainsFunc(chunk.Names, assigns) || s.findLocal(name.Text) != nil || s.stepSlot(name) >= 0 {
 				n.Extra = append(n.Extra, s.name(name))
 			} else {
 				n.Extra = append(n.Extra, nil) // the assignment is reported
@@ -60,7 +62,8 @@ func (s *scope) luaCall(name *lang.Name, isStatement bool) *model.Node {
 		if builtIn.Has(model.Controls) {
 			s.checkControl(builtIn, n, isStatement)
 		} else if !builtIn.TakesValues() {
-			s.errorf(name.Pos(), diag.Lua, "Lua cannot call %s", builtIn.Name()).WithFix("put the call in a define, and call that")
+			s.errorf(name.Pos(), diag.Lua, "Lua cannot call %s", builtIn.Name()).
+				WithFix("put the call in a define, and call that")
 		}
 	}
 	return n
@@ -72,7 +75,8 @@ func (s *scope) luaStore(name *lang.Name, isStatement bool) *model.Node {
 		s.errorf(name.Pos(), diag.Lua, "Lua has no global variables here, so it cannot set %s", name.Text).
 			WithFix("write local %s; to keep a value between calls, declare a state", name.Text)
 	} else if !isStatement {
-		s.errorf(name.Pos(), diag.Lua, "a lua block that gives a value cannot also change %s", name.Text).WithFix("write local %s", name.Text)
+		s.errorf(name.Pos(), diag.Lua, "a lua block that gives a value cannot also change %s", name.Text).
+			WithFix("write local %s", name.Text)
 	}
 	return n
 }
@@ -86,16 +90,20 @@ func (b *binder) declareHelpers() {
 		for _, chunk := range chunks {
 			name := chunk.Defines[0]
 			sight := b.Program.SightOf(name.Pos)
-			define := &model.Define{Heading: model.NewHeading(name.Text, model.Heading{Noun: "function", Pos: name.Pos}), Body: b.laterRoutine()}
+			heading := model.NewHeading(name.Text, model.Heading{Noun: "function", Pos: name.Pos})
+			define := &model.Define{Heading: heading, Body: b.forwardRoutine()}
 			define.Claim = link.Claim{Origin: link.User, Since: sight.Layer}
 			if sight.BuiltIn {
 				define.Origin = link.Original
 			}
-			rivals, exact := b.Calls.Find(name.Text, func(rival model.Callee) bool { return b.isBuiltInCallee(rival) == sight.BuiltIn })
+			sameAuthor := func(rival model.Callee) bool { return b.isBuiltInCallee(rival) == sight.BuiltIn }
+			rivals, exact := b.Calls.Find(name.Text, sameAuthor)
 			if exact {
 				rival, _ := rivals[0].(model.Declared)
-				if define, _ = rival.(*model.Define); !typed[define] || !helpers.Typed {
-					b.errorf(name.Pos, diag.Duplicate, "%s is declared twice", name.Text).WithNote(rival.Header().Pos, "first declared here")
+				define, _ = rival.(*model.Define)
+				if !typed[define] || !helpers.Typed {
+					b.errorf(name.Pos, diag.Duplicate, "%s is declared twice", name.Text).
+						WithNote(rival.Header().Pos, "first declared here")
 					continue
 				}
 			} else {
@@ -103,7 +111,10 @@ func (b *binder) declareHelpers() {
 				b.Calls.Add(name.Text, define)
 				b.Defines = append(b.Defines, define)
 			}
-			define.Pos, define.Params, typed[define], b.helpers[define] = name.Pos, nil, helpers.Typed, chunk
+			define.Pos = name.Pos
+			define.Params = nil
+			typed[define] = helpers.Typed
+			b.helpers[define] = chunk
 			for slot, param := range chunk.Params {
 				define.Params = append(define.Params, model.Param{Name: param, Slot: slot, Optional: true})
 			}

@@ -15,7 +15,7 @@ func (b *binder) addBuiltInFields() {
 	}
 }
 
-// A field is a name in its prepared forms, which take longer to make than to look up.
+// A field is a name with its interned and folded forms, which take longer to make than to look up.
 type field struct {
 	value.Field
 	folded string
@@ -43,10 +43,11 @@ func (b *binder) memberAt(name *lang.Name) *model.Member {
 }
 
 func (s *scope) field(e *lang.Field) *model.Node {
-	if qualified := s.qualified(e); qualified != nil {
+	qualified := s.qualified(e)
+	if qualified != nil {
 		return qualified
 	}
-	owner := s.wanting(e.Owner, model.ThingArg, "thing")
+	owner := s.exprOfKind(e.Owner, model.ThingArg, "thing")
 	n := s.member(owner, e.Name, e)
 	if member := n.Member(); owner.Known.Of == model.Declared(model.Game) && member.State != nil {
 		return &model.Node{Op: model.GameState, Ref: member.State, Syntax: e, Pos: e.Pos()}
@@ -56,14 +57,16 @@ func (s *scope) field(e *lang.Field) *model.Node {
 
 func (s *scope) member(owner *model.Node, name *lang.Name, syntax lang.Node) *model.Node {
 	member := s.memberAt(name)
-	if folded := member.Folded; owner.Known.Sort == model.HeldSort || owner.Known.Sort == model.ThingSort {
-		s.readValues[folded] = true
-	} else if owner.Known.Sort == model.RecordSort {
-		s.readSteps[folded] = true
-	} else if owner.Known.Sort != model.UnitSort {
-		s.readFields[folded] = true
+	switch owner.Known.Sort {
+	case model.HeldSort, model.ThingSort:
+		s.readValues[member.Folded] = true
+	case model.RecordSort:
+		s.readSteps[member.Folded] = true
+	case model.UnitSort:
+	default:
+		s.readFields[member.Folded] = true
 	}
-	if !plainlyHas(owner.Known, member) {
+	if !isKnownToHave(owner.Known, member) {
 		s.checkMember(owner.Known, name)
 	}
 	n := &model.Node{Op: model.Field, Ref: member, Kids: []*model.Node{owner}, Syntax: syntax, Pos: name.Pos()}
@@ -73,8 +76,8 @@ func (s *scope) member(owner *model.Node, name *lang.Name, syntax lang.Node) *mo
 	return n
 }
 
-// plainlyHas spares the usual case the work of checkMember.
-func plainlyHas(owner model.Type, member *model.Member) bool {
+// isKnownToHave is a fast path: it reports true in the common cases where checkMember would find nothing wrong.
+func isKnownToHave(owner model.Type, member *model.Member) bool {
 	switch of := owner.Of.(type) {
 	case nil:
 		return member.Stat != nil && (owner.Sort == model.AnySort || owner.Sort == model.UnitSort)
@@ -88,7 +91,8 @@ func plainlyHas(owner model.Type, member *model.Member) bool {
 	return false
 }
 
-// checkMember reports a name that the owner plainly lacks or, once all names are known, that nothing at all has.
+// checkMember reports a name that the owner's type is known to lack.
+// If the type is not known, it leaves the name for checkRemainingFields.
 func (s *scope) checkMember(owner model.Type, name *lang.Name) {
 	var names []string
 	what := "value"
@@ -114,13 +118,14 @@ func (s *scope) checkMember(owner model.Type, name *lang.Name) {
 		names, what = withProperties(model.NamesOf(s.Stats), model.OfUnit), "stat"
 	}
 	folded := value.Fold(name.Text)
+	foldsAlike := func(other string) bool { return value.Fold(other) == folded }
 	switch {
-	case names != nil && !slices.Contains(names, name.Text) && !slices.ContainsFunc(names, func(n string) bool { return value.Fold(n) == folded }):
+	case names != nil && !slices.Contains(names, name.Text) && !slices.ContainsFunc(names, foldsAlike):
 		s.missing(name, what, slices.Values(names))
 	case owner.Sort == model.NumberSort || owner.Sort == model.BoolSort || owner.Sort == model.ListSort:
 		s.errorf(name.Pos(), diag.Type, "this is %s, which has no .%s", owner, name.Text)
 	case names == nil && owner.Sort != model.OpenSort:
-		s.looseFields = append(s.looseFields, name)
+		s.uncheckedFields = append(s.uncheckedFields, name)
 	}
 }
 
@@ -128,21 +133,25 @@ func withProperties(names []string, owner model.Owners) []string {
 	return append(names, model.PropertyNames(owner)...)
 }
 
-func (b *binder) checkLooseFields() {
+// checkRemainingFields reports the names after a dot that nothing at all has. It runs once every name is declared.
+func (b *binder) checkRemainingFields() {
 	if slices.ContainsFunc(b.faults, func(fault *diag.Diagnostic) bool { return fault.Code == diag.Dropped }) {
 		return // the fields of what was dropped are gone too
 	}
-	for _, name := range b.looseFields {
+	for _, name := range b.uncheckedFields {
 		if b.withDropped != nil && b.Program.SightOf(name.Pos()).BuiltIn {
 			continue // it may be a value of a dropped trait, read only from a copy
 		}
-		if found, _ := b.fields.Find(name.Text, nil); len(found) == 0 && !b.luaFields[value.Fold(name.Text)] && !b.Bound.luaFields[value.Fold(name.Text)] {
+		if found, _ := b.fields.Find(name.Text, nil); len(found) > 0 {
+			continue
+		}
+		if folded := value.Fold(name.Text); !b.luaFields[folded] && !b.Bound.luaFields[folded] {
 			b.missing(name, "stat, step or value", b.fields.Spellings(nil))
 		}
 	}
 }
 
-// mentions is what the rules read, by folded name, so that the rest can be warned of.
+// mentions is what the rules read, by folded name. What is not in it gets a warning that nothing reads it.
 type mentions struct {
 	readValues map[string]bool // of traits, and settings
 	readSteps  map[string]bool

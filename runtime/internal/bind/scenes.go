@@ -11,15 +11,20 @@ func (b *binder) declareScene(scene *model.Scene) {
 	seen := map[string]*lang.Name{}
 	for _, item := range scene.Decl.Body {
 		v, ok := item.(*lang.Value)
+		if !ok {
+			continue
+		}
+		isFirst := b.noteGiven(seen, scene.Decl.Own.Spelling(v.Name), v.Name)
 		switch {
-		case !ok || !b.once(seen, scene.Decl.Own.Spelling(v.Name), v.Name):
+		case !isFirst:
 		case v.Keyword == "side":
 			scene.Sides = append(scene.Sides, model.Side{Name: value.Text(v.Name.Text)})
 		case v.Keyword == "" && v.Name.Text == "about":
 			scene.About = b.plainText(v)
 		case v.Keyword == "":
 			spec := newSpec(v, scene.Decl)
-			scene.Shape, scene.Specs = append(scene.Shape, b.addField(spec.Name).Field), append(scene.Specs, spec)
+			scene.Shape = append(scene.Shape, b.addField(spec.Name).Field)
+			scene.Specs = append(scene.Specs, spec)
 		}
 	}
 }
@@ -38,30 +43,35 @@ func (b *binder) bindScene(scene *model.Scene) {
 			if i := scene.Shape.Index(value.FieldOf(scene.Decl.Own.Spelling(v.Name))); i >= 0 {
 				s.bindSpec(scene.Specs[i], v.Value, v.Attrs, "a scene's value", attributesOf[model.Formula])
 			}
-		case !s.conduct(&scene.Conduct, &scene.Heading, item):
-			b.misplaced(item, "in a scene")
+		default:
+			isConduct := s.bindConduct(&scene.Conduct, &scene.Heading, item)
+			if !isConduct {
+				b.misplaced(item, "in a scene")
+			}
 		}
 	}
 	for _, rule := range scene.Rules {
 		b.Heeds[rule.Event] = true
 	}
 	if len(scene.Sides) == 0 && !unreadable {
-		b.errorf(scene.Pos, diag.Misplaced, "the scene %s has no sides", scene.Name()).WithFix("add them like this: side left = [A, B]")
+		b.errorf(scene.Pos, diag.Misplaced, "the scene %s has no sides", scene.Name()).
+			WithFix("add them like this: side left = [A, B]")
 	}
 }
 
 func (s *scope) bindSide(v *lang.Value) {
-	// A side's own name means its units only once they are there, so "side crowd = [Crowd]" is no circle.
+	// The sides' names are not in scope here, so in "side crowd = [Crowd]" the side does not refer to itself.
 	inner := s.fresh()
 	inner.scene = &model.Scene{Heading: s.scene.Heading, Shape: s.scene.Shape, Specs: s.scene.Specs}
 	var units *model.Node
 	if list, ok := v.Value.(*lang.List); ok {
 		units = node(model.List, list, model.ListSort)
 		for _, item := range list.Items {
-			units.Kids = append(units.Kids, inner.need(inner.wanting(item, model.UnitArg, "unit"), model.UnitSort, model.ListSort))
+			unit := inner.exprOfKind(item, model.UnitArg, "unit")
+			units.Kids = append(units.Kids, inner.checkType(unit, model.UnitSort, model.ListSort))
 		}
 	} else {
-		units = inner.need(inner.wanting(v.Value, model.UnitArg, "unit"), model.ListSort, model.UnitSort)
+		units = inner.checkType(inner.exprOfKind(v.Value, model.UnitArg, "unit"), model.ListSort, model.UnitSort)
 	}
 	for i, side := range s.scene.Sides {
 		if side.Name.String() == v.Name.Text {

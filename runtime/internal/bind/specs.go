@@ -31,13 +31,13 @@ func (s *scope) bindSpec(spec *model.Spec, formula lang.Expr, attrs []lang.Item,
 	}
 	for _, attr := range s.attributes(attrs, what, allowed...) {
 		literal, _ := attr.Value.(*lang.Literal)
-		isNone := literal != nil && literal.Value.IsNone()
+		givesNone := literal != nil && literal.Value.IsNone()
 		switch name := attr.Name.Text; {
-		case name == "min" && isNone:
+		case name == "min" && givesNone:
 			spec.NoMin = true
-		case name == "max" && isNone:
+		case name == "max" && givesNone:
 			spec.NoMax = true
-		case isNone:
+		case givesNone:
 		case name == "min":
 			spec.Min = s.formula(attr.Value, "a bound", model.NumberSort)
 		case name == "max":
@@ -47,7 +47,7 @@ func (s *scope) bindSpec(spec *model.Spec, formula lang.Expr, attrs []lang.Item,
 		case name == "cost":
 			inner := s.fresh()
 			inner.addLocal(&lang.Name{Text: "value"}, true)
-			spec.Cost = inner.routine(inner.steady(inner.number(attr.Value), "a cost"))
+			spec.Cost = inner.routine(inner.pure(inner.number(attr.Value), "a cost"))
 		case name == "reset":
 			spec.Reset = s.event(attr.Value)
 		case name == "about":
@@ -59,9 +59,9 @@ func (s *scope) bindSpec(spec *model.Spec, formula lang.Expr, attrs []lang.Item,
 }
 
 func (s *scope) event(e lang.Expr) *model.Event {
-	n := s.wanting(e, model.EventArg, "event")
+	n := s.exprOfKind(e, model.EventArg, "event")
 	event, ok := n.Known.Of.(*model.Event)
-	if (!ok || event.ID >= model.Applied) && (n.Op != model.Const || !n.Value.IsNone()) {
+	if (!ok || event.ID >= model.Applied) && !isNone(n) {
 		s.errorf(e.Pos(), diag.Type, "an event is needed here").WithFix("name one, like scene_start")
 	}
 	return event
@@ -97,11 +97,12 @@ func (b *binder) plainText(v *lang.Value) string {
 	return literal.Value.Filled()
 }
 
-// once reports a value that a body sets for the second time.
-func (b *binder) once(seen map[string]*lang.Name, spelling string, name *lang.Name) bool {
+// noteGiven adds a name to those that a body has set. If it is there already, it reports a fault and returns false.
+func (b *binder) noteGiven(seen map[string]*lang.Name, spelling string, name *lang.Name) (isFirst bool) {
 	key := value.Fold(spelling)
 	if first := seen[key]; first != nil {
-		b.errorf(name.Pos(), diag.Duplicate, "%s is given twice", name.Text).WithFix("keep one").WithNote(first.Pos(), "first given here")
+		b.errorf(name.Pos(), diag.Duplicate, "%s is given twice", name.Text).
+			WithFix("keep one").WithNote(first.Pos(), "first given here")
 		return false
 	}
 	seen[key] = name

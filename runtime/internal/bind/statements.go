@@ -12,7 +12,8 @@ import (
 func (s *scope) block(items []lang.Item) *model.Node {
 	block := &model.Node{Op: model.Block, Kids: make([]*model.Node, 0, len(items))}
 	for _, item := range items {
-		if n := s.statement(item); n != nil {
+		n := s.statement(item)
+		if n != nil {
 			block.Kids = append(block.Kids, n)
 		}
 	}
@@ -24,10 +25,10 @@ func (s *scope) statement(item lang.Item) *model.Node {
 	switch item := item.(type) {
 	case *lang.Value:
 		if item.Keyword == "" {
-			return s.setting(item)
+			return s.assignName(item)
 		}
 	case *lang.Patch:
-		// In a hook, this changes a step even if the built-in rules have gained it.
+		// In a hook, patch changes a step even if the built-in rules added that after their first release.
 		if v, ok := item.Change.(*lang.Value); ok && s.rule != nil && s.stepSlot(v.Name) >= 0 {
 			return s.change(v.Name, s.expr(v.Value), v)
 		}
@@ -36,7 +37,7 @@ func (s *scope) statement(item lang.Item) *model.Node {
 	case *lang.Eval:
 		return s.eval(item)
 	case *lang.If:
-		cond := s.inherited(item.Cond, func() *model.Node { return s.condition(item.Cond) })
+		cond := s.bindShared(item.Cond, func() *model.Node { return s.condition(item.Cond) })
 		return node(model.If, item, model.AnySort, cond, s.block(item.Then), s.block(item.Else))
 	case *lang.For:
 		return s.loop(item.Var, item.List, func() *model.Node { return s.block(item.Body) })
@@ -50,7 +51,7 @@ func (s *scope) statement(item lang.Item) *model.Node {
 func (s *scope) eval(item *lang.Eval) *model.Node {
 	switch e := item.Expr.(type) {
 	case *lang.Call:
-		return s.inherited(e, func() *model.Node { return s.call(e, true) })
+		return s.bindShared(e, func() *model.Node { return s.call(e, true) })
 	case *lang.Lua:
 		return s.luaBlock(e, true)
 	}
@@ -80,16 +81,17 @@ func (s *scope) check(item *lang.Check) *model.Node {
 	return n
 }
 
-// setting binds name = expression.
-func (s *scope) setting(item *lang.Value) *model.Node {
+// assignName binds name = expression.
+func (s *scope) assignName(item *lang.Value) *model.Node {
 	if item.Value == nil {
 		s.errorf(item.Pos(), diag.Syntax, "%s has no value", item.Name.Text).WithFix("write %s = …", item.Name.Text)
 	}
-	v := s.inherited(item.Value, func() *model.Node { return s.expr(item.Value) })
+	v := s.bindShared(item.Value, func() *model.Node { return s.expr(item.Value) })
 	slot := s.stepSlot(item.Name)
 	if !s.ownsSteps || slot < 0 || s.findLocal(item.Name.Text) != nil {
 		if len(item.Attrs) > 0 {
-			s.errorf(item.Attrs[0].Pos(), diag.Misplaced, "only an action's steps have attributes").WithFix("use min(…) or max(…)")
+			s.errorf(item.Attrs[0].Pos(), diag.Misplaced, "only an action's steps have attributes").
+				WithFix("use min(…) or max(…)")
 		}
 		s.hideWithVariable(item)
 		return s.change(item.Name, v, item)
@@ -97,7 +99,8 @@ func (s *scope) setting(item *lang.Value) *model.Node {
 	s.stepAttributes(&s.action.Steps[slot], item.Attrs)
 	n := node(model.SetStep, item, model.AnySort, v)
 	n.Slot = slot
-	if s.settings = append(s.settings, n); s.readsItself(item) {
+	s.stepWrites = append(s.stepWrites, n)
+	if s.readsItself(item) {
 		n.Op = model.Adjust
 	}
 	if s.Program.Added[item.Name] {
@@ -113,7 +116,9 @@ func (s *scope) noteStepType(slot int, known model.Type) {
 	if s.stepTypes == nil {
 		s.stepTypes = make([]model.Type, len(s.action.Steps))
 	}
-	if _, isStat := known.Of.(*model.Stat); s.set[slot] || !isStat && known.Sort != model.RecordSort && known.Sort != model.OpenSort {
+	_, isStat := known.Of.(*model.Stat)
+	isStable := isStat || known.Sort == model.RecordSort || known.Sort == model.OpenSort
+	if s.set[slot] || !isStable {
 		known = model.Type{}
 	}
 	s.stepTypes[slot] = known
@@ -123,9 +128,9 @@ func (s *scope) stepAttributes(step *model.Step, attrs []lang.Item) {
 	for _, attr := range s.attributes(attrs, "a step", "min", "max", "about") {
 		switch attr.Name.Text {
 		case "min":
-			step.Min = s.steady(s.number(attr.Value), "a bound")
+			step.Min = s.pure(s.number(attr.Value), "a bound")
 		case "max":
-			step.Max = s.steady(s.number(attr.Value), "a bound")
+			step.Max = s.pure(s.number(attr.Value), "a bound")
 		}
 	}
 }
@@ -138,14 +143,20 @@ func (s *scope) change(name *lang.Name, v *model.Node, syntax lang.Node) *model.
 	}
 	l := s.findLocal(name.Text)
 	if slot := s.stepSlot(name); l == nil && slot >= 0 {
-		n.Op, n.Slot, s.settings = model.Adjust, slot, append(s.settings, n)
+		n.Op = model.Adjust
+		n.Slot = slot
+		s.stepWrites = append(s.stepWrites, n)
 		s.checkAdjustable(slot, name)
 		return n
 	}
 	switch {
-	case l == nil && (v == nil || !s.mayDeclare(name)):
+	case l == nil && v == nil:
 		return nil
 	case l == nil:
+		isFree := s.mayDeclare(name)
+		if !isFree {
+			return nil
+		}
 		l = s.addLocal(name, false)
 		l.known = v.Known
 	case v == nil || l.known != v.Known:
@@ -171,15 +182,17 @@ func (s *scope) checkAdjustable(slot int, name *lang.Name) {
 // whyNotAdjustable returns the error for a hook that changes a step at the wrong moment, or nil.
 func (s *scope) whyNotAdjustable(slot int, name *lang.Name) *diag.Diagnostic {
 	rule := s.rule
-	if rule.Kind == model.After && rule.Slot == slot || rule.Kind == model.Before && rule.Slot < 0 && s.action.Steps[slot].IsParam {
+	followsStep := rule.Kind == model.After && rule.Slot == slot
+	precedesAction := rule.Kind == model.Before && rule.Slot < 0
+	if followsStep || precedesAction && s.action.Steps[slot].IsParam {
 		return nil
 	}
 	return diag.New(name.Pos(), diag.Misplaced, "%s is a step of %s, and this is not the moment to change it", name.Text, s.action.Name()).
 		WithFix("use after %[1]s.%[2]s { … } or modify %[1]s.%[2]s", s.action.Name(), name.Text)
 }
 
-// mayDeclare reports whether name is free to be a variable. Where it is not, the writer meant to change something else.
-func (s *scope) mayDeclare(name *lang.Name) bool {
+// mayDeclare reports a fault and returns false if name is taken, and so cannot be a new variable.
+func (s *scope) mayDeclare(name *lang.Name) (isFree bool) {
 	mistake := s.whyTaken(name).mistake
 	if mistake != nil {
 		s.faults = append(s.faults, mistake)
@@ -187,7 +200,7 @@ func (s *scope) mayDeclare(name *lang.Name) bool {
 	return mistake == nil
 }
 
-// A takenName is what a word means already, where it is set as if it were a new variable. It is zero for a free word.
+// A takenName says why a name cannot be a new variable. It is zero for a name that can.
 type takenName struct {
 	mistake *diag.Diagnostic
 	origin  link.Origin
@@ -212,7 +225,8 @@ func (s *scope) whyTaken(name *lang.Name) takenName {
 		return takenName{}
 	}
 	thing := link.Strongest(things, model.ClaimOf)[0]
-	origin, what := thing.Header().Origin, "the "+thing.Header().Noun+" "+name.Text
+	origin := thing.Header().Origin
+	what := "the " + thing.Header().Noun + " " + name.Text
 	switch {
 	case model.IsState(thing):
 		return taken(origin, what, "write game."+name.Text)
@@ -231,8 +245,11 @@ func (s *scope) assign(item *lang.Assign) *model.Node {
 		return nil
 	}
 	if name, ok := item.Target.(*lang.Name); ok {
-		if s.findLocal(name.Text) == nil && s.stepSlot(name) < 0 && !s.mayDeclare(name) {
-			return nil
+		if s.findLocal(name.Text) == nil && s.stepSlot(name) < 0 {
+			isFree := s.mayDeclare(name)
+			if !isFree {
+				return nil
+			}
 		}
 		faults := len(s.faults)
 		v := s.arithmetic(op, s.name(name), s.expr(item.Value), item)
@@ -241,20 +258,23 @@ func (s *scope) assign(item *lang.Assign) *model.Node {
 		}
 		return s.change(name, v, item)
 	}
-	target, v := s.expr(item.Target), s.expr(item.Value)
+	target := s.expr(item.Target)
+	v := s.expr(item.Value)
 	if op != model.Becomes {
 		s.arithmetic(op, target, v, item)
 	}
 	s.checkAssignable(target)
 	n := node(model.Assign, item, model.AnySort, target, v)
-	n.Operator, n.Own = op, model.Changes
+	n.Operator = op
+	n.Own = model.Changes
 	return n
 }
 
 func (s *scope) checkAssignable(target *model.Node) {
 	member := target.Member()
 	switch {
-	case target.Op == model.GameState || target.Op == model.Index && target.Kids[0].Known.Sort != model.ListSort || target.Op == model.Const && target.Value.IsNone():
+	case target.Op == model.GameState || isNone(target):
+	case target.Op == model.Index && target.Kids[0].Known.Sort != model.ListSort:
 	case target.Op != model.Field || target.Kids[0].Known.Sort == model.RecordSort:
 		s.errorf(target.Pos, diag.Misplaced, "this cannot be changed").WithFix("only tracks and states can, like target.Body")
 	case target.Kids[0].Known.Sort == model.UnitSort && member.Stat != nil && member.Stat.Slot < 0:

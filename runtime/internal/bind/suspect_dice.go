@@ -39,7 +39,7 @@ func (a interval) combined(op model.Operator, b interval) interval {
 	case model.Times:
 		low := min(a.low*b.low, a.low*b.high, a.high*b.low, a.high*b.high)
 		high := max(a.low*b.low, a.low*b.high, a.high*b.low, a.high*b.high)
-		if !math.IsNaN(low) { // as it is for 0 times no bound
+		if !math.IsNaN(low) { // 0 times infinity is NaN
 			return interval{low, high}
 		}
 	}
@@ -59,7 +59,7 @@ func (a interval) String() string {
 	return "from " + low + " to " + high
 }
 
-// neverGives reports whether it is plain that an expression cannot give a number.
+// neverGives reports whether an expression is known never to give a number.
 func neverGives(n *model.Node, number int64) bool {
 	if term := n.Dice(); term != nil {
 		return term.RulesOut(number)
@@ -76,8 +76,8 @@ func describeResults(roll *model.Node, number int64) string {
 	return oneLine(roll.Source()) + " never gives " + strconv.FormatInt(number, 10)
 }
 
-// foregone returns what a comparison always gives, if that is plain.
-func foregone(n *model.Node) (result, isForegone bool) {
+// constantResult returns what a comparison always gives, if its operands' intervals decide that.
+func constantResult(n *model.Node) (result, isConstant bool) {
 	left, right := n.Kids[0], n.Kids[1]
 	gap := intervalOf(left).combined(model.Minus, intervalOf(right))
 	switch n.Operator {
@@ -91,17 +91,23 @@ func foregone(n *model.Node) (result, isForegone bool) {
 		return gap.low >= 0, gap.low >= 0 || gap.high < 0
 	}
 	number, isWhole := right.Value.AsInt()
-	return n.Operator == model.NotEqual, gap.low > 0 || gap.high < 0 || right.Op == model.Const && isWhole && neverGives(left, number)
+	neverEqual := gap.low > 0 || gap.high < 0 || right.Op == model.Const && isWhole && neverGives(left, number)
+	return n.Operator == model.NotEqual, neverEqual
 }
 
-// checkComparison warns of a comparison of dice that other rollers read as a part of the term, or that cannot vary.
+// checkComparison warns of a comparison of dice whose result cannot vary,
+// or that other dice rollers would read as a part of the dice term.
 func (b *binder) checkComparison(n *model.Node) {
 	left, right := n.Kids[0], n.Kids[1]
-	if (left.Effects|right.Effects)&model.Rolls == 0 || b.checkGluedSign(n) {
+	if (left.Effects|right.Effects)&model.Rolls == 0 {
 		return
 	}
-	result, isForegone := foregone(n)
-	if !isForegone {
+	warned := b.checkAdjacentOperator(n)
+	if warned {
+		return
+	}
+	result, isConstant := constantResult(n)
+	if !isConstant {
 		return
 	}
 	roll := left
@@ -121,8 +127,8 @@ func (b *binder) checkComparison(n *model.Node) {
 	}
 }
 
-// checkGluedSign warns of 4d6k>3 and 2d6!!=5, and reports whether it did.
-func (b *binder) checkGluedSign(n *model.Node) bool {
+// checkAdjacentOperator warns of 4d6k>3 and 2d6!!=5, and reports whether it did.
+func (b *binder) checkAdjacentOperator(n *model.Node) bool {
 	last := n.Kids[0]
 	for last.Op == model.Arithmetic {
 		last = last.Kids[1]
@@ -131,7 +137,8 @@ func (b *binder) checkGluedSign(n *model.Node) bool {
 	if !isDice || last.Pos.Offset+len(written.Source()) != n.Pos.Offset {
 		return false
 	}
-	term, other := written.Source(), oneLine(n.Kids[1].Source())
+	term := written.Source()
+	other := oneLine(n.Kids[1].Source())
 	switch {
 	case strings.HasSuffix(strings.ToLower(term), "k"):
 		warning := b.suspect(n.Pos, "this keeps the one highest die of %s, and asks whether that is %s %s", term, n.Operator, other)

@@ -10,7 +10,7 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
-// checkEntries warns of each entry that replaces another, and says nothing of the level, options and facets that the other had.
+// checkEntries warns of each entry that replaces another without repeating its level, options and facets.
 func (b *binder) checkEntries(entries []*model.Entry) {
 	for _, entry := range entries {
 		b.checkEntries(entry.Inside)

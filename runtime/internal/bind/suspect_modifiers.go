@@ -8,61 +8,65 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
-// A futility says why a modifier can have no effect. The zero value says that it can have one.
-type futility struct{ why, fix string }
+// A noEffect says why a modifier can have no effect. The zero value says that it can have one.
+type noEffect struct{ why, fix string }
 
-// A bearer is what a modifier is written in: a trait, or a sheet or noun of units.
-type bearer struct {
+// A ruleOwner is what a modifier is written in: a trait, or a sheet or noun of units.
+type ruleOwner struct {
 	*model.Conduct
 	trait *model.Trait
 	noun  *model.Noun
 }
 
-// checkModifiers warns of the new modifiers that can have no effect. Heirs have their own copies of one, so it is
-// enough that it works in any of them.
+// checkModifiers warns of the new modifiers that can have no effect.
+// Each heir has its own copy of an inherited modifier, and there is no warning if any copy has an effect.
 func (b *binder) checkModifiers(sheets []*model.Sheet, traits []*model.Trait) {
-	var bearers []bearer
-	each(b.Nouns, func(noun *model.Noun) { bearers = append(bearers, bearer{Conduct: &noun.Conduct, noun: noun}) })
-	each(sheets, func(sheet *model.Sheet) { bearers = append(bearers, bearer{Conduct: &sheet.Conduct, noun: sheet.Of}) })
-	each(traits, func(trait *model.Trait) { bearers = append(bearers, bearer{Conduct: &trait.Conduct, trait: trait}) })
-	futile, works := map[diag.Pos]futility{}, map[diag.Pos]bool{}
-	for _, bearer := range bearers {
-		for _, rule := range bearer.Rules {
+	var owners []ruleOwner
+	each(b.Nouns, func(noun *model.Noun) { owners = append(owners, ruleOwner{Conduct: &noun.Conduct, noun: noun}) })
+	each(sheets, func(sheet *model.Sheet) { owners = append(owners, ruleOwner{Conduct: &sheet.Conduct, noun: sheet.Of}) })
+	each(traits, func(trait *model.Trait) { owners = append(owners, ruleOwner{Conduct: &trait.Conduct, trait: trait}) })
+	ineffective := map[diag.Pos]noEffect{}
+	works := map[diag.Pos]bool{}
+	for _, owner := range owners {
+		for _, rule := range owner.Rules {
 			if rule.Kind > model.ModifyStep || b.Program.SightOf(rule.Pos).BuiltIn {
 				continue
 			}
-			if f := b.futilityOf(rule, bearer); f.why != "" {
-				futile[rule.Pos] = f
+			if f := b.whyNoEffect(rule, owner); f.why != "" {
+				ineffective[rule.Pos] = f
 			} else {
 				works[rule.Pos] = true
 			}
 		}
 	}
 	for _, rule := range b.rules {
-		if f, isFutile := futile[rule.Pos]; isFutile && !works[rule.Pos] {
+		if f, isIneffective := ineffective[rule.Pos]; isIneffective && !works[rule.Pos] {
 			b.suspect(rule.Pos, "this modifier has no effect, since %s", f.why).Fix = f.fix
 		}
 	}
 }
 
-func (b *binder) futilityOf(rule *model.Rule, in bearer) futility {
+func (b *binder) whyNoEffect(rule *model.Rule, in ruleOwner) noEffect {
 	b.budget.Charge(1+len(in.Rules)/8, 0, rule.Pos)
-	if slices.ContainsFunc(in.Rules, func(other *model.Rule) bool { return alwaysLosesTo(rule, other) }) {
-		return futility{"another beside it always settles the same value with =", "give that one a when, or join the two"}
+	if slices.ContainsFunc(in.Rules, func(other *model.Rule) bool { return isOverriddenBy(rule, other) }) {
+		return noEffect{"another beside it always settles the same value with =", "give that one a when, or join the two"}
 	}
 	switch rule.Kind {
 	case model.ModifyStat:
-		return futilityOnStat(rule, in.noun)
+		return whyNoEffectOnStat(rule, in.noun)
 	case model.ModifyValue:
-		return b.futilityOnValue(rule, in.trait)
+		return b.whyNoEffectOnValue(rule, in.trait)
 	default:
-		return b.futilityOnStep(rule)
+		return b.whyNoEffectOnStep(rule)
 	}
 }
 
-// alwaysLosesTo reports whether another modifier of the same bearer overrules r wherever it applies.
-func alwaysLosesTo(r, other *model.Rule) bool {
-	if other.Kind != r.Kind || other.Change != model.Settle || other.When != nil || r.Change == model.Settle && other.Order <= r.Order {
+// isOverriddenBy reports whether another modifier of the same owner overrides r wherever it applies.
+func isOverriddenBy(r, other *model.Rule) bool {
+	if other.Kind != r.Kind || other.Change != model.Settle || other.When != nil {
+		return false
+	}
+	if r.Change == model.Settle && other.Order <= r.Order {
 		return false
 	}
 	switch r.Kind {
@@ -75,8 +79,8 @@ func alwaysLosesTo(r, other *model.Rule) bool {
 	}
 }
 
-// futilityOnStat takes a nil noun for a trait, which a unit of any noun may hold.
-func futilityOnStat(rule *model.Rule, noun *model.Noun) futility {
+// whyNoEffectOnStat takes a nil noun for a trait, which a unit of any noun may hold.
+func whyNoEffectOnStat(rule *model.Rule, noun *model.Noun) noEffect {
 	stat := rule.Stat
 	if rule.Which != nil && rule.Which.Body.Op == model.Const {
 		stat, _ = rule.Which.Body.Value.Thing().(*model.Stat)
@@ -84,19 +88,19 @@ func futilityOnStat(rule *model.Rule, noun *model.Noun) futility {
 	switch {
 	case stat == nil:
 	case stat.Noun == "state":
-		return futility{stat.Name() + " is a state, which effects change and modifiers do not", "set it in a hook"}
+		return noEffect{stat.Name() + " is a state, which effects change and modifiers do not", "set it in a hook"}
 	case noun != nil && noun.Specs[stat.ID] == nil:
-		return futility{
+		return noEffect{
 			model.WithArticle(noun.Name()) + " has no " + stat.Name(),
 			fmt.Sprintf("add it with patch unit %s { %s %s = … }", noun.Name(), stat.Noun, stat.Name()),
 		}
 	}
-	return futility{}
+	return noEffect{}
 }
 
-func (b *binder) futilityOnValue(rule *model.Rule, trait *model.Trait) futility {
+func (b *binder) whyNoEffectOnValue(rule *model.Rule, trait *model.Trait) noEffect {
 	if rule.OnActive && rule.Change != model.Settle {
-		return futility{"active is true or false, which only = can change", "write = false or = true, and then a when"}
+		return noEffect{"active is true or false, which only = can change", "write = false or = true, and then a when"}
 	}
 	modified := trait // nil for a parent that could be any trait
 	if rule.OnParent {
@@ -105,22 +109,22 @@ func (b *binder) futilityOnValue(rule *model.Rule, trait *model.Trait) futility 
 	hasField := func(t *model.Trait) bool { return rule.Field.IndexIn(t.Shape) >= 0 }
 	name := rule.Field.Name.String()
 	if modified == nil && slices.ContainsFunc(b.Traits, hasField) {
-		return futility{}
+		return noEffect{}
 	}
 	if modified == nil || !hasField(modified) {
-		return b.futilityOnMissingValue(name)
+		return b.whyNoEffectOnMissingValue(name)
 	}
 	switch index := rule.Field.IndexIn(modified.Shape); {
 	case index == model.PriceSpec && modified.IsFacet && !modified.Specs[model.PriceSpec].Pos.Known():
-		return futility{"a facet with no price of its own is paid for by its cost", "modify its cost"}
+		return noEffect{"a facet with no price of its own is paid for by its cost", "modify its cost"}
 	case index == model.StageSpec && !modified.IsFacet && !b.isValueRead(name):
-		return futility{why: "only a facet is priced at a stage"}
+		return noEffect{why: "only a facet is priced at a stage"}
 	}
-	return futility{}
+	return noEffect{}
 }
 
-func (b *binder) futilityOnMissingValue(name string) futility {
-	f := futility{why: "a modifier changes only a value that a trait declares, and " + name + " is not one"}
+func (b *binder) whyNoEffectOnMissingValue(name string) noEffect {
+	f := noEffect{why: "a modifier changes only a value that a trait declares, and " + name + " is not one"}
 	switch member := b.Member(name); {
 	case member.Stat != nil:
 		f.fix = "to change the holder's, write self." + name
@@ -132,15 +136,18 @@ func (b *binder) futilityOnMissingValue(name string) futility {
 	return f
 }
 
-// futilityOnStep looks at via, the one slot that an action may have without setting it.
-func (b *binder) futilityOnStep(rule *model.Rule) futility {
+// whyNoEffectOnStep looks at via, the one slot that an action may have without setting it.
+func (b *binder) whyNoEffectOnStep(rule *model.Rule) noEffect {
 	setsVia := func(action *model.Action) bool {
-		return action.Is(rule.Action) && (action.Steps[model.ViaSlot].IsParam || model.Reads(action.Body.Body, model.SetStep).Has(model.ViaSlot))
+		if !action.Is(rule.Action) {
+			return false
+		}
+		return action.Steps[model.ViaSlot].IsParam || model.Reads(action.Body.Body, model.SetStep).Has(model.ViaSlot)
 	}
 	if rule.Slot != model.ViaSlot || slices.ContainsFunc(b.Actions, setsVia) {
-		return futility{}
+		return noEffect{}
 	}
-	return futility{why: "via is neither a parameter nor a step of " + rule.Action.Name()}
+	return noEffect{why: "via is neither a parameter nor a step of " + rule.Action.Name()}
 }
 
 // checkParentless warns of a sheet's entries whose only rules modify a parent, which they do not have there.

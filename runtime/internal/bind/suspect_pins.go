@@ -102,7 +102,7 @@ func (r *Bound) rulesAt(action *model.Action, slot int) []*model.Rule {
 	return found
 }
 
-// whyRollCannotGive returns "" unless a formula is a roll, and plainly cannot give v.
+// whyRollCannotGive returns "" unless a formula is a roll, and is known never to give v.
 func whyRollCannotGive(formula *model.Node, v value.Value) string {
 	if formula.Effects&model.Rolls == 0 {
 		return ""

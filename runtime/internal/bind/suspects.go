@@ -23,7 +23,7 @@ func (b *binder) checkSuspects(sheets []*model.Sheet, traits []*model.Trait) {
 	}
 }
 
-// checkCode looks at n and all inside it. An expect may well state what is always so.
+// checkCode checks n and all inside it. Comparisons in an expect are skipped, since a test may state what is always true.
 func (b *binder) checkCode(n *model.Node, inExpect bool) {
 	if n == nil {
 		return

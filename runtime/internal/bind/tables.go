@@ -20,7 +20,8 @@ func rowType(t *model.Table) model.Type {
 }
 
 func (b *binder) declareTable(t *model.Table) {
-	if t.Table = t.Decl.Table; t.Table == nil {
+	t.Table = t.Decl.Table
+	if t.Table == nil {
 		return
 	}
 	names := make([]string, len(t.Headings))
@@ -33,10 +34,12 @@ func (b *binder) declareTable(t *model.Table) {
 	if !rolled {
 		return
 	}
-	t.Rolled, t.Plus = true, plus
+	t.Rolled = true
+	t.Plus = plus
 	var totals []int64
 	var err error
-	if t.Term, err = dice.Parse(notation); err == nil {
+	t.Term, err = dice.Parse(notation)
+	if err == nil {
 		totals, err = b.totals(t.Term, plus)
 	}
 	if err == nil {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
-	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
@@ -44,12 +43,15 @@ func (b *binder) declareTraits() {
 	}
 	kinds := map[any]int{}
 	for _, trait := range slices.Concat(b.TraitNouns, b.Traits) {
-		trait.Specs, trait.Shape, trait.Slots = slices.Clone(common), slices.Clip(commonShape), model.NoteSpec+1
+		trait.Specs = slices.Clone(common)
+		trait.Shape = slices.Clip(commonShape)
+		trait.Slots = model.NoteSpec + 1
 		if decl := trait.Decl; decl != nil {
 			trait.Parent, _ = b.declared[decl.Parent].(*model.Trait)
 			trait.Of, _ = b.declared[decl.Of].(*model.Trait)
 			trait.Owner, _ = b.declared[decl.Owner].(*model.Trait)
-			if trait.IsFacet = decl.Noun == "facet"; trait.IsFacet {
+			trait.IsFacet = decl.Noun == "facet"
+			if trait.IsFacet {
 				trait.Of = b.facetNoun
 			}
 			for _, facet := range decl.Facets {
@@ -66,13 +68,15 @@ func (b *binder) declareTraits() {
 	b.declareDropped(common, commonShape)
 }
 
-// A facetKind is what facets of one name share. Those that built-in rules have gained share it with no user's.
+// A facetKind makes facets of one name count as one kind.
+// A facet that built-in rules added after their first release is never of the same kind as a user's.
 type facetKind struct {
 	name    string
 	isAdded bool
 }
 
-// kindsOf numbers a trait and what it extends, then its noun and what that extends. It does not take its parent's noun.
+// kindsOf returns the IDs of every kind that a trait is: itself and its ancestors, then its noun and the noun's ancestors.
+// The noun of an ancestor is not among them.
 func kindsOf(trait *model.Trait, ids map[any]int) []int {
 	var kinds []int
 	for _, line := range []*model.Trait{trait, trait.Of} {
@@ -98,22 +102,33 @@ func (b *binder) declareValues(trait *model.Trait) {
 	seen := map[string]*lang.Name{}
 	for _, item := range trait.Decl.Body {
 		v, ok := item.(*lang.Value)
-		if !ok || !isTraitValue(v) || !b.once(seen, trait.Decl.Own.Spelling(v.Name), v.Name) {
+		if !ok || !isTraitValue(v) {
+			continue
+		}
+		isFirst := b.noteGiven(seen, trait.Decl.Own.Spelling(v.Name), v.Name)
+		if !isFirst {
 			continue
 		}
 		spec := newSpec(v, trait.Decl)
 		field := b.addField(spec.Name).Field
 		if index := trait.Shape[:model.CommonSpecs].Index(field); index >= 0 {
 			common := trait.Specs[index]
-			if spec.Kept() || spec.Kind == model.Option && common.Kind != model.Option && index != model.ActiveSpec && index != model.CostSpec {
-				b.errorf(v.Pos(), diag.Misplaced, "every trait has a %s, and it cannot be %s", common.Name, model.WithArticle(v.Keyword)).WithFix("choose another name")
+			mayBeOption := common.Kind == model.Option || index == model.ActiveSpec || index == model.CostSpec
+			if spec.Kept() || spec.Kind == model.Option && !mayBeOption {
+				b.errorf(v.Pos(), diag.Misplaced, "every trait has a %s, and it cannot be %s", common.Name, model.WithArticle(v.Keyword)).
+					WithFix("choose another name")
 			}
-			spec.Name, spec.Kind, spec.Slot, trait.Specs[index] = common.Name, max(spec.Kind, common.Kind), common.Slot, spec
+			spec.Name = common.Name
+			spec.Kind = max(spec.Kind, common.Kind)
+			spec.Slot = common.Slot
+			trait.Specs[index] = spec
 		} else {
-			trait.Specs, trait.Shape = append(trait.Specs, spec), append(trait.Shape, field)
+			trait.Specs = append(trait.Specs, spec)
+			trait.Shape = append(trait.Shape, field)
 		}
 		if spec.Kind != model.Formula && spec.Slot < 0 {
-			spec.Slot, trait.Slots = trait.Slots, trait.Slots+1
+			spec.Slot = trait.Slots
+			trait.Slots++
 		}
 		if spec.Kind == model.Track {
 			b.traitTracks[spec.Name] = true
@@ -132,7 +147,11 @@ func (b *binder) bindTrait(trait *model.Trait) {
 		case isValue && isTraitValue(v):
 			s.bindValue(trait, v)
 		case isDecl(item, "facet") || isDecl(item, "action"):
-		case !s.conduct(&trait.Conduct, &trait.Heading, item):
+		default:
+			isConduct := s.bindConduct(&trait.Conduct, &trait.Heading, item)
+			if isConduct {
+				continue
+			}
 			fault := b.misplaced(item, "in a trait")
 			if _, isEntry := item.(*lang.Decl); isEntry {
 				fault.WithFix("to give it with this trait, write grant %s", oneLine(item.Source()))
@@ -157,39 +176,6 @@ func (s *scope) bindValue(trait *model.Trait, v *lang.Value) {
 		trait.About = literal.Value.Filled()
 	}
 	if spec.Default != nil && (index == model.CostSpec || index == model.PriceSpec || index == model.StageSpec) {
-		s.need(spec.Default.Body, model.NumberSort)
-	}
-}
-
-// checkGrants reports traits that grant one another without end, or beyond what a unit may hold.
-func (b *binder) checkGrants() {
-	var granted func(entries []*model.Entry) []*model.Trait
-	granted = func(entries []*model.Entry) []*model.Trait {
-		var traits []*model.Trait
-		for _, entry := range entries {
-			traits = append(append(traits, entry.Trait), granted(entry.Inside)...)
-		}
-		return traits
-	}
-	faults := len(b.faults)
-	findCycles(b.Traits, func(trait *model.Trait) []*model.Trait { return granted(trait.Entries) }, func(circle []*model.Trait) {
-		b.errorf(circle[0].Pos, diag.Cycle, "these grant one another in a circle: %s", circleOf(model.NamesOf(circle)))
-	})
-	sizes := map[*model.Trait]int{}
-	var size func(*model.Trait) int
-	size = func(trait *model.Trait) int {
-		if sizes[trait] == 0 {
-			total := 1
-			for _, inner := range granted(trait.Entries) {
-				total = min(total+size(inner), b.Limits.Units+1)
-			}
-			sizes[trait] = total
-		}
-		return sizes[trait]
-	}
-	for _, trait := range b.Traits {
-		if len(b.faults) == faults && size(trait) > b.Limits.Units {
-			b.reportAt(limit.Exceeded(b.Limits.Units, "traits held by one unit"), trait.Pos)
-		}
+		s.checkType(spec.Default.Body, model.NumberSort)
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
-// need reports a node whose type is plainly none of those allowed, the first of which is named.
-func (s *scope) need(n *model.Node, allowed ...model.Sort) *model.Node {
+// checkType reports a node whose type is known to be none of those allowed. The message names the first of them.
+func (s *scope) checkType(n *model.Node, allowed ...model.Sort) *model.Node {
 	if !n.Known.IsPlain() {
 		return n
 	}

@@ -19,18 +19,20 @@ type addedStep struct {
 
 func (b *binder) warnUnread(pos diag.Pos, name string, meant iter.Seq[string]) *diag.Diagnostic {
 	warning := b.errorf(pos, diag.Unread, "nothing reads %s, so it has no effect", name)
-	if warning.Warning = true; len(b.faults) < link.MostSuggestions {
+	warning.Warning = true
+	if len(b.faults) < link.MostSuggestions {
 		warning.Suggest(name, meant)
 	}
 	return warning
 }
 
-func (b *binder) isRead(name string, plainly map[string]bool) bool {
+func (b *binder) isRead(name string, known map[string]bool) bool {
 	folded := value.Fold(name)
-	return plainly[folded] || b.readFields[folded] || b.luaFields[folded]
+	return known[folded] || b.readFields[folded] || b.luaFields[folded]
 }
 
-// isValueRead does not take x.Move for a read of a trait's Move, if that is also the name of a stat.
+// isValueRead reports whether anything reads a trait's value of this name.
+// If a stat has the name too, x.Name with an owner of unknown type counts as a read of the stat only.
 func (b *binder) isValueRead(name string) bool {
 	if b.Member(name).Stat != nil {
 		return b.readValues[value.Fold(name)]
@@ -51,7 +53,7 @@ func (s *scope) noteUnreadLocals() {
 	}
 }
 
-// checkUnread warns of values that nothing reads, which are most often slips for ones that something does.
+// checkUnread warns of values that nothing reads, which are most often misspellings of ones that something does.
 func (b *binder) checkUnread() {
 	for _, test := range b.Program.Tests {
 		lang.Inspect(test.Decl, func(node lang.Node) bool {
@@ -76,8 +78,11 @@ func (b *binder) checkUnread() {
 		name := added.name.Text
 		steps := func(yield func(string) bool) { slices.Values(added.action.Shape.Names())(yield) }
 		fromFight := added.action == b.Initiative && (name == "order" || name == "tiebreak")
-		// An heir may well add a step just for its record, so there it takes a near miss to be suspect.
-		if len(b.faults) < link.MostSuggestions && !b.isRead(name, b.readSteps) && !fromFight && (added.action.Decl.Parent == nil || diag.Nearest(name, steps) != "") {
+		if len(b.faults) >= link.MostSuggestions || fromFight || b.isRead(name, b.readSteps) {
+			continue
+		}
+		// An heir may add a step only to have it in its record, so there the name must also be close to another step's.
+		if added.action.Decl.Parent == nil || diag.Nearest(name, steps) != "" {
 			b.warnUnread(added.name.Pos(), name, steps)
 		}
 	}
@@ -88,7 +93,7 @@ func (b *binder) checkUnreadValues(trait *model.Trait) {
 		if spec.Kind != model.Formula || b.isValueRead(spec.Name) {
 			continue
 		}
-		// What a noun declares is a column of its catalogue, and may be there just for people.
+		// A value that a noun declares is a column of its catalogue, and may be there only for people to read.
 		fromNoun := trait.Of == nil || trait.Of.Shape.Index(value.FieldOf(spec.Name)) >= 0
 		if !fromNoun || trait.Of == nil && diag.Nearest(spec.Name, slices.Values(trait.Shape[:model.CommonSpecs].Names())) != "" {
 			warning := b.warnUnread(spec.Pos, spec.Name, slices.Values(trait.Shape.Names()))

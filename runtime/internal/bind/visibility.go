@@ -24,7 +24,8 @@ func calleeClaim(callee model.Callee) link.Claim {
 
 // knownThings returns what a name may mean among the things that keep accepts and its layer knows of. A nil keep accepts all.
 func (r *Bound) knownThings(name *lang.Name, keep func(model.Declared) bool) (found []model.Declared, exact bool) {
-	sight, things := r.Program.SightOf(name.Pos()), &r.Things
+	sight := r.Program.SightOf(name.Pos())
+	things := &r.Things
 	if sight.BuiltIn && r.withDropped != nil {
 		things = r.withDropped
 	}
@@ -33,14 +34,15 @@ func (r *Bound) knownThings(name *lang.Name, keep func(model.Declared) bool) (fo
 
 // things is knownThings or, for a name that its layer leaves to a higher one, what any layer declares.
 func (r *Bound) things(name *lang.Name, keep func(model.Declared) bool) (found []model.Declared, exact bool) {
-	if found, exact = r.knownThings(name, keep); len(found) > 0 {
+	found, exact = r.knownThings(name, keep)
+	if len(found) > 0 {
 		return found, exact
 	}
 	return r.Things.Find(name.Text, keep)
 }
 
-// declareDropped lets built-in rules go on asking about a dropped trait, which nobody holds. Users cannot take those
-// mentions out, and one more in a later release would otherwise break a file that drops the trait.
+// declareDropped keeps a placeholder for each dropped trait, so that built-in rules can still ask whether a unit has it.
+// Users cannot edit those rules, and a new mention in a later release would otherwise break a file that drops the trait.
 func (b *binder) declareDropped(common []*model.Spec, shape value.Shape) {
 	for _, decl := range b.Program.Gone {
 		nouns, _ := b.things(lang.NameFrom(decl.Pos, decl.Noun), isTraitNoun)
@@ -51,20 +53,23 @@ func (b *binder) declareDropped(common []*model.Spec, shape value.Shape) {
 			b.withDropped = new(b.Things.Clone())
 		}
 		heading := model.NewHeading(decl.Name, model.Heading{ID: -1, Noun: decl.Noun, Pos: decl.Pos, Decl: decl, Claim: decl.Claim})
-		trait := &model.Trait{Heading: heading, Specs: common, Shape: shape, Slots: model.NoteSpec + 1, Kinds: []int{-1}, Dropped: true}
+		trait := &model.Trait{
+			Heading: heading, Specs: common, Shape: shape, Slots: model.NoteSpec + 1, Kinds: []int{-1}, Dropped: true,
+		}
 		trait.Of, _ = nouns[0].(*model.Trait)
 		trait.Value = value.Of(trait)
 		b.withDropped.Add(decl.Name, trait)
 	}
 }
 
-// wentWithItsTrait reports whether built-in rules name an action that only the holder of a dropped trait could take.
-func (b *binder) wentWithItsTrait(action *lang.Name) bool {
+// isDroppedWithTrait reports whether built-in rules name an action that only the holder of a dropped trait could take.
+func (b *binder) isDroppedWithTrait(action *lang.Name) bool {
 	if b.withDropped == nil || !b.Program.SightOf(action.Pos()).BuiltIn {
 		return false
 	}
 	found, _ := b.Things.Find(action.Text, model.Is[*model.Action])
-	return len(found) == 0 && slices.ContainsFunc(b.Program.Gone, func(d *link.Decl) bool { return d.Owner != nil && d.Name == action.Text })
+	isThatAction := func(d *link.Decl) bool { return d.Owner != nil && d.Name == action.Text }
+	return len(found) == 0 && slices.ContainsFunc(b.Program.Gone, isThatAction)
 }
 
 func isTraitNoun(d model.Declared) bool {

@@ -1,0 +1,43 @@
+package bind
+
+import (
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
+)
+
+// forwardRoutine returns a routine that may be called before its body is bound.
+func (b *binder) forwardRoutine() *model.Routine { return b.newRoutine(&model.Node{}) }
+
+func (b *binder) newRoutine(body *model.Node) *model.Routine {
+	routine := &model.Routine{ID: -1, Body: body}
+	if !b.forTyped {
+		routine.ID = b.Routines
+		b.Routines++
+	}
+	b.routines = append(b.routines, routine)
+	return routine
+}
+
+func (s *scope) finish(routine *model.Routine, body *model.Node) {
+	routine.Body = body
+	routine.Locals = s.size
+}
+
+func (s *scope) routine(body *model.Node) *model.Routine {
+	routine := s.newRoutine(body)
+	s.finish(routine, body)
+	return routine
+}
+
+// formula binds a pure expression as a routine of its own. It returns nil if there is no expression.
+func (s *scope) formula(e lang.Expr, what string, allowed ...model.Sort) *model.Routine {
+	if e == nil {
+		return nil
+	}
+	inner := s.fresh()
+	body := inner.pure(inner.expr(e), what)
+	if len(allowed) > 0 {
+		inner.checkType(body, allowed...)
+	}
+	return inner.routine(body)
+}
