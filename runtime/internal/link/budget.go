@@ -37,6 +37,6 @@ func (Budget) Within(work func()) (fault *diag.Diagnostic) {
 	return nil
 }
 
-// MostSuggestions is how many faults get a "did you mean". Looking for one takes time in the number of names,
-// so a file of nothing but slips must not do it for each.
+// MostSuggestions is how many faults get a "did you mean". Each search compares with every name,
+// so a file full of misspellings would otherwise take quadratic time.
 const MostSuggestions = 200

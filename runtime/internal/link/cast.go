@@ -10,11 +10,21 @@ import (
 // Cast links a layer that only adds sheets and scenes, which change nothing that is declared already.
 // It returns nil for any other layer, and for one with a fault: those need a whole Link.
 func (p *Program) Cast(stack *Stack, budget Budget) (grown *Program, added []*Decl) {
+	// The new linker starts as a copy of the old one, with its own copy of everything that it may change.
 	l := *p.linker
-	l.Program, l.budget, l.faults, l.layers, l.index = new(*p), budget, nil, stack.Layers, len(stack.Layers)-1
-	l.Decls, l.decls, l.doneDrops, l.linker = slices.Clip(p.Decls), l.decls.Clone(), maps.Clone(l.doneDrops), &l
-	l.owners, l.Dropped, l.Unreadable = map[string][]*Decl{}, p.Dropped.Clone(), map[string]bool{}
+	l.Program = new(*p)
+	l.linker = &l
+	l.budget = budget
+	l.faults = nil
+	l.layers = stack.Layers
+	l.index = len(stack.Layers) - 1
 	l.hasUsersLayer = true
+	l.decls = l.decls.Clone()
+	l.doneDrops = maps.Clone(l.doneDrops)
+	l.owners = map[string][]*Decl{}
+	l.Decls = slices.Clip(p.Decls)
+	l.Dropped = p.Dropped.Clone()
+	l.Unreadable = map[string]bool{}
 	l.Replaced = maps.Clone(p.Replaced)
 	for _, item := range l.layers[l.index].Items {
 		decl, ok := item.(*lang.Decl)

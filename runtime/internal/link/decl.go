@@ -20,7 +20,8 @@ type Decl struct {
 	Layer int
 	Typed bool // it was given at a prompt
 	Claim
-	// Hides marks a user's declaration that has the name of a built-in one, and HidesOriginal one of the first release.
+	// Hides is set on a user's declaration that has the name of a built-in one.
+	// HidesOriginal is also set if the built-in one is from its ruleset's first release.
 	Hides, HidesOriginal bool
 	Own                  OwnNames
 
@@ -38,7 +39,7 @@ type Decl struct {
 	released releasedItems
 	hiddenBy []*Decl
 	dropped  bool
-	touches  []touch
+	edits    []itemEdit
 	progress progress
 }
 
@@ -47,7 +48,7 @@ func (d *Decl) IsSheet() bool { return d.Of != nil && d.Of.Noun == "unit" }
 
 // PatchedBy reports whether a layer of the stack that d was linked from changed it.
 func (d *Decl) PatchedBy(stack *Stack, layer *Layer) bool {
-	return slices.ContainsFunc(d.touches, func(t touch) bool { return layer.Holds(stack.Layers[t.layer]) })
+	return slices.ContainsFunc(d.edits, func(t itemEdit) bool { return layer.Holds(stack.Layers[t.layer]) })
 }
 
 // IsHidden reports whether d is built in, and a user's declaration has its name.
@@ -92,8 +93,8 @@ type Program struct {
 	Tests   []Test
 	Helpers []Helpers
 	Dropped Names[Removal]
-	Gone    []*Decl // the whole declarations among those
-	// Added holds the steps that a patch or an extends brought in as new, which may be slips for old ones.
+	Gone    []*Decl // the dropped declarations; Dropped also has dropped items
+	// Added holds the steps that a patch or an extends brought in as new, which may be misspellings of old ones.
 	Added map[*lang.Name]bool
 	// Replaced holds the entries that a patch or an extends replaced, by the place of the entry that took over.
 	Replaced map[diag.Pos]*lang.Decl
@@ -137,6 +138,6 @@ func (p *Program) sort() {
 		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Noun, b.Noun))
 	})
 	slices.SortStableFunc(p.Ons, func(a, b On) int {
-		return cmp.Or(cmp.Compare(a.Layer, b.Layer), strings.Compare(squeeze(a.Source()), squeeze(b.Source())))
+		return cmp.Or(cmp.Compare(a.Layer, b.Layer), strings.Compare(normalize(a.Source()), normalize(b.Source())))
 	})
 }

@@ -17,13 +17,13 @@ const (
 	extended
 )
 
-// complete gives each declaration its noun and what it inherits, and brings out the actions and facets inside it.
+// complete gives each declaration its noun and what it inherits, and hoists the actions and facets inside it.
 func (l *linker) complete() {
 	l.Decls = slices.DeleteFunc(l.Decls, func(d *Decl) bool {
 		d.dropped = !l.findNoun(d)
 		return d.dropped
 	})
-	// Actions wait, since one may extend an action that is declared inside a trait.
+	// Actions go last, since one may extend an action that is declared inside a trait.
 	for _, actions := range []bool{false, true} {
 		for i := 0; i < len(l.Decls); i++ {
 			if decl := l.Decls[i]; (decl.Noun == "action") == actions {
@@ -37,7 +37,8 @@ func (l *linker) findNoun(decl *Decl) bool {
 	nouns := l.known(decl.Noun, decl.Pos, func(d *Decl) bool { return !d.dropped && isNoun(d.Noun) })
 	switch isKeyword := IsKeyword(decl.Noun, Declares); {
 	case isNoun(decl.Noun) && IsKeyword(value.Fold(decl.Name), Reserved) && (decl.Noun != "trait" || decl.Name != "facet"):
-		l.report(diag.New(decl.Pos, diag.Duplicate, "%s is one of the language's own words", decl.Name).WithFix("choose another name"))
+		l.report(diag.New(decl.Pos, diag.Duplicate, "%s is one of the language's own words", decl.Name).
+			WithFix("choose another name"))
 		return false
 	case len(nouns) > 0 && (!isKeyword || decl.Noun == "facet"):
 		decl.Of = nouns[0]
@@ -57,12 +58,13 @@ func (l *linker) extend(decl *Decl) {
 	}
 	decl.progress = extending
 	l.depth++
-	var noun, parent Decl // empty if it inherits nothing from one
+	var noun, parent Decl // each stays empty if decl has none
 	if decl.Of != nil && decl.IsTrait() {
 		l.extend(decl.Of)
 		noun = *decl.Of
 	}
-	if decl.Parent = l.parentOf(decl); decl.Parent != nil {
+	decl.Parent = l.parentOf(decl)
+	if decl.Parent != nil {
 		parent = *decl.Parent
 	}
 	l.depth--
@@ -88,7 +90,7 @@ func (l *linker) extend(decl *Decl) {
 	}
 	decl.progress = extended
 	if decl.IsTrait() || isNoun(decl.Noun) {
-		l.bringOut(decl)
+		l.hoistInner(decl)
 	}
 }
 
@@ -110,7 +112,8 @@ func (l *linker) parentOf(decl *Decl) *Decl {
 	case parent == nil:
 		return nil
 	case parent.progress == extending:
-		l.report(diag.New(decl.extends.Pos(), diag.Cycle, "%s and %s extend each other", decl.Name, parent.Name).WithNote(parent.Pos, "the other"))
+		l.report(diag.New(decl.extends.Pos(), diag.Cycle, "%s and %s extend each other", decl.Name, parent.Name).
+			WithNote(parent.Pos, "the other"))
 		return nil
 	case l.depth > l.maxDepth || parent.generation() >= l.maxDepth:
 		l.report(diag.From(limit.Exceeded(l.maxDepth, "things that extend one another"), decl.extends.Pos()))
@@ -127,8 +130,9 @@ func (d *Decl) generation() int {
 	return 1 + d.Parent.generation()
 }
 
-// bringOut makes declarations of the actions and facets inside owner. An inherited one stays its first owner's.
-func (l *linker) bringOut(owner *Decl) {
+// hoistInner makes top-level declarations of the actions and facets inside owner.
+// An inherited one belongs to the ancestor that declared it.
+func (l *linker) hoistInner(owner *Decl) {
 	for _, item := range owner.Body {
 		inner, ok := item.(*lang.Decl)
 		if !ok || !isInner(inner) {
@@ -137,7 +141,10 @@ func (l *linker) bringOut(owner *Decl) {
 		decl := l.nested[inner]
 		if decl == nil {
 			decl = l.newDecl(inner)
-			decl.Owner, decl.Layer, decl.Since, l.nested[inner] = owner, owner.Layer, owner.Since, decl
+			decl.Owner = owner
+			decl.Layer = owner.Layer
+			decl.Since = owner.Since
+			l.nested[inner] = decl
 			l.findNoun(decl)
 			l.add(decl)
 		}

@@ -136,7 +136,7 @@ var (
 	tableExtensions = []string{".csv", ".tsv"}
 )
 
-// largestHint is the most memory that is set aside for a file on the strength of its stated size.
+// largestHint is the largest buffer that is allocated from a file's stated size, before any of it is read.
 const largestHint = 1 << 20
 
 // read returns the text of a file. Its name, and that of any file it links to, must have one of the extensions.

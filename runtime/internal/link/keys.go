@@ -10,8 +10,8 @@ import (
 	"github.com/cowl-lang/cowl/lang/value"
 )
 
-// squeeze returns source text without the spacing and case that two writings of it may differ in.
-func squeeze(text string) string {
+// normalize returns source text in lower case and without spacing, for comparing.
+func normalize(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) {
 			return -1
@@ -20,7 +20,7 @@ func squeeze(text string) string {
 	}, text)
 }
 
-// foldsTo reports whether name folds to key. Most names that do not can be told by their first letter.
+// foldsTo reports whether name folds to key. It first compares their first letters, which is much quicker than folding.
 func foldsTo(name, key string) bool {
 	if name != "" && key != "" && 'a' <= name[0] && name[0] <= 'z' && key[0] < utf8.RuneSelf && name[0] != key[0] {
 		return false
@@ -32,7 +32,7 @@ func sourceOf(expr lang.Expr) string {
 	if expr == nil {
 		return ""
 	}
-	return squeeze(expr.Source())
+	return normalize(expr.Source())
 }
 
 // keyOf returns the name by which a patch or an extends replaces an item, or "" if it has none.
@@ -42,7 +42,7 @@ func keyOf(item lang.Item) string {
 	case *lang.Value:
 		return "value " + value.Fold(item.Name.Text) + "\x00"
 	case *lang.Modify:
-		return modifyHeader(item) + squeeze(item.Op) + "\x00"
+		return modifyHeader(item) + normalize(item.Op) + "\x00"
 	case *lang.Hook:
 		return hookHeader(item) + " " + sourceOf(item.When) + "\x00"
 	case *lang.Decl:
@@ -62,9 +62,9 @@ func declKey(noun, name, label string) string {
 func modifyHeader(m *lang.Modify) string { return "modify" + m.Reach + sourceOf(m.Target) }
 
 func hookHeader(h *lang.Hook) string {
-	header := h.Keyword + h.Reach + squeeze(h.Target.Text)
+	header := h.Keyword + h.Reach + normalize(h.Target.Text)
 	if h.Step != nil {
-		header += "." + squeeze(h.Step.Text)
+		header += "." + normalize(h.Step.Text)
 	}
 	return header
 }
@@ -79,8 +79,8 @@ func Label(entry *lang.Decl) string {
 	return ""
 }
 
-// answersTo reports whether the words after drop name an item: by its name, its header or its whole text.
-func answersTo(item lang.Item, words string) bool {
+// matchesWords reports whether the words after drop match an item: its name, its header or its whole text.
+func matchesWords(item lang.Item, words string) bool {
 	var names, headers []string
 	switch item := item.(type) {
 	case *lang.Value:
@@ -88,9 +88,9 @@ func answersTo(item lang.Item, words string) bool {
 	case *lang.Decl:
 		names = []string{item.Noun.Text + item.Name.Text, item.Noun.Text + item.Name.Text + Label(item)}
 	case *lang.Grant:
-		return answersTo(item.Entry, strings.TrimPrefix(words, "grant "))
+		return matchesWords(item.Entry, strings.TrimPrefix(words, "grant "))
 	case *lang.Modify:
-		headers = []string{modifyHeader(item), modifyHeader(item) + squeeze(item.Op)}
+		headers = []string{modifyHeader(item), modifyHeader(item) + normalize(item.Op)}
 	case *lang.Hook:
 		headers = []string{hookHeader(item), hookHeader(item) + "when" + sourceOf(item.When)}
 	case *lang.Check:
@@ -98,11 +98,11 @@ func answersTo(item lang.Item, words string) bool {
 	case *lang.If:
 		headers = []string{"if" + sourceOf(item.Cond)}
 	case *lang.For:
-		headers = []string{"for" + squeeze(item.Var.Text) + "in" + sourceOf(item.List)}
+		headers = []string{"for" + normalize(item.Var.Text) + "in" + sourceOf(item.List)}
 	case *lang.Drop, *lang.Patch:
 		return false
 	}
 	folded := value.Fold(words)
-	return slices.Contains(append(headers, squeeze(item.Source())), squeeze(words)) ||
+	return slices.Contains(append(headers, normalize(item.Source())), normalize(words)) ||
 		slices.ContainsFunc(names, func(name string) bool { return value.Fold(name) == folded })
 }

@@ -4,11 +4,8 @@ import (
 	"context"
 	"io/fs"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -21,11 +18,11 @@ type Layer struct {
 	Name  string
 	Items []lang.Item
 	Lua   []*diag.Source // its .lua files
-	// Typed marks what was given at a prompt: it stands on every layer before it, and replaces earlier typed declarations.
+	// Typed marks what was given at a prompt: it uses every layer before it, and replaces earlier typed declarations.
 	Typed bool
 	// Tests is the folder that was set aside from a built-in ruleset, if any was.
 	Tests   Place
-	IsAside bool // it is such a folder
+	IsAside bool // this layer is such a tests folder
 
 	home     Place      // the folder that its tables must stay inside
 	test     *lang.Decl // the one that it is inside, if any
@@ -69,8 +66,12 @@ type Stack struct {
 // Fork returns a stack that can grow without changing s.
 func (s *Stack) Fork() *Stack {
 	return &Stack{
-		Library: s.Library, Limits: s.Limits, Layers: slices.Clip(s.Layers),
-		Faults: slices.Collect(maps.Values(s.warned)), read: maps.Clone(s.read), warned: maps.Clone(s.warned),
+		Library: s.Library,
+		Limits:  s.Limits,
+		Layers:  slices.Clip(s.Layers),
+		Faults:  slices.Collect(maps.Values(s.warned)),
+		read:    maps.Clone(s.read),
+		warned:  maps.Clone(s.warned),
 	}
 }
 
@@ -124,8 +125,10 @@ func (s *Stack) AddNamed(ctx context.Context, name string, at diag.Pos) *Layer {
 // Add reads a file or folder and all that it uses. It returns nil after a fault.
 func (s *Stack) Add(ctx context.Context, place Place, at diag.Pos) *Layer {
 	info, err := place.real().stat()
-	if withExtension := (Place{place.Volume, place.Path + ".cowl"}); err != nil {
-		if info, _ = withExtension.stat(); info == nil {
+	if err != nil {
+		withExtension := Place{place.Volume, place.Path + ".cowl"}
+		info, _ = withExtension.stat()
+		if info == nil {
 			s.report(place.fileError(err), at)
 			return nil
 		}
@@ -134,20 +137,24 @@ func (s *Stack) Add(ctx context.Context, place Place, at diag.Pos) *Layer {
 	if layer := s.read[place.real()]; layer != nil {
 		return layer
 	}
-	if !s.enter(place, at) {
+	entered := s.enter(place, at)
+	if !entered {
 		return nil
 	}
 	defer func() { s.reading = s.reading[:len(s.reading)-1] }()
-	layer, files := &Layer{Name: place.Path, home: place.folder()}, []Place{place}
+	layer := &Layer{Name: place.Path, home: place.folder()}
+	files := []Place{place}
 	if info.IsDir() {
-		if files, err = place.ruleFiles(); err != nil {
+		files, err = place.ruleFiles()
+		if err != nil {
 			s.report(place.fileError(err), at)
 		} else if len(files) == 0 {
 			s.report(diag.New(at, diag.File, "the folder %s has no .cowl files", place.Path), at)
 		}
 		layer.home = place
 		if place.Volume == s.Library {
-			files, layer.IsAside = layer.setTestsAside(files), strings.HasSuffix(place.Path, "/tests")
+			files = layer.setTestsAside(files)
+			layer.IsAside = strings.HasSuffix(place.Path, "/tests")
 			layer.released = s.readReleased(place, at)
 		}
 	}
@@ -156,13 +163,14 @@ func (s *Stack) Add(ctx context.Context, place Place, at diag.Pos) *Layer {
 	return layer
 }
 
+// enter pushes a place on the list of those being read. It reports a cycle or too much nesting, and then returns false.
 func (s *Stack) enter(place Place, at diag.Pos) bool {
 	if start := slices.IndexFunc(s.reading, func(p Place) bool { return p.real() == place.real() }); start >= 0 {
-		circle := ""
+		cycle := ""
 		for _, step := range s.reading[start:] {
-			circle += step.Path + " uses "
+			cycle += step.Path + " uses "
 		}
-		s.report(diag.New(at, diag.Cycle, "these layers go in a circle: %s%s", circle, place.Path).WithFix("take out one use"), at)
+		s.report(diag.New(at, diag.Cycle, "these layers go in a circle: %s%s", cycle, place.Path).WithFix("take out one use"), at)
 		return false
 	}
 	if len(s.reading) >= s.Limits.Nesting {
@@ -188,44 +196,6 @@ func (l *Layer) setTestsAside(files []Place) []Place {
 	})
 }
 
-// A parsedFile is what came of reading one file.
-type parsedFile struct {
-	source  *diag.Source
-	items   []lang.Item
-	warning *diag.Diagnostic
-	faults  diag.List
-	err     error
-	panic   any
-}
-
-// parseAll reads files side by side.
-func (s *Stack) parseAll(ctx context.Context, files []Place) []parsedFile {
-	parsed := make([]parsedFile, len(files))
-	var next atomic.Int64
-	var group sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(files)) {
-		group.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(files); i = int(next.Add(1)) - 1 {
-				parsed[i].parse(ctx, files[i], s.Limits)
-			}
-		})
-	}
-	group.Wait()
-	return parsed
-}
-
-func (p *parsedFile) parse(ctx context.Context, file Place, limits limit.Limits) {
-	defer func() { p.panic = recover() }() // the host can contain a bug only on its own goroutine
-	if ctx.Err() != nil {
-		p.err = diag.New(diag.Pos{}, diag.Canceled, "stopped before it finished")
-		return
-	}
-	p.source, p.warning, p.err = file.readWithWarning(ruleExtensions, limits.FileBytes)
-	if p.err == nil && file.extension() == ".cowl" {
-		p.items, p.faults = lang.Parse(p.source, limits)
-	}
-}
-
 // fill reads a layer's files. A file that another of them uses has become a layer of its own by the end, and is left out.
 func (s *Stack) fill(ctx context.Context, layer *Layer, files []Place, at diag.Pos) {
 	parsed := s.parseAll(ctx, files)
@@ -235,19 +205,21 @@ func (s *Stack) fill(ctx context.Context, layer *Layer, files []Place, at diag.P
 		}
 		s.report(file.err, at)
 		s.warnOnce(files[i], file.warning)
-		s.Faults, s.Incomplete = append(s.Faults, file.faults...), s.Incomplete || file.err != nil
+		s.Faults = append(s.Faults, file.faults...)
+		s.Incomplete = s.Incomplete || file.err != nil
 		s.follow(ctx, layer, file.items, files[i].folder())
 	}
 	for i, file := range files {
 		if lower := s.read[file.real()]; lower != nil {
-			layer.standOn(lower)
+			layer.addDependency(lower)
 			continue
 		}
 		s.read[file.real()] = layer
 		if file.extension() == ".lua" && parsed[i].source != nil {
 			layer.Lua = append(layer.Lua, parsed[i].source)
 		}
-		layer.Items, layer.sources = append(layer.Items, parsed[i].items...), append(layer.sources, parsed[i].source)
+		layer.Items = append(layer.Items, parsed[i].items...)
+		layer.sources = append(layer.sources, parsed[i].source)
 	}
 	s.Layers = append(s.Layers, layer)
 }
@@ -262,7 +234,8 @@ func (s *Stack) AddItems(ctx context.Context, name string, items []lang.Item, fo
 
 // AddInside makes a layer of the declarations inside a test.
 func (s *Stack) AddInside(test Test, items []lang.Item) {
-	s.Layers = append(s.Layers, &Layer{Name: test.Layer.Name, Items: items, Typed: true, tables: test.Layer.tables, test: test.Decl})
+	layer := &Layer{Name: test.Layer.Name, Items: items, Typed: true, tables: test.Layer.tables, test: test.Decl}
+	s.Layers = append(s.Layers, layer)
 }
 
 // follow reads the layers and tables that items name.
@@ -272,7 +245,7 @@ func (s *Stack) follow(ctx context.Context, layer *Layer, items []lang.Item, fol
 		case *lang.Use:
 			lower := s.use(ctx, item, folder)
 			s.Incomplete = s.Incomplete || lower == nil
-			layer.standOn(lower)
+			layer.addDependency(lower)
 		case *lang.Patch:
 			s.follow(ctx, layer, []lang.Item{item.Change}, folder)
 		case *lang.Decl:
@@ -294,7 +267,8 @@ func (s *Stack) use(ctx context.Context, use *lang.Use, folder Place) *Layer {
 	return s.Add(ctx, folder.resolve(target.Text), target.Pos())
 }
 
-func (l *Layer) standOn(lower *Layer) {
+// addDependency records that l uses lower, and so all that lower uses.
+func (l *Layer) addDependency(lower *Layer) {
 	if lower == nil {
 		return
 	}
@@ -303,51 +277,4 @@ func (l *Layer) standOn(lower *Layer) {
 	}
 	l.below[lower] = true
 	maps.Copy(l.below, lower.below)
-}
-
-func (s *Stack) readTable(layer *Layer, decl *lang.Decl, folder Place) {
-	var rows *table.Table
-	var err error
-	at := decl.Name.Pos()
-	if decl.From == nil {
-		rows, err = markdownTable(decl)
-	} else {
-		at = decl.From.Pos()
-		rows, err = s.fileTable(decl, folder.resolve(decl.From.Text), layer.home)
-	}
-	if err != nil {
-		s.report(err, at)
-		s.Incomplete = s.Incomplete || decl.From != nil
-		return
-	}
-	if layer.tables == nil {
-		layer.tables = map[*lang.Decl]*table.Table{}
-	}
-	layer.tables[decl] = rows
-}
-
-func markdownTable(decl *lang.Decl) (*table.Table, error) {
-	lines := make([]table.Line, len(decl.Body))
-	for i, item := range decl.Body {
-		if _, isRow := item.(*lang.Row); !isRow {
-			return nil, diag.New(item.Pos(), diag.Table, "a table holds only rows").WithFix("start each row with |")
-		}
-		lines[i] = table.Line{Text: item.Source(), Pos: item.Pos()}
-	}
-	return table.FromMarkdown(decl.Name.Pos(), lines)
-}
-
-func (s *Stack) fileTable(decl *lang.Decl, file, home Place) (*table.Table, error) {
-	if len(decl.Body) > 0 {
-		return nil, diag.New(decl.Body[0].Pos(), diag.Table, "a table has rows or a file, not both")
-	}
-	if _, err := file.stat(); err == nil && !file.inside(home) {
-		return nil, diag.New(diag.Pos{}, diag.File, "%s is outside the ruleset's folder", decl.From.Text).WithFix("copy it in beside the rules")
-	}
-	source, warning, err := file.readWithWarning(tableExtensions, s.Limits.FileBytes)
-	if err != nil {
-		return nil, err
-	}
-	s.warnOnce(file, warning)
-	return table.FromCSV(source)
 }

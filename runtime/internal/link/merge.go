@@ -8,12 +8,12 @@ import (
 	"github.com/cowl-lang/cowl/lang/value"
 )
 
-// A merger applies the one rule of patch and extends to a body. Trees are shared, so it copies what it changes.
+// A merger merges the changes of a patch or an heir into a body. Syntax trees are shared, so it copies what it changes.
 type merger struct {
 	*linker
 	own      OwnNames
 	isAction bool
-	// inheritsLater keeps drops and inner patches in the body, to act on what it has yet to inherit.
+	// inheritsLater is set if the body has yet to inherit its items. Drops and inner patches then stay in it, to act on those.
 	inheritsLater bool
 }
 
@@ -82,7 +82,8 @@ func (m merger) dropAll(body, changes []lang.Item) []lang.Item {
 	return body
 }
 
-// isOtherAuthors reports whether an item's name may be both a user's and the built-in rules', and a drop means the other.
+// isOtherAuthors reports whether a drop should spare an item: both a user and the built-in rules may have given
+// its name, and the item is not by the drop's author.
 func (m merger) isOtherAuthors(item lang.Item, drop *lang.Drop) bool {
 	var name *lang.Name
 	var key string
@@ -95,10 +96,10 @@ func (m merger) isOtherAuthors(item lang.Item, drop *lang.Drop) bool {
 	return m.own.keys[key] && m.isBuiltInText(name) != m.isBuiltInText(drop.Words)
 }
 
-// without returns a body less the items that a drop names, but for those that spare accepts, if it is not nil.
+// without removes from a body the items that a drop names. If spare is not nil, the items that it accepts stay.
 func (m merger) without(body []lang.Item, drop *lang.Drop, spare func(lang.Item) bool) (kept []lang.Item, found bool) {
 	for _, item := range body {
-		if !answersTo(item, drop.Words.Text) || spare != nil && spare(item) {
+		if !matchesWords(item, drop.Words.Text) || spare != nil && spare(item) {
 			kept = append(kept, withBlocks(item, func(block []lang.Item) []lang.Item {
 				block, inside := m.without(block, drop, spare)
 				found = found || inside
@@ -124,7 +125,8 @@ func withBlocks(item lang.Item, change func([]lang.Item) []lang.Item) lang.Item 
 	switch item := item.(type) {
 	case *lang.If:
 		copied := *item
-		copied.Then, copied.Else = change(item.Then), change(item.Else)
+		copied.Then = change(item.Then)
+		copied.Else = change(item.Else)
 		return &copied
 	case *lang.For:
 		copied := *item
@@ -175,7 +177,8 @@ func (m merger) replaceItem(old []lang.Item, change lang.Item, c claims) bool {
 		})
 		if choice < 0 {
 			m.report(diag.New(change.Pos(), diag.Ambiguous, "this could replace any of %d modifiers", len(places)).
-				WithFix("give it the same when as the one that it replaces, or drop them first").WithNote(old[places[0]].Pos(), "one of them"))
+				WithFix("give it the same when as the one that it replaces, or drop them first").
+				WithNote(old[places[0]].Pos(), "one of them"))
 			return true
 		}
 	}
@@ -185,9 +188,10 @@ func (m merger) replaceItem(old []lang.Item, change lang.Item, c claims) bool {
 	return true
 }
 
-// noteReplaced remembers an entry that gives way to another, which may have left out its options by mistake.
+// noteReplaced records an entry that another replaces, so that the binder can warn of any options that are lost.
 func (m merger) noteReplaced(old, change lang.Item) {
-	if before, after := entryOf(old), entryOf(change); before != nil && after != nil && before != after {
+	before, after := entryOf(old), entryOf(change)
+	if before != nil && after != nil && before != after {
 		m.Replaced[after.Pos()] = before
 	}
 }
@@ -244,9 +248,11 @@ func (m merger) setsFolded(item lang.Item, key string) bool {
 }
 
 func (m merger) changedValue(old, change *lang.Value) *lang.Value {
-	merged, name := *change, *change.Name
+	merged := *change
+	name := *change.Name
 	name.Text = old.Name.Text
-	merged.Name, merged.Attrs = &name, m.linker.merge(old.Attrs, change.Attrs)
+	merged.Name = &name
+	merged.Attrs = m.linker.merge(old.Attrs, change.Attrs)
 	if change.Keyword == "" {
 		merged.Keyword = old.Keyword
 	}
@@ -256,7 +262,8 @@ func (m merger) changedValue(old, change *lang.Value) *lang.Value {
 	return &merged
 }
 
-// mergeIf sends the steps of an if to the old if with the same condition. Appended, they would come too late to matter.
+// mergeIf merges an if that sets old steps into the old if with the same condition.
+// At the end of the body, it would run after those steps had been used.
 func (m merger) mergeIf(old []lang.Item, change *lang.If) bool {
 	oldSteps := m.own.stepsSet(old...)
 	var again *lang.Value
@@ -271,9 +278,12 @@ func (m merger) mergeIf(old []lang.Item, change *lang.If) bool {
 		return false
 	}
 	for i, item := range old {
-		if twin, ok := item.(*lang.If); ok && sourceOf(twin.Cond) == sourceOf(change.Cond) && slices.Contains(m.own.stepsSet(twin), m.own.Spelling(again.Name)) {
-			merged := *twin
-			merged.Then, merged.Else = m.merge(twin.Then, change.Then), m.merge(twin.Else, change.Else)
+		oldIf, ok := item.(*lang.If)
+		sameCondition := ok && sourceOf(oldIf.Cond) == sourceOf(change.Cond)
+		if sameCondition && slices.Contains(m.own.stepsSet(oldIf), m.own.Spelling(again.Name)) {
+			merged := *oldIf
+			merged.Then = m.merge(oldIf.Then, change.Then)
+			merged.Else = m.merge(oldIf.Else, change.Else)
 			old[i] = &merged
 			return true
 		}
@@ -290,13 +300,19 @@ func (m merger) patchInner(old []lang.Item, patch *lang.Patch) bool {
 	}
 	change, ok := patch.Change.(*lang.Decl)
 	if !ok {
-		m.report(diag.New(patch.Change.Pos(), diag.Misplaced, "this needs no patch of its own").WithFix("leave out the word patch"))
+		m.report(diag.New(patch.Change.Pos(), diag.Misplaced, "this needs no patch of its own").
+			WithFix("leave out the word patch"))
 		return true
 	}
 	for i, item := range old {
-		if inner, ok := item.(*lang.Decl); ok && answersTo(inner, change.Noun.Text+change.Name.Text+Label(change)) && !m.own.hidesInner(inner) {
+		inner, ok := item.(*lang.Decl)
+		if ok && matchesWords(inner, change.Noun.Text+change.Name.Text+Label(change)) && !m.own.hidesInner(inner) {
 			merged := *inner
-			within := merger{linker: m.linker, isAction: inner.Noun.Text == "action" && inner.Extends == nil, inheritsLater: inner.Extends != nil}
+			within := merger{
+				linker:        m.linker,
+				isAction:      inner.Noun.Text == "action" && inner.Extends == nil,
+				inheritsLater: inner.Extends != nil,
+			}
 			merged.Params, merged.Body = within.patch(m.asDecl(inner), change.Params, change.Body)
 			if change.Level != nil {
 				merged.Level = change.Level
@@ -320,16 +336,18 @@ func (l *linker) asDecl(inner *lang.Decl) *Decl {
 	return decl
 }
 
-// patchValue carries out "patch name = …", which replaces an item whenever that came. A built-in one keeps its own name,
-// so that built-in text goes on meaning it.
+// patchValue carries out "patch name = …", which replaces an item even if a later release of the built-in rules added it.
+// A built-in item keeps its own name node, so that built-in text still refers to it.
 func (m merger) patchValue(old []lang.Item, change *lang.Value) bool {
-	items, key := namedItems(nil, old), value.Fold(change.Name.Text)
+	items := namedItems(nil, old)
+	key := value.Fold(change.Name.Text)
 	if builtIn := m.builtInItem(items, key); builtIn != nil {
 		renamed := *change
 		renamed.Name = builtIn.name
 		change = &renamed
 	}
-	if m.replaceFirst(old, change, value.Fold(m.own.Spelling(change.Name))) {
+	replaced := m.replaceFirst(old, change, value.Fold(m.own.Spelling(change.Name)))
+	if replaced {
 		return true
 	}
 	if !m.inheritsLater {

@@ -39,13 +39,15 @@ func AsBuiltIn(name string) string { return name + builtInSuffix }
 // CutBuiltIn undoes AsBuiltIn, and reports whether the name was spelled that way.
 func CutBuiltIn(name string) (plain string, ok bool) { return strings.CutSuffix(name, builtInSuffix) }
 
-// FindKnown is Find among the things that text could have been written with in mind. A nil keep accepts all.
+// FindKnown is Find among the things that are visible from sight: those of its layer and below, and for built-in text
+// only built-in ones. A nil keep accepts all.
 func (n *Names[T]) FindKnown(name string, sight Sight, claimOf func(T) Claim, keep func(T) bool) (found []T, exact bool) {
 	name, sight = n.asSeen(name, sight)
 	among := func(least, most Origin) ([]T, bool) {
 		return n.Find(name, func(thing T) bool {
 			claim := claimOf(thing)
-			return claim.Since <= sight.Layer && least <= claim.Origin && claim.Origin <= most && (keep == nil || keep(thing))
+			isVisible := claim.Since <= sight.Layer && least <= claim.Origin && claim.Origin <= most
+			return isVisible && (keep == nil || keep(thing))
 		})
 	}
 	if sight.BuiltIn {
@@ -55,7 +57,7 @@ func (n *Names[T]) FindKnown(name string, sight Sight, claimOf func(T) Claim, ke
 	if !slices.ContainsFunc(found, func(thing T) bool { return claimOf(thing).Origin == Added }) {
 		return found, exact
 	}
-	// What was added gives way to a user's thing even with the better spelling, since the user's was there first.
+	// A user's thing wins over an Added one even if that is spelled more exactly, since the user's was there first.
 	if users, _ := among(User, User); len(users) > 0 {
 		return among(Original, User)
 	}
@@ -64,7 +66,8 @@ func (n *Names[T]) FindKnown(name string, sight Sight, claimOf func(T) Claim, ke
 
 // FindFrom is FindKnown or, for a name that the text's layer leaves to a higher one, what any layer declares.
 func (n *Names[T]) FindFrom(name string, sight Sight, claimOf func(T) Claim, keep func(T) bool) (found []T, exact bool) {
-	if found, exact = n.FindKnown(name, sight, claimOf, keep); len(found) > 0 {
+	found, exact = n.FindKnown(name, sight, claimOf, keep)
+	if len(found) > 0 {
 		return found, exact
 	}
 	name, _ = n.asSeen(name, sight)

@@ -7,8 +7,8 @@ import (
 	"github.com/cowl-lang/cowl/lang/value"
 )
 
-// OwnNames are the names that users have brought into a declaration with built-in text in it, by a patch or as its heir.
-// They replace nothing. Where built-in text uses the same word, it means something else.
+// OwnNames are the names of the items that users have added to a built-in declaration, by a patch or in an heir.
+// Such an item replaces no built-in one. If built-in text uses the same name, it refers to its own item.
 type OwnNames struct {
 	program *Program
 	keys    map[string]bool // folded
@@ -100,18 +100,19 @@ func (l *linker) ownNames(decl *Decl, params []lang.Named, bodies ...[]lang.Item
 	if decl.released == nil || !l.hasUsersLayer {
 		return own
 	}
-	kind, items := l.bodyKindOf(decl), namedItems(params, slices.Concat(bodies...))
+	kind := l.bodyKindOf(decl)
+	items := namedItems(params, slices.Concat(bodies...))
 	for _, item := range items {
 		if l.isBuiltInText(item.name) || slices.Contains(languageNames[kind], item.key) || decl.released.has(item.key) {
 			continue
 		}
-		// An item named like an original declaration stands in for that one, in built-in text too.
-		// A stat is the same stat in every noun that has it.
-		standsIn := l.history.words[value.Fold(item.name.Text)] && l.builtInItem(items, item.key) == nil
+		// An item with the name of an original declaration replaces that one, in built-in text too, so it is not the user's own.
+		// Nor is an original stat, which is the same stat in every noun that has it.
+		replacesOriginal := l.history.words[value.Fold(item.name.Text)] && l.builtInItem(items, item.key) == nil
 		if kind == unitBody {
-			standsIn = l.history.stats[item.key]
+			replacesOriginal = l.history.stats[item.key]
 		}
-		if standsIn {
+		if replacesOriginal {
 			continue
 		}
 		if own.keys == nil {

@@ -12,8 +12,8 @@ func (o OwnNames) paramIndex(params []lang.Named, name *lang.Name) int {
 	return slices.IndexFunc(params, func(p lang.Named) bool { return o.Spelling(p.Name) == spelling })
 }
 
-// mergeParams keeps the order of the old parameters, since calls depend on it. A user's new ones go before any that
-// the built-in rules have gained, where the user's calls have always had them.
+// mergeParams keeps the order of the old parameters, since calls depend on it. A user's new parameters go before any that
+// the built-in rules added after their first release, so that the user's calls by position keep their meaning.
 func (m merger) mergeParams(released releasedItems, old, changes []lang.Named) []lang.Named {
 	merged := slices.Clone(old)
 	for _, change := range changes {
@@ -21,7 +21,7 @@ func (m merger) mergeParams(released releasedItems, old, changes []lang.Named) [
 		case i < 0 && m.isBuiltInText(change.Name):
 			merged = append(merged, change)
 		case i < 0:
-			merged = slices.Insert(merged, len(merged)-len(m.gainedParams(released, merged)), change)
+			merged = slices.Insert(merged, len(merged)-len(m.laterParams(released, merged)), change)
 		case change.Value != nil:
 			merged[i] = change
 		}
@@ -29,8 +29,8 @@ func (m merger) mergeParams(released releasedItems, old, changes []lang.Named) [
 	return merged
 }
 
-// gainedParams returns the last parameters, which a built-in declaration did not have when it was first released.
-func (p *Program) gainedParams(released releasedItems, params []lang.Named) []lang.Named {
+// laterParams returns the last parameters, which a built-in declaration did not have when it was first released.
+func (p *Program) laterParams(released releasedItems, params []lang.Named) []lang.Named {
 	first := len(params)
 	for first > 0 && p.isBuiltInText(params[first-1].Name) && !released.has(value.Fold(params[first-1].Name.Text)) {
 		first--
@@ -45,9 +45,12 @@ func (p *Program) patchDefaults(params []lang.Named, body []lang.Item) ([]lang.N
 		if change == nil || change.Value == nil {
 			continue
 		}
-		i := slices.IndexFunc(params, func(param lang.Named) bool { return param.Name.Text == change.Name.Text && p.isBuiltInText(param.Name) })
+		i := slices.IndexFunc(params, func(param lang.Named) bool {
+			return param.Name.Text == change.Name.Text && p.isBuiltInText(param.Name)
+		})
 		if i >= 0 {
-			params, body = slices.Clone(params), slices.Delete(slices.Clone(body), at, at+1)
+			params = slices.Clone(params)
+			body = slices.Delete(slices.Clone(body), at, at+1)
 			params[i].Value = change.Value
 		}
 	}
@@ -65,10 +68,11 @@ func patchedValue(item lang.Item) *lang.Value {
 }
 
 // inheritParams gives an action the parameters of its parent that it does not list, and their defaults.
-// One that it sets as a step, from nothing but parameters, becomes its last parameter with that default:
-// rules written for the parent count on having it from the start.
+// If the action sets one of them as a step, and the formula reads no other step, that becomes its last parameter with
+// the formula as its default. Rules written for the parent expect it to be set from the start.
 func (o OwnNames) inheritParams(decl *Decl) {
-	params, steps := slices.Clone(decl.Params), slices.Concat(o.stepsSet(decl.Body...), o.stepsSet(decl.Parent.Body...))
+	params := slices.Clone(decl.Params)
+	steps := slices.Concat(o.stepsSet(decl.Body...), o.stepsSet(decl.Parent.Body...))
 	var fixed []lang.Named
 	for _, param := range decl.Parent.Params {
 		name := o.Spelling(param.Name)

@@ -9,8 +9,8 @@ import (
 	"github.com/cowl-lang/cowl/lang/value"
 )
 
-// A touch records that a layer changed one item of a declaration.
-type touch struct {
+// An itemEdit records that a layer changed one item of a declaration.
+type itemEdit struct {
 	key   string
 	layer int
 	pos   diag.Pos
@@ -19,11 +19,11 @@ type touch struct {
 // wholeDecl is the key of a change to everything. An inner item's key starts with its outer item's.
 const wholeDecl = ""
 
-// touch reports a clash if a layer that this one does not stand on changed the same item.
-func (l *linker) touch(decl *Decl, key string, pos diag.Pos) {
+// recordEdit records a change, and reports a clash if a layer that this one does not use has changed the same item.
+func (l *linker) recordEdit(decl *Decl, key string, pos diag.Pos) {
 	layer := l.layers[l.index]
-	l.budget.Charge(len(decl.touches)/4, 0, pos)
-	for _, earlier := range decl.touches {
+	l.budget.Charge(len(decl.edits)/4, 0, pos)
+	for _, earlier := range decl.edits {
 		overlaps := strings.HasPrefix(key, earlier.key) || strings.HasPrefix(earlier.key, key)
 		if !overlaps || earlier.pos.Source == pos.Source && layer.Typed || layer.uses(l.layers[earlier.layer]) {
 			continue
@@ -31,12 +31,13 @@ func (l *linker) touch(decl *Decl, key string, pos diag.Pos) {
 		fault := diag.New(pos, diag.Clash, "two layers change the same part of %s %s, and neither uses the other", decl.Noun, decl.Name).
 			WithFix("to let this one win, add a use of the other at its top")
 		if earlier.layer == l.index {
-			fault.Message, fault.Fix = "this layer changes the same part of "+decl.Noun+" "+decl.Name+" twice", "keep one of them"
+			fault.Message = "this layer changes the same part of " + decl.Noun + " " + decl.Name + " twice"
+			fault.Fix = "keep one of them"
 		}
 		l.report(fault.WithNote(earlier.pos, "the other change"))
 		return
 	}
-	decl.touches = append(decl.touches, touch{key, l.index, pos})
+	decl.edits = append(decl.edits, itemEdit{key, l.index, pos})
 }
 
 func (l *linker) patch(change lang.Item) {
@@ -49,8 +50,11 @@ func (l *linker) patch(change lang.Item) {
 		if change.Keyword != "setting" && change.Keyword != "state" {
 			l.report(diag.New(change.Pos(), diag.Misplaced, "a patch starts with the kind of thing that it changes").
 				WithFix("write it like patch setting cap = 3, or patch unit character { stat Move = 5 }"))
-		} else if decl := l.find(change.Name, change.Keyword, ofNoun(change.Keyword)); decl != nil {
-			l.touch(decl, wholeDecl, change.Pos())
+			return
+		}
+		decl := l.find(change.Name, change.Keyword, ofNoun(change.Keyword))
+		if decl != nil {
+			l.recordEdit(decl, wholeDecl, change.Pos())
 			if change.Value != nil {
 				decl.Value = change.Value
 			}
@@ -81,7 +85,7 @@ func (l *linker) patchOn(hook *lang.Hook) {
 		if on.patches == nil {
 			on.patches = &Decl{Noun: hook.Keyword, Name: hook.Target.Text}
 		}
-		l.touch(on.patches, wholeDecl, hook.Pos())
+		l.recordEdit(on.patches, wholeDecl, hook.Pos())
 		on.Hook = hook
 	}
 }
@@ -91,7 +95,8 @@ func (l *linker) patchNamed(change *lang.Decl) {
 	if noun == "" {
 		return
 	}
-	if owner := l.ownerOf(noun, change.Name); owner != nil {
+	owner := l.ownerOf(noun, change.Name)
+	if owner != nil {
 		l.patchBody(owner, nil, []lang.Item{&lang.Patch{Change: change}})
 		return
 	}
@@ -103,18 +108,18 @@ func (l *linker) patchNamed(change *lang.Decl) {
 		l.report(diag.New(change.Level.Pos(), diag.Syntax, "a patch changes every level at once").WithFix("take the number out"))
 	}
 	if change.Extends != nil {
-		l.touch(decl, "extends\x00", change.Pos())
+		l.recordEdit(decl, "extends\x00", change.Pos())
 		decl.extends = change.Extends
 	}
 	switch noun {
 	case "table":
 		l.patchTable(decl, change)
 	case "define":
-		l.touch(decl, wholeDecl, change.Pos())
+		l.recordEdit(decl, wholeDecl, change.Pos())
 		decl.Value = change.Value
 		if change.HasParams {
 			// Built-in rules may pass a parameter that the function has gained since the patch was written.
-			decl.Params = slices.Concat(change.Params, l.gainedParams(decl.released, decl.Params))
+			decl.Params = slices.Concat(change.Params, l.laterParams(decl.released, decl.Params))
 		}
 	default:
 		l.patchBody(decl, change.Params, change.Body)
@@ -122,7 +127,7 @@ func (l *linker) patchNamed(change *lang.Decl) {
 }
 
 func (l *linker) patchTable(decl *Decl, change *lang.Decl) {
-	l.touch(decl, wholeDecl, change.Pos())
+	l.recordEdit(decl, wholeDecl, change.Pos())
 	rows := l.layers[l.index].tables[change]
 	if rows == nil || decl.Table == nil || change.From != nil {
 		decl.Table = rows
@@ -157,7 +162,8 @@ func (l *linker) ownerOf(noun string, name *lang.Name) *Decl {
 			}
 		}
 	}
-	owners, users = slices.Compact(owners), slices.Compact(users)
+	owners = slices.Compact(owners)
+	users = slices.Compact(users)
 	if top := l.known(name.Text, name.Pos(), ofNoun(noun)); len(top) > 0 {
 		// Facets of one name may stand side by side, so a user's hides only one that was added later.
 		isHidden := len(users) > 0 && (top[0].Origin == Added || top[0].Origin == Original && noun == "action")
@@ -200,7 +206,7 @@ func (d *Decl) isUnitSheet(l *linker) bool {
 // patchBody changes the items of a declaration. What it inherits is not there yet, so its drops may have to wait.
 func (l *linker) patchBody(decl *Decl, params []lang.Named, changes []lang.Item) {
 	l.noteInner(decl, changes)
-	l.touchItems(decl, wholeDecl, decl.Body, changes)
+	l.recordItemEdits(decl, wholeDecl, decl.Body, changes)
 	if decl.isUnitSheet(l) {
 		decl.released = l.sheetItems()
 	}
@@ -216,23 +222,24 @@ func (m merger) patch(decl *Decl, params []lang.Named, changes []lang.Item) ([]l
 	return params, m.merge(decl.Body, changes)
 }
 
-func (l *linker) touchItems(decl *Decl, outer string, body, changes []lang.Item) {
+func (l *linker) recordItemEdits(decl *Decl, outer string, body, changes []lang.Item) {
 	touched := map[string]bool{}
 	for _, change := range changes {
-		keys, pos := []string{keyOf(change)}, change.Pos()
+		keys := []string{keyOf(change)}
+		pos := change.Pos()
 		switch change := change.(type) {
 		case *lang.Patch:
 			if inner, ok := change.Change.(*lang.Decl); ok {
-				l.touchItems(decl, outer+keyOf(inner), nil, inner.Body)
+				l.recordItemEdits(decl, outer+keyOf(inner), nil, inner.Body)
 			} else {
 				keys = []string{keyOf(change.Change)}
 			}
 		case *lang.If:
-			l.touchItems(decl, outer, body, slices.Concat(change.Then, change.Else))
+			l.recordItemEdits(decl, outer, body, slices.Concat(change.Then, change.Else))
 		case *lang.Drop:
 			keys = []string{"value " + value.Fold(change.Words.Text) + "\x00"}
 			for _, item := range body {
-				if answersTo(item, change.Words.Text) {
+				if matchesWords(item, change.Words.Text) {
 					keys = append(keys, keyOf(item))
 				}
 			}
@@ -240,7 +247,7 @@ func (l *linker) touchItems(decl *Decl, outer string, body, changes []lang.Item)
 		for _, key := range keys {
 			if key != "" && !touched[key] {
 				touched[key] = true
-				l.touch(decl, outer+key, pos)
+				l.recordEdit(decl, outer+key, pos)
 			}
 		}
 	}

@@ -44,7 +44,8 @@ func (h *history) read(source *diag.Source) {
 		}
 		if noun == "unit" {
 			for stat := range strings.SplitSeq(items, ",") {
-				h.words[value.Fold(stat)], h.stats[value.Fold(stat)] = true, true
+				h.words[value.Fold(stat)] = true
+				h.stats[value.Fold(stat)] = true
 			}
 		}
 	}
@@ -88,7 +89,8 @@ func (d *Decl) ItemNames() (names []string) {
 	seen := map[string]bool{}
 	for _, item := range namedItems(d.Params, d.Body) {
 		if !seen[item.key] {
-			names, seen[item.key] = append(names, item.words), true
+			names = append(names, item.words)
+			seen[item.key] = true
 		}
 	}
 	return names
@@ -105,7 +107,8 @@ func (s *Stack) readReleased(folder Place, at diag.Pos) *diag.Source {
 	return source
 }
 
-// sheetItems stands in for a sheet's line, which lists nothing: its values are stats, and those are judged by name alone.
+// sheetItems returns the released items of any sheet: an empty list. A sheet's values are stats, and history.stats
+// says which of those are original.
 func (p *Program) sheetItems() releasedItems {
 	if p.history.items == nil {
 		return nil

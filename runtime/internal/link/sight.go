@@ -8,7 +8,7 @@ import (
 
 // A Sight is where some text stands among the layers.
 type Sight struct {
-	Layer   int  // the highest whose names it was written with in mind
+	Layer   int  // the highest layer whose names it can see
 	BuiltIn bool // it is from the library, so users cannot edit it
 }
 
@@ -45,7 +45,8 @@ func (p *Program) StatClaim(name string) Claim {
 }
 
 func (p *Program) noteSights(stack *Stack) {
-	p.sights, p.firstStats = map[*diag.Source]Sight{}, map[string]Sight{}
+	p.sights = map[*diag.Source]Sight{}
+	p.firstStats = map[string]Sight{}
 	for index, layer := range stack.Layers {
 		p.test = layer.test
 		if layer.released != nil {

@@ -24,15 +24,16 @@ type Edit struct {
 	OldDigests, OldPatched map[string]string
 }
 
-// Reconcile takes out of what was typed all that the files have come to say too, so that nothing is declared or done
-// twice. It warns where the two disagree.
+// Reconcile removes from the typed items whatever the edited files also say, so that nothing is declared or done twice.
+// It warns where the two disagree.
 func (e Edit) Reconcile(typed []*Typed) (warnings diag.List) {
-	files, edited := e.fileItems(), e.editedTitles()
+	files := e.fileItems()
+	edited := e.editedTitles()
 	var subjects []string
 	bySubject := map[string][]*Typed{}
 	for _, t := range typed {
 		subject := subjectOf(t.Item)
-		if len(files[subject]) == 0 || !slices.ContainsFunc(files[subject], func(item lang.Item) bool { return edited[Title(item)] }) {
+		if !slices.ContainsFunc(files[subject], func(item lang.Item) bool { return edited[Title(item)] }) {
 			continue
 		}
 		if bySubject[subject] == nil {
@@ -41,7 +42,7 @@ func (e Edit) Reconcile(typed []*Typed) (warnings diag.List) {
 		bySubject[subject] = append(bySubject[subject], t)
 	}
 	for _, subject := range subjects {
-		patches, warning := yield(bySubject[subject], files[subject])
+		patches, warning := preferFiles(bySubject[subject], files[subject])
 		if warning != nil {
 			warnings = append(warnings, warning)
 		}
@@ -81,7 +82,7 @@ func subjectOf(item lang.Item) string {
 	case *lang.Hook:
 		return "on " + value.Fold(item.Target.Text) + sourceOf(item.When)
 	case *lang.Eval:
-		return "lua " + squeeze(strings.Join(luaFunctionName.FindAllString(item.Source(), -1), ","))
+		return "lua " + normalize(strings.Join(luaFunctionName.FindAllString(item.Source(), -1), ","))
 	}
 	noun, name, _ := strings.Cut(strings.TrimPrefix(Title(item), "drop "), " ")
 	return family(value.Fold(noun)) + " " + value.Fold(name)
@@ -105,9 +106,9 @@ func sameText(a, b string) bool {
 	return withoutLayout(separators.Replace(a)) == withoutLayout(separators.Replace(b))
 }
 
-// yield lets the files' declaration or drop of one subject take the place of those that were typed.
+// preferFiles lets the files' declaration or drop of one subject take the place of those that were typed.
 // It returns the patches that were typed after those.
-func yield(typed []*Typed, files []lang.Item) (patches []*Typed, warning *diag.Diagnostic) {
+func preferFiles(typed []*Typed, files []lang.Item) (patches []*Typed, warning *diag.Diagnostic) {
 	last := len(typed) - 1
 	for last >= 0 && isPatch(typed[last].Item) {
 		last--

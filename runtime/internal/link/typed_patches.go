@@ -18,7 +18,7 @@ type change struct {
 
 func (c change) isWhole() bool { return c.item == c.patch.Change }
 
-// name is what a saved game keeps the text under this change by.
+// name is the key under which a saved game keeps the digest of the text that this change replaces.
 func (c change) name() string {
 	return subjectOf(c.patch) + " " + strings.TrimSuffix(changeKey(c.item), "\x00")
 }
@@ -30,7 +30,7 @@ func changeKey(item lang.Item) string {
 	if key := keyOf(item); key != "" {
 		return key
 	}
-	return squeeze(item.Source())
+	return normalize(item.Source())
 }
 
 func changesOf(item lang.Item) (changes []change) {
@@ -53,7 +53,7 @@ func (p *Program) Patched(typed []*Typed) map[string]string {
 	digests := map[string]string{}
 	for _, t := range typed {
 		for _, c := range changesOf(t.Item) {
-			text, _ := p.under(c)
+			text, _ := p.replacedText(c)
 			digests[c.name()] = shortDigest(withoutLayout(text))
 		}
 	}
@@ -63,7 +63,8 @@ func (p *Program) Patched(typed []*Typed) map[string]string {
 // patchedDecl returns the declaration that a patch changes, or nil.
 func (p *Program) patchedDecl(patch *lang.Patch) (found *Decl) {
 	noun, name, _ := strings.Cut(Title(patch.Change), " ")
-	noun, name = value.Fold(noun), value.Fold(name)
+	noun = value.Fold(noun)
+	name = value.Fold(name)
 	for _, decl := range p.Decls {
 		if foldsTo(decl.Name, name) && foldsTo(decl.Noun, noun) && (found == nil || decl.Layer > found.Layer) {
 			found = decl
@@ -72,8 +73,8 @@ func (p *Program) patchedDecl(patch *lang.Patch) (found *Decl) {
 	return found
 }
 
-// under returns the text that a change would replace, and where that is. The place is nil if there is none.
-func (p *Program) under(c change) (text string, at lang.Node) {
+// replacedText returns the text that a change would replace, and its node. The node is nil if there is no such text.
+func (p *Program) replacedText(c change) (text string, at lang.Node) {
 	if hook, ok := c.item.(*lang.Hook); ok && c.isWhole() {
 		if i := slices.IndexFunc(p.Ons, func(on On) bool { return keyOf(on.Hook) == keyOf(hook) }); i >= 0 {
 			return p.Ons[i].Source(), p.Ons[i].Hook
@@ -113,10 +114,10 @@ func counterpart(body []lang.Item, change lang.Item) (found lang.Item) {
 		matches := changeKey(item) == changeKey(change)
 		switch change := change.(type) {
 		case *lang.Drop:
-			matches = answersTo(item, change.Words.Text)
+			matches = matchesWords(item, change.Words.Text)
 		case *lang.If:
-			twin, ok := item.(*lang.If)
-			matches = ok && sourceOf(twin.Cond) == sourceOf(change.Cond)
+			oldIf, ok := item.(*lang.If)
+			matches = ok && sourceOf(oldIf.Cond) == sourceOf(change.Cond)
 		}
 		if matches && (found == nil || sameText(Text(item), Text(change))) {
 			found = item
@@ -152,8 +153,8 @@ func itemHas(item, change lang.Item) bool {
 		v, ok := item.(*lang.Value)
 		return ok && formulaHas(v.Value, change.Value) && bodyHas(v.Attrs, change.Attrs...)
 	case *lang.If:
-		twin, ok := item.(*lang.If)
-		return ok && bodyHas(twin.Then, change.Then...) && bodyHas(twin.Else, change.Else...)
+		oldIf, ok := item.(*lang.If)
+		return ok && bodyHas(oldIf.Then, change.Then...) && bodyHas(oldIf.Else, change.Else...)
 	case *lang.Patch:
 		inner, isDecl := item.(*lang.Decl)
 		patch, patchesDecl := change.Change.(*lang.Decl)
@@ -168,7 +169,7 @@ func formulaHas(formula, change lang.Expr) bool {
 
 // has reports whether the program already says what a change says.
 func (p *Program) has(c change) bool {
-	text, _ := p.under(c)
+	text, _ := p.replacedText(c)
 	decl := p.patchedDecl(c.patch)
 	if !c.isWhole() {
 		return decl != nil && bodyHas(decl.Body, c.item)
@@ -229,7 +230,7 @@ func (e Edit) reconcilePatches(patches []*Typed) (warnings diag.List) {
 func inSeries(changes []change) (all [][]change) {
 	drops := func(a, b change) bool {
 		drop, ok := a.item.(*lang.Drop)
-		return ok && answersTo(b.item, drop.Words.Text)
+		return ok && matchesWords(b.item, drop.Words.Text)
 	}
 	for _, c := range changes {
 		isRelated := func(other change) bool { return other.key == c.key || drops(c, other) || drops(other, c) }
@@ -244,7 +245,7 @@ func inSeries(changes []change) (all [][]change) {
 
 // hiddenBy returns the text in the files that a change replaces, if that has been edited, and otherwise nil.
 func (e Edit) hiddenBy(c change) lang.Node {
-	text, at := e.Program.under(c)
+	text, at := e.Program.replacedText(c)
 	if at == nil || e.OldPatched[c.name()] == shortDigest(withoutLayout(text)) {
 		return nil
 	}

@@ -52,34 +52,37 @@ func overlap(a, b []string) bool {
 	return slices.ContainsFunc(a, func(name string) bool { return slices.Contains(b, name) })
 }
 
-// A newcomer is an item that a patch or an heir adds to an action.
-type newcomer struct {
+// An addition is an item that a patch or an heir adds to an action.
+type addition struct {
 	lang.Item
 	sets, reads []string // sets has only the names that are new
 	before      int      // the index of the old item that it goes before
 }
 
 // place adds an action's new items to its old ones. A new step goes just before the first item that reads it,
-// a new require as early as it can be decided, and anything else at the end. Those that meet keep their written order.
+// a new require as early as it can be decided, and anything else at the end.
+// Items that go to the same place keep their written order.
 func (m merger) place(old, added []lang.Item) []lang.Item {
-	oldSteps, onlySteps := m.own.stepsSet(old...), true
-	newcomers := make([]*newcomer, len(added))
+	oldSteps := m.own.stepsSet(old...)
+	onlySteps := true
+	additions := make([]*addition, len(added))
 	for i, item := range added {
-		n := &newcomer{Item: item, reads: m.own.namesRead(item), before: len(old)}
+		n := &addition{Item: item, reads: m.own.namesRead(item), before: len(old)}
 		n.sets = slices.DeleteFunc(m.own.stepsSet(item), func(name string) bool { return slices.Contains(oldSteps, name) })
-		switch newcomers[i] = n; item := item.(type) {
+		additions[i] = n
+		switch item := item.(type) {
 		case *lang.Value:
 			m.Added[item.Name] = true
 		case *lang.Check:
 			if onlySteps {
-				n.before = m.earliest(old, newcomers[:i+1])
+				n.before = m.earliest(old, additions[:i+1])
 			}
 		default:
 			onlySteps = false
 			m.warnIfLate(old, item)
 		}
 	}
-	return m.arrange(old, newcomers)
+	return m.arrange(old, additions)
 }
 
 // warnIfLate points out an added statement that adjusts a step when the old items have already used it.
@@ -95,7 +98,8 @@ func (m merger) warnIfLate(old []lang.Item, item lang.Item) {
 		}
 		if reader := m.firstReader(old, m.own.Spelling(step)); reader != nil {
 			warning := diag.New(assign.Pos(), diag.Misplaced, "this is added at the end, when the old steps have already used %s", step.Text).
-				WithFix("replace the step itself, %s = …, or change it from a trait with modify", step.Text).WithNote(reader.Pos(), "used here")
+				WithFix("replace the step itself, %s = …, or change it from a trait with modify", step.Text).
+				WithNote(reader.Pos(), "used here")
 			warning.Warning = true
 			m.report(warning)
 		}
@@ -128,11 +132,11 @@ func (m merger) firstReader(items []lang.Item, step string) lang.Item {
 	return nil
 }
 
-// earliest returns where the last of some newcomers, a require, can go: after the old steps that it needs,
-// itself or through the others, and after the requires that already stand there.
-func (m merger) earliest(old []lang.Item, newcomers []*newcomer) (at int) {
-	needs := newcomers[len(newcomers)-1].reads
-	for _, n := range slices.Backward(newcomers) {
+// earliest returns the first position for a new require, which is the last of additions. That is after every old step
+// that it reads, directly or through other additions, and after any old requires at that position.
+func (m merger) earliest(old []lang.Item, additions []*addition) (at int) {
+	needs := additions[len(additions)-1].reads
+	for _, n := range slices.Backward(additions) {
 		if overlap(n.sets, needs) {
 			needs = slices.Concat(needs, n.reads)
 		}
@@ -145,12 +149,12 @@ func (m merger) earliest(old []lang.Item, newcomers []*newcomer) (at int) {
 	return at
 }
 
-// needs returns the newcomers that must run before the one at index: all that set what it reads and are written above it
-// or, for a name that none of those sets, the first below it that does.
-func needs(newcomers []*newcomer, index int) (needed []*newcomer) {
-	n := newcomers[index]
+// prerequisites returns the additions that must run before the one at index. For each name that it reads, those are the
+// earlier additions that set the name or, if there are none, the first later one that does.
+func prerequisites(additions []*addition, index int) (needed []*addition) {
+	n := additions[index]
 	unmet := slices.DeleteFunc(slices.Clone(n.reads), func(name string) bool { return slices.Contains(n.sets, name) })
-	for i, other := range newcomers {
+	for i, other := range additions {
 		if i < index && overlap(other.sets, n.reads) || i > index && overlap(other.sets, unmet) {
 			needed = append(needed, other)
 			unmet = slices.DeleteFunc(unmet, func(name string) bool { return slices.Contains(other.sets, name) })
@@ -159,35 +163,36 @@ func needs(newcomers []*newcomer, index int) (needed []*newcomer) {
 	return needed
 }
 
-func (m merger) arrange(old []lang.Item, newcomers []*newcomer) (body []lang.Item) {
-	if len(newcomers) == 0 {
+// arrange inserts each addition at its position among the old items, after the additions that it depends on.
+func (m merger) arrange(old []lang.Item, additions []*addition) (body []lang.Item) {
+	if len(additions) == 0 {
 		return old
 	}
 	reads := make([][]string, len(old))
 	for i, item := range old {
 		reads[i] = m.readBy(item)
 	}
-	for _, n := range newcomers {
+	for _, n := range additions {
 		if first := slices.IndexFunc(reads, func(names []string) bool { return overlap(names, n.sets) }); first >= 0 {
 			n.before = min(n.before, first)
 		}
 	}
-	placed := map[*newcomer]bool{}
+	placed := map[*addition]bool{}
 	for at := range len(old) + 1 {
-		var group []*newcomer
-		var admit func(*newcomer)
-		admit = func(n *newcomer) {
+		var group []*addition
+		var schedule func(*addition)
+		schedule = func(n *addition) {
 			if !placed[n] {
 				placed[n] = true
-				for _, needed := range needs(newcomers, slices.Index(newcomers, n)) {
-					admit(needed)
+				for _, needed := range prerequisites(additions, slices.Index(additions, n)) {
+					schedule(needed)
 				}
 				group = append(group, n)
 			}
 		}
-		for _, n := range newcomers {
+		for _, n := range additions {
 			if n.before == at {
-				admit(n)
+				schedule(n)
 			}
 		}
 		var reader lang.Item
@@ -195,12 +200,12 @@ func (m merger) arrange(old []lang.Item, newcomers []*newcomer) (body []lang.Ite
 			reader = old[at]
 		} else if at < len(old) {
 			later := slices.Concat(reads[at+1:]...)
-			for _, n := range newcomers {
+			for _, n := range additions {
 				if !placed[n] {
 					later = append(later, n.reads...)
 				}
 			}
-			group, reader = m.tuckInto(old[at], group, later)
+			group, reader = m.moveInside(old[at], group, later)
 		}
 		for _, n := range group {
 			body = append(body, n.Item)
@@ -212,7 +217,7 @@ func (m merger) arrange(old []lang.Item, newcomers []*newcomer) (body []lang.Ite
 	return body
 }
 
-// readBy remembers what it can, since every heir of an action asks about the same items.
+// readBy is namesRead with a cache, since every heir of an action asks about the same items.
 func (m merger) readBy(item lang.Item) []string {
 	if m.own.keys != nil {
 		return m.own.namesRead(item)
@@ -223,17 +228,19 @@ func (m merger) readBy(item lang.Item) []string {
 	return m.reads[item]
 }
 
-// tuckInto moves into an if the newcomers that only one of its branches reads, and into a for those that need its turn.
-// It returns those that stay before it.
-func (m merger) tuckInto(reader lang.Item, group []*newcomer, readElsewhere []string) (outside []*newcomer, changed lang.Item) {
+// moveInside moves into an if the additions that only one of its branches reads, and into a for those that read what
+// the loop sets. It returns the additions that stay before the statement, and the changed statement.
+func (m merger) moveInside(reader lang.Item, group []*addition, readElsewhere []string) (outside []*addition, changed lang.Item) {
 	into := func(block []lang.Item, rivals []string) []lang.Item {
-		var inside []*newcomer
+		var inside []*addition
 		wanted := m.own.namesRead(&lang.If{Then: block})
 		rivals = slices.Concat(rivals, readElsewhere)
 		for i, n := range slices.Backward(slices.Clone(group)) {
 			if overlap(n.sets, wanted) && !overlap(n.sets, rivals) {
-				n.before, wanted = len(block), append(wanted, n.reads...)
-				inside, group = slices.Insert(inside, 0, n), slices.Delete(group, i, i+1)
+				n.before = len(block)
+				wanted = append(wanted, n.reads...)
+				inside = slices.Insert(inside, 0, n)
+				group = slices.Delete(group, i, i+1)
 			} else {
 				rivals = append(rivals, n.reads...)
 			}
@@ -247,8 +254,8 @@ func (m merger) tuckInto(reader lang.Item, group []*newcomer, readElsewhere []st
 		copied.Else = into(reader.Else, m.own.namesRead(&lang.If{Cond: reader.Cond, Then: copied.Then}))
 		return group, &copied
 	case *lang.For:
-		ofItsTurn := append(m.own.stepsSet(reader), reader.Var.Text)
-		if slices.ContainsFunc(group, func(n *newcomer) bool { return overlap(n.reads, ofItsTurn) }) {
+		setInLoop := append(m.own.stepsSet(reader), reader.Var.Text)
+		if slices.ContainsFunc(group, func(n *addition) bool { return overlap(n.reads, setInLoop) }) {
 			copied := *reader
 			copied.Body = into(reader.Body, m.own.namesRead(reader.List))
 			return group, &copied
