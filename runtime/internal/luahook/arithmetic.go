@@ -19,16 +19,17 @@ var textArithmetic = func() *lua.LTable {
 	} {
 		metatable.RawSetString(event, builtin(func(s *Sandbox) int { return s.calculate(operate) }))
 	}
-	metatable.RawSetString("__unm", builtin(func(s *Sandbox) int { return s.give(number(-s.operand(1))) }))
+	metatable.RawSetString("__unm", builtin(func(s *Sandbox) int { return s.pushResults(number(-s.operand(1))) }))
 	return metatable
 }()
 
-// replacedOperators are the ones that the machine works out differently from Lua when the right side is a fraction.
+// replacedOperators are the ones that gopher-lua works out differently from Lua when the right side is a fraction.
 var replacedOperators = map[string]*lua.LFunction{"%": replacement(modulo), "^": replacement(power)}
 
-// replacement returns a function to call in place of an operator. It gives back the steps that preparing the call took.
+// replacement returns a function to call in place of an operator. It refunds the steps that preparing the call took.
 func replacement(operate func(a, b float64) float64) *lua.LFunction {
-	// At the least, one instruction loads the function and one its arguments. More than that would make some calls free.
+	// Preparing takes at least two instructions: one for the function and one for its arguments.
+	// A larger refund would make some calls free.
 	const stepsToPrepare = 2
 	return builtin(func(s *Sandbox) int {
 		s.steps -= stepsToPrepare
@@ -37,7 +38,7 @@ func replacement(operate func(a, b float64) float64) *lua.LFunction {
 }
 
 func (s *Sandbox) calculate(operate func(a, b float64) float64) int {
-	return s.give(number(operate(s.operand(1), s.operand(2))))
+	return s.pushResults(number(operate(s.operand(1), s.operand(2))))
 }
 
 func (s *Sandbox) operand(n int) float64 {
@@ -49,7 +50,7 @@ func (s *Sandbox) operand(n int) float64 {
 }
 
 // modulo is a % b. By a fraction it follows Lua 5.1's formula, whose rounding makes 1 % 0.2 come to 0.
-// By a whole number it is the exact remainder, like the machine's own. The formula gives the same below 2^53.
+// By a whole number it is the exact remainder, like gopher-lua's own. The formula gives the same below 2^53.
 func modulo(a, b float64) float64 {
 	if !isWhole(b) {
 		// The conversion keeps a processor from multiplying and subtracting with only one rounding.

@@ -9,7 +9,7 @@ import (
 
 const (
 	stepsPerMeterStep = 4
-	stepsBetweenLooks = 1024 // at the meter, the clock and the context
+	stepsBetweenPolls = 1024 // of the meter, the clock and the context
 	bytesPerStep      = 32   // of text that is compared, searched or copied
 
 	// Estimates of memory, with room for the growth of slices and maps.
@@ -25,32 +25,34 @@ const (
 type budget struct {
 	steps  int // instructions, and the library's work in the same unit
 	paid   int // the steps that the meter has been charged for
-	looked int // the steps at the last look
+	polled int // the steps at the last poll
 	bytes  int
 }
 
-// A counter is a Sandbox posing as a context, because gopher-lua calls Done once before each instruction.
-type counter Sandbox
+// A stepCounter is a Sandbox as a context.Context. gopher-lua calls Done before each instruction, which is how they are counted.
+type stepCounter Sandbox
 
-func (c *counter) Done() <-chan struct{} {
+func (c *stepCounter) Done() <-chan struct{} {
 	(*Sandbox)(c).spend(1)
 	return nil
 }
 
-func (*counter) Deadline() (time.Time, bool) { return time.Time{}, false }
-func (*counter) Err() error                  { return nil }
-func (*counter) Value(any) any               { return nil }
+func (*stepCounter) Deadline() (time.Time, bool) { return time.Time{}, false }
+func (*stepCounter) Err() error                  { return nil }
+func (*stepCounter) Value(any) any               { return nil }
 
 func (s *Sandbox) spend(steps int) {
-	if s.steps += steps; s.steps > min(s.looked+stepsBetweenLooks, s.meter.Limits.LuaSteps) {
-		s.look()
+	s.steps += steps
+	if s.steps > min(s.polled+stepsBetweenPolls, s.meter.Limits.LuaSteps) {
+		s.poll()
 	}
 }
 
-func (s *Sandbox) look() {
+// poll ends the Run if it has passed a limit or been interrupted.
+func (s *Sandbox) poll() {
 	s.check(s.pay())
 	s.check(s.meter.Interrupted())
-	s.looked = s.steps
+	s.polled = s.steps
 }
 
 // pay charges the meter for the steps so far, rounded up, and reports any limit that has been passed.
@@ -70,21 +72,22 @@ func (s *Sandbox) pay() error {
 // scan counts the work of going through a text.
 func (s *Sandbox) scan(bytes int) { s.spend(bytes / bytesPerStep) }
 
-// take counts memory that is about to be used.
-func (s *Sandbox) take(bytes int) {
-	if s.bytes += bytes; s.bytes > s.meter.Limits.LuaBytes {
-		s.look()
+// allocate counts memory that is about to be used.
+func (s *Sandbox) allocate(bytes int) {
+	s.bytes += bytes
+	if s.bytes > s.meter.Limits.LuaBytes {
+		s.poll()
 	}
 	s.check(s.meter.Take(bytes))
 }
 
-// takeText counts a text that is about to be made.
-func (s *Sandbox) takeText(bytes int) {
+// allocateText counts a text that is about to be made.
+func (s *Sandbox) allocateText(bytes int) {
 	if bytes > s.meter.Limits.Items {
 		s.fail(limit.Exceeded(s.meter.Limits.Items, "bytes in a text"))
 	}
 	s.scan(bytes)
-	s.take(bytesPerText + bytes)
+	s.allocate(bytesPerText + bytes)
 }
 
 func tooManyCalls(bound int) *diag.Diagnostic {

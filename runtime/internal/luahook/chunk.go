@@ -2,7 +2,7 @@
 //
 // gopher-lua parses, compiles and executes them. In between, the syntax tree is rewritten so that the virtual machine
 // does only arithmetic, branches and calls. Names, tables, texts and the library are Go functions of this package,
-// which count their work and are planted in the compiled code as constants. There is no table of globals, so there
+// which count their work and are embedded in the compiled code as constants. There is no table of globals, so there
 // is nothing for a block to reach, and nowhere for it to keep anything.
 package luahook
 
@@ -75,7 +75,8 @@ func CompileHelpers(body string, start diag.Pos) ([]*Chunk, error) {
 	var faults diag.List
 	for _, statement := range block {
 		chunk, more := compileHelper(src, statement)
-		chunks, faults = append(chunks, chunk), append(faults, more...)
+		chunks = append(chunks, chunk)
+		faults = append(faults, more...)
 	}
 	if len(faults) > 0 {
 		return nil, faults
@@ -130,7 +131,7 @@ func compileHelper(src *source, statement ast.Stmt) (*Chunk, diag.List) {
 func compileFunction(src *source, params []string, block []ast.Stmt) (*Chunk, diag.List) {
 	chunk := &Chunk{Params: params, source: src, texts: map[lua.LString]value.Value{}}
 	r := newRewriter(chunk)
-	// Wrapped as a tree, the block cannot close its function and keep locals outside it.
+	// The block is wrapped in a function after it is parsed, so a stray "end" in its text cannot get outside that function.
 	function := r.function(params, block)
 	if len(r.faults) > 0 {
 		return chunk, r.faults.Sorted()
@@ -144,7 +145,7 @@ func compileFunction(src *source, params []string, block []ast.Stmt) (*Chunk, di
 		return chunk, diag.List{diag.New(src.line(line), diag.Limit, "this Lua goes past the limit of what one function can hold").
 			WithFix("use fewer locals, or split it into smaller functions")}
 	}
-	plant(proto, r.constants)
+	fillConstants(proto, r.constants)
 	chunk.function = &lua.LFunction{Proto: proto, Env: noGlobals}
 	return chunk, nil
 }
@@ -165,8 +166,8 @@ func generate(function *ast.FunctionExpr) (proto *lua.FunctionProto, err error) 
 	return outer.FunctionPrototypes[0], nil
 }
 
-// plant swaps the placeholders that rewriter.constant made for the values that they stand for.
-func plant(proto *lua.FunctionProto, constants []lua.LValue) {
+// fillConstants swaps the placeholders that rewriter.constant made for the values that they stand for.
+func fillConstants(proto *lua.FunctionProto, constants []lua.LValue) {
 	for i, constant := range proto.Constants {
 		if placeholder, ok := constant.(lua.LString); ok {
 			if n, err := strconv.Atoi(string(placeholder)); err == nil {
@@ -175,6 +176,6 @@ func plant(proto *lua.FunctionProto, constants []lua.LValue) {
 		}
 	}
 	for _, inner := range proto.FunctionPrototypes {
-		plant(inner, constants)
+		fillConstants(inner, constants)
 	}
 }

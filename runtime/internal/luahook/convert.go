@@ -20,7 +20,7 @@ func (t *thing) self() value.Thing {
 	return self
 }
 
-// newThing carves from a slab that each outermost Run starts over, so most things cost no allocation.
+// newThing takes a thing from a buffer that each outermost Run reuses, so most things cost no allocation.
 func (s *Sandbox) newThing(v value.Value) *thing {
 	const slabSize = 32
 	if len(s.things) == cap(s.things) {
@@ -49,7 +49,8 @@ func (s *Sandbox) toLua(v value.Value) lua.LValue {
 		return s.newThing(v)
 	}
 	t := s.newTable()
-	t.origin, t.unopened = v, true
+	t.origin = v
+	t.isLazy = true
 	return t
 }
 
@@ -62,14 +63,14 @@ func (t *table) originals() []value.Value {
 	return items
 }
 
-// originalItem returns an item of an unopened table. One that is a table is the same table each time.
+// originalItem returns an item of a lazy table. An item that is itself a table is the same table each time.
 func (s *Sandbox) originalItem(t *table, i int) lua.LValue {
 	if inner, ok := t.inner[i]; ok {
 		return inner
 	}
 	item := s.toLua(t.originals()[i])
 	if inner, ok := item.(*table); ok {
-		s.take(bytesPerEntry)
+		s.allocate(bytesPerEntry)
 		if t.inner == nil {
 			t.inner = map[int]*table{}
 		}
@@ -78,9 +79,9 @@ func (s *Sandbox) originalItem(t *table, i int) lua.LValue {
 	return item
 }
 
-// open copies a list or record from the Host into its table.
-func (s *Sandbox) open(t *table) {
-	if !t.unopened {
+// materialize copies a list or record from the Host into its table.
+func (s *Sandbox) materialize(t *table) {
+	if !t.isLazy {
 		return
 	}
 	shape, _, isRecord := t.origin.AsRecord()
@@ -91,15 +92,17 @@ func (s *Sandbox) open(t *table) {
 			s.addEntry(t, entry{lua.LString(field.String()), s.originalItem(t, i), true})
 		}
 	} else {
-		s.take(count * bytesPerItem)
+		s.allocate(count * bytesPerItem)
 		t.items = make([]lua.LValue, count)
 		for i := range t.items {
-			if t.items[i] = s.originalItem(t, i); t.items[i] == lua.LNil {
+			t.items[i] = s.originalItem(t, i)
+			if t.items[i] == lua.LNil {
 				t.items[i] = noneItem{}
 			}
 		}
 	}
-	t.unopened, t.inner = false, nil
+	t.isLazy = false
+	t.inner = nil
 }
 
 func (s *Sandbox) toValue(v lua.LValue) value.Value { return s.toValueAt(v, 0) }
@@ -111,9 +114,10 @@ func (s *Sandbox) toValueAt(v lua.LValue, depth int) value.Value {
 		return value.Bool(bool(v))
 	case lua.LNumber:
 		n, slow, err := fromFloat(float64(v))
-		if s.check(err); slow {
+		s.check(err)
+		if slow {
 			s.spend(stepsPerDecimal)
-			s.take(bytesPerDecimal)
+			s.allocate(bytesPerDecimal)
 		}
 		return n
 	case lua.LString:
@@ -142,16 +146,16 @@ func (s *Sandbox) toText(text lua.LString) value.Value {
 
 func (s *Sandbox) toContainer(t *table, depth int) value.Value {
 	limits := &s.meter.Limits
-	if t.crossing {
+	if t.isConverting {
 		s.fail(luaError("this table holds itself, so it cannot be handed to the rules"))
 	}
 	v := t.origin
-	if depth <= limits.Nesting && (!t.unopened || t.inner != nil) {
-		s.open(t)
-		s.take(bytesPerTable)
-		t.crossing = true
+	if depth <= limits.Nesting && (!t.isLazy || t.inner != nil) {
+		s.materialize(t)
+		s.allocate(bytesPerTable)
+		t.isConverting = true
 		v = s.listOrRecord(t, depth)
-		t.crossing = false
+		t.isConverting = false
 	}
 	items, inside := v.Extent()
 	if depth+max(inside-1, 0) > limits.Nesting {
@@ -164,8 +168,12 @@ func (s *Sandbox) toContainer(t *table, depth int) value.Value {
 }
 
 func (s *Sandbox) listOrRecord(t *table, depth int) value.Value {
-	if len(t.items) == 0 && (t.origin.Kind() == value.KindRecord && len(t.entries) == 0 || s.hasOnlyTextKeys(t)) {
-		return s.toRecord(t, depth)
+	if len(t.items) == 0 {
+		hasTextKeys := s.hasOnlyTextKeys(t)
+		isEmptyRecord := t.origin.Kind() == value.KindRecord && len(t.entries) == 0
+		if hasTextKeys || isEmptyRecord {
+			return s.toRecord(t, depth)
+		}
 	}
 	s.spend(len(t.entries))
 	for _, e := range t.entries {
@@ -176,7 +184,7 @@ func (s *Sandbox) listOrRecord(t *table, depth int) value.Value {
 	}
 	count := max(len(t.items), t.written)
 	s.spend(count)
-	s.take(count * bytesPerItem)
+	s.allocate(count * bytesPerItem)
 	items := make([]value.Value, count)
 	for i, item := range t.items {
 		items[i] = s.restored(t, i, item, depth)
@@ -197,7 +205,7 @@ func (s *Sandbox) restored(t *table, i int, v lua.LValue, depth int) value.Value
 
 func (e entry) exists() bool { return e.kept || e.value != lua.LNil }
 
-// hasOnlyTextKeys reports whether t has entries, and all are named by texts.
+// hasOnlyTextKeys reports whether t has entries, and all are named by texts. It charges for the search.
 func (s *Sandbox) hasOnlyTextKeys(t *table) bool {
 	s.spend(len(t.entries))
 	found := false
@@ -212,7 +220,7 @@ func (s *Sandbox) hasOnlyTextKeys(t *table) bool {
 
 // fieldsOf converts the entries of a table that has only text keys.
 func (s *Sandbox) fieldsOf(t *table, depth int) []Argument {
-	s.take(len(t.entries) * bytesPerItem)
+	s.allocate(len(t.entries) * bytesPerItem)
 	fields := make([]Argument, 0, len(t.entries))
 	for i, e := range t.entries {
 		if e.exists() {
@@ -229,14 +237,14 @@ func (s *Sandbox) toRecord(t *table, depth int) value.Value {
 	for i, field := range fields {
 		values[i] = field.Value
 	}
-	// A record never loses a field, so the same number of them means the same ones.
+	// A record's fields cannot be removed, so if their number is unchanged, so is its shape.
 	if shape, _, isRecord := t.origin.AsRecord(); isRecord && len(*shape) == len(fields) {
 		return value.Record(shape, values)
 	}
 	shape := make(value.Shape, len(fields))
 	for i, field := range fields {
 		s.spend(len(field.Name))
-		s.takeText(len(field.Name))
+		s.allocateText(len(field.Name))
 		shape[i] = value.FieldOf(field.Name)
 	}
 	return value.Record(&shape, values)

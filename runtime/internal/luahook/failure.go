@@ -46,12 +46,12 @@ func (s *Sandbox) here() diag.Pos {
 }
 
 var (
-	machineError    = regexp.MustCompile(`^` + chunkName + `:(\d+): (.*)`)
+	vmError         = regexp.MustCompile(`^` + chunkName + `:(\d+): (.*)`)
 	arithmeticError = regexp.MustCompile(`^cannot perform \w+ operation between (\w+) and (\w+)`)
 	comparisonError = regexp.MustCompile(`^attempt to compare (\w+) with (\w+)`)
 )
 
-// explain returns the error for whatever stopped a Run. None of the machine's own wording is passed on.
+// explain returns the error for whatever stopped a Run. None of gopher-lua's own wording is passed on.
 func (s *Sandbox) explain(cause any) error {
 	if cause == any(abort) {
 		err := s.failure
@@ -59,7 +59,7 @@ func (s *Sandbox) explain(cause any) error {
 		return err
 	}
 	if raised, ok := cause.(*lua.ApiError); ok {
-		if parts := machineError.FindStringSubmatch(raised.Object.String()); parts != nil {
+		if parts := vmError.FindStringSubmatch(raised.Object.String()); parts != nil {
 			line, _ := strconv.Atoi(parts[1])
 			return diag.From(s.reword(parts[2]), s.chunk.source.line(line))
 		}
@@ -70,14 +70,14 @@ func (s *Sandbox) explain(cause any) error {
 const unexplained = "Lua cannot do this"
 
 func (s *Sandbox) reword(message string) *diag.Diagnostic {
-	if sorts := arithmeticError.FindStringSubmatch(message); sorts != nil {
-		if sorts[1] == "number" {
-			return noArithmetic(sorts[2])
+	if types := arithmeticError.FindStringSubmatch(message); types != nil {
+		if types[1] == "number" {
+			return noArithmetic(types[2])
 		}
-		return noArithmetic(sorts[1])
+		return noArithmetic(types[1])
 	}
-	if sorts := comparisonError.FindStringSubmatch(message); sorts != nil {
-		return noOrder(sorts[1], sorts[2])
+	if types := comparisonError.FindStringSubmatch(message); types != nil {
+		return noOrder(types[1], types[2])
 	}
 	switch {
 	case strings.HasSuffix(message, " overflow"):
@@ -90,14 +90,14 @@ func (s *Sandbox) reword(message string) *diag.Diagnostic {
 	return luaError(unexplained)
 }
 
-// sorts puts Lua's names for its types in a GM's words.
-var sorts = map[string]string{
+// typeNames has the words that messages use for Lua's types.
+var typeNames = map[string]string{
 	"nil": "nil (none)", "boolean": "true or false", "number": "a number", "string": "a text",
 	"table": "a table", "function": "a function", "userdata": "a part of the game",
 }
 
 func noArithmetic(luaType string) *diag.Diagnostic {
-	fault := luaError("arithmetic needs numbers, but this has %s", sorts[luaType])
+	fault := luaError("arithmetic needs numbers, but this has %s", typeNames[luaType])
 	switch luaType {
 	case "nil":
 		fault.Fix = "to count nil as 0, write (x or 0)"
@@ -110,7 +110,7 @@ func noArithmetic(luaType string) *diag.Diagnostic {
 }
 
 func noOrder(aType, bType string) *diag.Diagnostic {
-	return luaError("only two numbers or two texts can be put in order, but these are %s and %s", sorts[aType], sorts[bType])
+	return luaError("only two numbers or two texts can be put in order, but these are %s and %s", typeNames[aType], typeNames[bType])
 }
 
 // describe returns v for a message.
@@ -129,5 +129,5 @@ func describe(v lua.LValue) string {
 	case *thing:
 		return v.value.Describe()
 	}
-	return sorts[v.Type().String()]
+	return typeNames[v.Type().String()]
 }

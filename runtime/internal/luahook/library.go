@@ -66,7 +66,7 @@ func noMember(library, member string) *diag.Diagnostic {
 	return fault
 }
 
-// A call is a library function at work. Its arguments count from 1.
+// A call is one call of a library function. Its arguments count from 1.
 type call struct {
 	*Sandbox
 	name string
@@ -84,7 +84,7 @@ func libraryOf(prefix string, functions map[string]func(call) int) library {
 	return members
 }
 
-func (s *Sandbox) giveInt(n int) int { return s.give(number(float64(n))) }
+func (s *Sandbox) pushInt(n int) int { return s.pushResults(number(float64(n))) }
 
 func (c call) reject(n int, wanted string) {
 	c.fail(luaError("%s needs %s as argument %d, but this is %s", c.name, wanted, n, describe(c.arg(n))))
@@ -144,7 +144,7 @@ func (c call) table() *table {
 	if !ok {
 		c.reject(1, "a table")
 	}
-	c.open(t)
+	c.materialize(t)
 	return t
 }
 
@@ -170,32 +170,33 @@ func (c call) stop(message lua.LValue, otherwise string) {
 var (
 	nextPair = libraryOf("", map[string]func(call) int{"pairs": next})["pairs"]
 	nextItem = libraryOf("", map[string]func(call) int{"ipairs": func(c call) int {
-		items, done := c.table().items, c.place(2, 0)
+		items := c.table().items
+		done := c.place(2, 0)
 		if done < 0 || done >= len(items) || items[done] == lua.LNil {
-			return c.give(lua.LNil)
+			return c.pushResults(lua.LNil)
 		}
-		return c.give(number(float64(done+1)), shown(items[done]))
+		return c.pushResults(number(float64(done+1)), visibleItem(items[done]))
 	}})["ipairs"]
 )
 
-func ipairs(c call) int { return c.give(nextItem, c.table(), number(0)) }
-func pairs(c call) int  { return c.give(nextPair, c.table(), lua.LNil) }
-func typeOf(c call) int { return c.give(lua.LString(c.arg(1).Type().String())) }
+func ipairs(c call) int { return c.pushResults(nextItem, c.table(), number(0)) }
+func pairs(c call) int  { return c.pushResults(nextPair, c.table(), lua.LNil) }
+func typeOf(c call) int { return c.pushResults(lua.LString(c.arg(1).Type().String())) }
 
 func next(c call) int {
 	key, v := c.next(c.table(), c.arg(2))
 	if key == lua.LNil {
-		return c.give(lua.LNil)
+		return c.pushResults(lua.LNil)
 	}
-	return c.give(key, v)
+	return c.pushResults(key, v)
 }
 
-func tostring(c call) int { return c.giveJoined([]string{c.textOf(c.arg(1))}, "") }
+func tostring(c call) int { return c.pushJoined([]string{c.textOf(c.arg(1))}, "") }
 
 func selectFrom(c call) int {
 	count := c.state.GetTop() - 1
 	if c.arg(1) == lua.LString("#") {
-		return c.giveInt(count)
+		return c.pushInt(count)
 	}
 	n := c.place(1, 0)
 	switch {
@@ -210,14 +211,15 @@ func selectFrom(c call) int {
 func tonumber(c call) int {
 	const decimal, highestBase = 10, 36
 	f, ok := c.asNumber(c.arg(1))
-	if base := c.place(2, decimal); base != decimal {
+	base := c.place(2, decimal)
+	if base != decimal {
 		if base < 2 || base > highestBase {
 			c.reject(2, "a base from 2 to 36")
 		}
 		f, ok = parseInBase(c.text(1), base)
 	}
 	if !ok {
-		return c.give(lua.LNil)
+		return c.pushResults(lua.LNil)
 	}
-	return c.give(number(f))
+	return c.pushResults(number(f))
 }

@@ -42,12 +42,13 @@ func cutDirective(text string) (d directive, rest string, ok bool) {
 func format(c call) int {
 	const stepsPerDirective = 20
 	var parts []string
-	rest, n := c.text(1), 2
+	rest := c.text(1)
+	n := 2
 	for {
 		plain, _, found := strings.Cut(rest, "%")
 		parts = append(parts, plain)
 		if !found {
-			return c.giveJoined(parts, "")
+			return c.pushJoined(parts, "")
 		}
 		c.spend(stepsPerDirective)
 		d, after, ok := cutDirective(rest[len(plain):])
@@ -61,7 +62,7 @@ func format(c call) int {
 			continue
 		}
 		part := c.formatted(n, d)
-		c.takeText(len(part))
+		c.allocateText(len(part))
 		parts = append(parts, part)
 		n++
 	}
@@ -146,7 +147,8 @@ func (d directive) wholeNumber(prefix, digits string) string {
 
 func (d directive) float(f float64) string {
 	const usualPrecision = 6
-	sign, size := d.sign(f < 0), math.Abs(f)
+	sign := d.sign(f < 0)
+	size := math.Abs(f)
 	if math.IsInf(f, 0) || math.IsNaN(f) {
 		name := formatNumber(size)
 		if d.verb == 'E' || d.verb == 'G' {

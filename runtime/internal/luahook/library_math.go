@@ -9,7 +9,7 @@ import (
 func mathLibrary() library {
 	const radiansPerDegree = math.Pi / 180
 	members := libraryOf("math.", map[string]func(call) int{
-		// Floats make 0.29 * 100 a hair under 29, and its floor should be what the rules would say.
+		// In floats 0.29 * 100 is just under 29. Its floor should be 29, as it is in the rules.
 		"floor": unary(func(f float64) float64 { return math.Floor(snapped(f)) }),
 		"ceil":  unary(func(f float64) float64 { return math.Ceil(snapped(f)) }),
 		"abs":   unary(math.Abs), "sqrt": unary(math.Sqrt), "exp": unary(math.Exp), "log10": unary(log10),
@@ -22,7 +22,8 @@ func mathLibrary() library {
 		"min": extreme(func(a, b float64) bool { return a < b }),
 		"log": logarithm, "modf": modf, "random": random,
 	})
-	members["pi"], members["huge"] = lua.LNumber(math.Pi), lua.LNumber(math.Inf(1))
+	members["pi"] = lua.LNumber(math.Pi)
+	members["huge"] = lua.LNumber(math.Inf(1))
 	return members
 }
 
@@ -34,22 +35,23 @@ func (c call) atMost(count int) {
 }
 
 func unary(function func(float64) float64) func(call) int {
-	return func(c call) int { return c.give(number(function(c.number(1)))) }
+	return func(c call) int { return c.pushResults(number(function(c.number(1)))) }
 }
 
 func binary(function func(a, b float64) float64) func(call) int {
-	return func(c call) int { return c.give(number(function(c.number(1), c.number(2)))) }
+	return func(c call) int { return c.pushResults(number(function(c.number(1), c.number(2)))) }
 }
 
 func extreme(beats func(a, b float64) bool) func(call) int {
 	return func(c call) int {
 		best := c.number(1)
 		for n := 2; n <= c.state.GetTop(); n++ {
-			if f := c.number(n); beats(f, best) {
+			f := c.number(n)
+			if beats(f, best) {
 				best = f
 			}
 		}
-		return c.give(number(best))
+		return c.pushResults(number(best))
 	}
 }
 
@@ -58,10 +60,10 @@ func logarithm(c call) int {
 	if c.arg(2) != lua.LNil {
 		log /= math.Log(c.number(2))
 	}
-	return c.give(number(log))
+	return c.pushResults(number(log))
 }
 
-// log10 is exact at the powers of ten, some of which Go's own misses by a hair.
+// log10 is exact at the powers of ten, where math.Log10 can be slightly off.
 func log10(f float64) float64 {
 	log := math.Log10(f)
 	if whole := math.Round(log); math.Pow(10, whole) == f {
@@ -75,7 +77,7 @@ func modf(c call) int {
 	if math.IsInf(whole, 0) {
 		part = 0
 	}
-	return c.give(number(whole), number(part))
+	return c.pushResults(number(whole), number(part))
 }
 
 func random(c call) int {
@@ -93,5 +95,5 @@ func random(c call) int {
 	}
 	face, err := c.host.Face(low, high)
 	c.check(err)
-	return c.give(number(float64(face)))
+	return c.pushResults(number(float64(face)))
 }

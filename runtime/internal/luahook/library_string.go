@@ -11,7 +11,7 @@ import (
 
 var stringLibrary = libraryOf("string.", map[string]func(call) int{
 	"byte": byteCodes, "char": fromByteCodes, "find": find, "format": format, "rep": repeat, "sub": substring,
-	"len":     func(c call) int { return c.giveInt(len(c.text(1))) },
+	"len":     func(c call) int { return c.pushInt(len(c.text(1))) },
 	"lower":   respell(func(text string) string { return mapLetters(unicode.ToLower, text) }),
 	"upper":   respell(func(text string) string { return mapLetters(unicode.ToUpper, text) }),
 	"reverse": respell(reversed),
@@ -21,7 +21,7 @@ func respell(change func(string) string) func(call) int {
 	return func(c call) int {
 		text := c.text(1)
 		c.spend(len(text) / 4)
-		return c.giveJoined([]string{change(text)}, "")
+		return c.pushJoined([]string{change(text)}, "")
 	}
 }
 
@@ -61,14 +61,15 @@ func span(text string, first, last int) string {
 	if last < 0 {
 		last += len(text) + 1
 	}
-	if first, last = max(first, 1), min(last, len(text)); first > last {
+	first, last = max(first, 1), min(last, len(text))
+	if first > last {
 		return ""
 	}
 	return text[first-1 : last]
 }
 
 func substring(c call) int {
-	return c.give(lua.LString(span(c.text(1), c.place(2, 1), c.place(3, -1))))
+	return c.pushResults(lua.LString(span(c.text(1), c.place(2, 1), c.place(3, -1))))
 }
 
 func byteCodes(c call) int {
@@ -80,7 +81,7 @@ func byteCodes(c call) int {
 	}
 	c.spend(len(codes))
 	for i := range len(codes) {
-		c.giveInt(int(codes[i]))
+		c.pushInt(int(codes[i]))
 	}
 	return len(codes)
 }
@@ -94,22 +95,26 @@ func fromByteCodes(c call) int {
 		}
 		codes[i] = byte(code)
 	}
-	return c.giveJoined([]string{string(codes)}, "")
+	return c.pushJoined([]string{string(codes)}, "")
 }
 
 func repeat(c call) int {
-	text, separator := c.text(1), c.optionalText(3)
+	text := c.text(1)
+	separator := c.optionalText(3)
 	times := c.whole(2)
 	if times <= 0 || len(text)+len(separator) == 0 {
-		return c.give(lua.LString(""))
+		return c.pushResults(lua.LString(""))
 	}
-	c.takeText(int(min(float64(times)*float64(len(text)+len(separator))-float64(len(separator)), math.MaxInt32)))
-	return c.give(lua.LString(strings.Repeat(text+separator, int(times)-1) + text))
+	size := float64(times)*float64(len(text)+len(separator)) - float64(len(separator))
+	c.allocateText(int(min(size, math.MaxInt32)))
+	return c.pushResults(lua.LString(strings.Repeat(text+separator, int(times)-1) + text))
 }
 
 // find searches for plain text. Matching a pattern can take longer than any budget, and cannot be interrupted.
 func find(c call) int {
-	text, wanted, from := c.text(1), c.text(2), c.place(3, 1)
+	text := c.text(1)
+	wanted := c.text(2)
+	from := c.place(3, 1)
 	c.scan(len(text) + len(wanted))
 	if lua.LVIsFalse(c.arg(4)) && strings.ContainsAny(wanted, "^$*+?.([%-") {
 		c.fail(luaError("%s would be a pattern, and patterns are not available in Cowl's Lua", describe(c.arg(2))).
@@ -118,8 +123,8 @@ func find(c call) int {
 	rest := span(text, from, -1)
 	i := strings.Index(rest, wanted)
 	if i < 0 {
-		return c.give(lua.LNil)
+		return c.pushResults(lua.LNil)
 	}
 	before := len(text) - len(rest) + i
-	return c.giveInt(before+1) + c.giveInt(before+len(wanted))
+	return c.pushInt(before+1) + c.pushInt(before+len(wanted))
 }

@@ -16,22 +16,26 @@ var tableLibrary = libraryOf("table.", map[string]func(call) int{
 const itemsPerStep = 8
 
 func concat(c call) int {
-	t, separator := c.table(), c.optionalText(2)
+	t := c.table()
+	separator := c.optionalText(2)
 	var parts []string
-	for n, last := c.place(3, 1), c.place(4, len(t.items)); n <= last; n++ {
+	first, last := c.place(3, 1), c.place(4, len(t.items))
+	for n := first; n <= last; n++ {
 		c.spend(1)
 		parts = append(parts, c.joinable(c.get(t, number(float64(n)))))
 	}
-	return c.giveJoined(parts, separator)
+	return c.pushJoined(parts, separator)
 }
 
 func insert(c call) int {
 	c.atMost(3)
-	t, count := c.table(), c.state.GetTop()
+	t := c.table()
+	count := c.state.GetTop()
 	if count < 2 {
 		c.reject(2, "an item")
 	}
-	item, end := c.arg(count), len(t.items)+1
+	item := c.arg(count)
+	end := len(t.items) + 1
 	n := end
 	if count == 3 {
 		n = c.place(2, 0)
@@ -56,18 +60,19 @@ func remove(c call) int {
 	t := c.table()
 	n := c.place(2, len(t.items))
 	if n < 1 || n > len(t.items) {
-		return c.give(lua.LNil)
+		return c.pushResults(lua.LNil)
 	}
 	c.spend((len(t.items) - n) / itemsPerStep)
 	item := t.items[n-1]
 	t.items = slices.Delete(t.items, n-1, n)
 	t.trim()
-	return c.give(shown(item))
+	return c.pushResults(visibleItem(item))
 }
 
 // sortItems is stable, so that ties come out the same way everywhere.
 func sortItems(c call) int {
-	t, before := c.table(), c.arg(2)
+	t := c.table()
+	before := c.arg(2)
 	if before != lua.LNil && before.Type() != lua.LTFunction {
 		c.reject(2, "a function")
 	}
@@ -75,11 +80,11 @@ func sortItems(c call) int {
 	items := slices.Clone(t.items) // the function may change the table
 	sort.SliceStable(items, func(i, j int) bool {
 		c.spend(1)
-		a, b := shown(items[i]), shown(items[j])
+		a, b := visibleItem(items[i]), visibleItem(items[j])
 		if before == lua.LNil {
 			return c.less(a, b)
 		}
-		c.give(before, a, b)
+		c.pushResults(before, a, b)
 		c.callBack(2, 1)
 		defer c.state.Pop(1)
 		return lua.LVAsBool(c.state.Get(-1))

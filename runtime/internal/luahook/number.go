@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// exactBound is where floats start to skip whole numbers. It is out itself, since 2^53 + 1 rounds to it.
+	// exactBound is where floats start to skip whole numbers. The bound itself is not exact, since 2^53 + 1 rounds to it.
 	exactBound = 1 << 53
 
 	tolerance      = 1e-9
@@ -95,7 +95,7 @@ func simpleFraction(f float64) (num, den int64, ok bool) {
 // isWhole reports whether f has no fraction, which is true of infinity too.
 func isWhole(f float64) bool { return f == math.Trunc(f) }
 
-// snapped returns the whole number that f has only just missed, or else f.
+// snapped returns the nearest whole number if f is within the tolerance of it, and otherwise f.
 func snapped(f float64) float64 {
 	if whole := math.Round(f); math.Abs(f-whole) <= tolerance {
 		return whole

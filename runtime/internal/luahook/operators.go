@@ -13,9 +13,9 @@ func getterOf(what string) *lua.LFunction {
 	return builtin(func(s *Sandbox) int {
 		switch owner := s.arg(1).(type) {
 		case *table:
-			return s.give(s.get(owner, s.arg(2)))
+			return s.pushResults(s.get(owner, s.arg(2)))
 		case *thing:
-			return s.answer(s.host.Get(owner.value, s.toValue(s.arg(2))))
+			return s.pushHostResult(s.host.Get(owner.value, s.toValue(s.arg(2))))
 		}
 		return s.noFields(what)
 	})
@@ -47,7 +47,8 @@ func methodOf(name string) *lua.LFunction {
 		var method lua.LValue
 		switch owner := s.arg(1).(type) {
 		case lua.LString:
-			if method = libraries["string"][name]; method == nil {
+			method = libraries["string"][name]
+			if method == nil {
 				s.fail(noMember("string", name))
 			}
 		case *table:
@@ -67,16 +68,16 @@ func methodOf(name string) *lua.LFunction {
 var lengthOf = builtin(func(s *Sandbox) int {
 	switch v := s.arg(1).(type) {
 	case lua.LString:
-		return s.giveInt(len(v))
+		return s.pushInt(len(v))
 	case *table:
-		return s.giveInt(v.length())
+		return s.pushInt(v.length())
 	}
 	s.fail(luaError("# needs a list or a text, but this is %s", describe(s.arg(1))))
 	return 0
 })
 
 var countClosure = builtin(func(s *Sandbox) int {
-	s.take(bytesPerClosure + bytesPerCapture*len(s.state.ToFunction(1).Upvalues))
+	s.allocate(bytesPerClosure + bytesPerCapture*len(s.state.ToFunction(1).Upvalues))
 	return 1
 })
 
@@ -86,7 +87,7 @@ var loopNumber = builtin(func(s *Sandbox) int {
 	if !ok {
 		s.fail(luaError("a for loop counts from a number to a number, but this is %s", describe(s.arg(1))))
 	}
-	return s.give(number(f))
+	return s.pushResults(number(f))
 })
 
 var loopStep = builtin(func(s *Sandbox) int {
@@ -94,7 +95,7 @@ var loopStep = builtin(func(s *Sandbox) int {
 	if !ok || step == 0 {
 		s.fail(luaError("a for loop cannot count in steps of %s", describe(s.arg(1))))
 	}
-	return s.give(number(step))
+	return s.pushResults(number(step))
 })
 
 var checkIterator = builtin(func(s *Sandbox) int {
@@ -111,7 +112,7 @@ var joinTexts = builtin(func(s *Sandbox) int {
 	for i := range parts {
 		parts[i] = s.joinable(s.arg(i + 1))
 	}
-	return s.giveJoined(parts, "")
+	return s.pushJoined(parts, "")
 })
 
 func (s *Sandbox) joinable(v lua.LValue) string {
@@ -138,13 +139,13 @@ func (s *Sandbox) textOf(v lua.LValue) string {
 	return v.String()
 }
 
-func (s *Sandbox) giveJoined(parts []string, separator string) int {
+func (s *Sandbox) pushJoined(parts []string, separator string) int {
 	size := len(separator) * max(len(parts)-1, 0)
 	for _, part := range parts {
 		size += len(part)
 	}
-	s.takeText(size)
-	return s.give(lua.LString(strings.Join(parts, separator)))
+	s.allocateText(size)
+	return s.pushResults(lua.LString(strings.Join(parts, separator)))
 }
 
 var comparisons = map[string]*lua.LFunction{
@@ -157,7 +158,7 @@ var comparisons = map[string]*lua.LFunction{
 }
 
 func comparison(holds func(s *Sandbox, a, b lua.LValue) bool) *lua.LFunction {
-	return builtin(func(s *Sandbox) int { return s.give(lua.LBool(holds(s, s.arg(1), s.arg(2)))) })
+	return builtin(func(s *Sandbox) int { return s.pushResults(lua.LBool(holds(s, s.arg(1), s.arg(2)))) })
 }
 
 // equal is Lua's ==, except that a thing compares as it does in the rules.

@@ -13,7 +13,7 @@ import (
 )
 
 // A rewriter turns a parsed function into one that is safe to compile, and notes in its Chunk what it mentions.
-// It also steers around the forms that gopher-lua miscompiles. The names it makes start with $, which Lua cannot spell.
+// It also avoids the forms that gopher-lua miscompiles. The names it makes start with $, which Lua cannot spell.
 type rewriter struct {
 	chunk  *Chunk
 	faults diag.List
@@ -24,10 +24,10 @@ type rewriter struct {
 	fields       map[string]bool
 
 	locals    []string // in scope, innermost last
-	line      int      // of the node in hand
+	line      int      // of the current node
 	depth     int
-	functions int // around the node in hand
-	loops     int // around the node in hand, within its function
+	functions int // around the current node
+	loops     int // around the current node, within its function
 	closures  int // seen so far
 }
 
@@ -63,10 +63,15 @@ func noVarargs(pos diag.Pos) *diag.Diagnostic {
 func (r *rewriter) descend(node ast.PositionHolder) (leave func(), ok bool) {
 	outer := r.line
 	r.line = node.Line()
-	if r.depth++; r.depth > maxTreeDepth {
+	r.depth++
+	if r.depth > maxTreeDepth {
 		r.refuse("", limit.Exceeded(maxTreeDepth, "Lua brackets, blocks and operators inside one another"))
 	}
-	return func() { r.line, r.depth = outer, r.depth-1 }, r.depth <= maxTreeDepth
+	leave = func() {
+		r.line = outer
+		r.depth--
+	}
+	return leave, r.depth <= maxTreeDepth
 }
 
 // placed puts a new node on the current line.
@@ -76,12 +81,13 @@ func placed[T ast.PositionHolder](r *rewriter, node T) T {
 	return node
 }
 
-// constant returns a placeholder for any true value, which plant fills in after compiling.
+// constant returns a placeholder for a value other than nil or false. fillConstants replaces it after compiling.
 func (r *rewriter) constant(v lua.LValue) ast.Expr {
 	placeholder, ok := r.placeholders[v]
 	if !ok {
 		placeholder = strconv.Itoa(len(r.constants))
-		r.placeholders[v], r.constants = placeholder, append(r.constants, v)
+		r.placeholders[v] = placeholder
+		r.constants = append(r.constants, v)
 	}
 	return placed(r, &ast.StringExpr{Value: placeholder})
 }
@@ -147,8 +153,10 @@ func (r *rewriter) key(e ast.Expr) ast.Expr {
 
 func (r *rewriter) function(params []string, block []ast.Stmt) *ast.FunctionExpr {
 	loops := r.loops
-	r.functions, r.loops = r.functions+1, 0
+	r.functions++
+	r.loops = 0
 	body := r.block(block, params...)
-	r.functions, r.loops = r.functions-1, loops
+	r.functions--
+	r.loops = loops
 	return placed(r, &ast.FunctionExpr{ParList: &ast.ParList{Names: params}, Stmts: body})
 }

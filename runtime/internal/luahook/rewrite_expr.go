@@ -55,7 +55,8 @@ func (r *rewriter) operator(expr ast.Expr) ast.Expr {
 		return r.invoke(lengthOf, r.expr(e.Expr))
 	case *ast.RelationalOpExpr:
 		native := isPlain(e.Lhs) || isPlain(e.Rhs)
-		if e.Lhs, e.Rhs = r.expr(e.Lhs), r.expr(e.Rhs); !native {
+		e.Lhs, e.Rhs = r.expr(e.Lhs), r.expr(e.Rhs)
+		if !native {
 			return r.invoke(comparisons[e.Operator], e.Lhs, e.Rhs)
 		}
 	case *ast.LogicalOpExpr:
@@ -70,7 +71,7 @@ func (r *rewriter) operator(expr ast.Expr) ast.Expr {
 	return expr
 }
 
-// arithmetic leaves an operator to the machine, except for a % or ^ whose right side may be a fraction.
+// arithmetic leaves an operator to gopher-lua, except for a % or ^ whose right side may be a fraction.
 func (r *rewriter) arithmetic(e *ast.ArithmeticOpExpr) ast.Expr {
 	function := replacedOperators[e.Operator]
 	native := function == nil || isWholeLiteral(e.Rhs)
@@ -99,7 +100,7 @@ func isNumeric(e ast.Expr) bool {
 	return false
 }
 
-// isPlain reports whether e is surely neither a text nor a thing, so that the machine can compare with it unaided.
+// isPlain reports whether e is surely neither a text nor a thing, so that gopher-lua's own comparison is right for it.
 func isPlain(e ast.Expr) bool {
 	switch e.(type) {
 	case *ast.NilExpr, *ast.TrueExpr, *ast.FalseExpr:
@@ -172,7 +173,8 @@ func (r *rewriter) call(e *ast.FuncCallExpr) ast.Expr {
 		if _, isText := e.Receiver.(*ast.StringExpr); isText && libraries["string"][e.Method] == nil {
 			r.refuse(e.Method, noMember("string", e.Method))
 		}
-		e.Func, e.Args = r.constant(methodOf(e.Method)), slices.Insert(e.Args, 0, single(e.Receiver))
+		e.Func = r.constant(methodOf(e.Method))
+		e.Args = slices.Insert(e.Args, 0, single(e.Receiver))
 		e.Receiver, e.Method = nil, ""
 	} else {
 		e.Func = r.callee(e.Func)
@@ -211,19 +213,21 @@ func (r *rewriter) concat(e *ast.StringConcatOpExpr) ast.Expr {
 		if !ok {
 			break
 		}
-		e, parts = next, append(parts, r.expr(next.Lhs))
+		e = next
+		parts = append(parts, r.expr(next.Lhs))
 	}
 	return r.invoke(joinTexts, append(parts, r.expr(e.Rhs))...)
 }
 
-// bundleSize is the most arguments that a made-up call takes, since a function has only 200 registers.
+// bundleSize is the most arguments that a generated call takes, since a function has only 200 registers.
 const bundleSize = 24
 
 func (r *rewriter) table(e *ast.TableExpr) ast.Expr {
 	var args []ast.Expr
 	keyed := make([]bool, len(e.Fields))
 	for i, field := range e.Fields {
-		if keyed[i] = field.Key != nil; keyed[i] {
+		keyed[i] = field.Key != nil
+		if keyed[i] {
 			args = append(args, r.key(field.Key), single(r.expr(field.Value)))
 		} else {
 			args = append(args, r.expr(field.Value))
@@ -245,7 +249,7 @@ type bundle []lua.LValue
 func (bundle) String() string       { return "table" }
 func (bundle) Type() lua.LValueType { return lua.LTTable }
 
-var makeBundle = builtin(func(s *Sandbox) int { return s.give(bundle(s.unbundled(nil))) })
+var makeBundle = builtin(func(s *Sandbox) int { return s.pushResults(bundle(s.unbundled(nil))) })
 
 // unbundled appends the running function's arguments to values.
 func (s *Sandbox) unbundled(values []lua.LValue) []lua.LValue {

@@ -47,7 +47,7 @@ func (r *rewriter) statement(statement ast.Stmt) ast.Stmt {
 	case *ast.IfStmt:
 		r.branch(s)
 	case *ast.ReturnStmt:
-		r.giveBack(s)
+		r.returnStmt(s)
 	case *ast.BreakStmt:
 		if r.loops == 0 {
 			r.refuse("break", luaError("this break is not inside a loop"))
@@ -63,7 +63,8 @@ func (r *rewriter) statement(statement ast.Stmt) ast.Stmt {
 // branch walks a chain of elseifs, which the tree nests, without counting it as nesting.
 func (r *rewriter) branch(s *ast.IfStmt) {
 	for {
-		s.Condition, s.Then = r.expr(s.Condition), r.block(s.Then)
+		s.Condition = r.expr(s.Condition)
+		s.Then = r.block(s.Then)
 		var next *ast.IfStmt
 		if len(s.Else) == 1 {
 			next, _ = s.Else[0].(*ast.IfStmt)
@@ -76,8 +77,9 @@ func (r *rewriter) branch(s *ast.IfStmt) {
 	}
 }
 
-func (r *rewriter) giveBack(s *ast.ReturnStmt) {
-	if s.Exprs = r.exprs(s.Exprs); r.functions > 1 || len(s.Exprs) == 0 {
+func (r *rewriter) returnStmt(s *ast.ReturnStmt) {
+	s.Exprs = r.exprs(s.Exprs)
+	if r.functions > 1 || len(s.Exprs) == 0 {
 		return
 	}
 	if len(s.Exprs) > 1 {
@@ -104,7 +106,8 @@ func (r *rewriter) loop(statement ast.Stmt) ast.Stmt {
 			return body
 		})
 	case *ast.NumberForStmt:
-		s.Init, s.Limit = r.loopBound(s.Init), r.loopBound(s.Limit)
+		s.Init = r.loopBound(s.Init)
+		s.Limit = r.loopBound(s.Limit)
 		if s.Step != nil {
 			s.Step = r.invoke(loopStep, r.expr(s.Step))
 		}
@@ -119,7 +122,7 @@ func (r *rewriter) loop(statement ast.Stmt) ast.Stmt {
 	return statement
 }
 
-// loopBound rewrites the start or end of a for loop, where the machine takes nothing but a number.
+// loopBound rewrites the start or end of a for loop, where gopher-lua takes nothing but a number.
 func (r *rewriter) loopBound(e ast.Expr) ast.Expr {
 	if isNumeric(e) {
 		return r.expr(e)
@@ -192,7 +195,8 @@ func (r *rewriter) assign(targets, values []ast.Expr) ast.Stmt {
 		block = append(block, r.declare([]string{name}, e))
 		return r.ident(name)
 	}
-	names, stores := make([]string, len(targets)), make([]ast.Stmt, len(targets))
+	names := make([]string, len(targets))
+	stores := make([]ast.Stmt, len(targets))
 	for i, target := range targets {
 		names[i] = "$value" + strconv.Itoa(i)
 		stores[i] = r.target(target, hold)(r.ident(names[i]))

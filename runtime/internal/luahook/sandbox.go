@@ -58,7 +58,9 @@ func NewSandbox(meter *limit.Meter) *Sandbox { return &Sandbox{meter: meter} }
 // Run runs a chunk, with a helper's arguments if it is one. A Host may call Run again from inside it.
 func (s *Sandbox) Run(c *Chunk, host Host, args []value.Value) (value.Value, error) {
 	if s.depth == 0 {
-		s.budget, s.things, s.callbacks = budget{}, s.things[:0], 0
+		s.budget = budget{}
+		s.things = s.things[:0]
+		s.callbacks = 0
 	}
 	if s.depth >= s.meter.Limits.CallDepth {
 		return value.Value{}, diag.From(tooManyCalls(s.meter.Limits.CallDepth), c.source.start)
@@ -66,14 +68,16 @@ func (s *Sandbox) Run(c *Chunk, host Host, args []value.Value) (value.Value, err
 	if s.depth == len(s.states) {
 		s.states = append(s.states, s.newState())
 	}
-	outer, callbacks := s.frame, s.callbacks
+	outer := s.frame
+	callbacks := s.callbacks
 	s.frame = frame{state: s.states[s.depth], chunk: c, host: host}
 	s.depth++
 	result, err := s.protected(args)
 	if err != nil {
 		_ = s.pay() // the first error is the one to report, and the meter remembers its own
 	}
-	s.frame, s.callbacks = outer, callbacks
+	s.frame = outer
+	s.callbacks = callbacks
 	s.depth--
 	return result, err
 }
@@ -81,7 +85,8 @@ func (s *Sandbox) Run(c *Chunk, host Host, args []value.Value) (value.Value, err
 // protected runs the current frame, and turns an abort back into an error.
 func (s *Sandbox) protected(args []value.Value) (result value.Value, err error) {
 	defer func() {
-		if cause := recover(); cause != nil { // raised outside the machine
+		cause := recover()
+		if cause != nil { // raised outside PCall
 			s.state.SetTop(0)
 			err = s.explain(cause)
 		}
@@ -121,7 +126,7 @@ func (s *Sandbox) newState() *lua.LState {
 		RegistryGrowStep: 4 * registersPerCall,
 		RegistryMaxSize:  frames * registersPerCall,
 	})
-	state.SetContext((*counter)(s))
+	state.SetContext((*stepCounter)(s))
 	state.SetMetatable(lua.LString(""), textArithmetic)
 	return state
 }
@@ -130,14 +135,14 @@ func (s *Sandbox) newState() *lua.LState {
 // It returns how many values it has pushed.
 func builtin(function func(s *Sandbox) int) *lua.LFunction {
 	return &lua.LFunction{IsG: true, Env: noGlobals, GFunction: func(state *lua.LState) int {
-		return function((*Sandbox)(state.Context().(*counter)))
+		return function((*Sandbox)(state.Context().(*stepCounter)))
 	}}
 }
 
 // arg returns an argument of the running Go function, counting from 1.
 func (s *Sandbox) arg(n int) lua.LValue { return s.state.Get(n) }
 
-func (s *Sandbox) give(values ...lua.LValue) int {
+func (s *Sandbox) pushResults(values ...lua.LValue) int {
 	for _, v := range values {
 		s.state.Push(v)
 	}
@@ -146,7 +151,8 @@ func (s *Sandbox) give(values ...lua.LValue) int {
 
 // callBack calls the function that is on the stack below its arguments.
 func (s *Sandbox) callBack(args, results int) {
-	if s.callbacks++; s.callbacks > s.meter.Limits.CallDepth {
+	s.callbacks++
+	if s.callbacks > s.meter.Limits.CallDepth {
 		s.fail(tooManyCalls(s.meter.Limits.CallDepth))
 	}
 	s.state.Call(args, results)
@@ -156,7 +162,7 @@ func (s *Sandbox) callBack(args, results int) {
 func hostFunction(name int, use Use) *lua.LFunction {
 	switch use {
 	case Read:
-		return builtin(func(s *Sandbox) int { return s.answer(s.host.Read(name)) })
+		return builtin(func(s *Sandbox) int { return s.pushHostResult(s.host.Read(name)) })
 	case Assign:
 		return builtin(func(s *Sandbox) int {
 			s.check(s.host.Assign(name, s.toValue(s.arg(1))))
@@ -165,14 +171,14 @@ func hostFunction(name int, use Use) *lua.LFunction {
 	}
 	return builtin(func(s *Sandbox) int {
 		args, named := s.hostArguments()
-		return s.answer(s.host.Call(name, args, named))
+		return s.pushHostResult(s.host.Call(name, args, named))
 	})
 }
 
-// answer passes the Host's answer on to Lua.
-func (s *Sandbox) answer(v value.Value, err error) int {
+// pushHostResult passes the Host's answer on to Lua.
+func (s *Sandbox) pushHostResult(v value.Value, err error) int {
 	s.check(err)
-	return s.give(s.toLua(v))
+	return s.pushResults(s.toLua(v))
 }
 
 func (s *Sandbox) hostArguments() (args []value.Value, named []Argument) {

@@ -106,8 +106,8 @@ var syntaxFixes = map[string]string{
 	"[": "a Lua list is written {1, 2, 3}",
 }
 
-// foreignSign explains a line with more than ASCII outside its quotes, which most often comes of pasting.
-func (s *source) foreignSign(line int) *diag.Diagnostic {
+// nonASCIIError explains a line with more than ASCII outside its quotes, which most often comes of pasting.
+func (s *source) nonASCIIError(line int) *diag.Diagnostic {
 	offset, text := s.lineText(line)
 	quoted := func(i int) bool { return strings.Count(text[:i], `"`)%2 == 1 }
 	for i, r := range text {
@@ -132,7 +132,8 @@ func (s *source) foreignSign(line int) *diag.Diagnostic {
 }
 
 func (s *source) syntaxError(failure *parse.Error) *diag.Diagnostic {
-	line, token := failure.Pos.Line, failure.Token
+	line := failure.Pos.Line
+	token := failure.Token
 	atEnd := line == parse.EOF
 	if atEnd {
 		line = 1 + strings.Count(strings.TrimRight(s.text, " \t\n"), "\n")
@@ -152,7 +153,7 @@ func (s *source) syntaxError(failure *parse.Error) *diag.Diagnostic {
 		return diag.New(s.line(line), diag.Lua, "Lua cannot tell whether this ( goes on from the line before").
 			WithFix("join the two lines, or end the first with ;")
 	case failure.Message == "Invalid token" && token[0] >= utf8.RuneSelf:
-		return s.foreignSign(line)
+		return s.nonASCIIError(line)
 	}
 	fault := diag.New(s.word(line, token), diag.Lua, "Lua does not expect %.40q here", token)
 	fault.Fix = syntaxFixes[token]

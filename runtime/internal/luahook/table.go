@@ -19,11 +19,11 @@ type table struct {
 	written int          // the length its constructor gave it, trailing nils included, until it is changed
 
 	// A list or record from the Host is copied only when it is changed or walked, so that reading one item is cheap.
-	origin   value.Value
-	unopened bool
-	inner    map[int]*table // the tables handed out for its items while unopened
+	origin value.Value
+	isLazy bool
+	inner  map[int]*table // the tables handed out for its items while it is lazy
 
-	crossing bool // it is being turned into a value
+	isConverting bool // it is being converted to a value; meeting it again means that it holds itself
 }
 
 type entry struct {
@@ -37,7 +37,8 @@ func (*table) Type() lua.LValueType { return lua.LTTable }
 // A noneItem holds the place of none in a list from the Host. It reads as nil, but does not end the list.
 type noneItem struct{ *lua.LNilType }
 
-func shown(item lua.LValue) lua.LValue {
+// visibleItem returns an item as Lua code sees it.
+func visibleItem(item lua.LValue) lua.LValue {
 	if _, ok := item.(noneItem); ok {
 		return lua.LNil
 	}
@@ -48,7 +49,7 @@ func shown(item lua.LValue) lua.LValue {
 const maxUnindexed = 8
 
 func (s *Sandbox) newTable() *table {
-	s.take(bytesPerTable)
+	s.allocate(bytesPerTable)
 	return &table{}
 }
 
@@ -68,7 +69,7 @@ func identity(key lua.LValue) any {
 	return key
 }
 
-// find returns the place of key among the entries, or -1.
+// find returns the place of key among the entries, or -1. It charges for reading a key that is a text.
 func (s *Sandbox) find(t *table, key lua.LValue) int {
 	if text, ok := key.(lua.LString); ok {
 		s.scan(len(text))
@@ -84,7 +85,7 @@ func (s *Sandbox) find(t *table, key lua.LValue) int {
 }
 
 func (s *Sandbox) addEntry(t *table, e entry) {
-	s.take(bytesPerEntry)
+	s.allocate(bytesPerEntry)
 	t.entries = append(t.entries, e)
 	switch {
 	case t.index != nil:
@@ -98,7 +99,7 @@ func (s *Sandbox) addEntry(t *table, e entry) {
 }
 
 func (t *table) length() int {
-	if t.unopened {
+	if t.isLazy {
 		items, _ := t.origin.AsList()
 		return len(items)
 	}
@@ -107,13 +108,14 @@ func (t *table) length() int {
 
 func (s *Sandbox) get(t *table, key lua.LValue) lua.LValue {
 	if n := position(key); n > 0 && n <= t.length() {
-		if t.unopened {
+		if t.isLazy {
 			return s.originalItem(t, n-1)
 		}
-		return shown(t.items[n-1])
+		return visibleItem(t.items[n-1])
 	}
-	if i := s.find(t, key); i >= 0 {
-		return t.entries[i].value
+	at := s.find(t, key)
+	if at >= 0 {
+		return t.entries[at].value
 	}
 	shape, _, isRecord := t.origin.AsRecord()
 	if !isRecord {
@@ -124,7 +126,7 @@ func (s *Sandbox) get(t *table, key lua.LValue) lua.LValue {
 	case i < 0:
 		fault := diag.New(diag.Pos{}, diag.Lua, "%s has no field %.60s", t.origin.Describe(), s.textOf(key))
 		s.fail(fault.Suggest(s.textOf(key), slices.Values(shape.Names())))
-	case t.unopened:
+	case t.isLazy:
 		return s.originalItem(t, i)
 	}
 	return t.entries[i].value
@@ -145,7 +147,7 @@ func (s *Sandbox) set(t *table, key, v lua.LValue) {
 	if n, isNumber := key.(lua.LNumber); key == lua.LNil || isNumber && math.IsNaN(float64(n)) {
 		s.fail(luaError("%s cannot be a key of a table", describe(key)))
 	}
-	s.open(t)
+	s.materialize(t)
 	n := position(key)
 	if n > 0 && n <= len(t.items) {
 		t.items[n-1] = v
@@ -177,15 +179,17 @@ func (t *table) trim() {
 
 // push adds an item at the end, and then any entries that carry on from it.
 func (s *Sandbox) push(t *table, v lua.LValue) {
-	s.claim(t, len(t.items)+1)
-	for t.written = 0; v != lua.LNil; v = s.claim(t, len(t.items)+1) {
-		s.take(bytesPerItem)
+	s.removePosition(t, len(t.items)+1)
+	t.written = 0
+	for v != lua.LNil {
+		s.allocate(bytesPerItem)
 		t.items = append(t.items, v)
+		v = s.removePosition(t, len(t.items)+1)
 	}
 }
 
-// claim removes a position from the entries, and returns the value it had.
-func (s *Sandbox) claim(t *table, n int) lua.LValue {
+// removePosition removes a position from the entries, and returns the value it had.
+func (s *Sandbox) removePosition(t *table, n int) lua.LValue {
 	if len(t.entries) == 0 {
 		return lua.LNil
 	}
@@ -201,20 +205,24 @@ func (s *Sandbox) claim(t *table, n int) lua.LValue {
 
 // next returns the pair after key: first the items, then the entries. It returns a nil key at the end.
 func (s *Sandbox) next(t *table, key lua.LValue) (nextKey, v lua.LValue) {
-	s.open(t)
-	item, from := position(key), 0
-	if i := s.find(t, key); i >= 0 {
-		item, from = len(t.items), i+1
+	s.materialize(t)
+	item := position(key)
+	from := 0
+	at := s.find(t, key)
+	if at >= 0 {
+		item, from = len(t.items), at+1
 	} else if item == 0 && key != lua.LNil {
 		s.fail(luaError("next needs a key of the table, but this is %s", describe(key)))
 	}
 	for ; item < len(t.items); item++ {
-		if s.spend(1); t.items[item] != lua.LNil {
-			return lua.LNumber(item + 1), shown(t.items[item])
+		s.spend(1)
+		if t.items[item] != lua.LNil {
+			return lua.LNumber(item + 1), visibleItem(t.items[item])
 		}
 	}
 	for _, e := range t.entries[from:] {
-		if s.spend(1); e.value != lua.LNil {
+		s.spend(1)
+		if e.value != lua.LNil {
 			return e.key, e.value
 		}
 	}
@@ -231,8 +239,9 @@ func constructorOf(keyed []bool) *lua.LFunction {
 	}
 	return builtin(func(s *Sandbox) int {
 		var room [bundleSize]lua.LValue
-		args, t := s.unbundled(room[:0]), s.newTable()
-		s.take((len(args) - 2*keys) * bytesPerItem)
+		args := s.unbundled(room[:0])
+		t := s.newTable()
+		s.allocate((len(args) - 2*keys) * bytesPerItem)
 		items := make([]lua.LValue, 0, len(args)-2*keys)
 		t.entries = make([]entry, 0, keys)
 		for field := 0; len(args) > 0; field++ {
@@ -240,18 +249,22 @@ func constructorOf(keyed []bool) *lua.LFunction {
 				s.setWritten(t, args[0], args[1])
 				args = args[2:]
 			} else {
-				items, args = append(items, args[0]), args[1:]
+				items = append(items, args[0])
+				args = args[1:]
 			}
 		}
 		s.setWrittenItems(t, items)
-		return s.give(t)
+		return s.pushResults(t)
 	})
 }
 
 // setWritten sets a constructor's field. A name that is given nil is a field whose value is none.
 func (s *Sandbox) setWritten(t *table, key, v lua.LValue) {
-	if key.Type() == lua.LTString && v == lua.LNil && s.find(t, key) < 0 {
-		s.addEntry(t, entry{key: key, value: v, kept: true})
+	if key.Type() == lua.LTString && v == lua.LNil {
+		at := s.find(t, key)
+		if at < 0 {
+			s.addEntry(t, entry{key: key, value: v, kept: true})
+		}
 	}
 	s.set(t, key, v)
 }
@@ -262,10 +275,10 @@ func (s *Sandbox) setWrittenItems(t *table, items []lua.LValue) {
 		return
 	}
 	for n := range items {
-		s.claim(t, n+1)
+		s.removePosition(t, n+1)
 	}
 	t.items = append(items, t.items[min(len(items), len(t.items)):]...)
 	t.trim()
-	s.push(t, s.claim(t, len(t.items)+1))
+	s.push(t, s.removePosition(t, len(t.items)+1))
 	t.written = len(items)
 }
