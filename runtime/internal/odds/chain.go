@@ -8,38 +8,38 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
-// A chain solves a process, such as a fight, over its distinct states. A state leaves out the counter of laps, so that
-// what follows from it is worked out once and serves for every lap, unless the rules read the counter.
+// A chain solves a process, such as a fight, as a Markov chain over its distinct states. A lap is one round of it.
+// A state leaves out the lap counter, so its transitions are worked out once for all laps, unless the rules read the counter.
 type chain struct {
 	*Explorer
 	counter *state.Slot
 	lastLap int64
 	step    func() (done bool)
 
-	states *tally // the value of each says whether the process is done
-	moves  []*moves
-	result Spread
+	states      *tally // the value of each says whether the process is done
+	transitions []*transitions
+	result      Spread
 }
 
-// moves are the ways on from one state.
-type moves struct {
-	to      []move
+// transitions are the transitions from one state.
+type transitions struct {
+	to      []transition
 	leftOut dist.Weight
 }
 
-type move struct {
+type transition struct {
 	state   int
 	weight  dist.Weight
 	nextLap bool
 }
 
-// A crowd is how likely each state is, in the order that they were reached.
-type crowd struct {
+// stateWeights are how likely each state is. They keep the states in the order that they were reached.
+type stateWeights struct {
 	states  []int
 	weights []dist.Weight // by state
 }
 
-func (c *crowd) add(state int, weight dist.Weight) {
+func (c *stateWeights) add(state int, weight dist.Weight) {
 	if state >= len(c.weights) {
 		c.weights = append(c.weights, make([]dist.Weight, state+1-len(c.weights))...)
 	}
@@ -49,7 +49,7 @@ func (c *crowd) add(state int, weight dist.Weight) {
 	c.weights[state] = c.weights[state].Add(weight)
 }
 
-func (c *crowd) total() dist.Weight {
+func (c *stateWeights) total() dist.Weight {
 	var total dist.Weight
 	for _, state := range c.states {
 		total = total.Add(c.weights[state])
@@ -62,7 +62,7 @@ func (x *Explorer) Chain(counter *state.Slot, lastLap int64, step func() (done b
 	x.choose(func() *Spread {
 		c := chain{Explorer: x, counter: counter, lastLap: lastLap, step: step, states: x.newTally()}
 		c.states.ignored = counter
-		var now crowd
+		var now stateWeights
 		now.add(c.states.find(value.Bool(false), Locals{}), x.one)
 		for lap := counter.Int(); len(now.states) > 0; lap++ {
 			if !x.Exact && now.total().Float() < negligible {
@@ -75,25 +75,26 @@ func (x *Explorer) Chain(counter *state.Slot, lastLap int64, step func() (done b
 	})
 }
 
-// runLap carries a crowd to the start of the next lap, and adds those that finish to the result.
-func (c *chain) runLap(lap int64, now crowd) (next crowd) {
-	var done crowd
+// runLap advances the states to the start of the next lap, and adds those that finish to the result.
+func (c *chain) runLap(lap int64, now stateWeights) (next stateWeights) {
+	var done stateWeights
 	for len(now.states) > 0 {
-		var later crowd
+		var later stateWeights
 		for _, from := range now.states {
-			weight, moves := now.weights[from], c.movesFrom(from, lap)
-			c.host.Check(c.meter.Spend(len(moves.to) * (1 + weight.Cost())))
-			if !moves.leftOut.IsZero() {
-				c.result.LeftOut = c.result.LeftOut.Add(weight.Mul(moves.leftOut))
+			weight := now.weights[from]
+			transitions := c.transitionsFrom(from, lap)
+			c.host.Check(c.meter.Spend(len(transitions.to) * (1 + weight.Cost())))
+			if !transitions.leftOut.IsZero() {
+				c.result.LeftOut = c.result.LeftOut.Add(weight.Mul(transitions.leftOut))
 			}
-			for _, move := range moves.to {
+			for _, transition := range transitions.to {
 				into := &later
-				if move.nextLap {
+				if transition.nextLap {
 					into = &next
-				} else if c.states.Outcomes[move.state].Value == value.Bool(true) {
+				} else if c.states.Outcomes[transition.state].Value == value.Bool(true) {
 					into = &done
 				}
-				into.add(move.state, weight.Mul(move.weight))
+				into.add(transition.state, weight.Mul(transition.weight))
 			}
 		}
 		now = later
@@ -106,23 +107,25 @@ func (c *chain) runLap(lap int64, now crowd) (next crowd) {
 	return next
 }
 
-func (c *chain) movesFrom(from int, lap int64) *moves {
-	if from >= len(c.moves) {
-		c.moves = append(c.moves, make([]*moves, from+1-len(c.moves))...)
+func (c *chain) transitionsFrom(from int, lap int64) *transitions {
+	if from >= len(c.transitions) {
+		c.transitions = append(c.transitions, make([]*transitions, from+1-len(c.transitions))...)
 	}
-	if c.moves[from] != nil && lap < c.lastLap {
-		return c.moves[from]
+	if c.transitions[from] != nil && lap < c.lastLap {
+		return c.transitions[from]
 	}
 	c.apply(c.states.Outcomes[from].writes)
 	c.world.Set(c.counter, value.Int(lap))
 	c.LapRead = false
-	found := &moves{}
-	found.leftOut = c.each(c.one, func() value.Value { return value.Bool(c.step()) }, func(done value.Value, weight dist.Weight) {
-		found.to = append(found.to, move{c.states.find(done, Locals{}), weight, c.counter.Int() != lap})
+	found := &transitions{}
+	step := func() value.Value { return value.Bool(c.step()) }
+	found.leftOut = c.each(c.one, step, func(done value.Value, weight dist.Weight) {
+		to := c.states.find(done, Locals{})
+		found.to = append(found.to, transition{state: to, weight: weight, nextLap: c.counter.Int() != lap})
 	})
 	c.world.Rollback(c.states.mark)
 	if !c.LapRead {
-		c.moves[from] = found
+		c.transitions[from] = found
 	}
 	return found
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/cowl-lang/cowl/stdlib/dice"
 )
 
-// A diceKey names a spread that depends on nothing but itself, so that it is worked out once.
+// A diceKey identifies a roll. Its outcomes do not depend on the state, so they are cached.
 type diceKey struct {
 	term         string // "" for plain dice
 	count, sides int64
@@ -28,7 +28,8 @@ func (x *Explorer) Roll(term dice.Term) value.Value {
 	return x.choose(func() *Spread {
 		var key diceKey
 		var plain bool
-		if key.count, key.sides, plain = term.Plain(); !plain {
+		key.count, key.sides, plain = term.Plain()
+		if !plain {
 			key.term = term.String()
 		}
 		return x.cached(key, func() *Spread {

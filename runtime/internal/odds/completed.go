@@ -6,31 +6,34 @@ import (
 	"github.com/cowl-lang/cowl/lang/value"
 )
 
-// coincidence is about how often a fraction that Completed finds plain enough would lie so near by luck.
+// coincidence bounds the chance that a simple fraction lies in the range of an answer only by accident.
 var coincidence = big.NewRat(1, 100_000)
 
-// Completed returns a chance or a mean of s, which must be exact, with what was left out made good if that gives a plain fraction.
-// So the chance that d6! passes 6 is 1/6, and not a hair less.
-// isExact is false if the answer may be off by what was left out.
+// Completed corrects a chance or a mean of s, which must be exact, for the probability that was left out.
+// If a simple enough fraction lies in the range that the true answer must be in, it returns that fraction:
+// the chance that d6! passes 6 is 1/6, and not slightly less.
+// isExact is false if the answer may still be off by what was left out.
 func (s Spread) Completed(answer value.Value) (completed value.Value, isExact bool) {
 	if s.LeftOut.IsZero() {
 		return answer, true
 	}
 	known, _ := answer.AsRat()
-	below, above := new(big.Rat), s.LeftOut.Rat()
+	below := new(big.Rat)
+	above := s.LeftOut.Rat()
 	if far := s.farthest(); far.Sign() > 0 {
 		below = above.Mul(above, far)
 	}
 	plain := simplestBetween(new(big.Rat).Sub(known, below), new(big.Rat).Add(known, above))
 	luck := new(big.Rat).SetInt(new(big.Int).Mul(plain.Denom(), plain.Denom()))
-	if luck.Mul(luck, above).Cmp(coincidence) > 0 || plain.Sign() == 0 && known.Sign() != 0 {
+	luck.Mul(luck, above)
+	if luck.Cmp(coincidence) > 0 || plain.Sign() == 0 && known.Sign() != 0 {
 		return answer, false
 	}
 	return value.Rat(plain), s.hasBothSidesOf(plain)
 }
 
-// hasBothSidesOf reports whether some outcome is below an average and some above, with truths as 0 and 1. If not, as for a
-// chance of 0 or 1, all that would make a difference lies in what was left out, and nothing can be said of it.
+// hasBothSidesOf reports whether some outcome is below an average and some above, counting false as 0 and true as 1.
+// If not, as for a chance of 0 or 1, only the outcomes that were left out could change the answer, and they are unknown.
 func (s Spread) hasBothSidesOf(average *big.Rat) bool {
 	var below, above bool
 	for _, outcome := range s.Outcomes {
@@ -47,8 +50,8 @@ func (s Spread) hasBothSidesOf(average *big.Rat) bool {
 	return below && above
 }
 
-// Chances returns the chance of each outcome of s, which must be exact. If each can be completed and they then add up to 1,
-// they are. Otherwise isExact is false.
+// Chances returns the chance of each outcome of s, which must be exact. It returns them as Completed corrects them,
+// if every one can be corrected and they then add up to 1. Otherwise it returns them uncorrected, and isExact is false.
 func (s Spread) Chances() (chances []value.Value, isExact bool) {
 	for _, outcome := range s.Outcomes {
 		chances = append(chances, value.Rat(outcome.Weight.Rat()))
@@ -57,7 +60,8 @@ func (s Spread) Chances() (chances []value.Value, isExact bool) {
 		return chances, true
 	}
 	yesOrNo := Spread{Outcomes: []Outcome{{Value: value.Bool(false)}, {Value: value.Bool(true)}}, LeftOut: s.LeftOut}
-	completed, total := make([]value.Value, len(chances)), new(big.Rat)
+	completed := make([]value.Value, len(chances))
+	total := new(big.Rat)
 	for i, chance := range chances {
 		completed[i], isExact = yesOrNo.Completed(chance)
 		if !isExact {
@@ -72,12 +76,15 @@ func (s Spread) Chances() (chances []value.Value, isExact bool) {
 	return completed, true
 }
 
-// farthest bounds the average size of the numbers that were left out, at twice the largest that was met. It is 0 for truths.
+// farthest estimates the average size of the numbers that were left out, as twice the largest outcome.
+// It is 0 if the outcomes are true and false.
 func (s Spread) farthest() *big.Rat {
 	most := new(big.Rat)
 	for _, outcome := range s.Outcomes {
 		if n, ok := outcome.Value.AsRat(); ok {
-			if size := new(big.Rat).Add(n, n); size.Abs(size).Cmp(most) > 0 {
+			size := new(big.Rat).Add(n, n)
+			size.Abs(size)
+			if size.Cmp(most) > 0 {
 				most = size
 			}
 		}
@@ -85,7 +92,8 @@ func (s Spread) farthest() *big.Rat {
 	return most
 }
 
-// simplestBetween follows the continued fractions of its bounds until they part. It uses them up.
+// simplestBetween returns the fraction with the smallest denominator from low to high, by their continued fractions.
+// It overwrites its arguments.
 func simplestBetween(low, high *big.Rat) *big.Rat {
 	if low.IsInt() {
 		return low

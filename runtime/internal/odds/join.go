@@ -29,20 +29,24 @@ type joiner struct {
 	numbers map[int64]int // the places of whole numbers, which need no key
 }
 
-// addRow adds up each run of equal results before it weighs them. For a comparison that is quicker, and rounds far less.
+// addRow pairs one left outcome with every right one. It sums the weights of each run of equal results before it multiplies
+// by the left weight. A comparison has long runs, so that is quicker and has much less rounding error.
 func (j *joiner) addRow(a Outcome, rights []Outcome, operate func(a, b value.Value) value.Value) {
 	var result value.Value
 	var run dist.Weight
 	steps := 0
 	for _, b := range rights {
-		if next := operate(a.Value, b.Value); next != result {
+		next := operate(a.Value, b.Value)
+		if next != result {
 			steps += j.addRun(result, a.Weight.Mul(run))
-			result, run = next, dist.Weight{}
+			result = next
+			run = dist.Weight{}
 		}
 		run = run.Add(b.Weight)
 		steps += run.Cost()
 	}
-	j.x.host.Check(j.x.meter.Spend(1 + steps + j.addRun(result, a.Weight.Mul(run))))
+	steps += j.addRun(result, a.Weight.Mul(run))
+	j.x.host.Check(j.x.meter.Spend(1 + steps))
 }
 
 func (j *joiner) addRun(v value.Value, weight dist.Weight) (steps int) {
@@ -52,7 +56,9 @@ func (j *joiner) addRun(v value.Value, weight dist.Weight) (steps int) {
 	n, _ := v.AsInt()
 	place, known := j.numbers[n]
 	if isWhole := v == value.Int(n); !known || !isWhole {
-		if place, steps = j.find(v, Locals{}), stepsPerPath; isWhole {
+		place = j.find(v, Locals{})
+		steps = stepsPerPath
+		if isWhole {
 			j.numbers[n] = place
 		}
 	}

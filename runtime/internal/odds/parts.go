@@ -18,14 +18,15 @@ func (x *Explorer) spreadOf(run func() value.Value) *Spread {
 	return &t.Spread
 }
 
-// MergeOnce is Merge for a part that is explored only the first time, if isFixed then says that it has had nothing to do
-// with the state. key names the part.
+// MergeOnce is Merge with a cache. After the part is explored, isFixed reports whether it was independent of the state.
+// If so, its outcomes are kept under key and used from then on.
 func (x *Explorer) MergeOnce(key any, run func() value.Value, isFixed func() bool) value.Value {
 	return x.choose(func() *Spread {
 		spread := x.fixed[key]
 		if spread == nil {
-			// What is left out depends on how likely it was to get here.
-			if spread = x.spreadOf(run); spread.LeftOut.IsZero() && isFixed() {
+			// Outcomes with some left out are not cached, since what is left out depends on the chance of getting here.
+			spread = x.spreadOf(run)
+			if spread.LeftOut.IsZero() && isFixed() {
 				x.fixed[key] = spread
 			}
 		}
@@ -58,7 +59,8 @@ func (x *Explorer) Sequence(locals Locals, stages int, stage func(int) bool) boo
 					locals.restore(world.locals)
 					return value.Bool(world.Value == value.Bool(true) || stage(i))
 				}
-				t.LeftOut = t.LeftOut.Add(x.each(world.Weight, run, func(v value.Value, weight dist.Weight) { t.add(v, locals, weight) }))
+				leftOut := x.each(world.Weight, run, func(v value.Value, weight dist.Weight) { t.add(v, locals, weight) })
+				t.LeftOut = t.LeftOut.Add(leftOut)
 				x.world.Rollback(t.mark)
 			}
 			worlds = t.Spread

@@ -1,8 +1,6 @@
 package odds
 
 import (
-	"cmp"
-	"encoding/binary"
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/limit"
@@ -37,7 +35,7 @@ func (t *tally) add(v value.Value, locals Locals, weight dist.Weight) {
 	outcome.Weight = outcome.Weight.Add(weight)
 }
 
-// addValue pays no heed to the state.
+// addValue is add for outcomes that differ only by value: it ignores changes to the state.
 func (t *tally) addValue(v value.Value, weight dist.Weight) {
 	t.mark = t.x.world.Mark()
 	t.add(v, Locals{}, weight)
@@ -53,7 +51,8 @@ func (t *tally) find(v value.Value, locals Locals) int {
 			k.value(local)
 		}
 	}
-	k.writes = slices.DeleteFunc(t.x.world.Since(t.mark, k.writes[:0]), func(w state.Write) bool { return w.Slot == t.ignored })
+	k.writes = t.x.world.Since(t.mark, k.writes[:0])
+	k.writes = slices.DeleteFunc(k.writes, func(w state.Write) bool { return w.Slot == t.ignored })
 	k.changes()
 	const bytesPerStep, keptBytesPerStep, bytesPerOutcome, bytesPerValue = 16, 32, 160, 24
 	t.x.host.Check(t.x.meter.Spend(len(k.key) / bytesPerStep))
@@ -78,100 +77,4 @@ func (t *tally) checkSize(outcomes int) {
 	if t.bytes > limits.OddsBytes {
 		t.x.host.Check(limit.Exceeded(limits.OddsBytes, "bytes of outcomes"))
 	}
-}
-
-// A keyer writes values and changes as bytes that are equal just when nothing can tell them apart.
-// An object that was made inside the part is written out in full, since its twin on another path is another object.
-type keyer struct {
-	key    []byte
-	writes []state.Write
-	lastID uint64
-	made   []state.Object // those written so far
-	ids    map[any]uint64 // of the things and shapes that stand for themselves
-}
-
-func (k *keyer) start(lastID uint64) { k.key, k.made, k.lastID = k.key[:0], k.made[:0], lastID }
-
-func (k *keyer) tagged(tag byte, n uint64) { k.key = binary.AppendUvarint(append(k.key, tag), n) }
-
-func (k *keyer) changes() {
-	slices.SortFunc(k.writes, func(a, b state.Write) int { return cmp.Compare(a.Slot.ID, b.Slot.ID) })
-	for _, write := range k.writes {
-		if id := write.Slot.ID; id != state.Derived && id <= k.lastID {
-			k.tagged('=', id)
-			k.value(write.Value)
-		}
-	}
-}
-
-func (k *keyer) value(v value.Value) {
-	switch kind := v.Kind(); kind {
-	case value.KindNone:
-		k.key = append(k.key, 0)
-	case value.KindThing:
-		k.thing(v.Thing())
-	case value.KindList:
-		items, _ := v.AsList()
-		k.values(items)
-	case value.KindRecord:
-		shape, values, _ := v.AsRecord()
-		k.tagged('{', k.idOf(shape))
-		k.values(values)
-	default:
-		if n, ok := v.AsInt(); ok {
-			k.key = binary.AppendVarint(append(k.key, '#'), n)
-			return
-		}
-		text := v.String()
-		k.tagged(byte(kind), uint64(len(text)))
-		k.key = append(k.key, text...)
-	}
-}
-
-func (k *keyer) values(values []value.Value) {
-	k.tagged('[', uint64(len(values)))
-	for _, v := range values {
-		k.value(v)
-	}
-}
-
-func (k *keyer) thing(thing any) {
-	switch thing := thing.(type) {
-	case *state.Unit:
-		k.object(thing, thing.Slots[0].ID)
-	case *state.Held:
-		k.object(thing, thing.Slots[0].ID)
-	case state.Composite:
-		k.key = append(k.key, '(')
-		k.values(thing.Parts())
-	default:
-		k.tagged('&', k.idOf(thing))
-	}
-}
-
-func (k *keyer) object(object state.Object, id uint64) {
-	if id <= k.lastID {
-		k.tagged('@', id)
-		return
-	}
-	if seen := slices.Index(k.made, object); seen >= 0 {
-		k.tagged('^', uint64(seen))
-		return
-	}
-	k.made = append(k.made, object)
-	fixed, slots := object.Makeup()
-	k.tagged('+', uint64(len(slots)))
-	k.values(fixed[:])
-	for i := range slots {
-		k.value(slots[i].Value)
-	}
-}
-
-func (k *keyer) idOf(thing any) uint64 {
-	id, known := k.ids[thing]
-	if !known {
-		id = uint64(len(k.ids))
-		k.ids[thing] = id
-	}
-	return id
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // An arithmetic is how chances are held while a term is worked out: as floats, or as counts of ways over a
-// denominator that a whole poly shares. Its methods work on whole rows, which keeps the inner loops plain.
+// denominator that a whole poly shares. Its methods work on whole rows, so that the inner loops make no interface calls.
 type arithmetic[T any] interface {
 	// Ratio returns num/den as a chance and its denominator, which is nil for floats.
 	Ratio(num, den *big.Int) (T, *big.Int)
@@ -104,10 +104,12 @@ func (*counts) Cost(bitsA, bitsB float64) float64 {
 
 func (c *counts) AddScaled(dst, src []big.Int, by *big.Int) float64 {
 	const short = 32 // word products; beyond this math/big's assembly repays its overhead
-	size, factor := 0, by.Bits()
+	size := 0
+	factor := by.Bits()
 	for i := range src {
 		words := src[i].Bits()
-		switch size = max(size, len(words)); {
+		size = max(size, len(words))
+		switch {
 		case len(words) == 0:
 		case len(words)*len(factor) <= short:
 			dst[i].SetBits(addProduct(dst[i].Bits(), words, factor))
@@ -120,12 +122,14 @@ func (c *counts) AddScaled(dst, src []big.Int, by *big.Int) float64 {
 
 // addProduct adds a × b to sum in place. On numbers of a few words, Mul and Add spend longer getting ready than working.
 func addProduct(sum, a, b []big.Word) []big.Word {
-	had, need := len(sum), max(len(sum), len(a)+len(b))+1
+	had := len(sum)
+	need := max(len(sum), len(a)+len(b)) + 1
 	if cap(sum) < need {
 		sum = append(make([]big.Word, 0, need+2), sum...)
 	}
-	for sum = sum[:need]; had < need; had++ {
-		sum[had] = 0
+	sum = sum[:need]
+	for i := had; i < need; i++ {
+		sum[i] = 0
 	}
 	for at, digit := range b {
 		var carry uint
@@ -161,7 +165,8 @@ func (c *counts) Split(exactly []big.Int, n int, hit, miss *big.Int) (more big.I
 	all := raise(factor.Add(hit, miss), n)
 	more.Sub(all, times(&fewer, raise(miss, n-len(exactly)+1)))
 	size := float64(all.BitLen())
-	return more, 10 + c.Cost(size, size)/2 + 4*float64(len(exactly))*c.Cost(float64(fewer.BitLen()), float64(hit.BitLen()))
+	steps = 10 + c.Cost(size, size)/2 + 4*float64(len(exactly))*c.Cost(float64(fewer.BitLen()), float64(hit.BitLen()))
+	return more, steps
 }
 
 // raise returns base^n; a nil denominator stays nil.

@@ -22,47 +22,47 @@ func (b *budget) fail(err error) {
 
 func (b *budget) spend(steps float64) {
 	const batch = 256
-	if b.owed += steps; b.owed >= batch {
-		b.settle()
+	b.owed += steps
+	if b.owed >= batch {
+		b.flush()
 	}
 }
 
-func (b *budget) settle() {
+func (b *budget) flush() {
 	b.fail(b.meter.Spend(int(min(b.owed, math.MaxInt/4))))
 	b.owed = 0
 }
 
-// expect refuses, before it starts, work of more steps than a whole question may take.
-func (b *budget) expect(steps float64) bool {
+// checkSteps fails, before it starts, on work of more steps than a whole question may take.
+func (b *budget) checkSteps(steps float64) {
+	if b.err != nil {
+		return
+	}
 	if limits := &b.meter.Limits; steps > float64(max(limits.Steps, limits.OddsSteps)) {
 		b.spend(steps)
-		b.settle()
+		b.flush()
 	}
-	return b.err == nil
 }
 
-// hold reports whether so many outcomes may be held at once.
-func (b *budget) hold(outcomes float64) bool {
+// checkOutcomes fails if so many outcomes may not be held at once.
+func (b *budget) checkOutcomes(outcomes float64) {
 	if most := b.meter.Limits.OddsOutcomes; outcomes > float64(most) {
 		b.fail(limit.Exceeded(most, "different outcomes").WithFix("use fewer or smaller dice, or estimate the odds with sim"))
 	}
-	return b.err == nil
 }
 
-// store reports whether so much working memory may be held at once.
-func (b *budget) store(bytes float64) bool {
+// checkBytes fails if so much working memory may not be held at once.
+func (b *budget) checkBytes(bytes float64) {
 	if most := b.meter.Limits.Bytes; bytes > float64(most) {
 		b.fail(limit.Exceeded(most, "bytes of memory"))
 	}
-	return b.err == nil
 }
 
-// roll reports whether one term may have so many dice.
-func (b *budget) roll(dice float64) bool {
+// checkDice fails if one term may not have so many dice.
+func (b *budget) checkDice(dice float64) {
 	if most := b.meter.Limits.Dice; dice > float64(most) {
 		b.fail(limit.Exceeded(most, "dice in one term"))
 	}
-	return b.err == nil
 }
 
 // multisets returns how many unordered rolls there are of n dice with so many faces, or +Inf if that is huge.

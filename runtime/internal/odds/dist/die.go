@@ -82,8 +82,9 @@ func (j *job[T]) chain(p dice.Part, later []dice.Part) poly[T] {
 	hit, miss = j.score(hit, later), j.score(miss, later)
 	depth := j.depth(p)
 	width := depth * (math.Abs(float64(hit.high())) + 1)
-	if !j.roll(float64(j.count)+depth) ||
-		!j.expect(depth*width/2*(j.support(hit)+3)*j.Cost(depth*bitsOf(hit.den)/2, bitsOf(hit.den))) {
+	j.checkDice(float64(j.count) + depth)
+	j.checkSteps(depth * width / 2 * (j.support(hit) + 3) * j.Cost(depth*bitsOf(hit.den)/2, bitsOf(hit.den)))
+	if j.err != nil {
 		return poly[T]{}
 	}
 	j.chained = miss
@@ -93,7 +94,7 @@ func (j *job[T]) chain(p dice.Part, later []dice.Part) poly[T] {
 	return j.chained
 }
 
-// depth returns how many added dice to follow so that all the term's chains together lose little enough.
+// depth returns how many added dice to follow, so that all the term's chains together leave out less than unfollowed.
 func (j *job[T]) depth(p dice.Part) float64 {
 	return math.Ceil(math.Log(unfollowed/float64(j.count)) / math.Log(j.hitChance(p)))
 }

@@ -60,12 +60,15 @@ func newJob[T any](a arithmetic[T], t dice.Term, meter *limit.Meter) *job[T] {
 		_, err := t.Fill(nil)
 		j.fail(err)
 	}
-	if !j.roll(float64(t.Count())) || t.Count() == 0 {
+	j.checkDice(float64(t.Count()))
+	if j.err != nil || t.Count() == 0 {
 		return j
 	}
 	j.count = int(t.Count())
 	for face := range t.Faces() {
-		if j.faces = append(j.faces, face); !j.hold(float64(len(j.faces))) {
+		j.faces = append(j.faces, face)
+		j.checkOutcomes(float64(len(j.faces)))
+		if j.err != nil {
 			return j
 		}
 	}
@@ -129,7 +132,8 @@ func (j *job[T]) finish(outcomes []Outcome) (Dist, error) {
 		all := total(outcomes).fraction()
 		d.LeftOut = exactWeight(new(big.Int).Sub(all.den, all.num), all.den)
 	}
-	if j.settle(); j.err != nil {
+	j.flush()
+	if j.err != nil {
 		return Dist{}, j.err
 	}
 	if at >= 0 {
@@ -174,13 +178,16 @@ func (d *Dist) undoRounding() {
 	}
 }
 
-// trimTail moves the highest totals into LeftOut while there is room. Most outcomes of an exploding term lie there.
+// trimTail moves the highest totals into LeftOut, up to mostLeftOut. Most outcomes of an exploding term are in that tail.
 func (d *Dist) trimTail() {
-	left, keep := d.LeftOut.Float(), len(d.Outcomes)
+	left := d.LeftOut.Float()
+	keep := len(d.Outcomes)
 	for ; keep > 0; keep-- {
-		if left += d.Outcomes[keep-1].Weight.Float(); left >= mostLeftOut {
+		left += d.Outcomes[keep-1].Weight.Float()
+		if left >= mostLeftOut {
 			break
 		}
 	}
-	d.LeftOut, d.Outcomes = d.LeftOut.Add(total(d.Outcomes[keep:])), d.Outcomes[:keep]
+	d.LeftOut = d.LeftOut.Add(total(d.Outcomes[keep:]))
+	d.Outcomes = d.Outcomes[:keep]
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/cowl-lang/cowl/stdlib/dice"
 )
 
-// A window says which of some ranked dice count: any run of keeps and drops comes to one.
+// A window says which of some ranked dice count. Any series of keeps and drops reduces to one window.
 type window struct{ above, kept, below int }
 
 func (w window) size() int { return w.above + w.kept + w.below }
@@ -26,13 +26,17 @@ func windowOf(n int, parts ...dice.Part) window {
 		named := int(min(p.N, int64(w.kept)))
 		switch p.Op {
 		case dice.KeepHighest:
-			w.below, w.kept = w.below+w.kept-named, named
+			w.below += w.kept - named
+			w.kept = named
 		case dice.KeepLowest:
-			w.above, w.kept = w.above+w.kept-named, named
+			w.above += w.kept - named
+			w.kept = named
 		case dice.DropHighest:
-			w.above, w.kept = w.above+named, w.kept-named
+			w.above += named
+			w.kept -= named
 		case dice.DropLowest:
-			w.below, w.kept = w.below+named, w.kept-named
+			w.below += named
+			w.kept -= named
 		default:
 		}
 	}
@@ -59,17 +63,24 @@ func (j *job[T]) keep(die poly[T], w window, scoring []dice.Part) poly[T] {
 	var bytes float64
 	for face, chance := range j.chances(die) {
 		score := j.score(j.certain(face), scoring)
-		if bytes += j.bytes(float64(len(score.row)), bitsOf(score.den)); !j.store(bytes) {
+		bytes += j.bytes(float64(len(score.row)), bitsOf(score.den))
+		j.checkBytes(bytes)
+		if j.err != nil {
 			break
 		}
-		r.chances, r.scores = append(r.chances, chance), append(r.scores, score)
+		r.chances = append(r.chances, chance)
+		r.scores = append(r.scores, score)
 	}
 	if w.above < w.below {
 		slices.Reverse(r.chances)
 		slices.Reverse(r.scores)
 	}
 	scoreDen := j.align(r.scores)
-	if len(r.scores) == 0 || !j.affordable(r, bitsOf(die.den), bitsOf(scoreDen)) {
+	if len(r.scores) == 0 {
+		return poly[T]{}
+	}
+	j.checkDeal(r, bitsOf(die.den), bitsOf(scoreDen))
+	if j.err != nil {
 		return poly[T]{}
 	}
 	var den *big.Int
@@ -79,25 +90,30 @@ func (j *job[T]) keep(die poly[T], w window, scoring []dice.Part) poly[T] {
 	return j.deal(r, den)
 }
 
-// affordable estimates the work and memory of deal, and reports whether they are within the limits.
-func (j *job[T]) affordable(r ranking[T], dieBits, scoreBits float64) bool {
+// checkDeal estimates the work and memory of deal, and fails if they are past the limits.
+func (j *job[T]) checkDeal(r ranking[T], dieBits, scoreBits float64) {
 	n, end, kept := float64(r.n), float64(r.end), float64(r.end-r.skip)
 	moves := end * (end + 1) / 2
 	keptInMoves := (kept*kept*kept - kept) / 6
-	partBits, allBits := end*dieBits+kept*scoreBits+min(n, end*math.Log2(n)), n*dieBits+kept*scoreBits
+	partBits := end*dieBits + kept*scoreBits + min(n, end*math.Log2(n))
+	allBits := n*dieBits + kept*scoreBits
 	each := j.Cost(partBits/3, partBits/3)
 	low, high := r.scores[0].low, r.scores[0].high()
 	var steps, span float64
 	for _, score := range r.scores {
 		moved := keptInMoves*span + moves
-		steps += moves + kept*(kept-1)*span/16 + moved*each + (kept*(kept-1)*span/2+end)*j.Cost(partBits/2, allBits) + end*j.Cost(allBits, allBits)/2
+		steps += moves + kept*(kept-1)*span/16 + moved*each +
+			(kept*(kept-1)*span/2+end)*j.Cost(partBits/2, allBits) +
+			end*j.Cost(allBits, allBits)/2
 		if len(score.row) > 1 {
 			steps += (moved + keptInMoves*float64(len(score.row))) * j.support(score) * j.Cost(partBits/2, scoreBits)
 		}
 		low, high = min(low, score.low), max(high, score.high())
 		span = float64(high - low)
 	}
-	return j.hold(kept*span+1) && j.expect(steps) && j.store(j.bytes(kept*(kept+1)*span/2+end, partBits))
+	j.checkOutcomes(kept*span + 1)
+	j.checkSteps(steps)
+	j.checkBytes(j.bytes(kept*(kept+1)*span/2+end, partBits))
 }
 
 // deal follows, for each number of dice dealt so far, the chances of what the kept ones among them are worth.
@@ -147,7 +163,9 @@ func (j *job[T]) explodesHighest(p dice.Part) bool {
 // keepExploded is keep for fresh dice whose highest faces explode first. Each die's chain ends in one miss, so
 // the pool is always j.count misses ranked below some number of hits, and the two groups are independent.
 func (j *job[T]) keepExploded(explosion dice.Part, keeps, scoring []dice.Part) poly[T] {
-	n, sides, hitFaces := int64(j.count), int64(len(j.faces)), int64(j.hits(explosion))
+	n := int64(j.count)
+	sides := int64(len(j.faces))
+	hitFaces := int64(j.hits(explosion))
 	hit, miss := j.freshDie(explosion.Matches), j.freshDie(misses(explosion))
 	type windows struct{ hits, misses window }
 	var order []windows
@@ -156,7 +174,11 @@ func (j *job[T]) keepExploded(explosion dice.Part, keeps, scoring []dice.Part) p
 	// The number of hits is negative binomial: ways/den, with left/den for all larger numbers.
 	ways, den := raise(big.NewInt(sides-hitFaces), j.count), raise(big.NewInt(sides), j.count)
 	left := new(big.Int).Sub(den, ways)
-	for hits := 0; j.roll(float64(j.count + hits)); hits++ {
+	for hits := 0; ; hits++ {
+		j.checkDice(float64(j.count + hits))
+		if j.err != nil {
+			break
+		}
 		var key windows
 		key.hits, key.misses = windowOf(j.count+hits, keeps...).cut(hits)
 		if _, seen := chances[key]; !seen {

@@ -5,7 +5,7 @@ import (
 	"math/big"
 )
 
-// A poly gives a chance to each number from low upward; the chances may total less than 1.
+// A poly is a generating polynomial: it gives a chance to each number from low upward. The chances may total less than 1.
 // Polys share their rows, so only the code that made a row may write to it.
 type poly[T any] struct {
 	low int64
@@ -29,7 +29,9 @@ func (j *job[T]) one() *T { return &j.unit.row[0] }
 // blank returns a poly of zeros from low to high, or an empty one if that is past a limit.
 func (j *job[T]) blank(low, high int64, den *big.Int) poly[T] {
 	width := float64(high) - float64(low) + 1
-	if !j.hold(width) || !j.store(j.bytes(width, bitsOf(den))) {
+	j.checkOutcomes(width)
+	j.checkBytes(j.bytes(width, bitsOf(den)))
+	if j.err != nil {
 		return poly[T]{}
 	}
 	j.spend(1 + width*j.Cost(0, 0))
@@ -74,7 +76,8 @@ func (j *job[T]) outcomes(p poly[T]) []Outcome {
 
 func (j *job[T]) trim(p poly[T]) poly[T] {
 	for !p.empty() && j.Negligible(&p.row[0]) {
-		p.low, p.row = p.low+1, p.row[1:]
+		p.low++
+		p.row = p.row[1:]
 	}
 	for !p.empty() && j.Negligible(&p.row[len(p.row)-1]) {
 		p.row = p.row[:len(p.row)-1]
@@ -82,7 +85,7 @@ func (j *job[T]) trim(p poly[T]) poly[T] {
 	return p
 }
 
-// accumulate adds src × by to dst's own row, widening it as needed. Denominators are the caller's business.
+// accumulate adds src × by to dst's own row, widening it as needed. The caller must keep the denominators right.
 func (j *job[T]) accumulate(dst *poly[T], src poly[T], by *T) {
 	if src.empty() || j.Negligible(by) || j.err != nil {
 		return
@@ -90,7 +93,8 @@ func (j *job[T]) accumulate(dst *poly[T], src poly[T], by *T) {
 	if dst.empty() {
 		*dst = j.blank(src.low, src.high(), dst.den)
 	} else if old := *dst; src.low < old.low || src.high() > old.high() {
-		if *dst = j.blank(min(src.low, old.low), max(src.high(), old.high()), old.den); !dst.empty() {
+		*dst = j.blank(min(src.low, old.low), max(src.high(), old.high()), old.den)
+		if !dst.empty() {
 			copy(dst.row[old.low-dst.low:], old.row)
 		}
 	}
@@ -155,7 +159,7 @@ func (j *job[T]) plus(a, b poly[T]) poly[T] {
 	if j.support(a)*float64(len(b.row)) < j.support(b)*float64(len(a.row)) {
 		a, b = b, a
 	}
-	j.expect(j.support(b) * float64(len(a.row)) * j.Cost(bitsOf(a.den), bitsOf(b.den)))
+	j.checkSteps(j.support(b) * float64(len(a.row)) * j.Cost(bitsOf(a.den), bitsOf(b.den)))
 	sum := j.blank(a.low+b.low, a.high()+b.high(), den)
 	for value, chance := range j.chances(b) {
 		j.accumulate(&sum, poly[T]{low: a.low + value, row: a.row}, chance)

@@ -22,7 +22,8 @@ func Pool(count, sides int64, exact bool, meter *limit.Meter) ([]PoolOutcome, er
 	}
 	p := pool{budget: budget{meter: meter}, exact: exact}
 	n := float64(count)
-	if !p.roll(n) {
+	p.checkDice(n)
+	if p.err != nil {
 		return nil, p.err
 	}
 	outcomes := multisets(n, float64(sides))
@@ -32,14 +33,18 @@ func Pool(count, sides int64, exact bool, meter *limit.Meter) ([]PoolOutcome, er
 	if exact {
 		bytes += outcomes * (64 + size/8)
 	}
-	if !p.hold(outcomes) || !p.expect(outcomes*p.stepsEach) || !p.store(bytes) {
+	p.checkOutcomes(outcomes)
+	p.checkSteps(outcomes * p.stepsEach)
+	p.checkBytes(bytes)
+	if p.err != nil {
 		return nil, p.err
 	}
 	p.fail(meter.Take(int(bytes)))
 	p.outcomes = make([]PoolOutcome, 0, int(outcomes))
 	p.den = raise(big.NewInt(sides), int(count))
 	p.extend(make([]int64, 0, count), sides, bigOne)
-	if p.settle(); p.err != nil {
+	p.flush()
+	if p.err != nil {
 		return nil, p.err
 	}
 	return p.outcomes, nil
@@ -54,12 +59,13 @@ type pool struct {
 }
 
 // extend fills faces to its capacity in every way that uses no face above highest.
-// The faces so far can fall among all the dice in so many ways.
+// ways is how many ways the faces so far can be placed among all the dice.
 func (p *pool) extend(faces []int64, highest int64, ways *big.Int) {
 	left := cap(faces) - len(faces)
 	p.record(append(faces, slices.Repeat([]int64{1}, left)...), ways)
 	for face := int64(2); face <= highest && left > 0; face++ {
-		run, runWays := faces, ways
+		run := faces
+		runWays := ways
 		for n := 1; n <= left && p.err == nil; n++ {
 			run = append(run, face)
 			runWays = times(runWays, big.NewInt(int64(left-n+1)))

@@ -14,10 +14,13 @@ func (j *job[T]) sum(die poly[T], n int) poly[T] {
 	case n == 1 || die.empty():
 		return die
 	}
-	count, faces := float64(n), float64(len(die.row))
+	count := float64(n)
+	faces := float64(len(die.row))
 	width := j.sumWidth(die, count)
 	size := count * bitsOf(die.den)
-	if !j.hold(width) || !j.store(j.bytes(width, size)) {
+	j.checkOutcomes(width)
+	j.checkBytes(j.bytes(width, size))
+	if j.err != nil {
 		return poly[T]{}
 	}
 	method, steps := j.sumBySquaring, width*width/3*j.Cost(0, 0)
@@ -27,7 +30,8 @@ func (j *job[T]) sum(die poly[T], n int) poly[T] {
 	if sliding := count * width * 6 * math.Log2(faces+1) * j.Cost(size/2, 0); sliding < steps && j.flat(die) {
 		method, steps = j.sumOfFlat, sliding
 	}
-	if !j.expect(steps) {
+	j.checkSteps(steps)
+	if j.err != nil {
 		return poly[T]{}
 	}
 	return method(die, n)
@@ -41,8 +45,10 @@ func (j *job[T]) sumWidth(die poly[T], n float64) float64 {
 	}
 	var mean, square float64
 	for value, chance := range j.chances(die) {
-		offset, p := float64(value-die.low), j.Weight(chance, nil).Float()
-		mean, square = mean+p*offset, square+p*offset*offset
+		offset := float64(value - die.low)
+		p := j.Weight(chance, nil).Float()
+		mean += p * offset
+		square += p * offset * offset
 	}
 	return min(n*span, 76*math.Sqrt(n*max(square-mean*mean, 0))+span) + 1
 }
@@ -60,7 +66,8 @@ func (j *job[T]) flat(die poly[T]) bool {
 func (j *job[T]) sumBySquaring(die poly[T], n int) poly[T] {
 	total := die
 	for bit := bits.Len(uint(n)) - 2; bit >= 0; bit-- {
-		if total = j.plus(total, total); n>>bit&1 == 1 {
+		total = j.plus(total, total)
+		if n>>bit&1 == 1 {
 			total = j.plus(total, die)
 		}
 	}
@@ -71,13 +78,15 @@ func (j *job[T]) sumBySquaring(die poly[T], n int) poly[T] {
 // logarithm of the sides, and unlike a sliding total it never subtracts, which would ruin a float's small chances.
 func (j *job[T]) sumOfFlat(die poly[T], n int) poly[T] {
 	moved := func(p poly[T], by int) poly[T] { return poly[T]{p.low + int64(by), p.row, p.den} }
-	sides, total := len(die.row), die
+	sides := len(die.row)
+	total := die
 	for i := 1; i < n && j.err == nil; i++ {
 		oneFace := j.plus(total, poly[T]{die.low, die.row[:1], die.den})
 		total = oneFace
 		for bit := bits.Len(uint(sides)) - 2; bit >= 0; bit-- {
 			covered := sides >> (bit + 1)
-			if total = j.either(total, moved(total, covered)); sides>>bit&1 == 1 {
+			total = j.either(total, moved(total, covered))
+			if sides>>bit&1 == 1 {
 				total = j.either(total, moved(oneFace, 2*covered))
 			}
 		}
