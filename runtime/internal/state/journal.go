@@ -8,39 +8,23 @@ import (
 	"github.com/cowl-lang/cowl/lang/value"
 )
 
-// A Slot is one changeable value. Read it directly, and write it through a Journal.
-type Slot struct {
-	Value value.Value
-	// ID is unique in a game, or Derived. It rises with each object that play makes.
-	ID   uint64
-	seen uint64 // the last epoch in which the journal dealt with it
-}
-
-// Derived is the ID of a slot that only caches what other slots imply.
-const Derived = 0
-
-// A Write is a slot and a value for it.
-type Write struct {
-	Slot  *Slot
-	Value value.Value
-}
-
 // A Journal remembers the old value of each slot that is written.
 type Journal struct {
 	// Version changes whenever any slot does, so that what was worked out from them can be kept until then.
 	Version uint64
-	// TicksMatter is set once something that is kept has read a slot that Tick writes. Until then, a tick is no new version.
+	// TicksMatter is set once a cached value has read a slot that Tick writes. Until then, Tick leaves Version alone.
 	TicksMatter bool
 
 	undo      []Write
-	forgotten int // how many writes came before those; marks count them too
-	// epoch rises at every moment that can be gone back to. Within one, only a slot's first write needs remembering.
+	forgotten int // how many writes have been dropped from the start of undo; marks count them too
+	// epoch rises at every mark. Within one epoch, only a slot's first write needs recording.
 	epoch uint64
 }
 
 func (j *Journal) write(slot *Slot, v value.Value) {
 	if slot.seen != j.epoch {
-		slot.seen, j.undo = j.epoch, append(j.undo, Write{slot, slot.Value})
+		slot.seen = j.epoch
+		j.undo = append(j.undo, Write{slot, slot.Value})
 	}
 	slot.Value = v
 }
@@ -53,9 +37,10 @@ func (j *Journal) Set(slot *Slot, v value.Value) {
 	}
 }
 
-// Tick is Set for the slots that only say how far a fight has come, which change all the time and are seldom read by a stat.
+// Tick is Set for the slots that track a fight's progress. They change all the time, and stats seldom read them.
 func (j *Journal) Tick(slot *Slot, v value.Value) {
-	if j.write(slot, v); j.TicksMatter {
+	j.write(slot, v)
+	if j.TicksMatter {
 		j.Version++
 	}
 }
@@ -76,7 +61,9 @@ func (j *Journal) Rollback(mark int) {
 	for i := len(undone) - 1; i >= 0; i-- {
 		undone[i].Slot.Value = undone[i].Value
 	}
-	if j.undo, j.epoch = j.undo[:mark], j.epoch+1; len(undone) > 0 {
+	j.undo = j.undo[:mark]
+	j.epoch++
+	if len(undone) > 0 {
 		j.Version++
 	}
 }
@@ -85,14 +72,16 @@ func (j *Journal) Rollback(mark int) {
 func (j *Journal) Forget(mark int) {
 	mark = j.place(mark)
 	clear(j.undo[mark:])
-	j.undo, j.epoch = j.undo[:mark], j.epoch+1
+	j.undo = j.undo[:mark]
+	j.epoch++
 }
 
 // ForgetBefore makes the writes before mark permanent. Later marks stay good.
 func (j *Journal) ForgetBefore(mark int) {
 	count := j.place(mark)
 	clear(j.undo[:count])
-	j.undo, j.forgotten = j.undo[count:], j.forgotten+count
+	j.undo = j.undo[count:]
+	j.forgotten += count
 }
 
 // Kept yields the old values that are remembered since mark.
@@ -120,29 +109,6 @@ func (j *Journal) Since(mark int, writes []Write) []Write {
 	j.epoch++
 	return writes
 }
-
-// Unset fills a slot that has no value yet, which is not the same as none.
-var Unset = value.Of(unset{})
-
-type unset struct{}
-
-func (unset) Name() string { return "unset" }
-func (unset) Sort() string { return "nothing yet" }
-
-// Items returns the list in a slot.
-func (s *Slot) Items() []value.Value {
-	items, _ := s.Value.AsList()
-	return items
-}
-
-// Int returns the whole number in a slot.
-func (s *Slot) Int() int64 {
-	n, _ := s.Value.AsInt()
-	return n
-}
-
-// True reports whether a slot holds true.
-func (s *Slot) True() bool { return s.Value == value.Bool(true) }
 
 // Append adds to the list in a slot.
 func (j *Journal) Append(slot *Slot, items ...value.Value) {

@@ -9,14 +9,14 @@ import (
 
 // A search finds the objects that some values lead to.
 type search struct {
-	enter   func(*Unit) bool // whether to look inside a unit
-	seen    map[Object]bool
-	pending []Object
-	fresh   []value.Value
+	includes func(*Unit) bool // whether to look inside a unit
+	seen     map[Object]bool
+	pending  []Object
+	fresh    []value.Value
 }
 
-func newSearch(enter func(*Unit) bool) *search {
-	return &search{enter: enter, seen: map[Object]bool{}}
+func newSearch(includes func(*Unit) bool) *search {
+	return &search{includes: includes, seen: map[Object]bool{}}
 }
 
 func (s *search) add(values ...value.Value) {
@@ -37,14 +37,14 @@ func (s *search) add(values ...value.Value) {
 func (s *search) addThing(thing any) {
 	switch thing := thing.(type) {
 	case *Unit:
-		if !s.seen[thing] && s.enter(thing) {
+		if !s.seen[thing] && s.includes(thing) {
 			s.addObject(thing)
 			if !thing.IsNamed {
 				s.fresh = append(s.fresh, thing.Value)
 			}
 		}
 	case *Held:
-		if !s.seen[thing] && thing.Holder != nil && s.enter(thing.Holder) {
+		if !s.seen[thing] && thing.Holder != nil && s.includes(thing.Holder) {
 			s.addObject(thing)
 		}
 	case Composite:
@@ -57,7 +57,7 @@ func (s *search) addObject(object Object) {
 	s.pending = append(s.pending, object)
 }
 
-// finish follows all that has been added, and returns the fresh units among it.
+// finish visits all that the added values lead to, and returns the fresh units among it.
 func (s *search) finish() []value.Value {
 	for len(s.pending) > 0 {
 		last := len(s.pending) - 1

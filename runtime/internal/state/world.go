@@ -5,8 +5,8 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
-// firstMadeID is where the IDs of what play makes begin. Below it are the slots that, as far as rules can tell,
-// have been there from the start, though named units are made only when first needed.
+// firstMadeID is where the IDs begin for the slots that play makes. Lower IDs are for lasting slots: those that the rules
+// treat as there from the start of the game. A named unit's slots are lasting, though it is built only when first needed.
 const firstMadeID = 1 << 32
 
 // A World is the state of one game.
@@ -40,8 +40,10 @@ type Fight struct {
 // NewWorld returns the state of a game that has not begun.
 func NewWorld(rules *model.Rules) *World {
 	w := &World{Named: make([]*Unit, len(rules.Sheets)), madeID: firstMadeID, identity: value.Text("world")}
-	w.Version, w.epoch = 1, 1
-	w.States, w.Decks = w.newSlots(len(rules.States), 0, true), w.newSlots(len(rules.Decks), len(rules.Decks), true)
+	w.Version = 1
+	w.epoch = 1
+	w.States = w.newSlots(len(rules.States), 0, true)
+	w.Decks = w.newSlots(len(rules.Decks), len(rules.Decks), true)
 	f := &w.Fight
 	for _, slot := range []*Slot{&w.Fresh, &w.Session, &f.Phase, &f.Scene, &f.Units, &f.Round, &f.Turn, &f.Queue, &f.Next, &f.Winner} {
 		slot.ID = w.newID(true)
@@ -62,14 +64,15 @@ func (w *World) newID(lasting bool) uint64 {
 func (w *World) newSlots(n, unsetFrom int, lasting bool) []Slot {
 	slots := make([]Slot, n)
 	for i := range slots {
-		if slots[i].ID = w.newID(lasting); i >= unsetFrom {
+		slots[i].ID = w.newID(lasting)
+		if i >= unsetFrom {
 			slots[i].Value = Unset
 		}
 	}
 	return slots
 }
 
-// LastID returns an ID that all slots so far are at or below, and all that play will make are above.
+// LastID returns an ID that is at or above that of every slot so far, and below that of every slot that play will make.
 func (w *World) LastID() uint64 { return w.madeID }
 
 // SlotsInUse returns about how many slots the game has.
