@@ -36,9 +36,10 @@ type Declaration struct {
 func (r *Ruleset) Declarations() []Declaration {
 	b := r.bound
 	all := slices.Concat(
-		declarationsOf(b.Titles), declarationsOf(b.Nouns), declarationsOf(b.TraitNouns), declarationsOf(b.Stats), declarationsOf(b.Sheets),
-		declarationsOf(b.Traits), declarationsOf(b.Actions), declarationsOf(b.Defines), declarationsOf(b.Settings), declarationsOf(b.States),
-		declarationsOf(b.Tables), declarationsOf(b.Decks), declarationsOf(b.Scenes), declarationsOf(model.Events[:]),
+		declarationsOf(b.Titles), declarationsOf(b.Nouns), declarationsOf(b.TraitNouns), declarationsOf(b.Stats),
+		declarationsOf(b.Sheets), declarationsOf(b.Traits), declarationsOf(b.Actions), declarationsOf(b.Defines),
+		declarationsOf(b.Settings), declarationsOf(b.States), declarationsOf(b.Tables), declarationsOf(b.Decks),
+		declarationsOf(b.Scenes), declarationsOf(model.Events[:]),
 	)
 	for i := range all {
 		all[i].Items = append(all[i].Items, r.unnamedItems(all[i])...)
@@ -61,11 +62,16 @@ func (r *Ruleset) unnamedItems(d Declaration) (items []string) {
 		}
 	}
 	for _, helpers := range r.bound.Program.Helpers {
-		if start := helpers.Pos.Offset; d.Noun == "function" && d.Pos.Source == helpers.Pos.Source && start <= d.Pos.Offset && d.Pos.Offset < start+len(helpers.Body) {
+		if d.Noun == "function" && isWithin(d.Pos, helpers) {
 			items = append(items, strings.TrimSpace(helpers.Body))
 		}
 	}
 	return items
+}
+
+func isWithin(pos diag.Pos, helpers link.Helpers) bool {
+	start := helpers.Pos
+	return pos.Source == start.Source && start.Offset <= pos.Offset && pos.Offset < start.Offset+len(helpers.Body)
 }
 
 func declarationsOf[T model.Declared](things []T) []Declaration {
@@ -75,7 +81,10 @@ func declarationsOf[T model.Declared](things []T) []Declaration {
 		if h.Hidden {
 			continue
 		}
-		d := Declaration{Noun: link.ListedAs(h.Noun), Name: h.Name(), Word: model.Word(h.Name()), About: h.About, Pos: h.Pos, Members: membersOf(thing)}
+		d := Declaration{
+			Noun: link.ListedAs(h.Noun), Name: h.Name(), Word: model.Word(h.Name()),
+			About: h.About, Pos: h.Pos, Members: membersOf(thing),
+		}
 		switch thing := any(thing).(type) {
 		case *model.Action:
 			d.Signature = model.Signature(thing)
@@ -83,7 +92,8 @@ func declarationsOf[T model.Declared](things []T) []Declaration {
 			d.Signature = model.Signature(thing)
 		}
 		if h.Decl != nil {
-			if d.Items = itemsOf(h.Decl); h.Decl.Owner != nil {
+			d.Items = itemsOf(h.Decl)
+			if h.Decl.Owner != nil {
 				d.Owner = h.Decl.Owner.Name
 			}
 		}
@@ -147,7 +157,8 @@ func (r *Ruleset) List(noun string) ([]Declaration, error) {
 	for _, known := range r.Nouns() {
 		nouns.Add(known, known)
 	}
-	for _, spelling := range []string{noun, strings.TrimSuffix(noun, "s"), strings.TrimSuffix(noun, "es"), link.ListedAs(noun)} {
+	spellings := []string{noun, strings.TrimSuffix(noun, "s"), strings.TrimSuffix(noun, "es"), link.ListedAs(noun)}
+	for _, spelling := range spellings {
 		if found, ok := nouns.One(spelling); ok {
 			return slices.DeleteFunc(all, func(d Declaration) bool { return d.Noun != found }), nil
 		}

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,63 +21,6 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/link"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
-
-// A Source is one layer of rules.
-type Source struct {
-	add func(context.Context, *Loader, *link.Stack) *link.Layer
-}
-
-func (s Source) addTo(ctx context.Context, l *Loader, stack *link.Stack) *link.Layer {
-	if s.add == nil {
-		stack.Faults = append(stack.Faults, diag.New(diag.Pos{}, diag.Host, "a source of rules is empty, or has no file system"))
-		return nil
-	}
-	return s.add(ctx, l, stack)
-}
-
-// Named is one of the rulesets in the [Loader]'s Library.
-func Named(name string) Source {
-	return Source{func(ctx context.Context, _ *Loader, stack *link.Stack) *link.Layer {
-		return stack.AddNamed(ctx, name, diag.Pos{})
-	}}
-}
-
-// Path is a file or folder on this machine. Its rules may use other paths.
-func Path(path string) Source { return at(link.Disk, filepath.ToSlash(filepath.Clean(path))) }
-
-// FS is a file or folder in fsys, which is all that its rules can see besides the Library.
-func FS(fsys fs.FS, path string) Source {
-	if fsys == nil {
-		return Source{}
-	}
-	return at(&link.Volume{FS: fsys}, path)
-}
-
-func at(volume *link.Volume, path string) Source {
-	return Source{func(ctx context.Context, _ *Loader, stack *link.Stack) *link.Layer {
-		return stack.Add(ctx, link.Place{Volume: volume, Path: path}, diag.Pos{})
-	}}
-}
-
-// Text is rules given directly, as a layer over all those before it. Messages call it name.
-func Text(name, text string) Source {
-	return Source{func(ctx context.Context, l *Loader, stack *link.Stack) *link.Layer {
-		items, faults := parse(name, text, stack.Limits)
-		stack.Faults = append(stack.Faults, faults...)
-		return stack.AddItems(ctx, name, items, l.folder(), true)
-	}}
-}
-
-func parse(name, text string, limits limit.Limits) ([]lang.Item, diag.List) {
-	if len(text) > limits.FileBytes {
-		return nil, diag.List{limit.Exceeded(limits.FileBytes, "bytes in a file")}
-	}
-	source, err := diag.Decode(name, []byte(text))
-	if err != nil {
-		return nil, diag.All(err)
-	}
-	return lang.Parse(source, limits)
-}
 
 // A Loader reads rules. Its zero value is ready to use, and knows no built-in rulesets.
 type Loader struct {
@@ -113,7 +55,8 @@ func (l Loader) Load(ctx context.Context, sources ...Source) (rules *Ruleset, er
 	}
 	base := &Ruleset{loader: l}
 	for _, source := range sources {
-		if base.top = source.addTo(ctx, &l, stack); base.top == nil {
+		base.top = source.addTo(ctx, &l, stack)
+		if base.top == nil {
 			return nil, stack.Faults.Sorted()
 		}
 	}
@@ -152,9 +95,11 @@ func (r *Ruleset) over(ctx context.Context, stack *link.Stack) (*Ruleset, error)
 	var inherited diag.List
 	var linkFaults, bindFaults diag.List
 	budget := link.Budget{Meter: limit.NewMeter(ctx, stack.Limits)}
-	if fault := budget.Within(func() {
-		if r.bound != nil && len(stack.Faults) == 0 && len(stack.Layers) == len(r.stack.Layers)+1 {
-			if bound = r.bound.WithCast(stack, budget); bound != nil {
+	fault := budget.Within(func() {
+		addsOneLayer := r.bound != nil && len(stack.Layers) == len(r.stack.Layers)+1
+		if addsOneLayer && len(stack.Faults) == 0 {
+			bound = r.bound.WithCast(stack, budget)
+			if bound != nil {
 				inherited = r.warnings
 				return
 			}
@@ -162,15 +107,18 @@ func (r *Ruleset) over(ctx context.Context, stack *link.Stack) (*Ruleset, error)
 		var program *link.Program
 		program, linkFaults = link.Link(stack, budget)
 		bound, bindFaults = bind.Bind(program, budget, r.loader.hosted())
-	}); fault != nil {
+	})
+	if fault != nil {
 		return nil, diag.List{fault}
 	}
 	faults := slices.Concat(inherited, stack.Faults, linkFaults, bindFaults).Sorted()
 	if faults.Failed() {
 		return nil, slices.DeleteFunc(faults, func(d *diag.Diagnostic) bool { return d.Warning })
 	}
-	// Nobody can mend a built-in ruleset, and what only its tests read looks unread without them.
-	faults = slices.DeleteFunc(faults, func(d *diag.Diagnostic) bool { return d.Code == diag.Unread && stack.IsBuiltInSource(d.Pos.Source) })
+	// Users cannot edit a built-in ruleset, and a value that only its tests read looks unread when they are not loaded.
+	faults = slices.DeleteFunc(faults, func(d *diag.Diagnostic) bool {
+		return d.Code == diag.Unread && stack.IsBuiltInSource(d.Pos.Source)
+	})
 	next := &Ruleset{loader: r.loader, top: r.top, stack: stack, bound: bound, warnings: faults}
 	if err := next.checkSettings(ctx); err != nil {
 		return nil, err

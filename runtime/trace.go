@@ -41,7 +41,10 @@ type Happening struct {
 func traceOf(nodes []*trace.Node) Trace {
 	var happenings Trace
 	for _, n := range nodes {
-		happenings = append(happenings, &Happening{string(n.Kind), n.Label, n.Value, n.Detail, n.Pos, n.Hidden, traceOf(n.Children)})
+		happenings = append(happenings, &Happening{
+			Kind: string(n.Kind), Label: n.Label, Value: n.Value, Detail: n.Detail,
+			Pos: n.Pos, Hidden: n.Hidden, Inside: traceOf(n.Children),
+		})
 	}
 	return happenings
 }
@@ -70,7 +73,11 @@ func (t Trace) All(yield func(*Happening) bool) { t.each(yield) }
 
 func (t Trace) each(yield func(*Happening) bool) bool {
 	for _, h := range t {
-		if !yield(h) || !h.Inside.each(yield) {
+		if !yield(h) {
+			return false
+		}
+		more := h.Inside.each(yield)
+		if !more {
 			return false
 		}
 	}

@@ -65,14 +65,15 @@ type retyping struct {
 	warnings diag.List
 }
 
-// retype puts declarations that were made over the rules of an outline on top of r. It leaves out those that the files
-// now have too, and those that do not load.
+// retype applies a game's typed declarations to r. old outlines the rules that they were typed over.
+// It leaves out those that r's files have too, and those that do not load.
 func (r *Ruleset) retype(ctx context.Context, declared []string, old *outline) (retyping, error) {
 	result := retyping{declared: declared}
 	if inputs := r.parseTyped(declared); inputs != nil {
 		edit := link.Edit{Stack: r.stack, Program: r.bound.Program}
 		if old != nil {
-			edit.OldDigests, edit.OldPatched = old.Digests, old.Patched
+			edit.OldDigests = old.Digests
+			edit.OldPatched = old.Patched
 		}
 		result.warnings = edit.Reconcile(inputs.items())
 		result.declared = inputs.texts()
@@ -91,7 +92,8 @@ func (r *Ruleset) retype(ctx context.Context, declared []string, old *outline) (
 		if len(lost) == 0 {
 			return result, err
 		}
-		result.lost, result.declared = append(result.lost, lost...), inputs.texts()
+		result.lost = append(result.lost, lost...)
+		result.declared = inputs.texts()
 	}
 }
 
@@ -101,7 +103,8 @@ func isOverBudget(err error) bool {
 	})
 }
 
-// removeFaulty removes the items that faults are in or, failing that, point to, and names them.
+// removeFaulty removes each item that has a fault in it. For a fault in a file, it removes the items that the fault's
+// notes point to. It returns a description of each removed item.
 func (inputs typedInputs) removeFaulty(faults diag.List) (lost []string) {
 	for _, fault := range faults {
 		places := []diag.Pos{fault.Pos}
@@ -123,7 +126,10 @@ func isTyped(pos diag.Pos) bool { return pos.Known() && pos.Source.Name == input
 
 func isInside(pos diag.Pos, typed *link.Typed) bool {
 	start := typed.Item.Pos()
-	return isTyped(pos) && pos.Source.Text == start.Source.Text && start.Offset <= pos.Offset && pos.Offset < start.Offset+len(typed.Text)
+	if !isTyped(pos) || pos.Source.Text != start.Source.Text {
+		return false
+	}
+	return start.Offset <= pos.Offset && pos.Offset < start.Offset+len(typed.Text)
 }
 
 // removeFirstToFail removes the first input after which the rules do not load, for a fault that points to no input.
