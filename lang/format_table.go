@@ -3,6 +3,7 @@ package lang
 import (
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/text/width"
@@ -45,8 +46,12 @@ func alignTables(lines []line) {
 }
 
 var (
-	ruleCell = regexp.MustCompile(`^:?[-–—]+:?$`)
-	orgRule  = regexp.MustCompile(`^\|[-–—]+\+[-–—+|]+$`) // |---+---|
+	ruleCell = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^:?[-–—]+:?$`)
+	})
+	orgRule = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\|[-–—]+\+[-–—+|]+$`) // |---+---|
+	})
 )
 
 // splitRow reads the cells of a row, given its number in the table, from 0. It fails on a row that is best left alone.
@@ -58,7 +63,7 @@ func splitRow(l *line, number int) (row tableRow, ok bool) {
 	endCell := func(end int) {
 		cell := strings.TrimFunc(text[start:end], isSpace)
 		row.cells = append(row.cells, cell)
-		row.isRule = row.isRule && ruleCell.MatchString(cell)
+		row.isRule = row.isRule && ruleCell().MatchString(cell)
 		start = end + 1
 	}
 	for lex.at < len(text) {
@@ -80,7 +85,7 @@ func splitRow(l *line, number int) (row tableRow, ok bool) {
 	if !row.closed {
 		endCell(len(text))
 	}
-	return row, len(row.cells) > 0 && !orgRule.MatchString(text)
+	return row, len(row.cells) > 0 && !orgRule().MatchString(text)
 }
 
 func alignRows(rows []tableRow) {

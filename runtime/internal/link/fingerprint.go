@@ -6,12 +6,15 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cowl-lang/cowl/lang"
 )
 
 // tableRule matches the dashes under a heading, which the formatter lengthens.
-var tableRule = regexp.MustCompile(`\|:?-+:?(\|:?-+:?)*\|`)
+var tableRule = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\|:?-+:?(\|:?-+:?)*\|`)
+})
 
 // Fingerprint returns a digest of the layers that are not built in, and the names of those that are.
 // Comments between declarations, spacing, order, file names and tests make no difference to it.
@@ -48,7 +51,7 @@ func (s *Stack) Fingerprint() (digest string, builtIn []string) {
 
 // withoutLayout returns text without what the formatter may change.
 func withoutLayout(text string) string {
-	return tableRule.ReplaceAllString(strings.Join(strings.Fields(text), ""), "|")
+	return tableRule().ReplaceAllString(strings.Join(strings.Fields(text), ""), "|")
 }
 
 // IsTest reports whether an item is a test.

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -72,7 +73,9 @@ func (e Edit) editedTitles() map[string]bool {
 	return edited
 }
 
-var luaFunctionName = regexp.MustCompile(`\bfunction\s+(\w+)`)
+var luaFunctionName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\bfunction\s+(\w+)`)
+})
 
 // subjectOf names the thing that an item at the top of a layer declares, patches or drops, in one spelling.
 func subjectOf(item lang.Item) string {
@@ -82,7 +85,7 @@ func subjectOf(item lang.Item) string {
 	case *lang.Hook:
 		return "on " + value.Fold(item.Target.Text) + sourceOf(item.When)
 	case *lang.Eval:
-		return "lua " + normalize(strings.Join(luaFunctionName.FindAllString(item.Source(), -1), ","))
+		return "lua " + normalize(strings.Join(luaFunctionName().FindAllString(item.Source(), -1), ","))
 	}
 	noun, name, _ := strings.Cut(strings.TrimPrefix(Title(item), "drop "), " ")
 	return family(value.Fold(noun)) + " " + value.Fold(name)

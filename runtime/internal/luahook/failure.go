@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -46,9 +47,15 @@ func (s *Sandbox) here() diag.Pos {
 }
 
 var (
-	vmError         = regexp.MustCompile(`^` + chunkName + `:(\d+): (.*)`)
-	arithmeticError = regexp.MustCompile(`^cannot perform \w+ operation between (\w+) and (\w+)`)
-	comparisonError = regexp.MustCompile(`^attempt to compare (\w+) with (\w+)`)
+	vmError = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^` + chunkName + `:(\d+): (.*)`)
+	})
+	arithmeticError = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^cannot perform \w+ operation between (\w+) and (\w+)`)
+	})
+	comparisonError = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^attempt to compare (\w+) with (\w+)`)
+	})
 )
 
 // explain returns the error for whatever stopped a Run. None of gopher-lua's own wording is passed on.
@@ -59,7 +66,7 @@ func (s *Sandbox) explain(cause any) error {
 		return err
 	}
 	if raised, ok := cause.(*lua.ApiError); ok {
-		if parts := vmError.FindStringSubmatch(raised.Object.String()); parts != nil {
+		if parts := vmError().FindStringSubmatch(raised.Object.String()); parts != nil {
 			line, _ := strconv.Atoi(parts[1])
 			return diag.From(s.reword(parts[2]), s.chunk.source.line(line))
 		}
@@ -70,13 +77,13 @@ func (s *Sandbox) explain(cause any) error {
 const unexplained = "Lua cannot do this"
 
 func (s *Sandbox) reword(message string) *diag.Diagnostic {
-	if types := arithmeticError.FindStringSubmatch(message); types != nil {
+	if types := arithmeticError().FindStringSubmatch(message); types != nil {
 		if types[1] == "number" {
 			return noArithmetic(types[2])
 		}
 		return noArithmetic(types[1])
 	}
-	if types := comparisonError.FindStringSubmatch(message); types != nil {
+	if types := comparisonError().FindStringSubmatch(message); types != nil {
 		return noOrder(types[1], types[2])
 	}
 	switch {

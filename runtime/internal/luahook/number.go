@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -116,14 +117,18 @@ func formatNumber(f float64) string {
 }
 
 var (
-	decimalNumeral = regexp.MustCompile(`^[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?$`)
-	hexNumeral     = regexp.MustCompile(`^[-+]?0[xX](?:[[:xdigit:]]+\.?[[:xdigit:]]*|\.[[:xdigit:]]+)(?:[pP][-+]?\d+)?$`)
+	decimalNumeral = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?$`)
+	})
+	hexNumeral = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[-+]?0[xX](?:[[:xdigit:]]+\.?[[:xdigit:]]*|\.[[:xdigit:]]+)(?:[pP][-+]?\d+)?$`)
+	})
 )
 
 // parseNumber reads a numeral as Lua does. gopher-lua reads it as Go does, so that "010" is 8.
 func parseNumber(text string) (float64, bool) {
 	text = strings.TrimSpace(text)
-	if !decimalNumeral.MatchString(text) && !hexNumeral.MatchString(text) {
+	if !decimalNumeral().MatchString(text) && !hexNumeral().MatchString(text) {
 		return 0, false
 	}
 	if strings.ContainsAny(text, "xX") && !strings.ContainsAny(text, "pP") {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -157,10 +158,12 @@ func (s *source) syntaxError(failure *parse.Error) *diag.Diagnostic {
 	}
 	fault := diag.New(s.word(line, token), diag.Lua, "Lua does not expect %.40q here", token)
 	fault.Fix = syntaxFixes[token]
-	if _, text := s.lineText(line); fault.Fix == "" && bareDice.MatchString(text) {
+	if _, text := s.lineText(line); fault.Fix == "" && bareDice().MatchString(text) {
 		fault.Fix = `in Lua, dice are written roll("3d6")`
 	}
 	return fault
 }
 
-var bareDice = regexp.MustCompile(`[\s(=]\d+d\d`)
+var bareDice = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[\s(=]\d+d\d`)
+})
