@@ -32,7 +32,7 @@ func withLayer(ctx context.Context, rules *Ruleset, declarations []lang.Item) (*
 func evalInCopy(ctx context.Context, game *Game, item lang.Item) (_ *Game, result value.Value, err error) {
 	defer contain(&err)
 	// The copy shares the game's state until it moves to rules, which gives it state of its own.
-	copied := &Game{options: game.options, position: game.position}
+	copied := &Game{options: game.options, tuning: game.tuning, position: game.position}
 	rules := game.rules
 	declarations, statements := split([]lang.Item{item})
 	if len(declarations) > 0 {

@@ -28,29 +28,35 @@ func (g *Game) buildWarnings(ctx context.Context, find func(*Game) []*state.Unit
 			if !g.rules.isUsersBuild(u) {
 				continue
 			}
-			for _, problem := range worker.loop.Problems(u) {
-				warning := *problem
-				warning.Code, warning.Warning, warning.Message = diag.Problem, true, u.Sheet().Name()+": "+problem.Message
-				warnings = append(warnings, &warning)
+			for _, problem := range worker.loop.Stats.Problems(u) {
+				warnings = append(warnings, problemOf(u.Sheet().Name(), problem))
 			}
 		}
 	})
 	return warnings, nil
 }
 
+// problemOf returns a fault as a warning about a sheet or a scene.
+func problemOf(name string, fault *diag.Diagnostic) *diag.Diagnostic {
+	problem := *fault
+	problem.Code = diag.Problem
+	problem.Warning = true
+	problem.Message = name + ": " + fault.Message
+	return &problem
+}
+
 // isUsersBuild is false for a built-in sheet just as it comes, which is as its book prints it.
 func (r *Ruleset) isUsersBuild(u *state.Unit) bool {
 	sheet := u.Sheet()
 	patchesIt := func(layer *link.Layer) bool { return !r.stack.IsBuiltIn(layer) && sheet.Decl.PatchedBy(r.stack, layer) }
-	return !r.bound.Program.SightOf(sheet.Pos).BuiltIn ||
+	return !r.bound.Program.VisibilityAt(sheet.Pos).BuiltIn ||
 		len(u.Slots[state.UnitGiven].Items()) > 0 ||
 		slices.ContainsFunc(r.stack.Layers, patchesIt)
 }
 
-// unitsMustered returns the units of the fight that some code begins, before anything has happened to them in it.
-func (g *Game) unitsMustered(beginning *model.Code) []*state.Unit {
-	g.loop.IsTrial = true
-	g.loop.Prepare(beginning, g.values)()
+// unitsMustered returns the units of a fight, before anything has happened to them in it.
+func (g *Game) unitsMustered(between *matchup) []*state.Unit {
+	g.muster(between)
 	var units []*state.Unit
 	for _, v := range g.loop.Fight.Units.Items() {
 		units = append(units, state.AsUnit(v))
@@ -64,7 +70,7 @@ func (g *Game) unitsNamed(code *model.Node) []*state.Unit {
 	var scenes []*model.Scene
 	gather := func(n *model.Node) {
 		if sheet := n.Sheet(); sheet != nil {
-			units = append(units, g.loop.Unit(sheet))
+			units = append(units, g.loop.Units.Unit(sheet))
 		}
 		if scene, ok := n.Value.Thing().(*model.Scene); ok {
 			scenes = append(scenes, scene)

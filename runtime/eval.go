@@ -11,7 +11,6 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/luahook"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
-	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 )
 
 func (g *Game) evaluate(ctx context.Context, do func()) (err error) {
@@ -44,7 +43,7 @@ func (g *Game) step(ctx context.Context, do func() value.Value) (result Result, 
 		return err
 	})
 	result.HasValue = !result.Value.IsNone()
-	result.Warnings = g.loop.NewWarnings()
+	result.Warnings = g.loop.Warnings.New()
 	return result, err
 }
 
@@ -85,8 +84,8 @@ func (g *Game) Eval(ctx context.Context, code string) (result Result, err error)
 			result.Value, locals = g.loop.Prepare(bound, g.values)()
 			g.keepVariables(bound, locals)
 		})
-		result.Warnings = append(warnings, g.loop.NewWarnings()...)
-		result.HasValue = bound.HasValue && (!result.Value.IsNone() || !bound.EndsInDeed)
+		result.Warnings = append(warnings, g.loop.Warnings.New()...)
+		result.HasValue = bound.HasValue && (!result.Value.IsNone() || !bound.EndsInEffect)
 		return err
 	})
 	if err != nil {
@@ -103,14 +102,16 @@ func (g *Game) compile(ctx context.Context, code string) (bound *model.Code, war
 	}
 	declarations, statements := split(items)
 	if len(declarations) > 0 {
-		if warnings, err = g.declare(ctx, declarations); err != nil {
+		warnings, err = g.declare(ctx, declarations)
+		if err != nil {
 			return nil, nil, err
 		}
 	}
-	if bound, faults = g.rules.bindCode(ctx, statements, g.names, false); faults.Failed() {
+	bound, faults = g.rules.bindCode(ctx, statements, g.names, false)
+	if faults.Failed() {
 		return nil, nil, faults.Sorted()
 	}
-	g.loop.ForgetWarnings()
+	g.loop.Warnings.Forget()
 	return bound, append(warnings, faults.Sorted()...), nil
 }
 
@@ -118,7 +119,8 @@ func (g *Game) keepVariables(code *model.Code, locals []value.Value) {
 	g.names, g.values = nil, nil
 	for slot, name := range code.Variables {
 		if name != "" {
-			g.names, g.values = append(g.names, name), append(g.values, locals[slot])
+			g.names = append(g.names, name)
+			g.values = append(g.values, locals[slot])
 		}
 	}
 }
@@ -134,15 +136,15 @@ func (g *Game) Call(ctx context.Context, name string, args []value.Value, named 
 	if fault != nil {
 		return Result{}, fault
 	}
-	call := resolve.Call{Args: args}
+	var pins []luahook.Argument
 	for _, name := range slices.Sorted(maps.Keys(named)) {
-		call.Named = append(call.Named, luahook.Argument{Name: name, Value: named[name]})
+		pins = append(pins, luahook.Argument{Name: name, Value: named[name]})
 	}
-	g.loop.ForgetWarnings()
+	g.loop.Warnings.Forget()
 	if action, ok := callee.(*model.Action); ok {
-		g.checkPins(action, call.Named)
+		g.checkPins(action, pins)
 	}
-	return g.step(ctx, func() value.Value { return g.loop.CallByName(callee, call) })
+	return g.step(ctx, func() value.Value { return g.loop.Call(callee, args, pins) })
 }
 
 func (g *Game) checkPins(action *model.Action, pins []luahook.Argument) {

@@ -1,23 +1,32 @@
 package runtime
 
-import "context"
+import (
+	"context"
+
+	"github.com/cowl-lang/cowl/runtime/internal/resolve"
+)
 
 // A bug must fail a test loudly, with its stack, and not pass for an ordinary error.
 func init() { onBug = func(caught any) { panic(caught) } }
 
-// TailorAfter sets how often something is run before it is tailored.
-func (g *Game) TailorAfter(runs int) *Game {
-	g.loop.TailorAfter = runs
-	return g
+// Tuning says how much a game caches and specialises.
+type Tuning = resolve.Tuning
+
+// NewTunedGame is NewGame with a tuning.
+func (r *Ruleset) NewTunedGame(options Options, tuning Tuning) *Game {
+	return r.newGame(options, tuning)
 }
 
-// RunTailored is Run with no trace, and with all that can be tailored at once.
-func (t Test) RunTailored(ctx context.Context) error {
+// SpecialisedRuns returns how many runs of actions have used specialised code.
+func (g *Game) SpecialisedRuns() int { return g.loop.SpecialisedRuns }
+
+// RunTuned is Run with no trace, which would keep the game from caching or specialising.
+func (t Test) RunTuned(ctx context.Context, tuning Tuning) error {
 	rules, code, _, err := t.prepare(ctx)
 	if err != nil {
 		return err
 	}
-	g := rules.NewGame(Options{Seed: 1}).TailorAfter(0)
+	g := rules.newGame(Options{Seed: 1}, tuning)
 	g.loop.Chance.Strict = true
 	return g.evaluate(ctx, func() { g.loop.Prepare(code, nil)() })
 }

@@ -2,75 +2,37 @@ package runtime
 
 import (
 	"context"
-	"regexp"
-	"strings"
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/derived"
 	"github.com/cowl-lang/cowl/runtime/internal/fight"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
-	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
-var versus = regexp.MustCompile(`(?i)\s+(vs\.?|versus)\s+`)
-
-// beginning returns the code that starts a fight in a scene, or between sides written like "A, B vs C".
-func (r *Ruleset) beginning(scene string) (string, error) {
-	found, fault := resolve.Find(r.bound.Rules, scene, "scene", model.OfNoun("scene"))
-	if fault == nil {
-		return "begin(" + value.Text(found.Name()).Quoted() + ")", nil
-	}
-	sides := versus.Split(scene, -1)
-	if len(sides) == 1 {
-		if fault.Fix == "" {
-			fault.Fix = `name a scene, or two sides like "A, B vs C"`
-		}
-		return "", fault
-	}
-	for i, side := range sides {
-		var units []string
-		for _, unit := range splitOutsideBrackets(side) {
-			sheet, fault := resolve.Find(r.bound.Rules, unit, "unit", model.IsSheet)
-			if fault == nil {
-				unit = value.Text(sheet.Name()).Quoted()
-			} else if !strings.ContainsAny(unit, "([.") {
-				return "", fault
-			}
-			units = append(units, unit)
-		}
-		sides[i] = "[" + strings.Join(units, ", ") + "]"
-	}
-	return "begin(" + strings.Join(sides, ", ") + ")", nil
-}
-
-func splitOutsideBrackets(list string) (items []string) {
-	depth, start := 0, 0
-	for i, r := range list + "," {
-		switch {
-		case r == '(' || r == '[':
-			depth++
-		case r == ')' || r == ']':
-			depth--
-		case r == ',' && (depth <= 0 || i == len(list)):
-			items, start = append(items, strings.TrimSpace(list[start:i])), i+1
-		}
-	}
-	return items
-}
-
 // Begin starts a fight in a scene, or between sides written like "A, B vs C(size = 5)".
 func (g *Game) Begin(ctx context.Context, scene string) (Result, error) {
-	code, err := g.rules.beginning(scene)
+	between, err := g.bindMatchup(ctx, scene)
 	if err != nil {
 		return Result{}, err
 	}
-	return g.Eval(ctx, code)
+	g.loop.Warnings.Forget()
+	result, err := g.step(ctx, func() value.Value {
+		g.muster(between)
+		g.loop.Open()
+		return value.Value{}
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	result.Warnings = append(between.warnings, result.Warnings...)
+	return result, nil
 }
 
 func (g *Game) needFight() {
 	if !g.loop.Fighting() {
-		g.loop.Fail(diag.Pos{}, diag.New(diag.Pos{}, diag.Misplaced, "no fight is under way"))
+		g.loop.Failf(diag.Pos{}, diag.Misplaced, "no fight is under way")
 	}
 }
 
@@ -78,7 +40,8 @@ func (g *Game) needFight() {
 // If a turn is being played by hand, the step is to end it.
 func (g *Game) Advance(ctx context.Context) (Result, error) {
 	return g.step(ctx, func() value.Value {
-		if g.needFight(); g.loop.BetweenRounds() {
+		g.needFight()
+		if g.loop.BetweenRounds() {
 			g.loop.Step()
 		}
 		if g.loop.Fighting() {
@@ -92,9 +55,11 @@ func (g *Game) Advance(ctx context.Context) (Result, error) {
 // and ended with [Game.Advance].
 func (g *Game) StartTurn(ctx context.Context) (Result, error) {
 	return g.step(ctx, func() value.Value {
-		if g.needFight(); !g.loop.Fight.Turn.Value.IsNone() || g.loop.StartTurn() == nil {
-			g.loop.Fail(diag.Pos{}, diag.New(diag.Pos{}, diag.Misplaced, "no turn is ready to start"))
+		g.needFight()
+		if !g.loop.Fight.Turn.Value.IsNone() || g.loop.Next() == nil {
+			g.loop.Failf(diag.Pos{}, diag.Misplaced, "no turn is ready to start")
 		}
+		g.loop.StartTurn()
 		return value.Value{}
 	})
 }
@@ -102,7 +67,7 @@ func (g *Game) StartTurn(ctx context.Context) (Result, error) {
 func (g *Game) acting() *state.Unit {
 	u := state.AsUnit(g.loop.Fight.Turn.Value)
 	if u == nil {
-		g.loop.Fail(diag.Pos{}, diag.New(diag.Pos{}, diag.Misplaced, "no turn is being played"))
+		g.loop.Failf(diag.Pos{}, diag.Misplaced, "no turn is being played")
 	}
 	return u
 }
@@ -129,7 +94,7 @@ type Move struct {
 func (g *Game) Moves(ctx context.Context) (moves []Move, err error) {
 	err = g.imagine(ctx, func() {
 		if u := g.acting(); g.loop.CanAct(u) {
-			legal, _ := g.loop.Moves(u, value.Value{}, &diag.Pos{}).AsList()
+			legal, _ := g.loop.Moves(u).AsList()
 			for _, v := range legal {
 				composite, _ := v.Thing().(state.Composite)
 				parts := composite.Parts()
@@ -196,15 +161,15 @@ func statusOf(loop *fight.Loop) *Status {
 	}
 	for _, v := range f.Units.Items() {
 		u := state.AsUnit(v)
-		unit := UnitStatus{Name: u.Name(), Side: u.Side(), Out: loop.IsOut(u), Away: !u.InScene()}
+		unit := UnitStatus{Name: u.Name(), Side: u.Side(), Out: loop.Stats.IsOut(u), Away: !u.InScene()}
 		for _, stat := range u.Sheet().Of.Stats {
 			if spec := u.Sheet().Of.Specs[stat.ID]; spec.Kind == model.Track && !spec.Hidden {
-				full, _ := loop.Full(u, stat, spec.Pos).AsInt()
+				full, _ := loop.Stats.Full(u, stat, &spec.Pos).AsInt()
 				unit.Tracks = append(unit.Tracks, Track{stat.Name(), u.Kept(stat).Int(), full})
 			}
 		}
-		for _, h := range resolve.Copies(u) {
-			if h.Entry == nil && h.Parent == nil && resolve.IsOn(h) {
+		for _, h := range derived.Of(u).Copies {
+			if h.Entry == nil && h.Parent == nil && derived.IsOn(h) {
 				unit.Applied = append(unit.Applied, h.Name())
 			}
 		}

@@ -70,7 +70,7 @@ func runEveryWay(t *testing.T, rules *runtime.Ruleset, code string) {
 	}
 	must(json.Marshal(result.Value))(t)
 	_ = result.Trace.String()
-	checkTailored(t, rules, 0, code, "fight(Ambush)")
+	checkAgainstPlain(t, rules, 0, code, "fight(Ambush)")
 	_, err = rules.NewGame(runtime.Options{}).ExactOdds(ctx, code)
 	checkFault(t, err)
 	for _, declaration := range g.Rules().Declarations() {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/chance"
 	"github.com/cowl-lang/cowl/runtime/internal/fight"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 	"github.com/cowl-lang/cowl/stdlib/card"
@@ -38,6 +39,7 @@ type Question struct {
 // A call that fails leaves it as it was.
 type Game struct {
 	options Options
+	tuning  resolve.Tuning
 	position
 	history history
 }
@@ -60,18 +62,20 @@ func (r *Ruleset) NewGame(options Options) *Game {
 			return roll(low, high)
 		}
 	}
-	g := &Game{options: options}
-	chance := &resolve.Chance{Dice: options.Dice}
-	chance.Seed(options.Seed)
-	g.base, g.rules, g.loop = r, r, g.newLoop(r, chance)
+	return r.newGame(options, resolve.DefaultTuning)
+}
+
+func (r *Ruleset) newGame(options Options, tuning resolve.Tuning) *Game {
+	g := &Game{options: options, tuning: tuning}
+	source := &chance.Source{Dice: options.Dice}
+	source.Seed(options.Seed)
+	g.base, g.rules = r, r
+	g.loop = g.newLoop(r, source)
 	return g
 }
 
-func (g *Game) newLoop(rules *Ruleset, chance *resolve.Chance) *fight.Loop {
-	loop := fight.New(rules.bound.Rules, chance)
-	if g.loop != nil {
-		loop.TailorAfter = g.loop.TailorAfter
-	}
+func (g *Game) newLoop(rules *Ruleset, source *chance.Source) *fight.Loop {
+	loop := fight.New(resolve.New(rules.bound.Rules, source, g.tuning))
 	loop.Ending = func() {
 		if loop.Explorer == nil {
 			g.ended = statusOf(loop)
@@ -119,10 +123,11 @@ func (g *Game) FixDice(faces ...int64) { g.loop.Chance.FixDice(faces...) }
 func (g *Game) FixCards(names ...string) error {
 	cards := make([]card.Card, len(names))
 	for i, name := range names {
-		var err error
-		if cards[i], err = card.Parse(name); err != nil {
+		parsed, err := card.Parse(name)
+		if err != nil {
 			return err
 		}
+		cards[i] = parsed
 	}
 	g.loop.Chance.FixCards(cards...)
 	return nil

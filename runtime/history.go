@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/resolve"
+	"github.com/cowl-lang/cowl/runtime/internal/chance"
 )
 
 // The bounds of an undo history. The latest steps are kept whatever they take.
@@ -17,7 +17,7 @@ type checkpoint struct {
 	position
 	mark   int
 	lastID uint64
-	chance resolve.ChanceState
+	chance chance.State
 	bytes  int // about how much memory is kept only to come back to it
 }
 
@@ -29,13 +29,13 @@ type history struct {
 }
 
 func (g *Game) checkpoint() checkpoint {
-	return checkpoint{position: g.position, mark: g.loop.Mark(), lastID: g.loop.LastID(), chance: g.loop.Chance.ChanceState}
+	return checkpoint{position: g.position, mark: g.loop.Mark(), lastID: g.loop.LastID(), chance: g.loop.Chance.State}
 }
 
 func (g *Game) goBack(to checkpoint) {
 	g.position = to.position
 	g.loop.Rollback(to.mark)
-	g.loop.Chance.ChanceState = to.chance
+	g.loop.Chance.State = to.chance
 }
 
 // Undo takes back the last call that changed the game, dice and declarations too, and reports whether it could.
@@ -121,17 +121,18 @@ func (g *Game) keptFor(before checkpoint) int {
 	const bytesPerStep, bytesPerWrite, bytesPerSlot = 512, 64, 512
 	bytes := bytesPerStep
 	for i, old := range before.values {
-		if bytes += bytesPerWrite; i >= len(g.values) || old != g.values[i] {
+		bytes += bytesPerWrite
+		if i >= len(g.values) || old != g.values[i] {
 			bytes += bytesOf(old)
 		}
 	}
 	if g.loop != before.loop {
 		return bytes + before.rules.bytesBeyond(g.rules) + bytesPerSlot*before.loop.SlotsInUse()
 	}
-	for old := range g.loop.Kept(before.mark) {
+	for old := range g.loop.OldValues(before.mark) {
 		bytes += bytesPerWrite + bytesOf(old)
 	}
-	// What the step has made, with its outfits, stays as long as the journal points to it.
+	// What the step has made, with its profiles, stays as long as the journal points to it.
 	return bytes + bytesPerSlot*int(g.loop.LastID()-before.lastID)
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/bug"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
@@ -132,8 +133,7 @@ func contain(err *error) {
 		if onBug != nil {
 			onBug(caught)
 		}
-		*err = diag.New(diag.Pos{}, diag.Internal, "Cowl itself went wrong here; the fault is not in your rules").
-			WithFix("please report it, with the rules and the command")
+		*err = bug.Report(caught, diag.Pos{})
 	}
 }
 

@@ -98,7 +98,7 @@ func (g *Game) odds(ctx context.Context, code string, exact bool) (d Distributio
 			}
 		}))
 	})
-	d.Warnings = append(warnings, g.loop.NewWarnings()...)
+	d.Warnings = append(warnings, g.loop.Warnings.New()...)
 	return d, err
 }
 
@@ -139,7 +139,8 @@ func (g *Game) Forecast(ctx context.Context, move Move) (forecast Forecast, err 
 		}
 		for _, stat := range u.Sheet().Of.Stats {
 			if spec := u.Sheet().Of.Specs[stat.ID]; spec.Kind == model.Track && !spec.Hidden {
-				slots, forecast.Changes = append(slots, u.Kept(stat)), append(forecast.Changes, TrackChange{Unit: u.Name(), Track: stat.Name()})
+				slots = append(slots, u.Kept(stat))
+				forecast.Changes = append(forecast.Changes, TrackChange{Unit: u.Name(), Track: stat.Name()})
 			}
 		}
 	}
@@ -147,7 +148,7 @@ func (g *Game) Forecast(ctx context.Context, move Move) (forecast Forecast, err 
 		spread := g.loop.Odds(false, func() func() value.Value {
 			return func() value.Value {
 				g.loop.Take(move.move, false)
-				after := []value.Value{value.Bool(target != nil && g.loop.IsOut(target))}
+				after := []value.Value{value.Bool(target != nil && g.loop.Stats.IsOut(target))}
 				for _, slot := range slots {
 					after = append(after, slot.Value)
 				}

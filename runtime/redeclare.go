@@ -7,7 +7,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
-	"github.com/cowl-lang/cowl/runtime/internal/resolve"
+	"github.com/cowl-lang/cowl/runtime/internal/chance"
 	"github.com/cowl-lang/cowl/runtime/internal/save"
 )
 
@@ -43,7 +43,7 @@ func (g *Game) snapshot(ctx context.Context) (*save.Snapshot, error) {
 }
 
 func (g *Game) snapshotWithin(ctx context.Context, bytes int) (snapshot *save.Snapshot, err error) {
-	err = g.imagine(ctx, func() { snapshot = save.Capture(g.loop.Machine, g.names, g.values, bytes) })
+	err = g.imagine(ctx, func() { snapshot = save.Capture(g.loop.Resolver, g.names, g.values, bytes) })
 	return snapshot, err
 }
 
@@ -72,17 +72,19 @@ func lossWarning(lost string) *diag.Diagnostic {
 }
 
 // enter makes the game a snapshot's, under the rules that it was taken with.
-func (g *Game) enter(ctx context.Context, rules *Ruleset, snapshot *save.Snapshot, chance *resolve.Chance) ([]save.Finding, error) {
-	return g.enterEdited(ctx, rules, snapshot, chance, false)
+func (g *Game) enter(ctx context.Context, rules *Ruleset, snapshot *save.Snapshot, source *chance.Source) ([]save.Finding, error) {
+	return g.enterEdited(ctx, rules, snapshot, source, false)
 }
 
 // enterEdited is enter under rules that may be known to differ.
-func (g *Game) enterEdited(ctx context.Context, rules *Ruleset, snapshot *save.Snapshot, chance *resolve.Chance, edited bool) (findings []save.Finding, err error) {
-	g.rules, g.loop, g.names = rules, g.newLoop(rules, chance), nil
+func (g *Game) enterEdited(ctx context.Context, rules *Ruleset, snapshot *save.Snapshot, source *chance.Source, edited bool) (findings []save.Finding, err error) {
+	g.rules = rules
+	g.loop = g.newLoop(rules, source)
+	g.names = nil
 	for _, variable := range snapshot.Variables {
 		g.names = append(g.names, variable.Name)
 	}
-	err = g.evaluate(ctx, func() { g.values, findings = save.Restore(g.loop.Machine, snapshot, edited) })
+	err = g.evaluate(ctx, func() { g.values, findings = save.Restore(g.loop.Resolver, snapshot, edited) })
 	g.loop.Forget(0)
 	return findings, err
 }

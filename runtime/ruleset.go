@@ -39,7 +39,8 @@ func (r *Ruleset) With(ctx context.Context, sources ...Source) (rules *Ruleset, 
 	defer contain(&err)
 	stack, base := r.stack.Fork(), new(*r)
 	for _, source := range sources {
-		if base.top = source.addTo(ctx, &r.loader, stack); base.top == nil {
+		base.top = source.addTo(ctx, &r.loader, stack)
+		if base.top == nil {
 			return nil, stack.Faults.Sorted()
 		}
 	}
@@ -49,7 +50,8 @@ func (r *Ruleset) With(ctx context.Context, sources ...Source) (rules *Ruleset, 
 // bindCode binds statements against the rules.
 func (r *Ruleset) bindCode(ctx context.Context, statements []lang.Item, variables []string, isTest bool) (code *model.Code, faults diag.List) {
 	budget := link.Budget{Meter: limit.NewMeter(ctx, r.stack.Limits)}
-	if fault := budget.Within(func() { code, faults = r.bound.Code(budget, statements, variables, isTest) }); fault != nil {
+	fault := budget.Within(func() { code, faults = r.bound.Code(budget, statements, variables, isTest) })
+	if fault != nil {
 		return nil, diag.List{fault}
 	}
 	return code, faults
@@ -61,10 +63,11 @@ func (r *Ruleset) checkSettings(ctx context.Context) error {
 	var faults diag.List
 	err := g.evaluate(ctx, func() {
 		for _, setting := range r.bound.Settings {
-			faults = append(faults, g.loop.SettingProblems(setting)...)
+			faults = append(faults, g.loop.Stats.SettingProblems(setting)...)
 		}
 	})
-	if faults = append(faults, diag.All(err)...); len(faults) > 0 {
+	faults = append(faults, diag.All(err)...)
+	if len(faults) > 0 {
 		return faults.Sorted()
 	}
 	return nil
@@ -84,14 +87,12 @@ func (r *Ruleset) Problems(ctx context.Context) (diag.List, error) {
 			return err
 		}
 		for _, problem := range slices.Concat(found, diag.All(err)) {
-			named := *problem
-			named.Code, named.Warning, named.Message = diag.Problem, true, thing.Name()+": "+problem.Message
-			problems = append(problems, &named)
+			problems = append(problems, problemOf(thing.Name(), problem))
 		}
 		return nil
 	}
 	for _, sheet := range r.bound.Sheets {
-		if err := check(&sheet.Heading, func() diag.List { return g.loop.Problems(g.loop.Unit(sheet)) }); err != nil {
+		if err := check(&sheet.Heading, func() diag.List { return g.loop.Stats.Problems(g.loop.Units.Unit(sheet)) }); err != nil {
 			return nil, err
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
-	"github.com/cowl-lang/cowl/runtime/internal/resolve"
+	"github.com/cowl-lang/cowl/runtime/internal/chance"
 	"github.com/cowl-lang/cowl/runtime/internal/save"
 )
 
@@ -29,12 +29,12 @@ type saveHeader struct {
 type savedGame struct {
 	// Rules is a digest of the rules that are not built in. Built-in rules may be corrected from one release to the next,
 	// and a save must outlive that, so they are listed only by name.
-	Rules    string          `json:"rules"`
-	BuiltIn  []string        `json:"built_in,omitempty"`
-	Outline  *outline        `json:"outline,omitempty"` // nil in the saves of the first release
-	Declared []string        `json:"declared,omitempty"`
-	Chance   *resolve.Chance `json:"chance"`
-	State    *save.Snapshot  `json:"state"`
+	Rules    string         `json:"rules"`
+	BuiltIn  []string       `json:"built_in,omitempty"`
+	Outline  *outline       `json:"outline,omitempty"` // nil in the saves of the first release
+	Declared []string       `json:"declared,omitempty"`
+	Chance   *chance.Source `json:"chance"`
+	State    *save.Snapshot `json:"state"`
 }
 
 type saveFile struct {
@@ -60,10 +60,12 @@ func (g *Game) Save(ctx context.Context) ([]byte, error) {
 	saved := savedGame{Outline: g.base.outline(g.declared, g.rules), Declared: g.declared, Chance: g.loop.Chance, State: snapshot}
 	saved.Rules, saved.BuiltIn = g.base.stack.Fingerprint()
 	file := saveFile{saveHeader: saveHeader{saveFormat, saveVersion}}
-	if file.Game, err = json.Marshal(saved); err != nil {
+	file.Game, err = json.Marshal(saved)
+	if err != nil {
 		return nil, err
 	}
-	if file.Checksum, err = checksum(file.Game); err != nil {
+	file.Checksum, err = checksum(file.Game)
+	if err != nil {
 		return nil, err
 	}
 	data, err := json.MarshalIndent(file, "", " ")
@@ -85,15 +87,21 @@ func (r *Ruleset) readSave(data []byte) (*savedGame, error) {
 	}
 	damaged := saveError("this saved game is damaged, or is not a saved game")
 	text, err := diag.Decode("the saved game", data)
+	if err != nil {
+		return nil, damaged
+	}
 	var file saveFile
-	if err != nil || json.Unmarshal([]byte(text.Text), &file.saveHeader) != nil || file.Format != saveFormat || file.Version < 1 {
+	if err := json.Unmarshal([]byte(text.Text), &file.saveHeader); err != nil || file.Format != saveFormat || file.Version < 1 {
 		return nil, damaged
 	}
 	if file.Version > saveVersion {
 		return nil, saveError("this game was saved by a newer Cowl, in format %d", file.Version).WithFix("update Cowl to open it")
 	}
 	var saved savedGame
-	if json.Unmarshal([]byte(text.Text), &file) != nil || json.Unmarshal(file.Game, &saved) != nil || saved.Chance == nil || saved.State == nil {
+	if err := json.Unmarshal([]byte(text.Text), &file); err != nil {
+		return nil, damaged
+	}
+	if err := json.Unmarshal(file.Game, &saved); err != nil || saved.Chance == nil || saved.State == nil {
 		return nil, damaged
 	}
 	if sum, err := checksum(file.Game); err != nil || sum != file.Checksum {
@@ -134,7 +142,9 @@ func (g *Game) Restore(ctx context.Context, data []byte) error {
 
 // resume makes the game a saved one, under the rules that its declarations have made.
 func (g *Game) resume(ctx context.Context, saved *savedGame, typed retyping, edited bool) ([]save.Finding, error) {
-	g.declared, g.ended, saved.Chance.Dice = typed.declared, nil, g.options.Dice
+	g.declared = typed.declared
+	g.ended = nil
+	saved.Chance.Dice = g.options.Dice
 	return g.enterEdited(ctx, typed.rules, saved.State, saved.Chance, edited)
 }
 

@@ -6,9 +6,10 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/derived"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
-	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
+	"github.com/cowl-lang/cowl/runtime/internal/stats"
 )
 
 // A Sheet is a unit as it stands now.
@@ -58,14 +59,14 @@ type EntryOption struct {
 // Sheet returns the sheet of a named unit, of a unit in the fight, or of one that a variable holds.
 func (g *Game) Sheet(ctx context.Context, name string) (sheet Sheet, err error) {
 	err = g.imagine(ctx, func() {
-		m, u := g.loop.Machine, g.unitNamed(name)
-		sheet = Sheet{Name: u.Name(), Noun: u.Sheet().Noun, About: u.Sheet().About, Note: u.Sheet().Note, Problems: m.Problems(u)}
-		sheet.Spent = orNone(m, func() value.Value { return m.Spent(u) })
+		r, u := g.loop.Stats, g.unitNamed(name)
+		sheet = Sheet{Name: u.Name(), Noun: u.Sheet().Noun, About: u.Sheet().About, Note: u.Sheet().Note, Problems: r.Problems(u)}
+		sheet.Spent = orNone(r, func() value.Value { return r.Spent(u) })
 		for _, stat := range u.Sheet().Of.Stats {
-			sheet.Stats = append(sheet.Stats, statOf(m, u, stat))
+			sheet.Stats = append(sheet.Stats, statOf(r, u, stat))
 		}
 		for _, v := range u.Slots[state.UnitHeld].Items() {
-			sheet.Entries = append(sheet.Entries, entryOf(m, state.AsHeld(v)))
+			sheet.Entries = append(sheet.Entries, entryOf(r, state.AsHeld(v)))
 		}
 	})
 	return sheet, err
@@ -80,56 +81,58 @@ func (g *Game) unitNamed(name string) *state.Unit {
 			return state.AsUnit(v)
 		}
 	}
-	return g.loop.AsUnit(value.Text(name), diag.Pos{})
+	return g.loop.Units.AsUnit(value.Text(name), diag.Pos{})
 }
 
-func orNone(m *resolve.Machine, work func() value.Value) (v value.Value) {
-	if fault := m.Try(func() { v = work() }); fault != nil && (fault.Code == diag.Limit || fault.Code == diag.Canceled) {
-		m.Fail(diag.Pos{}, fault)
+func orNone(r *stats.Reader, work func() value.Value) (v value.Value) {
+	fault := r.Try(func() { v = work() })
+	if fault != nil && (fault.Code == diag.Limit || fault.Code == diag.Canceled) {
+		r.Fail(diag.Pos{}, fault)
 	}
 	return v
 }
 
 var kindNames = map[model.SpecKind]string{model.Option: "stat", model.Track: "track", model.State: "state"}
 
-func statOf(m *resolve.Machine, u *state.Unit, stat *model.Stat) Stat {
+func statOf(r *stats.Reader, u *state.Unit, stat *model.Stat) Stat {
 	spec := u.Sheet().Of.Specs[stat.ID]
-	line := Stat{Name: stat.PublicName(), Kind: kindNames[spec.Kind], About: spec.About, Hidden: spec.Hidden || stat == m.Rules.Out}
-	line.Value = orNone(m, func() value.Value { return m.Stat(u, stat, &spec.Pos) })
-	line.Base = orNone(m, func() value.Value { return m.Base(u, stat, spec.Pos) })
-	line.Cost = orNone(m, func() value.Value { return m.StatCost(u, stat) })
+	line := Stat{Name: stat.PublicName(), Kind: kindNames[spec.Kind], About: spec.About, Hidden: spec.Hidden || stat == r.Rules.Out}
+	line.Value = orNone(r, func() value.Value { return r.Stat(u, stat, &spec.Pos) })
+	line.Base = orNone(r, func() value.Value { return r.Base(u, stat, spec.Pos) })
+	line.Cost = orNone(r, func() value.Value { return r.StatCost(u, stat) })
 	if spec.Kind == model.Track {
-		line.Full = orNone(m, func() value.Value { return m.Full(u, stat, spec.Pos) })
+		line.Full = orNone(r, func() value.Value { return r.Full(u, stat, &spec.Pos) })
 	}
 	return line
 }
 
-func entryOf(m *resolve.Machine, h *state.Held) Entry {
-	read := func(index int) value.Value { return orNone(m, func() value.Value { return m.HeldValue(h, index) }) }
+func entryOf(r *stats.Reader, h *state.Held) Entry {
+	read := func(index int) value.Value { return orNone(r, func() value.Value { return r.Value(h, index) }) }
 	entry := Entry{
 		Noun: h.Trait.Noun, Name: h.Name(), Label: read(model.LabelSpec).Filled(), Note: read(model.NoteSpec).Filled(), About: read(model.AboutSpec).Filled(),
-		Level: read(model.LevelSpec), Applied: h.Entry == nil, Granted: h.Entry != nil && h.Entry.Granted, Off: !resolve.IsOn(h),
+		Level: read(model.LevelSpec), Applied: h.Entry == nil, Granted: h.Entry != nil && h.Entry.Granted, Off: !derived.IsOn(h),
 	}
 	levels, _ := read(model.LevelsSpec).AsList()
 	entry.HasLevels = len(levels) > 1 || entry.Level != value.Int(1)
 	if !entry.Applied && !entry.Granted {
-		entry.Cost, entry.Price = read(model.CostSpec), orNone(m, func() value.Value { return m.Price(h) })
+		entry.Cost = read(model.CostSpec)
+		entry.Price = orNone(r, func() value.Value { return r.Price(h) })
 	}
 	for index, spec := range h.Trait.Specs {
 		if index > model.NoteSpec && spec.Kind == model.Option {
-			if v := orNone(m, func() value.Value { v, _, _ := m.HeldGiven(h, index); return v }); !v.IsNone() {
+			if v := orNone(r, func() value.Value { v, _, _ := r.GivenValue(h, index); return v }); !v.IsNone() {
 				entry.Options = append(entry.Options, EntryOption{spec.Name, v})
 			}
 		}
 	}
 	var facets []*state.Held
-	orNone(m, func() (none value.Value) { facets = m.PricedFacets(h); return none })
+	orNone(r, func() (none value.Value) { facets = r.PricedFacets(h); return none })
 	for _, facet := range facets {
-		entry.Inside = append(entry.Inside, entryOf(m, facet))
+		entry.Inside = append(entry.Inside, entryOf(r, facet))
 	}
 	for inner := range h.Inside {
 		if !slices.Contains(facets, inner) {
-			entry.Inside = append(entry.Inside, entryOf(m, inner))
+			entry.Inside = append(entry.Inside, entryOf(r, inner))
 		}
 	}
 	return entry

@@ -2,16 +2,10 @@ package runtime
 
 import (
 	"context"
-	"maps"
 	"math"
-	"slices"
 
 	"github.com/cowl-lang/cowl/lang/diag"
-	"github.com/cowl-lang/cowl/lang/limit"
-	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/fight"
-	"github.com/cowl-lang/cowl/runtime/internal/model"
-	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -70,8 +64,8 @@ func (s Simulation) MeanRounds() float64 {
 
 // IsScene reports whether [Game.Begin] and [Game.Simulate] would take a text as a scene, rather than its being code.
 func (r *Ruleset) IsScene(text string) bool {
-	_, err := r.beginning(text)
-	return err == nil || versus.MatchString(text)
+	_, fault := r.findScene(text)
+	return fault == nil || versus.MatchString(text)
 }
 
 // Simulate plays a scene, or sides written like "A, B vs C", many times from the game as it stands, with every choice left to
@@ -80,15 +74,12 @@ func (r *Ruleset) IsScene(text string) bool {
 func (g *Game) Simulate(ctx context.Context, scene string, trials Trials) (simulation Simulation, err error) {
 	defer g.goBack(g.checkpoint())
 	defer contain(&err)
-	beginning, err := g.rules.beginning(scene)
+	between, err := g.bindMatchup(ctx, scene)
 	if err != nil {
 		return simulation, err
 	}
-	code, warnings, err := g.compile(ctx, beginning)
-	if err != nil {
-		return simulation, err
-	}
-	builds, err := g.buildWarnings(ctx, func(worker *Game) []*state.Unit { return worker.unitsMustered(code) })
+	g.loop.Warnings.Forget()
+	builds, err := g.buildWarnings(ctx, func(worker *Game) []*state.Unit { return worker.unitsMustered(between) })
 	if err != nil {
 		return simulation, err
 	}
@@ -96,7 +87,7 @@ func (g *Game) Simulate(ctx context.Context, scene string, trials Trials) (simul
 	err = g.runTrials(ctx, trials, func(worker *Game) func(int) {
 		score := fight.NewScore(worker.loop)
 		scores = append(scores, score)
-		return worker.fightTrial(code, score)
+		return worker.fightTrial(between, score)
 	})
 	if err != nil {
 		return simulation, err
@@ -106,21 +97,25 @@ func (g *Game) Simulate(ctx context.Context, scene string, trials Trials) (simul
 		total.Add(score)
 	}
 	simulation = simulationOf(&total, trials.firstSeed())
-	simulation.Warnings = g.trialWarnings(warnings, builds)
+	simulation.Warnings = g.trialWarnings(between.warnings, builds)
 	return simulation, nil
 }
 
 // fightTrial returns what plays one fight. As far as a fight starts without chance, it always starts the same way,
 // so the other trials go on from where the first had come to.
-func (g *Game) fightTrial(beginning *model.Code, score *fight.Score) func(number int) {
+func (g *Game) fightTrial(between *matchup, score *fight.Score) func(number int) {
 	loop := g.loop
 	loop.IsTrial = true
-	muster := loop.Prepare(beginning, g.values)
-	stages := []func(){func() { muster() }, func() { loop.Open(); score.Begun() }}
+	open := func() {
+		loop.Open()
+		score.Begun()
+	}
+	stages := []func(){func() { g.muster(between) }, open}
 	return func(number int) {
 		score.Start(number)
 		for _, stage := range stages {
-			if stage(); loop.Fighting() && !g.Rolled() && !loop.Chance.Scripted() && len(g.rules.loader.Functions) == 0 {
+			stage()
+			if loop.Fighting() && !g.Rolled() && !loop.Chance.Scripted() && len(g.rules.loader.Functions) == 0 {
 				loop.Forget(0)
 				score.KeepOpening()
 				stages = stages[1:]
@@ -150,116 +145,4 @@ func simulationOf(score *fight.Score, firstSeed uint64) Simulation {
 		s.Units = append(s.Units, UnitRecord{unit.Name, unit.Side, float64(unit.Dealt) / fights, float64(unit.Taken) / fights, Rate{unit.Out, unit.Fights}})
 	}
 	return s
-}
-
-// A Sample is the values that some code gave in many trials, in order of value.
-type Sample struct {
-	Trials int // fewer than were asked for, if it was stopped
-	Values []Sampled
-	// Warnings has, once each, what was suspect in any trial, and the problems of the sheets that the code names.
-	Warnings diag.List
-}
-
-// Sampled is one value and how often it came up. None is counted as in a [Distribution].
-type Sampled struct {
-	Value value.Value
-	Rate  Rate
-}
-
-// Distribution returns the sample as estimated chances.
-func (s Sample) Distribution() (d Distribution) {
-	for _, sampled := range s.Values {
-		d.Outcomes = append(d.Outcomes, Outcome{Value: sampled.Value, P: sampled.Rate.Value()})
-	}
-	return d
-}
-
-// counts tallies values by how they print, since each worker's units are its own. Plain values skip the printing.
-type counts struct {
-	plain   map[value.Value]int
-	printed map[string]*Sampled
-	bytes   int
-}
-
-func newCounts() *counts {
-	return &counts{plain: map[value.Value]int{}, printed: map[string]*Sampled{}}
-}
-
-func (c *counts) add(v value.Value, times int) {
-	if _, isInt := v.AsInt(); isInt || v.Kind() == value.KindBool {
-		c.plain[v] += times
-		return
-	}
-	text := v.Quoted()
-	if c.printed[text] == nil {
-		const bytesPerByteOfText = 8
-		c.printed[text], c.bytes = &Sampled{Value: v}, c.bytes+bytesPerByteOfText*len(text)
-	}
-	c.printed[text].Rate.Count += times
-}
-
-func (c *counts) all() (values []Sampled) {
-	for v, times := range c.plain {
-		values = append(values, Sampled{v, Rate{Count: times}})
-	}
-	for sampled := range maps.Values(c.printed) {
-		values = append(values, *sampled)
-	}
-	slices.SortFunc(values, func(a, b Sampled) int { return value.Order(a.Value, b.Value) })
-	return values
-}
-
-// Sample runs code many times from the game as it stands, for questions too large for [Game.Odds].
-// It behaves as [Game.Simulate] does.
-func (g *Game) Sample(ctx context.Context, code string, trials Trials) (sample Sample, err error) {
-	defer g.goBack(g.checkpoint())
-	defer contain(&err)
-	bound, warnings, err := g.compileQuestion(ctx, code)
-	if err != nil {
-		return sample, err
-	}
-	builds, err := g.buildWarnings(ctx, func(worker *Game) []*state.Unit { return worker.unitsNamed(bound.Body) })
-	if err != nil {
-		return sample, err
-	}
-	var tallies []*counts
-	err = g.runTrials(ctx, trials, func(worker *Game) func(int) {
-		tally, run, limits := newCounts(), worker.loop.Prepare(bound, worker.values), worker.loop.Meter.Limits
-		tallies = append(tallies, tally)
-		return func(int) {
-			v, _ := run()
-			if tally.add(v, 1); len(tally.plain)+len(tally.printed) > limits.OddsOutcomes || tally.bytes > limits.OddsBytes {
-				worker.loop.Check(limit.Exceeded(limits.OddsOutcomes, "different outcomes").WithFix("end the code with one number, such as a sum or a count"))
-			}
-		}
-	})
-	if err != nil {
-		return sample, err
-	}
-	sample = sampleOf(tallies)
-	sample.Warnings = g.trialWarnings(warnings, builds)
-	return sample, nil
-}
-
-func sampleOf(tallies []*counts) (sample Sample) {
-	total := newCounts()
-	for _, tally := range tallies {
-		for _, sampled := range tally.all() {
-			total.add(sampled.Value, sampled.Rate.Count)
-			sample.Trials += sampled.Rate.Count
-		}
-	}
-	values := total.all()
-	if nones := total.plain[value.Value{}]; nones > 0 {
-		blank := resolve.Blank(func(kind value.Kind) bool {
-			return slices.ContainsFunc(values, func(s Sampled) bool { return s.Value.Kind() == kind })
-		})
-		delete(total.plain, value.Value{})
-		total.add(blank, nones)
-	}
-	sample.Values = total.all()
-	for i := range sample.Values {
-		sample.Values[i].Rate.Of = sample.Trials
-	}
-	return sample
 }

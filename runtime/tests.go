@@ -62,10 +62,12 @@ func (t Test) prepare(ctx context.Context) (rules *Ruleset, code *model.Code, wa
 		// What its folder declares for the tests is no part of the ruleset, so it must come along.
 		declarations = slices.Concat(slices.DeleteFunc(slices.Clone(t.test.Layer.Items), link.IsTest), declarations)
 	}
-	if rules = t.rules; len(declarations) > 0 {
+	rules = t.rules
+	if len(declarations) > 0 {
 		stack := rules.stack.Fork()
 		stack.AddInside(t.test, declarations)
-		if rules, err = rules.over(ctx, stack); err != nil {
+		rules, err = rules.over(ctx, stack)
+		if err != nil {
 			return nil, nil, nil, err
 		}
 	}
@@ -125,7 +127,7 @@ func (t Test) RunWithWarnings(ctx context.Context, seed uint64) (diag.List, erro
 	g.loop.Chance.Strict = true
 	// With the trace on, what the rules say is worked out too, and so is tested.
 	_, err = g.play(ctx, true, func() { g.loop.Prepare(code, nil)() })
-	warnings = t.ownSuspects(append(warnings, g.loop.NewWarnings()...))
+	warnings = t.ownSuspects(append(warnings, g.loop.Warnings.New()...))
 	if faces, cards := g.loop.Chance.Waiting(); err == nil && len(faces)+len(cards) > 0 {
 		return warnings, diag.New(t.Pos, diag.Scripted, "this test leaves %d scripted faces and %d cards unused", len(faces), len(cards)).
 			WithFix("script only what is rolled and drawn")

@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/cowl-lang/cowl/lang/diag"
-	"github.com/cowl-lang/cowl/runtime/internal/resolve"
+	"github.com/cowl-lang/cowl/runtime/internal/chance"
 	"github.com/cowl-lang/cowl/runtime/internal/save"
 )
 
@@ -90,7 +90,8 @@ func (g *Game) runTrials(ctx context.Context, trials Trials, prepare func(worker
 			run.passOnWarnings(worker, g)
 		})
 	}
-	if group.Wait(); run.failed != nil {
+	group.Wait()
+	if run.failed != nil {
 		return run.failed
 	}
 	if ctx.Err() != nil && run.next.Load() > 0 {
@@ -101,25 +102,25 @@ func (g *Game) runTrials(ctx context.Context, trials Trials, prepare func(worker
 
 // newWorker returns a game with g's rules and the state in a snapshot, which plays by itself.
 func (g *Game) newWorker(ctx context.Context, snapshot *save.Snapshot) (*Game, error) {
-	worker := &Game{}
-	if _, err := worker.enter(ctx, g.rules, snapshot, &resolve.Chance{}); err != nil {
+	worker := &Game{tuning: g.tuning}
+	if _, err := worker.enter(ctx, g.rules, snapshot, &chance.Source{}); err != nil {
 		return nil, err
 	}
-	worker.loop.Ending, worker.loop.TailorAfter = nil, g.loop.TailorAfter
+	worker.loop.Ending = nil
 	return worker, nil
 }
 
 func (r *trialRun) passOnWarnings(worker, to *Game) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	for _, warning := range worker.loop.NewWarnings() {
+	for _, warning := range worker.loop.Warnings.New() {
 		to.loop.Warn(warning)
 	}
 }
 
 // trialWarnings returns the warnings of some trials, in an order that does not depend on which worker met them first.
 func (g *Game) trialWarnings(others ...diag.List) diag.List {
-	warnings := append(slices.Concat(others...), g.loop.NewWarnings()...)
+	warnings := append(slices.Concat(others...), g.loop.Warnings.New()...)
 	slices.SortStableFunc(warnings, func(a, b *diag.Diagnostic) int { return cmp.Compare(a.Message, b.Message) })
 	return warnings.Sorted()
 }
@@ -136,7 +137,8 @@ func (r *trialRun) work(ctx context.Context, worker *Game, trial func(int)) {
 	for !r.stop.Load() && ctx.Err() == nil {
 		end := int(r.next.Add(trialsPerBatch))
 		start := end - trialsPerBatch
-		if end = min(end, r.Count); start >= end {
+		end = min(end, r.Count)
+		if start >= end {
 			return
 		}
 		for number = start; number < end; number++ {
@@ -146,7 +148,7 @@ func (r *trialRun) work(ctx context.Context, worker *Game, trial func(int)) {
 				r.fail(&TrialError{first + uint64(number), err})
 				return
 			}
-			worker.loop.Rewind()
+			worker.loop.Units.Rewind()
 		}
 		r.report(end - start)
 	}

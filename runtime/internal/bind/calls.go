@@ -88,7 +88,7 @@ func (r *Bound) Callee(name *lang.Name) (model.Callee, *diag.Diagnostic) {
 }
 
 func (r *Bound) findCallee(name *lang.Name, suggest bool) (model.Callee, *diag.Diagnostic) {
-	sight := r.Program.SightOf(name.Pos())
+	sight := r.Program.VisibilityAt(name.Pos())
 	found, exact := r.Calls.FindKnown(name.Text, sight, calleeClaim, nil)
 	if builtIn := model.BuiltInNamed(name.Text); builtIn != nil && !exact {
 		return builtIn, nil

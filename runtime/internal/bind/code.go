@@ -42,7 +42,7 @@ func keepValue(c *model.Code, body, last *model.Node) {
 	result := &model.Node{Op: model.SetLocal, Slot: c.Result, Pos: last.Pos}
 	switch {
 	case last.Op < model.Block:
-		c.EndsInDeed = last.Op == model.Lua || last.Op == model.Call && isCalledForEffect(last)
+		c.EndsInEffect = last.Op == model.Lua || last.Op == model.Call && isCalledForEffect(last)
 		result.Kids = []*model.Node{last}
 		body.Kids = body.Kids[:len(body.Kids)-1]
 	case last.Op == model.SetLocal:

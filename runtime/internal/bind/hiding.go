@@ -35,7 +35,7 @@ func (b *binder) warnOfHiddenThing(users, builtIn *model.Heading) {
 
 func (b *binder) warn(warning *diag.Diagnostic) { b.warnings = append(b.warnings, warning) }
 
-func (r *Bound) isBuiltInText(at diag.Pos) bool { return r.Program.SightOf(at).BuiltIn }
+func (r *Bound) isBuiltInText(at diag.Pos) bool { return r.Program.VisibilityAt(at).BuiltIn }
 
 // noteText records a text constant of the built-in rules if it may name something that a user's thing hides.
 func (b *binder) noteText(v value.Value, at diag.Pos) {

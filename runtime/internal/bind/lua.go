@@ -89,7 +89,7 @@ func (b *binder) declareHelpers() {
 		b.reportAt(err, helpers.Pos)
 		for _, chunk := range chunks {
 			name := chunk.Defines[0]
-			sight := b.Program.SightOf(name.Pos)
+			sight := b.Program.VisibilityAt(name.Pos)
 			heading := model.NewHeading(name.Text, model.Heading{Noun: "function", Pos: name.Pos})
 			define := &model.Define{Heading: heading, Body: b.forwardRoutine()}
 			define.Claim = link.Claim{Origin: link.User, Since: sight.Layer}

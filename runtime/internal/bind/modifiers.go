@@ -108,7 +108,6 @@ func (s *scope) modifier(item *lang.Modify) *model.Rule {
 		inner.pure(v, "a stat's modifier")
 	}
 	rule.Body = inner.routine(v)
-	rule.IsLevel = v.Op == model.Field && v.Kids[0].Op == model.This && v.Source() == "level"
 	return rule
 }
 

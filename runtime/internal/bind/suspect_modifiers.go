@@ -29,7 +29,7 @@ func (b *binder) checkModifiers(sheets []*model.Sheet, traits []*model.Trait) {
 	works := map[diag.Pos]bool{}
 	for _, owner := range owners {
 		for _, rule := range owner.Rules {
-			if rule.Kind > model.ModifyStep || b.Program.SightOf(rule.Pos).BuiltIn {
+			if rule.Kind > model.ModifyStep || b.Program.VisibilityAt(rule.Pos).BuiltIn {
 				continue
 			}
 			if f := b.whyNoEffect(rule, owner); f.why != "" {

@@ -12,7 +12,7 @@ import (
 // checkPins warns of each constant in a call of an action that stands for a roll which the dice could not have made.
 func (b *binder) checkPins(n *model.Node, site *model.CallSite, action *model.Action) {
 	for i, arg := range n.Kids {
-		if arg.Op != model.Const || b.Program.SightOf(arg.Pos).BuiltIn {
+		if arg.Op != model.Const || b.Program.VisibilityAt(arg.Pos).BuiltIn {
 			continue
 		}
 		if warning := b.CheckPin(action, site.Places[i], arg.Value); warning != nil {

@@ -48,7 +48,7 @@ func (b *binder) checkCode(n *model.Node, inExpect bool) {
 func (b *binder) suspect(pos diag.Pos, format string, args ...any) *diag.Diagnostic {
 	warning := diag.New(pos, diag.Suspect, format, args...)
 	warning.Warning = true
-	if !b.Program.SightOf(pos).BuiltIn {
+	if !b.Program.VisibilityAt(pos).BuiltIn {
 		b.faults = append(b.faults, warning)
 	}
 	return warning

@@ -7,8 +7,8 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/dist"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
-	"github.com/cowl-lang/cowl/runtime/internal/odds/dist"
 	"github.com/cowl-lang/cowl/stdlib/dice"
 )
 

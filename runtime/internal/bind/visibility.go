@@ -24,7 +24,7 @@ func calleeClaim(callee model.Callee) link.Claim {
 
 // knownThings returns what a name may mean among the things that keep accepts and its layer knows of. A nil keep accepts all.
 func (r *Bound) knownThings(name *lang.Name, keep func(model.Declared) bool) (found []model.Declared, exact bool) {
-	sight := r.Program.SightOf(name.Pos())
+	sight := r.Program.VisibilityAt(name.Pos())
 	things := &r.Things
 	if sight.BuiltIn && r.withDropped != nil {
 		things = r.withDropped
@@ -64,7 +64,7 @@ func (b *binder) declareDropped(common []*model.Spec, shape value.Shape) {
 
 // isDroppedWithTrait reports whether built-in rules name an action that only the holder of a dropped trait could take.
 func (b *binder) isDroppedWithTrait(action *lang.Name) bool {
-	if b.withDropped == nil || !b.Program.SightOf(action.Pos()).BuiltIn {
+	if b.withDropped == nil || !b.Program.VisibilityAt(action.Pos()).BuiltIn {
 		return false
 	}
 	found, _ := b.Things.Find(action.Text, model.Is[*model.Action])

@@ -3,14 +3,21 @@ package fight
 import (
 	"testing"
 
+	"github.com/cowl-lang/cowl/runtime/internal/chance"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
+	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 )
 
-func TestTheLoopCarriesOutItsBuiltIns(t *testing.T) {
-	provided := new(Loop).builtins()
+// The fight loop is the last to add its built-ins, so a game that has one must have them all.
+func TestEveryBuiltInIsCarriedOut(t *testing.T) {
+	loop := New(resolve.New(&model.Rules{}, &chance.Source{}, resolve.DefaultTuning))
 	for _, builtIn := range model.BuiltIns {
-		if got, want := provided[builtIn.ID] != nil, builtIn.Has(model.RunsFight); got != want {
-			t.Errorf("%s: the loop has it is %t, and its flag says %t", builtIn.Name(), got, want)
+		needsGame := loop.Builtins[builtIn.ID] != nil
+		switch {
+		case builtIn.Call != nil && needsGame:
+			t.Errorf("%s is carried out in two places", builtIn.Name())
+		case builtIn.Call == nil && !needsGame && (builtIn.TakesValues() || loop.Forms[builtIn.ID] == nil):
+			t.Errorf("nothing carries out %s", builtIn.Name())
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/memo"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/odds"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
@@ -18,45 +19,41 @@ type ranking struct {
 	turns  []turn
 	queue  value.Value // whose they are; given out again if it is the same, so that such a round allocates nothing
 
-	// isSteady is set if initiative can only work something out. The turns then stand until what it read changes.
-	isSteady bool
-	basis    state.Cached
+	// remembered is nil unless initiative can only work something out. The turns then stand until what it read changes.
+	remembered *memo.Cell
 }
 
 type turn struct{ unit, order, tiebreak value.Value }
 
-func newRanking(rules *model.Rules) ranking {
-	var r ranking
-	if initiative := rules.Initiative; initiative != nil {
+func (l *Loop) prepareRanking() {
+	r, initiative := &l.ranking, l.Rules.Initiative
+	if initiative != nil {
 		// With no tiebreak, the slot of via stands in: it is none for everyone.
 		r.slots = [2]int{initiative.Slot("order"), max(initiative.Slot("tiebreak"), model.ViaSlot)}
 		r.wanted.Add(r.slots[0])
 		r.wanted.Add(r.slots[1])
-		r.isSteady = !initiative.IsReached && initiative.Body.Body.Effects&^model.Says == 0
 	}
-	return r
+	if initiative == nil || !initiative.IsReached && initiative.Body.Body.Effects&^model.Says == 0 {
+		r.remembered = memo.NewCell(nil, l.sortTurns)
+	}
 }
 
 // rank fills the queue.
 func (l *Loop) rank() {
-	r, version := &l.ranking, l.Version
-	switch {
-	case !r.isSteady || l.Trace != nil || l.Explorer != nil:
-		r.basis.Drop()
-		l.sortTurns()
-	case !r.basis.Holds(l.Version):
-		r.basis.Drop()
-		l.Watching(&r.basis, l.sortTurns)
+	var queue value.Value
+	if cell := l.ranking.remembered; cell != nil && l.Trace == nil && l.Explorer == nil {
+		queue = l.Cache.Get(cell)
+	} else {
+		queue = l.sortTurns()
 	}
-	l.Check(l.Meter.Spend(len(r.turns)))
-	if l.Tick(&l.Fight.Queue, r.queue); l.Version != version {
-		l.endIfDecided()
-	}
+	l.Tick(&l.Fight.Queue, queue)
+	l.Check(l.Meter.Spend(len(l.Fight.Queue.Items())))
 }
 
-// sortTurns calls initiative for every unit.
-func (l *Loop) sortTurns() {
-	r, units := &l.ranking, l.Fight.Units.Items()
+// sortTurns calls initiative for every unit, and returns whose the turns are.
+func (l *Loop) sortTurns() value.Value {
+	r := &l.ranking
+	units, _ := l.Cache.Read(&l.Fight.Units).AsList()
 	// A fight that is only imagined, inside an initiative, must not write over this one's scores.
 	scores := append(r.scores[:0], make([]value.Value, 2*len(units))...)
 	r.scores = nil
@@ -70,23 +67,26 @@ func (l *Loop) sortTurns() {
 			return false
 		})
 	}
-	r.scores, r.turns = scores, r.turns[:0]
+	r.scores = scores
+	r.turns = r.turns[:0]
 	for i, unit := range units {
 		r.add(unit, scores[2*i], scores[2*i+1])
 	}
 	slices.SortStableFunc(r.turns, l.compare)
-	if last, _ := r.queue.AsList(); !slices.EqualFunc(last, r.turns, func(u value.Value, t turn) bool { return u == t.unit }) {
+	isTurnOf := func(u value.Value, t turn) bool { return u == t.unit }
+	if last, _ := r.queue.AsList(); !slices.EqualFunc(last, r.turns, isTurnOf) {
 		units := make([]value.Value, len(r.turns))
 		for i, t := range r.turns {
 			units[i] = t.unit
 		}
 		r.queue = value.List(units...)
 	}
+	return r.queue
 }
 
 func (l *Loop) score(units, scores []value.Value, i int) {
 	switch u := state.AsUnit(units[i]); {
-	case !u.InScene():
+	case l.IsAway(u):
 		scores[2*i] = value.List()
 	case l.Rules.Initiative != nil:
 		steps := l.Act(l.Rules.Initiative, u, &l.ranking.wanted)
@@ -113,7 +113,8 @@ func (r *ranking) add(unit, order, tiebreak value.Value) {
 // compare puts the highest first.
 func (l *Loop) compare(a, b turn) int {
 	x, aFits := a.order.AsInt()
-	if y, bFits := b.order.AsInt(); aFits && bFits && x != y {
+	y, bFits := b.order.AsInt()
+	if aFits && bFits && x != y {
 		return cmp.Compare(y, x)
 	}
 	order, err := value.Compare(b.order, a.order)

@@ -51,7 +51,8 @@ func NewScore(loop *Loop) *Score {
 	for _, noun := range loop.Rules.Nouns {
 		s.harm = append(s.harm, harmful(loop.Rules, noun))
 	}
-	loop.OnLoss, loop.Ending = s.noteLoss, s.noteEnd
+	loop.Units.OnLoss = s.noteLoss
+	loop.Ending = s.noteEnd
 	return s
 }
 
@@ -60,10 +61,12 @@ func harmful(rules *model.Rules, noun *model.Noun) []bool {
 	reached, seen := make([]bool, len(rules.Stats)), map[*model.Routine]bool{}
 	var visit func(*model.Routine)
 	reach := func(stat *model.Stat) {
-		if stat != nil && noun.Specs[stat.ID] != nil {
-			if reached[stat.ID] = true; !noun.Specs[stat.ID].Kept() {
-				visit(noun.Specs[stat.ID].Default)
-			}
+		if stat == nil || noun.Specs[stat.ID] == nil {
+			return
+		}
+		reached[stat.ID] = true
+		if spec := noun.Specs[stat.ID]; !spec.Kept() {
+			visit(spec.Default)
 		}
 	}
 	visit = func(routine *model.Routine) {
@@ -96,7 +99,8 @@ func harmful(rules *model.Rules, noun *model.Noun) []bool {
 // Start begins the count of one fight.
 func (s *Score) Start(trial int) {
 	s.trial = trial
-	clear(s.now[copy(s.now, s.opening):])
+	copied := copy(s.now, s.opening)
+	clear(s.now[copied:])
 }
 
 // KeepOpening has the damage so far count in every later fight too.
@@ -147,7 +151,8 @@ func (s *Score) seatOf(u *state.Unit, place int) *seat {
 	if place == len(s.seats) {
 		s.seats = append(s.seats, seat{})
 	}
-	taken, name, side := &s.seats[place], u.Slots[state.UnitName].Value, u.Slots[state.UnitSide].Value
+	taken := &s.seats[place]
+	name, side := u.Slots[state.UnitName].Value, u.Slots[state.UnitSide].Value
 	if place < len(s.firsts) {
 		side = s.firsts[place]
 	}
@@ -169,8 +174,8 @@ func (s *Score) noteEnd() {
 	s.Rounds[fight.Round.Int()]++
 	units, winner := fight.Units.Items(), fight.Winner.Value.Filled()
 	won := s.side(winner, len(units))
-	won.Wins, won.FirstWin = won.Wins+1, earlier(won.FirstWin, s.trial)
-	s.loop.Census()
+	won.Wins++
+	won.FirstWin = earlier(won.FirstWin, s.trial)
 	for place, v := range units {
 		u := state.AsUnit(v)
 		seat := s.seatOf(u, place)
@@ -178,11 +183,13 @@ func (s *Score) noteEnd() {
 			lost.FirstLoss = earlier(lost.FirstLoss, s.trial)
 		}
 		unit := seat.score
-		if unit.Fights++; !u.IsIn && (u.InScene() || s.loop.IsOut(u)) {
+		unit.Fights++
+		if s.loop.Stats.IsOut(u) {
 			unit.Out++
 		}
 		if place < len(s.now) {
-			unit.Dealt, unit.Taken = unit.Dealt+s.now[place].dealt, unit.Taken+s.now[place].taken
+			unit.Dealt += s.now[place].dealt
+			unit.Taken += s.now[place].taken
 		}
 	}
 }
@@ -212,7 +219,8 @@ func (s *Score) unit(name, side string, place int) *UnitScore {
 		i = slices.IndexFunc(s.Units, is)
 	}
 	if i < 0 {
-		i, s.Units = len(s.Units), append(s.Units, &UnitScore{Name: name, Side: side, place: place})
+		i = len(s.Units)
+		s.Units = append(s.Units, &UnitScore{Name: name, Side: side, place: place})
 	}
 	s.Units[i].place = min(s.Units[i].place, place)
 	return s.Units[i]
@@ -229,11 +237,16 @@ func (s *Score) Add(other *Score) {
 	}
 	for _, from := range other.Sides {
 		to := s.side(from.Name, from.place)
-		to.Wins, to.FirstWin, to.FirstLoss = to.Wins+from.Wins, earlier(to.FirstWin, from.FirstWin), earlier(to.FirstLoss, from.FirstLoss)
+		to.Wins += from.Wins
+		to.FirstWin = earlier(to.FirstWin, from.FirstWin)
+		to.FirstLoss = earlier(to.FirstLoss, from.FirstLoss)
 	}
 	for _, from := range other.Units {
 		to := s.unit(from.Name, from.Side, from.place)
-		to.Fights, to.Out, to.Dealt, to.Taken = to.Fights+from.Fights, to.Out+from.Out, to.Dealt+from.Dealt, to.Taken+from.Taken
+		to.Fights += from.Fights
+		to.Out += from.Out
+		to.Dealt += from.Dealt
+		to.Taken += from.Taken
 	}
 	slices.SortFunc(s.Sides, func(a, b *SideScore) int { return cmp.Or(a.place-b.place, cmp.Compare(a.Name, b.Name)) })
 	slices.SortFunc(s.Units, func(a, b *UnitScore) int {

@@ -132,7 +132,7 @@ func patchesOf(layer *Layer) (patches []*lang.Patch) {
 
 // known returns what a word may mean among the declarations that keep accepts.
 func (l *linker) known(name string, at diag.Pos, keep func(*Decl) bool) []*Decl {
-	found, _ := l.decls.FindFrom(name, l.SightOf(at), declClaim, keep)
+	found, _ := l.decls.FindFrom(name, l.VisibilityAt(at), declClaim, keep)
 	return Strongest(found, declClaim)
 }
 

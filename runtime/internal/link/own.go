@@ -27,7 +27,7 @@ func (o OwnNames) Has(name string) bool { return o.keys != nil && o.keys[value.F
 
 // hides reports whether name is built-in text, and its key is a user's own.
 func (o OwnNames) hides(key string, name *lang.Name) bool {
-	return o.keys[key] && o.program.SightOf(name.Pos()).BuiltIn
+	return o.keys[key] && o.program.VisibilityAt(name.Pos()).BuiltIn
 }
 
 // hidesInner is hides for a facet or an action inside the declaration.
@@ -123,7 +123,7 @@ func (l *linker) ownNames(decl *Decl, params []lang.Named, bodies ...[]lang.Item
 	return own
 }
 
-func (p *Program) isBuiltInText(name *lang.Name) bool { return p.SightOf(name.Pos()).BuiltIn }
+func (p *Program) isBuiltInText(name *lang.Name) bool { return p.VisibilityAt(name.Pos()).BuiltIn }
 
 func (p *Program) builtInItem(items []namedItem, key string) *namedItem {
 	i := slices.IndexFunc(items, func(item namedItem) bool { return item.key == key && p.isBuiltInText(item.name) })

@@ -9,6 +9,7 @@ import (
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
+	"github.com/cowl-lang/cowl/runtime/internal/bug"
 )
 
 // A parsedFile is what came of reading one file.
@@ -42,7 +43,11 @@ func (s *Stack) parseAll(ctx context.Context, files []Place) []parsedFile {
 }
 
 func (p *parsedFile) parse(ctx context.Context, file Place, limits limit.Limits) {
-	defer func() { p.panic = recover() }() // fill panics again on the caller's goroutine, where it can be recovered
+	defer func() {
+		if caught := recover(); caught != nil {
+			p.panic = bug.Report(caught, diag.Pos{}) // fill panics again on the caller's goroutine, where it can be recovered
+		}
+	}()
 	if ctx.Err() != nil {
 		p.err = diag.New(diag.Pos{}, diag.Canceled, "stopped before it finished")
 		return

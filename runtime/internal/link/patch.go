@@ -157,7 +157,7 @@ func (l *linker) ownerOf(noun string, name *lang.Name) *Decl {
 				continue
 			}
 			owners = append(owners, decl)
-			if !l.SightOf(item.Pos()).BuiltIn {
+			if !l.VisibilityAt(item.Pos()).BuiltIn {
 				users = append(users, decl)
 			}
 		}

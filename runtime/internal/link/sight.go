@@ -12,8 +12,8 @@ type Sight struct {
 	BuiltIn bool // it is from the library, so users cannot edit it
 }
 
-// SightOf returns where the text at pos stands. What is typed, or in the test being run, stands above them all.
-func (p *Program) SightOf(pos diag.Pos) Sight {
+// VisibilityAt returns where the text at pos stands. What is typed, or in the test being run, stands above them all.
+func (p *Program) VisibilityAt(pos diag.Pos) Sight {
 	if sight, ok := p.sights[pos.Source]; ok && !p.inTest(pos) {
 		return sight
 	}

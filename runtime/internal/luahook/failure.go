@@ -9,6 +9,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/runtime/internal/bug"
 )
 
 // abort unwinds a Run, whose error is then in Sandbox.failure. Its trace keeps gopher-lua from writing one.
@@ -71,7 +72,7 @@ func (s *Sandbox) explain(cause any) error {
 			return diag.From(s.reword(parts[2]), s.chunk.source.line(line))
 		}
 	}
-	return diag.New(s.here(), diag.Internal, "Cowl failed while it ran this Lua").WithFix("please report it as a bug")
+	return bug.Report(cause, s.here())
 }
 
 const unexplained = "Lua cannot do this"

@@ -106,8 +106,8 @@ const (
 
 const anything = Rolls | Asks | Changes | Says | Opaque
 
-// builtInTable describes each built-in. One that needs no game is written in package stdlib. Any other has its code in
-// the resolver or, if it RunsFight, in the fight loop.
+// builtInTable describes each built-in. One that needs no game is written in package stdlib. Any other is added to
+// the thread's Builtins by the package that it belongs with: eval, units, resolve or fight.
 var builtInTable = [BuiltInCount]BuiltIn{
 	FnFloor:      plain("floor", NumberArg),
 	FnCeil:       plain("ceil", NumberArg),
@@ -160,12 +160,12 @@ var builtInTable = [BuiltInCount]BuiltIn{
 	},
 	FnDraw: {
 		Signature: "draw(deck)", takes: []ArgKind{DeckArg},
-		Topic: chanceTopic, Effects: Rolls | Changes,
+		Topic: chanceTopic, Effects: Rolls | Changes, Flags: KeepsTraits,
 		About: "Takes a card, which has .rank (2 to 14), .suit, .color and .joker. The deck's .left is how many remain.",
 	},
 	FnShuffle: {
 		Signature: "shuffle(deck, except?)", takes: []ArgKind{DeckArg, AnyArg},
-		Topic: chanceTopic, Effects: Changes,
+		Topic: chanceTopic, Effects: Changes, Flags: KeepsTraits,
 		About: "Puts the drawn cards back, but for a list of those still in use.",
 	},
 	FnCard: {
@@ -212,7 +212,7 @@ var builtInTable = [BuiltInCount]BuiltIn{
 	},
 	FnSpend: {
 		Signature: "spend(holder, track, amount?)", takes: []ArgKind{UnitArg, TrackArg, NumberArg},
-		Topic: unitsTopic, Effects: Changes,
+		Topic: unitsTopic, Effects: Changes, Flags: KeepsTraits,
 		About: "Takes 1, or the amount, from a track of a unit or held copy. It refuses if there is too little.",
 	},
 	FnApply: {
@@ -316,17 +316,17 @@ var builtInTable = [BuiltInCount]BuiltIn{
 
 	FnFight: {
 		Signature: "fight(scene?…)", takes: []ArgKind{SceneArg},
-		Topic: fightsTopic, Effects: anything, Flags: RunsFight,
+		Topic: fightsTopic, Effects: anything,
 		About: "Plays a scene, or two or more lists of units, to the end, and gives .winner and .rounds. With no argument it finishes the fight under way.",
 	},
 	FnBegin: {
 		Signature: "begin(scene…)", takes: []ArgKind{SceneArg},
-		Topic: fightsTopic, Effects: anything, Flags: RunsFight,
+		Topic: fightsTopic, Effects: anything,
 		About: "Starts a fight, as fight does, and stops before the first round.",
 	},
 	FnAdvance: {
 		Signature: "advance()",
-		Topic:     fightsTopic, Effects: anything, Flags: RunsFight,
+		Topic:     fightsTopic, Effects: anything,
 		About: "Plays the fight to the end of the next turn. It gives the unit that acted, or none once the fight is over.",
 	},
 	FnFire: {
@@ -346,12 +346,12 @@ var builtInTable = [BuiltInCount]BuiltIn{
 	},
 	FnHold: {
 		Signature: "hold(unit)", takes: []ArgKind{UnitArg},
-		Topic: fightsTopic, Effects: Changes, Flags: RunsFight,
+		Topic: fightsTopic, Effects: Changes,
 		About: "Saves a unit's turn for later, which sets its .holding. It lapses when its next turn comes.",
 	},
 	FnResume: {
 		Signature: "resume(unit)", takes: []ArgKind{UnitArg},
-		Topic: fightsTopic, Effects: anything, Flags: RunsFight,
+		Topic: fightsTopic, Effects: anything,
 		About: "Takes the turn that a unit is holding.",
 	},
 

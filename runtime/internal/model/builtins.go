@@ -33,11 +33,11 @@ type BuiltInFlags uint8
 
 // The flags.
 const (
-	Imagines  BuiltInFlags = 1 << iota // it runs its argument without letting it happen
-	ReadsCode                          // it needs its argument as written, and not just the value
-	Controls                           // it acts on the action under way
-	RunsFight                          // the fight loop carries it out
-	Overrides                          // it is the host's, and hides a name that a built-in ruleset has gained
+	Imagines    BuiltInFlags = 1 << iota // it runs its argument without letting it happen
+	ReadsCode                            // it needs its argument as written, and not just the value
+	Controls                             // it acts on the action under way
+	KeepsTraits                          // it changes the game, but never what a unit holds
+	Overrides                            // it is the host's, and hides a name that a built-in ruleset has gained
 )
 
 // An ArgKind is what a built-in's parameter takes.

@@ -15,6 +15,13 @@ const (
 	Says
 	// Opaque marks what may do any of the others through Lua or hooks, and so is checked as it runs.
 	Opaque
+
+	// Unsteady are the effects that a stat, a when or a look-ahead may not have.
+	Unsteady = Rolls | Asks | Changes
+	// MayChange marks code that changes the state, or that may.
+	MayChange = Changes | Opaque
+	// MayRoll marks code that rolls, or that may.
+	MayRoll = Rolls | Opaque
 )
 
 // Impurity returns the error for having effects where they are not allowed.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
 )
@@ -94,4 +95,17 @@ func WithArticle(noun string) string {
 		return "an " + noun
 	}
 	return "a " + noun
+}
+
+// Find returns the one thing that a name means among those that keep accepts. what is its noun, for messages.
+func (r *Rules) Find(name, what string, keep func(Declared) bool) (Declared, *diag.Diagnostic) {
+	found := r.Lookup(name, keep)
+	switch len(found) {
+	case 1:
+		return found[0], nil
+	case 0:
+		return nil, diag.New(diag.Pos{}, diag.Unknown, "there is no %s called %s", what, name).Suggest(name, r.Things.Spellings(keep))
+	}
+	return nil, diag.New(diag.Pos{}, diag.Ambiguous, "%s could be the %s %s or the %s %s", name,
+		found[0].Header().Noun, found[0].Name(), found[1].Header().Noun, found[1].Name())
 }

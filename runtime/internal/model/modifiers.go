@@ -52,7 +52,6 @@ type Rule struct {
 
 	Change   Change
 	Operator Operator // Plus for +=, and so on
-	IsLevel  bool     // its value is just the level of its copy
 
 	Stat     *Stat    // of a ModifyStat; nil if Which says
 	Which    *Routine // the key of self[…]

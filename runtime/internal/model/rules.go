@@ -190,3 +190,14 @@ var Game = func() *Heading {
 	game.Value = value.Of(game)
 	return game
 }()
+
+// CellEffects returns all that looking in any table may do.
+func (r *Rules) CellEffects() Effects {
+	var effects Effects
+	for _, table := range r.Tables {
+		for _, routine := range table.Routines {
+			effects |= routine.Body.Effects
+		}
+	}
+	return effects
+}

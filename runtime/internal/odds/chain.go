@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/odds/dist"
+	"github.com/cowl-lang/cowl/runtime/internal/dist"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -116,7 +116,7 @@ func (c *chain) transitionsFrom(from int, lap int64) *transitions {
 	}
 	c.apply(c.states.Outcomes[from].writes)
 	c.world.Set(c.counter, value.Int(lap))
-	c.LapRead = false
+	c.RoundRead = false
 	found := &transitions{}
 	step := func() value.Value { return value.Bool(c.step()) }
 	found.leftOut = c.each(c.one, step, func(done value.Value, weight dist.Weight) {
@@ -124,7 +124,7 @@ func (c *chain) transitionsFrom(from int, lap int64) *transitions {
 		found.to = append(found.to, transition{state: to, weight: weight, nextLap: c.counter.Int() != lap})
 	})
 	c.world.Rollback(c.states.mark)
-	if !c.LapRead {
+	if !c.RoundRead {
 		c.transitions[from] = found
 	}
 	return found

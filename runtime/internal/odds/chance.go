@@ -3,7 +3,7 @@ package odds
 import (
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/odds/dist"
+	"github.com/cowl-lang/cowl/runtime/internal/dist"
 	"github.com/cowl-lang/cowl/stdlib/dice"
 )
 

@@ -7,9 +7,11 @@
 package odds
 
 import (
+	"errors"
+
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/odds/dist"
+	"github.com/cowl-lang/cowl/runtime/internal/dist"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -19,8 +21,8 @@ type Host interface {
 	Check(err error)
 	// Depth returns how many calls are under way.
 	Depth() int
-	// Shelter runs do, and if that panics, leaves the host fit to go on.
-	Shelter(do func())
+	// FollowPath runs do, and reports false if that was abandoned with ErrGivenUp.
+	FollowPath(do func()) bool
 }
 
 // An Outcome is one way that something can turn out.
@@ -41,19 +43,18 @@ type Spread struct {
 // An Explorer answers one question.
 type Explorer struct {
 	Exact bool
-	// LapRead is set by the host when rules read the counter of a Chain.
-	LapRead bool
+	// RoundRead is set by the host when rules read the counter of a Chain.
+	RoundRead bool
 
-	host     Host
-	world    *state.World
-	meter    *limit.Meter
-	one      dist.Weight
-	walk     *walk
-	givingUp bool
-	spare    []*walk
-	keys     keyer
-	dice     map[diceKey]*Spread
-	fixed    map[any]*Spread
+	host  Host
+	world *state.World
+	meter *limit.Meter
+	one   dist.Weight
+	walk  *walk
+	spare []*walk
+	keys  keyer
+	dice  map[diceKey]*Spread
+	fixed map[any]*Spread
 }
 
 // New returns an Explorer, which works in fractions if exact is set and otherwise in floats.
@@ -86,7 +87,8 @@ const (
 	stepsPerPath = 10
 )
 
-type givenUp struct{}
+// ErrGivenUp abandons one path, whose chance is then left out.
+var ErrGivenUp = errors.New("this path is given up")
 
 // each runs part once for every path through it, and calls visit at the end of each, before it is undone.
 // The part is entered with the chance weight. It returns the chance that was left out.
@@ -121,25 +123,9 @@ func (x *Explorer) newWalk() *walk {
 }
 
 func (x *Explorer) follow(part func() value.Value) (v value.Value, finished bool) {
-	defer func() {
-		if x.givingUp {
-			_, _ = recover().(givenUp)
-			x.givingUp = false
-		}
-	}()
-	x.host.Shelter(func() { v = part() })
-	return v, true
+	finished = x.host.FollowPath(func() { v = part() })
+	return v, finished
 }
-
-// GiveUp abandons the path, whose chance is left out. A host that has had to catch the panic, to get it through
-// foreign code, calls it again.
-func (x *Explorer) GiveUp() {
-	x.givingUp = true
-	panic(givenUp{})
-}
-
-// GivingUp reports whether the panic under way is the Explorer's own, which the host must let through.
-func (x *Explorer) GivingUp() bool { return x.givingUp }
 
 // turn moves to the next path, and reports whether there is one.
 func (w *walk) turn() bool {
@@ -158,11 +144,11 @@ func (x *Explorer) choose(find func() *Spread) *Outcome {
 	w := x.walk
 	if w.next == len(w.path) {
 		if w.depth+w.next >= longPath && w.reach*w.weight.Float() < negligible && x.looping() {
-			x.GiveUp()
+			x.host.Check(ErrGivenUp)
 		}
 		spread := find()
 		if len(spread.Outcomes) == 0 {
-			x.GiveUp()
+			x.host.Check(ErrGivenUp)
 		}
 		if !spread.LeftOut.IsZero() {
 			w.leftOut = w.leftOut.Add(w.weight.Mul(spread.LeftOut))

@@ -2,7 +2,7 @@ package odds
 
 import (
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/odds/dist"
+	"github.com/cowl-lang/cowl/runtime/internal/dist"
 )
 
 // Join runs an operator as a part. Neither operand may change anything, so each is explored once,

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/odds/dist"
+	"github.com/cowl-lang/cowl/runtime/internal/dist"
 )
 
 // Merge runs an expression as a part.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/odds/dist"
+	"github.com/cowl-lang/cowl/runtime/internal/dist"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 

@@ -3,119 +3,99 @@ package resolve
 import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/derived"
+	"github.com/cowl-lang/cowl/runtime/internal/eval"
+	"github.com/cowl-lang/cowl/runtime/internal/lower"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
-// keptAt returns the track or state that a member of owner names.
-func (m *Machine) keptAt(owner value.Value, member *model.Member, pos *diag.Pos) kept {
-	switch owner := m.resolved(owner, *pos).Thing().(type) {
+// findKept returns the track or state that a member of a unit, a copy or the game names, if it names one.
+func (r *Resolver) findKept(owner value.Value, member *model.Member) (*derived.Kept, bool) {
+	var kept *derived.Kept
+	switch owner := owner.Thing().(type) {
 	case *state.Unit:
-		if member.Stat != nil && m.specOf(owner, member.Stat, *pos).Kept() {
-			return keptStat(owner, member.Stat)
+		if member.Stat != nil {
+			kept = derived.Of(owner).KeptStat(member.Stat)
 		}
 	case *state.Held:
 		if index := member.IndexIn(owner.Trait.Shape); index >= 0 && owner.Trait.Specs[index].Kept() {
-			return keptValue(owner, index)
+			kept = derived.KeptOf(owner, index)
 		}
 	case *model.Heading:
 		if member.State != nil {
-			return m.keptGlobal(member.State)
+			kept = r.Stats.KeptByGame(member.State)
 		}
 	}
-	m.Get(owner, member, *pos)
-	m.Fail(*pos, diag.New(*pos, diag.Misplaced, "%s of %s cannot be changed, since it is neither a track nor a state", member.Name, owner).
-		WithFix("declare it with track or state, or apply a trait that modifies it"))
-	return kept{}
+	return kept, kept != nil
 }
 
-// put carries out owner.member = v or, with a sign, owner.member += v and its like.
-func (m *Machine) put(owner value.Value, member *model.Member, sign model.Operator, v value.Value, pos *diag.Pos) {
-	if u := state.AsUnit(owner); u != nil && member.Stat == nil && member.Property == model.PropSide && sign == model.Becomes {
-		m.changeSide(u, v, *pos)
+// keptAt is findKept for an effect, which fails if there is none.
+func (r *Resolver) keptAt(owner value.Value, member *model.Member, pos *diag.Pos) *derived.Kept {
+	if kept, ok := r.findKept(owner, member); ok {
+		return kept
+	}
+	kept, ok := r.findKept(r.thingNamed(owner, *pos), member)
+	if !ok {
+		r.member(owner, member, pos) // its fault is the better one, if the owner has no such member at all
+		r.Fail(*pos, diag.New(*pos, diag.Misplaced, "%s of %s cannot be changed, since it is neither a track nor a state", member.Name, owner).
+			WithFix("declare it with track or state, or apply a trait that modifies it"))
+	}
+	return kept
+}
+
+// assign carries out owner.member = v, owner.member += v and their like.
+func (r *Resolver) assign(owner value.Value, member *model.Member, op model.Operator, v value.Value, pos *diag.Pos) {
+	if member.Property == model.PropSide && member.Stat == nil && op == model.Becomes && state.AsUnit(owner) != nil {
+		r.Units.ChangeSide(state.AsUnit(owner), v, *pos)
 		return
 	}
-	m.update(m.keptAt(owner, member, pos), sign, v, pos)
+	r.Units.Update(r.keptAt(owner, member, pos), op, v, pos)
 }
 
-// putStat is put for a name that some noun keeps. It has a short way for a unit's track or state with no bounds of its own.
-func (m *Machine) putStat(owner value.Value, stat *model.Stat, sign model.Operator, v value.Value, pos *diag.Pos) {
-	u := state.AsUnit(owner)
-	if u == nil || m.Trace != nil || m.forbidden != 0 {
-		m.put(owner, stat.Member, sign, v, pos)
-		return
+func (r *Resolver) compileAssign(c *eval.Compiler, n *model.Node) eval.Stmt {
+	place, v := n.Kids[0], c.Operand(n.Kids[1])
+	op, pos := n.Operator, &n.Pos
+	var kept *derived.Kept
+	switch place.Op {
+	case model.Load:
+		kept = lower.PlaceOf(place).Kept
+	case model.GameState:
+		kept = r.Stats.KeptByGame(place.Global())
 	}
-	o, slot := outfitOf(u), u.Kept(stat)
-	spec := o.specs[stat.ID]
-	if spec == nil || !spec.Kept() || spec.Min != nil || spec.Max != nil || slot.Value == state.Unset {
-		m.put(owner, stat.Member, sign, v, pos)
-		return
-	}
-	if sign != model.Becomes {
-		v = m.operate(sign, slot.Value, v, pos)
-	}
-	if spec.Kind == model.Track {
-		full := &o.stats[stat.ID]
-		most, fullFits := full.Value.AsInt()
-		left, fits := v.AsInt()
-		if !fits || !fullFits || spec.NoMin || spec.NoMax || !full.Holds(m.Version) {
-			m.write(keptStat(u, stat), v, pos)
-			return
-		}
-		v = value.Int(max(0, min(left, most)))
-		m.noteLoss(u, stat, v)
-	}
-	m.Set(slot, v)
-	m.Changed()
-}
-
-func (m *Machine) update(k kept, sign model.Operator, v value.Value, pos *diag.Pos) {
-	if sign != model.Becomes {
-		v = m.operate(sign, m.read(k), v, pos)
-	}
-	m.write(k, v, pos)
-}
-
-func (c *compiler) assign(n *model.Node) stmt {
-	m, target, v := c.m, n.Kids[0], c.operand(n.Kids[1])
-	if global, ok := target.Ref.(*model.Global); ok {
-		k := m.keptGlobal(global)
-		return func(f *frame) bool {
-			m.update(k, n.Operator, v.in(f), &n.Pos)
+	if kept != nil {
+		return func(f *eval.Frame) bool {
+			r.Units.Update(kept, op, v.In(f), pos)
 			return false
 		}
 	}
-	owner := c.operand(target.Kids[0])
-	if member, ok := target.Ref.(*model.Member); ok && member.Stat != nil && member.Stat.Slot >= 0 {
-		return func(f *frame) bool {
-			m.putStat(owner.in(f), member.Stat, n.Operator, v.in(f), &n.Pos)
-			return false
-		}
-	} else if ok {
-		return func(f *frame) bool {
-			m.put(owner.in(f), member, n.Operator, v.in(f), &n.Pos)
+	owner := c.Operand(place.Kids[0])
+	if member := place.Member(); member != nil {
+		return func(f *eval.Frame) bool {
+			r.assign(owner.In(f), member, op, v.In(f), pos)
 			return false
 		}
 	}
-	key := c.operand(target.Kids[1])
-	return func(f *frame) bool {
-		m.put(owner.in(f), m.memberFor(key.in(f), target.Pos), n.Operator, v.in(f), &n.Pos)
+	key := c.Operand(place.Kids[1])
+	return func(f *eval.Frame) bool {
+		r.assign(owner.In(f), r.memberFor(key.In(f), place.Pos), op, v.In(f), pos)
 		return false
 	}
 }
 
-func spend(m *Machine, c Call) value.Value {
-	k, amount := m.keptAt(c.Args[0], m.memberFor(c.Args[1], c.Pos), c.at), int64(1)
+func spend(r *Resolver, c eval.Call) value.Value {
+	pos := *c.At
+	kept, amount := r.keptAt(c.Args[0], r.memberFor(c.Args[1], pos), c.At), int64(1)
 	if len(c.Args) > 2 {
-		amount = m.whole(c.Args[2], c.Pos)
+		amount = r.Whole(c.Args[2], pos)
 	}
 	if amount < 0 {
-		m.failf(c.Pos, diag.Range, "%d is less than nothing, and cannot be spent", amount)
+		r.Failf(pos, diag.Range, "%d is less than nothing, and cannot be spent", amount)
 	}
-	left := m.whole(m.read(k), c.Pos)
+	left := r.Whole(r.Stats.Held(kept), pos)
 	if left < amount {
-		m.failf(c.Pos, diag.Refused, "%s has %d %s, and cannot spend %d", c.Args[0], left, k.spec.Name, amount)
+		r.Failf(pos, diag.Refused, "%s has %d %s, and cannot spend %d", c.Args[0], left, kept.Spec.Name, amount)
 	}
-	m.write(k, value.Int(left-amount), c.at)
+	r.Units.Update(kept, model.Becomes, value.Int(left-amount), c.At)
 	return value.Value{}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/eval"
 	"github.com/cowl-lang/cowl/runtime/internal/luahook"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/trace"
@@ -14,108 +15,97 @@ import (
 // A script is a compiled Lua block, and the game as that block sees it.
 type script struct {
 	*model.Script
-	code  *compiler
-	pos   diag.Pos
-	frame *frame // of the run under way
-	reads []expr
+	r        *Resolver
+	compiler *eval.Compiler
+	pos      diag.Pos
+	frame    *eval.Frame // of the run under way
+	// These are by the index of a free name.
+	reads []eval.Expr
 	calls [][]*dynamicCall
 }
 
-// errGivingUp carries the Explorer's abandoning of a path out through Lua.
-var errGivingUp = errors.New("giving up")
+// errStopped carries stop() out of a Lua block.
+var errStopped = errors.New("stopped")
 
-func (c *compiler) lua(n *model.Node) expr {
-	bound := n.Script()
-	s := &script{Script: bound, code: c, pos: n.Pos, reads: make([]expr, len(bound.Names)), calls: make([][]*dynamicCall, len(bound.Names))}
-	for i, name := range bound.Chunk.Names {
+// nowhere is the place of a fault in what Lua asks for, which Lua then gives its own line.
+var nowhere = &diag.Pos{}
+
+func (r *Resolver) compileLua(c *eval.Compiler, n *model.Node) eval.Expr {
+	names := n.Script().Names
+	s := &script{Script: n.Script(), r: r, compiler: c, pos: n.Pos}
+	s.reads, s.calls = make([]eval.Expr, len(names)), make([][]*dynamicCall, len(names))
+	for i, name := range s.Chunk.Names {
 		if name.Use == luahook.Read {
-			s.reads[i] = c.expr(bound.Names[i])
+			s.reads[i] = c.Expr(names[i])
 		}
 	}
-	m, params := c.m, len(n.Kids)
-	return func(f *frame) value.Value {
-		if m.allow(model.Opaque, n.Pos); m.sandbox == nil {
-			m.sandbox = luahook.NewSandbox(m.Meter)
+	return func(f *eval.Frame) value.Value {
+		r.Allow(model.Opaque, n.Pos)
+		if r.sandbox == nil {
+			r.sandbox = luahook.NewSandbox(r.Meter)
 		}
 		s.chargeReplay()
 		outer := s.frame
 		s.frame = f
-		v, err := m.sandbox.Run(s.Chunk, s, f.locals[:params])
+		v, err := r.sandbox.Run(s.Chunk, s, f.Locals[:len(n.Kids)])
 		s.frame = outer
-		switch {
-		case errors.Is(err, errGivingUp):
-			m.Explorer.GiveUp()
-		case !errors.Is(err, errStopped):
-			m.checkAt(n.Pos, err)
+		if !errors.Is(err, errStopped) {
+			r.CheckAt(n.Pos, err)
 		}
 		return v
 	}
-}
-
-// onlyRolls reports whether n is a Lua block that has nothing from the game but dice and tables.
-func onlyRolls(n *model.Node) bool {
-	return n.Op == model.Lua && len(n.Kids) == 0 && !slices.ContainsFunc(n.Extra, func(name *model.Node) bool {
-		builtIn := name.BuiltIn()
-		return builtIn == nil || builtIn.IsHosted() || builtIn.Call == nil && !name.Calls(model.FnRoll, model.FnPool, model.FnPick)
-	})
 }
 
 // chargeReplay counts a crossing between Lua and Go while odds are worked out. Each path reruns a script from its start,
 // and if that were free, a hopeless question would take far longer to refuse.
 func (s *script) chargeReplay() {
 	const stepsPerCrossing = 20
-	if m := s.code.m; m.Explorer != nil {
-		m.checkAt(diag.Pos{}, m.Meter.Spend(stepsPerCrossing))
+	if s.r.Explorer != nil {
+		s.r.Spend(stepsPerCrossing, diag.Pos{})
 	}
 }
 
-// catch turns the machine's way of failing into an error, since a panic must not cross Lua.
-// The evaluation fails with that error as soon as Lua has let go, so nothing needs putting back here.
-func (s *script) catch(err *error) {
-	explorer := s.code.m.Explorer
-	switch caught := recover().(type) {
-	case nil:
-	case failure:
-		*err = caught.fault
-	default:
-		if explorer == nil || !explorer.GivingUp() {
-			panic(caught)
-		}
-		*err = errGivingUp
-	}
+// toLua returns what do gives, or its fault. Lua may print a unit, and so depends on its name.
+func (s *script) toLua(do func() value.Value) (v value.Value, err error) {
+	err = s.r.Catch(func() { v = do() })
+	s.r.NoteNames(v)
+	return v, err
 }
 
-func (s *script) Read(name int) (v value.Value, err error) {
-	defer s.catch(&err)
-	return s.reads[name](s.frame), nil
+func (s *script) Read(name int) (value.Value, error) {
+	return s.toLua(func() value.Value { return s.reads[name](s.frame) })
 }
 
-func (s *script) Assign(name int, v value.Value) (err error) {
-	defer s.catch(&err)
-	if place := s.Names[name]; place.Op == model.Adjust {
-		s.code.m.adjust(s.frame.run, place.Slot, v)
-	} else {
-		s.frame.locals[place.Slot] = v
+func (s *script) Assign(name int, v value.Value) error {
+	place := s.Names[name]
+	if place.Op == model.Adjust {
+		return s.r.Catch(func() { s.r.Adjust(s.frame.Run, place.Slot, v) })
 	}
+	s.frame.Locals[place.Slot] = v
 	return nil
 }
 
-func (s *script) Call(name int, args []value.Value, named []luahook.Argument) (v value.Value, err error) {
-	defer s.catch(&err)
-	s.chargeReplay()
-	site := s.Names[name].Site()
-	if define, ok := site.Callee.(*model.Define); ok && define.Decl == nil && len(named) > 0 {
+func (s *script) Call(name int, args []value.Value, named []luahook.Argument) (value.Value, error) {
+	callee := s.Names[name]
+	if define := callee.Define(); define != nil && define.Decl == nil && len(named) > 0 {
 		args, named = append(args, asRecord(named)), nil // Lua's own functions take a table as a table
 	}
 	for i := range named {
-		named[i].Name = s.code.m.Rules.Spelling(named[i].Name, s.pos)
+		named[i].Name = s.r.Rules.Spelling(named[i].Name, s.pos)
 	}
-	f := s.frame
-	v = s.code.callDynamic(&s.calls[name], site.Callee, Call{Args: args, Named: named, frame: f})
-	if s.Names[name].Calls(model.FnStop) {
+	v, err := s.toLua(func() value.Value {
+		s.chargeReplay()
+		i := slices.IndexFunc(s.calls[name], func(call *dynamicCall) bool { return call.fits(args, named) })
+		if i < 0 {
+			i = len(s.calls[name])
+			s.calls[name] = append(s.calls[name], s.r.compileDynamic(s.compiler, callee.Site().Callee, len(args), named))
+		}
+		return s.calls[name][i].run(s.frame, args, named)
+	})
+	if err == nil && callee.Calls(model.FnStop) {
 		return v, errStopped
 	}
-	return v, nil
+	return v, err
 }
 
 func asRecord(named []luahook.Argument) value.Value {
@@ -128,33 +118,30 @@ func asRecord(named []luahook.Argument) value.Value {
 
 // keyIn returns the name of a member as the script's author means it.
 func (s *script) keyIn(owner, key value.Value) value.Value {
-	name := key.Filled()
-	if _, isTable := owner.Thing().(*model.Table); key.Kind() == value.KindText && !isTable {
-		if spelling := s.code.m.Rules.Spelling(name, s.pos); spelling != name {
-			return value.Text(spelling)
-		}
+	if _, isTable := owner.Thing().(*model.Table); isTable || key.Kind() != value.KindText {
+		return key
+	}
+	if spelling := s.r.Rules.Spelling(key.Filled(), s.pos); spelling != key.Filled() {
+		return value.Text(spelling)
 	}
 	return key
 }
 
-func (s *script) Get(owner, key value.Value) (v value.Value, err error) {
-	defer s.catch(&err)
-	return s.code.m.at(owner, s.keyIn(owner, key), &diag.Pos{}), nil
+func (s *script) Get(owner, key value.Value) (value.Value, error) {
+	return s.toLua(func() value.Value { return s.r.item(owner, s.keyIn(owner, key), nowhere) })
 }
 
-func (s *script) Set(owner, key, v value.Value) (err error) {
-	defer s.catch(&err)
-	m := s.code.m
-	m.put(owner, m.memberFor(s.keyIn(owner, key), diag.Pos{}), model.Becomes, v, &diag.Pos{})
-	return nil
+func (s *script) Set(owner, key, v value.Value) error {
+	return s.r.Catch(func() { s.r.assign(owner, s.r.memberFor(s.keyIn(owner, key), *nowhere), model.Becomes, v, nowhere) })
 }
 
 func (s *script) Face(low, high int64) (face int64, err error) {
-	defer s.catch(&err)
-	s.chargeReplay()
-	m := s.code.m
-	if face = m.face(low, high, diag.Pos{}); m.Trace != nil {
-		m.Trace.Add(&trace.Node{Kind: trace.Roll, Label: "math.random", Value: value.Int(face)})
-	}
-	return face, nil
+	err = s.r.Catch(func() {
+		s.chargeReplay()
+		face = s.r.Face(low, high, *nowhere)
+		if s.r.Trace != nil {
+			s.r.Trace.Add(&trace.Node{Kind: trace.Roll, Label: "math.random", Value: value.Int(face)})
+		}
+	})
+	return face, err
 }

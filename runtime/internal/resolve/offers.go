@@ -3,179 +3,133 @@ package resolve
 import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/derived"
+	"github.com/cowl-lang/cowl/runtime/internal/eval"
+	"github.com/cowl-lang/cowl/runtime/internal/memo"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
-// An offering is an offer as one outfit has it.
-type offering struct {
-	glance *seam // stops if it is not on offer, and otherwise leaves its targets in the slot of the target
-	// All that a turn asks of every offer is kept here, rather than looked up in its action.
-	isAlwaysOn, takesTarget, listsTargets, hasSelf bool
-
-	aimed    []aimed // the moves that have been made of it, to give out again
-	compiled *action
-	move     // with no target
-	glances  heat
+// An offer is an action that a unit may be able to take as a move, through one of its copies or none.
+type offer struct {
+	action  *action
+	unaimed *move
+	aimed   []*move // those that have been made of it, to give out again
+	targets *memo.Cell
 }
 
-type aimed struct {
-	target, value value.Value
-	move          *move
-}
-
-func (m *Machine) offersOf(u *state.Unit) []offering {
-	o := outfitOf(u)
-	if o.offers != nil {
-		return o.offers
+func (r *Resolver) offersOf(p *derived.Profile) []*offer {
+	kept := actionsOf(p)
+	if kept.offers != nil {
+		return kept.offers
 	}
-	offers := []offering{}
+	offers := []*offer{}
 	add := func(action *model.Action, via *state.Held) {
-		offers = append(offers, offering{
-			move: move{offer: offer{action, via}, actor: u}, compiled: m.plain.action(action),
-			isAlwaysOn: action.Move.Op == model.Const && action.Targets == nil, listsTargets: action.Targets != nil,
-			takesTarget: action.Steps[model.TargetSlot].IsParam, hasSelf: action.Holder != nil || action.ActorNoun != nil,
-		})
+		o := &offer{action: r.action(action), unaimed: newMove(action, p.Unit, value.Value{}, via, value.Value{})}
+		o.targets = memo.NewCell(nil, func() value.Value { return r.targetsOf(o) })
+		offers = append(offers, o)
 	}
-	for _, action := range m.Rules.Moves {
+	for _, action := range r.Rules.Moves {
 		switch {
-		case action.ActorNoun != nil && !o.sheet.Of.Is(action.ActorNoun):
+		case action.ActorNoun != nil && !p.Sheet.Of.Is(action.ActorNoun):
 		case action.Holder == nil:
 			add(action, nil)
 		default:
-			for _, h := range o.on {
+			for _, h := range p.On {
 				if h.Trait.Is(action.Holder) {
 					add(action, h)
 				}
 			}
 		}
 	}
-	o.offers = offers
+	kept.offers = offers
 	return offers
 }
 
-// at returns the move that is aimed at a target.
-func (o *offering) at(target value.Value) aimed {
-	for i := range o.aimed {
-		if o.aimed[i].target == target {
-			return o.aimed[i]
-		}
-	}
-	const mostKept = 16
-	made := &move{offer: o.offer, actor: o.actor, target: target}
-	found := aimed{target, value.Of(made), made}
-	if len(o.aimed) < mostKept {
-		o.aimed = append(o.aimed, found)
-	}
-	return found
-}
-
-// Moves returns a list of a unit's legal moves, or only those aimed at a target if one is given.
-func (m *Machine) Moves(u *state.Unit, only value.Value, pos *diag.Pos) value.Value {
-	m.sawUnit(u)
-	before, start := m.looking(), len(m.gathered)
-	for i, offers := 0, m.offersOf(u); i < len(offers); i++ {
-		offered := &offers[i]
-		for _, target := range m.targetsOf(offered, pos) {
-			if !only.IsNone() && target != only {
-				continue
-			}
-			aimed := offered.at(target)
-			if m.isLegal(offered.compiled, aimed.move, pos) {
-				m.gathered = append(m.gathered, aimed.value)
-			}
-		}
-	}
-	m.doneLooking(before)
-	return m.takeList(start, &outfitOf(u).lastMoves, pos)
-}
-
-var noTarget = []value.Value{{}}
+var onlyNone = value.List(value.Value{})
 
 // targetsOf returns whom a move may be aimed at: nobody if it is not on offer, and just none if it takes no target.
-func (m *Machine) targetsOf(o *offering, pos *diag.Pos) []value.Value {
-	var targets value.Value
-	if !o.isAlwaysOn {
-		var onOffer bool
-		if targets, onOffer = m.offered(o, pos); !onOffer {
-			return nil
-		}
+func (r *Resolver) targetsOf(o *offer) value.Value {
+	a := o.action
+	var listed value.Value
+	isOnOffer := a.Move.Op == model.Const && a.Targets == nil
+	if !isOnOffer {
+		r.lookAhead(a, onlyOffer, &a.Pos, o.unaimed.give, func(run *eval.Run, isStopped bool) {
+			isOnOffer, listed = !isStopped, run.Frame.Locals[model.TargetSlot]
+		})
 	}
-	listed, isList := targets.AsList()
+	if isOnOffer && a.Targets != nil {
+		r.Items(listed, a.Targets.Pos)
+	}
 	switch {
-	case o.listsTargets && !isList:
-		m.items(targets, o.action.Targets.Pos) // which fails
-	case !o.takesTarget:
-		return noTarget
-	case !o.listsTargets:
-		listed, _ = m.others(o.actor, false, pos).AsList()
+	case !isOnOffer:
+		return value.List()
+	case !a.Steps[model.TargetSlot].IsParam:
+		return onlyNone
+	case a.Targets == nil:
+		return r.Units.Foes(o.unaimed.actor)
 	}
 	return listed
 }
 
-// offered works out the move and the targets of an offer.
-func (m *Machine) offered(o *offering, pos *diag.Pos) (targets value.Value, onOffer bool) {
-	if code := o.glance; code != nil && m.mayTailor(steadyCode) && m.isFree(code.f) {
-		m.pushFree(code.f, pos)
-		o.furnish(code.f)
-		onOffer = !code.run()
-		m.leave()
-		return code.f.steps[model.TargetSlot], onOffer
+// at returns the move that is aimed at a target.
+func (o *offer) at(target value.Value) *move {
+	if target.IsNone() {
+		return o.unaimed
 	}
-	s := m.foresightOf(o.compiled)
-	if s.needsOnlyActor {
-		return m.glance(o, s, pos)
+	for _, m := range o.aimed {
+		if m.target == target {
+			return m
+		}
 	}
-	onOffer = m.foresee(o.compiled, pos, func(r *run) (withheld bool) {
-		m.giveMove(r, &o.move)
-		m.cast(r, pos)
-		m.fillDefaults(r)
-		targets, withheld = s.offered(r.frame)
-		return withheld
-	})
-	return targets, onOffer
+	const mostKept = 16
+	m := newMove(o.unaimed.action, o.unaimed.actor, target, o.unaimed.via, value.Value{})
+	if len(o.aimed) < mostKept {
+		o.aimed = append(o.aimed, m)
+	}
+	return m
 }
 
-func (s *foresight) offered(f *frame) (targets value.Value, withheld bool) {
-	if withheld = !s.isMove(f); !withheld && s.targets != nil {
-		targets = s.targets(f)
+func (r *Resolver) isLegal(a *action, m *move) bool {
+	if m.isLegal == nil {
+		m.isLegal = memo.NewCell(nil, func() value.Value { return value.Bool(r.isAllowed(a, &a.Pos, m.give)) })
 	}
-	return targets, withheld
+	return r.remembered(m.isLegal) == value.Bool(true)
 }
 
-// glance works out a move and its targets in a frame that has only the actor and the copy, which is far quicker than
-// starting its action.
-func (m *Machine) glance(o *offering, s *foresight, pos *diag.Pos) (targets value.Value, onOffer bool) {
-	f := m.push(&s.glances, pos)
-	o.furnish(f)
-	if m.touched = true; o.glance == nil && m.mayTailor(steadyCode) && f == s.glances.first && m.isDue(&o.glances) {
-		o.glance = m.tailor(f, o.actor, nil, func(t *tailor) *model.Node { return t.glance(o) })
+// Moves returns a list of a unit's legal moves.
+func (r *Resolver) Moves(u *state.Unit) value.Value {
+	p := r.ProfileOf(u)
+	kept := actionsOf(p)
+	if kept.moves == nil {
+		recent := &memo.RecentLists{}
+		kept.moves = memo.NewCell(&u.Profile, func() value.Value { return r.listMoves(p, value.Value{}, recent) })
 	}
-	targets, withheld := s.offered(f)
-	m.leave()
-	return targets, !withheld
+	return r.remembered(kept.moves)
 }
 
-func (o *offering) furnish(f *frame) {
-	if o.hasSelf {
-		f.self, f.this = o.actor, o.via
+// listMoves lists them all, or only those that are aimed at one target if that is not none.
+func (r *Resolver) listMoves(p *derived.Profile, only value.Value, recent *memo.RecentLists) value.Value {
+	start := len(r.Gathered)
+	for _, o := range r.offersOf(p) {
+		targets, _ := r.remembered(o.targets).AsList()
+		r.Spend(1+len(targets), o.action.Pos)
+		for _, target := range targets {
+			if !only.IsNone() && target != only {
+				continue
+			}
+			if m := o.at(target); r.isLegal(o.action, m) {
+				r.Gathered = append(r.Gathered, m.value)
+			}
+		}
 	}
-	f.steps[model.ActorSlot], f.steps[model.ViaSlot] = o.actor.Value, o.via.OrNone()
+	return r.TakeList(start, recent, diag.Pos{})
 }
 
-func (t *tailor) glance(o *offering) *model.Node {
-	t.known[model.ActorSlot], t.known[model.ViaSlot] = &model.Node{Value: o.actor.Value}, &model.Node{Value: o.via.OrNone()}
-	isMove, aim := t.expr(o.action.Move), blockOf()
-	if o.action.Targets != nil {
-		aim = setting(model.TargetSlot, t.expr(o.action.Targets))
+func moves(r *Resolver, c eval.Call) value.Value {
+	if c.Arg(1).IsNone() {
+		return r.Moves(r.Units.AsUnit(c.Args[0], *c.At))
 	}
-	return ifThen(isMove, aim, stopping)
-}
-
-func moves(m *Machine, c Call) value.Value {
-	only := c.Arg(1)
-	if !only.IsNone() {
-		only = m.AsUnit(only, c.Pos).Value
-	}
-	return m.Moves(m.AsUnit(c.Args[0], c.Pos), only, c.at)
+	only := r.Units.AsUnit(c.Args[1], *c.At)
+	return r.listMoves(r.ProfileOf(r.Units.AsUnit(c.Args[0], *c.At)), only.Value, &memo.RecentLists{})
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/chance"
+	"github.com/cowl-lang/cowl/runtime/internal/eval"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/odds"
 )
@@ -21,54 +23,56 @@ var errCannotTell = errors.New("a rehearsal cannot tell what would happen")
 
 // A rehearsal tries out one move.
 type rehearsal struct {
-	*Machine
-	action   *model.Action
-	pos      *diag.Pos
-	give     func(*run)     // gives a run its arguments
-	explorer *odds.Explorer // nil until every roll and answer is being tried
-	asked    bool
+	*Resolver
+	tried    *action
+	at       *diag.Pos
+	give     func(*eval.Run) // gives a run its arguments
+	hasAsked bool
 }
 
 // mustBeRefused reports whether an action would be refused whatever is rolled and chosen. The game is left as it was.
-func (m *Machine) mustBeRefused(action *model.Action, pos *diag.Pos, give func(*run)) bool {
-	m.allow(model.Opaque, *pos)
-	if m.rehearsal != nil {
-		m.Fail(*pos, errCannotTell) // moves that ask about one another could go on for ever
+func (r *Resolver) mustBeRefused(a *action, at *diag.Pos, give func(*eval.Run)) bool {
+	r.Allow(model.Opaque, *at)
+	if r.IsRehearsing {
+		r.Fail(*at, errCannotTell) // moves that ask about one another could go on for ever
 	}
 	const stepsPerRehearsal = 20
-	m.spend(stepsPerRehearsal, pos)
+	r.Spend(stepsPerRehearsal, *at)
+	r.Cache.Volatile()
 
-	saved, meter, chance, explorer := m.registers, *m.Meter, *m.Chance, m.Explorer
-	ask, onLoss, roundReads, mark := m.Ask, m.OnLoss, m.roundReads, m.Mark()
-	h := &rehearsal{Machine: m, action: action, pos: pos, give: give}
-	m.rehearsal, m.forbidden, m.caching, m.pricing = h, 0, false, notPricing
-	m.Explorer, m.Ask, m.OnLoss = nil, h.answer, nil
-	*m.Chance = Chance{}
-	m.Chance.Seed(0)
-	m.Meter.Lend(rehearsalSteps)
-	m.Meter.Limits.OddsSteps = rehearsalSteps
+	mode, meter, source, scope := r.Mode, *r.Meter, *r.Chance, r.Cache.Suspend()
+	ask, onLoss, roundReads, mark := r.Ask, r.Units.OnLoss, r.roundReads, r.Mark()
+	h := &rehearsal{Resolver: r, tried: a, at: at, give: give}
+	r.Compiler, r.Trace, r.Explorer = r.Play, nil, nil
+	r.IsRehearsing, r.Forbidden, r.Pricing = true, 0, eval.NotPricing
+	r.Ask, r.Units.OnLoss = h.answer, nil
+	*r.Chance = chance.Source{}
+	r.Chance.Seed(0)
+	r.Meter.Lend(rehearsalSteps)
+	r.Meter.Limits.OddsSteps = rehearsalSteps
 
-	fault := m.Try(h.take)
-	refused := fault != nil && fault.Code == diag.Refused
-	if refused && (h.asked || m.Chance.Rolled()) {
-		refused = h.isRefusedEveryWay()
+	fault := r.Try(h.take)
+	isRefused := fault != nil && fault.Code == diag.Refused
+	if isRefused && (h.hasAsked || r.Chance.Rolled()) {
+		isRefused = h.isRefusedEveryWay()
 	}
 
-	m.Rollback(mark)
-	m.registers, *m.Meter, *m.Chance, m.Explorer = saved, meter, chance, explorer
-	m.Ask, m.OnLoss, m.touched = ask, onLoss, true
-	if explorer != nil && m.roundReads != roundReads {
-		explorer.LapRead = true
+	r.Rollback(mark)
+	r.Mode, *r.Meter, *r.Chance = mode, meter, source
+	r.Ask, r.Units.OnLoss = ask, onLoss
+	r.Cache.Resume(scope)
+	if r.Explorer != nil && r.roundReads != roundReads {
+		r.Explorer.RoundRead = true
 	}
-	return refused
+	return isRefused
 }
 
 func (h *rehearsal) take() {
-	r := h.begin(h.code.action(h.action), h.pos)
-	h.give(r)
-	r.wanted = noSteps
-	h.perform(r, h.pos)
-	h.leave()
+	run := h.Begin(h.tried.Action, h.tried.blank, h.at)
+	h.give(run)
+	run.Wanted = eval.NoSteps
+	h.perform(h.tried, run, new(*variant))
+	h.Leave()
 }
 
 // isRefusedEveryWay explores all the rolls and answers. A path that is refused is dropped, so none must be left.
@@ -76,7 +80,7 @@ func (h *rehearsal) isRefusedEveryWay() bool {
 	var spread odds.Spread
 	fault := h.Try(func() {
 		spread = h.Odds(false, func() func() value.Value {
-			h.explorer = h.Explorer
+			h.EveryWay = h.Explorer
 			return func() value.Value {
 				h.take()
 				return value.Value{}
@@ -86,16 +90,10 @@ func (h *rehearsal) isRefusedEveryWay() bool {
 	return fault == nil && len(spread.Outcomes) == 0
 }
 
-// triesEveryWay reports whether the code that is running is a rehearsal's exploration, and not a question or a look
-// ahead inside it.
-func (m *Machine) triesEveryWay() bool {
-	return m.rehearsal != nil && m.Explorer != nil && m.Explorer == m.rehearsal.explorer && m.code.forOdds
-}
-
 // answer stands in for the player: with the default at first, and then with each possible answer.
 func (h *rehearsal) answer(q Question) (value.Value, error) {
-	h.asked = true
-	if h.explorer == nil {
+	h.hasAsked = true
+	if h.EveryWay == nil {
 		return q.Default, nil
 	}
 	var answers []value.Value
@@ -107,5 +105,5 @@ func (h *rehearsal) answer(q Question) (value.Value, error) {
 	default:
 		return value.Value{}, errCannotTell
 	}
-	return answers[h.explorer.Index(int64(len(answers)))], nil
+	return answers[h.EveryWay.Index(int64(len(answers)))], nil
 }

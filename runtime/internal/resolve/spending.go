@@ -3,6 +3,9 @@ package resolve
 import (
 	"slices"
 
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/derived"
+	"github.com/cowl-lang/cowl/runtime/internal/eval"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
@@ -23,7 +26,7 @@ func spendingOf(routine *model.Routine) *spending {
 
 // read notes what n calls, and reports whether it spends.
 func (s *spending) read(n *model.Node) bool {
-	if n == nil || n.Effects&anyChange == 0 {
+	if n == nil || n.Effects&model.MayChange == 0 {
 		return false
 	}
 	isBranch := n.Op == model.If || n.Op == model.Conditional
@@ -45,14 +48,14 @@ func (s *spending) read(n *model.Node) bool {
 
 // ensures reports whether one statement is require owner.Track >= amount, and the next spends just that, and so cannot fail.
 func ensures(first, next *model.Node) bool {
-	if first.Op != model.Demand || !next.Calls(model.FnSpend) || len(next.Kids) != 3 || hasNames(next) {
+	if first.Op != model.Demand || !next.Calls(model.FnSpend) || len(next.Kids) != 3 || next.HasNamedArguments() {
 		return false
 	}
 	owner, track, amount := next.Kids[0].Source(), next.Kids[1].Source(), next.Kids[2].Source()
 	return first.Kids[0].Source() == owner+"."+track+" >= "+amount
 }
 
-func spendsByItself(n *model.Node) bool { return callsBuiltIn(n, model.FnSpend) }
+func spendsByItself(n *model.Node) bool { return n.HasCall(model.FnSpend) }
 
 // enter returns the body of the action or define that n calls, or nil if there is none or it has been read already.
 func (s *spending) enter(n *model.Node) *model.Node {
@@ -67,46 +70,36 @@ func (s *spending) enter(n *model.Node) *model.Node {
 	return nil
 }
 
-// noteSpendingHooks finds the hooks of a new outfit that spend.
-func (m *Machine) noteSpendingHooks(o *outfit) {
-	for _, a := range o.onActions {
-		if a.Effects&model.Changes == 0 {
-			continue
-		}
-		hook := m.spendings[a.Rule]
-		if hook == nil {
-			hook = spendingOf(a.Body)
-			m.spendings[a.Rule] = hook
-		}
-		if hook.spends {
-			o.spendingHooks = append(o.spendingHooks, a.Rule)
-			m.hasSpendingHooks = true
-		}
+// spends reports whether a hook spends.
+func (r *Resolver) spends(hook *model.Rule) bool {
+	if r.spendings[hook] == nil {
+		r.spendings[hook] = spendingOf(hook.Body)
 	}
+	return r.spendings[hook].spends
 }
 
 // maySpend reports whether a run that has been cast may come to a spend: in its action, in what that calls, or in a hook.
-func (m *Machine) maySpend(r *run) bool {
-	s := r.foresight.spending
-	if s.actions != nil {
-		m.touched = true // the answer may depend on anyone's hooks on those
+func (r *Resolver) maySpend(a *action, run *eval.Run) bool {
+	if a.spending == nil {
+		a.spending = spendingOf(a.Body)
 	}
-	if s.spends || !m.hasSpendingHooks {
-		return s.spends
-	}
-	isOnItsWay := func(hook *model.Rule) bool {
-		return r.Is(hook.Action) || slices.ContainsFunc(s.actions, func(called *model.Action) bool { return called.Is(hook.Action) })
-	}
-	hasHook := func(u *state.Unit) bool {
-		return u != nil && slices.ContainsFunc(outfitOf(u).spendingHooks, isOnItsWay)
-	}
-	if hasHook(r.actor) || hasHook(r.target) {
+	if a.spending.spends {
 		return true
 	}
-	for _, v := range m.Scene() {
-		if hasHook(state.AsUnit(v)) {
-			return true
+	r.Cache.Read(&r.Profiles.Extent)
+	var hooks []*model.Rule
+	for _, hook := range r.Profiles.Hooks {
+		isOnItsWay := a.Is(hook.Action) || slices.ContainsFunc(a.spending.actions, func(called *model.Action) bool { return called.Is(hook.Action) })
+		if isOnItsWay && r.spends(hook) {
+			hooks = append(hooks, hook)
 		}
 	}
-	return false
+	if hooks == nil {
+		return false
+	}
+	hasHook := func(u *state.Unit) bool {
+		isOne := func(held derived.Attachment) bool { return slices.Contains(hooks, held.Rule) }
+		return u != nil && slices.ContainsFunc(r.ProfileOf(u).ActionRules(), isOne)
+	}
+	return hasHook(run.Actor) || hasHook(run.Target) || slices.ContainsFunc(r.Scene(), func(v value.Value) bool { return hasHook(state.AsUnit(v)) })
 }

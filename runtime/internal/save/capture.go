@@ -6,6 +6,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/derived"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
@@ -15,7 +16,7 @@ import (
 var markNames = map[state.Mark]string{state.Summoned: "summoned", state.Dismissed: "dismissed", state.Transformed: "became"}
 
 type capturer struct {
-	m *resolve.Machine
+	game *resolve.Resolver
 	Snapshot
 	units            map[*state.Unit]Ref
 	copies           map[*state.Held]Ref
@@ -25,21 +26,21 @@ type capturer struct {
 
 // Capture copies out a game's state and variables. It must be called inside an evaluation that is then undone.
 // It gives up once they cannot fit in mostBytes of JSON: a list that is shared many times is small only in memory.
-func Capture(m *resolve.Machine, names []string, values []value.Value, mostBytes int) *Snapshot {
-	c := &capturer{m: m, mostBytes: mostBytes, units: map[*state.Unit]Ref{}, copies: map[*state.Held]Ref{}}
+func Capture(game *resolve.Resolver, names []string, values []value.Value, mostBytes int) *Snapshot {
+	c := &capturer{game: game, mostBytes: mostBytes, units: map[*state.Unit]Ref{}, copies: map[*state.Held]Ref{}}
 	c.Revision = revision
 	// A named unit is made as it was at the start of the game, and may not have been clamped since.
 	// If that fails, so will the next change in play, which is no reason not to save.
-	_ = m.Try(m.Changed)
+	_ = game.Try(game.Units.Changed)
 	var units []*state.Unit
-	for _, u := range m.Named {
+	for _, u := range game.Named {
 		if u != nil {
 			units = append(units, u)
 		}
 	}
 	// Sheets that were declared in play have their IDs in another order than a fresh load gives them.
 	slices.SortStableFunc(units, func(a, b *state.Unit) int { return strings.Compare(a.Origin.Name(), b.Origin.Name()) })
-	for _, v := range m.Fresh.Items() {
+	for _, v := range game.Fresh.Items() {
 		units = append(units, state.AsUnit(v))
 	}
 	for i, u := range units {
@@ -51,7 +52,7 @@ func Capture(m *resolve.Machine, names []string, values []value.Value, mostBytes
 	for _, u := range units {
 		c.Units = append(c.Units, c.unit(u))
 	}
-	c.game()
+	c.globals()
 	for i, name := range names {
 		c.Variables = append(c.Variables, Variable{name, c.value(values[i])})
 	}
@@ -111,7 +112,8 @@ func (c *capturer) list(copies []value.Value, ofNewSheet bool) {
 			saved.Entry = entries[h.Trait]
 			saved.Label, saved.Options = written(h.Entry)
 		}
-		c.Copies, c.held = append(c.Copies, saved), append(c.held, h)
+		c.Copies = append(c.Copies, saved)
+		c.held = append(c.held, h)
 		c.copies[h] = Ref(len(c.held))
 		c.list(h.Slots[state.HeldInside].Items(), false)
 	}
@@ -162,7 +164,7 @@ func (c *capturer) describe(i int) {
 func (c *capturer) startsOff(h *state.Held) (off bool) {
 	if h.Trait.Specs[model.ActiveSpec].Pos.Known() {
 		// A formula that fails in this state counts as on.
-		_ = c.m.Try(func() { off = !c.m.Truth(c.m.HeldBase(h, model.ActiveSpec), h.Trait.Pos) })
+		_ = c.game.Try(func() { off = !c.game.Truth(c.game.Stats.BaseValue(h, model.ActiveSpec), h.Trait.Pos) })
 	}
 	return off
 }
@@ -173,13 +175,14 @@ func (c *capturer) own(h *state.Held, withOptions bool) (own map[string]Value, o
 	for index, spec := range h.Trait.Specs {
 		switch {
 		case spec.Kept():
-			if v := h.Own(spec.Slot).Value; v != state.Unset && !c.m.IsAtStart(nil, nil, h, index) {
-				own[c.m.Rules.StoredValueName(h.Trait, spec)] = c.value(v)
+			if v := h.Own(spec.Slot).Value; v != state.Unset && !c.game.Units.IsAtStart(derived.KeptValue(h, index)) {
+				own[c.game.Rules.StoredValueName(h.Trait, spec)] = c.value(v)
 			}
 		case spec.Kind == model.Option && withOptions:
 			if v, isGiven := c.option(h, index); isGiven {
-				name := c.m.Rules.StoredValueName(h.Trait, spec)
-				own[name], options = c.value(v), append(options, name)
+				name := c.game.Rules.StoredValueName(h.Trait, spec)
+				own[name] = c.value(v)
+				options = append(options, name)
 			}
 		}
 	}
@@ -188,7 +191,7 @@ func (c *capturer) own(h *state.Held, withOptions bool) (own map[string]Value, o
 
 // option returns what apply or an entry gave. The formula of an entry may fail once its unit has left that sheet.
 func (c *capturer) option(h *state.Held, index int) (v value.Value, isGiven bool) {
-	fault := c.m.Try(func() { v, _, isGiven = c.m.HeldGiven(h, index) })
+	fault := c.game.Try(func() { v, _, isGiven = c.game.Stats.GivenValue(h, index) })
 	return v, isGiven && fault == nil
 }
 
@@ -218,33 +221,38 @@ func (c *capturer) unit(u *state.Unit) Unit {
 		form := c.form(presentForm(u))
 		saved.Became, saved.Owed = &form, c.pairs(own[3:])
 	}
-	for _, stat := range c.m.Rules.Stats {
-		if stat.Slot < 0 || u.Kept(stat).Value == state.Unset || c.m.IsAtStart(u, stat, nil, 0) {
+	for _, stat := range c.game.Rules.Stats {
+		if stat.Slot < 0 || u.Kept(stat).Value == state.Unset {
+			continue
+		}
+		spec := u.Sheet().Of.Specs[stat.ID]
+		if spec != nil && c.game.Units.IsAtStart(derived.Kept{Spec: spec, Slot: u.Kept(stat), Unit: u, Stat: stat}) {
 			continue
 		}
 		name := nameOf(stat).Name
 		saved.Kept[name] = c.value(u.Kept(stat).Value)
-		if spec := u.Sheet().Of.Specs[stat.ID]; spec == nil || !spec.Kept() {
+		if spec == nil || !spec.Kept() {
 			saved.Idle = append(saved.Idle, name)
 		}
 	}
 	return saved
 }
 
-func (c *capturer) game() {
-	m := c.m
-	c.States, c.Decks, c.Session = map[string]Value{}, map[string]int64{}, m.Session.True()
-	for _, global := range m.Rules.States {
-		if !m.IsFirstState(global) {
-			c.States[nameOf(global).Name] = c.value(m.States[global.ID].Value)
+func (c *capturer) globals() {
+	game := c.game
+	c.States, c.Decks = map[string]Value{}, map[string]int64{}
+	c.Session = game.Session.True()
+	for _, global := range game.Rules.States {
+		if !game.Units.IsFirstState(global) {
+			c.States[nameOf(global).Name] = c.value(game.States[global.ID].Value)
 		}
 	}
-	for _, deck := range m.Rules.Decks {
-		if drawn := m.Decks[deck.ID].Int(); drawn != 0 {
+	for _, deck := range game.Rules.Decks {
+		if drawn := game.Decks[deck.ID].Int(); drawn != 0 {
 			c.Decks[nameOf(deck).Name] = drawn
 		}
 	}
-	fight := &m.Fight
+	fight := &game.Fight
 	c.Fight = Fight{
 		Phase: fight.Phase.Value.Filled(), Scene: c.value(fight.Scene.Value), Units: c.refs(fight.Units.Items()), Round: fight.Round.Int(),
 		Turn: c.units[state.AsUnit(fight.Turn.Value)], Queue: c.refs(fight.Queue.Items()), Next: fight.Next.Int(),
@@ -274,7 +282,7 @@ func (c *capturer) value(v value.Value) Value {
 	text, _ := v.AsText()
 	c.bytes += bytesPerValue + len(text)
 	if c.bytes > c.mostBytes {
-		c.m.Check(limit.Exceeded(c.mostBytes, "bytes in a saved game"))
+		c.game.Check(limit.Exceeded(c.mostBytes, "bytes in a saved game"))
 	}
 	switch v.Kind() {
 	case value.KindBool:

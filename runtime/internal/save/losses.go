@@ -64,7 +64,7 @@ func (r *restorer) findingsThatMatter(variables []value.Value) []Finding {
 	if len(r.findings) == 0 {
 		return nil
 	}
-	reachable := r.m.Reachable(variables)
+	reachable := r.game.Reachable(variables)
 	return slices.DeleteFunc(r.findings, func(f Finding) bool {
 		return f.unit != nil && !f.unit.IsNamed && !slices.Contains(reachable, f.unit.Value)
 	})
@@ -153,7 +153,7 @@ func (r *restorer) wasSwitched(saved Copy) bool {
 		return saved.Switched
 	}
 	// An older save does not say how the copy started.
-	trait, ok := declared[*model.Trait](r.m.Rules, saved.Trait)
+	trait, ok := declared[*model.Trait](r.game.Rules, saved.Trait)
 	return !ok || !trait.Specs[model.ActiveSpec].Pos.Known()
 }
 
@@ -199,7 +199,7 @@ func (r *restorer) reportLostCopies() {
 		if r.copies[i] != nil || saved.Mark != "" || saved.Gone || !r.placeRemains(saved) || len(r.copyState(ref)) == 0 {
 			continue
 		}
-		if _, ok := declared[*model.Trait](r.m.Rules, saved.Trait); ok {
+		if _, ok := declared[*model.Trait](r.game.Rules, saved.Trait); ok {
 			r.report(Misfit, r.placeOfCopy(ref), notAnEntry)
 		} else {
 			r.reportUndeclared(r.placeOfCopy(ref), saved.Trait)

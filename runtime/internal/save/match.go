@@ -105,7 +105,7 @@ func (r *restorer) matchEntries(entries []Ref, copies []*state.Held) {
 // closest returns the saved entry and the candidate that are most alike; of equals, the first.
 func (r *restorer) closest(entries []Ref, candidates []candidate) (entry, chosen int, best likeness) {
 	for i, ref := range entries {
-		r.m.Check(r.m.Meter.Spend(len(candidates)))
+		r.game.Check(r.game.Meter.Spend(len(candidates)))
 		for j, c := range candidates {
 			like := c.likeness(r.Copies[ref-1])
 			if like.kind == identical {
@@ -125,7 +125,7 @@ func (r *restorer) matchByPosition(entries []Ref, candidates []candidate) {
 	for _, c := range candidates {
 		copies = append(copies, c.held)
 	}
-	isUsers := func(h *state.Held) bool { return !r.m.Rules.Program.SightOf(h.Entry.Pos).BuiltIn }
+	isUsers := func(h *state.Held) bool { return !r.game.Rules.Program.VisibilityAt(h.Entry.Pos).BuiltIn }
 	mayHaveMoved := len(entries) != len(candidates) || len(entries) > 1 && r.edited && slices.ContainsFunc(copies, isUsers)
 	for i, ref := range entries[:min(len(entries), len(candidates))] {
 		r.copies[ref-1] = candidates[i].held

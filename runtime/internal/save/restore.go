@@ -12,7 +12,7 @@ import (
 )
 
 type restorer struct {
-	m *resolve.Machine
+	game *resolve.Resolver
 	*Snapshot
 	edited bool
 
@@ -29,9 +29,9 @@ type restorer struct {
 // Restore puts a snapshot into a game that has just started, and returns its variables' values. It must be called inside
 // an evaluation. What was at its start takes the start that the rules now give it. What they have no place for is left
 // out, and named in the findings. edited says that the rules are known to differ from those of the snapshot.
-func Restore(m *resolve.Machine, snapshot *Snapshot, edited bool) (variables []value.Value, findings []Finding) {
+func Restore(game *resolve.Resolver, snapshot *Snapshot, edited bool) (variables []value.Value, findings []Finding) {
 	r := &restorer{
-		m: m, Snapshot: snapshot, edited: edited,
+		game: game, Snapshot: snapshot, edited: edited,
 		units: make([]*state.Unit, len(snapshot.Units)), copies: make([]*state.Held, len(snapshot.Copies)),
 		groups: map[group][]Ref{}, inside: map[Ref][]Ref{}, reported: map[Finding]bool{},
 	}
@@ -44,7 +44,7 @@ func Restore(m *resolve.Machine, snapshot *Snapshot, edited bool) (variables []v
 	}
 	r.reportLostUnits()
 	r.reportLostCopies()
-	r.game()
+	r.globals()
 	for i, h := range r.copies {
 		if h != nil {
 			r.fillCopy(h, Ref(i+1))
@@ -56,9 +56,9 @@ func Restore(m *resolve.Machine, snapshot *Snapshot, edited bool) (variables []v
 		}
 	}
 	r.fight()
-	// Every outfit must be right before any track is clamped, since one unit's full value may read another's stats.
-	m.RedressAll(slices.DeleteFunc(slices.Clone(r.units), func(u *state.Unit) bool { return u == nil }))
-	m.Changed() // for the units that were made at the start, and that the snapshot lacks
+	// Every profile must be right before any track is clamped, since one unit's full value may read another's stats.
+	game.Units.RefreshAll(slices.DeleteFunc(slices.Clone(r.units), func(u *state.Unit) bool { return u == nil }))
+	game.Units.Changed() // for the units that were made at the start, and that the snapshot lacks
 	r.reportClampedTracks()
 	for _, variable := range r.Variables {
 		variables = append(variables, r.value(variable.Value, place{name: "the variable " + variable.Name}))
@@ -68,7 +68,7 @@ func Restore(m *resolve.Machine, snapshot *Snapshot, edited bool) (variables []v
 
 func (r *restorer) require(sound bool) {
 	if !sound {
-		r.m.Fail(diag.Pos{}, diag.New(diag.Pos{}, diag.Save, "this saved game is damaged"))
+		r.game.Fail(diag.Pos{}, diag.New(diag.Pos{}, diag.Save, "this saved game is damaged"))
 	}
 }
 
@@ -105,23 +105,23 @@ func (r *restorer) fill(slot *state.Slot, spec *model.Spec, saved Value, at plac
 		}
 		r.tracks = append(r.tracks, filledTrack{at, slot, v})
 	}
-	r.m.Set(slot, v)
+	r.game.Set(slot, v)
 }
 
-func (r *restorer) game() {
-	m := r.m
-	m.Set(&m.Session, flag(r.Session))
+func (r *restorer) globals() {
+	game := r.game
+	game.Set(&game.Session, flag(r.Session))
 	for _, name := range sortedNames(r.States) {
 		at := place{name: withValue("game."+name, r.States[name])}
-		if global, ok := declared[*model.Global](m.Rules, Name{Noun: "state", Name: name}); ok {
-			r.fill(&m.States[global.ID], &global.Spec, r.States[name], at)
+		if global, ok := declared[*model.Global](game.Rules, Name{Noun: "state", Name: name}); ok {
+			r.fill(&game.States[global.ID], &global.Spec, r.States[name], at)
 		} else {
 			r.report(Misfit, at, notKept)
 		}
 	}
 	for _, name := range sortedNames(r.Decks) {
-		if deck, ok := declared[*model.Deck](m.Rules, Name{Noun: "deck", Name: name}); ok {
-			m.Set(&m.Decks[deck.ID], value.Int(r.Decks[name]))
+		if deck, ok := declared[*model.Deck](game.Rules, Name{Noun: "deck", Name: name}); ok {
+			game.Set(&game.Decks[deck.ID], value.Int(r.Decks[name]))
 		} else {
 			r.report(Misfit, place{name: "the cards drawn from " + name}, "the rules no longer have that deck")
 		}
@@ -129,13 +129,13 @@ func (r *restorer) game() {
 }
 
 func (r *restorer) fight() {
-	m, saved := r.m, r.Fight
+	game, saved := r.game, r.Fight
 	phase := fight.Phase(saved.Phase)
 	r.require(phase.Filled() == saved.Phase && saved.Round >= 0 && saved.Next >= 0)
-	m.Set(&m.Fight.Phase, phase)
-	m.Set(&m.Fight.Round, value.Int(saved.Round))
+	game.Set(&game.Fight.Phase, phase)
+	game.Set(&game.Fight.Round, value.Int(saved.Round))
 	if saved.Winner != nil {
-		m.Set(&m.Fight.Winner, value.Text(*saved.Winner))
+		game.Set(&game.Fight.Winner, value.Text(*saved.Winner))
 	}
 	if phase.IsNone() {
 		return
@@ -150,9 +150,9 @@ func (r *restorer) fight() {
 			r.reportUndeclared(place{name: withDetails(r.Units[ref-1].name(), r.unitState(ref))}, r.Units[ref-1].Sheet)
 		}
 	}
-	m.Set(&m.Fight.Units, value.List(units...))
-	m.Set(&m.Fight.Scene, r.value(saved.Scene, place{name: "the scene of the fight under way"}))
-	m.Set(&m.Fight.Turn, r.unit(saved.Turn).OrNone())
+	game.Set(&game.Fight.Units, value.List(units...))
+	game.Set(&game.Fight.Scene, r.value(saved.Scene, place{name: "the scene of the fight under way"}))
+	game.Set(&game.Fight.Turn, r.unit(saved.Turn).OrNone())
 	var queue []value.Value
 	for i, ref := range saved.Queue {
 		u := r.unit(ref)
@@ -161,10 +161,10 @@ func (r *restorer) fight() {
 		}
 		queue = append(queue, u.Value)
 		if int64(i) < saved.Next {
-			m.Set(&m.Fight.Next, value.Int(int64(len(queue))))
+			game.Set(&game.Fight.Next, value.Int(int64(len(queue))))
 		}
 	}
 	if queue != nil {
-		m.Set(&m.Fight.Queue, value.List(queue...))
+		game.Set(&game.Fight.Queue, value.List(queue...))
 	}
 }

@@ -16,7 +16,7 @@ func (r *restorer) indexCopies() {
 		r.require(0 < saved.Holder && int(saved.Holder) <= len(r.Units) && 0 <= saved.Parent && saved.Parent < ref)
 		r.require(saved.Entry >= 0 && (saved.Mark == "" || saved.Entry == 0))
 		depths[ref] = depths[saved.Parent] + 1
-		r.require(depths[ref] <= r.m.Meter.Limits.Units)
+		r.require(depths[ref] <= r.game.Meter.Limits.Units)
 		if saved.Parent != 0 {
 			r.inside[saved.Parent] = append(r.inside[saved.Parent], ref)
 		}
@@ -44,13 +44,13 @@ func (r *restorer) find(ref Ref) {
 		return
 	}
 	r.require(parent == nil || parent.Holder == u && parent.Trait != nil)
-	trait, ok := declared[*model.Trait](r.m.Rules, saved.Trait)
+	trait, ok := declared[*model.Trait](r.game.Rules, saved.Trait)
 	if !ok {
 		return
 	}
 	r.require(trait.Of != nil)
 	if saved.Entry == 0 {
-		r.copies[ref-1] = r.m.Attach(u, parent, trait, nil)
+		r.copies[ref-1] = r.game.Units.Attach(u, parent, trait, nil)
 	} else if entries := r.groups[groupOf(saved)]; entries[0] == ref {
 		r.matchEntries(entries, entriesOf(trait, u, parent, saved.OfNewSheet))
 	}
@@ -76,36 +76,36 @@ func entriesOf(trait *model.Trait, u *state.Unit, parent *state.Held, ofNewSheet
 func (r *restorer) mark(u *state.Unit, name string) *state.Held {
 	for kind, kindName := range markNames {
 		if kindName == name && kind != state.Transformed {
-			return r.m.AddMark(u, kind)
+			return r.game.Units.AddMark(u, kind)
 		}
 	}
 	r.require(name == markNames[state.Transformed])
 	// It was made with the unit, and now takes its place among the other marks.
 	mark := transformation(u)
 	if mark != nil {
-		r.m.Remove(&u.Slots[state.UnitMarks], mark.Value)
-		r.m.Append(&u.Slots[state.UnitMarks], mark.Value)
+		r.game.Remove(&u.Slots[state.UnitMarks], mark.Value)
+		r.game.Append(&u.Slots[state.UnitMarks], mark.Value)
 	}
 	return mark
 }
 
 func (r *restorer) fillCopy(h *state.Held, ref Ref) {
-	m, saved := r.m, r.Copies[ref-1]
+	game, saved := r.game, r.Copies[ref-1]
 	at := place{r.copyName(ref), h.Holder}
 	if saved.Gone {
 		at = place{}
 	}
-	m.Set(&h.Slots[state.HeldOff], flag(saved.Off))
-	m.Set(&h.Slots[state.HeldSource], r.value(saved.Source, at.member("source", Value{})))
-	m.Set(&h.Slots[state.HeldEnds], r.value(saved.Ends, at.member("ends", Value{})))
+	game.Set(&h.Slots[state.HeldOff], flag(saved.Off))
+	game.Set(&h.Slots[state.HeldSource], r.value(saved.Source, at.member("source", Value{})))
+	game.Set(&h.Slots[state.HeldEnds], r.value(saved.Ends, at.member("ends", Value{})))
 	r.fillDependants(h, saved)
 	if saved.Rounds > 0 {
-		m.Set(&h.Slots[state.HeldRounds], value.Int(saved.Rounds))
+		game.Set(&h.Slots[state.HeldRounds], value.Int(saved.Rounds))
 	}
 	r.require(!saved.Gone || h.Mark != state.Transformed)
 	if saved.Gone {
-		m.Detach(h)
-		m.Set(&h.Slots[state.HeldGone], flag(!saved.Shed))
+		game.Units.Detach(h)
+		game.Set(&h.Slots[state.HeldGone], flag(!saved.Shed))
 	}
 	if h.Trait != nil {
 		r.fillOwn(h, saved, at)
@@ -116,7 +116,7 @@ func (r *restorer) fillDependants(h *state.Held, saved Copy) {
 	if r.Revision == 0 {
 		// The order in which they were applied is not known.
 		if anchor := state.AsHeld(h.Slots[state.HeldEnds].Value); anchor != nil {
-			r.m.Append(&anchor.Slots[state.HeldDependants], h.Value)
+			r.game.Append(&anchor.Slots[state.HeldDependants], h.Value)
 		}
 		return
 	}
@@ -127,18 +127,18 @@ func (r *restorer) fillDependants(h *state.Held, saved Copy) {
 		}
 	}
 	if dependants != nil {
-		r.m.Set(&h.Slots[state.HeldDependants], value.List(dependants...))
+		r.game.Set(&h.Slots[state.HeldDependants], value.List(dependants...))
 	}
 }
 
 func (r *restorer) fillOwn(h *state.Held, saved Copy, owner place) {
 	for _, spec := range h.Trait.Specs {
 		if spec.Slot >= 0 {
-			r.m.Set(h.Own(spec.Slot), state.Unset)
+			r.game.Set(h.Own(spec.Slot), state.Unset)
 		}
 	}
 	for _, name := range sortedNames(saved.Own) {
-		at, spec := owner.member(name, saved.Own[name]), declaredValue(r.m.Rules, h.Trait, name)
+		at, spec := owner.member(name, saved.Own[name]), declaredValue(r.game.Rules, h.Trait, name)
 		switch {
 		case spec == nil || spec.Slot < 0:
 			r.report(Misfit, at, notKept)

@@ -11,22 +11,22 @@ import (
 
 // build makes a unit, in the form that it had. It returns nil if its sheet is gone.
 func (r *restorer) build(saved Unit) *state.Unit {
-	sheet, ok := declared[*model.Sheet](r.m.Rules, saved.Sheet)
+	sheet, ok := declared[*model.Sheet](r.game.Rules, saved.Sheet)
 	if !ok {
 		return nil
 	}
 	var u *state.Unit
 	if saved.Fresh {
-		u = r.m.Build(sheet, value.Value{}, r.pairs(saved.Given, sheet, place{}), diag.Pos{})
+		u = r.game.Units.Build(sheet, value.Value{}, r.pairs(saved.Given, sheet, place{}), diag.Pos{})
 	} else {
-		u = r.m.Unit(sheet)
+		u = r.game.Units.Unit(sheet)
 		r.require(!slices.Contains(r.units, u))
 	}
 	if saved.Became == nil {
 		return u
 	}
-	if other, ok := declared[*model.Sheet](r.m.Rules, saved.Became.Sheet); ok {
-		r.m.Transform(u, other, value.List(r.pairs(saved.Became.Given, other, place{})...))
+	if other, ok := declared[*model.Sheet](r.game.Rules, saved.Became.Sheet); ok {
+		r.game.Units.Transform(u, other, value.List(r.pairs(saved.Became.Given, other, place{})...))
 	} else {
 		r.reportUndeclared(place{saved.name() + "'s present form", u}, saved.Became.Sheet)
 	}
@@ -37,7 +37,7 @@ func (r *restorer) build(saved Unit) *state.Unit {
 func (r *restorer) pairs(saved []Variable, sheet *model.Sheet, owner place) (pairs []value.Value) {
 	for _, given := range saved {
 		at := owner.member(given.Name, given.Value)
-		if stat, ok := declaredStat(r.m.Rules, given.Name); ok && sheet.Of.Specs[stat.ID] != nil {
+		if stat, ok := declaredStat(r.game.Rules, given.Name); ok && sheet.Of.Specs[stat.ID] != nil {
 			pairs = append(pairs, stat.Value, r.value(given.Value, at))
 		} else {
 			r.report(Misfit, at, notKept)
@@ -55,20 +55,20 @@ func (p place) member(name string, v Value) place {
 }
 
 func (r *restorer) fillUnit(u *state.Unit, saved Unit) {
-	m, at := r.m, place{saved.name(), u}
+	game, at := r.game, place{saved.name(), u}
 	if saved.Name != "" {
-		m.Set(&u.Slots[state.UnitName], value.Text(saved.Name))
+		game.Set(&u.Slots[state.UnitName], value.Text(saved.Name))
 	}
 	if saved.Side != "" {
-		m.Set(&u.Slots[state.UnitSide], m.Intern(value.Text(saved.Side)))
+		game.Set(&u.Slots[state.UnitSide], game.Intern(value.Text(saved.Side)))
 	}
-	m.Set(&u.Slots[state.UnitAway], flag(saved.Away))
-	m.Set(&u.Slots[state.UnitHolding], flag(saved.Holding))
-	m.Set(&u.Slots[state.UnitSource], r.value(Value{Unit: saved.Source}, at.member("source", Value{})))
+	game.Set(&u.Slots[state.UnitAway], flag(saved.Away))
+	game.Set(&u.Slots[state.UnitHolding], flag(saved.Holding))
+	game.Set(&u.Slots[state.UnitSource], r.value(Value{Unit: saved.Source}, at.member("source", Value{})))
 	r.fillForms(u, saved, at)
-	for _, stat := range m.Rules.Stats {
+	for _, stat := range game.Rules.Stats {
 		if stat.Slot >= 0 {
-			m.Set(u.Kept(stat), state.Unset)
+			game.Set(u.Kept(stat), state.Unset)
 		}
 	}
 	for _, name := range sortedNames(saved.Kept) {
@@ -83,7 +83,7 @@ func (r *restorer) fillForms(u *state.Unit, saved Unit, at place) {
 	mark := transformation(u)
 	if mark == nil {
 		if len(saved.Given) > 0 {
-			r.m.Set(given, own)
+			r.game.Set(given, own)
 		}
 		return
 	}
@@ -91,13 +91,13 @@ func (r *restorer) fillForms(u *state.Unit, saved Unit, at place) {
 	if len(saved.Given) > 0 {
 		form[1] = own
 	}
-	r.m.Set(mark.Own(0), value.List(append(form, r.pairs(saved.Owed, u.Origin, at)...)...))
-	r.m.Set(given, value.List(r.pairs(saved.Became.Given, u.Sheet(), at)...))
+	r.game.Set(mark.Own(0), value.List(append(form, r.pairs(saved.Owed, u.Origin, at)...)...))
+	r.game.Set(given, value.List(r.pairs(saved.Became.Given, u.Sheet(), at)...))
 }
 
 func (r *restorer) fillKept(u *state.Unit, saved Unit, name string, at place) {
 	isIdle := slices.Contains(saved.Idle, name) || r.Revision == 0 && (!r.edited || saved.Became != nil)
-	stat, ok := declaredStat(r.m.Rules, name)
+	stat, ok := declaredStat(r.game.Rules, name)
 	if !ok || stat.Slot < 0 {
 		if !slices.Contains(saved.Idle, name) || saved.Became != nil {
 			r.report(Misfit, at, notKept)

@@ -14,7 +14,7 @@ import (
 func (r *restorer) value(saved Value, at place) value.Value { return r.nested(saved, at, 0) }
 
 func (r *restorer) items(saved []Value, at place, depth int) []value.Value {
-	r.m.Check(r.m.Meter.MakeList(len(saved)))
+	r.game.Check(r.game.Meter.MakeList(len(saved)))
 	values := make([]value.Value, len(saved))
 	for i, v := range saved {
 		values[i] = r.nested(v, at, depth+1)
@@ -23,12 +23,12 @@ func (r *restorer) items(saved []Value, at place, depth int) []value.Value {
 }
 
 func (r *restorer) nested(saved Value, at place, depth int) value.Value {
-	r.require(depth <= r.m.Meter.Limits.Nesting+1)
+	r.require(depth <= r.game.Meter.Limits.Nesting+1)
 	switch {
 	case saved.Truth != nil:
 		return value.Bool(*saved.Truth)
 	case saved.Number != "":
-		r.require(len(saved.Number) <= 2*r.m.Meter.Limits.Digits && strings.Trim(saved.Number, "-/0123456789") == "")
+		r.require(len(saved.Number) <= 2*r.game.Meter.Limits.Digits && strings.Trim(saved.Number, "-/0123456789") == "")
 		number, ok := new(big.Rat).SetString(saved.Number)
 		r.require(ok)
 		return value.Rat(number)
@@ -66,7 +66,7 @@ func (r *restorer) thing(saved Value, at place, depth int) value.Value {
 		r.require(0 <= *saved.Card && *saved.Card < card.Suited+card.MaxJokers)
 		return card.Card(*saved.Card).Value()
 	case saved.Thing != nil:
-		if thing, ok := declared[model.Declared](r.m.Rules, *saved.Thing); ok {
+		if thing, ok := declared[model.Declared](r.game.Rules, *saved.Thing); ok {
 			return thing.Header().Value
 		}
 		r.reportUndeclared(at, *saved.Thing)

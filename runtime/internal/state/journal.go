@@ -27,6 +27,7 @@ func (j *Journal) write(slot *Slot, v value.Value) {
 		j.undo = append(j.undo, Write{slot, slot.Value})
 	}
 	slot.Value = v
+	slot.Watchers.Notify()
 }
 
 // Set writes a slot.
@@ -60,6 +61,7 @@ func (j *Journal) Rollback(mark int) {
 	undone := j.undo[mark:]
 	for i := len(undone) - 1; i >= 0; i-- {
 		undone[i].Slot.Value = undone[i].Value
+		undone[i].Slot.Watchers.Notify()
 	}
 	j.undo = j.undo[:mark]
 	j.epoch++
@@ -84,8 +86,8 @@ func (j *Journal) ForgetBefore(mark int) {
 	j.forgotten += count
 }
 
-// Kept yields the old values that are remembered since mark.
-func (j *Journal) Kept(mark int) iter.Seq[value.Value] {
+// OldValues yields the old values that are remembered since mark.
+func (j *Journal) OldValues(mark int) iter.Seq[value.Value] {
 	return func(yield func(value.Value) bool) {
 		for _, old := range j.undo[j.place(mark):] {
 			if !yield(old.Value) {

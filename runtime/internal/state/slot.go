@@ -4,7 +4,8 @@ import "github.com/cowl-lang/cowl/lang/value"
 
 // A Slot is one changeable value. Read it directly, and write it through a Journal.
 type Slot struct {
-	Value value.Value
+	Value    value.Value
+	Watchers Watchers
 	// ID is unique in a game, or Derived. It rises with each object that play makes.
 	ID   uint64
 	seen uint64 // the last epoch in which the journal recorded or listed it

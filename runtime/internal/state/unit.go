@@ -26,13 +26,10 @@ type Unit struct {
 	Origin  *model.Sheet
 	IsNamed bool
 	Slots   []Slot
-	// Outfit holds what the resolver works out from the unit's sheet and traits whenever they change.
-	Outfit Slot
-	// These are worked out from the state, and kept since every turn asks for them. See resolve.Census.
-	IsIn         bool // it is in the fight, and not out
-	Foes, Allies Recent
-	Place        int         // in the fight, when it was last looked for
-	Alone        value.Value // a list of just this unit
+	// Profile holds what package derived works out from the unit's sheet and traits whenever they change.
+	Profile Slot
+	Place   int         // in the fight, when it was last looked for
+	Alone   value.Value // a list of just this unit
 
 	retiredBy Slot // the identity of its world, while it is retired
 }
@@ -58,7 +55,7 @@ func (u *Unit) Sort() string { return u.Sheet().Sort() }
 
 // Sheet returns the sheet that the unit has now.
 func (u *Unit) Sheet() *model.Sheet {
-	sheet, _ := value.As[*model.Sheet](u.Slots[UnitSheet].Value)
+	sheet, _ := u.Slots[UnitSheet].Value.Thing().(*model.Sheet)
 	return sheet
 }
 
@@ -78,7 +75,7 @@ func (u *Unit) Makeup() (fixed [4]value.Value, slots []Slot) {
 
 // AsUnit returns the unit that v is, or nil.
 func AsUnit(v value.Value) *Unit {
-	u, _ := value.As[*Unit](v)
+	u, _ := v.Thing().(*Unit)
 	return u
 }
 
@@ -115,17 +112,16 @@ type Held struct {
 	Holder *Unit        // nil for a trait that is only being looked at
 	Parent *Held
 	// Granter is what this means in the values of Entry; nil on a sheet.
-	Granter   *Held
-	Slots     []Slot
-	Cache     []Cached // by the index of a value; good only for the outfit in CachedFor
-	CachedFor value.Value
+	Granter *Held
+	Slots   []Slot
+	Place   int // among its holder's copies, when it was last looked for
 }
 
 // NewHeld gives a held copy its slots.
 func (w *World) NewHeld(h *Held, lasting bool) *Held {
 	own := 1
 	if h.Trait != nil {
-		own, h.Cache = h.Trait.Slots, make([]Cached, len(h.Trait.Specs))
+		own = h.Trait.Slots
 	}
 	h.Value, h.Slots = value.Of(h), w.newSlots(HeldSlots+own, HeldSlots, lasting)
 	return h
@@ -198,7 +194,7 @@ func (h *Held) Makeup() (fixed [4]value.Value, slots []Slot) {
 
 // AsHeld returns the held copy that v is, or nil.
 func AsHeld(v value.Value) *Held {
-	h, _ := value.As[*Held](v)
+	h, _ := v.Thing().(*Held)
 	return h
 }
 

@@ -1,0 +1,87 @@
+package eval
+
+import (
+	"math/bits"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/chance"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
+	"github.com/cowl-lang/cowl/runtime/internal/trace"
+	"github.com/cowl-lang/cowl/stdlib/card"
+)
+
+// Undrawn returns the cards that are still in a deck, as bits.
+func Undrawn(t *Thread, deck *model.Deck, pos diag.Pos) uint64 {
+	jokers := t.Whole(t.Steady(deck.Jokers, nil, nil), pos)
+	if jokers < 0 || jokers > card.MaxJokers {
+		t.Failf(deck.Pos, diag.Range, "a deck has from 0 to %d jokers, not %d", card.MaxJokers, jokers)
+	}
+	drawn, _ := t.Cache.Read(&t.Decks[deck.ID]).AsInt()
+	return (1<<(card.Suited+jokers) - 1) &^ uint64(drawn)
+}
+
+func draw(t *Thread, c Call) value.Value {
+	pos := *c.At
+	deck := As[*model.Deck](t, c.Args[0], "deck", pos)
+	left := Undrawn(t, deck, pos)
+	if left == 0 {
+		t.Fail(pos, diag.New(pos, diag.Range, "%s has no cards left", deck.Name()).WithFix("shuffle it when its .left is 0"))
+	}
+	var drawn card.Card
+	if t.Explorer != nil {
+		drawn = chance.NthCard(left, t.Explorer.Index(int64(bits.OnesCount64(left))))
+	} else {
+		var err error
+		drawn, err = t.Chance.Card(left)
+		t.CheckAt(pos, err)
+	}
+	slot := &t.Decks[deck.ID]
+	t.Set(slot, value.Int(slot.Int()|1<<drawn))
+	if t.Trace != nil {
+		t.Trace.Add(&trace.Node{Kind: trace.Roll, Label: "draw from " + deck.Name(), Value: drawn.Value(), Pos: pos})
+	}
+	t.host.Changed()
+	return drawn.Value()
+}
+
+func shuffle(t *Thread, c Call) value.Value {
+	deck := As[*model.Deck](t, c.Args[0], "deck", *c.At)
+	var inUse int64
+	for _, v := range t.Items(c.Arg(1), *c.At) {
+		if !v.IsNone() {
+			inUse |= 1 << asCard(t, v, *c.At)
+		}
+	}
+	slot := &t.Decks[deck.ID]
+	if drawn := slot.Int() & inUse; drawn != 0 {
+		t.Set(slot, value.Int(drawn))
+	} else {
+		t.Set(slot, value.Value{})
+	}
+	t.Note("shuffle", deck.Name())
+	t.host.Changed()
+	return value.Value{}
+}
+
+func asCard(t *Thread, v value.Value, pos diag.Pos) card.Card {
+	if c, ok := v.Thing().(card.Card); ok {
+		return c
+	}
+	c, err := card.Parse(v.Filled())
+	t.CheckAt(pos, err)
+	return c
+}
+
+func cardNamed(t *Thread, c Call) value.Value { return asCard(t, c.Args[0], *c.At).Value() }
+
+func fixCards(t *Thread, c Call) value.Value {
+	var cards []card.Card
+	for _, v := range scripted(t, c) {
+		cards = append(cards, asCard(t, v, *c.At))
+	}
+	_, waiting := t.Chance.Waiting()
+	t.CheckAt(*c.At, t.Meter.MakeList(len(waiting)+len(cards)))
+	t.Chance.FixCards(cards...)
+	return value.Value{}
+}

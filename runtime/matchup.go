@@ -1,0 +1,110 @@
+package runtime
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
+)
+
+// A matchup is who fights: a scene, or sides that were written like "A, B vs C(size = 5)".
+type matchup struct {
+	scene    value.Value
+	sides    [][]entrant
+	warnings diag.List
+}
+
+// An entrant is one item of a side: a unit's sheet, or else code that gives a list of units.
+type entrant struct {
+	sheet value.Value
+	code  *model.Code
+}
+
+var versus = regexp.MustCompile(`(?i)\s+(vs\.?|versus)\s+`)
+
+func (r *Ruleset) findScene(name string) (model.Declared, *diag.Diagnostic) {
+	return r.bound.Find(name, "scene", model.OfNoun("scene"))
+}
+
+func (g *Game) bindMatchup(ctx context.Context, text string) (*matchup, error) {
+	scene, fault := g.rules.findScene(text)
+	if fault == nil {
+		return &matchup{scene: scene.Header().Value}, nil
+	}
+	sides := versus.Split(text, -1)
+	if len(sides) == 1 {
+		if fault.Fix == "" {
+			fault.Fix = `name a scene, or two sides like "A, B vs C"`
+		}
+		return nil, fault
+	}
+	between := &matchup{sides: make([][]entrant, len(sides))}
+	for i, side := range sides {
+		for _, item := range splitOutsideBrackets(side) {
+			bound, warnings, err := g.bindEntrant(ctx, item)
+			if err != nil {
+				return nil, err
+			}
+			between.sides[i] = append(between.sides[i], bound)
+			between.warnings = append(between.warnings, warnings...)
+		}
+	}
+	return between, nil
+}
+
+func (g *Game) bindEntrant(ctx context.Context, text string) (entrant, diag.List, error) {
+	sheet, fault := g.rules.bound.Find(text, "unit", model.IsSheet)
+	if fault == nil {
+		return entrant{sheet: sheet.Header().Value}, nil, nil
+	}
+	if isCode := strings.ContainsAny(text, "([."); !isCode {
+		return entrant{}, nil, fault
+	}
+	// An item of a side may be whatever an item of a list may, such as "Thug() for n in 1..3".
+	code, warnings, err := g.bindExpression(ctx, "["+text+"]")
+	return entrant{code: code}, warnings, err
+}
+
+func splitOutsideBrackets(list string) (items []string) {
+	depth, start := 0, 0
+	for i, r := range list + "," {
+		switch {
+		case r == '(' || r == '[':
+			depth++
+		case r == ')' || r == ']':
+			depth--
+		case r == ',' && (depth <= 0 || i == len(list)):
+			items = append(items, strings.TrimSpace(list[start:i]))
+			start = i + 1
+		}
+	}
+	return items
+}
+
+// muster puts a matchup's units on their sides.
+func (g *Game) muster(between *matchup) {
+	if between.sides == nil {
+		g.loop.Muster([]value.Value{between.scene}, diag.Pos{})
+		return
+	}
+	sides := make([]value.Value, len(between.sides))
+	for i, side := range between.sides {
+		var units []value.Value
+		for _, entrant := range side {
+			units = append(units, g.unitsOf(entrant)...)
+		}
+		sides[i] = value.List(units...)
+	}
+	g.loop.Muster(sides, diag.Pos{})
+}
+
+func (g *Game) unitsOf(e entrant) []value.Value {
+	if e.code == nil {
+		return []value.Value{e.sheet}
+	}
+	list, _ := g.loop.Prepare(e.code, g.values)()
+	return g.loop.Items(list, e.code.Body.Pos)
+}
