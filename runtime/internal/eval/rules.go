@@ -180,6 +180,17 @@ func (f *Frame) attachment(use *lower.Use) *derived.Attachment {
 func (c *Compiler) inRule(n *model.Node) Expr {
 	t, use := c.t, lower.UseOf(n)
 	routine, allowed := use.Routine, use.Allowed()
+	if body := routine.Body; body.Op == model.Field && body.Kids[0].Op == model.This {
+		// The commonest amount is the trait's level. Reading one of its values needs no frame of its own.
+		read := t.Play.Expr(body)
+		return func(f *Frame) value.Value {
+			inner := t.enterLight()
+			inner.This = f.attachment(use).Held
+			v := read(inner)
+			t.light--
+			return v
+		}
+	}
 	return func(f *Frame) value.Value {
 		a := f.attachment(use)
 		return t.formula(routine, allowed, a.Holder, a.Held, f.Run)

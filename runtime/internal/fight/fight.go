@@ -77,7 +77,6 @@ func (l *Loop) roundLimit() int64 {
 // It returns the unit whose turn it was, if it was one.
 func (l *Loop) Step() *state.Unit {
 	fight := &l.Fight
-	l.Check(l.Meter.Spend(1))
 	l.Units.Changed() // the odds bring a state back in other rounds than the one that it was found in
 	switch {
 	case !fight.Turn.Value.IsNone():
@@ -91,6 +90,7 @@ func (l *Loop) Step() *state.Unit {
 	case fight.Round.Int() >= l.roundLimit():
 		l.end(value.Value{})
 	default:
+		l.Check(l.Meter.Spend(1))
 		l.Tick(&fight.Round, value.Int(fight.Round.Int()+1))
 		l.Tick(&fight.Phase, openingRound)
 	}

@@ -26,6 +26,7 @@ type Cell struct {
 
 	inputs  []*input
 	size    int
+	skips   int // how many computations are left that will not be recorded
 	given   *state.Slot
 	compute func() value.Value
 }
@@ -194,9 +195,18 @@ func (c *Cache) refresh(cell *Cell) {
 	}
 }
 
+// A computation that has read too much to note mostly does so again, so it is only recorded now and then.
+const skipsAfterFailure = 15
+
 func (c *Cache) recompute(cell *Cell) {
-	c.isRecording = !c.isVolatile
+	isWorthRecording := cell.skips == 0
+	c.isRecording = isWorthRecording && !c.isVolatile
 	v := cell.compute()
+	if !isWorthRecording {
+		cell.skips--
+	} else if !c.isRecording && !c.isVolatile {
+		cell.skips = skipsAfterFailure
+	}
 	// Trees compare values by identity, so an equal list or text must be the very same one.
 	if v.Kind() < value.KindText || !value.Identical(v, cell.value) {
 		cell.value = v

@@ -18,6 +18,7 @@ type move struct {
 	via    *state.Held
 	params value.Value // for a move that has been made already, a list of all that it was given
 
+	looks int // how often it has been looked ahead at with no cell
 	// These are made when first needed.
 	isLegal     *memo.Cell
 	steps       []knownStep
@@ -121,12 +122,24 @@ func (r *Resolver) stepOfMove(m *move, member *model.Member, slot int, pos *diag
 			member.Name, m.Name())
 		r.Fail(*pos, fault.WithFix("read take(move).%s, or ask mean(take(move).%[1]s)", member.Name))
 	}
-	cell := memo.NewCell(nil, func() (v value.Value) {
-		r.lookAhead(a, slot, pos, m.give, func(run *eval.Run, _ bool) { v = run.Frame.Locals[slot] })
-		return v
-	})
+	if !m.isFamiliar() {
+		m.looks++
+		return r.stepAhead(m, slot, pos)
+	}
+	cell := memo.NewCell(nil, func() value.Value { return r.stepAhead(m, slot, pos) })
 	m.steps = append(m.steps, knownStep{slot, cell})
 	return r.remembered(cell)
+}
+
+func (r *Resolver) stepAhead(m *move, slot int, pos *diag.Pos) (v value.Value) {
+	r.lookAhead(r.action(m.action), slot, pos, m.give, func(run *eval.Run, _ bool) { v = run.Frame.Locals[slot] })
+	return v
+}
+
+// isFamiliar reports whether a move is worth cells of its own. In a large fight, most are looked at only once or twice.
+func (m *move) isFamiliar() bool {
+	const enoughLooks = 8
+	return m.looks >= enoughLooks
 }
 
 func take(r *Resolver, c eval.Call) value.Value {

@@ -91,6 +91,10 @@ func (o *offer) at(target value.Value) *move {
 }
 
 func (r *Resolver) isLegal(a *action, m *move) bool {
+	if !m.isFamiliar() {
+		m.looks++
+		return r.isAllowed(a, &a.Pos, m.give)
+	}
 	if m.isLegal == nil {
 		m.isLegal = memo.NewCell(nil, func() value.Value { return value.Bool(r.isAllowed(a, &a.Pos, m.give)) })
 	}
