@@ -221,9 +221,7 @@ func (c *Cache) recompute(cell *Cell) {
 		c.clear()
 		c.journal.Version++ // which tells the computations under way that their watches are gone
 	case len(cell.inputs) <= mostInputs:
-		inputs, until := c.watch(cell, reads)
-		c.add(cell, reads, inputs)
-		cell.Until = until
+		c.remember(cell, reads)
 	}
 	c.reads = c.reads[:c.firstRead]
 }

@@ -1,8 +1,6 @@
 package memo
 
 import (
-	"slices"
-
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
@@ -82,106 +80,4 @@ func (c *Cache) notePath(cell *Cell) {
 	if n == nil || n.input != nil {
 		c.note(read{source{cell: cell}, cell.value}) // the tree has been dropped since
 	}
-}
-
-// These bound the memory of one game's trees, and the time that it takes to try the branches of one node.
-const (
-	mostNodes        = 1 << 17
-	mostNodesInATree = 1 << 9
-	mostBranches     = 16
-	mostInputs       = 256 // of one cell
-)
-
-// A forest keeps count of the trees.
-type forest struct {
-	cells  []*Cell // those that have inputs
-	nodes  int
-	spare  []node   // allocated together, so that a path lies together in memory
-	inputs []*input // of the latest path
-}
-
-func (f *forest) newNode(cell *Cell, in *input, v value.Value) *node {
-	if len(f.spare) == 0 {
-		const fewest, most = 16, 512
-		f.spare = make([]node, min(max(f.nodes, fewest), most))
-	}
-	n := &f.spare[0]
-	f.spare = f.spare[1:]
-	n.input, n.value = in, v
-	f.nodes++
-	cell.size++
-	return n
-}
-
-// watch has a cell watch all that it has just read, and returns for how long its value will hold.
-func (f *forest) watch(cell *Cell, path []read) (inputs []*input, until uint64) {
-	if len(cell.inputs) == 0 {
-		f.cells = append(f.cells, cell)
-	}
-	inputs, until = f.inputs[:0], untilChanged
-	for _, r := range path {
-		in := f.inputOf(cell, r.source)
-		r.watchers().Add(&in.Watch)
-		if r.cell != nil {
-			until = min(until, r.cell.Until)
-		}
-		inputs = append(inputs, in)
-	}
-	f.inputs = inputs
-	return inputs, until
-}
-
-func (f *forest) inputOf(cell *Cell, s source) *input {
-	i := slices.IndexFunc(cell.inputs, func(in *input) bool { return in.source == s })
-	if i >= 0 {
-		return cell.inputs[i]
-	}
-	in := &input{s, state.Watch{For: &cell.Validity}}
-	cell.inputs = append(cell.inputs, in)
-	f.nodes++
-	return in
-}
-
-// add puts a path, which ends in the cell's value, into the cell's tree, if there is room.
-func (f *forest) add(cell *Cell, path []read, inputs []*input) {
-	if cell.size > mostNodesInATree {
-		return
-	}
-	place, isFlat := &cell.tree, true
-	for i, r := range path {
-		if n := *place; n != nil && n.input != inputs[i] {
-			*place = nil // the same state has been read in another way, and either way is right
-		}
-		branch := branchFor(place, r.value)
-		if branch == nil {
-			branch = f.newNode(cell, inputs[i], r.value)
-			branch.other = *place
-			*place = branch
-			dropOldest(branch)
-		}
-		place = &branch.next
-		isFlat = isFlat && r.slot != nil && r.slot.ID == state.Derived
-	}
-	*place = f.newNode(cell, nil, cell.value)
-	(*place).isFlat, cell.isFlat = isFlat, isFlat
-}
-
-// dropOldest keeps the branches from first on to mostBranches.
-func dropOldest(first *node) {
-	last := first
-	for count := 1; count < mostBranches && last.other != nil; count++ {
-		last = last.other
-	}
-	last.other = nil
-}
-
-// clear forgets every tree, and takes their watches off every list, so that nothing keeps the cells that are out of use.
-func (f *forest) clear() {
-	for _, cell := range f.cells {
-		for _, in := range cell.inputs {
-			in.watchers().Notify()
-		}
-		cell.tree, cell.inputs, cell.size = nil, nil, 0
-	}
-	*f = forest{}
 }
