@@ -23,6 +23,12 @@ type forest struct {
 	inputs []*input // of the latest path
 }
 
+// Retains tells the cache of memory that its cells may keep in use, which brings forward the time that it forgets them all.
+func (c *Cache) Retains(bytes int) {
+	const bytesPerNode = 48
+	c.nodes += bytes / bytesPerNode
+}
+
 func (f *forest) newNode(cell *Cell, in *input, v value.Value) *node {
 	if len(f.spare) == 0 {
 		const fewest, most = 16, 512

@@ -22,11 +22,11 @@ type Cell struct {
 	state.Validity
 	value  value.Value
 	tree   *node
-	isFlat bool // value depends on derived state alone, or on nothing
+	isFlat bool  // value depends on derived state alone, or on nothing
+	skips  uint8 // how many computations are left that will not be recorded
+	size   int32 // of the tree, in nodes
 
 	inputs  []*input
-	size    int
-	skips   int // how many computations are left that will not be recorded
 	given   *state.Slot
 	compute func() value.Value
 }

@@ -16,7 +16,7 @@ import (
 
 // More specialised code than this would only take memory, and crowd the processor's cache.
 const (
-	mostSpecialisedNodes = 40_000 // in one game
+	mostSpecialisedNodes = 30_000 // in one game
 	mostVariants         = 32     // of one action for one actor's profile
 )
 
@@ -30,7 +30,7 @@ type specialiser struct {
 
 // profileActions is what the resolver keeps with a profile.
 type profileActions struct {
-	runs     int
+	runs     int        // that it has taken part in, but for those whose variant was at hand
 	variants []*variant // by action ID, the first of a list; nil until the profile has had enough runs
 
 	offers []*offer // made when first needed
@@ -134,11 +134,17 @@ func (r *Resolver) findVariant(a *action, run *eval.Run, actor, target *derived.
 	if owner := cmp.Or(actor, target); owner != nil {
 		kept = actionsOf(owner)
 	}
+	// Many profiles soon pass, and a variant would keep them in memory.
+	kept.runs++
+	fewestRuns := kept.runs
+	if actor != nil && target != nil {
+		actionsOf(target).runs++
+		fewestRuns = min(fewestRuns, actionsOf(target).runs)
+	}
+	if fewestRuns <= r.tuning.SpecialiseAfter {
+		return nil
+	}
 	if kept.variants == nil {
-		kept.runs++
-		if kept.runs <= r.tuning.SpecialiseAfter {
-			return nil
-		}
 		kept.variants = make([]*variant, len(r.actions))
 	}
 	count := 0
