@@ -22,7 +22,7 @@ func (k *Keeper) setProfile(u *state.Unit, overruled []*state.Held) *derived.Pro
 	if isNew {
 		const bytesPerEntry = 24
 		k.Check(k.Meter.Take(bytesPerEntry * (len(p.Stats) + len(p.Copies) + len(p.ActionRules()))))
-		const bytesWithCells = 32 << 10 // a cell that is still watching something keeps its whole profile
+		const bytesWithCells = 12 << 10 // a cell that is still watching something keeps its whole profile
 		k.Cache.Retains(bytesWithCells)
 	}
 	k.Set(&u.Profile, p.Value)
