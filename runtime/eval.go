@@ -9,6 +9,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/lint"
 	"github.com/cowl-lang/cowl/runtime/internal/luahook"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
@@ -153,7 +154,7 @@ func (g *Game) checkPins(action *model.Action, pins []luahook.Argument) {
 		if slot < 0 {
 			continue
 		}
-		if warning := g.rules.bound.CheckPin(action, slot, pin.Value); warning != nil {
+		if warning := lint.CheckPin(g.rules.bound.Rules, action, slot, pin.Value); warning != nil {
 			g.loop.Warn(warning)
 		}
 	}

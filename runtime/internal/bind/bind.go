@@ -8,7 +8,9 @@ import (
 
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/runtime/internal/analysis"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/lint"
 	"github.com/cowl-lang/cowl/runtime/internal/luahook"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
@@ -24,14 +26,14 @@ type Bound struct {
 	ruleCount   int
 	traitTracks map[string]bool
 	usersThings []model.Declared
-	mentions
+	mentions    lint.Mentions
 }
 
 // A binder makes rules, or binds typed code against finished ones, which it then only reads.
 type binder struct {
 	*Bound
-	mentions
-	faults diag.List
+	mentions lint.Mentions // of what this binder has bound
+	faults   diag.List
 	// warnings are kept apart until the end, because the binder detects a failure by comparing len(faults).
 	warnings diag.List
 	// incomplete is set when something was left unbound without a fault, because an earlier stage has reported it.
@@ -51,9 +53,9 @@ type binder struct {
 	firstRoutine    int // the ID of the first routine that this binder makes
 	routines        []*model.Routine
 	rules           []*model.Rule
-	restrictions    []restriction
+	restrictions    []analysis.Restriction
 	uncheckedFields []*lang.Name
-	addedSteps      []addedStep
+	addedSteps      []lint.AddedStep
 }
 
 // Bind resolves a program. hosted are functions that the embedding program adds.
@@ -68,17 +70,18 @@ func Bind(program *link.Program, budget link.Budget, hosted []*model.BuiltIn) (*
 	rules.mentions = b.mentions
 	b.declareAll(hosted)
 	b.bindAll()
-	b.inferEffects()
+	b.report(analysis.InferEffects(b.routines, b.firstRoutine, b.restrictions))
 	b.orderRules()
 	b.attachRules()
 	b.checkRemainingFields()
-	b.checkGrants()
-	b.checkCycles()
+	b.report(analysis.CheckGrants(b.Rules))
+	b.report(analysis.CheckCycles(b.Rules, budget))
+	b.report(analysis.CheckSheetCycles(b.Sheets, budget))
 	b.checkFightRules()
 	if !b.faults.Failed() && !b.incomplete {
-		b.checkUnread()
+		b.report(lint.Unread(b.Rules, b.mentions, b.addedSteps, len(b.faults)))
 		b.checkSuspects(b.Sheets, b.Traits)
-		b.findEagerSheets(b.Sheets)
+		b.EagerSheets = analysis.EagerSheets(nil, b.Sheets, budget)
 	}
 	return rules, append(b.faults, b.warnings...)
 }
@@ -88,7 +91,7 @@ func newBinder(rules *Bound, budget link.Budget) *binder {
 		Bound:        rules,
 		budget:       budget,
 		firstRoutine: rules.Routines,
-		mentions:     newMentions(),
+		mentions:     lint.NewMentions(),
 		members:      map[string]*model.Member{},
 		prepared:     map[string]field{},
 		selfReaders:  map[*lang.Value]bool{},
@@ -98,11 +101,19 @@ func newBinder(rules *Bound, budget link.Budget) *binder {
 	}
 }
 
+// checkSuspects lints the routines and rules that this binder has made, and the sheets and traits given.
+func (b *binder) checkSuspects(sheets []*model.Sheet, traits []*model.Trait) {
+	batch := lint.Batch{Routines: b.routines, Rules: b.rules, Sheets: sheets, Traits: traits, Mentions: b.mentions}
+	b.report(lint.Suspects(b.Rules, batch, b.budget))
+}
+
 func (b *binder) errorf(pos diag.Pos, code diag.Code, format string, args ...any) *diag.Diagnostic {
 	fault := diag.New(pos, code, format, args...)
 	b.faults = append(b.faults, fault)
 	return fault
 }
+
+func (b *binder) report(faults diag.List) { b.faults = append(b.faults, faults...) }
 
 func (b *binder) reportAt(err error, pos diag.Pos) {
 	for _, fault := range diag.All(err) {

@@ -180,7 +180,7 @@ func (s *scope) argument(arg lang.Expr, param model.Param) *model.Node {
 		// A bare name cannot refer to a trait's own track, so the name is passed as a text.
 		name, isBare := arg.(*lang.Name)
 		if isBare && s.findLocal(name.Text) == nil && s.stepSlot(name) < 0 && s.namesTraitTrack(name) {
-			s.readValues[value.Fold(name.Text)] = true
+			s.mentions.Values[value.Fold(name.Text)] = true
 			return constant(value.Text(s.Spelling(name.Text, name.Pos())), name)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cowl-lang/cowl/runtime/internal/analysis"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
@@ -42,10 +43,10 @@ func (r *Bound) WithCast(stack *link.Stack, budget link.Budget) *Bound {
 	each(scenes, b.declareScene)
 	each(sheets, b.bindSheet)
 	each(scenes, b.bindScene)
-	b.inferEffects()
+	b.report(analysis.InferEffects(b.routines, b.firstRoutine, b.restrictions))
 	b.orderRules()
 	b.checkRemainingFields()
-	each(sheets, b.checkSheetCycles)
+	b.report(analysis.CheckSheetCycles(sheets, budget))
 	if len(b.faults) == 0 && !b.incomplete {
 		b.checkSuspects(sheets, nil)
 	}
@@ -56,7 +57,7 @@ func (r *Bound) WithCast(stack *link.Stack, budget link.Budget) *Bound {
 	if !reused {
 		return nil
 	}
-	b.findEagerSheets(sheets)
+	grown.EagerSheets = analysis.EagerSheets(r.EagerSheets, sheets, budget)
 	slices.SortStableFunc(grown.Sheets, func(x, y *model.Sheet) int { return strings.Compare(x.Name(), y.Name()) })
 	slices.SortStableFunc(grown.Scenes, func(x, y *model.Scene) int { return strings.Compare(x.Name(), y.Name()) })
 	return grown

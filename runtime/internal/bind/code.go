@@ -3,6 +3,7 @@ package bind
 import (
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/runtime/internal/analysis"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
@@ -29,7 +30,7 @@ func (r *Bound) Code(budget link.Budget, items []lang.Item, variables []string, 
 	for _, l := range s.locals {
 		code.Variables[l.slot] = l.name.Text
 	}
-	b.inferEffects()
+	b.report(analysis.InferEffects(b.routines, b.firstRoutine, b.restrictions))
 	b.checkRemainingFields()
 	if !b.faults.Failed() && !b.incomplete {
 		b.checkSuspects(nil, nil)

@@ -210,7 +210,7 @@ func (s *scope) index(e *lang.Index) *model.Node {
 		s.checkType(n.Kids[1], model.NumberSort)
 	}
 	if key := n.Kids[1]; key.Op == model.Const && key.Known.Sort == model.TextSort {
-		s.readFields[value.Fold(key.Value.String())] = true
+		s.mentions.Fields[value.Fold(key.Value.String())] = true
 	}
 	return n
 }

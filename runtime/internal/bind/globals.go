@@ -118,7 +118,7 @@ func (s *scope) thing(name *lang.Name, thing model.Declared) *model.Node {
 	case *model.Global:
 		n.Op = model.Setting
 		n.Ref = thing
-		s.readValues[value.Fold(thing.Name())] = true
+		s.mentions.Values[value.Fold(thing.Name())] = true
 		if model.IsState(thing) {
 			s.errorf(name.Pos(), diag.Misplaced, "%s is a state of the game", name.Text).WithFix("write game.%s", thing.Name())
 		}

@@ -31,7 +31,7 @@ func (s *scope) script(chunk *luahook.Chunk, syntax lang.Node, isStatement bool)
 		n.Own |= model.Rolls
 	}
 	for _, field := range chunk.Fields {
-		s.luaFields[value.Fold(field)] = true
+		s.mentions.LuaFields[value.Fold(field)] = true
 	}
 	for _, free := range chunk.Names {
 		name := lang.NameFrom(free.Pos, free.Text)

@@ -59,12 +59,12 @@ func (s *scope) member(owner *model.Node, name *lang.Name, syntax lang.Node) *mo
 	member := s.memberAt(name)
 	switch owner.Known.Sort {
 	case model.HeldSort, model.ThingSort:
-		s.readValues[member.Folded] = true
+		s.mentions.Values[member.Folded] = true
 	case model.RecordSort:
-		s.readSteps[member.Folded] = true
+		s.mentions.Steps[member.Folded] = true
 	case model.UnitSort:
 	default:
-		s.readFields[member.Folded] = true
+		s.mentions.Fields[member.Folded] = true
 	}
 	if !isKnownToHave(owner.Known, member) {
 		s.checkMember(owner.Known, name)
@@ -145,22 +145,10 @@ func (b *binder) checkRemainingFields() {
 		if found, _ := b.fields.Find(name.Text, nil); len(found) > 0 {
 			continue
 		}
-		if folded := value.Fold(name.Text); !b.luaFields[folded] && !b.Bound.luaFields[folded] {
+		if folded := value.Fold(name.Text); !b.mentions.LuaFields[folded] && !b.Bound.mentions.LuaFields[folded] {
 			b.missing(name, "stat, step or value", b.fields.Spellings(nil))
 		}
 	}
-}
-
-// mentions is what the rules read, by folded name. What is not in it gets a warning that nothing reads it.
-type mentions struct {
-	readValues map[string]bool // of traits, and settings
-	readSteps  map[string]bool
-	readFields map[string]bool // of owners that could be anything
-	luaFields  map[string]bool
-}
-
-func newMentions() mentions {
-	return mentions{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
 }
 
 // Fields returns every name that may follow a dot.

@@ -88,7 +88,7 @@ func (s *scope) modifier(item *lang.Modify) *model.Rule {
 		s.unknownOperator(item.Op, item)
 		return nil
 	}
-	rule := &model.Rule{Pos: item.Pos(), Header: oneLine(item.Source()), Change: change, Operator: op, Slot: -1}
+	rule := &model.Rule{Pos: item.Pos(), Header: model.Excerpt(item.Source()), Change: change, Operator: op, Slot: -1}
 	s.rule = rule
 	hasTarget := s.bindTarget(rule, item)
 	if !hasTarget {
@@ -109,17 +109,6 @@ func (s *scope) modifier(item *lang.Modify) *model.Rule {
 	}
 	rule.Body = inner.routine(v)
 	return rule
-}
-
-func oneLine(text string) string {
-	const longest = 100
-	if first, _, cut := strings.Cut(text, "\n"); cut {
-		text = strings.TrimSpace(first) + " …"
-	}
-	if runes := []rune(text); len(runes) > longest {
-		text = string(runes[:longest]) + "…"
-	}
-	return text
 }
 
 func isName(e lang.Node, text string) bool {
@@ -222,7 +211,7 @@ func (s *scope) bindActionTarget(rule *model.Rule, reach string, actionName, ste
 
 func (s *scope) hook(item *lang.Hook) *model.Rule {
 	header, _, _ := strings.Cut(item.Source(), "{")
-	rule := &model.Rule{Kind: model.On, Pos: item.Pos(), Header: oneLine(strings.TrimSpace(header)), Slot: -1}
+	rule := &model.Rule{Kind: model.On, Pos: item.Pos(), Header: model.Excerpt(strings.TrimSpace(header)), Slot: -1}
 	s.rule = rule
 	if item.Keyword == "on" {
 		event, ok := s.find(item.Target, "event", model.Is[*model.Event]).(*model.Event)
@@ -246,6 +235,6 @@ func (s *scope) hook(item *lang.Hook) *model.Rule {
 	rule.When = s.formula(item.When, "a when", model.BoolSort)
 	inner := s.fresh()
 	rule.Body = inner.routine(inner.block(item.Body))
-	inner.noteUnreadLocals()
+	inner.warnOfUnreadLocals()
 	return rule
 }

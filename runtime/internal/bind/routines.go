@@ -2,6 +2,7 @@ package bind
 
 import (
 	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/runtime/internal/analysis"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
@@ -40,4 +41,12 @@ func (s *scope) formula(e lang.Expr, what string, allowed ...model.Sort) *model.
 		inner.checkType(body, allowed...)
 	}
 	return inner.routine(body)
+}
+
+// pure marks a node that must not roll, ask or change anything.
+func (s *scope) pure(n *model.Node, what string) *model.Node { return s.restrict(n, 0, what) }
+
+func (s *scope) restrict(n *model.Node, allowed model.Effects, what string) *model.Node {
+	s.restrictions = append(s.restrictions, analysis.Restriction{Node: n, Allowed: allowed | model.Opaque, What: what})
+	return n
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/lint"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
@@ -63,6 +64,23 @@ func (s *scope) findLocal(name string) *local {
 		}
 	}
 	return nil
+}
+
+func (s *scope) warnOfUnreadLocals() {
+	s.reportMistakes()
+	for _, l := range s.locals {
+		if l.read || l.fixed || l.mistake != nil {
+			continue
+		}
+		warning := lint.NothingReads(l.name.Pos(), l.name.Text)
+		s.faults = append(s.faults, warning)
+		if len(s.faults) < link.MostSuggestions {
+			warning.Suggest(l.name.Text, s.visibleNames())
+		}
+		if s.Member(l.name.Text).Stat != nil {
+			warning.WithFix("to change someone's %s, say whose: self.%s", l.name.Text, l.name.Text)
+		}
+	}
 }
 
 // stepSlot returns the slot of the parameter or step that a bare word means, or -1.
@@ -197,7 +215,7 @@ func (s *scope) step(slot int, at lang.Node) *model.Node {
 			fault.WithFix("a rule sees only the steps before its own; use after %s.%s { … }", s.action.Name(), step.Name)
 		}
 	}
-	s.readSteps[s.placeOf(s.action, slot).folded] = true
+	s.mentions.Steps[s.placeOf(s.action, slot).folded] = true
 	n := &model.Node{Op: model.StepValue, Slot: slot, Syntax: at, Pos: at.Pos()}
 	if step.IsParam && slot == model.ActorSlot {
 		n.Known = model.Type{Sort: model.UnitSort}

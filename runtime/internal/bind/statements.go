@@ -6,6 +6,7 @@ import (
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/lint"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
@@ -104,7 +105,7 @@ func (s *scope) assignName(item *lang.Value) *model.Node {
 		n.Op = model.Adjust
 	}
 	if s.Program.Added[item.Name] {
-		s.addedSteps = append(s.addedSteps, addedStep{item.Name, s.action})
+		s.addedSteps = append(s.addedSteps, lint.AddedStep{Name: item.Name, Action: s.action})
 	}
 	s.noteStepType(slot, v.Known)
 	s.set[slot] = true

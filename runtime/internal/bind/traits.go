@@ -154,9 +154,9 @@ func (b *binder) bindTrait(trait *model.Trait) {
 			}
 			fault := b.misplaced(item, "in a trait")
 			if _, isEntry := item.(*lang.Decl); isEntry {
-				fault.WithFix("to give it with this trait, write grant %s", oneLine(item.Source()))
+				fault.WithFix("to give it with this trait, write grant %s", model.Excerpt(item.Source()))
 			} else if _, isEffect := item.(*lang.Assign); isEffect {
-				fault.WithFix("write modify %s, or put it in a hook", oneLine(item.Source()))
+				fault.WithFix("write modify %s, or put it in a hook", model.Excerpt(item.Source()))
 			}
 		}
 	}

@@ -1,9 +1,10 @@
-package bind
+package analysis
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/cowl-lang/cowl/runtime/internal/link"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
@@ -11,23 +12,23 @@ import (
 // unless its tracks and states, or their bounds, read something outside the unit. Such a sheet is eager: its unit is
 // built at the start, so that it is clamped whenever what it reads changes. When in doubt, a sheet counts as eager.
 
-// findEagerSheets adds the eager ones among sheets to EagerSheets.
-func (b *binder) findEagerSheets(sheets []*model.Sheet) {
-	eager := slices.Clone(b.EagerSheets)
+// EagerSheets returns the sheets that are known to be eager and the eager ones among sheets, in order of name.
+func EagerSheets(known, sheets []*model.Sheet, budget link.Budget) []*model.Sheet {
+	eager := slices.Clone(known)
 	for _, sheet := range sheets {
-		readsOutside := b.newSheetWalk(sheet).run()
+		readsOutside := newSheetWalk(sheet, budget).run()
 		if readsOutside {
 			eager = append(eager, sheet)
 		}
 	}
 	slices.SortStableFunc(eager, func(x, y *model.Sheet) int { return strings.Compare(x.Name(), y.Name()) })
-	b.EagerSheets = eager
+	return eager
 }
 
 // A sheetWalk visits every formula that one sheet's tracks and states depend on.
 // It calls a value "own" if it is known to be the unit, one of its held copies, or a list of those.
 type sheetWalk struct {
-	*binder
+	budget  link.Budget
 	sheet   *model.Sheet
 	entries []*model.Entry // inner and granted ones too
 	rules   []*model.Rule  // that modify a stat or a copy's value
@@ -49,8 +50,8 @@ type localSet uint64
 func (s localSet) has(slot int) bool      { return s&(1<<slot) != 0 }
 func (s localSet) with(slot int) localSet { return s | 1<<slot }
 
-func (b *binder) newSheetWalk(sheet *model.Sheet) *sheetWalk {
-	w := &sheetWalk{binder: b, sheet: sheet, visited: map[visit]bool{}}
+func newSheetWalk(sheet *model.Sheet, budget link.Budget) *sheetWalk {
+	w := &sheetWalk{budget: budget, sheet: sheet, visited: map[visit]bool{}}
 	seen := map[*model.Trait]bool{}
 	var addEntries func([]*model.Entry)
 	addConduct := func(c *model.Conduct) {

@@ -1,33 +1,27 @@
-package bind
+package analysis
 
 import (
 	"iter"
 	"slices"
 
+	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
-// A restriction says which effects a node may have. It is checked once the effects of everything it calls are known.
-type restriction struct {
-	node    *model.Node
-	allowed model.Effects
-	what    string
+// A Restriction says which effects a node may have. It is checked once the effects of everything it calls are known.
+type Restriction struct {
+	Node    *model.Node
+	Allowed model.Effects
+	What    string // names the node in a message
 }
 
-// pure marks a node that must not roll, ask or change anything.
-func (s *scope) pure(n *model.Node, what string) *model.Node { return s.restrict(n, 0, what) }
-
-func (s *scope) restrict(n *model.Node, allowed model.Effects, what string) *model.Node {
-	s.restrictions = append(s.restrictions, restriction{n, allowed | model.Opaque, what})
-	return n
-}
-
-// inferEffects works out every node's effects. For recursive routines it repeats until it reaches a fixed point.
-func (b *binder) inferEffects() {
+// InferEffects sets the effects of every node of new routines, and returns a fault for each restriction that is broken.
+// Their IDs start at firstID. For recursive routines it repeats until it reaches a fixed point.
+func InferEffects(routines []*model.Routine, firstID int, restrictions []Restriction) diag.List {
 	callers := map[*model.Routine][]*model.Routine{}
 	var unfinished []*model.Routine
-	s := &inferrer{firstID: b.firstRoutine}
-	for _, routine := range b.routines {
+	s := &inferrer{firstID: firstID}
+	for _, routine := range routines {
 		s.inferOnce(routine)
 		if routine.Body.IsFinal {
 			continue
@@ -50,18 +44,20 @@ func (b *binder) inferEffects() {
 			pending = append(pending, callers[routine]...)
 		}
 	}
-	for _, r := range b.restrictions {
-		effects := s.infer(r.node)
-		if effects&^r.allowed != 0 {
-			b.reportImpure(r)
+	var faults diag.List
+	for _, r := range restrictions {
+		effects := s.infer(r.Node)
+		if effects&^r.Allowed != 0 {
+			faults = append(faults, r.fault())
 		}
 	}
+	return faults
 }
 
-// An inferrer works out the effects of one binder's routines.
+// An inferrer works out the effects of new routines.
 // It never writes to the routines of finished rules, which are shared.
 type inferrer struct {
-	firstID int // of the binder's own routines
+	firstID int // of the new routines
 	seen    model.SlotSet
 }
 
@@ -154,11 +150,12 @@ func (s *inferrer) infer(n *model.Node) model.Effects {
 	return n.Effects
 }
 
-func (b *binder) reportImpure(r restriction) {
-	culprit := r.node
-	for ownEffects(culprit)&^r.allowed == 0 {
+// fault blames the part of the node that has an effect which is not allowed.
+func (r Restriction) fault() *diag.Diagnostic {
+	culprit := r.Node
+	for ownEffects(culprit)&^r.Allowed == 0 {
 		parts := slices.Concat(culprit.Kids, culprit.Extra)
-		culprit = parts[slices.IndexFunc(parts, func(n *model.Node) bool { return n != nil && n.Effects&^r.allowed != 0 })]
+		culprit = parts[slices.IndexFunc(parts, func(n *model.Node) bool { return n != nil && n.Effects&^r.Allowed != 0 })]
 	}
-	b.faults = append(b.faults, model.Impurity(culprit.Pos, r.what, ownEffects(culprit)&^r.allowed))
+	return model.Impurity(culprit.Pos, r.What, ownEffects(culprit)&^r.Allowed)
 }

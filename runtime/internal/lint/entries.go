@@ -1,4 +1,4 @@
-package bind
+package lint
 
 import (
 	"slices"
@@ -11,10 +11,10 @@ import (
 )
 
 // checkEntries warns of each entry that replaces another without repeating its level, options and facets.
-func (b *binder) checkEntries(entries []*model.Entry) {
+func (l *linter) checkEntries(entries []*model.Entry) {
 	for _, entry := range entries {
-		b.checkEntries(entry.Inside)
-		old := b.Program.Replaced[entry.Pos]
+		l.checkEntries(entry.Inside)
+		old := l.Program.Replaced[entry.Pos]
 		if old == nil {
 			continue
 		}
@@ -27,7 +27,7 @@ func (b *binder) checkEntries(entries []*model.Entry) {
 		if label := link.Label(old); label != "" {
 			words += " " + label
 		}
-		b.suspect(entry.Pos, "this replaces the whole entry for %s, and so loses its %s", entry.Trait.Name(), strings.Join(lost, ", ")).
+		l.suspect(entry.Pos, "this replaces the whole entry for %s, and so loses its %s", entry.Trait.Name(), strings.Join(lost, ", ")).
 			WithFix("to keep the rest, put patch in front: patch %s …; to start afresh, write drop %s before it", name, words).
 			WithNote(old.Pos(), "the entry that it replaces")
 	}
@@ -43,7 +43,7 @@ func leavesOut(e *model.Entry, old *lang.Decl) []string {
 		switch item := item.(type) {
 		case *lang.Value:
 			if resets(e, e.Trait.Shape.Index(value.FieldOf(item.Name.Text)), item.Value) {
-				lost = append(lost, oneLine(item.Source()))
+				lost = append(lost, model.Excerpt(item.Source()))
 			}
 		case *lang.Decl:
 			isSame := func(inner *model.Entry) bool { return value.Fold(inner.Trait.Name()) == value.Fold(item.Name.Text) }

@@ -1,4 +1,4 @@
-package bind
+package lint
 
 import (
 	"math"
@@ -71,9 +71,9 @@ func neverGives(n *model.Node, number int64) bool {
 // describeResults says what a roll can give, to explain why it cannot give a number.
 func describeResults(roll *model.Node, number int64) string {
 	if reach := intervalOf(roll); float64(number) < reach.low || float64(number) > reach.high {
-		return oneLine(roll.Source()) + " is " + reach.String()
+		return model.Excerpt(roll.Source()) + " is " + reach.String()
 	}
-	return oneLine(roll.Source()) + " never gives " + strconv.FormatInt(number, 10)
+	return model.Excerpt(roll.Source()) + " never gives " + strconv.FormatInt(number, 10)
 }
 
 // constantResult returns what a comparison always gives, if its operands' intervals decide that.
@@ -97,12 +97,12 @@ func constantResult(n *model.Node) (result, isConstant bool) {
 
 // checkComparison warns of a comparison of dice whose result cannot vary,
 // or that other dice rollers would read as a part of the dice term.
-func (b *binder) checkComparison(n *model.Node) {
+func (l *linter) checkComparison(n *model.Node) {
 	left, right := n.Kids[0], n.Kids[1]
 	if (left.Effects|right.Effects)&model.Rolls == 0 {
 		return
 	}
-	warned := b.checkAdjacentOperator(n)
+	warned := l.checkAdjacentOperator(n)
 	if warned {
 		return
 	}
@@ -114,13 +114,13 @@ func (b *binder) checkComparison(n *model.Node) {
 	if left.Effects&model.Rolls == 0 {
 		roll = right
 	}
-	reason := oneLine(roll.Source()) + " is " + intervalOf(roll).String()
+	reason := model.Excerpt(roll.Source()) + " is " + intervalOf(roll).String()
 	number, isWhole := right.Value.AsInt()
 	isWhole = isWhole && right.Op == model.Const
 	if isWhole && (n.Operator == model.Equal || n.Operator == model.NotEqual) {
 		reason = describeResults(left, number)
 	}
-	warning := b.suspect(n.Pos, "this is always %t, since %s", result, reason)
+	warning := l.suspect(n.Pos, "this is always %t, since %s", result, reason)
 	term := left.Dice()
 	if term != nil && isWhole && term.Count() > 1 && n.Operator != model.NotEqual && !strings.Contains(term.String(), "cs") {
 		warning.WithFix("this compares the total; to count the dice that match, write %scs%s%d", left.Source(), n.Operator, number)
@@ -128,7 +128,7 @@ func (b *binder) checkComparison(n *model.Node) {
 }
 
 // checkAdjacentOperator warns of 4d6k>3 and 2d6!!=5, and reports whether it did.
-func (b *binder) checkAdjacentOperator(n *model.Node) bool {
+func (l *linter) checkAdjacentOperator(n *model.Node) bool {
 	last := n.Kids[0]
 	for last.Op == model.Arithmetic {
 		last = last.Kids[1]
@@ -138,14 +138,14 @@ func (b *binder) checkAdjacentOperator(n *model.Node) bool {
 		return false
 	}
 	term := written.Source()
-	other := oneLine(n.Kids[1].Source())
+	other := model.Excerpt(n.Kids[1].Source())
 	switch {
 	case strings.HasSuffix(strings.ToLower(term), "k"):
-		warning := b.suspect(n.Pos, "this keeps the one highest die of %s, and asks whether that is %s %s", term, n.Operator, other)
+		warning := l.suspect(n.Pos, "this keeps the one highest die of %s, and asks whether that is %s %s", term, n.Operator, other)
 		warning.WithFix("if that is meant, write %[1]sh1 %[2]s %[3]s; to count the dice that match, write %[4]scs%[2]s%[3]s",
 			term, n.Operator, other, term[:len(term)-1])
 	case strings.HasSuffix(term, "!") && n.Operator == model.NotEqual:
-		warning := b.suspect(n.Pos, "this rolls %s, and asks whether the total is not %s", term, other)
+		warning := l.suspect(n.Pos, "this rolls %s, and asks whether the total is not %s", term, other)
 		warning.WithFix("if that is meant, put a space before !=; to explode into the same die on that face, write %s!!%s",
 			strings.TrimRight(term, "!"), other)
 	default:
@@ -155,7 +155,7 @@ func (b *binder) checkAdjacentOperator(n *model.Node) bool {
 }
 
 // checkPool warns of pool(5, d6), which rolls the d6 to find how many sides the five dice have.
-func (b *binder) checkPool(n *model.Node, site *model.CallSite) {
+func (l *linter) checkPool(n *model.Node, site *model.CallSite) {
 	const sidesParam = 1
 	for i, arg := range n.Kids {
 		term := arg.Dice()
@@ -166,7 +166,7 @@ func (b *binder) checkPool(n *model.Node, site *model.CallSite) {
 		if _, sides, isPlain := term.Plain(); isPlain {
 			example = strconv.FormatInt(sides, 10)
 		}
-		b.suspect(arg.Pos, "this rolls %s first, and takes the result as how many sides the pool's dice have", arg.Source()).
-			WithFix("give the sides as a number, like pool(%s, %s)", oneLine(n.Kids[1-i].Source()), example)
+		l.suspect(arg.Pos, "this rolls %s first, and takes the result as how many sides the pool's dice have", arg.Source()).
+			WithFix("give the sides as a number, like pool(%s, %s)", model.Excerpt(n.Kids[1-i].Source()), example)
 	}
 }

@@ -1,11 +1,11 @@
-package bind
+package analysis
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang/diag"
-	"github.com/cowl-lang/cowl/lang/limit"
+	"github.com/cowl-lang/cowl/runtime/internal/link"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
@@ -58,37 +58,54 @@ type heldRule struct {
 	trait *model.Trait
 }
 
-func (b *binder) checkCycles() {
+// A cycleCheck collects the faults about values that depend on themselves.
+type cycleCheck struct {
+	budget link.Budget
+	faults diag.List
+}
+
+// CheckCycles reports the values that depend on themselves, in everything but sheets.
+func CheckCycles(rules *model.Rules, budget link.Budget) diag.List {
+	c := &cycleCheck{budget: budget}
 	var roots []dependency
-	for _, setting := range b.Settings {
+	for _, setting := range rules.Settings {
 		roots = append(roots, dependency{setting: setting})
 	}
-	for _, trait := range b.Traits {
+	for _, trait := range rules.Traits {
 		for _, spec := range trait.Specs {
 			if spec.Pos.Known() && spec.Default != nil && spec.Default.Body.Op != model.Const {
 				roots = append(roots, dependency{trait: trait, spec: spec})
 			}
 		}
 	}
-	b.reportCycles(unitGraph{}, roots)
-	for _, noun := range b.Nouns {
-		b.checkUnitCycles(unitGraph{noun: noun}, &noun.Conduct)
-		for _, trait := range b.Traits {
-			rules := dependentModifiers(&trait.Conduct, trait)
-			if slices.ContainsFunc(rules, heldRule.readsValues) {
-				b.checkUnitCycles(unitGraph{noun: noun, rules: rules}, &noun.Conduct)
+	c.reportCycles(unitGraph{}, roots)
+	for _, noun := range rules.Nouns {
+		c.checkUnit(unitGraph{noun: noun}, &noun.Conduct)
+		for _, trait := range rules.Traits {
+			modifiers := dependentModifiers(&trait.Conduct, trait)
+			if slices.ContainsFunc(modifiers, heldRule.readsValues) {
+				c.checkUnit(unitGraph{noun: noun, rules: modifiers}, &noun.Conduct)
 			}
 		}
 	}
-	each(b.Sheets, b.checkSheetCycles)
+	return c.faults
 }
 
-func (b *binder) checkSheetCycles(sheet *model.Sheet) {
+// CheckSheetCycles reports the values that depend on themselves in the units of some sheets.
+func CheckSheetCycles(sheets []*model.Sheet, budget link.Budget) diag.List {
+	c := &cycleCheck{budget: budget}
+	for _, sheet := range sheets {
+		c.checkSheet(sheet)
+	}
+	return c.faults
+}
+
+func (c *cycleCheck) checkSheet(sheet *model.Sheet) {
 	g := unitGraph{noun: sheet.Of, given: sheet.Given, rules: dependentModifiers(&sheet.Conduct, nil)}
 	g.addEntries(sheet.Entries, map[*model.Entry]bool{})
 	isFormula := func(given model.Given) bool { return given.Value.Body.Op != model.Const }
 	if len(g.rules) > 0 || slices.ContainsFunc(g.given, isFormula) {
-		b.checkUnitCycles(g, &sheet.Of.Conduct)
+		c.checkUnit(g, &sheet.Of.Conduct)
 	}
 }
 
@@ -114,7 +131,7 @@ func (g *unitGraph) addEntries(entries []*model.Entry, seen map[*model.Entry]boo
 	}
 }
 
-func (b *binder) checkUnitCycles(g unitGraph, noun *model.Conduct) {
+func (c *cycleCheck) checkUnit(g unitGraph, noun *model.Conduct) {
 	var roots []dependency
 	for _, rule := range g.rules {
 		roots = append(roots, dependency{stat: rule.Stat})
@@ -125,12 +142,12 @@ func (b *binder) checkUnitCycles(g unitGraph, noun *model.Conduct) {
 		}
 	}
 	g.rules = append(g.rules, dependentModifiers(noun, nil)...)
-	b.reportCycles(g, roots)
+	c.reportCycles(g, roots)
 }
 
-func (b *binder) reportCycles(g unitGraph, roots []dependency) {
+func (c *cycleCheck) reportCycles(g unitGraph, roots []dependency) {
 	dependencies := func(n dependency) []dependency {
-		b.budget.Charge(1+len(g.rules)/8, 0, diag.Pos{})
+		c.budget.Charge(1+len(g.rules)/8, 0, diag.Pos{})
 		return g.dependencies(n)
 	}
 	findCycles(roots, dependencies, func(cycle []dependency) {
@@ -138,10 +155,11 @@ func (b *binder) reportCycles(g unitGraph, roots []dependency) {
 		for _, n := range cycle {
 			names = append(names, n.name())
 		}
-		fault := b.errorf(g.place(cycle), diag.Cycle, "this depends on itself: %s", cycleText(slices.Compact(names)))
+		fault := diag.New(g.place(cycle), diag.Cycle, "this depends on itself: %s", cycleText(slices.Compact(names)))
 		if cycle[0].stat != nil && !cycle[0].isBase {
 			fault.WithFix("to read a stat before its modifiers, write self.base.%s", cycle[0].stat.Name())
 		}
+		c.faults = append(c.faults, fault)
 	})
 }
 
@@ -242,42 +260,4 @@ func dependenciesOf(trait *model.Trait, routines ...*model.Routine) []dependency
 		})
 	}
 	return dependencies
-}
-
-// checkGrants reports traits that grant one another without end, or beyond what a unit may hold.
-func (b *binder) checkGrants() {
-	var granted func(entries []*model.Entry) []*model.Trait
-	granted = func(entries []*model.Entry) []*model.Trait {
-		var traits []*model.Trait
-		for _, entry := range entries {
-			traits = append(append(traits, entry.Trait), granted(entry.Inside)...)
-		}
-		return traits
-	}
-	faults := len(b.faults)
-	grantedBy := func(trait *model.Trait) []*model.Trait { return granted(trait.Entries) }
-	findCycles(b.Traits, grantedBy, func(cycle []*model.Trait) {
-		b.errorf(cycle[0].Pos, diag.Cycle, "these grant one another in a circle: %s", cycleText(model.NamesOf(cycle)))
-	})
-	sizes := map[*model.Trait]int{}
-	var size func(*model.Trait) int
-	size = func(trait *model.Trait) int {
-		if sizes[trait] == 0 {
-			total := 1
-			for _, inner := range granted(trait.Entries) {
-				total = min(total+size(inner), b.Limits.Units+1)
-			}
-			sizes[trait] = total
-		}
-		return sizes[trait]
-	}
-	for _, trait := range b.Traits {
-		if len(b.faults) > faults {
-			break
-		}
-		held := size(trait)
-		if held > b.Limits.Units {
-			b.reportAt(limit.Exceeded(b.Limits.Units, "traits held by one unit"), trait.Pos)
-		}
-	}
 }

@@ -1,4 +1,4 @@
-package bind
+package lint
 
 import (
 	"fmt"
@@ -20,34 +20,40 @@ type ruleOwner struct {
 
 // checkModifiers warns of the new modifiers that can have no effect.
 // Each heir has its own copy of an inherited modifier, and there is no warning if any copy has an effect.
-func (b *binder) checkModifiers(sheets []*model.Sheet, traits []*model.Trait) {
+func (l *linter) checkModifiers() {
 	var owners []ruleOwner
-	each(b.Nouns, func(noun *model.Noun) { owners = append(owners, ruleOwner{Conduct: &noun.Conduct, noun: noun}) })
-	each(sheets, func(sheet *model.Sheet) { owners = append(owners, ruleOwner{Conduct: &sheet.Conduct, noun: sheet.Of}) })
-	each(traits, func(trait *model.Trait) { owners = append(owners, ruleOwner{Conduct: &trait.Conduct, trait: trait}) })
+	for _, noun := range l.Nouns {
+		owners = append(owners, ruleOwner{Conduct: &noun.Conduct, noun: noun})
+	}
+	for _, sheet := range l.batch.Sheets {
+		owners = append(owners, ruleOwner{Conduct: &sheet.Conduct, noun: sheet.Of})
+	}
+	for _, trait := range l.batch.Traits {
+		owners = append(owners, ruleOwner{Conduct: &trait.Conduct, trait: trait})
+	}
 	ineffective := map[diag.Pos]noEffect{}
 	works := map[diag.Pos]bool{}
 	for _, owner := range owners {
 		for _, rule := range owner.Rules {
-			if rule.Kind > model.ModifyStep || b.Program.VisibilityAt(rule.Pos).BuiltIn {
+			if rule.Kind > model.ModifyStep || l.Program.VisibilityAt(rule.Pos).BuiltIn {
 				continue
 			}
-			if f := b.whyNoEffect(rule, owner); f.why != "" {
+			if f := l.whyNoEffect(rule, owner); f.why != "" {
 				ineffective[rule.Pos] = f
 			} else {
 				works[rule.Pos] = true
 			}
 		}
 	}
-	for _, rule := range b.rules {
+	for _, rule := range l.batch.Rules {
 		if f, isIneffective := ineffective[rule.Pos]; isIneffective && !works[rule.Pos] {
-			b.suspect(rule.Pos, "this modifier has no effect, since %s", f.why).Fix = f.fix
+			l.suspect(rule.Pos, "this modifier has no effect, since %s", f.why).Fix = f.fix
 		}
 	}
 }
 
-func (b *binder) whyNoEffect(rule *model.Rule, in ruleOwner) noEffect {
-	b.budget.Charge(1+len(in.Rules)/8, 0, rule.Pos)
+func (l *linter) whyNoEffect(rule *model.Rule, in ruleOwner) noEffect {
+	l.budget.Charge(1+len(in.Rules)/8, 0, rule.Pos)
 	if slices.ContainsFunc(in.Rules, func(other *model.Rule) bool { return isOverriddenBy(rule, other) }) {
 		return noEffect{"another beside it always settles the same value with =", "give that one a when, or join the two"}
 	}
@@ -55,9 +61,9 @@ func (b *binder) whyNoEffect(rule *model.Rule, in ruleOwner) noEffect {
 	case model.ModifyStat:
 		return whyNoEffectOnStat(rule, in.noun)
 	case model.ModifyValue:
-		return b.whyNoEffectOnValue(rule, in.trait)
+		return l.whyNoEffectOnValue(rule, in.trait)
 	default:
-		return b.whyNoEffectOnStep(rule)
+		return l.whyNoEffectOnStep(rule)
 	}
 }
 
@@ -98,7 +104,7 @@ func whyNoEffectOnStat(rule *model.Rule, noun *model.Noun) noEffect {
 	return noEffect{}
 }
 
-func (b *binder) whyNoEffectOnValue(rule *model.Rule, trait *model.Trait) noEffect {
+func (l *linter) whyNoEffectOnValue(rule *model.Rule, trait *model.Trait) noEffect {
 	if rule.OnActive && rule.Change != model.Settle {
 		return noEffect{"active is true or false, which only = can change", "write = false or = true, and then a when"}
 	}
@@ -108,24 +114,24 @@ func (b *binder) whyNoEffectOnValue(rule *model.Rule, trait *model.Trait) noEffe
 	}
 	hasField := func(t *model.Trait) bool { return rule.Field.IndexIn(t.Shape) >= 0 }
 	name := rule.Field.Name.String()
-	if modified == nil && slices.ContainsFunc(b.Traits, hasField) {
+	if modified == nil && slices.ContainsFunc(l.Traits, hasField) {
 		return noEffect{}
 	}
 	if modified == nil || !hasField(modified) {
-		return b.whyNoEffectOnMissingValue(name)
+		return l.whyNoEffectOnMissingValue(name)
 	}
 	switch index := rule.Field.IndexIn(modified.Shape); {
 	case index == model.PriceSpec && modified.IsFacet && !modified.Specs[model.PriceSpec].Pos.Known():
 		return noEffect{"a facet with no price of its own is paid for by its cost", "modify its cost"}
-	case index == model.StageSpec && !modified.IsFacet && !b.isValueRead(name):
+	case index == model.StageSpec && !modified.IsFacet && !l.batch.Mentions.readsValue(l.Rules, name):
 		return noEffect{why: "only a facet is priced at a stage"}
 	}
 	return noEffect{}
 }
 
-func (b *binder) whyNoEffectOnMissingValue(name string) noEffect {
+func (l *linter) whyNoEffectOnMissingValue(name string) noEffect {
 	f := noEffect{why: "a modifier changes only a value that a trait declares, and " + name + " is not one"}
-	switch member := b.Member(name); {
+	switch member := l.Member(name); {
 	case member.Stat != nil:
 		f.fix = "to change the holder's, write self." + name
 	case member.Property == model.PropRounds || member.Property == model.PropEnds:
@@ -137,14 +143,14 @@ func (b *binder) whyNoEffectOnMissingValue(name string) noEffect {
 }
 
 // whyNoEffectOnStep looks at via, the one slot that an action may have without setting it.
-func (b *binder) whyNoEffectOnStep(rule *model.Rule) noEffect {
+func (l *linter) whyNoEffectOnStep(rule *model.Rule) noEffect {
 	setsVia := func(action *model.Action) bool {
 		if !action.Is(rule.Action) {
 			return false
 		}
 		return action.Steps[model.ViaSlot].IsParam || model.Reads(action.Body.Body, model.SetStep).Has(model.ViaSlot)
 	}
-	if rule.Slot != model.ViaSlot || slices.ContainsFunc(b.Actions, setsVia) {
+	if rule.Slot != model.ViaSlot || slices.ContainsFunc(l.Actions, setsVia) {
 		return noEffect{}
 	}
 	return noEffect{why: "via is neither a parameter nor a step of " + rule.Action.Name()}
@@ -152,12 +158,12 @@ func (b *binder) whyNoEffectOnStep(rule *model.Rule) noEffect {
 
 // checkParentless warns of a sheet's entries whose only rules modify a parent, which they do not have there.
 // A trait with a require is left to say for itself where it belongs.
-func (b *binder) checkParentless(sheet *model.Sheet) {
+func (l *linter) checkParentless(sheet *model.Sheet) {
 	needsNoParent := func(rule *model.Rule) bool { return !rule.OnParent }
 	for _, entry := range sheet.Entries {
 		rules := entry.Trait.Rules
 		if len(rules) > 0 && len(entry.Trait.Requires) == 0 && !slices.ContainsFunc(rules, needsNoParent) {
-			b.suspect(entry.Pos, "%s modifies its parent, which has no effect here, since it is not inside anything", entry.Trait.Name()).
+			l.suspect(entry.Pos, "%s modifies its parent, which has no effect here, since it is not inside anything", entry.Trait.Name()).
 				WithFix("put it in the braces of the entry that it should change").WithNote(rules[0].Pos, "the modifier")
 		}
 	}

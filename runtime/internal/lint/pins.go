@@ -1,4 +1,4 @@
-package bind
+package lint
 
 import (
 	"fmt"
@@ -10,24 +10,24 @@ import (
 )
 
 // checkPins warns of each constant in a call of an action that stands for a roll which the dice could not have made.
-func (b *binder) checkPins(n *model.Node, site *model.CallSite, action *model.Action) {
+func (l *linter) checkPins(n *model.Node, site *model.CallSite, action *model.Action) {
 	for i, arg := range n.Kids {
-		if arg.Op != model.Const || b.Program.VisibilityAt(arg.Pos).BuiltIn {
+		if arg.Op != model.Const || l.Program.VisibilityAt(arg.Pos).BuiltIn {
 			continue
 		}
-		if warning := b.CheckPin(action, site.Places[i], arg.Value); warning != nil {
-			b.suspect(arg.Pos, "%s", warning.Message).Fix = warning.Fix
+		if warning := CheckPin(l.Rules, action, site.Places[i], arg.Value); warning != nil {
+			l.suspect(arg.Pos, "%s", warning.Message).Fix = warning.Fix
 		}
 	}
 }
 
 // CheckPin returns a warning, with no place, if a step or parameter is a roll that cannot give v. Otherwise it returns nil.
-func (r *Bound) CheckPin(action *model.Action, slot int, v value.Value) *diag.Diagnostic {
+func CheckPin(rules *model.Rules, action *model.Action, slot int, v value.Value) *diag.Diagnostic {
 	if v.Kind() != value.KindNumber && v.Kind() != value.KindList {
 		return nil
 	}
 	var reason string
-	for _, formula := range r.formulasOf(action, slot) {
+	for _, formula := range formulasOf(rules, action, slot) {
 		whyNot := whyRollCannotGive(formula, v)
 		if whyNot == "" {
 			return nil
@@ -46,7 +46,7 @@ func (r *Bound) CheckPin(action *model.Action, slot int, v value.Value) *diag.Di
 
 // formulasOf returns all that a slot may be set to: by its default, by the action's body, and by any rule.
 // It returns nil if something builds on the slot's value, since that might give anything.
-func (r *Bound) formulasOf(action *model.Action, slot int) []*model.Node {
+func formulasOf(rules *model.Rules, action *model.Action, slot int) []*model.Node {
 	var formulas []*model.Node
 	for _, param := range action.Params {
 		if param.Slot != slot {
@@ -69,7 +69,7 @@ func (r *Bound) formulasOf(action *model.Action, slot int) []*model.Node {
 	}
 	action.Body.Body.Walk(gather)
 	if step.IsReached() {
-		for _, rule := range r.rulesAt(action, slot) {
+		for _, rule := range rulesAt(rules, action, slot) {
 			switch {
 			case rule.Kind != model.ModifyStep:
 				rule.Body.Body.Walk(gather)
@@ -87,7 +87,7 @@ func (r *Bound) formulasOf(action *model.Action, slot int) []*model.Node {
 }
 
 // rulesAt returns the modifiers and hooks that anything has on one step of an action.
-func (r *Bound) rulesAt(action *model.Action, slot int) []*model.Rule {
+func rulesAt(rules *model.Rules, action *model.Action, slot int) []*model.Rule {
 	var found []*model.Rule
 	gather := func(conduct *model.Conduct) {
 		for _, rule := range conduct.Rules {
@@ -96,9 +96,15 @@ func (r *Bound) rulesAt(action *model.Action, slot int) []*model.Rule {
 			}
 		}
 	}
-	each(r.Nouns, func(noun *model.Noun) { gather(&noun.Conduct) })
-	each(r.Sheets, func(sheet *model.Sheet) { gather(&sheet.Conduct) })
-	each(r.Traits, func(trait *model.Trait) { gather(&trait.Conduct) })
+	for _, noun := range rules.Nouns {
+		gather(&noun.Conduct)
+	}
+	for _, sheet := range rules.Sheets {
+		gather(&sheet.Conduct)
+	}
+	for _, trait := range rules.Traits {
+		gather(&trait.Conduct)
+	}
 	return found
 }
 
@@ -127,12 +133,12 @@ func whyPoolCannotGive(formula *model.Node, faces []value.Value) string {
 	site := formula.Site()
 	count := intervalOf(formula.Kids[slices.Index(site.Places, 0)])
 	if given := float64(len(faces)); given < count.low || given > count.high {
-		return fmt.Sprintf("the number of dice in %s is %s", oneLine(formula.Source()), count)
+		return fmt.Sprintf("the number of dice in %s is %s", model.Excerpt(formula.Source()), count)
 	}
 	sides := intervalOf(formula.Kids[slices.Index(site.Places, 1)])
 	for _, face := range faces {
 		if n, isWhole := face.AsInt(); !isWhole || n < 1 || float64(n) > sides.high {
-			return fmt.Sprintf("no die of %s shows %s", oneLine(formula.Source()), face.Quoted())
+			return fmt.Sprintf("no die of %s shows %s", model.Excerpt(formula.Source()), face.Quoted())
 		}
 	}
 	return ""
