@@ -168,7 +168,7 @@ func (b *binder) bindAll() {
 	each(b.Decks, b.bindDeck)
 	each(b.Scenes, b.bindScene)
 	for _, on := range b.Program.Ons {
-		rule := b.newScope().hook(on.Hook)
+		rule := b.newDeclBinder(surroundings{}).newRuleBinder().hook(on.Hook)
 		if rule != nil {
 			b.Ons[rule.Event] = append(b.Ons[rule.Event], rule)
 			b.rules = append(b.rules, rule)
@@ -198,7 +198,7 @@ func (b *binder) bindGlobal(global *model.Global) {
 	} else if decl.Value == nil {
 		b.errorf(decl.Pos, diag.Syntax, "%s has no value", decl.Name).WithFix("write setting %s = …", decl.Name)
 	}
-	b.newScope().bindSpec(&global.Spec, decl.Value, decl.Body, model.WithArticle(decl.Noun), allowed)
+	b.newDeclBinder(surroundings{}).bindSpec(&global.Spec, decl.Value, decl.Body, model.WithArticle(decl.Noun), allowed)
 	global.Heading.About = global.Spec.About
 	if global.Reset != nil {
 		b.Heeds[global.Reset.ID] = true

@@ -12,29 +12,29 @@ import (
 
 // entry binds a trait as it is listed on a sheet, inside another entry, or after grant.
 // on is the enclosing trait, if any. On a sheet, a dropped trait is recorded as one of the sheet's problems, not as a fault.
-func (s *scope) entry(item *lang.Decl, on *model.Trait, sheet *model.Sheet) *model.Entry {
-	trait := s.entryTrait(item, on, sheet)
+func (d *declBinder) entry(item *lang.Decl, on *model.Trait, sheet *model.Sheet) *model.Entry {
+	trait := d.entryTrait(item, on, sheet)
 	if trait == nil {
 		return nil
 	}
 	if item.Extends != nil {
-		s.errorf(item.Extends.Pos(), diag.Misplaced, "an entry cannot extend anything").
+		d.errorf(item.Extends.Pos(), diag.Misplaced, "an entry cannot extend anything").
 			WithFix("declare a new %s outside the sheet", trait.Noun)
 	}
 	entry := &model.Entry{Trait: trait, Pos: item.Pos()}
 	seen := map[string]*lang.Name{}
 	if item.Level != nil {
-		seen[value.Fold(s.authorsSpelling(lang.NameAt(item.Level, "level")))] = lang.NameAt(item.Level, "level")
-		level := model.Given{Index: model.LevelSpec, Value: s.formula(item.Level, "a level"), Pos: item.Level.Pos()}
+		seen[value.Fold(d.authorsSpelling(lang.NameAt(item.Level, "level")))] = lang.NameAt(item.Level, "level")
+		level := model.Given{Index: model.LevelSpec, Value: d.formula(item.Level, "a level"), Pos: item.Level.Pos()}
 		entry.Given = append(entry.Given, level)
 	}
 	for _, inner := range item.Body {
 		decl, isEntry := inner.(*lang.Decl)
 		if !isEntry {
-			s.bindOption(entry, inner, seen)
+			d.bindOption(entry, inner, seen)
 			continue
 		}
-		part := s.entry(decl, trait, sheet)
+		part := d.entry(decl, trait, sheet)
 		if part != nil {
 			entry.Inside = append(entry.Inside, part)
 		}
@@ -43,30 +43,30 @@ func (s *scope) entry(item *lang.Decl, on *model.Trait, sheet *model.Sheet) *mod
 }
 
 // bindOption binds an item of an entry that should give a value to one of its trait's options.
-func (s *scope) bindOption(entry *model.Entry, item lang.Item, seen map[string]*lang.Name) {
+func (d *declBinder) bindOption(entry *model.Entry, item lang.Item, seen map[string]*lang.Name) {
 	v, ok := item.(*lang.Value)
 	if !ok || v.Keyword != "" || v.Value == nil || len(v.Attrs) > 0 {
-		s.misplacedOnSheet(item)
+		d.misplacedOnSheet(item)
 		return
 	}
-	index, fault := entry.Trait.Settable(s.Spelling(v.Name.Text, v.Name.Pos()), false)
+	index, fault := entry.Trait.Settable(d.Spelling(v.Name.Text, v.Name.Pos()), false)
 	if fault != nil {
-		s.reportAt(fault, v.Pos())
+		d.reportAt(fault, v.Pos())
 		return
 	}
-	isFirst := s.noteGiven(seen, s.authorsSpelling(v.Name), v.Name)
+	isFirst := d.noteGiven(seen, d.authorsSpelling(v.Name), v.Name)
 	if isFirst {
-		entry.Given = withGiven(entry.Given, model.Given{Index: index, Value: s.formula(v.Value, "an option"), Pos: v.Pos()})
+		entry.Given = withGiven(entry.Given, model.Given{Index: index, Value: d.formula(v.Value, "an option"), Pos: v.Pos()})
 	}
 }
 
 // entryTrait returns the trait that an entry names, or nil after a fault.
 // The entry's two words may also be the whole name of a trait, written without its noun.
-func (s *scope) entryTrait(item *lang.Decl, on *model.Trait, sheet *model.Sheet) *model.Trait {
+func (d *declBinder) entryTrait(item *lang.Decl, on *model.Trait, sheet *model.Sheet) *model.Trait {
 	whole := item.Noun.Text + " " + item.Name.Text
-	wholes, _ := s.Things.Find(whole, func(d model.Declared) bool { return model.Is[*model.Trait](d) && !isNoun(d) })
-	_, wasDropped := s.Program.Dropped.Find(item.Name.Text, func(r link.Removal) bool { return r.Noun == item.Noun.Text })
-	nouns, exactNoun := s.things(item.Noun, isTraitNoun)
+	wholes, _ := d.Things.Find(whole, func(d model.Declared) bool { return model.Is[*model.Trait](d) && !isNoun(d) })
+	_, wasDropped := d.Program.Dropped.Find(item.Name.Text, func(r link.Removal) bool { return r.Noun == item.Noun.Text })
+	nouns, exactNoun := d.things(item.Noun, isTraitNoun)
 	nouns = link.Strongest(nouns, model.ClaimOf)
 	var found []model.Declared
 	var fits func(model.Declared) bool
@@ -79,12 +79,12 @@ func (s *scope) entryTrait(item *lang.Decl, on *model.Trait, sheet *model.Sheet)
 			}
 			return trait.Owner == nil || on != nil && slices.Contains(on.Facets, trait)
 		}
-		found, _ = s.things(item.Name, fits)
+		found, _ = d.things(item.Name, fits)
 	}
 	switch {
 	case len(wholes) > 0 && len(found) > 0 && !exactNoun:
 		first, second := found[0].Header(), wholes[0].Header()
-		s.errorf(item.Pos(), diag.Ambiguous, "%s could be the %s %s or the %s %s",
+		d.errorf(item.Pos(), diag.Ambiguous, "%s could be the %s %s or the %s %s",
 			whole, first.Noun, first.Name(), second.Noun, second.Name()).
 			WithFix("write %s %s or %s %s", first.Noun, first.Name(), second.Noun, second.Name())
 	case len(found) > 0:
@@ -93,30 +93,30 @@ func (s *scope) entryTrait(item *lang.Decl, on *model.Trait, sheet *model.Sheet)
 		if own := slices.DeleteFunc(slices.Clone(found), isGeneral); len(own) > 0 {
 			found = link.Strongest(own, model.ClaimOf)[:1]
 		}
-		trait, _ := s.choose(item.Name, found).(*model.Trait)
+		trait, _ := d.choose(item.Name, found).(*model.Trait)
 		return trait
 	case len(wholes) > 0 && !wasDropped:
-		s.errorf(item.Pos(), diag.Syntax, "an entry starts with its noun").
+		d.errorf(item.Pos(), diag.Syntax, "an entry starts with its noun").
 			WithFix("write %s %s", wholes[0].Header().Noun, wholes[0].Name())
 	case len(nouns) == 0:
-		s.unknownNoun(item)
+		d.unknownNoun(item)
 	default:
-		s.unknownEntry(item, nouns[0].Name(), fits, sheet)
+		d.unknownEntry(item, nouns[0].Name(), fits, sheet)
 	}
 	return nil
 }
 
-func (s *scope) unknownNoun(item *lang.Decl) {
-	fault := s.missing(item.Noun, "kind of trait", slices.Values(model.NamesOf(s.TraitNouns)))
-	if traits, _ := s.Things.Find(item.Noun.Text, model.Is[*model.Trait]); len(traits) > 0 {
+func (d *declBinder) unknownNoun(item *lang.Decl) {
+	fault := d.missing(item.Noun, "kind of trait", slices.Values(model.NamesOf(d.TraitNouns)))
+	if traits, _ := d.Things.Find(item.Noun.Text, model.Is[*model.Trait]); len(traits) > 0 {
 		fault.WithFix("put its noun in front: %s %s", traits[0].Header().Noun, item.Source())
-	} else if s.Member(item.Noun.Text).Stat != nil {
+	} else if d.Member(item.Noun.Text).Stat != nil {
 		fault.WithFix("write %s = %s", item.Noun.Text, item.Name.Text)
 	}
 }
 
-func (s *scope) unknownEntry(item *lang.Decl, noun string, fits func(model.Declared) bool, sheet *model.Sheet) {
-	removals, _ := s.Program.Dropped.Find(item.Name.Text, nil)
+func (d *declBinder) unknownEntry(item *lang.Decl, noun string, fits func(model.Declared) bool, sheet *model.Sheet) {
+	removals, _ := d.Program.Dropped.Find(item.Name.Text, nil)
 	for _, removal := range removals {
 		if sheet != nil && removal.Noun == noun {
 			problem := diag.New(item.Pos(), diag.Problem, "holds the %s %s, which these rules have dropped", noun, item.Name.Text)
@@ -124,8 +124,8 @@ func (s *scope) unknownEntry(item *lang.Decl, noun string, fits func(model.Decla
 			return
 		}
 	}
-	fault := s.missing(item.Name, noun, s.Things.Spellings(fits))
-	if others, _ := s.Things.Find(item.Name.Text, model.Is[*model.Trait]); len(others) > 0 {
+	fault := d.missing(item.Name, noun, d.Things.Spellings(fits))
+	if others, _ := d.Things.Find(item.Name.Text, model.Is[*model.Trait]); len(others) > 0 {
 		if other, _ := others[0].(*model.Trait); other.Owner != nil && other.Noun == noun {
 			fault.Message = "the facet " + other.Name() + " fits only " + other.Owner.Name()
 			fault.Fix = ""

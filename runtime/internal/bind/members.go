@@ -93,7 +93,7 @@ func isKnownToHave(owner model.Type, member *model.Member) bool {
 
 // checkMember reports a name that the owner's type is known to lack.
 // If the type is not known, it leaves the name for checkRemainingFields.
-func (s *scope) checkMember(owner model.Type, name *lang.Name) {
+func (b *binder) checkMember(owner model.Type, name *lang.Name) {
 	var names []string
 	what := "value"
 	switch of := owner.Of.(type) {
@@ -110,22 +110,22 @@ func (s *scope) checkMember(owner model.Type, name *lang.Name) {
 			names, what = withProperties(of.Shape.Names(), model.OfHeld), "value of "+of.Name()
 		}
 	case *model.Heading:
-		names, what = withProperties(model.NamesOf(s.States), model.OfGame), "state of the game"
+		names, what = withProperties(model.NamesOf(b.States), model.OfGame), "state of the game"
 	}
 	if noun, ok := owner.Of.(*model.Noun); ok && owner.Sort == model.UnitSort {
 		names, what = withProperties(model.NamesOf(noun.Stats), model.OfUnit), "stat of "+model.WithArticle(noun.Name())
 	} else if owner.Sort == model.UnitSort {
-		names, what = withProperties(model.NamesOf(s.Stats), model.OfUnit), "stat"
+		names, what = withProperties(model.NamesOf(b.Stats), model.OfUnit), "stat"
 	}
 	folded := value.Fold(name.Text)
 	foldsAlike := func(other string) bool { return value.Fold(other) == folded }
 	switch {
 	case names != nil && !slices.Contains(names, name.Text) && !slices.ContainsFunc(names, foldsAlike):
-		s.missing(name, what, slices.Values(names))
+		b.missing(name, what, slices.Values(names))
 	case owner.Sort == model.NumberSort || owner.Sort == model.BoolSort || owner.Sort == model.ListSort:
-		s.errorf(name.Pos(), diag.Type, "this is %s, which has no .%s", owner, name.Text)
+		b.errorf(name.Pos(), diag.Type, "this is %s, which has no .%s", owner, name.Text)
 	case names == nil && owner.Sort != model.OpenSort:
-		s.uncheckedFields = append(s.uncheckedFields, name)
+		b.uncheckedFields = append(b.uncheckedFields, name)
 	}
 }
 

@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/runtime/internal/analysis"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
@@ -28,19 +27,6 @@ func (s *scope) routine(body *model.Node) *model.Routine {
 	routine := s.newRoutine(body)
 	s.finish(routine, body)
 	return routine
-}
-
-// formula binds a pure expression as a routine of its own. It returns nil if there is no expression.
-func (s *scope) formula(e lang.Expr, what string, allowed ...model.Sort) *model.Routine {
-	if e == nil {
-		return nil
-	}
-	inner := s.fresh()
-	body := inner.pure(inner.expr(e), what)
-	if len(allowed) > 0 {
-		inner.checkType(body, allowed...)
-	}
-	return inner.routine(body)
 }
 
 // pure marks a node that must not roll, ask or change anything.

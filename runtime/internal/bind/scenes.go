@@ -30,7 +30,7 @@ func (b *binder) declareScene(scene *model.Scene) {
 }
 
 func (b *binder) bindScene(scene *model.Scene) {
-	s := &scope{binder: b, scene: scene}
+	d := b.newDeclBinder(surroundings{scene: scene})
 	unreadable := false
 	for _, item := range scene.Decl.Body {
 		v, isValue := item.(*lang.Value)
@@ -38,13 +38,13 @@ func (b *binder) bindScene(scene *model.Scene) {
 		unreadable = unreadable || isBad
 		switch {
 		case isValue && v.Keyword == "side":
-			s.bindSide(v)
+			d.bindSide(v)
 		case isValue && v.Keyword == "":
 			if i := scene.Shape.Index(value.FieldOf(scene.Decl.Own.Spelling(v.Name))); i >= 0 {
-				s.bindSpec(scene.Specs[i], v.Value, v.Attrs, "a scene's value", attributesOf[model.Formula])
+				d.bindSpec(scene.Specs[i], v.Value, v.Attrs, "a scene's value", attributesOf[model.Formula])
 			}
 		default:
-			isConduct := s.bindConduct(&scene.Conduct, &scene.Heading, item)
+			isConduct := d.bindConduct(&scene.Conduct, &scene.Heading, item)
 			if !isConduct {
 				b.misplaced(item, "in a scene")
 			}
@@ -59,10 +59,10 @@ func (b *binder) bindScene(scene *model.Scene) {
 	}
 }
 
-func (s *scope) bindSide(v *lang.Value) {
+func (d *declBinder) bindSide(v *lang.Value) {
 	// The sides' names are not in scope here, so in "side crowd = [Crowd]" the side does not refer to itself.
-	inner := s.fresh()
-	inner.scene = &model.Scene{Heading: s.scene.Heading, Shape: s.scene.Shape, Specs: s.scene.Specs}
+	inner := d.innerScope()
+	inner.scene = &model.Scene{Heading: d.scene.Heading, Shape: d.scene.Shape, Specs: d.scene.Specs}
 	var units *model.Node
 	if list, ok := v.Value.(*lang.List); ok {
 		units = node(model.List, list, model.ListSort)
@@ -73,9 +73,9 @@ func (s *scope) bindSide(v *lang.Value) {
 	} else {
 		units = inner.checkType(inner.exprOfKind(v.Value, model.UnitArg, "unit"), model.ListSort, model.UnitSort)
 	}
-	for i, side := range s.scene.Sides {
+	for i, side := range d.scene.Sides {
 		if side.Name.String() == v.Name.Text {
-			s.scene.Sides[i].Units = inner.routine(units)
+			d.scene.Sides[i].Units = inner.routine(units)
 		}
 	}
 }
@@ -85,7 +85,7 @@ func (b *binder) bindDeck(deck *model.Deck) {
 		if attr.Name.Text == "about" {
 			deck.About = b.plainText(attr)
 		} else {
-			deck.Jokers = b.newScope().formula(attr.Value, "the number of jokers", model.NumberSort)
+			deck.Jokers = b.newDeclBinder(surroundings{}).formula(attr.Value, "the number of jokers", model.NumberSort)
 		}
 	}
 }

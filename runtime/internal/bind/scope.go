@@ -11,20 +11,25 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
-// A scope is what the names of one routine may mean.
-type scope struct {
-	*binder
+// surroundings are what some code is written inside, which decides what self, this and the names of steps mean there.
+type surroundings struct {
 	hasSelf bool
 	noun    *model.Noun // of self, if known
 	trait   *model.Trait
 	scene   *model.Scene
+	rule    *model.Rule
+	action  *model.Action
+	set     []bool // by slot, the action's steps that are set by now
+}
 
-	action       *model.Action
-	ownsSteps    bool          // this is the action's own body, not a rule that reaches it
-	set          []bool        // by slot, the steps that are set by now
-	stepTypes    []model.Type  // by slot, or nil
-	stepWrites   []*model.Node // the statements that set or adjust a step
-	rule         *model.Rule
+// A scope binds the statements and expressions of one routine, and knows what its names may mean.
+type scope struct {
+	*binder
+	surroundings
+
+	ownsSteps    bool                // this is the action's own body, not a rule that reaches it
+	stepTypes    []model.Type        // by slot, or nil
+	stepWrites   []*model.Node       // the statements that set or adjust a step
 	outsideTrait map[*lang.Name]bool // see namesFromOutside
 
 	locals []*local

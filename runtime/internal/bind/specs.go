@@ -25,11 +25,11 @@ func newSpec(v *lang.Value, owner *link.Decl) *model.Spec {
 }
 
 // bindSpec binds the formula and the attributes of a named value.
-func (s *scope) bindSpec(spec *model.Spec, formula lang.Expr, attrs []lang.Item, what string, allowed []string) {
+func (d *declBinder) bindSpec(spec *model.Spec, formula lang.Expr, attrs []lang.Item, what string, allowed []string) {
 	if formula != nil {
-		spec.Default = s.formula(formula, what)
+		spec.Default = d.formula(formula, what)
 	}
-	for _, attr := range s.attributes(attrs, what, allowed...) {
+	for _, attr := range d.attributes(attrs, what, allowed...) {
 		literal, _ := attr.Value.(*lang.Literal)
 		givesNone := literal != nil && literal.Value.IsNone()
 		switch name := attr.Name.Text; {
@@ -39,30 +39,30 @@ func (s *scope) bindSpec(spec *model.Spec, formula lang.Expr, attrs []lang.Item,
 			spec.NoMax = true
 		case givesNone:
 		case name == "min":
-			spec.Min = s.formula(attr.Value, "a bound", model.NumberSort)
+			spec.Min = d.formula(attr.Value, "a bound", model.NumberSort)
 		case name == "max":
-			spec.Max = s.formula(attr.Value, "a bound", model.NumberSort)
+			spec.Max = d.formula(attr.Value, "a bound", model.NumberSort)
 		case name == "allowed":
-			spec.Allowed = s.formula(attr.Value, "allowed", model.ListSort)
+			spec.Allowed = d.formula(attr.Value, "allowed", model.ListSort)
 		case name == "cost":
-			inner := s.fresh()
+			inner := d.innerScope()
 			inner.addLocal(&lang.Name{Text: "value"}, true)
 			spec.Cost = inner.routine(inner.pure(inner.number(attr.Value), "a cost"))
 		case name == "reset":
-			spec.Reset = s.event(attr.Value)
+			spec.Reset = d.event(attr.Value)
 		case name == "about":
-			spec.About = s.plainText(attr)
+			spec.About = d.plainText(attr)
 		case name == "hidden":
 			spec.Hidden = literal != nil && literal.Value == value.Bool(true)
 		}
 	}
 }
 
-func (s *scope) event(e lang.Expr) *model.Event {
-	n := s.exprOfKind(e, model.EventArg, "event")
+func (d *declBinder) event(e lang.Expr) *model.Event {
+	n := d.innerScope().exprOfKind(e, model.EventArg, "event")
 	event, ok := n.Known.Of.(*model.Event)
 	if (!ok || event.ID >= model.Applied) && !isNone(n) {
-		s.errorf(e.Pos(), diag.Type, "an event is needed here").WithFix("name one, like scene_start")
+		d.errorf(e.Pos(), diag.Type, "an event is needed here").WithFix("name one, like scene_start")
 	}
 	return event
 }

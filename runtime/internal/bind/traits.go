@@ -140,15 +140,15 @@ func (b *binder) bindTrait(trait *model.Trait) {
 	if trait.Decl == nil {
 		return
 	}
-	s := &scope{binder: b, hasSelf: true, trait: trait}
+	d := b.newDeclBinder(surroundings{hasSelf: true, trait: trait})
 	for _, item := range trait.Decl.Body {
 		v, isValue := item.(*lang.Value)
 		switch {
 		case isValue && isTraitValue(v):
-			s.bindValue(trait, v)
+			d.bindValue(trait, v)
 		case isDecl(item, "facet") || isDecl(item, "action"):
 		default:
-			isConduct := s.bindConduct(&trait.Conduct, &trait.Heading, item)
+			isConduct := d.bindConduct(&trait.Conduct, &trait.Heading, item)
 			if isConduct {
 				continue
 			}
@@ -162,20 +162,20 @@ func (b *binder) bindTrait(trait *model.Trait) {
 	}
 }
 
-func (s *scope) bindValue(trait *model.Trait, v *lang.Value) {
+func (d *declBinder) bindValue(trait *model.Trait, v *lang.Value) {
 	index := slices.IndexFunc(trait.Specs, func(spec *model.Spec) bool { return spec.Pos == v.Name.Pos() })
 	if index < 0 {
 		return
 	}
 	spec := trait.Specs[index]
 	if v.Value == nil && spec.Kind != model.Option && spec.Kind != model.State {
-		s.errorf(v.Pos(), diag.Syntax, "%s has no value", spec.Name).WithFix("write %s = …", spec.Name)
+		d.errorf(v.Pos(), diag.Syntax, "%s has no value", spec.Name).WithFix("write %s = …", spec.Name)
 	}
-	s.bindSpec(spec, v.Value, v.Attrs, "a trait's value", attributesOf[spec.Kind])
+	d.bindSpec(spec, v.Value, v.Attrs, "a trait's value", attributesOf[spec.Kind])
 	if literal, ok := v.Value.(*lang.Literal); ok && index == model.AboutSpec {
 		trait.About = literal.Value.Filled()
 	}
 	if spec.Default != nil && (index == model.CostSpec || index == model.PriceSpec || index == model.StageSpec) {
-		s.checkType(spec.Default.Body, model.NumberSort)
+		d.innerScope().checkType(spec.Default.Body, model.NumberSort)
 	}
 }

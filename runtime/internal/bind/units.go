@@ -72,17 +72,13 @@ func (b *binder) declareStat(noun *model.Noun, v *lang.Value) *model.Stat {
 	return stat
 }
 
-func (b *binder) unitScope(noun *model.Noun) *scope {
-	return &scope{binder: b, hasSelf: true, noun: noun}
-}
-
 func (b *binder) bindNoun(noun *model.Noun) {
-	s := b.unitScope(noun)
+	d := b.newDeclBinder(surroundings{hasSelf: true, noun: noun})
 	for _, item := range noun.Decl.Body {
 		v, isValue := item.(*lang.Value)
 		switch {
 		case isValue && isUnitValue(v):
-			s.bindStat(noun, v)
+			d.bindStat(noun, v)
 		case isValue && v.Keyword == "" && v.Name.Text == "about":
 			noun.About = b.plainText(v)
 		case isValue && v.Keyword == "":
@@ -90,7 +86,7 @@ func (b *binder) bindNoun(noun *model.Noun) {
 				WithFix("write stat %s", v.Source()).Suggest(v.Name.Text, slices.Values(model.NamesOf(noun.Stats)))
 		case isDecl(item, "action"):
 		default:
-			isConduct := s.bindConduct(&noun.Conduct, &noun.Heading, item)
+			isConduct := d.bindConduct(&noun.Conduct, &noun.Heading, item)
 			if !isConduct {
 				b.misplaced(item, "in a unit noun")
 			}
@@ -103,13 +99,13 @@ func isDecl(item lang.Item, noun string) bool {
 	return ok && decl.Noun.Text == noun
 }
 
-func (s *scope) bindStat(noun *model.Noun, v *lang.Value) {
-	stat := s.statOf(noun, v)
+func (d *declBinder) bindStat(noun *model.Noun, v *lang.Value) {
+	stat := d.statOf(noun, v)
 	if stat == nil || noun.Specs[stat.ID].Pos != v.Name.Pos() {
 		return
 	}
 	spec := noun.Specs[stat.ID]
-	s.bindSpec(spec, v.Value, v.Attrs, model.WithArticle(v.Keyword), attributesOf[spec.Kind])
+	d.bindSpec(spec, v.Value, v.Attrs, model.WithArticle(v.Keyword), attributesOf[spec.Kind])
 	if stat.About == "" {
 		stat.About = spec.About
 	}
@@ -120,7 +116,7 @@ func (b *binder) declareSheet(sheet *model.Sheet) {
 }
 
 func (b *binder) bindSheet(sheet *model.Sheet) {
-	s := b.unitScope(sheet.Of)
+	d := b.newDeclBinder(surroundings{hasSelf: true, noun: sheet.Of})
 	seen := map[string]*lang.Name{}
 	for _, item := range sheet.Decl.Body {
 		switch item := item.(type) {
@@ -132,34 +128,34 @@ func (b *binder) bindSheet(sheet *model.Sheet) {
 			}
 			isFirst := b.noteGiven(seen, b.authorsSpelling(item.Name), item.Name)
 			if isFirst {
-				s.bindSheetValue(sheet, item)
+				d.bindSheetValue(sheet, item)
 			}
 		case *lang.Decl:
-			entry := s.entry(item, nil, sheet)
+			entry := d.entry(item, nil, sheet)
 			if entry != nil {
 				sheet.Entries = append(sheet.Entries, entry)
 			}
 		default:
-			isConduct := s.bindConduct(&sheet.Conduct, &sheet.Heading, item)
+			isConduct := d.bindConduct(&sheet.Conduct, &sheet.Heading, item)
 			if !isConduct {
-				s.misplacedOnSheet(item)
+				d.misplacedOnSheet(item)
 			}
 		}
 	}
 }
 
-func (s *scope) bindSheetValue(sheet *model.Sheet, v *lang.Value) {
-	stat := s.memberAt(v.Name).Stat
+func (d *declBinder) bindSheetValue(sheet *model.Sheet, v *lang.Value) {
+	stat := d.memberAt(v.Name).Stat
 	switch folded := value.Fold(v.Name.Text); {
 	case stat != nil && sheet.Of.Specs[stat.ID] != nil:
-		given := model.Given{Index: stat.ID, Value: s.formula(v.Value, "a sheet's value"), Pos: v.Pos()}
+		given := model.Given{Index: stat.ID, Value: d.formula(v.Value, "a sheet's value"), Pos: v.Pos()}
 		sheet.Given = withGiven(sheet.Given, given)
 	case folded == "about":
-		sheet.About = s.plainText(v)
+		sheet.About = d.plainText(v)
 	case folded == "note":
-		sheet.Note = s.plainText(v)
+		sheet.Note = d.plainText(v)
 	default:
-		s.missing(v.Name, "stat of "+model.WithArticle(sheet.Of.Name()), slices.Values(model.NamesOf(sheet.Of.Stats)))
+		d.missing(v.Name, "stat of "+model.WithArticle(sheet.Of.Name()), slices.Values(model.NamesOf(sheet.Of.Stats)))
 	}
 }
 
@@ -178,13 +174,13 @@ func withGiven(given []model.Given, next model.Given) []model.Given {
 }
 
 // misplacedOnSheet reports an item that is neither a value nor an entry, guessing at which it was meant to be.
-func (s *scope) misplacedOnSheet(item lang.Item) {
-	fault := s.misplaced(item, "on a sheet")
+func (d *declBinder) misplacedOnSheet(item lang.Item) {
+	fault := d.misplaced(item, "on a sheet")
 	eval, ok := item.(*lang.Eval)
 	if !ok {
 		return
 	}
-	if traits, _ := s.Things.Find(item.Source(), model.Is[*model.Trait]); len(traits) > 0 {
+	if traits, _ := d.Things.Find(item.Source(), model.Is[*model.Trait]); len(traits) > 0 {
 		fault.WithFix("put its noun in front: %s %s", traits[0].Header().Noun, traits[0].Name())
 	} else if sum, ok := eval.Expr.(*lang.Binary); ok {
 		fault.WithFix("write %s = %s%s", sum.Left.Source(), sum.Op, sum.Right.Source())
