@@ -99,7 +99,7 @@ func (r *Ruleset) over(ctx context.Context, stack *link.Stack) (*Ruleset, error)
 	fault := budget.Within(func() {
 		addsOneLayer := r.bound != nil && len(stack.Layers) == len(r.stack.Layers)+1
 		if addsOneLayer && len(stack.Faults) == 0 {
-			bound = r.bound.WithCast(stack, budget)
+			bound = r.bound.WithSheets(stack, budget)
 			if bound != nil {
 				inherited = r.warnings
 				return

@@ -88,15 +88,15 @@ func (r *Bound) Callee(name *lang.Name) (model.Callee, *diag.Diagnostic) {
 }
 
 func (r *Bound) findCallee(name *lang.Name, suggest bool) (model.Callee, *diag.Diagnostic) {
-	sight := r.Program.VisibilityAt(name.Pos())
-	found, exact := r.Calls.FindKnown(name.Text, sight, calleeClaim, nil)
+	visibility := r.Program.VisibilityAt(name.Pos())
+	found, exact := r.Calls.FindKnown(name.Text, visibility, calleeClaim, nil)
 	if builtIn := model.BuiltInNamed(name.Text); builtIn != nil && !exact {
 		return builtIn, nil
 	}
 	if len(found) == 0 {
 		found, _ = r.Calls.Find(name.Text, nil)
 	}
-	if !sight.BuiltIn {
+	if !visibility.BuiltIn {
 		found = link.Strongest(found, calleeClaim)
 	}
 	switch len(found) {

@@ -89,14 +89,14 @@ func (b *binder) declareHelpers() {
 		b.reportAt(err, helpers.Pos)
 		for _, chunk := range chunks {
 			name := chunk.Defines[0]
-			sight := b.Program.VisibilityAt(name.Pos)
+			visibility := b.Program.VisibilityAt(name.Pos)
 			heading := model.NewHeading(name.Text, model.Heading{Noun: "function", Pos: name.Pos})
 			define := &model.Define{Heading: heading, Body: b.forwardRoutine()}
-			define.Claim = link.Claim{Origin: link.User, Since: sight.Layer}
-			if sight.BuiltIn {
+			define.Claim = link.Claim{Origin: link.User, Since: visibility.Layer}
+			if visibility.BuiltIn {
 				define.Origin = link.Original
 			}
-			sameAuthor := func(rival model.Callee) bool { return b.isBuiltInCallee(rival) == sight.BuiltIn }
+			sameAuthor := func(rival model.Callee) bool { return b.isBuiltInCallee(rival) == visibility.BuiltIn }
 			rivals, exact := b.Calls.Find(name.Text, sameAuthor)
 			if exact {
 				rival, _ := rivals[0].(model.Declared)

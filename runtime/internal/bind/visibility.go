@@ -24,12 +24,12 @@ func calleeClaim(callee model.Callee) link.Claim {
 
 // knownThings returns what a name may mean among the things that keep accepts and its layer knows of. A nil keep accepts all.
 func (r *Bound) knownThings(name *lang.Name, keep func(model.Declared) bool) (found []model.Declared, exact bool) {
-	sight := r.Program.VisibilityAt(name.Pos())
+	visibility := r.Program.VisibilityAt(name.Pos())
 	things := &r.Things
-	if sight.BuiltIn && r.withDropped != nil {
+	if visibility.BuiltIn && r.withDropped != nil {
 		things = r.withDropped
 	}
-	return things.FindKnown(name.Text, sight, model.ClaimOf, keep)
+	return things.FindKnown(name.Text, visibility, model.ClaimOf, keep)
 }
 
 // things is knownThings or, for a name that its layer leaves to a higher one, what any layer declares.

@@ -101,13 +101,13 @@ type Program struct {
 	// Unreadable holds, folded, the names that items with syntax errors may have declared.
 	Unreadable map[string]bool
 
-	linker      *linker
-	history     history
-	hiddenItems []string // folded
-	sights      map[*diag.Source]Sight
-	test        *lang.Decl       // the one whose declarations are the top layer, if any
-	firstStats  map[string]Sight // by folded name, the lowest layer to declare each
-	hiddenStats OwnNames
+	linker       *linker
+	history      history
+	hiddenItems  []string // folded
+	visibilities map[*diag.Source]Visibility
+	test         *lang.Decl            // the one whose declarations are the top layer, if any
+	firstStats   map[string]Visibility // by folded name, the lowest layer to declare each
+	hiddenStats  OwnNames
 }
 
 // Missing returns the error for a name that nothing has, or nil if another error already explains that.

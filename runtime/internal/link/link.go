@@ -45,7 +45,7 @@ func Link(stack *Stack, budget Budget) (*Program, diag.List) {
 	}
 	l.linker = l
 	l.hasUsersLayer = slices.ContainsFunc(stack.Layers, func(layer *Layer) bool { return !stack.IsBuiltIn(layer) })
-	l.noteSights(stack)
+	l.noteVisibilities(stack)
 	l.collectNouns(len(stack.Faults) > 0)
 	for index, layer := range l.layers {
 		l.index = index

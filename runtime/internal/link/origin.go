@@ -28,8 +28,8 @@ type Claim struct {
 	Since  int // the lowest layer to have had such a thing, which may since have been replaced
 }
 
-// Above is the sight of typed code and of a host, which stand above every layer.
-var Above = Sight{Layer: math.MaxInt}
+// Above is the visibility of typed code and of a host, which stand above every layer.
+var Above = Visibility{Layer: math.MaxInt}
 
 const builtInSuffix = " (built-in)"
 
@@ -39,18 +39,18 @@ func AsBuiltIn(name string) string { return name + builtInSuffix }
 // CutBuiltIn undoes AsBuiltIn, and reports whether the name was spelled that way.
 func CutBuiltIn(name string) (plain string, ok bool) { return strings.CutSuffix(name, builtInSuffix) }
 
-// FindKnown is Find among the things that are visible from sight: those of its layer and below, and for built-in text
+// FindKnown is Find among the things that some text can see: those of its layer and below, and for built-in text
 // only built-in ones. A nil keep accepts all.
-func (n *Names[T]) FindKnown(name string, sight Sight, claimOf func(T) Claim, keep func(T) bool) (found []T, exact bool) {
-	name, sight = n.asSeen(name, sight)
+func (n *Names[T]) FindKnown(name string, visibility Visibility, claimOf func(T) Claim, keep func(T) bool) (found []T, exact bool) {
+	name, visibility = n.asSeen(name, visibility)
 	among := func(least, most Origin) ([]T, bool) {
 		return n.Find(name, func(thing T) bool {
 			claim := claimOf(thing)
-			isVisible := claim.Since <= sight.Layer && least <= claim.Origin && claim.Origin <= most
+			isVisible := claim.Since <= visibility.Layer && least <= claim.Origin && claim.Origin <= most
 			return isVisible && (keep == nil || keep(thing))
 		})
 	}
-	if sight.BuiltIn {
+	if visibility.BuiltIn {
 		return among(Added, Original)
 	}
 	found, exact = among(Added, User)
@@ -65,21 +65,21 @@ func (n *Names[T]) FindKnown(name string, sight Sight, claimOf func(T) Claim, ke
 }
 
 // FindFrom is FindKnown or, for a name that the text's layer leaves to a higher one, what any layer declares.
-func (n *Names[T]) FindFrom(name string, sight Sight, claimOf func(T) Claim, keep func(T) bool) (found []T, exact bool) {
-	found, exact = n.FindKnown(name, sight, claimOf, keep)
+func (n *Names[T]) FindFrom(name string, visibility Visibility, claimOf func(T) Claim, keep func(T) bool) (found []T, exact bool) {
+	found, exact = n.FindKnown(name, visibility, claimOf, keep)
 	if len(found) > 0 {
 		return found, exact
 	}
-	name, _ = n.asSeen(name, sight)
+	name, _ = n.asSeen(name, visibility)
 	return n.Find(name, keep)
 }
 
 // asSeen turns the spelling of AsBuiltIn into the plain name, as built-in text sees it.
-func (n *Names[T]) asSeen(name string, sight Sight) (string, Sight) {
+func (n *Names[T]) asSeen(name string, visibility Visibility) (string, Visibility) {
 	if plain, ok := CutBuiltIn(name); ok && n.byFold[value.Fold(name)] == nil {
-		return plain, Sight{sight.Layer, true}
+		return plain, Visibility{visibility.Layer, true}
 	}
-	return name, sight
+	return name, visibility
 }
 
 // Strongest narrows the things that a word in a user's text could mean to those of the greatest origin.

@@ -6,16 +6,16 @@ import (
 	"github.com/cowl-lang/cowl/lang/value"
 )
 
-// A Sight is where some text stands among the layers.
-type Sight struct {
+// A Visibility is where some text stands among the layers, which decides the names that it can see.
+type Visibility struct {
 	Layer   int  // the highest layer whose names it can see
 	BuiltIn bool // it is from the library, so users cannot edit it
 }
 
 // VisibilityAt returns where the text at pos stands. What is typed, or in the test being run, stands above them all.
-func (p *Program) VisibilityAt(pos diag.Pos) Sight {
-	if sight, ok := p.sights[pos.Source]; ok && !p.inTest(pos) {
-		return sight
+func (p *Program) VisibilityAt(pos diag.Pos) Visibility {
+	if visibility, ok := p.visibilities[pos.Source]; ok && !p.inTest(pos) {
+		return visibility
 	}
 	return Above
 }
@@ -44,36 +44,36 @@ func (p *Program) StatClaim(name string) Claim {
 	return Claim{User, first.Layer}
 }
 
-func (p *Program) noteSights(stack *Stack) {
-	p.sights = map[*diag.Source]Sight{}
-	p.firstStats = map[string]Sight{}
+func (p *Program) noteVisibilities(stack *Stack) {
+	p.visibilities = map[*diag.Source]Visibility{}
+	p.firstStats = map[string]Visibility{}
 	for index, layer := range stack.Layers {
 		p.test = layer.test
 		if layer.released != nil {
 			p.history.read(layer.released)
 		}
 		for _, source := range layer.sources {
-			p.sights[source] = Sight{index, stack.IsBuiltIn(layer)}
+			p.visibilities[source] = Visibility{index, stack.IsBuiltIn(layer)}
 		}
 		for _, item := range layer.Items {
 			if patch, ok := item.(*lang.Patch); ok {
 				item = patch.Change
 			}
 			if decl, ok := item.(*lang.Decl); ok && value.Fold(decl.Noun.Text) == "unit" {
-				p.noteStats(decl, Sight{index, stack.IsBuiltIn(layer)})
+				p.noteStats(decl, Visibility{index, stack.IsBuiltIn(layer)})
 			}
 			if source := item.Pos().Source; !layer.Typed && layer.sources == nil {
-				p.sights[source] = Sight{Layer: index}
+				p.visibilities[source] = Visibility{Layer: index}
 			}
 		}
 	}
 }
 
-func (p *Program) noteStats(noun *lang.Decl, sight Sight) {
+func (p *Program) noteStats(noun *lang.Decl, visibility Visibility) {
 	for _, item := range noun.Body {
 		if v, ok := item.(*lang.Value); ok {
 			if _, known := p.firstStats[value.Fold(v.Name.Text)]; !known {
-				p.firstStats[value.Fold(v.Name.Text)] = sight
+				p.firstStats[value.Fold(v.Name.Text)] = visibility
 			}
 		}
 	}

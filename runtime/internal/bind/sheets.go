@@ -10,11 +10,11 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
-// WithCast returns these rules with a top layer that only adds sheets and scenes, sharing all else. Most tests and
+// WithSheets returns these rules with a top layer that only adds sheets and scenes, sharing all else. Most tests and
 // one-line experiments are such a layer, and would otherwise cost a whole load each.
 // It returns nil if the layer does more, or has any fault or warning: that needs a whole Bind.
-func (r *Bound) WithCast(stack *link.Stack, budget link.Budget) *Bound {
-	program, added := r.Program.Cast(stack, budget)
+func (r *Bound) WithSheets(stack *link.Stack, budget link.Budget) *Bound {
+	program, added := r.Program.WithSheets(stack, budget)
 	if program == nil {
 		return nil
 	}

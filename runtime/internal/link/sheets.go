@@ -7,9 +7,9 @@ import (
 	"github.com/cowl-lang/cowl/lang"
 )
 
-// Cast links a layer that only adds sheets and scenes, which change nothing that is declared already.
+// WithSheets links a layer that only adds sheets and scenes, which change nothing that is declared already.
 // It returns nil for any other layer, and for one with a fault: those need a whole Link.
-func (p *Program) Cast(stack *Stack, budget Budget) (grown *Program, added []*Decl) {
+func (p *Program) WithSheets(stack *Stack, budget Budget) (grown *Program, added []*Decl) {
 	// The new linker starts as a copy of the old one, with its own copy of everything that it may change.
 	l := *p.linker
 	l.Program = new(*p)
