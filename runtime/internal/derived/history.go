@@ -12,13 +12,21 @@ import (
 // A History is what is kept for one unit from profile to profile. Conditions come and go, and so the same few profiles
 // come round again, each with all that was worked out for it.
 type History struct {
-	profiles []*Profile // the latest last
+	profiles []pastProfile
+	uses     uint64 // how often one has been added or reused
 
 	// Spares are copies that were made in simulated trials. Once its trial is undone, each is as new.
 	Spares []Spare
 	// Foes and Allies are made when first needed.
 	Foes, Allies *memo.Cell
 	CopyLists    memo.RecentLists
+}
+
+// A pastProfile has beside it all that is needed to pass it over.
+type pastProfile struct {
+	*Profile
+	hash    uint64 // of its key
+	lastUse uint64
 }
 
 // A Spare is a copy or a list of them, and the last trial that used it.
@@ -44,11 +52,7 @@ const (
 // A key lists all that can change about a unit and that its profile follows from.
 type key struct {
 	values []value.Value
-	hash   uint64 // of the copies and their flags, which spares comparing most keys
-}
-
-func (k *key) equals(other *key) bool {
-	return k.hash == other.hash && slices.EqualFunc(k.values, other.values, value.Identical)
+	hash   uint64 // of the copies, their flags and their numbers, which spares comparing most keys
 }
 
 func (k *key) describe(u *state.Unit, overruled []*state.Held) {
@@ -68,18 +72,25 @@ func (k *key) addCopies(copies *state.Slot) {
 		h := state.AsHeld(v)
 		flags := flagsOf(h)
 		k.values = append(k.values, v, value.Int(flags))
-		const oddMultiplier = 0x9e3779b97f4a7c15
-		k.hash = (k.hash + h.Slots[0].ID<<8 + uint64(flags)) * oddMultiplier
+		k.mix(h.Slots[0].ID<<8 + uint64(flags))
 		if h.Trait == nil {
 			continue
 		}
 		for slot := range h.Trait.Slots {
 			if option := h.Own(slot).Value; option != state.Unset && isOption(h.Trait, slot) {
 				k.values = append(k.values, value.Int(int64(slot)), option)
+				if number, isNumber := option.AsInt(); isNumber {
+					k.mix(uint64(number))
+				}
 			}
 		}
 		k.addCopies(&h.Slots[state.HeldInside])
 	}
+}
+
+func (k *key) mix(n uint64) {
+	const oddMultiplier = 0x9e3779b97f4a7c15
+	k.hash = (k.hash + n) * oddMultiplier
 }
 
 func isOption(trait *model.Trait, slot int) bool {
@@ -124,33 +135,45 @@ func (m *Maker) Profile(u *state.Unit, overruled []*state.Held) (p *Profile, isN
 	}
 	m.key.describe(u, overruled)
 	work = len(m.key.values) / 4
-	if p = history.reuse(&m.key); p != nil {
+	p = history.reuse(&m.key)
+	if p != nil {
 		return p, false, work
 	}
 	p = newProfile(m.Rules, u, overruled)
 	p.History = history
 	m.add(p)
 	if len(m.key.values) <= longestKey && !m.ReusesNone {
-		p.key = key{slices.Clone(m.key.values), m.key.hash}
-		history.add(p)
+		history.add(p, &m.key)
 	}
 	return p, true, work + len(p.Copies) + len(p.actionRules)
 }
 
-// reuse returns the profile that has a key, which is then the latest, or nil.
+// reuse returns the profile that has a key, or nil.
 func (h *History) reuse(k *key) *Profile {
-	for i, p := range slices.Backward(h.profiles) {
-		if p.key.equals(k) {
-			h.profiles = append(slices.Delete(h.profiles, i, i+1), p)
-			return p
+	for i := range h.profiles {
+		if past := &h.profiles[i]; past.hash == k.hash && slices.EqualFunc(past.key, k.values, value.Identical) {
+			h.uses++
+			past.lastUse = h.uses
+			return past.Profile
 		}
 	}
 	return nil
 }
 
-func (h *History) add(p *Profile) {
-	if len(h.profiles) == mostProfiles {
-		h.profiles = slices.Delete(h.profiles, 0, 1)
+// add keeps a new profile, if need be in place of the one that has gone unused the longest.
+func (h *History) add(p *Profile, k *key) {
+	p.key = slices.Clone(k.values)
+	h.uses++
+	added := pastProfile{p, k.hash, h.uses}
+	if len(h.profiles) < mostProfiles {
+		h.profiles = append(h.profiles, added)
+		return
 	}
-	h.profiles = append(h.profiles, p)
+	oldest := 0
+	for i := range h.profiles {
+		if h.profiles[i].lastUse < h.profiles[oldest].lastUse {
+			oldest = i
+		}
+	}
+	h.profiles[oldest] = added
 }

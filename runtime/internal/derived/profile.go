@@ -49,7 +49,7 @@ type Profile struct {
 	Actions any
 
 	History *History
-	key     key
+	key     []value.Value // what it follows from, if its history keeps it
 }
 
 // Name makes a Profile a thing that a slot can hold.
