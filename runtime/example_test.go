@@ -188,6 +188,23 @@ func ExampleGame_Call() {
 	// Output: true
 }
 
+func ExampleGame_Roll() {
+	ctx, game := context.Background(), newDuel(runtime.Options{})
+	game.FixDice(3, 4)
+	for _, typed := range []string{"2d6 + Ada.Skill", "fix_dice(6, 6)", "Bram.Body = 0"} {
+		result, err := game.Roll(ctx, typed)
+		if err != nil {
+			fmt.Println(err)
+			continue
+		}
+		fmt.Println(result.Value)
+	}
+	// Output:
+	// 9
+	// input:1:1: this could change the game, and only a roll is allowed here
+	// input:1:1: only one expression is allowed here, such as 3d6 + 2
+}
+
 func ExampleTrace_All() {
 	ctx, game := context.Background(), newDuel(runtime.Options{Trace: true})
 	result, err := game.Eval(ctx, "lunge(Ada, Bram, dice = 7)")

@@ -10,9 +10,9 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
-// Roll evaluates a player's text as a roll only. It must be one expression, such as "3d6 + Ace.Might" or
-// "check(Ace, Might)". It may roll dice and read the game, and it is refused if it would change anything else: a track,
-// a trait, a deck, a variable, the rules, or the dice to come.
+// Roll evaluates a player's text as a roll only. It must be one expression, such as "3d6 + Ace.Might".
+// It may roll dice, read the game, and call actions that do no more. It is refused if it could change anything else:
+// a track, a trait, a deck, a variable, the rules, or the dice to come.
 //
 // Unlike other calls, one that fails does not put back the dice that it rolled, since that would show a player the next roll.
 func (g *Game) Roll(ctx context.Context, text string) (Result, error) {
@@ -22,7 +22,7 @@ func (g *Game) Roll(ctx context.Context, text string) (Result, error) {
 	}
 	if code.Body.Effects&model.Changes != 0 {
 		// It is refused before any dice, or else an attack would be allowed whenever it missed.
-		return Result{}, eval.NotOnlyARoll(code.Body.Pos)
+		return Result{}, eval.NotOnlyARoll(code.Body.Kids[0].Pos)
 	}
 	g.loop.Warnings.Forget()
 	var fault *diag.Diagnostic

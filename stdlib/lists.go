@@ -31,7 +31,8 @@ func sum(meter *limit.Meter, items, _ []value.Value) (value.Value, error) {
 	total := value.Int(0)
 	for _, item := range items {
 		var err error
-		if total, err = value.Add(total, item); err == nil {
+		total, err = value.Add(total, item)
+		if err == nil {
 			err = meter.Number(total)
 		}
 		if err != nil {
@@ -80,11 +81,13 @@ func end(fromBack bool) func(*limit.Meter, []value.Value, []value.Value) (value.
 		n := 1
 		if len(rest) > 0 {
 			var err error
-			if n, err = countOf(rest[0]); err != nil {
+			n, err = countOf(rest[0])
+			if err != nil {
 				return value.Value{}, err
 			}
 		}
-		if n = min(n, len(items)); fromBack {
+		n = min(n, len(items))
+		if fromBack {
 			items = items[len(items)-n:]
 		}
 		switch {

@@ -71,7 +71,8 @@ func extreme(direction int) func(*limit.Meter, []value.Value) (value.Value, erro
 	return func(meter *limit.Meter, args []value.Value) (value.Value, error) {
 		if len(args) == 1 && args[0].Kind() != value.KindNumber {
 			var err error
-			if args, err = listOf(meter, args[0]); err != nil {
+			args, err = listOf(meter, args[0])
+			if err != nil {
 				return value.Value{}, err
 			}
 		}

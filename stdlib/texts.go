@@ -53,7 +53,8 @@ func join(meter *limit.Meter, items, rest []value.Value) (value.Value, error) {
 		if i > 0 {
 			joined.WriteString(between)
 		}
-		if joined.WriteString(item.Filled()); joined.Len() > meter.Limits.Items {
+		joined.WriteString(item.Filled())
+		if joined.Len() > meter.Limits.Items {
 			break
 		}
 	}
@@ -79,7 +80,8 @@ func decimal(meter *limit.Meter, args []value.Value) (value.Value, error) {
 	places := 2
 	if len(args) > 1 {
 		var err error
-		if places, err = countOf(args[1]); err != nil {
+		places, err = countOf(args[1])
+		if err != nil {
 			return value.Value{}, err
 		}
 	}

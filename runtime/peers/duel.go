@@ -54,7 +54,8 @@ func InExpr(random *rand.Rand) (Duel, error) {
 			*scope = exprScope{actor.Fighting, actor.Strength, actor.Weapon, target.Defense, target.Armor}
 			result, err := machine.Run(attack, scope)
 			damage, _ := result.(int)
-			if target.Body -= damage; target.Body <= 0 || err != nil {
+			target.Body -= damage
+			if target.Body <= 0 || err != nil {
 				return target == &b, err
 			}
 		}

@@ -80,7 +80,8 @@ func (t *Thread) push(locals int, at *diag.Pos) *Frame {
 	f := t.frames[t.depth]
 	t.depth++
 	f.Locals = f.Locals[:locals]
-	f.Steps, f.Self, f.This, f.Run = f.Locals, nil, nil, nil
+	f.Steps = f.Locals
+	f.Self, f.This, f.Run = nil, nil, nil
 	if err := t.Meter.Spend(1); err != nil {
 		t.Fail(*at, err)
 	}

@@ -27,7 +27,9 @@ func (t *Thread) Odds(exact bool, prepare func() func() value.Value) odds.Spread
 	var explorer *odds.Explorer
 	explore := func() {
 		explorer = odds.New(t, &t.World, t.Meter, exact)
-		t.Compiler, t.Explorer, t.isInOdds = t.forOdds, explorer, true
+		t.Compiler = t.forOdds
+		t.Explorer = explorer
+		t.isInOdds = true
 		t.Forbidden, t.Trace = 0, nil
 		spread = explorer.Explore(prepare())
 		t.checkNothingForgotten()

@@ -45,7 +45,8 @@ func (r *Rules) Match(site *CallSite) (blamed int, fault *diag.Diagnostic) {
 		case param >= 0:
 			place = params[param].Slot
 		default:
-			if place, fault = others(name); fault != nil {
+			place, fault = others(name)
+			if fault != nil {
 				return i, fault
 			}
 		}
@@ -107,7 +108,8 @@ func (r *Rules) signature(callee Callee) (params []Param, others func(string) (i
 	case *Define:
 		params = callee.Params
 	case *BuiltIn:
-		if params = callee.Params; callee.PassesOn {
+		params = callee.Params
+		if callee.PassesOn {
 			return params, func(string) (int, *diag.Diagnostic) { return Open, nil }
 		}
 	}
@@ -132,7 +134,8 @@ func Signature(callee Callee) string {
 		if i > 0 {
 			text += ", "
 		}
-		if text += param.Name; param.Optional {
+		text += param.Name
+		if param.Optional {
 			text += "?"
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
-// A Host is the machine whose code is explored.
+// A Host is the game whose code is explored.
 type Host interface {
 	// Check abandons the evaluation if err is not nil.
 	Check(err error)
@@ -94,21 +94,26 @@ var ErrGivenUp = errors.New("this path is given up")
 // The part is entered with the chance weight. It returns the chance that was left out.
 func (x *Explorer) each(weight dist.Weight, part func() value.Value, visit func(value.Value, dist.Weight)) dist.Weight {
 	outer, w := x.walk, x.newWalk()
-	if w.reach = 1; outer != nil {
-		w.reach, w.depth = outer.reach*outer.weight.Float(), outer.depth+outer.next+1
+	w.reach = 1
+	if outer != nil {
+		w.reach = outer.reach * outer.weight.Float()
+		w.depth = outer.depth + outer.next + 1
 	}
 	mark := x.world.Mark()
-	for more := true; more; more = w.turn() {
+	for more := true; more; more = w.advance() {
 		x.host.Check(x.meter.Spend(stepsPerPath + weight.Cost()))
-		x.walk, w.next, w.weight = w, 0, weight
-		if v, finished := x.follow(part); finished {
+		x.walk = w
+		w.next, w.weight = 0, weight
+		v, finished := x.follow(part)
+		if finished {
 			visit(v, w.weight)
 		} else {
 			w.leftOut = w.leftOut.Add(w.weight)
 		}
 		x.world.Rollback(mark)
 	}
-	x.walk, x.spare = outer, append(x.spare, w)
+	x.walk = outer
+	x.spare = append(x.spare, w)
 	return w.leftOut
 }
 
@@ -118,7 +123,8 @@ func (x *Explorer) newWalk() *walk {
 		return &walk{}
 	}
 	w := x.spare[last]
-	x.spare, *w = x.spare[:last], walk{path: w.path[:0]}
+	x.spare = x.spare[:last]
+	*w = walk{path: w.path[:0]}
 	return w
 }
 
@@ -127,11 +133,12 @@ func (x *Explorer) follow(part func() value.Value) (v value.Value, finished bool
 	return v, finished
 }
 
-// turn moves to the next path, and reports whether there is one.
-func (w *walk) turn() bool {
+// advance moves to the next path, and reports whether there is one.
+func (w *walk) advance() bool {
 	for last := len(w.path) - 1; last >= 0; last-- {
 		c := &w.path[last]
-		if c.index++; c.spread != nil && c.index < len(c.spread.Outcomes) {
+		c.index++
+		if c.spread != nil && c.index < len(c.spread.Outcomes) {
 			return true
 		}
 		w.path = w.path[:last]
@@ -157,7 +164,8 @@ func (x *Explorer) choose(find func() *Spread) *Outcome {
 	}
 	c := w.path[w.next]
 	outcome := &c.spread.Outcomes[c.index]
-	w.next, w.weight = w.next+1, w.weight.Mul(outcome.Weight)
+	w.next++
+	w.weight = w.weight.Mul(outcome.Weight)
 	x.apply(outcome.writes)
 	return outcome
 }

@@ -43,8 +43,11 @@ func (r *Resolver) mustBeRefused(a *action, at *diag.Pos, give func(*eval.Run)) 
 	mode, meter, source, scope := r.Mode, *r.Meter, *r.Chance, r.Cache.Suspend()
 	ask, onLoss, roundReads, mark := r.Ask, r.Units.OnLoss, r.roundReads, r.Mark()
 	h := &rehearsal{Resolver: r, tried: a, at: at, give: give}
-	r.Compiler, r.Trace, r.Explorer = r.Play, nil, nil
-	r.IsRehearsing, r.Forbidden, r.Pricing = true, 0, eval.NotPricing
+	r.Compiler = r.Play
+	r.Trace, r.Explorer = nil, nil
+	r.IsRehearsing = true
+	r.Forbidden = 0
+	r.Pricing = eval.NotPricing
 	r.Ask, r.Units.OnLoss = h.answer, nil
 	*r.Chance = chance.Source{}
 	r.Chance.Seed(0)

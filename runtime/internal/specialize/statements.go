@@ -18,7 +18,9 @@ func (p *pass) block(statements []*model.Node) *model.Node {
 			rest := lower.Sequence()
 			fallback := &model.Node{Op: model.Sequence, Kids: statements[i:]}
 			into.Kids = append(into.Kids, &model.Node{Op: model.Guard, Ref: p.Assumption, Kids: []*model.Node{rest, fallback}})
-			into, isGuarded, p.isUnsure = rest, true, false
+			into = rest
+			isGuarded = true
+			p.isUnsure = false
 		}
 		if rewritten := p.statement(n); rewritten != nil && !rewritten.IsEmpty() {
 			into.Kids = append(into.Kids, rewritten)
@@ -200,7 +202,9 @@ func (p *pass) recast(n *model.Node) *model.Node {
 		if isSameConstant(p.known[slot], cast) {
 			continue
 		}
-		kept, p.isUnsure, p.known[slot] = n, true, nil
+		kept = n
+		p.isUnsure = true
+		p.known[slot] = nil
 		if profile != nil {
 			p.known[slot] = cast
 		}

@@ -186,7 +186,8 @@ func (h *Held) Makeup() (fixed [4]value.Value, slots []Slot) {
 	if h.Trait != nil {
 		fixed[0] = h.Trait.Value
 	}
-	if fixed[2] = h.Parent.OrNone(); h.Entry != nil {
+	fixed[2] = h.Parent.OrNone()
+	if h.Entry != nil {
 		fixed[3] = value.Int(int64(h.Entry.Pos.Offset))
 	}
 	return fixed, h.Slots

@@ -118,7 +118,8 @@ func (k *Keeper) AsUnit(v value.Value, pos diag.Pos) *state.Unit {
 // permanently runs code that writes only to what it makes. An undo leaves those as they were made.
 func (k *Keeper) permanently(create func()) {
 	mark, mode, scope := k.Mark(), k.Mode, k.Cache.Suspend()
-	k.Compiler, k.Explorer, k.Trace = k.Play, nil, nil
+	k.Compiler = k.Play
+	k.Explorer, k.Trace = nil, nil
 	k.Pricing, k.IsBuilding = eval.NotPricing, true
 	create()
 	k.Forget(mark)

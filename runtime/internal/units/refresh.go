@@ -92,7 +92,8 @@ func (k *Keeper) findBounds(p *derived.Profile) {
 		}
 		low, isLowWhole := wholeOr(least, math.MinInt64)
 		high, isHighWhole := wholeOr(most, math.MaxInt64)
-		track.Least, track.Most, track.HasFixedBounds = low, high, isLowWhole && isHighWhole
+		track.Least, track.Most = low, high
+		track.HasFixedBounds = isLowWhole && isHighWhole
 	}
 	p.Varying, p.HasBounds = varying, true
 }
