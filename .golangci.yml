@@ -19,8 +19,6 @@ linters:
         - (*github.com/cowl-lang/cowl/runtime/internal/bind.binder).errorf
         - (*github.com/cowl-lang/cowl/runtime/internal/bind.binder).misplaced
         - (*github.com/cowl-lang/cowl/runtime/internal/bind.binder).missing
-        - (*github.com/cowl-lang/cowl/runtime/internal/bind.binder).warnUnread
-        - (*github.com/cowl-lang/cowl/runtime/internal/resolve.audit).add
     misspell:
       ignore-rules: [cancelled, favour, flavour, colour]
   exclusions:
