@@ -17,10 +17,12 @@ type matchup struct {
 	warnings diag.List
 }
 
-// An entrant is one item of a side: a unit's sheet, or else code that gives a list of units.
+// An entrant is one item of a side: a unit's sheet, or else code that gives units.
 type entrant struct {
 	sheet value.Value
 	code  *model.Code
+	// isComprehension is set if the code gives several items of the side.
+	isComprehension bool
 }
 
 var versus = regexp.MustCompile(`(?i)\s+(vs\.?|versus)\s+`)
@@ -63,9 +65,16 @@ func (g *Game) bindEntrant(ctx context.Context, text string) (entrant, diag.List
 	if isCode := strings.ContainsAny(text, "([."); !isCode {
 		return entrant{}, nil, fault
 	}
-	// An item of a side may be whatever an item of a list may, such as "Thug() for n in 1..3".
-	code, warnings, err := g.bindExpression(ctx, "["+text+"]")
-	return entrant{code: code}, warnings, err
+	code, warnings, err := g.bindExpression(ctx, text)
+	if err == nil {
+		return entrant{code: code}, warnings, nil
+	}
+	// A side needs no brackets around a comprehension, such as "Thug() for n in 1..3".
+	code, warnings, bracketedErr := g.bindExpression(ctx, "["+text+"]")
+	if bracketedErr != nil {
+		return entrant{}, nil, err
+	}
+	return entrant{code: code, isComprehension: true}, warnings, nil
 }
 
 func splitOutsideBrackets(list string) (items []string) {
@@ -105,6 +114,9 @@ func (g *Game) unitsOf(e entrant) []value.Value {
 	if e.code == nil {
 		return []value.Value{e.sheet}
 	}
-	list, _ := g.loop.Prepare(e.code, g.values)()
-	return g.loop.Items(list, e.code.Body.Pos)
+	units, _ := g.loop.Prepare(e.code, g.values)()
+	if e.isComprehension {
+		return g.loop.Items(units, e.code.Body.Pos)
+	}
+	return []value.Value{units}
 }
