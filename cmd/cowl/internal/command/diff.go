@@ -97,7 +97,7 @@ func (s *Session) versions(ctx context.Context, paths []string) (both [2]version
 		return both, err
 	}
 	if len(paths) == 0 && s.InREPL {
-		both[1].rules, err = withTyped(ctx, both[0].rules, s.game)
+		both[1].rules, err = withTyped(ctx, both[0].rules, s.core.Game())
 	} else {
 		err = s.loadNew(ctx, &both[1], Rules{Layers: slices.Concat(old.Names(), paths), Settings: changed.Settings})
 	}

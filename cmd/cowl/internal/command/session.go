@@ -28,7 +28,6 @@ type Session struct {
 	resumed bool // the dice come from a saved game, and not from Seed
 
 	core    *session.Session // nil until a command needs a game
-	game    *runtime.Game    // as Game last returned it
 	step    *session.Step    // while a command runs as one
 	display display
 
@@ -56,8 +55,7 @@ func (s *Session) Game(ctx context.Context) (*runtime.Game, error) {
 			return nil, err
 		}
 	}
-	s.game = s.core.Game()
-	return s.game, nil
+	return s.core.Game(), nil
 }
 
 func (s *Session) start(ctx context.Context) error {

@@ -37,7 +37,7 @@ func (s *Session) parseSweep(ctx context.Context, given []string, subject string
 	if err != nil {
 		return study.Sweep{}, err
 	}
-	values, err := sweptValues(ctx, s.game.Rules(), list)
+	values, err := sweptValues(ctx, s.core.Game().Rules(), list)
 	return study.Sweep{Name: name, Values: values}, err
 }
 
@@ -49,7 +49,7 @@ func (s *Session) sweptName(name, subject string) (string, error) {
 			return "", Usagef("%s is given by both --set and --for", name)
 		}
 	}
-	settings, _ := s.game.Rules().List("setting") // the language's own noun
+	settings, _ := s.core.Game().Rules().List("setting") // the language's own noun
 	var names []string
 	for _, setting := range settings {
 		names = append(names, setting.Word)
