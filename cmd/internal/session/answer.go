@@ -86,7 +86,7 @@ func parseAnswer(q runtime.Question, typed string) (answer value.Value, ok bool)
 	case kind == value.KindBool, kind == value.KindList, kind == value.KindRecord:
 		return value.Value{}, false
 	}
-	return value.Text(unquoted(typed)), true
+	return value.Text(Unquoted(typed)), true
 }
 
 func isAllowed(q runtime.Question, answer value.Value) bool {

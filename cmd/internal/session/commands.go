@@ -105,8 +105,8 @@ func (st *Step) runCommand(ctx context.Context, name, argument string) error {
 		Suggest(":"+name, slices.Values(names))
 }
 
-// unquoted takes off a pair of quotes around a whole name, as a shell would.
-func unquoted(text string) string {
+// Unquoted takes off a pair of quotes around a whole name, as a shell would.
+func Unquoted(text string) string {
 	inner, opens := strings.CutPrefix(text, `"`)
 	inner, closes := strings.CutSuffix(inner, `"`)
 	if opens && closes && inner != "" && !strings.Contains(inner, `"`) {

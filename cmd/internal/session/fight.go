@@ -37,7 +37,7 @@ func (st *Step) Fight(ctx context.Context, fight Fight) error {
 	if current != nil {
 		return s.hand.check(current)
 	}
-	begin := func(ctx context.Context) (runtime.Result, error) { return s.game.Begin(ctx, unquoted(fight.Scene)) }
+	begin := func(ctx context.Context) (runtime.Result, error) { return s.game.Begin(ctx, Unquoted(fight.Scene)) }
 	st.queue(st.narrating(begin, ""), st.introduceFight)
 	return nil
 }

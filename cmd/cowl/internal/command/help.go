@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/cmd/internal/session"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/runtime"
 )
@@ -53,7 +54,7 @@ func explain(_ context.Context, s *Session, game *runtime.Game, name string) err
 		listCommands(s.Out)
 		return nil
 	}
-	found, err := lookUp(game.Rules(), unquoted(name))
+	found, err := lookUp(game.Rules(), session.Unquoted(name))
 	c, notCommand := Find(strings.TrimPrefix(name, ":"))
 	if strings.HasPrefix(name, ":") {
 		found = nil

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/study"
+	"github.com/cowl-lang/cowl/cmd/internal/session"
 	"github.com/cowl-lang/cowl/runtime"
 	"github.com/cowl-lang/cowl/runtime/workbench"
 )
@@ -17,7 +18,7 @@ var castMember = regexp.MustCompile(`("[^"]*"|\(([^()]|\([^()]*\))*\)|[^,])+`)
 func castOf(ctx context.Context, rules *runtime.Ruleset, list string) (names []string, err error) {
 	if members := castMember.FindAllString(list, -1); len(members) > 1 {
 		for _, member := range members {
-			names = append(names, unquoted(strings.TrimSpace(member)))
+			names = append(names, session.Unquoted(strings.TrimSpace(member)))
 		}
 		return names, nil
 	}

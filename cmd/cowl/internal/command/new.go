@@ -15,6 +15,7 @@ import (
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/starter"
+	"github.com/cowl-lang/cowl/cmd/internal/session"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/rulesets"
@@ -75,7 +76,7 @@ func (o *newOptions) run(ctx context.Context, s *Session, args []string) error {
 	case starter.Slug(name) == "":
 		return Usagef("new %s needs a NAME with a letter or a digit in it", kinds[chosen])
 	}
-	return o.create(ctx, s, starterJob{kind: kinds[chosen], template: offered[kinds[chosen]], name: unquoted(name), over: rules})
+	return o.create(ctx, s, starterJob{kind: kinds[chosen], template: offered[kinds[chosen]], name: session.Unquoted(name), over: rules})
 }
 
 // starterHomes returns the folders that may have starters, lowest first: the rulesets that were reached, then those that were asked for.

@@ -99,7 +99,7 @@ func backUp(path string, old []byte) error {
 
 // typedPath does for a path at the prompt what a shell would have done.
 func typedPath(name string) string {
-	name = unquoted(name)
+	name = session.Unquoted(name)
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(name, "~/") {
 		return filepath.Join(home, name[2:])
 	}

@@ -2,11 +2,11 @@ package command
 
 import (
 	"context"
-	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/cmd/internal/session"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
 	"github.com/cowl-lang/cowl/runtime/present"
@@ -40,7 +40,7 @@ func (o *sheetOptions) run(ctx context.Context, s *Session, game *runtime.Game, 
 	case o.out != "" && !o.markdown && !o.html:
 		return Usagef("--out goes with --md or --html")
 	}
-	found, err := game.Sheet(ctx, unquoted(name))
+	found, err := game.Sheet(ctx, session.Unquoted(name))
 	switch {
 	case err != nil:
 		return err
@@ -78,13 +78,6 @@ func (o *sheetOptions) deliver(s *Session, page string) error {
 		s.Err.Linef("Wrote %s.", d.final)
 	}
 	return err
-}
-
-func unquoted(name string) string {
-	if len(name) > 2 && strings.Count(name, `"`) == 2 && name[0] == '"' && name[len(name)-1] == '"' {
-		return name[1 : len(name)-1]
-	}
-	return name
 }
 
 type sheetJSON struct {

@@ -140,8 +140,8 @@ func (o *simOptions) run(ctx context.Context, s *Session, game *runtime.Game, su
 	switch {
 	case o.roundRobin:
 		result, err = r.league(ctx, game, subject)
-	case game.Rules().IsScene(unquoted(subject)):
-		result, err = r.sweepFights(ctx, game, unquoted(subject), sweep)
+	case game.Rules().IsScene(session.Unquoted(subject)):
+		result, err = r.sweepFights(ctx, game, session.Unquoted(subject), sweep)
 	default:
 		result, err = r.sweepCode(ctx, game, subject, sweep, o.all)
 	}
