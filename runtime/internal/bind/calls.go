@@ -179,7 +179,11 @@ func (s *scope) argument(arg lang.Expr, param model.Param) *model.Node {
 	case model.TrackArg:
 		// A bare name cannot refer to a trait's own track, so the name is passed as a text.
 		name, isBare := arg.(*lang.Name)
-		if isBare && s.findLocal(name.Text) == nil && s.stepSlot(name) < 0 && s.namesTraitTrack(name) {
+		if !isBare {
+			break
+		}
+		isLocalOrStep := s.meansLocalOrStep(name)
+		if !isLocalOrStep && s.namesTraitTrack(name) {
 			s.mentions.Values[value.Fold(name.Text)] = true
 			return constant(value.Text(s.Spelling(name.Text, name.Pos())), name)
 		}

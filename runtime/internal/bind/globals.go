@@ -176,7 +176,12 @@ func (s *scope) qualified(e *lang.Field) *model.Node {
 	if !ok || owner.Text == "self" || owner.Text == "this" {
 		return nil
 	}
-	if s.findLocal(owner.Text) != nil || s.stepSlot(owner) >= 0 || s.ownSpec(owner) >= 0 {
+	isLocalOrStep := s.meansLocalOrStep(owner)
+	if isLocalOrStep {
+		return nil
+	}
+	spec := s.ownSpec(owner)
+	if spec >= 0 {
 		return nil
 	}
 	isOwner := func(a *model.Action) bool { return a.Name() == owner.Text }

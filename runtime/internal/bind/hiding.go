@@ -98,7 +98,8 @@ func (s *scope) hideWithVariable(item *lang.Value) {
 		return
 	}
 	var taken takenName
-	if slot := s.stepSlot(name); slot < 0 {
+	slot := s.stepSlot(name)
+	if slot < 0 {
 		taken = s.whyTaken(name)
 	} else if s.rule.Kind != model.After || s.rule.Slot != slot {
 		taken = takenName{s.whyNotAdjustable(slot, name), s.stepOrigin(s.action, slot), s.action.Name() + "." + name.Text}

@@ -38,7 +38,11 @@ func (s *scope) script(chunk *luahook.Chunk, syntax lang.Node, isStatement bool)
 		switch free.Use {
 		case luahook.Read:
 			assigns := func(other luahook.Name) bool { return other.Use == luahook.Assign && other.Text == free.Text }
-			if !slices.ContainsFunc(chunk.Names, assigns) || s.findLocal(name.Text) != nil || s.stepSlot(name) >= 0 {
+			isReadable := true
+			if slices.ContainsFunc(chunk.Names, assigns) {
+				isReadable = s.meansLocalOrStep(name)
+			}
+			if isReadable {
 				n.Extra = append(n.Extra, s.name(name))
 			} else {
 				n.Extra = append(n.Extra, nil) // the assignment is reported

@@ -102,6 +102,15 @@ func (s *scope) stepSlot(name *lang.Name) int {
 	return slot
 }
 
+// meansLocalOrStep reports whether a bare word means a local, a parameter or a step. It may warn, as stepSlot does.
+func (s *scope) meansLocalOrStep(name *lang.Name) bool {
+	if s.findLocal(name.Text) != nil {
+		return true
+	}
+	slot := s.stepSlot(name)
+	return slot >= 0
+}
+
 // qualifiedStepSlot returns the slot of a parameter or step spelled just so, or -1.
 func (s *scope) qualifiedStepSlot(name *lang.Name) int {
 	if s.action == nil {
@@ -123,6 +132,7 @@ func (s *scope) ownSpec(name *lang.Name) int {
 }
 
 // valueIndex returns the index of the value of a trait or a scene that a bare word means, or -1.
+// It warns if a user's declaration shadows the value.
 func (s *scope) valueIndex(name *lang.Name, owner *model.Heading, specs []*model.Spec, qualified string) int {
 	spelling := owner.Decl.Own.Spelling(name)
 	index := slices.IndexFunc(specs, func(spec *model.Spec) bool { return spec.Name == spelling })
@@ -151,7 +161,8 @@ func (s *scope) localName(name *lang.Name) *model.Node {
 		return &model.Node{Op: model.Local, Slot: l.slot, Syntax: name, Pos: name.Pos(), Known: l.known}
 	}
 	spec := s.ownSpec(name)
-	if slot := s.stepSlot(name); slot >= 0 {
+	slot := s.stepSlot(name)
+	if slot >= 0 {
 		isStep := true
 		if spec == model.LevelSpec || spec >= model.CommonSpecs {
 			isStep = s.stepOrValue(name, slot, spec)
@@ -205,7 +216,8 @@ func (s *scope) sceneName(name *lang.Name) *model.Node {
 			return n
 		}
 	}
-	if s.valueIndex(name, &s.scene.Heading, s.scene.Specs, "game.scene") >= 0 {
+	index := s.valueIndex(name, &s.scene.Heading, s.scene.Specs, "game.scene")
+	if index >= 0 {
 		return s.member(constant(s.scene.Value, name), name, name)
 	}
 	return nil

@@ -61,7 +61,8 @@ func (s *scope) meansTheSame(shared *sharedFormula) bool {
 		if slot != shared.slots[i] || slot >= 0 && !s.set[slot] {
 			return false
 		}
-		if s.ownSpec(name) >= 0 || slot < 0 && slices.Contains(traitWords, name.Text) {
+		spec := s.ownSpec(name)
+		if spec >= 0 || slot < 0 && slices.Contains(traitWords, name.Text) {
 			return false
 		}
 	}

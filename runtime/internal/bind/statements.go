@@ -30,7 +30,12 @@ func (s *scope) statement(item lang.Item) *model.Node {
 		}
 	case *lang.Patch:
 		// In a hook, patch changes a step even if the built-in rules added that after their first release.
-		if v, ok := item.Change.(*lang.Value); ok && s.rule != nil && s.stepSlot(v.Name) >= 0 {
+		v, isValue := item.Change.(*lang.Value)
+		if !isValue || s.rule == nil {
+			break
+		}
+		slot := s.stepSlot(v.Name)
+		if slot >= 0 {
 			return s.change(v.Name, s.expr(v.Value), v)
 		}
 	case *lang.Assign:
@@ -143,7 +148,8 @@ func (s *scope) change(name *lang.Name, v *model.Node, syntax lang.Node) *model.
 		n.Kids = []*model.Node{v}
 	}
 	l := s.findLocal(name.Text)
-	if slot := s.stepSlot(name); l == nil && slot >= 0 {
+	slot := s.stepSlot(name)
+	if l == nil && slot >= 0 {
 		n.Op = model.Adjust
 		n.Slot = slot
 		s.stepWrites = append(s.stepWrites, n)
@@ -213,7 +219,8 @@ func (s *scope) whyTaken(name *lang.Name) takenName {
 		mistake := diag.New(name.Pos(), diag.Ambiguous, "%s already has a meaning here, so it cannot be a new variable", name.Text)
 		return takenName{mistake.WithFix("%s", fix), origin, what}
 	}
-	switch spec := s.ownSpec(name); {
+	spec := s.ownSpec(name)
+	switch {
 	case spec == model.LevelSpec:
 		return taken(link.User, "", "write this.level")
 	case spec >= model.CommonSpecs:
@@ -246,7 +253,8 @@ func (s *scope) assign(item *lang.Assign) *model.Node {
 		return nil
 	}
 	if name, ok := item.Target.(*lang.Name); ok {
-		if s.findLocal(name.Text) == nil && s.stepSlot(name) < 0 {
+		isKnown := s.meansLocalOrStep(name)
+		if !isKnown {
 			isFree := s.mayDeclare(name)
 			if !isFree {
 				return nil
