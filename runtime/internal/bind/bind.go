@@ -219,7 +219,7 @@ func (b *binder) bindDefine(define *model.Define) {
 			defaults = append(defaults, define.Params[slot].Default)
 		}
 		// A formula that a user patched in cannot see a parameter that the built-in function gained later.
-		if b.isBuiltInText(define.Decl.Value.Pos()) || b.Program.ItemOrigin(define.Decl, param.Name) != link.Added {
+		if b.Program.IsBuiltInText(define.Decl.Value.Pos()) || b.Program.ItemOrigin(define.Decl, param.Name) != link.Added {
 			s.locals = append(s.locals, &local{name: param.Name, slot: slot, fixed: true})
 		}
 	}

@@ -15,7 +15,7 @@ func (s *scope) call(e *lang.Call, isStatement bool) *model.Node {
 	site := &model.CallSite{
 		Callee:        s.callee(e.Callee),
 		Names:         make([]string, len(e.Args)),
-		InBuiltInText: s.isBuiltInText(e.Pos()),
+		InBuiltInText: s.Program.IsBuiltInText(e.Pos()),
 	}
 	args := slices.Clone(e.Args)
 	for _, named := range e.Named {

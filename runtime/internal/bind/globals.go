@@ -89,7 +89,7 @@ func (b *binder) find(name *lang.Name, what string, keep func(model.Declared) bo
 // choose returns the one meaning of a name.
 func (b *binder) choose(name *lang.Name, found []model.Declared) model.Declared {
 	found = model.Meanings(found)
-	if len(found) > 1 && !b.isBuiltInText(name.Pos()) {
+	if len(found) > 1 && !b.Program.IsBuiltInText(name.Pos()) {
 		found = b.strongest(found)
 	}
 	if len(found) == 1 {

@@ -35,8 +35,6 @@ func (b *binder) warnOfHiddenThing(users, builtIn *model.Heading) {
 
 func (b *binder) warn(warning *diag.Diagnostic) { b.warnings = append(b.warnings, warning) }
 
-func (r *Bound) isBuiltInText(at diag.Pos) bool { return r.Program.VisibilityAt(at).BuiltIn }
-
 // noteText records a text constant of the built-in rules if it may name something that a user's thing hides.
 func (b *binder) noteText(v value.Value, at diag.Pos) {
 	if text, isText := v.AsText(); isText && b.Spelling(text, at) != text {
@@ -54,7 +52,7 @@ func (b *binder) stepOrigin(action *model.Action, slot int) link.Origin {
 // checkShadowed reports whether a name in a user's text means the user's own declaration, although a step or value that
 // the built-in rules added later is nearer in scope. If so it warns, and suggests writing qualified.name for that one.
 func (b *binder) checkShadowed(name *lang.Name, origin func() link.Origin, qualified string) bool {
-	if len(b.usersThings) == 0 || b.isBuiltInText(name.Pos()) {
+	if len(b.usersThings) == 0 || b.Program.IsBuiltInText(name.Pos()) {
 		return false
 	}
 	users, _ := b.knownThings(name, func(d model.Declared) bool { return d.Header().Origin == link.User })
@@ -71,7 +69,7 @@ func (s *scope) stepOrValue(name *lang.Name, slot, spec int) (isStep bool) {
 	step := s.stepOrigin(s.action, slot)
 	own := s.ValueOrigin(&s.trait.Heading, s.trait.Specs[spec])
 	hasUsers := max(step, own) == link.User
-	isBuiltIn := s.isBuiltInText(name.Pos())
+	isBuiltIn := s.Program.IsBuiltInText(name.Pos())
 	switch {
 	case step == own || isBuiltIn && !hasUsers:
 		s.errorf(name.Pos(), diag.Ambiguous, "%s could be the step of %s or the value of %s", name.Text, s.action.Name(), s.trait.Name()).
@@ -94,7 +92,7 @@ func (s *scope) stepOrValue(name *lang.Name, slot, spec int) (isStep bool) {
 // If the name is from their first release and nothing reads the variable, reportMistakes reports it as an error.
 func (s *scope) hideWithVariable(item *lang.Value) {
 	name := item.Name
-	if s.findLocal(name.Text) != nil || s.isBuiltInText(name.Pos()) || s.readsItself(item) {
+	if s.findLocal(name.Text) != nil || s.Program.IsBuiltInText(name.Pos()) || s.readsItself(item) {
 		return
 	}
 	var taken takenName
@@ -145,7 +143,7 @@ func (b *binder) strongest(found []model.Declared) []model.Declared {
 
 func (b *binder) isBuiltInCallee(callee model.Callee) bool {
 	thing, ok := callee.(model.Declared)
-	return ok && b.isBuiltInText(thing.Header().Pos)
+	return ok && b.Program.IsBuiltInText(thing.Header().Pos)
 }
 
 // noteHiddenCallees warns if a new Lua function has the name of another callee, one being a user's and one built in.

@@ -139,7 +139,7 @@ func (b *binder) checkRemainingFields() {
 		return // the fields of what was dropped are gone too
 	}
 	for _, name := range b.uncheckedFields {
-		if b.withDropped != nil && b.Program.VisibilityAt(name.Pos()).BuiltIn {
+		if b.withDropped != nil && b.Program.IsBuiltInText(name.Pos()) {
 			continue // it may be a value of a dropped trait, read only from a copy
 		}
 		if found, _ := b.fields.Find(name.Text, nil); len(found) > 0 {

@@ -162,7 +162,7 @@ func (d *declBinder) bindSheetValue(sheet *model.Sheet, v *lang.Value) {
 // authorsSpelling spells a name differently in built-in text and in a user's, so that the two are not taken for duplicates.
 // The linker leaves both on a sheet where they may be different stats.
 func (b *binder) authorsSpelling(name *lang.Name) string {
-	if b.isBuiltInText(name.Pos()) {
+	if b.Program.IsBuiltInText(name.Pos()) {
 		return link.AsBuiltIn(name.Text)
 	}
 	return name.Text

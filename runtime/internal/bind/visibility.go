@@ -64,7 +64,7 @@ func (b *binder) declareDropped(common []*model.Spec, shape value.Shape) {
 
 // isDroppedWithTrait reports whether built-in rules name an action that only the holder of a dropped trait could take.
 func (b *binder) isDroppedWithTrait(action *lang.Name) bool {
-	if b.withDropped == nil || !b.Program.VisibilityAt(action.Pos()).BuiltIn {
+	if b.withDropped == nil || !b.Program.IsBuiltInText(action.Pos()) {
 		return false
 	}
 	found, _ := b.Things.Find(action.Text, model.Is[*model.Action])

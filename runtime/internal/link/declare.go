@@ -94,8 +94,8 @@ func (l *linker) add(decl *Decl) {
 	isRival := func(d *Decl) bool {
 		return !d.dropped && family(d.Noun) == family(decl.Noun) && (d.Noun != "facet" || d.Owner == decl.Owner)
 	}
-	isBuiltIn := l.VisibilityAt(decl.Pos).BuiltIn
-	sameAuthor := func(d *Decl) bool { return l.VisibilityAt(d.Pos).BuiltIn == isBuiltIn }
+	isBuiltIn := l.IsBuiltInText(decl.Pos)
+	sameAuthor := func(d *Decl) bool { return l.IsBuiltInText(d.Pos) == isBuiltIn }
 	rivals, exact := l.decls.Find(decl.Name, func(d *Decl) bool { return isRival(d) && sameAuthor(d) })
 	for _, rival := range rivals {
 		switch {
@@ -144,7 +144,7 @@ func (l *linker) setClaim(decl *Decl) {
 		decl.Typed = l.layers[l.index].Typed
 	}
 	switch {
-	case l.VisibilityAt(decl.Pos).BuiltIn:
+	case l.IsBuiltInText(decl.Pos):
 		decl.Origin = l.history.originOf(decl.Noun, decl.Name)
 		decl.released = l.history.itemsOf(decl.Noun, decl.Name)
 	case owner != nil && owner.Origin != User && !owner.Own.Has(decl.Noun+decl.Name):

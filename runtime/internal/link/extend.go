@@ -70,7 +70,7 @@ func (l *linker) extend(decl *Decl) {
 	l.depth--
 	if decl.IsSheet() {
 		decl.released = l.sheetItems()
-	} else if !l.VisibilityAt(decl.Pos).BuiltIn && (noun.released != nil || parent.released != nil) {
+	} else if !l.IsBuiltInText(decl.Pos) && (noun.released != nil || parent.released != nil) {
 		decl.released = slices.Concat(noun.released, parent.released)
 	}
 	decl.Own = l.ownNames(decl, slices.Concat(parent.Params, decl.Params), noun.Body, parent.Body, decl.Body)

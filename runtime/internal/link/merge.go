@@ -93,7 +93,7 @@ func (m merger) isOtherAuthors(item lang.Item, drop *lang.Drop) bool {
 	case *lang.Decl:
 		name, key = item.Name, innerKey(item)
 	}
-	return m.own.keys[key] && m.isBuiltInText(name) != m.isBuiltInText(drop.Words)
+	return m.own.keys[key] && m.IsBuiltInText(name.Pos()) != m.IsBuiltInText(drop.Words.Pos())
 }
 
 // without removes from a body the items that a drop names. If spare is not nil, the items that it accepts stay.
@@ -330,7 +330,7 @@ func (m merger) patchInner(old []lang.Item, patch *lang.Patch) bool {
 // asDecl returns as much of a facet, action or entry inside a body as patching it needs.
 func (l *linker) asDecl(inner *lang.Decl) *Decl {
 	decl := &Decl{Noun: inner.Noun.Text, Pos: inner.Name.Pos(), Params: inner.Params, Body: inner.Body}
-	if l.isBuiltInText(inner.Name) {
+	if l.IsBuiltInText(inner.Name.Pos()) {
 		decl.released = l.history.itemsOf(inner.Noun.Text, inner.Name.Text)
 	}
 	return decl

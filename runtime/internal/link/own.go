@@ -27,7 +27,7 @@ func (o OwnNames) Has(name string) bool { return o.keys != nil && o.keys[value.F
 
 // hides reports whether name is built-in text, and its key is a user's own.
 func (o OwnNames) hides(key string, name *lang.Name) bool {
-	return o.keys[key] && o.program.VisibilityAt(name.Pos()).BuiltIn
+	return o.keys[key] && o.program.IsBuiltInText(name.Pos())
 }
 
 // hidesInner is hides for a facet or an action inside the declaration.
@@ -103,7 +103,7 @@ func (l *linker) ownNames(decl *Decl, params []lang.Named, bodies ...[]lang.Item
 	kind := l.bodyKindOf(decl)
 	items := namedItems(params, slices.Concat(bodies...))
 	for _, item := range items {
-		if l.isBuiltInText(item.name) || slices.Contains(languageNames[kind], item.key) || decl.released.has(item.key) {
+		if l.IsBuiltInText(item.name.Pos()) || slices.Contains(languageNames[kind], item.key) || decl.released.has(item.key) {
 			continue
 		}
 		// An item with the name of an original declaration replaces that one, in built-in text too, so it is not the user's own.
@@ -123,10 +123,8 @@ func (l *linker) ownNames(decl *Decl, params []lang.Named, bodies ...[]lang.Item
 	return own
 }
 
-func (p *Program) isBuiltInText(name *lang.Name) bool { return p.VisibilityAt(name.Pos()).BuiltIn }
-
 func (p *Program) builtInItem(items []namedItem, key string) *namedItem {
-	i := slices.IndexFunc(items, func(item namedItem) bool { return item.key == key && p.isBuiltInText(item.name) })
+	i := slices.IndexFunc(items, func(item namedItem) bool { return item.key == key && p.IsBuiltInText(item.name.Pos()) })
 	if i < 0 {
 		return nil
 	}
@@ -138,7 +136,7 @@ func (p *Program) ItemOrigin(decl *Decl, setter *lang.Name) Origin {
 	switch {
 	case decl.released != nil && decl.released.has(value.Fold(setter.Text)):
 		return Original
-	case !p.isBuiltInText(setter):
+	case !p.IsBuiltInText(setter.Pos()):
 		return User
 	case decl.released == nil:
 		return Original
@@ -186,7 +184,7 @@ func (l *linker) noteHiddenStats(nouns []*Decl) {
 func (l *linker) warnOfHidden(decl *Decl, items, rivals []namedItem) (keys []string) {
 	for _, item := range items {
 		isInnerDecl := item.words != item.name.Text // these are warned of as they are declared
-		if !decl.Own.keys[item.key] || l.isBuiltInText(item.name) || isInnerDecl || slices.Contains(keys, item.key) {
+		if !decl.Own.keys[item.key] || l.IsBuiltInText(item.name.Pos()) || isInnerDecl || slices.Contains(keys, item.key) {
 			continue
 		}
 		rival := l.builtInItem(rivals, item.key)

@@ -18,7 +18,7 @@ func (m merger) mergeParams(released releasedItems, old, changes []lang.Named) [
 	merged := slices.Clone(old)
 	for _, change := range changes {
 		switch i := m.own.paramIndex(merged, change.Name); {
-		case i < 0 && m.isBuiltInText(change.Name):
+		case i < 0 && m.IsBuiltInText(change.Name.Pos()):
 			merged = append(merged, change)
 		case i < 0:
 			merged = slices.Insert(merged, len(merged)-len(m.laterParams(released, merged)), change)
@@ -32,7 +32,7 @@ func (m merger) mergeParams(released releasedItems, old, changes []lang.Named) [
 // laterParams returns the last parameters, which a built-in declaration did not have when it was first released.
 func (p *Program) laterParams(released releasedItems, params []lang.Named) []lang.Named {
 	first := len(params)
-	for first > 0 && p.isBuiltInText(params[first-1].Name) && !released.has(value.Fold(params[first-1].Name.Text)) {
+	for first > 0 && p.IsBuiltInText(params[first-1].Name.Pos()) && !released.has(value.Fold(params[first-1].Name.Text)) {
 		first--
 	}
 	return params[first:]
@@ -46,7 +46,7 @@ func (p *Program) patchDefaults(params []lang.Named, body []lang.Item) ([]lang.N
 			continue
 		}
 		i := slices.IndexFunc(params, func(param lang.Named) bool {
-			return param.Name.Text == change.Name.Text && p.isBuiltInText(param.Name)
+			return param.Name.Text == change.Name.Text && p.IsBuiltInText(param.Name.Pos())
 		})
 		if i >= 0 {
 			params = slices.Clone(params)

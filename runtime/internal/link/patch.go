@@ -157,7 +157,7 @@ func (l *linker) ownerOf(noun string, name *lang.Name) *Decl {
 				continue
 			}
 			owners = append(owners, decl)
-			if !l.VisibilityAt(item.Pos()).BuiltIn {
+			if !l.IsBuiltInText(item.Pos()) {
 				users = append(users, decl)
 			}
 		}

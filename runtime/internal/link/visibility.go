@@ -20,6 +20,9 @@ func (p *Program) VisibilityAt(pos diag.Pos) Visibility {
 	return Above
 }
 
+// IsBuiltInText reports whether the text at pos is from a built-in ruleset.
+func (p *Program) IsBuiltInText(pos diag.Pos) bool { return p.VisibilityAt(pos).BuiltIn }
+
 func (p *Program) inTest(pos diag.Pos) bool {
 	if p.test == nil {
 		return false

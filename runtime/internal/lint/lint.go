@@ -68,7 +68,7 @@ func (l *linter) checkCode(n *model.Node, inExpect bool) {
 func (l *linter) suspect(pos diag.Pos, format string, args ...any) *diag.Diagnostic {
 	warning := diag.New(pos, diag.Suspect, format, args...)
 	warning.Warning = true
-	if !l.Program.VisibilityAt(pos).BuiltIn {
+	if !l.Program.IsBuiltInText(pos) {
 		l.warnings = append(l.warnings, warning)
 	}
 	return warning

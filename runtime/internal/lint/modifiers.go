@@ -35,7 +35,7 @@ func (l *linter) checkModifiers() {
 	works := map[diag.Pos]bool{}
 	for _, owner := range owners {
 		for _, rule := range owner.Rules {
-			if rule.Kind > model.ModifyStep || l.Program.VisibilityAt(rule.Pos).BuiltIn {
+			if rule.Kind > model.ModifyStep || l.Program.IsBuiltInText(rule.Pos) {
 				continue
 			}
 			if f := l.whyNoEffect(rule, owner); f.why != "" {

@@ -12,7 +12,7 @@ import (
 // checkPins warns of each constant in a call of an action that stands for a roll which the dice could not have made.
 func (l *linter) checkPins(n *model.Node, site *model.CallSite, action *model.Action) {
 	for i, arg := range n.Kids {
-		if arg.Op != model.Const || l.Program.VisibilityAt(arg.Pos).BuiltIn {
+		if arg.Op != model.Const || l.Program.IsBuiltInText(arg.Pos) {
 			continue
 		}
 		if warning := CheckPin(l.Rules, action, site.Places[i], arg.Value); warning != nil {

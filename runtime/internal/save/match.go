@@ -125,7 +125,7 @@ func (r *restorer) matchByPosition(entries []Ref, candidates []candidate) {
 	for _, c := range candidates {
 		copies = append(copies, c.held)
 	}
-	isUsers := func(h *state.Held) bool { return !r.game.Rules.Program.VisibilityAt(h.Entry.Pos).BuiltIn }
+	isUsers := func(h *state.Held) bool { return !r.game.Rules.Program.IsBuiltInText(h.Entry.Pos) }
 	mayHaveMoved := len(entries) != len(candidates) || len(entries) > 1 && r.edited && slices.ContainsFunc(copies, isUsers)
 	for i, ref := range entries[:min(len(entries), len(candidates))] {
 		r.copies[ref-1] = candidates[i].held
