@@ -58,7 +58,8 @@ func (e Edit) fileItems() map[string][]lang.Item {
 	for _, layer := range e.Stack.Layers {
 		if !e.Stack.IsBuiltIn(layer) {
 			for _, item := range layer.Items {
-				items[subjectOf(item)] = append(items[subjectOf(item)], item)
+				subject := subjectOf(item)
+				items[subject] = append(items[subject], item)
 			}
 		}
 	}
@@ -103,10 +104,11 @@ func isDrop(item lang.Item) bool {
 
 func declares(item lang.Item) bool { return !isPatch(item) && !isDrop(item) }
 
+var withoutSeparators = strings.NewReplacer(",", "", ";", "")
+
 // sameText reports whether two texts differ only in how they are laid out.
 func sameText(a, b string) bool {
-	separators := strings.NewReplacer(",", "", ";", "")
-	return withoutLayout(separators.Replace(a)) == withoutLayout(separators.Replace(b))
+	return withoutLayout(withoutSeparators.Replace(a)) == withoutLayout(withoutSeparators.Replace(b))
 }
 
 // preferFiles lets the files' declaration or drop of one subject take the place of those that were typed.

@@ -169,11 +169,11 @@ func formulaHas(formula, change lang.Expr) bool {
 
 // has reports whether the program already says what a change says.
 func (p *Program) has(c change) bool {
-	text, _ := p.replacedText(c)
 	decl := p.patchedDecl(c.patch)
 	if !c.isWhole() {
 		return decl != nil && bodyHas(decl.Body, c.item)
 	}
+	text, _ := p.replacedText(c)
 	switch item := c.item.(type) {
 	case *lang.Value:
 		return decl != nil && formulaHas(decl.Value, item.Value) && bodyHas(decl.Body, item.Attrs...)
@@ -181,9 +181,10 @@ func (p *Program) has(c change) bool {
 		if item.Value != nil {
 			return decl != nil && formulaHas(decl.Value, item.Value)
 		}
+		rows := withoutLayout(text)
 		lacks := func(row lang.Item) bool {
 			cells := withoutLayout(row.Source()) // the dashes under a heading come to one bar
-			return !strings.Contains(withoutLayout(text), cells)
+			return !strings.Contains(rows, cells)
 		}
 		return len(item.Body) > 1 && !slices.ContainsFunc(item.Body[1:], lacks)
 	}
