@@ -86,7 +86,7 @@ func (r *restorer) matchEntries(entries []Ref, copies []*state.Held) {
 		candidates = append(candidates, candidate{h, label, options})
 	}
 	if r.Revision == 0 {
-		r.matchByPosition(entries, candidates)
+		r.matchByPosition(entries, candidates, copies)
 		return
 	}
 	entries = slices.Clone(entries)
@@ -120,11 +120,7 @@ func (r *restorer) closest(entries []Ref, candidates []candidate) (entry, chosen
 }
 
 // matchByPosition serves a save that holds no labels or options.
-func (r *restorer) matchByPosition(entries []Ref, candidates []candidate) {
-	var copies []*state.Held
-	for _, c := range candidates {
-		copies = append(copies, c.held)
-	}
+func (r *restorer) matchByPosition(entries []Ref, candidates []candidate, copies []*state.Held) {
 	isUsers := func(h *state.Held) bool { return !r.game.Rules.Program.IsBuiltInText(h.Entry.Pos) }
 	mayHaveMoved := len(entries) != len(candidates) || len(entries) > 1 && r.edited && slices.ContainsFunc(copies, isUsers)
 	for i, ref := range entries[:min(len(entries), len(candidates))] {
