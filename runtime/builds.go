@@ -56,7 +56,7 @@ func (r *Ruleset) isUsersBuild(u *state.Unit) bool {
 
 // unitsMustered returns the units of a fight, before anything has happened to them in it.
 func (g *Game) unitsMustered(between *matchup) []*state.Unit {
-	g.muster(between)
+	g.prepareMuster(between)()
 	var units []*state.Unit
 	for _, v := range g.loop.Fight.Units.Items() {
 		units = append(units, state.AsUnit(v))

@@ -19,7 +19,7 @@ func (g *Game) Begin(ctx context.Context, scene string) (Result, error) {
 	}
 	g.loop.Warnings.Forget()
 	result, err := g.step(ctx, func() value.Value {
-		g.muster(between)
+		g.prepareMuster(between)()
 		g.loop.Open()
 		return value.Value{}
 	})

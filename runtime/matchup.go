@@ -93,30 +93,40 @@ func splitOutsideBrackets(list string) (items []string) {
 	return items
 }
 
-// muster puts a matchup's units on their sides.
-func (g *Game) muster(between *matchup) {
+// prepareMuster compiles a matchup, and returns what puts its units on their sides.
+func (g *Game) prepareMuster(between *matchup) func() {
 	if between.sides == nil {
-		g.loop.Muster([]value.Value{between.scene}, diag.Pos{})
-		return
+		return func() { g.loop.Muster([]value.Value{between.scene}, diag.Pos{}) }
 	}
-	sides := make([]value.Value, len(between.sides))
+	entrants := make([][]func() []value.Value, len(between.sides))
 	for i, side := range between.sides {
-		var units []value.Value
 		for _, entrant := range side {
-			units = append(units, g.unitsOf(entrant)...)
+			entrants[i] = append(entrants[i], g.prepareEntrant(entrant))
 		}
-		sides[i] = value.List(units...)
 	}
-	g.loop.Muster(sides, diag.Pos{})
+	return func() {
+		sides := make([]value.Value, len(entrants))
+		for i, side := range entrants {
+			var units []value.Value
+			for _, enter := range side {
+				units = append(units, enter()...)
+			}
+			sides[i] = value.List(units...)
+		}
+		g.loop.Muster(sides, diag.Pos{})
+	}
 }
 
-func (g *Game) unitsOf(e entrant) []value.Value {
+func (g *Game) prepareEntrant(e entrant) func() []value.Value {
 	if e.code == nil {
-		return []value.Value{e.sheet}
+		return func() []value.Value { return []value.Value{e.sheet} }
 	}
-	units, _ := g.loop.Prepare(e.code, g.values)()
-	if e.isComprehension {
-		return g.loop.Items(units, e.code.Body.Pos)
+	run := g.loop.Prepare(e.code, g.values)
+	return func() []value.Value {
+		units, _ := run()
+		if e.isComprehension {
+			return g.loop.Items(units, e.code.Body.Pos)
+		}
+		return []value.Value{units}
 	}
-	return []value.Value{units}
 }

@@ -110,7 +110,7 @@ func (g *Game) fightTrial(between *matchup, score *fight.Score) func(number int)
 		loop.Open()
 		score.Begun()
 	}
-	stages := []func(){func() { g.muster(between) }, open}
+	stages := []func(){g.prepareMuster(between), open}
 	return func(number int) {
 		score.Start(number)
 		for _, stage := range stages {
