@@ -30,7 +30,7 @@ func (p *pass) expr(n *model.Node) *model.Node {
 		return n
 	case model.And, model.Or:
 		return p.connective(n)
-	case model.Conditional:
+	case model.Conditional, model.Settled:
 		return p.choice(n)
 	case model.Collect:
 		return p.comprehension(n)
@@ -44,8 +44,6 @@ func (p *pass) expr(n *model.Node) *model.Node {
 		return p.modified(n)
 	case model.Modifier:
 		return p.modifier(n)
-	case model.Settled:
-		return p.settled(n)
 	case model.Applies:
 		return p.expr(n.Kids[0]) // it differs from its when only in the trace
 	case model.InRule:
@@ -109,6 +107,7 @@ func (p *pass) connective(n *model.Node) *model.Node {
 	return p.folded(lower.WithKids(n, left, right))
 }
 
+// choice rewrites a node whose first part says which of the other two gives its value.
 func (p *pass) choice(n *model.Node) *model.Node {
 	condition := p.expr(n.Kids[0])
 	holds, isDecided := decided(condition)

@@ -128,15 +128,3 @@ func (p *pass) modifier(n *model.Node) *model.Node {
 	applied.Op, applied.Ref = model.Arithmetic, nil // it differs from a Modifier only in the trace
 	return p.folded(applied)
 }
-
-func (p *pass) settled(n *model.Node) *model.Node {
-	applies := p.expr(n.Kids[0])
-	holds, isDecided := decided(applies)
-	switch {
-	case !isDecided:
-		return lower.WithKids(n, applies, p.expr(n.Kids[1]), p.expr(n.Kids[2]))
-	case holds:
-		return p.expr(n.Kids[1])
-	}
-	return p.expr(n.Kids[2])
-}
