@@ -52,10 +52,6 @@ func evalInCopy(ctx context.Context, game *Game, item lang.Item) (_ *Game, resul
 	if faults.Failed() {
 		return nil, result, faults.Sorted()
 	}
-	err = copied.evaluate(ctx, func() {
-		var locals []value.Value
-		result, locals = copied.loop.Prepare(code, copied.values)()
-		copied.keepVariables(code, locals)
-	})
+	err = copied.evaluate(ctx, func() { result = copied.runKeepingVariables(code) })
 	return copied, result, err
 }

@@ -80,11 +80,7 @@ func (g *Game) Eval(ctx context.Context, code string) (result Result, err error)
 		if err != nil {
 			return err
 		}
-		result.Trace, err = g.play(ctx, g.options.Trace, func() {
-			var locals []value.Value
-			result.Value, locals = g.loop.Prepare(bound, g.values)()
-			g.keepVariables(bound, locals)
-		})
+		result.Trace, err = g.play(ctx, g.options.Trace, func() { result.Value = g.runKeepingVariables(bound) })
 		result.Warnings = append(warnings, g.loop.Warnings.New()...)
 		result.HasValue = bound.HasValue && (!result.Value.IsNone() || !bound.EndsInEffect)
 		return err
@@ -116,7 +112,8 @@ func (g *Game) compile(ctx context.Context, code string) (bound *model.Code, war
 	return bound, append(warnings, faults.Sorted()...), nil
 }
 
-func (g *Game) keepVariables(code *model.Code, locals []value.Value) {
+func (g *Game) runKeepingVariables(code *model.Code) value.Value {
+	result, locals := g.loop.Prepare(code, g.values)()
 	g.names, g.values = nil, nil
 	for slot, name := range code.Variables {
 		if name != "" {
@@ -124,6 +121,7 @@ func (g *Game) keepVariables(code *model.Code, locals []value.Value) {
 			g.values = append(g.values, locals[slot])
 		}
 	}
+	return result
 }
 
 // Call calls an action, a define, a unit's sheet or an ordinary built-in. Named arguments pin an action's steps.
