@@ -226,8 +226,7 @@ func (c *Compiler) constant(v value.Value) value.Value {
 	return v
 }
 
-// A Pair is an operator or a call with its two operands. A closure that captures just this is quicker to call,
-// since Go loads all that a closure captures every time.
+// A Pair is an operator or a call with its two operands.
 type Pair struct {
 	Left, Right Operand
 	Node        *model.Node
