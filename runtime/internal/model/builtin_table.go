@@ -301,7 +301,7 @@ var builtInTable = [BuiltInCount]BuiltIn{
 	FnCan: {
 		Signature: "can(call)", takes: []ArgKind{AnyArg},
 		Topic: actionsTopic, Gives: BoolSort, Flags: Imagines,
-		About: "Whether an action would be allowed, as far as can be told before any dice. It is false if a spend must fail, whatever is rolled.",
+		About: "Whether an action would be allowed, as far as can be told before any dice. It is false if a spend must fail, whatever is rolled. It may miss a require in an action that this one calls.",
 	},
 	FnMoves: {
 		Signature: "moves(unit, target?)", takes: []ArgKind{UnitArg, UnitArg},

@@ -16,10 +16,14 @@ type spending struct {
 	spends  bool
 	actions []*model.Action // that it calls, at any depth
 	defines []*model.Define
+
+	traits   []*model.Trait // all those of the rules
+	handlers []*model.Rule  // that have been read
 }
 
-func spendingOf(routine *model.Routine) *spending {
-	s := &spending{}
+// spendingOf reads an action or a hook.
+func (r *Resolver) spendingOf(routine *model.Routine) *spending {
+	s := &spending{traits: r.Rules.Traits}
 	s.spends = s.read(routine.Body)
 	return s
 }
@@ -34,14 +38,13 @@ func (s *spending) read(n *model.Node) bool {
 		inCondition := s.read(n.Kids[0])
 		return inCondition || spendsByItself(n.Kids[1]) && spendsByItself(n.Kids[2])
 	}
-	spends := n.Calls(model.FnSpend)
-	for i, part := range slices.Concat(n.Kids, n.Extra, []*model.Node{s.enter(n)}) {
+	spends := n.Calls(model.FnSpend, model.FnTake) // the move that is taken could be any
+	for i, part := range slices.Concat(n.Kids, n.Extra, []*model.Node{s.enter(n)}, s.handlersOf(n)) {
 		if n.Op == model.Block && 0 < i && i < len(n.Kids) && ensures(n.Kids[i-1], part) {
 			continue
 		}
-		if s.read(part) {
-			spends = true
-		}
+		partSpends := s.read(part)
+		spends = spends || partSpends
 	}
 	return spends
 }
@@ -70,10 +73,38 @@ func (s *spending) enter(n *model.Node) *model.Node {
 	return nil
 }
 
+// handlersOf returns the bodies of the handlers that a call of apply or remove may run, but for those already read.
+func (s *spending) handlersOf(n *model.Node) []*model.Node {
+	event := model.Applied
+	if n.Calls(model.FnRemove) {
+		event = model.Removed
+	} else if !n.Calls(model.FnApply) {
+		return nil
+	}
+	var named *model.Trait
+	if i := slices.Index(n.Site().Places, 1); i >= 0 {
+		named, _ = n.Kids[i].Value.Thing().(*model.Trait)
+	}
+	var bodies []*model.Node
+	for _, trait := range s.traits {
+		// What the named one grants comes and goes with it, and could be any.
+		if named != nil && len(named.Entries) == 0 && !trait.Is(named) {
+			continue
+		}
+		for _, rule := range trait.Rules {
+			if rule.Kind == model.On && rule.Event == event && !slices.Contains(s.handlers, rule) {
+				s.handlers = append(s.handlers, rule)
+				bodies = append(bodies, rule.Body.Body)
+			}
+		}
+	}
+	return bodies
+}
+
 // spends reports whether a hook spends.
 func (r *Resolver) spends(hook *model.Rule) bool {
 	if r.spendings[hook] == nil {
-		r.spendings[hook] = spendingOf(hook.Body)
+		r.spendings[hook] = r.spendingOf(hook.Body)
 	}
 	return r.spendings[hook].spends
 }
@@ -81,7 +112,7 @@ func (r *Resolver) spends(hook *model.Rule) bool {
 // maySpend reports whether a run that has been cast may come to a spend: in its action, in what that calls, or in a hook.
 func (r *Resolver) maySpend(a *action, run *eval.Run) bool {
 	if a.spending == nil {
-		a.spending = spendingOf(a.Body)
+		a.spending = r.spendingOf(a.Body)
 	}
 	if a.spending.spends {
 		return true
