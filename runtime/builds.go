@@ -49,7 +49,7 @@ func problemOf(name string, fault *diag.Diagnostic) *diag.Diagnostic {
 func (r *Ruleset) isUsersBuild(u *state.Unit) bool {
 	sheet := u.Sheet()
 	patchesIt := func(layer *link.Layer) bool { return !r.stack.IsBuiltIn(layer) && sheet.Decl.PatchedBy(r.stack, layer) }
-	return !r.bound.Program.VisibilityAt(sheet.Pos).BuiltIn ||
+	return !r.bound.Program.IsBuiltInText(sheet.Pos) ||
 		len(u.Slots[state.UnitGiven].Items()) > 0 ||
 		slices.ContainsFunc(r.stack.Layers, patchesIt)
 }

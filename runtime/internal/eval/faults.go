@@ -202,7 +202,7 @@ func (t *Thread) Warn(warning *diag.Diagnostic) {
 	isSame := func(old *diag.Diagnostic) bool {
 		return old.Pos == warning.Pos && (old.Pos.Known() || old.Message == warning.Message)
 	}
-	if !slices.ContainsFunc(t.Warnings.raised, isSame) && !t.Rules.Program.VisibilityAt(warning.Pos).BuiltIn {
+	if !slices.ContainsFunc(t.Warnings.raised, isSame) && !t.Rules.Program.IsBuiltInText(warning.Pos) {
 		warning.Warning = true
 		t.Warnings.raised = append(t.Warnings.raised, warning)
 	}

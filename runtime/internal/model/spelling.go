@@ -15,7 +15,7 @@ import (
 
 // Spelling returns a name as it must be kept, to mean later what it means at its place.
 func (r *Rules) Spelling(name string, at diag.Pos) string {
-	if len(r.SharedNames) > 0 && r.SharedNames[value.Fold(name)] && r.Program.VisibilityAt(at).BuiltIn {
+	if len(r.SharedNames) > 0 && r.SharedNames[value.Fold(name)] && r.Program.IsBuiltInText(at) {
 		return link.AsBuiltIn(name)
 	}
 	return name
