@@ -12,9 +12,12 @@ import (
 
 const module = "github.com/cowl-lang/cowl/"
 
-// allowed are the parts of Cowl that a shared package may import. No other library may be: those of the command are
-// for terminals, flags and editors.
+// allowed are the parts of Cowl that a shared package may import.
 var allowed = []string{"lang", "stdlib", "runtime", "rulesets", "cmd/internal"}
+
+// libraries are the others that it may: they read the flags of a typed command, measure text and compare it.
+// The rest of the command's are for terminals, pictures and editors.
+var libraries = []string{"github.com/spf13/pflag", "github.com/mattn/go-runewidth", "github.com/rogpeppe/go-internal/diff"}
 
 // forbidden are the parts of the standard library that reach a terminal, a disk, a command line or a network.
 var forbidden = []string{"bufio", "flag", "io/ioutil", "log", "net", "os", "path/filepath", "syscall"}
@@ -29,7 +32,7 @@ func mayImport(path string) bool {
 	}
 	domain, _, _ := strings.Cut(path, "/")
 	isStandard := !strings.Contains(domain, ".")
-	return isStandard && !within(path, forbidden)
+	return isStandard && !within(path, forbidden) || slices.Contains(libraries, path)
 }
 
 func TestSharedPackagesUseNoTerminalDiskOrCommandLine(t *testing.T) {

@@ -16,30 +16,8 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/cowl-lang/cowl/runtime/workbench"
+	"github.com/cowl-lang/cowl/cmd/internal/study"
 )
-
-// A Chart is some series of figures over one axis.
-type Chart struct {
-	Title, XLabel, YLabel string
-	// Names label the places 0, 1, 2… of the X axis. Without them it is a line of numbers.
-	Names   []string
-	Percent bool // the figures are chances
-	Bars    bool // rather than lines
-	Series  []Series
-}
-
-// A Series is one colour of a chart.
-type Series struct {
-	Name   string
-	Points []Point
-}
-
-// A Point is one figure. Its interval is drawn, if it has one.
-type Point struct {
-	X float64
-	Y workbench.Estimate
-}
 
 const (
 	width, height = 9 * vg.Inch, 5 * vg.Inch
@@ -56,8 +34,12 @@ var palette = []color.RGBA{
 	{204, 121, 167, 255}, {86, 180, 233, 255}, {90, 90, 90, 255},
 }
 
-// Draw returns the chart as a file in a format: "svg" or "png".
-func (c Chart) Draw(format string) ([]byte, error) {
+// A figure is a chart that is being drawn.
+type figure study.Chart
+
+// Draw returns a chart as a file in a format: "svg" or "png".
+func Draw(chart study.Chart, format string) ([]byte, error) {
+	c := figure(chart)
 	p := c.frame()
 	legend := plot.NewLegend()
 	legend.Top, legend.Left = true, true
@@ -101,7 +83,7 @@ func label(text string, most int) string {
 	return runewidth.Truncate(strings.Join(words, " "), most, "…")
 }
 
-func (c Chart) frame() *plot.Plot {
+func (c figure) frame() *plot.Plot {
 	p := plot.New()
 	p.Title.Text = label(c.Title, 70)
 	p.Title.TextStyle.Font = sans(14)
@@ -124,7 +106,7 @@ func (c Chart) frame() *plot.Plot {
 	return p
 }
 
-func (c Chart) wholeX() bool {
+func (c figure) wholeX() bool {
 	for _, series := range c.Series {
 		for _, point := range series.Points {
 			if point.X != math.Round(point.X) {
@@ -135,7 +117,7 @@ func (c Chart) wholeX() bool {
 	return true
 }
 
-func (c Chart) nameAxis(axis *plot.Axis) {
+func (c figure) nameAxis(axis *plot.Axis) {
 	const lettersAcross = 80
 	var marks plot.ConstantTicks
 	longest := 0

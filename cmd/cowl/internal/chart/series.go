@@ -11,10 +11,12 @@ import (
 	"gonum.org/v1/plot/plotutil"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/cowl-lang/cowl/cmd/internal/study"
 )
 
 // points lets a series be plotted.
-type points []Point
+type points []study.Point
 
 func (p points) Len() int                { return len(p) }
 func (p points) XY(i int) (x, y float64) { return p[i].X, p[i].Y.Value }
@@ -23,7 +25,7 @@ func (p points) YError(i int) (below, above float64) {
 }
 
 // add plots a series, and returns what stands for it in the legend.
-func (c Chart) add(p *plot.Plot, number int) (key []plot.Thumbnailer, err error) {
+func (c figure) add(p *plot.Plot, number int) (key []plot.Thumbnailer, err error) {
 	all := append(points{}, c.Series[number].Points...)
 	colour := palette[number%len(palette)]
 	if c.Bars {
@@ -43,7 +45,7 @@ func (c Chart) add(p *plot.Plot, number int) (key []plot.Thumbnailer, err error)
 	return key, addIntervals(p, all)
 }
 
-func (c Chart) narrowestGap() float64 {
+func (c figure) narrowestGap() float64 {
 	var places []float64
 	for _, series := range c.Series {
 		for _, point := range series.Points {
@@ -81,7 +83,7 @@ func addBars(p *plot.Plot, all points, barWidth float64, colour color.Color) ([]
 }
 
 func addLine(p *plot.Plot, all points, colour color.Color, dashes []vg.Length) ([]plot.Thumbnailer, error) {
-	slices.SortStableFunc(all, func(a, b Point) int { return cmp.Compare(a.X, b.X) }) // a sweep may list its values in any order
+	slices.SortStableFunc(all, func(a, b study.Point) int { return cmp.Compare(a.X, b.X) }) // a sweep may list its values in any order
 	line, marks, err := plotter.NewLinePoints(all)
 	if err != nil {
 		return nil, err

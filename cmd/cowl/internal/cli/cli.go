@@ -16,7 +16,8 @@ import (
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/command"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/repl"
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/cmd/internal/prompt"
+	"github.com/cowl-lang/cowl/cmd/internal/report"
 	"github.com/cowl-lang/cowl/lang/diag"
 )
 
@@ -30,7 +31,7 @@ const (
 // Main runs a command line, and returns its exit code.
 func Main(args []string) int {
 	signal.Ignore(syscall.SIGPIPE) // a reader that has seen enough is no failure
-	a := &app{session: &command.Session{Out: printer(os.Stdout), Err: printer(os.Stderr)}}
+	a := &app{session: command.NewSession(printer(os.Stdout), printer(os.Stderr))}
 	a.repl = repl.New(a.session)
 	defer a.repl.Close()
 	root := a.root()
@@ -42,7 +43,7 @@ func Main(args []string) int {
 	root.SetArgs(append([]string{}, args...))
 	called, err := root.ExecuteC()
 	if err != nil && !a.ran {
-		err = command.UsageError(err.Error())
+		err = prompt.UsageError(err.Error())
 	}
 	code := a.finish(called, err)
 	a.session.ShowChance(err != nil)
@@ -69,25 +70,25 @@ func (a *app) root() *cobra.Command {
 		Long: `Cowl rolls, explains, prices and simulates the rules of tabletop games.
 
 With no command it opens a prompt, or runs piped input as a script.
-The built-in rulesets are ` + strings.Join(command.BuiltIn(), ", ") + ".",
+The built-in rulesets are ` + strings.Join(prompt.BuiltIn(), ", ") + ".",
 		Example: indented(`cowl roll 3d6+2
 cowl odds "3d6 >= 13"
 cowl list scenes
 cowl -r examples/brawl`),
 		Version:       version(),
 		Args:          noCommand,
-		RunE:          func(*cobra.Command, []string) error { return a.prompt() },
+		RunE:          func(*cobra.Command, []string) error { return a.openPrompt() },
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	cobra.EnableCommandSorting = false
-	a.shared.declare(root.Flags(), command.GameFlags)
+	a.shared.declare(root.Flags(), prompt.GameFlags)
 	root.Flags().StringVar(&a.start.Save, "load", "", "go on from the saved game in `FILE`, with the -r and --set that it was saved with")
 	root.Flags().BoolVar(&a.start.Force, "force", false, "with --load, "+command.ForceHelp)
 	root.SetOut(a.session.Out)
 	root.SetErr(a.session.Err)
-	for _, c := range command.All() {
-		if c.In&command.CLI != 0 {
+	for _, c := range a.session.Commands {
+		if c.In&prompt.CLI != 0 {
 			root.AddCommand(a.subcommand(c))
 		}
 	}
@@ -97,9 +98,9 @@ cowl -r examples/brawl`),
 // promptGCPercent is lower than a command's, since a prompt keeps a history that garbage grows in proportion to.
 const promptGCPercent = 150
 
-func (a *app) prompt() error {
+func (a *app) openPrompt() error {
 	if a.start.Force && a.start.Save == "" {
-		return command.Usagef("--force goes with --load FILE")
+		return prompt.Usagef("--force goes with --load FILE")
 	}
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(promptGCPercent)
@@ -116,16 +117,16 @@ func noCommand(root *cobra.Command, words []string) error {
 	for _, c := range root.Commands() {
 		names = append(names, c.Name())
 	}
-	advice := "to roll it, type cowl roll " + command.ShellWord(strings.TrimSpace(strings.Join(words, " ")))
+	advice := "to roll it, type cowl roll " + prompt.ShellWord(strings.TrimSpace(strings.Join(words, " ")))
 	if nearest := diag.Nearest(words[0], slices.Values(names)); nearest != "" {
 		advice = "did you mean " + nearest + "?"
-	} else if _, err := os.Stat(words[0]); err == nil || slices.Contains(command.BuiltIn(), words[0]) {
-		advice = "to load it as rules, type cowl -r " + command.ShellWord(words[0])
+	} else if _, err := os.Stat(words[0]); err == nil || slices.Contains(prompt.BuiltIn(), words[0]) {
+		advice = "to load it as rules, type cowl -r " + prompt.ShellWord(words[0])
 	}
-	return command.Usagef("there is no command %q; %s", words[0], advice)
+	return prompt.Usagef("there is no command %q; %s", words[0], advice)
 }
 
-func (a *app) subcommand(c command.Command) *cobra.Command {
+func (a *app) subcommand(c prompt.Command) *cobra.Command {
 	sub := &cobra.Command{Use: c.Name + " " + c.Args, Aliases: c.Aliases, Short: c.Short, Long: c.Long, Example: indented(c.Example)}
 	run := c.Setup(sub.Flags())
 	a.shared.declare(sub.Flags(), c.Shared)
@@ -135,7 +136,7 @@ func (a *app) subcommand(c command.Command) *cobra.Command {
 			return err
 		}
 		return a.run(func() error {
-			if err := repl.Interruptibly(func(ctx context.Context) error { return run(ctx, a.session, args) }); err != nil {
+			if err := repl.Interruptibly(func(ctx context.Context) error { return run(ctx, &a.session.Session, args) }); err != nil {
 				return err
 			}
 			return a.repl.Play()
@@ -165,7 +166,7 @@ func (a *app) finish(called *cobra.Command, err error) int {
 	if failure := s.Out.Failure(); err == nil && failure != nil && !errors.Is(failure, syscall.EPIPE) {
 		err = diag.New(diag.Pos{}, diag.File, "the result could not be written: %v", failure)
 	}
-	var usage command.UsageError
+	var usage prompt.UsageError
 	var ended repl.Ended
 	switch {
 	case err == nil:
@@ -176,10 +177,10 @@ func (a *app) finish(called *cobra.Command, err error) int {
 		s.Err.In(report.Red).Line("error: " + strings.TrimSpace(usage.Error()))
 		s.Err.Linef("See %s --help.", called.CommandPath())
 		return exitUsage
-	case repl.Interrupted(err):
+	case prompt.Interrupted(err):
 		s.Err.Line("Stopped.")
 		return exitInterrupted
-	case !errors.Is(err, command.ErrReported):
+	case !errors.Is(err, prompt.ErrReported):
 		s.Err.Faults(diag.All(err))
 	}
 	return exitFault

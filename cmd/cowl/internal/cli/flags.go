@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/command"
+	"github.com/cowl-lang/cowl/cmd/internal/prompt"
 	"github.com/cowl-lang/cowl/cmd/internal/session"
 )
 
@@ -17,27 +18,27 @@ type sharedFlags struct {
 	seed                          string
 }
 
-func (f *sharedFlags) declare(flags *pflag.FlagSet, which command.Shared) {
-	if which&command.RuleFlags != 0 {
+func (f *sharedFlags) declare(flags *pflag.FlagSet, which prompt.Shared) {
+	if which&prompt.RuleFlags != 0 {
 		flags.StringArrayVarP(&f.layers, "rules", "r", nil, "add a layer of rules, built in or on disk, by `NAME|PATH`; repeats")
 		flags.StringArrayVar(&f.settings, "set", nil, "change a setting, as `name=value`; repeats")
 	}
-	if which&command.SeedFlag != 0 {
+	if which&prompt.SeedFlag != 0 {
 		flags.StringVar(&f.seed, "seed", "", "roll from seed `N`, so that the run can be repeated")
 	}
-	if which&command.ScriptFlags != 0 {
+	if which&prompt.ScriptFlags != 0 {
 		flags.StringArrayVar(&f.dice, "dice", nil, "the next `FACES` to come up, like 2,4,5")
 		flags.StringArrayVar(&f.cards, "cards", nil, "the next `CARDS` to be drawn, like QH,6C")
 	}
 }
 
 func (f *sharedFlags) apply(s *command.Session) (err error) {
-	s.Rules = command.Rules{Layers: f.layers, Settings: map[string]string{}}
+	s.Rules = prompt.Rules{Layers: f.layers, Settings: map[string]string{}}
 	for _, setting := range f.settings {
 		name, formula, _ := strings.Cut(setting, "=")
 		name, formula = strings.TrimSpace(name), strings.TrimSpace(formula)
 		if name == "" || formula == "" {
-			return command.Usagef("--set takes name=value, not %q", setting)
+			return prompt.Usagef("--set takes name=value, not %q", setting)
 		}
 		s.Rules.Settings[name] = formula
 	}
@@ -46,10 +47,10 @@ func (f *sharedFlags) apply(s *command.Session) (err error) {
 		return err
 	}
 	s.Cards = session.Items(strings.Join(f.cards, ","))
-	s.Seed = command.ShortSeed()
+	s.Seed = prompt.ShortSeed()
 	s.Seeded = f.seed != ""
 	if s.Seeded {
-		s.Seed, err = command.ParseSeed(f.seed)
+		s.Seed, err = prompt.ParseSeed(f.seed)
 	}
 	return err
 }

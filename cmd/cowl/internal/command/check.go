@@ -6,18 +6,19 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/cmd/internal/prompt"
+	"github.com/cowl-lang/cowl/cmd/internal/report"
 	"github.com/cowl-lang/cowl/lang/diag"
 )
 
-var check = Command{
-	Name: "check", Args: "[PATH...]", In: CLI, Shared: RuleFlags,
+var check = prompt.Command{
+	Name: "check", Args: "[PATH...]", In: prompt.CLI, Shared: prompt.RuleFlags,
 	Short: "Find the mistakes in rules, without running them",
 	Long: `Find the mistakes in rules and their tests, without running them.
 Each PATH is a file, a folder or a built-in ruleset, and is loaded by itself over any -r.`,
 	Example: `cowl check house.cowl
 cowl check --strict examples/brawl`,
-	Setup: func(flags *pflag.FlagSet) Run {
+	Setup: func(flags *pflag.FlagSet) prompt.Run {
 		options := new(checkOptions)
 		flags.BoolVar(&options.strict, "strict", false, "fail on warnings and sheet problems too")
 		return options.run
@@ -29,11 +30,11 @@ type checkOptions struct{ strict bool }
 // A target is the rules that one PATH stands for.
 type target struct {
 	name  string
-	rules Rules
+	rules prompt.Rules
 }
 
 // targets puts each path over the base. With no paths, the target is the base itself.
-func targets(base Rules, paths []string) (all []target) {
+func targets(base prompt.Rules, paths []string) (all []target) {
 	if len(paths) == 0 {
 		names := base.Names()
 		return []target{{names[len(names)-1], base}}
@@ -44,7 +45,7 @@ func targets(base Rules, paths []string) (all []target) {
 	return all
 }
 
-func (o *checkOptions) run(ctx context.Context, s *Session, paths []string) (err error) {
+func (o *checkOptions) run(ctx context.Context, s *prompt.Session, paths []string) (err error) {
 	for _, target := range targets(s.Rules, paths) {
 		faults := faultsOf(ctx, target.rules)
 		if ctx.Err() != nil {
@@ -53,14 +54,14 @@ func (o *checkOptions) run(ctx context.Context, s *Session, paths []string) (err
 		s.Err.Faults(faults)
 		s.Out.Linef("%s: %s", target.name, tally(faults))
 		if faults.Failed() || o.strict && len(faults) > 0 {
-			err = ErrReported
+			err = prompt.ErrReported
 		}
 	}
 	return err
 }
 
-func faultsOf(ctx context.Context, wanted Rules) diag.List {
-	rules, err := wanted.Load(ctx)
+func faultsOf(ctx context.Context, wanted prompt.Rules) diag.List {
+	rules, err := loadRules(ctx, wanted)
 	if err != nil {
 		return diag.All(err)
 	}

@@ -1,104 +1,46 @@
-// Package command holds what Cowl can be told to do, for the command line and the REPL alike.
+// Package command adds to the shared prompt what needs a terminal or a disk: the commands for files, and the host
+// that the other commands reach them through.
 package command
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
-	"fmt"
+	"slices"
 
-	"github.com/spf13/pflag"
-
-	"github.com/cowl-lang/cowl/cmd/internal/session"
+	"github.com/cowl-lang/cowl/cmd/internal/prompt"
+	"github.com/cowl-lang/cowl/cmd/internal/report"
 )
 
-// All returns every command, in the order that help lists them.
-func All() []Command {
-	return []Command{
-		roll,
-		odds,
-		sheet,
-		fight,
-		sim,
-		diff,
-		appraiseCommand,
-		list,
-		newCommand,
-		export,
-		check,
-		test,
-		format,
-		languageServer,
+// A Session is a prompt's session on this machine.
+type Session struct {
+	prompt.Session
 
-		fromSession("why"),
-		fromSession("play"),
-		showStatus,
-		fromSession("moves"),
-		fromSession("auto"),
-		fromSession("end"),
-		fromSession("dice"),
-		fromSession("cards"),
-		seed,
-		fromSession("undo"),
-		save,
-		load,
-		write,
-		swapRules,
-		reload,
-		reset,
-		help(),
-		quit,
-	}
+	saves   map[string][sha256.Size]byte // digests of the saves as they were read or written, by real path
+	written []string                     // the texts that :write has saved, and so may replace
 }
 
-// A Place is where a command is offered.
-type Place int
-
-// The places.
-const (
-	CLI Place = 1 << iota
-	REPL
-)
-
-// Shared is a set of the command line's flags that shape a Session.
-type Shared int
-
-// The shared flags.
-const (
-	RuleFlags   Shared = 1 << iota // -r and --set
-	SeedFlag                       // --seed
-	ScriptFlags                    // --dice and --cards
-	GameFlags   = RuleFlags | SeedFlag | ScriptFlags
-)
-
-// A Command is one thing that can be asked for, as "cowl name" or ":name".
-type Command struct {
-	Name    string
-	Aliases []string
-	// Args shows the arguments. One that ends in "..." may repeat. Otherwise the words are joined into a single
-	// argument, which may start with a minus. It is required unless it is in brackets.
-	Args                 string
-	Short, Long, Example string
-	In                   Place
-	Shared               Shared
-	// Setup declares the command's own flags, afresh for each run.
-	Setup func(flags *pflag.FlagSet) Run
+// NewSession returns a session that has every command.
+func NewSession(out, messages report.Printer) *Session {
+	s := &Session{Session: prompt.Session{Out: out, Err: messages, Host: machine{}}}
+	all := prompt.Commands()
+	all = insertAfter(all, "list", newCommand, export, check, test, format, languageServer)
+	all = insertAfter(all, "undo", s.saveCommand(), s.loadCommand(), s.writeCommand())
+	s.Commands = append(all, quit)
+	return s
 }
 
-// Run does a command's work. Unless its Args may repeat, args has exactly one item, which is "" if nothing was given.
-type Run func(ctx context.Context, s *Session, args []string) error
-
-// ErrReported is a failure that the command has already explained.
-var ErrReported = errors.New("failed")
+// insertAfter gives some commands their place in the help.
+func insertAfter(all []prompt.Command, name string, added ...prompt.Command) []prompt.Command {
+	before := slices.IndexFunc(all, func(c prompt.Command) bool { return c.Name == name })
+	return slices.Insert(all, before+1, added...)
+}
 
 // ErrQuit is how a command ends the REPL.
 var ErrQuit = errors.New("quit")
 
-// A UsageError is a wrong call, as opposed to a fault in the rules.
-type UsageError = session.UsageError
-
-// Usagef returns a UsageError.
-func Usagef(format string, args ...any) error { return UsageError(fmt.Sprintf(format, args...)) }
-
-func jsonFlag(flags *pflag.FlagSet, to *bool) {
-	flags.BoolVar(to, "json", false, "print the result as JSON")
+var quit = prompt.Command{
+	Name: "quit", Aliases: []string{"q", "exit"}, In: prompt.REPL,
+	Short: "Leave; so does Ctrl-D",
+	Setup: prompt.Plain(func(context.Context, *prompt.Session, []string) error { return ErrQuit }),
 }

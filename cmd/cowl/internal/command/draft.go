@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/disk"
+	"github.com/cowl-lang/cowl/cmd/internal/prompt"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
@@ -47,10 +48,10 @@ func (d draft) failure(err error) error {
 	return fileError(d.final, "written", err)
 }
 
-func (d draft) rules() Rules { return Rules{Layers: []string{d.path}} }
+func (d draft) rules() prompt.Rules { return prompt.Rules{Layers: []string{d.path}} }
 
 func (d draft) load(ctx context.Context) (*runtime.Ruleset, error) {
-	rules, err := d.rules().Load(ctx)
+	rules, err := loadRules(ctx, d.rules())
 	d.rename(diag.All(err))
 	return rules, err
 }
@@ -91,7 +92,7 @@ func rulesFile(name string) (string, error) {
 	path := typedPath(name)
 	switch {
 	case path == "" || os.IsPathSeparator(path[len(path)-1]):
-		return "", Usagef("%q is not the name of a file; try one like house.cowl", name)
+		return "", prompt.Usagef("%q is not the name of a file; try one like house.cowl", name)
 	case filepath.Ext(path) != ".cowl":
 		return path + ".cowl", nil
 	default:
@@ -100,10 +101,10 @@ func rulesFile(name string) (string, error) {
 }
 
 // usesFor returns the lines with which a file would load these rules.
-func (r Rules) usesFor(file string) (lines []string, err error) {
+func usesFor(r prompt.Rules, file string) (lines []string, err error) {
 	for _, layer := range r.Names() {
-		if !slices.Contains(BuiltIn(), layer) && holds(layer, file) {
-			return nil, refusal("%s would be part of %s, which it has to stand on", file, layer).
+		if !slices.Contains(prompt.BuiltIn(), layer) && holds(layer, file) {
+			return nil, prompt.Refusal("%s would be part of %s, which it has to stand on", file, layer).
 				WithFix("choose a place outside the rules in use")
 		}
 		lines = append(lines, useLine(layer, file))
@@ -150,8 +151,8 @@ func pathFrom(file, path string) string {
 
 // pathWord spells a path for a command that we suggest, so that it is taken for no built-in and no flag.
 func pathWord(path string) string {
-	if slices.Contains(BuiltIn(), path) || strings.HasPrefix(path, "-") {
+	if slices.Contains(prompt.BuiltIn(), path) || strings.HasPrefix(path, "-") {
 		path = "./" + path
 	}
-	return ShellWord(filepath.ToSlash(path))
+	return prompt.ShellWord(filepath.ToSlash(path))
 }

@@ -10,18 +10,19 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/cmd/internal/prompt"
+	"github.com/cowl-lang/cowl/cmd/internal/report"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/rulesets"
 )
 
-var export = Command{
-	Name: "export", Args: "NAME DIR", In: CLI | REPL,
+var export = prompt.Command{
+	Name: "export", Args: "NAME DIR", In: prompt.CLI | prompt.REPL,
 	Short:   "Copy a built-in ruleset into a new or empty folder, to read or to fork",
-	Example: "cowl export " + defaultRuleset + " my-rules",
-	Setup: func(flags *pflag.FlagSet) Run {
+	Example: "cowl export " + prompt.DefaultRuleset + " my-rules",
+	Setup: func(flags *pflag.FlagSet) prompt.Run {
 		options := new(exportOptions)
-		jsonFlag(flags, &options.json)
+		prompt.JSONFlag(flags, &options.json)
 		return options.run
 	},
 }
@@ -34,16 +35,16 @@ type exportJSON struct {
 	Files []string `json:"files"`
 }
 
-func (o *exportOptions) run(_ context.Context, s *Session, args []string) error {
+func (o *exportOptions) run(_ context.Context, s *prompt.Session, args []string) error {
 	name, folder, _ := strings.Cut(args[0], " ")
 	folder = typedPath(strings.TrimSpace(folder))
 	source, err := fs.Sub(rulesets.Library(), name)
 	switch {
-	case err != nil || !slices.Contains(BuiltIn(), name):
+	case err != nil || !slices.Contains(prompt.BuiltIn(), name):
 		return diag.New(diag.Pos{}, diag.Unknown, "there is no built-in ruleset %s", name).
-			WithFix("the built-in ones are %s", strings.Join(BuiltIn(), ", ")).Suggest(name, slices.Values(BuiltIn()))
+			WithFix("the built-in ones are %s", strings.Join(prompt.BuiltIn(), ", ")).Suggest(name, slices.Values(prompt.BuiltIn()))
 	case folder == "":
-		return Usagef("export needs a folder too, as in export %s my-rules", name)
+		return prompt.Usagef("export needs a folder too, as in export %s my-rules", name)
 	}
 	folder = filepath.Clean(folder)
 	if err := copyOut(source, folder); err != nil {

@@ -14,20 +14,21 @@ import (
 	"golang.org/x/term"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/disk"
+	"github.com/cowl-lang/cowl/cmd/internal/prompt"
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
 )
 
-var format = Command{
-	Name: "fmt", Args: "[PATH...]", In: CLI,
+var format = prompt.Command{
+	Name: "fmt", Args: "[PATH...]", In: prompt.CLI,
 	Short: "Tidy the layout of rules",
 	Long: `Tidy the indents, spacing and tables of rules, and name each file that changes.
 Each PATH is a .cowl file, or a folder of them. With none, or with -, standard input is tidied to standard output.
 A file keeps its encoding and line endings, and one with a syntax error is left as it is.`,
 	Example: `cowl fmt house.cowl
 cowl fmt --check examples`,
-	Setup: func(flags *pflag.FlagSet) Run {
+	Setup: func(flags *pflag.FlagSet) prompt.Run {
 		options := new(formatOptions)
 		flags.BoolVar(&options.check, "check", false, "change nothing, and fail if a file is not tidy")
 		return options.run
@@ -38,10 +39,10 @@ type formatOptions struct{ check bool }
 
 const standardInput = "standard input"
 
-func (o *formatOptions) run(ctx context.Context, s *Session, paths []string) (failure error) {
+func (o *formatOptions) run(ctx context.Context, s *prompt.Session, paths []string) (failure error) {
 	if len(paths) == 0 {
 		if term.IsTerminal(int(os.Stdin.Fd())) {
-			return Usagef("name the files or folders to tidy, like cowl fmt house.cowl")
+			return prompt.Usagef("name the files or folders to tidy, like cowl fmt house.cowl")
 		}
 		paths = []string{"-"}
 	}
@@ -49,8 +50,8 @@ func (o *formatOptions) run(ctx context.Context, s *Session, paths []string) (fa
 		if err == nil {
 			return
 		}
-		failure = ErrReported
-		if !errors.Is(err, ErrReported) {
+		failure = prompt.ErrReported
+		if !errors.Is(err, prompt.ErrReported) {
 			s.Err.Faults(diag.All(err))
 		}
 	}
@@ -105,7 +106,7 @@ func ruleFiles(path string) (files []string, err error) {
 
 func isCowlFile(name string) bool { return strings.EqualFold(filepath.Ext(name), ".cowl") }
 
-func (o *formatOptions) formatInput(s *Session) error {
+func (o *formatOptions) formatInput(s *prompt.Session) error {
 	data, err := io.ReadAll(io.LimitReader(os.Stdin, int64(limit.Limits{}.OrDefaults().FileBytes)+1))
 	if err != nil {
 		return fileError(standardInput, "read", err)
@@ -118,12 +119,12 @@ func (o *formatOptions) formatInput(s *Session) error {
 		_, _ = s.Out.Write(tidy) // the printer keeps a failure, and it is reported on the way out
 	case !bytes.Equal(tidy, data):
 		s.Out.Line(standardInput)
-		return ErrReported
+		return prompt.ErrReported
 	}
 	return nil
 }
 
-func (o *formatOptions) formatFile(s *Session, path string) error {
+func (o *formatOptions) formatFile(s *prompt.Session, path string) error {
 	data, err := readSave(path)
 	if err != nil {
 		return fileError(path, "read", err)
@@ -134,7 +135,7 @@ func (o *formatOptions) formatFile(s *Session, path string) error {
 	}
 	if o.check {
 		s.Out.Line(path)
-		return ErrReported
+		return prompt.ErrReported
 	}
 	if err := disk.WriteFile(path, tidy); err != nil {
 		return fileError(path, "changed", err)

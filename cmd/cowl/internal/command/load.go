@@ -8,7 +8,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/cmd/internal/prompt"
+	"github.com/cowl-lang/cowl/cmd/internal/report"
 	"github.com/cowl-lang/cowl/cmd/internal/session"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
@@ -18,21 +19,23 @@ import (
 // ForceHelp explains --force, for :load and --load.
 const ForceHelp = "open the save even if the rules have no place for some of it"
 
-var load = Command{
-	Name: "load", Args: "FILE", In: REPL,
-	Short: "Go on from a saved game, under the rules in use",
-	Long: `Go on from a saved game, under the rules in use. If they have been edited since, it says what changed.
+func (s *Session) loadCommand() prompt.Command {
+	return prompt.Command{
+		Name: "load", Args: "FILE", In: prompt.REPL,
+		Short: "Go on from a saved game, under the rules in use",
+		Long: `Go on from a saved game, under the rules in use. If they have been edited since, it says what changed.
 If that would lose part of the game, it names that part and refuses, unless it is forced.`,
-	Setup: func(flags *pflag.FlagSet) Run {
-		force := flags.Bool("force", false, ForceHelp)
-		return onGame(func(ctx context.Context, s *Session, _ *runtime.Game, name string) error {
-			file, err := readGame(typedPath(name))
-			if err != nil {
-				return err
+		Setup: func(flags *pflag.FlagSet) prompt.Run {
+			force := flags.Bool("force", false, ForceHelp)
+			return func(ctx context.Context, _ *prompt.Session, args []string) error {
+				file, err := readGame(typedPath(args[0]))
+				if err != nil {
+					return err
+				}
+				return s.open(ctx, file, *force)
 			}
-			return s.open(ctx, file, *force)
-		})
-	},
+		},
+	}
 }
 
 // A gameFile is a save that has been read.
@@ -62,30 +65,30 @@ func (s *Session) Resume(ctx context.Context, path string, force bool) error {
 	if err := s.enterTypedFolder(&file); err != nil {
 		return err
 	}
-	saved := Rules{Layers: file.Game.BuiltIn}
+	saved := prompt.Rules{Layers: file.Game.BuiltIn}
 	if file.Started != nil {
 		saved = rulesOfSave(file.Started, file.path)
 	}
 	file.guessed = file.Started == nil && len(s.Rules.Layers) == 0
-	s.Rules = saved.overriddenBy(s.Rules)
+	s.Rules = overriddenBy(saved, s.Rules)
 	if _, err := s.Game(ctx); err != nil {
-		return withNote(err, "these rules are "+strings.Join(s.Rules.flags(), " ")+"; for others, give -r, or start without --load and type :load")
+		return prompt.WithNote(err, "these rules are "+strings.Join(s.Rules.Flags(), " ")+"; for others, give -r, or start without --load and type :load")
 	}
-	defer s.core.ForgetHistory() // there is nothing to go back to before the save
+	defer s.Core().ForgetHistory() // there is nothing to go back to before the save
 	return s.Step(ctx, "the opening of "+path, func() error {
 		if err := s.open(ctx, file, force); err != nil {
 			return err
 		}
-		game := s.core.Game()
+		game := s.Core().Game()
 		if s.Seeded {
 			game.Seed(s.Seed)
-			s.resumed = false
+			s.Resumed = false
 		}
-		return s.script(game)
+		return s.Script(game)
 	})
 }
 
-func (r Rules) overriddenBy(asked Rules) Rules {
+func overriddenBy(r prompt.Rules, asked prompt.Rules) prompt.Rules {
 	if len(asked.Layers) > 0 {
 		r.Layers = asked.Layers
 	}
@@ -95,12 +98,12 @@ func (r Rules) overriddenBy(asked Rules) Rules {
 		maps.DeleteFunc(settings, func(other, _ string) bool { return value.Fold(other) == value.Fold(name) })
 		settings[name] = formula
 	}
-	return Rules{Layers: r.Layers, Settings: settings}
+	return prompt.Rules{Layers: r.Layers, Settings: settings}
 }
 
 // open makes a saved game the one in progress.
 func (s *Session) open(ctx context.Context, file gameFile, force bool) error {
-	changes, err := s.step.Open(ctx, file.data, force)
+	changes, err := s.Current().Open(ctx, file.data, force)
 	hadOnlyFiles := file.Game.Digest != "" && len(file.Game.BuiltIn) == 0
 	if file.guessed && (changes.Edited || hadOnlyFiles) {
 		return diag.New(diag.Pos{}, diag.Save, "%s was saved with files or settings that it does not name", file.path).
@@ -119,8 +122,8 @@ func (s *Session) open(ctx context.Context, file gameFile, force bool) error {
 	for _, lost := range changes.Lost {
 		s.Err.Faults(diag.List{{Code: diag.Dropped, Warning: true, Message: "the game has lost " + lost}})
 	}
-	s.warn(changes.Warnings)
-	s.resumed = true
+	s.Warn(changes.Warnings)
+	s.Resumed = true
 	s.noteSave(file.path, file.data)
 	s.Err.Linef("Loaded %s.", file.path)
 	return nil
@@ -147,9 +150,9 @@ func (s *Session) tellChanges(file gameFile, changes runtime.Changes) {
 	if file.Started == nil {
 		return
 	}
-	saved := rulesOfSave(file.Started, file.path).flags()
-	inUse := rulesOfSave(s.Rules.savedAt(file.path), file.path).flags() // spelled as a save's are
+	saved := rulesOfSave(file.Started, file.path).Flags()
+	inUse := rulesOfSave(savedAt(s.Rules, file.path), file.path).Flags() // spelled as a save's are
 	if !slices.Equal(saved, inUse) {
-		s.Err.Linef("It was saved with %s, which cowl --load %s starts with.", strings.Join(saved, " "), ShellWord(file.path))
+		s.Err.Linef("It was saved with %s, which cowl --load %s starts with.", strings.Join(saved, " "), prompt.ShellWord(file.path))
 	}
 }

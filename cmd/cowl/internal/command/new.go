@@ -13,8 +13,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/starter"
+	"github.com/cowl-lang/cowl/cmd/internal/prompt"
+	"github.com/cowl-lang/cowl/cmd/internal/report"
 	"github.com/cowl-lang/cowl/cmd/internal/session"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
@@ -22,18 +23,18 @@ import (
 	"github.com/cowl-lang/cowl/runtime"
 )
 
-var newCommand = Command{
-	Name: "new", Args: "[KIND NAME]", In: CLI | REPL, Shared: RuleFlags,
+var newCommand = prompt.Command{
+	Name: "new", Args: "[KIND NAME]", In: prompt.CLI | prompt.REPL, Shared: prompt.RuleFlags,
 	Short: "Write a starter for a character, a power, house rules or a whole game",
 	Long: `Write a commented starter, with a test, to change into your own.
 Each ruleset offers its own kinds: give no KIND to see them. No file is ever replaced.`,
 	Example: `cowl new character Captain Comet
 cowl new -r murpg house-rules Friday Night
 cowl new ruleset Sky Pirates`,
-	Setup: func(flags *pflag.FlagSet) Run {
+	Setup: func(flags *pflag.FlagSet) prompt.Run {
 		options := new(newOptions)
 		flags.StringVarP(&options.out, "out", "o", "", "write to `PATH`, in place of one made from NAME")
-		jsonFlag(flags, &options.json)
+		prompt.JSONFlag(flags, &options.json)
 		return options.run
 	},
 }
@@ -49,11 +50,11 @@ type newJSON struct {
 	Path string `json:"path"`
 }
 
-func (o *newOptions) run(ctx context.Context, s *Session, args []string) error {
+func (o *newOptions) run(ctx context.Context, s *prompt.Session, args []string) error {
 	if len(s.Rules.Settings) > 0 && !s.InREPL {
-		return Usagef("a starter does not keep --set; write patch setting name = value in it")
+		return prompt.Usagef("a starter does not keep --set; write patch setting name = value in it")
 	}
-	rules, err := s.Rules.Load(ctx)
+	rules, err := loadRules(ctx, s.Rules)
 	if err != nil {
 		return err
 	}
@@ -72,15 +73,15 @@ func (o *newOptions) run(ctx context.Context, s *Session, args []string) error {
 		s.Out.Line(offer)
 		return nil
 	case chosen < 0:
-		return Usagef("there is no %q starter. %s", kind, offer)
+		return prompt.Usagef("there is no %q starter. %s", kind, offer)
 	case starter.Slug(name) == "":
-		return Usagef("new %s needs a NAME with a letter or a digit in it", kinds[chosen])
+		return prompt.Usagef("new %s needs a NAME with a letter or a digit in it", kinds[chosen])
 	}
 	return o.create(ctx, s, starterJob{kind: kinds[chosen], template: offered[kinds[chosen]], name: session.Unquoted(name), over: rules})
 }
 
 // starterHomes returns the folders that may have starters, lowest first: the rulesets that were reached, then those that were asked for.
-func starterHomes(asked Rules, rules *runtime.Ruleset) (homes []fs.FS) {
+func starterHomes(asked prompt.Rules, rules *runtime.Ruleset) (homes []fs.FS) {
 	add := func(folder string, builtIn bool) {
 		if home, err := fs.Sub(rulesets.Library(), folder); builtIn && err == nil {
 			homes = append(homes, home)
@@ -98,7 +99,7 @@ func starterHomes(asked Rules, rules *runtime.Ruleset) (homes []fs.FS) {
 	return homes
 }
 
-func (o *newOptions) create(ctx context.Context, s *Session, job starterJob) error {
+func (o *newOptions) create(ctx context.Context, s *prompt.Session, job starterJob) error {
 	if err := job.place(o.out, s.Rules); err != nil {
 		return err
 	}
@@ -135,7 +136,7 @@ type starterJob struct {
 }
 
 // place settles where the starter goes, and the use lines that it needs there.
-func (j *starterJob) place(out string, below Rules) (err error) {
+func (j *starterJob) place(out string, below prompt.Rules) (err error) {
 	out = cmp.Or(out, starter.Slug(j.name))
 	isFolder := j.kind == starter.WholeGame
 	if isFolder {
@@ -150,7 +151,7 @@ func (j *starterJob) place(out string, below Rules) (err error) {
 	case exists(j.path):
 		return alreadyThere(j.path).WithFix("choose another name, or another place with --out")
 	case !isFolder:
-		j.uses, err = below.usesFor(j.path)
+		j.uses, err = usesFor(below, j.path)
 	}
 	return err
 }

@@ -6,21 +6,24 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/spf13/pflag"
 
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/starter"
+	"github.com/cowl-lang/cowl/cmd/internal/prompt"
+	"github.com/cowl-lang/cowl/cmd/internal/report"
 	"github.com/cowl-lang/cowl/rulesets"
 )
 
 // mustRun runs a command under some layers, and fails with what it said.
-func mustRun(t *testing.T, c Command, layers []string, words ...string) {
+func mustRun(t *testing.T, c prompt.Command, layers []string, words ...string) {
 	t.Helper()
 	var said strings.Builder
-	s := &Session{Out: report.NewPrinter(&said, false), Err: report.NewPrinter(&said, false), Rules: Rules{Layers: layers}}
+	s := &NewSession(report.NewPrinter(&said, false), report.NewPrinter(&said, false)).Session
+	s.Rules.Layers = layers
 	flags := pflag.NewFlagSet(c.Name, pflag.ContinueOnError)
 	run := c.Setup(flags)
 	err := flags.Parse(words)
@@ -37,10 +40,10 @@ func mustRun(t *testing.T, c Command, layers []string, words ...string) {
 
 func TestEveryStarterPassesCheckAndTest(t *testing.T) {
 	files, _ := fs.Glob(rulesets.Library(), "*/starters/*.starter")
-	if len(files) < 2*len(BuiltIn()) {
+	if len(files) < 2*len(prompt.BuiltIn()) {
 		t.Fatalf("there are only these starters: %v", files)
 	}
-	for i, file := range append(files, defaultRuleset+"/"+starter.WholeGame) {
+	for i, file := range append(files, prompt.DefaultRuleset+"/"+starter.WholeGame) {
 		game, _, _ := strings.Cut(file, "/")
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
@@ -70,12 +73,12 @@ func mustStart(t *testing.T, game, kind, name string) {
 }
 
 func TestEveryExportIsAWholeCopyThatLoads(t *testing.T) {
-	for _, game := range BuiltIn() {
+	for _, game := range prompt.BuiltIn() {
 		t.Run(game, func(t *testing.T) {
 			t.Parallel()
 			folder := filepath.Join(t.TempDir(), "my copy")
 			mustRun(t, export, nil, game, folder)
-			mustRun(t, list, []string{folder}, "scenes")
+			mustRun(t, shared("list"), []string{folder}, "scenes")
 			source, _ := fs.Sub(rulesets.Library(), game) // it is built in
 			for _, file := range filesIn(source) {
 				want, _ := fs.ReadFile(source, file)
@@ -85,4 +88,9 @@ func TestEveryExportIsAWholeCopyThatLoads(t *testing.T) {
 			}
 		})
 	}
+}
+
+func shared(name string) prompt.Command {
+	all := prompt.Commands()
+	return all[slices.IndexFunc(all, func(c prompt.Command) bool { return c.Name == name })]
 }

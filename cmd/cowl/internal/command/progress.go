@@ -8,7 +8,7 @@ import (
 	"github.com/mattn/go-runewidth"
 	"golang.org/x/term"
 
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/cmd/internal/report"
 )
 
 // A progress is a line on the terminal that says how far a long job has come. Elsewhere, and for a quick job, it shows nothing.
@@ -25,7 +25,7 @@ func newProgress() *progress {
 	return &progress{due: time.Now().Add(progressEvery), width: width}
 }
 
-func (p *progress) show(doing string, done, of int) {
+func (p *progress) Show(doing string, done, of int) {
 	if p.width == 0 || time.Now().Before(p.due) {
 		return
 	}
@@ -34,7 +34,7 @@ func (p *progress) show(doing string, done, of int) {
 	p.write(fmt.Sprintf("%3.0f%%  %s (Ctrl-C stops)", 100*float64(done)/float64(of), doing))
 }
 
-func (p *progress) clear() {
+func (p *progress) Clear() {
 	if p.shown {
 		p.write("")
 		p.shown = false

@@ -11,25 +11,27 @@ import (
 	"strings"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/disk"
+	"github.com/cowl-lang/cowl/cmd/internal/prompt"
 	"github.com/cowl-lang/cowl/cmd/internal/session"
 	"github.com/cowl-lang/cowl/lang/diag"
-	"github.com/cowl-lang/cowl/runtime"
 )
 
-var save = Command{
-	Name: "save", Args: "FILE", In: REPL,
-	Short: "Save the game, in the middle of a fight too",
-	Setup: plain(onGame(saveGame)),
+func (s *Session) saveCommand() prompt.Command {
+	return prompt.Command{
+		Name: "save", Args: "FILE", In: prompt.REPL,
+		Short: "Save the game, in the middle of a fight too",
+		Setup: prompt.Plain(func(ctx context.Context, _ *prompt.Session, args []string) error { return s.save(ctx, args[0]) }),
+	}
 }
 
-func saveGame(ctx context.Context, s *Session, _ *runtime.Game, name string) error {
+func (s *Session) save(ctx context.Context, name string) error {
 	path := typedPath(name)
 	old, err := replaceableSave(path)
 	if err != nil {
 		return err
 	}
-	if _, err := os.Stat(filepath.Dir(path)); err != nil {
-		return fileError("the folder "+filepath.Dir(path), "opened", err)
+	if err := checkFolder(path); err != nil {
+		return err
 	}
 	data, err := s.saveFor(ctx, path)
 	if err != nil {

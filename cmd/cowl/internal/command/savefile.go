@@ -9,15 +9,16 @@ import (
 	"path/filepath"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/disk"
+	"github.com/cowl-lang/cowl/cmd/internal/prompt"
 	"github.com/cowl-lang/cowl/cmd/internal/session"
 	"github.com/cowl-lang/cowl/lang/limit"
 )
 
 // saveFor returns the game in progress as a file at path would hold it.
 func (s *Session) saveFor(ctx context.Context, path string) ([]byte, error) {
-	return s.core.Save(ctx, session.Origin{
-		Started:   s.Rules.savedAt(path),
-		TypedFrom: typedFrom(s.core.Game().Declared(), path),
+	return s.Core().Save(ctx, session.Origin{
+		Started:   savedAt(s.Rules, path),
+		TypedFrom: typedFrom(s.Core().Game().Declared(), path),
 	})
 }
 
@@ -34,7 +35,7 @@ func (s *Session) writeSave(path string, data []byte) error {
 	if err := disk.WriteFile(path, data); err != nil {
 		return fileError(path, "written", err)
 	}
-	s.core.MarkSaved()
+	s.Core().MarkSaved()
 	s.noteSave(path, data)
 	return nil
 }
@@ -48,7 +49,7 @@ func (s *Session) noteSave(path string, data []byte) {
 }
 
 // savedAt returns the rules as a save at path names them.
-func (r Rules) savedAt(path string) *session.SavedRules {
+func savedAt(r prompt.Rules, path string) *session.SavedRules {
 	saved := &session.SavedRules{Settings: r.Settings}
 	for _, layer := range r.Names() {
 		if isBuiltIn(layer) {
@@ -80,8 +81,8 @@ func absoluteFromSave(save, stored string) string {
 func workingFolder() string { return filepath.Dir(inRealFolder("any")) }
 
 // rulesOfSave returns the rules that a save at path names, as they would be typed in the working folder.
-func rulesOfSave(saved *session.SavedRules, path string) Rules {
-	rules := Rules{Settings: saved.Settings}
+func rulesOfSave(saved *session.SavedRules, path string) prompt.Rules {
+	rules := prompt.Rules{Settings: saved.Settings}
 	for _, layer := range saved.Layers {
 		if layer.Path == "" {
 			rules.Layers = append(rules.Layers, layer.BuiltIn)

@@ -7,19 +7,20 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/cmd/internal/prompt"
+	"github.com/cowl-lang/cowl/cmd/internal/report"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
-var test = Command{
-	Name: "test", Args: "[PATH...]", In: CLI, Shared: RuleFlags,
+var test = prompt.Command{
+	Name: "test", Args: "[PATH...]", In: prompt.CLI, Shared: prompt.RuleFlags,
 	Short: "Run the tests in some rules",
-	Long: `Run the tests in each PATH, and not those of the layers below it.
+	Long: `prompt.Run the tests in each PATH, and not those of the layers below it.
 Each PATH is a file, a folder or a built-in ruleset, and is loaded by itself over any -r.`,
 	Example: `cowl test examples/brawl
 cowl test -v --run armor house.cowl`,
-	Setup: func(flags *pflag.FlagSet) Run {
+	Setup: func(flags *pflag.FlagSet) prompt.Run {
 		options := new(testOptions)
 		flags.Uint64Var(&options.seed, "seed", 1, "roll the dice that a test does not script from seed `N`")
 		flags.StringVar(&options.only, "run", "", "run only the tests whose name contains `TEXT`")
@@ -34,10 +35,10 @@ type testOptions struct {
 	verbose bool
 }
 
-func (o *testOptions) run(ctx context.Context, s *Session, paths []string) error {
+func (o *testOptions) run(ctx context.Context, s *prompt.Session, paths []string) error {
 	tests, complete := o.gather(ctx, s, paths)
 	if len(tests) == 0 && !complete {
-		return ErrReported
+		return prompt.ErrReported
 	}
 	failed := 0
 	for i, outcome := range runTests(ctx, tests, o.seed) {
@@ -57,16 +58,16 @@ func (o *testOptions) run(ctx context.Context, s *Session, paths []string) error
 	}
 	s.Out.In(report.Bold).Linef("%d passed, %d failed", len(tests)-failed, failed)
 	if failed > 0 || !complete {
-		return ErrReported
+		return prompt.ErrReported
 	}
 	return nil
 }
 
 // gather returns the tests to run, and whether the paths all loaded and had any.
-func (o *testOptions) gather(ctx context.Context, s *Session, paths []string) (tests []runtime.Test, complete bool) {
+func (o *testOptions) gather(ctx context.Context, s *prompt.Session, paths []string) (tests []runtime.Test, complete bool) {
 	complete = true
 	for _, target := range targets(s.Rules, paths) {
-		rules, err := target.rules.Load(ctx)
+		rules, err := loadRules(ctx, target.rules)
 		if err != nil {
 			s.Err.Faults(diag.All(err))
 			complete = false

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/cowl-lang/cowl/cmd/internal/prompt"
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
@@ -31,7 +32,7 @@ func typedPaths(declared []string) (paths []string) {
 func pathIn(node lang.Node) string {
 	switch node := node.(type) {
 	case *lang.Use:
-		if node.Quoted && !slices.Contains(BuiltIn(), node.Target.Text) {
+		if node.Quoted && !slices.Contains(prompt.BuiltIn(), node.Target.Text) {
 			return node.Target.Text
 		}
 	case *lang.Decl:

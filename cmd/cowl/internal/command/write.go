@@ -9,35 +9,39 @@ import (
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/disk"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/layer"
+	"github.com/cowl-lang/cowl/cmd/internal/prompt"
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
-var write = Command{
-	Name: "write", Args: "FILE", In: REPL,
-	Short:   "Save the declarations and patches that you have typed, as rules to share",
-	Example: ":write house.cowl",
-	Setup: func(flags *pflag.FlagSet) Run {
-		options := new(writeOptions)
-		flags.BoolVar(&options.force, "force", false, "replace the file, whatever is in it")
-		jsonFlag(flags, &options.json)
-		return onGame(options.run)
-	},
+func (s *Session) writeCommand() prompt.Command {
+	return prompt.Command{
+		Name: "write", Args: "FILE", In: prompt.REPL,
+		Short:   "Save the declarations and patches that you have typed, as rules to share",
+		Example: ":write house.cowl",
+		Setup: func(flags *pflag.FlagSet) prompt.Run {
+			options := new(writeOptions)
+			flags.BoolVar(&options.force, "force", false, "replace the file, whatever is in it")
+			prompt.JSONFlag(flags, &options.json)
+			return func(ctx context.Context, _ *prompt.Session, args []string) error { return options.run(ctx, s, args[0]) }
+		},
+	}
 }
 
 type writeOptions struct{ force, json bool }
 
-func (o *writeOptions) run(ctx context.Context, s *Session, game *runtime.Game, name string) error {
+func (o *writeOptions) run(ctx context.Context, s *Session, name string) error {
+	game := s.Core().Game()
 	if len(game.Declared()) == 0 {
-		return refusal("you have declared nothing to write").WithFix("type a declaration or a patch first; :save keeps a game")
+		return prompt.Refusal("you have declared nothing to write").WithFix("type a declaration or a patch first; :save keeps a game")
 	}
 	path, err := rulesFile(name)
 	if err != nil {
 		return err
 	}
-	uses, err := s.Rules.usesFor(path)
+	uses, err := usesFor(s.Rules, path)
 	if err != nil {
 		return err
 	}
@@ -62,7 +66,7 @@ func (o *writeOptions) run(ctx context.Context, s *Session, game *runtime.Game, 
 		return err
 	}
 	s.written = append(s.written, text)
-	s.core.MarkDeclarationsSaved()
+	s.Core().MarkDeclarationsSaved()
 	if o.json {
 		return s.Out.JSON(map[string]string{"path": path})
 	}
@@ -83,7 +87,7 @@ func (o *writeOptions) mayReplace(s *Session, path string) error {
 }
 
 // settingPatches returns what --set changed, which is as much part of the game's rules as what was typed.
-func settingPatches(asked Rules, rules *runtime.Ruleset) (patches []string) {
+func settingPatches(asked prompt.Rules, rules *runtime.Ruleset) (patches []string) {
 	settings, _ := rules.List("setting") // all rules have this noun
 	for _, name := range slices.Sorted(maps.Keys(asked.Settings)) {
 		for _, setting := range settings {
@@ -99,7 +103,7 @@ func settingPatches(asked Rules, rules *runtime.Ruleset) (patches []string) {
 func draftLayer(ctx context.Context, d draft, uses, inputs []string, wanted *runtime.Ruleset) (text string, err error) {
 	writer := layer.Writer{Uses: uses, Path: func(path string) string { return pathFrom(d.final, path) }}
 	writer.Use = func(use *lang.Use) string {
-		if !use.Quoted || slices.Contains(BuiltIn(), use.Target.Text) {
+		if !use.Quoted || slices.Contains(prompt.BuiltIn(), use.Target.Text) {
 			return "use " + use.Target.Text
 		}
 		return "use " + value.Text(writer.Path(use.Target.Text)).Quoted()
@@ -130,10 +134,10 @@ func checkWritten(ctx context.Context, d draft, wanted *runtime.Ruleset) diag.Li
 	const fix = "type all of a thing's changes as one patch, after an :undo of the others; if the rules' files have changed, :reload"
 	loaded, err := d.load(ctx)
 	if err != nil {
-		return append(diag.List{refusal("nothing was written: what you typed would not load as one file, for the reason below")}, diag.All(err)...)
+		return append(diag.List{prompt.Refusal("nothing was written: what you typed would not load as one file, for the reason below")}, diag.All(err)...)
 	}
 	if thing := layer.Difference(wanted, loaded); thing != "" {
-		return diag.List{refusal("nothing was written: in one file, %s would not be what it is in this game", thing).WithFix(fix)}
+		return diag.List{prompt.Refusal("nothing was written: in one file, %s would not be what it is in this game", thing).WithFix(fix)}
 	}
 	return nil
 }

@@ -5,10 +5,13 @@ import (
 	"testing"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/command"
+	"github.com/cowl-lang/cowl/cmd/internal/report"
 )
 
 func TestTab(t *testing.T) {
-	r := New(&command.Session{Rules: command.Rules{Layers: []string{"../../../../examples/brawl"}}})
+	s := command.NewSession(report.Printer{}, report.Printer{})
+	s.Rules.Layers = []string{"../../../../examples/brawl"}
+	r := New(s)
 	for _, c := range []struct{ above, line, want string }{
 		{"", " :sta", " :status"},
 		{"", ":list scen", ":list scene"},

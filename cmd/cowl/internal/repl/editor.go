@@ -10,7 +10,7 @@ import (
 	"github.com/peterh/liner"
 	"golang.org/x/term"
 
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/cmd/internal/report"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
-	"github.com/cowl-lang/cowl/cmd/internal/session"
+	"github.com/cowl-lang/cowl/cmd/internal/prompt"
+	"github.com/cowl-lang/cowl/cmd/internal/report"
 	"github.com/cowl-lang/cowl/lang"
 )
 
@@ -20,13 +20,8 @@ var joins = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(\s|#.*\n)*(then|else|when|and|or)([^\pL\pN_]|$)`)
 })
 
-func isCommand(entry string) bool {
-	_, _, ok := session.SplitCommand(entry)
-	return ok
-}
-
-func (r *REPL) readLine(prompt string) (string, error) {
-	line, err := r.untilEnded(r.input().Line, prompt)
+func (r *REPL) readLine(label string) (string, error) {
+	line, err := r.untilEnded(r.input().Line, label)
 	if err == nil {
 		r.script.lines++
 	}
@@ -51,10 +46,10 @@ func (r *REPL) readEntry() (string, error) {
 
 // readLines adds lines to the entry until it is finished.
 func (r *REPL) readLines() error {
-	prompt := oneLine(cmp.Or(r.session.Turn(), "cowl")) + "> "
+	label := oneLine(cmp.Or(r.session.Turn(), "cowl")) + "> "
 	inBrackets := false
 	for {
-		line, err := r.readLine(prompt)
+		line, err := r.readLine(label)
 		if errors.Is(err, io.EOF) && r.entry.Len() > 0 {
 			return nil // running it says what is missing
 		}
@@ -62,28 +57,20 @@ func (r *REPL) readLines() error {
 			return err
 		}
 		r.entry.WriteString(line + "\n")
-		prompt = morePrompt
+		label = morePrompt
 
 		// A long table would be slow to read if each row made us look at all of the rows before it.
 		if inBrackets && !strings.ContainsAny(line, ")]}") {
 			continue
 		}
 		entry := r.entry.String()
-		if !r.unfinished(entry) && !r.input().GoesOn() {
+		if !r.session.Unfinished(entry) && !r.input().GoesOn() {
 			return nil
 		}
 		// An operand would finish an entry that only ends in an operator.
-		inBrackets = !isCommand(entry) && lang.Unfinished(entry+"0")
+		inBrackets = !prompt.IsCommand(entry) && lang.Unfinished(entry+"0")
 	}
 }
 
 // oneLine makes a text from the rules fit to be a prompt.
 func oneLine(text string) string { return strings.Join(strings.Fields(report.Printable(text)), " ") }
-
-func (r *REPL) unfinished(entry string) bool {
-	if isCommand(entry) {
-		c, rest, err := splitCommand(entry)
-		return err == nil && takesCode(c) && lang.Unfinished(rest)
-	}
-	return !r.session.IsChoice(entry) && lang.Unfinished(entry)
-}

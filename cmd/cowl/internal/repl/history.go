@@ -11,7 +11,7 @@ import (
 	"github.com/peterh/liner"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/disk"
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/report"
+	"github.com/cowl-lang/cowl/cmd/internal/report"
 )
 
 // A history is the file of past entries: one to a line, quoted. Each is appended as it is entered, so neither a crash

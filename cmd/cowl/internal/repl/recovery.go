@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/command"
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/disk"
+	"github.com/cowl-lang/cowl/cmd/internal/prompt"
 	"github.com/cowl-lang/cowl/lang/diag"
 )
 
@@ -68,7 +68,7 @@ func (r *REPL) keepUnsaved() error {
 	if err != nil {
 		return diag.New(diag.Pos{}, diag.File, "this game is not saved, and no recovery file could be kept: %s", diag.All(err)[0].Message)
 	}
-	r.session.Err.Linef("This game was not saved, so it is kept in a recovery file. To go on with it:\n  cowl --load %s", command.ShellWord(path))
+	r.session.Err.Linef("This game was not saved, so it is kept in a recovery file. To go on with it:\n  cowl --load %s", prompt.ShellWord(path))
 	return nil
 }
 
@@ -104,7 +104,7 @@ func (r *REPL) mentionRecovery(opened string) {
 	names := slices.DeleteFunc(recoveryFiles(folder), func(name string) bool { return name <= string(mentioned) })
 	for _, name := range names {
 		if name != filepath.Base(opened) {
-			r.session.Err.Linef("An earlier game was left unsaved. To go on with it:\n  cowl --load %s", command.ShellWord(filepath.Join(folder, name)))
+			r.session.Err.Linef("An earlier game was left unsaved. To go on with it:\n  cowl --load %s", prompt.ShellWord(filepath.Join(folder, name)))
 		}
 	}
 	if len(names) > 0 {

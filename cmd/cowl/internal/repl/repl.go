@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/cowl-lang/cowl/cmd/cowl/internal/command"
+	"github.com/cowl-lang/cowl/cmd/internal/prompt"
 	"github.com/cowl-lang/cowl/lang/diag"
 )
 
@@ -52,16 +53,15 @@ func (r *REPL) input() reader {
 	return r.opened
 }
 
+func (r *REPL) complete(line string) (head string, endings []string) {
+	return r.session.Complete(context.Background(), r.entry.String(), line)
+}
+
 // Interruptibly runs work with a context that Ctrl-C cancels.
 func Interruptibly(work func(context.Context) error) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	return work(ctx)
-}
-
-// Interrupted reports whether err comes of Ctrl-C.
-func Interrupted(err error) bool {
-	return err != nil && (errors.Is(err, context.Canceled) || diag.All(err)[0].Code == diag.Canceled)
 }
 
 // A Start says what a prompt begins with. The zero value is a new game.
@@ -128,12 +128,12 @@ func (r *REPL) loop(goOn func() bool) error {
 		switch {
 		case errors.Is(err, io.EOF):
 			return nil
-		case Interrupted(err) && !r.Scripted():
+		case prompt.Interrupted(err) && !r.Scripted():
 			continue
 		case err != nil:
 			return err
 		}
-		err = r.enter(entry)
+		err = r.interruptibly(func(ctx context.Context) error { return r.session.Enter(ctx, entry) })
 		switch {
 		case err == nil:
 		case errors.Is(err, command.ErrQuit):
@@ -141,68 +141,27 @@ func (r *REPL) loop(goOn func() bool) error {
 		case r.Scripted():
 			return r.inScript(err)
 		default:
-			r.explain(err)
+			r.session.Explain(err)
 		}
 	}
 	return nil
-}
-
-func (r *REPL) enter(entry string) error {
-	s := r.session
-	name, _, _ := strings.Cut(strings.TrimSpace(entry), "\n")
-	if name == "" {
-		return nil
-	}
-	return r.interruptibly(func(ctx context.Context) error {
-		return s.Step(ctx, name, func() error {
-			if isCommand(entry) {
-				return runCommand(ctx, s, entry)
-			}
-			return s.Enter(ctx, entry)
-		})
-	})
-}
-
-func (r *REPL) explain(err error) {
-	messages := r.session.Err
-	if Interrupted(err) {
-		messages.Line("Stopped. The game is as it was before that.")
-		return
-	}
-	faults := faultsOf(err)
-	if !errors.Is(err, command.ErrReported) {
-		messages.Faults(faults)
-	}
-	if faults[0].Code == diag.Scripted {
-		messages.Line(":dice shows what is waiting, and :dice clear forgets it.")
-	}
-	if r.session.RolledBack() {
-		messages.Line("None of that has happened: the game is as it was.")
-	}
-}
-
-func faultsOf(err error) diag.List {
-	if usage, ok := errors.AsType[command.UsageError](err); ok {
-		return diag.List{diag.New(diag.Pos{}, diag.Arguments, "%s", usage.Error())}
-	}
-	return diag.All(err)
 }
 
 // Scripted reports whether the input is piped.
 func (r *REPL) Scripted() bool { return !isTerminal(os.Stdin) }
 
 // Answer reads the answer to one of the rules' questions.
-func (r *REPL) Answer(prompt string, secret bool) (string, error) {
+func (r *REPL) Answer(label string, secret bool) (string, error) {
 	read := r.readLine
 	if secret && !r.Scripted() {
-		read = func(prompt string) (string, error) { return r.untilEnded(r.input().Secret, prompt) }
+		read = func(label string) (string, error) { return r.untilEnded(r.input().Secret, label) }
 	}
-	answer, err := read(oneLine(prompt) + " ")
+	answer, err := read(oneLine(label) + " ")
 	switch {
 	case errors.Is(err, io.EOF) && r.Scripted():
 		return "", diag.New(diag.Pos{}, diag.Arguments, "the input ended before this question was answered").
 			WithFix("add a line with the answer, or an empty one for the default")
-	case errors.Is(err, io.EOF) || Interrupted(err):
+	case errors.Is(err, io.EOF) || prompt.Interrupted(err):
 		return "", diag.New(diag.Pos{}, diag.Canceled, "the question was not answered")
 	case r.Scripted() && !secret:
 		r.script.add(answer, r.script.lines)

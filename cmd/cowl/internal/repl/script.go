@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/cowl-lang/cowl/cmd/cowl/internal/command"
+	"github.com/cowl-lang/cowl/cmd/internal/prompt"
 	"github.com/cowl-lang/cowl/lang/diag"
 )
 
@@ -39,7 +39,7 @@ func (r *REPL) Locate(pos diag.Pos) diag.Pos {
 		return pos
 	}
 	code := pos.Source.Text
-	if at := strings.LastIndex(r.script.current, code); at >= 0 && isCommand(r.script.current) {
+	if at := strings.LastIndex(r.script.current, code); at >= 0 && prompt.IsCommand(r.script.current) {
 		return r.script.place(r.script.current, at+pos.Offset)
 	}
 	if _, found := r.script.starts[code]; found {
@@ -50,10 +50,10 @@ func (r *REPL) Locate(pos diag.Pos) diag.Pos {
 
 // inScript returns an error that gives the line of the script that met it.
 func (r *REPL) inScript(err error) error {
-	if Interrupted(err) || errors.Is(err, command.ErrReported) {
+	if prompt.Interrupted(err) || errors.Is(err, prompt.ErrReported) {
 		return err
 	}
-	faults := r.session.Located(faultsOf(err))
+	faults := r.session.Located(prompt.FaultsOf(err))
 	here := r.script.place(r.script.current, 0)
 	for _, fault := range faults {
 		switch {

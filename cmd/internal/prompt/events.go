@@ -1,0 +1,111 @@
+package prompt
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/cowl-lang/cowl/cmd/internal/report"
+	"github.com/cowl-lang/cowl/cmd/internal/session"
+)
+
+// display is what one step has settled about the printing of its events.
+type display struct {
+	fightAsJSON bool // print only how the fight ends
+	rolledBack  bool
+}
+
+// Print writes one of the game's events as text.
+func (s *Session) Print(event session.Event) error {
+	switch event := event.(type) {
+	case session.Notice:
+		s.Err.Line(event.Text)
+	case session.Warnings:
+		s.Warn(event.List)
+	case session.Declared:
+		s.Err.In(report.Dim).Line("ok: " + event.Header)
+	case session.Evaluated:
+		report.Result(s.Out, event.Result)
+	case session.Explained:
+		for happening := range event.Result.Trace.All {
+			happening.Pos = s.locate(happening.Pos)
+		}
+		report.Why(s.Out, event.Result)
+	case session.Overview:
+		report.Status(s.Out, event.Status)
+	case session.Menu:
+		printMenu(s.Out, event)
+	case session.Question:
+		printQuestion(s.Out, event)
+	case session.RolledBack:
+		s.display.rolledBack = true
+	case session.Narrated, session.Standings, session.FightOver:
+		if s.display.fightAsJSON {
+			return s.showFightAsJSON(event)
+		}
+		printFight(s.Out, event)
+	}
+	return s.Out.Failure()
+}
+
+func printFight(p report.Printer, event session.Event) {
+	switch event := event.(type) {
+	case session.Narrated:
+		report.Narration(p, event.Lines)
+	case session.Standings:
+		report.Standing(p, event.Status)
+	case session.FightOver:
+		p.Line("")
+		report.Standing(p, event.Status)
+		report.Narration(p, event.Ending)
+	}
+}
+
+type fightJSON struct {
+	Winner *string `json:"winner"`
+	Rounds int     `json:"rounds"`
+}
+
+func (s *Session) showFightAsJSON(event session.Event) error {
+	over, isOver := event.(session.FightOver)
+	if !isOver {
+		return nil
+	}
+	return s.Out.JSON(fightJSON{Winner: nameOrNull(over.Status.Winner), Rounds: over.Status.Round})
+}
+
+func printMenu(p report.Printer, menu session.Menu) {
+	table := report.Table{Indent: "  ", Align: "r"}
+	for i, move := range menu.Moves {
+		forecast := forecastText(move)
+		if forecast != "" {
+			table.Header = []string{"", "move", report.ForecastKey}
+		}
+		table.Add(strconv.Itoa(i+1), report.MoveName(move.Move), cmp.Or(forecast, move.Move.About))
+	}
+	table.Add(strconv.Itoa(menu.AutoNumber()), "let the rules choose")
+	table.Add(strconv.Itoa(menu.EndNumber()), "end the turn")
+	p.In(report.Bold).Linef("%s's turn. Type a number (with a + to keep the turn), any code, or :help.", menu.Unit)
+	table.Print(p)
+}
+
+// forecastText gives a move's odds, or "" if it changes no track. Odds that are not exact say so.
+func forecastText(move session.MenuMove) string {
+	text := report.Forecast(move.Move, move.Forecast)
+	switch {
+	case move.Accuracy == session.Unknown:
+		return strings.TrimSpace("(odds not worked out) " + move.Move.About)
+	case move.Accuracy == session.Estimated && text != "":
+		return "about " + text
+	}
+	return text
+}
+
+func printQuestion(p report.Printer, question session.Question) {
+	p.In(report.Bold).Linef("%s: %s", cmp.Or(question.Who, "GM"), question.Text)
+	if question.Numbered {
+		for i, choice := range question.Choices {
+			p.Linef("  %d  %s", i+1, choice)
+		}
+	}
+}

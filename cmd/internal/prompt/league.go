@@ -1,0 +1,83 @@
+package prompt
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"github.com/cowl-lang/cowl/cmd/internal/session"
+	"github.com/cowl-lang/cowl/cmd/internal/study"
+	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/workbench"
+)
+
+// castMember is one name in a list, perhaps with arguments that have commas of their own.
+var castMember = regexp.MustCompile(`("[^"]*"|\(([^()]|\([^()]*\))*\)|[^,])+`)
+
+// castOf returns the units in a list, or all those of a noun, or by default the rules' main characters.
+func castOf(ctx context.Context, rules *runtime.Ruleset, list string) (names []string, err error) {
+	if members := castMember.FindAllString(list, -1); len(members) > 1 {
+		for _, member := range members {
+			names = append(names, session.Unquoted(strings.TrimSpace(member)))
+		}
+		return names, nil
+	}
+	if list != "" {
+		ofNoun, _ := rules.List(list) // anything else is a cast of one
+		for _, d := range ofNoun {
+			names = append(names, d.Name)
+		}
+		return names, nil
+	}
+	sheets, err := workbench.Cast(ctx, rules)
+	for _, sheet := range sheets {
+		names = append(names, sheet.Name)
+	}
+	return names, err
+}
+
+// sideOf returns a member of a cast as a side of "A vs B". A declared name is written as one word, so that a comma or
+// a "vs" in it does not split it.
+func sideOf(rules *runtime.Ruleset, member string) string {
+	found, err := rules.Lookup(member)
+	mightSplit := strings.ContainsAny(member, ",()[]") || rules.IsScene(member)
+	if err == nil && found[0].Name == member && mightSplit {
+		return found[0].Word
+	}
+	return member
+}
+
+// league has each pair fight, with each of the two as the first side for half of the trials.
+func (r *simulator) league(ctx context.Context, game *runtime.Game, list string) (study.Study, error) {
+	names, err := castOf(ctx, game.Rules(), list)
+	if err != nil {
+		return nil, err
+	}
+	if len(names) < 2 {
+		return nil, Usagef(`a round robin needs at least two units, listed like "A, B, C"`)
+	}
+	sides := make([]string, len(names))
+	for i, name := range names {
+		sides[i] = sideOf(game.Rules(), name)
+	}
+	league := study.NewLeague(names)
+	r.count = (r.count + 1) / 2
+	r.runs = len(names) * (len(names) - 1)
+	var finished study.Study
+	for a := range names {
+		for b := a + 1; b < len(names); b++ {
+			home, err := r.fights(ctx, game, sides[a]+" vs "+sides[b])
+			if err != nil {
+				return finished, err
+			}
+			away, err := r.fights(ctx, game, sides[b]+" vs "+sides[a])
+			if err != nil {
+				return finished, err
+			}
+			league.Record(a, b, home)
+			league.Record(b, a, away)
+			finished = league
+		}
+	}
+	return finished, nil
+}

@@ -1,0 +1,111 @@
+package prompt
+
+import (
+	"context"
+
+	"github.com/spf13/pflag"
+
+	"github.com/cowl-lang/cowl/cmd/internal/report"
+	"github.com/cowl-lang/cowl/cmd/internal/session"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/present"
+)
+
+var sheet = Command{
+	Name: "sheet", Args: "NAME", In: CLI | REPL, Shared: RuleFlags,
+	Short: "Show a character's values, costs and problems",
+	Example: `cowl sheet -r examples/brawl Dr. Volt
+cowl sheet -r examples/brawl --json Ace
+cowl sheet -r examples/brawl --html --out ace.html Ace`,
+	Setup: func(flags *pflag.FlagSet) Run {
+		options := new(sheetOptions)
+		JSONFlag(flags, &options.json)
+		flags.BoolVar(&options.markdown, "md", false, "print a page of Markdown")
+		flags.BoolVar(&options.html, "html", false, "print a web page, ready for a printer")
+		flags.StringVarP(&options.out, "out", "o", "", "write that page to a new file at `PATH`")
+		return OnGame(options.run)
+	},
+}
+
+type sheetOptions struct {
+	json, markdown, html bool
+	out                  string
+}
+
+func (o *sheetOptions) run(ctx context.Context, s *Session, game *runtime.Game, name string) error {
+	switch {
+	case o.json && o.markdown || o.html && (o.json || o.markdown):
+		return Usagef("choose just one of --json, --md and --html")
+	case o.out != "" && !o.markdown && !o.html:
+		return Usagef("--out goes with --md or --html")
+	}
+	found, err := game.Sheet(ctx, session.Unquoted(name))
+	switch {
+	case err != nil:
+		return err
+	case o.json:
+		return s.Out.JSON(sheetAsJSON(found))
+	case o.markdown:
+		return o.deliver(s, present.SheetMarkdown(found, game.Rules().Title()))
+	case o.html:
+		page, err := present.SheetHTML(found, game.Rules().Title())
+		if err != nil {
+			return err
+		}
+		return o.deliver(s, page)
+	}
+	report.Sheet(s.Out, found)
+	return nil
+}
+
+// deliver prints a page, or writes it to a new file.
+func (o *sheetOptions) deliver(s *Session, page string) error {
+	if o.out == "" {
+		s.Out.Print(page)
+		return nil
+	}
+	name, err := s.Host.WritePage(s.Host.Expand(o.out), report.Printable(page))
+	if err == nil {
+		s.Err.Linef("Wrote %s.", name)
+	}
+	return err
+}
+
+type sheetJSON struct {
+	Name     string                 `json:"name"`
+	Noun     string                 `json:"noun"`
+	Values   map[string]value.Value `json:"values"`
+	Entries  []entryJSON            `json:"entries"`
+	Spent    value.Value            `json:"spent"`
+	Problems []string               `json:"problems"`
+	Note     string                 `json:"note,omitempty"`
+}
+
+type entryJSON struct {
+	Noun   string      `json:"noun"`
+	Name   string      `json:"name"`
+	Label  string      `json:"label,omitempty"`
+	Level  value.Value `json:"level"`
+	Price  value.Value `json:"price"`
+	Inside []entryJSON `json:"inside,omitempty"`
+}
+
+func sheetAsJSON(found runtime.Sheet) sheetJSON {
+	shape := sheetJSON{found.Name, found.Noun, map[string]value.Value{}, entriesAsJSON(found.Entries), found.Spent, []string{}, found.Note}
+	for _, stat := range found.Stats {
+		shape.Values[stat.Name] = stat.Value
+	}
+	for _, problem := range found.Problems {
+		shape.Problems = append(shape.Problems, problem.Message)
+	}
+	return shape
+}
+
+func entriesAsJSON(entries []runtime.Entry) []entryJSON {
+	shapes := make([]entryJSON, len(entries))
+	for i, e := range entries {
+		shapes[i] = entryJSON{e.Noun, e.Name, e.Label, e.Level, e.Price, entriesAsJSON(e.Inside)}
+	}
+	return shapes
+}

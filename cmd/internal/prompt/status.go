@@ -1,0 +1,84 @@
+package prompt
+
+import (
+	"context"
+
+	"github.com/spf13/pflag"
+
+	"github.com/cowl-lang/cowl/runtime"
+)
+
+var showStatus = Command{
+	Name: "status", In: REPL,
+	Short: gameCommand("status").Short,
+	Setup: func(flags *pflag.FlagSet) Run {
+		options := new(statusOptions)
+		JSONFlag(flags, &options.json)
+		return OnGame(options.run)
+	},
+}
+
+type statusOptions struct{ json bool }
+
+func (o *statusOptions) run(ctx context.Context, s *Session, game *runtime.Game, _ string) error {
+	if !o.json {
+		return gameCommand("status").Run(ctx, s.step, "")
+	}
+	status, err := game.Status(ctx)
+	if err != nil {
+		return err
+	}
+	return s.Out.JSON(statusAsJSON(status))
+}
+
+type statusJSON struct {
+	Scene  *string          `json:"scene"`
+	Round  int              `json:"round"`
+	Over   bool             `json:"over"`
+	Winner *string          `json:"winner"`
+	Turn   *string          `json:"turn"`
+	Order  []string         `json:"order"`
+	Units  []unitStatusJSON `json:"units"`
+}
+
+type unitStatusJSON struct {
+	Name    string               `json:"name"`
+	Side    string               `json:"side"`
+	Out     bool                 `json:"out"`
+	Away    bool                 `json:"away"`
+	Tracks  map[string]trackJSON `json:"tracks"`
+	Applied []string             `json:"applied"`
+}
+
+type trackJSON struct {
+	Left int64 `json:"left"`
+	Full int64 `json:"full"`
+}
+
+func statusAsJSON(status *runtime.Status) *statusJSON {
+	if status == nil {
+		return nil
+	}
+	shape := &statusJSON{
+		Scene: nameOrNull(status.Scene), Round: status.Round, Over: status.Over, Winner: nameOrNull(status.Winner),
+		Turn: nameOrNull(status.Turn), Order: append([]string{}, status.Order...), Units: []unitStatusJSON{},
+	}
+	for _, unit := range status.Units {
+		tracks := map[string]trackJSON{}
+		for _, track := range unit.Tracks {
+			tracks[track.Name] = trackJSON{track.Left, track.Full}
+		}
+		shape.Units = append(shape.Units, unitStatusJSON{
+			Name: unit.Name, Side: unit.Side, Out: unit.Out, Away: unit.Away,
+			Tracks: tracks, Applied: append([]string{}, unit.Applied...),
+		})
+	}
+	return shape
+}
+
+func nameOrNull(name string) *string {
+	if name == "" {
+		return nil
+	}
+	return &name
+}

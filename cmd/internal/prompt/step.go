@@ -1,0 +1,110 @@
+package prompt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/cmd/internal/session"
+	"github.com/cowl-lang/cowl/lang/diag"
+)
+
+// Enter takes one input, which is code, a move's number or a command, as a [Session.Step].
+// While a question is pending, the input is its answer.
+func (s *Session) Enter(ctx context.Context, input string) error {
+	if s.core != nil && s.core.Pending() != nil {
+		_, err := s.core.Enter(ctx, input)
+		return err
+	}
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(input), "\n")
+	if firstLine == "" {
+		return nil
+	}
+	return s.Step(ctx, firstLine, func() error {
+		if IsCommand(input) {
+			return s.runCommand(ctx, input)
+		}
+		return s.step.Enter(ctx, input)
+	})
+}
+
+// Step does one thing that the user asked for, prints what comes of it, and puts its questions to any console.
+// If any of that fails none of it has happened, and otherwise one :undo takes it all back.
+func (s *Session) Step(ctx context.Context, name string, do func() error) error {
+	if _, err := s.Game(ctx); err != nil {
+		return err
+	}
+	s.display = display{}
+	_, err := s.core.Do(ctx, name, func(step *session.Step) error {
+		s.step = step
+		defer func() { s.step = nil }()
+		return do()
+	})
+	for s.Console != nil && s.core.Pending() != nil {
+		err = s.answer(ctx)
+	}
+	if errors.Is(err, s.Out.Failure()) {
+		return nil // it is for the caller to say whether a reader that has gone is a failure
+	}
+	return err
+}
+
+// answer reads one line for the pending question. It asks a person again after a wrong answer, and fails a script.
+func (s *Session) answer(ctx context.Context) error {
+	question := s.core.Pending()
+	typed, err := s.Console.Answer(answerPrompt(question), question.Secret)
+	if err != nil {
+		return s.decline(ctx, err)
+	}
+	_, err = s.core.Enter(ctx, typed)
+	switch {
+	case err == nil || s.core.Pending() == nil:
+		return err
+	case s.Console.Scripted():
+		return s.decline(ctx, err)
+	}
+	s.Err.Line("Please " + diag.All(err)[0].Fix + ".")
+	return nil
+}
+
+func (s *Session) decline(ctx context.Context, reason error) error {
+	_, err := s.core.Decline(ctx, reason)
+	return err
+}
+
+func answerPrompt(question *session.Question) string {
+	if question.Secret {
+		return question.Expected + ", in secret? "
+	}
+	return fmt.Sprintf("%s [%s]? ", question.Expected, question.Default)
+}
+
+// Playing reports whether a fight is waiting for the user.
+func (s *Session) Playing() bool { return s.core != nil && s.core.Playing() }
+
+// Turn returns the unit whose turn the user is playing, or "".
+func (s *Session) Turn() string { return s.core.Turn() }
+
+// IsChoice reports whether an input picks a move from the menu.
+func (s *Session) IsChoice(input string) bool { return s.core != nil && s.core.IsChoice(input) }
+
+// Unsaved reports whether the game has play or declarations that no file holds.
+func (s *Session) Unsaved() bool { return s.core != nil && s.core.Unsaved() }
+
+// gameCommand returns one of the commands that every front end has.
+func gameCommand(name string) session.Command {
+	all := session.Commands()
+	return all[slices.IndexFunc(all, func(c session.Command) bool { return c.Name == name })]
+}
+
+// fromSession offers a gameCommand at the prompt as it is.
+func fromSession(name string) Command {
+	c := gameCommand(name)
+	return Command{
+		Name: c.Name, Aliases: c.Aliases, Args: c.Args, In: REPL,
+		Short: c.Short, Long: c.Long, Example: c.Example,
+		Setup: Plain(func(ctx context.Context, s *Session, args []string) error { return c.Run(ctx, s.step, args[0]) }),
+	}
+}

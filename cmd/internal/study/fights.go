@@ -1,0 +1,210 @@
+package study
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/cowl-lang/cowl/cmd/internal/report"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/workbench"
+)
+
+// Fights are the simulations of one scene, at each step of a sweep.
+type Fights struct {
+	Scene   string
+	Sweep   Sweep
+	Seed    uint64
+	Results []runtime.Simulation
+	// Replay returns the command that plays the fight of a seed.
+	Replay func(seed uint64) string
+}
+
+// draws stands beside the sides' names, and is bracketed so as to be none of them.
+const draws = "(draw)"
+
+// endings returns the name of each side in any of the results, and then draws.
+func endings(results ...runtime.Simulation) (names []string) {
+	for _, result := range results {
+		for _, side := range result.Sides {
+			if !slices.Contains(names, side.Name) {
+				names = append(names, side.Name)
+			}
+		}
+	}
+	return append(names, draws)
+}
+
+// rateOf returns how often a side won, or the fight was drawn.
+func rateOf(result runtime.Simulation, ending string) runtime.Rate {
+	for _, side := range result.Sides {
+		if side.Name == ending {
+			return side.Wins
+		}
+	}
+	if ending == draws {
+		return result.Draws
+	}
+	return runtime.Rate{Of: result.Trials}
+}
+
+// Print writes one simulation in full, or a sweep with a row for each step.
+func (f Fights) Print(p report.Printer) {
+	if f.Sweep.Name != "" {
+		f.printSweep(p)
+		return
+	}
+	result := f.Results[0]
+	shortest := slices.IndexFunc(result.Rounds, func(fights int) bool { return fights > 0 })
+	p.In(report.Bold).Linef("%s, of %.1f rounds on average (%d to %d)",
+		report.Count(result.Trials, "fight"), result.MeanRounds(), shortest, len(result.Rounds)-1)
+	sides := report.Table{Align: "lrr", Header: []string{"side", "wins", "95% interval", ""}}
+	for _, name := range endings(result) {
+		rate := workbench.EstimateRate(rateOf(result, name))
+		sides.Add(name, Share(rate.Value), shares(rate), report.Bar(rate.Value, 1))
+	}
+	sides.Print(p)
+	p.Line("")
+	units := report.Table{Align: "llrrr", Header: []string{"unit", "side", "damage dealt", "taken", "ends out"}}
+	for _, unit := range result.Units {
+		units.Add(unit.Name, unit.Side, fmt.Sprintf("%.1f", unit.Dealt), fmt.Sprintf("%.1f", unit.Taken), Share(unit.Out.Value()))
+	}
+	units.Print(p)
+	if len(result.Sides) > 0 {
+		f.printSamples(p, result.Sides[0])
+	}
+}
+
+func (f Fights) printSamples(p report.Printer, side runtime.SideRecord) {
+	if side.SampleWin != nil || side.SampleLoss != nil {
+		p.Line("")
+	}
+	if side.SampleWin != nil {
+		p.Linef("A win for %s:  %s", side.Name, f.Replay(*side.SampleWin))
+	}
+	if side.SampleLoss != nil {
+		p.Linef("A loss for %s: %s", side.Name, f.Replay(*side.SampleLoss))
+	}
+}
+
+func (f Fights) printSweep(p report.Printer) {
+	names := endings(f.Results...)
+	table := report.Table{Align: rightAligned(0, len(names)+3)}
+	table.Header = slices.Concat([]string{f.Sweep.Name, names[0], "95% interval"}, names[1:], []string{"rounds", ""})
+	fairest := 0
+	narrowest := math.Inf(1)
+	for step, result := range f.Results {
+		first := workbench.EstimateRate(rateOf(result, names[0]))
+		best := 0.0
+		row := []string{f.Sweep.Values[step].String(), Share(first.Value), shares(first)}
+		for _, name := range names[1:] {
+			rate := rateOf(result, name).Value()
+			row = append(row, Share(rate))
+			best = max(best, rate)
+		}
+		table.Add(append(row, fmt.Sprintf("%.1f", result.MeanRounds()), report.Bar(first.Value, 1))...)
+		if gap := math.Abs(first.Value - best); gap < narrowest {
+			fairest = step
+			narrowest = gap
+		}
+	}
+	table.Print(p)
+	p.Printf("%s each. ", report.Count(f.Results[0].Trials, "fight"))
+	const lopsided = 0.5
+	if narrowest > lopsided || f.Results[fairest].Draws.Value() > lopsided {
+		p.Line("None of these is close to an even fight.")
+	} else {
+		p.Linef("The closest to even is %s = %s.", f.Sweep.Name, f.Sweep.Values[fairest])
+	}
+}
+
+type simulationJSON struct {
+	For        map[string]value.Value `json:"for,omitempty"`
+	Trials     int                    `json:"trials"`
+	Seed       uint64                 `json:"seed"`
+	Sides      map[string]sideJSON    `json:"sides"`
+	Draws      int                    `json:"draws"`
+	MeanRounds float64                `json:"mean_rounds"`
+	Rounds     []int                  `json:"fights_by_rounds"`
+	Units      []unitJSON             `json:"units"`
+}
+
+type sideJSON struct {
+	Wins       int       `json:"wins"`
+	Rate       float64   `json:"rate"`
+	Interval   []float64 `json:"interval"`
+	SampleWin  *uint64   `json:"sample_win"`
+	SampleLoss *uint64   `json:"sample_loss"`
+}
+
+type unitJSON struct {
+	Name  string  `json:"name"`
+	Side  string  `json:"side"`
+	Dealt float64 `json:"dealt"`
+	Taken float64 `json:"taken"`
+	Out   float64 `json:"out"`
+}
+
+// JSON returns the one simulation, or {"results": […]}.
+func (f Fights) JSON() any {
+	results := make([]simulationJSON, len(f.Results))
+	for step, s := range f.Results {
+		shape := simulationJSON{f.Sweep.json(step), s.Trials, f.Seed, map[string]sideJSON{}, s.Draws.Count, s.MeanRounds(), s.Rounds, []unitJSON{}}
+		for _, side := range s.Sides {
+			shape.Sides[side.Name] = sideJSON{side.Wins.Count, side.Wins.Value(), workbench.EstimateRate(side.Wins).Interval(), side.SampleWin, side.SampleLoss}
+		}
+		for _, unit := range s.Units {
+			shape.Units = append(shape.Units, unitJSON{unit.Name, unit.Side, unit.Dealt, unit.Taken, unit.Out.Value()})
+		}
+		results[step] = shape
+	}
+	if f.Sweep.Name == "" {
+		return results[0]
+	}
+	return map[string]any{"results": results}
+}
+
+// Rows has a row for each side, and for draws, at each step.
+func (f Fights) Rows() [][]string {
+	rows := [][]string{append(f.Sweep.heading(), "side", "wins", "fights", "rate", "low", "high", "mean_rounds")}
+	for step, result := range f.Results {
+		for _, name := range endings(f.Results...) {
+			rate := rateOf(result, name)
+			rows = append(rows, slices.Concat(f.Sweep.cell(step), []string{name, strconv.Itoa(rate.Count), strconv.Itoa(rate.Of)},
+				numbers(workbench.EstimateRate(rate)), []string{number(result.MeanRounds())}))
+		}
+	}
+	return rows
+}
+
+// Chart draws each side's win rate.
+func (f Fights) Chart() Chart {
+	names := endings(f.Results...)
+	c := Chart{Title: f.Scene, XLabel: "side", YLabel: "fights won, with 95% interval", Percent: true, Bars: true, Names: names}
+	if f.Sweep.Name == "" {
+		c.Series = []Series{{Name: report.Count(f.Results[0].Trials, "fight")}}
+		for i, name := range names {
+			c.Series[0].Points = append(c.Series[0].Points, Point{X: float64(i), Y: workbench.EstimateRate(rateOf(f.Results[0], name))})
+		}
+		return c
+	}
+	places, steps := axis(f.Sweep.Values)
+	c.XLabel = f.Sweep.Name
+	c.Names = steps
+	c.Bars = steps != nil
+	for _, name := range names {
+		series := Series{Name: name}
+		happened := false
+		for step, result := range f.Results {
+			rate := rateOf(result, name)
+			series.Points = append(series.Points, Point{X: places[step], Y: workbench.EstimateRate(rate)})
+			happened = happened || rate.Count > 0
+		}
+		if happened || name != draws {
+			c.Series = append(c.Series, series)
+		}
+	}
+	return c
+}
