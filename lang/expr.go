@@ -178,15 +178,20 @@ func (p *exprParser) name() *Name {
 }
 
 // commaList calls item for each of the items up to closer, and takes the closer.
+// With "" for the closer, the items must use up the tokens.
 func (p *exprParser) commaList(closer string, item func()) {
-	for p.fault == nil && !p.peek().is(closer) {
+	isClosed := func() bool { return p.peek().is(closer) || closer == "" && p.peek().kind == endToken }
+	for p.fault == nil && !isClosed() {
 		item()
 		if !p.peek().is(",") {
 			break
 		}
 		p.next()
 	}
-	p.expect(closer)
+	if !isClosed() {
+		p.fail(p.peek(), unexpected(p.peek(), closer))
+	}
+	p.next()
 }
 
 func (p *exprParser) call(start int, callee Expr) Expr {
@@ -230,7 +235,7 @@ func (p *exprParser) primary() Expr {
 	case t.isLiteral():
 		return &Literal{p.from(t.start), t.keyword.info().literal}
 	case t.is("["):
-		return p.list(t.start)
+		return p.list(t.start, "]")
 	case t.is("("):
 		inner := p.expr(loosest)
 		p.expect(")")
@@ -264,12 +269,13 @@ func (p *exprParser) dice(start int, notation string, args []Expr) Expr {
 	return &Dice{p.from(start), notation, args}
 }
 
-func (p *exprParser) list(start int) Expr {
+// list reads a list or a comprehension up to closer, which is "" if it has no brackets.
+func (p *exprParser) list(start int, closer string) Expr {
 	var items []Expr
 	var clauses []Clause
-	p.commaList("]", func() {
+	p.commaList(closer, func() {
 		if clauses != nil {
-			p.fail(p.peek(), unexpected(p.peek(), "]"))
+			p.fail(p.peek(), unexpected(p.peek(), closer))
 		}
 		if len(items) == p.limits.Items {
 			p.fail(p.peek(), limit.Exceeded(p.limits.Items, "items in a list"))

@@ -10,7 +10,7 @@ import (
 )
 
 func init() {
-	bridge.Runtime = bridge.Funcs[Ruleset, Game]{Body: bodyOf, WithLayer: withLayer, EvalInCopy: evalInCopy}
+	bridge.Runtime = bridge.Funcs[Ruleset, Game]{Body: bodyOf, WithLayer: withLayer, EvalInCopy: evalInCopy, Eval: evalStatements, ParseList: parseListFor}
 }
 
 func bodyOf(rules *Ruleset, noun, name string) []lang.Item {
@@ -29,7 +29,7 @@ func withLayer(ctx context.Context, rules *Ruleset, declarations []lang.Item) (*
 	return rules.With(ctx, Source{add})
 }
 
-func evalInCopy(ctx context.Context, game *Game, item lang.Item) (_ *Game, result value.Value, err error) {
+func evalInCopy(ctx context.Context, game *Game, item lang.Item) (_ *Game, err error) {
 	defer contain(&err)
 	// The copy shares the game's state until it moves to rules, which gives it state of its own.
 	copied := &Game{options: game.options, tuning: game.tuning, position: game.position}
@@ -38,7 +38,7 @@ func evalInCopy(ctx context.Context, game *Game, item lang.Item) (_ *Game, resul
 	if len(declarations) > 0 {
 		rules, err = withLayer(ctx, rules, declarations)
 		if err != nil {
-			return nil, result, err
+			return nil, err
 		}
 		// A tree has no text to save, so it counts as part of the copy's loaded rules.
 		copied.base = rules
@@ -46,12 +46,22 @@ func evalInCopy(ctx context.Context, game *Game, item lang.Item) (_ *Game, resul
 	}
 	_, err = copied.moveTo(ctx, rules)
 	if err != nil {
-		return nil, result, err
+		return nil, err
 	}
-	code, faults := rules.bindCode(ctx, statements, copied.names, false)
+	_, err = evalStatements(ctx, copied, statements...)
+	return copied, err
+}
+
+func evalStatements(ctx context.Context, game *Game, statements ...lang.Item) (result value.Value, err error) {
+	defer contain(&err)
+	code, faults := game.rules.bindCode(ctx, statements, game.names, false)
 	if faults.Failed() {
-		return nil, result, faults.Sorted()
+		return result, faults.Sorted()
 	}
-	err = copied.evaluate(ctx, func() { result = copied.runKeepingVariables(code) })
-	return copied, result, err
+	err = game.evaluate(ctx, func() { result = game.runKeepingVariables(code) })
+	return result, err
+}
+
+func parseListFor(rules *Ruleset, text string) (lang.Expr, error) {
+	return parseList(text, rules.stack.Limits)
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
@@ -43,9 +44,13 @@ func (g *Game) bindMatchup(ctx context.Context, text string) (*matchup, error) {
 		}
 		return nil, fault
 	}
+	return g.bindSides(ctx, sides)
+}
+
+func (g *Game) bindSides(ctx context.Context, sides []string) (*matchup, error) {
 	between := &matchup{sides: make([][]entrant, len(sides))}
 	for i, side := range sides {
-		for _, item := range splitOutsideBrackets(side) {
+		for _, item := range g.rules.itemsOfSide(side) {
 			bound, warnings, err := g.bindEntrant(ctx, item)
 			if err != nil {
 				return nil, err
@@ -55,6 +60,15 @@ func (g *Game) bindMatchup(ctx context.Context, text string) (*matchup, error) {
 		}
 	}
 	return between, nil
+}
+
+// itemsOfSide splits a side at its commas, unless it is just a unit's name.
+func (r *Ruleset) itemsOfSide(side string) []string {
+	sheet, fault := r.bound.Find(side, "unit", model.IsSheet)
+	if fault == nil && sheet.Header().Name() == side {
+		return []string{side}
+	}
+	return splitOutsideBrackets(side)
 }
 
 func (g *Game) bindEntrant(ctx context.Context, text string) (entrant, diag.List, error) {
@@ -70,11 +84,15 @@ func (g *Game) bindEntrant(ctx context.Context, text string) (entrant, diag.List
 		return entrant{code: code}, warnings, nil
 	}
 	// A side needs no brackets around a comprehension, such as "Thug() for n in 1..3".
-	code, warnings, bracketedErr := g.bindExpression(ctx, "["+text+"]")
-	if bracketedErr != nil {
+	list, _ := parseList(text, g.rules.stack.Limits)
+	if _, isComprehension := list.(*lang.Comprehension); !isComprehension {
 		return entrant{}, nil, err
 	}
-	return entrant{code: code, isComprehension: true}, warnings, nil
+	code, faults := g.rules.bindCode(ctx, []lang.Item{&lang.Eval{Expr: list}}, g.names, false)
+	if faults.Failed() {
+		return entrant{}, nil, faults.Sorted()
+	}
+	return entrant{code: code, isComprehension: true}, faults.Sorted(), nil
 }
 
 func splitOutsideBrackets(list string) (items []string) {

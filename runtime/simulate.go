@@ -72,9 +72,22 @@ func (r *Ruleset) IsScene(text string) bool {
 // the rules. The game does not change. If ctx is canceled, it returns the fights that were finished.
 // A fault in one of them is a [*TrialError].
 func (g *Game) Simulate(ctx context.Context, scene string, trials Trials) (simulation Simulation, err error) {
+	return g.simulate(ctx, trials, func() (*matchup, error) { return g.bindMatchup(ctx, scene) })
+}
+
+// SimulateSides is [Game.Simulate] for two or more sides that are given apart. Each is a unit's name, whatever that
+// holds, or else a list like "A, B(size = 5)".
+func (g *Game) SimulateSides(ctx context.Context, sides []string, trials Trials) (Simulation, error) {
+	if len(sides) < 2 {
+		return Simulation{}, diag.New(diag.Pos{}, diag.Arguments, "a fight needs at least two sides")
+	}
+	return g.simulate(ctx, trials, func() (*matchup, error) { return g.bindSides(ctx, sides) })
+}
+
+func (g *Game) simulate(ctx context.Context, trials Trials, bind func() (*matchup, error)) (simulation Simulation, err error) {
 	defer g.goBack(g.checkpoint())
 	defer contain(&err)
-	between, err := g.bindMatchup(ctx, scene)
+	between, err := bind()
 	if err != nil {
 		return simulation, err
 	}

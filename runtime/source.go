@@ -58,12 +58,29 @@ func Text(name, text string) Source {
 }
 
 func parse(name, text string, limits limit.Limits) ([]lang.Item, diag.List) {
-	if len(text) > limits.FileBytes {
-		return nil, diag.List{limit.Exceeded(limits.FileBytes, "bytes in a file")}
-	}
-	source, err := diag.Decode(name, []byte(text))
+	source, err := decode(name, text, limits)
 	if err != nil {
 		return nil, diag.All(err)
 	}
 	return lang.Parse(source, limits)
+}
+
+// parseList reads an input that is a list without its brackets.
+func parseList(text string, limits limit.Limits) (lang.Expr, error) {
+	source, err := decode(inputName, text, limits)
+	if err != nil {
+		return nil, err
+	}
+	list, fault := lang.ParseList(source, limits)
+	if fault != nil {
+		return nil, fault
+	}
+	return list, nil
+}
+
+func decode(name, text string, limits limit.Limits) (*diag.Source, error) {
+	if len(text) > limits.FileBytes {
+		return nil, limit.Exceeded(limits.FileBytes, "bytes in a file")
+	}
+	return diag.Decode(name, []byte(text))
 }

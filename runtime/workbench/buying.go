@@ -2,10 +2,8 @@ package workbench
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -38,16 +36,34 @@ func (s *subject) copy(name string, body []lang.Item) *lang.Decl {
 	return &lang.Decl{Noun: nameNode(s.sheet.Noun), Name: nameNode(name), Extends: nameNode(s.sheet.Name), Body: body}
 }
 
-// chargeTrait does nothing but cost some points, or give them back.
-const chargeTrait = `trait appraisal_charge { }
-appraisal_charge Appraisal Charge { option appraisal_points = 0, cost = appraisal_points }`
+// The names of a trait that does nothing but cost some points, or give them back.
+const (
+	chargeNoun   = "appraisal_charge"
+	chargeName   = "Appraisal Charge"
+	chargeOption = "appraisal_points"
+)
 
-// charge returns an entry of chargeTrait.
+// declareCharge returns the declarations of that trait and its noun.
+func declareCharge() []lang.Item {
+	// The binder tells a trait's values apart by the places of their names.
+	placed := func(name string) *lang.Name {
+		source := &diag.Source{Name: "appraisal", Text: name}
+		return lang.NameFrom(source.At(0), name)
+	}
+	option := &lang.Value{Keyword: "option", Name: placed(chargeOption), Value: expressionOf(value.Int(0))}
+	cost := &lang.Value{Name: placed("cost"), Value: nameNode(chargeOption)}
+	return []lang.Item{
+		&lang.Decl{Noun: nameNode("trait"), Name: nameNode(chargeNoun)},
+		&lang.Decl{Noun: nameNode(chargeNoun), Name: nameNode(chargeName), Body: []lang.Item{option, cost}},
+	}
+}
+
+// charge returns a sheet's entry of that trait.
 func charge(points value.Value) lang.Item {
 	return &lang.Decl{
-		Noun: nameNode("appraisal_charge"),
-		Name: nameNode("Appraisal Charge"),
-		Body: []lang.Item{assignment("appraisal_points", points)},
+		Noun: nameNode(chargeNoun),
+		Name: nameNode(chargeName),
+		Body: []lang.Item{assignment(chargeOption, points)},
 	}
 }
 
@@ -63,10 +79,12 @@ func (a *appraiser) learnBudget(ctx context.Context) error {
 		return err
 	}
 	for _, s := range a.subjects {
-		// If the sheet cannot be worked out, overspending is not excused.
-		overspent, _ := rules.NewGame(runtime.Options{}).Sheet(ctx, s.buyer)
-		for _, problem := range slices.Concat(s.sheet.Problems, overspent.Problems) {
-			s.excused = append(s.excused, s.problemKey(problem))
+		// If a sheet cannot be worked out, its problems are not excused.
+		game := rules.NewGame(runtime.Options{})
+		unchanged, _ := game.Sheet(ctx, s.twin)
+		overspent, _ := game.Sheet(ctx, s.buyer)
+		for _, problem := range slices.Concat(unchanged.Problems, overspent.Problems) {
+			s.excused = append(s.excused, keyOf(problem))
 		}
 		var result tally
 		a.duel(ctx, rules, s, pilot, &result)
@@ -78,12 +96,36 @@ func (a *appraiser) learnBudget(ctx context.Context) error {
 	return ctx.Err()
 }
 
-var numberPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-?\d[\d/.]*`) })
+// A problemKey is the same for one problem on any copy of a sheet, whatever figures its message gives.
+type problemKey struct {
+	// entry is the line of the sheet that is at fault. A copy's own lines, and a copy as a whole, have no place.
+	entry place
+	rule  place
+	// message is set only for a problem that has neither place.
+	message string
+}
 
-// problemKey is a problem's message without its numbers or its sheet's name, so that it matches on another copy.
-func (s *subject) problemKey(problem *diag.Diagnostic) string {
-	nameless := strings.NewReplacer(s.buyer, "", s.sheet.Name, "").Replace(problem.Message)
-	return numberPattern().ReplaceAllString(nameless, "")
+type place struct {
+	file   string
+	offset int
+}
+
+func placeOf(pos diag.Pos) place {
+	if !pos.Known() {
+		return place{}
+	}
+	return place{pos.Source.Name, pos.Offset}
+}
+
+func keyOf(problem *diag.Diagnostic) problemKey {
+	key := problemKey{entry: placeOf(problem.Pos)}
+	if len(problem.Related) > 0 {
+		key.rule = placeOf(problem.Related[0].Pos)
+	}
+	if key == (problemKey{}) {
+		key.message = problem.Message
+	}
+	return key
 }
 
 // buy returns rules in which the buyers have bought a candidate, and an empty tally for each subject.
@@ -133,7 +175,7 @@ func (s *subject) priceIn(ctx context.Context, rules *runtime.Ruleset) (price va
 		price, err = value.Sub(sheet.Spent, s.sheet.Spent)
 	}
 	for _, problem := range sheet.Problems {
-		if !slices.Contains(s.excused, s.problemKey(problem)) {
+		if !slices.Contains(s.excused, keyOf(problem)) {
 			return price, refusal(strings.ReplaceAll(problem.Message, s.buyer, s.sheet.Name))
 		}
 	}

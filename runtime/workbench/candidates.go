@@ -106,7 +106,7 @@ func levelsOf(ctx context.Context, rules *runtime.Ruleset, trait runtime.Declara
 func listedLevels(ctx context.Context, rules *runtime.Ruleset, trait runtime.Declaration) []value.Value {
 	qualified := &lang.Field{Owner: nameNode(trait.Noun), Name: nameNode(trait.Name)}
 	read := &lang.Eval{Expr: &lang.Field{Owner: qualified, Name: nameNode("levels")}}
-	_, listed, err := engine.EvalInCopy(ctx, rules.NewGame(runtime.Options{}), read)
+	listed, err := engine.Eval(ctx, rules.NewGame(runtime.Options{}), read)
 	if err != nil {
 		return nil
 	}

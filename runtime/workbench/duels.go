@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -136,20 +135,17 @@ func (s *subject) simulate(ctx context.Context, game *runtime.Game, buyerSide in
 	sides := []string{s.twin, s.twin}
 	sides[buyerSide] = s.buyer
 	trials := runtime.Trials{Count: b.fights, Seed: s.seed + uint64(b.number)<<48}
-	result, err := game.Simulate(ctx, strings.Join(sides, " vs "), trials)
+	result, err := game.SimulateSides(ctx, sides, trials)
 	if failure, ok := errors.AsType[*runtime.TrialError](err); ok {
 		failure.Err = s.explainFault(diag.All(failure.Err)[0])
 	}
 	return result, cmp.Or(err, ctx.Err())
 }
 
-// explainFault says whose fight a fault was in. That replaces any note about the code that began the fight,
-// which the user never wrote.
+// explainFault says whose fight a fault was in.
 func (s *subject) explainFault(fault *diag.Diagnostic) *diag.Diagnostic {
 	explained := *fault
-	explained.Related = slices.DeleteFunc(slices.Clone(fault.Related), func(note diag.Note) bool {
-		return note.Pos.Known() && strings.Contains(note.Pos.Source.Text, s.twin)
-	})
+	explained.Related = slices.Clone(fault.Related)
 	return explained.WithNote(diag.Pos{}, "in a fight between two copies of %s", s.sheet.Name)
 }
 

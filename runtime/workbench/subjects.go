@@ -19,7 +19,7 @@ type appraiser struct {
 	subjects []*subject
 
 	rules      *runtime.Ruleset
-	withCharge *runtime.Ruleset // the rules and chargeTrait
+	withCharge *runtime.Ruleset // the rules and declareCharge
 	control    *runtime.Ruleset // withCharge and the subjects' copies, who have bought nothing
 
 	// refund is set if unspent points help in a fight. A buyer then gets the price back, or it would count twice.
@@ -32,7 +32,7 @@ type subject struct {
 	buyer, twin string // the names of the copies
 	seed        uint64
 	// excused has the keys of the problems that do not count against a purchase: the sheet's own, and overspending.
-	excused []string
+	excused []problemKey
 	// controls are how the copies' fights go when nothing is bought.
 	controls map[batch]runtime.Simulation
 }
@@ -63,7 +63,7 @@ func newAppraiser(ctx context.Context, rules *runtime.Ruleset, options AppraiseO
 	}
 
 	// The trait is declared just once, since a layer that has only sheets is far quicker to add.
-	a.withCharge, err = rules.With(ctx, runtime.Text("input", chargeTrait))
+	a.withCharge, err = engine.WithLayer(ctx, rules, declareCharge())
 	if err != nil {
 		return nil, err
 	}

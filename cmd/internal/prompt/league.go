@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"strings"
@@ -36,15 +37,23 @@ func castOf(ctx context.Context, rules *runtime.Ruleset, list string) (names []s
 	return names, err
 }
 
-// sideOf returns a member of a cast as a side of "A vs B". A declared name is written as one word, so that a comma or
-// a "vs" in it does not split it.
-func sideOf(rules *runtime.Ruleset, member string) string {
+// asTyped returns a member of a cast as the user would type it in "A vs B". A declared name is written as one word,
+// so that a comma or a "vs" in it does not split it.
+func asTyped(rules *runtime.Ruleset, member string) string {
 	found, err := rules.Lookup(member)
 	mightSplit := strings.ContainsAny(member, ",()[]") || rules.IsScene(member)
 	if err == nil && found[0].Name == member && mightSplit {
 		return found[0].Word
 	}
 	return member
+}
+
+// pairing is like fights, for two members of a cast.
+func (r *simulator) pairing(ctx context.Context, game *runtime.Game, first, second string) (runtime.Simulation, error) {
+	shown := asTyped(game.Rules(), first) + " vs " + asTyped(game.Rules(), second)
+	result, err := game.SimulateSides(ctx, []string{first, second}, r.trials(shown))
+	r.warn(result.Warnings)
+	return result, cmp.Or(r.nameSeed(err, "fight", shown), ctx.Err())
 }
 
 // league has each pair fight, with each of the two as the first side for half of the trials.
@@ -56,21 +65,17 @@ func (r *simulator) league(ctx context.Context, game *runtime.Game, list string)
 	if len(names) < 2 {
 		return nil, Usagef(`a round robin needs at least two units, listed like "A, B, C"`)
 	}
-	sides := make([]string, len(names))
-	for i, name := range names {
-		sides[i] = sideOf(game.Rules(), name)
-	}
 	league := study.NewLeague(names)
 	r.count = (r.count + 1) / 2
 	r.runs = len(names) * (len(names) - 1)
 	var finished study.Study
 	for a := range names {
 		for b := a + 1; b < len(names); b++ {
-			home, err := r.fights(ctx, game, sides[a]+" vs "+sides[b])
+			home, err := r.pairing(ctx, game, names[a], names[b])
 			if err != nil {
 				return finished, err
 			}
-			away, err := r.fights(ctx, game, sides[b]+" vs "+sides[a])
+			away, err := r.pairing(ctx, game, names[b], names[a])
 			if err != nil {
 				return finished, err
 			}

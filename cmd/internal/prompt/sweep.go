@@ -36,8 +36,14 @@ func (s *Session) parseSweep(ctx context.Context, given []string, subject string
 	if err != nil {
 		return study.Sweep{}, err
 	}
-	values, err := sweptValues(ctx, s.core.Game().Rules(), list)
-	return study.Sweep{Name: name, Values: values}, err
+	values, err := workbench.SweepValues(ctx, s.core.Game().Rules(), list)
+	if err != nil {
+		return study.Sweep{}, err
+	}
+	if len(values) == 0 || len(values) > mostSteps {
+		return study.Sweep{}, Usagef("--for takes from 1 to %d values, but %s gives %d", mostSteps, list, len(values))
+	}
+	return study.Sweep{Name: name, Values: values}, nil
 }
 
 // sweptName checks that a sweep over a name would change something, and returns the rules' spelling if it is a setting.
@@ -62,47 +68,6 @@ func (s *Session) sweptName(name, subject string) (string, error) {
 			WithFix("put it where the number goes, like pool(%s, 6)", name).Suggest(name, slices.Values(names))
 	}
 	return name, nil
-}
-
-// sweptValues reads a list that was typed without its brackets. A range in it stands for each of its numbers.
-func sweptValues(ctx context.Context, rules *runtime.Ruleset, list string) ([]value.Value, error) {
-	game := rules.NewGame(runtime.Options{})
-	result, err := game.Eval(ctx, "["+list+"]")
-	if err != nil {
-		return nil, err
-	}
-	items, _ := result.Value.AsList()
-	var values []value.Value
-	for _, item := range items {
-		if inner, isList := item.AsList(); isList {
-			values = append(values, inner...)
-		} else {
-			values = append(values, item)
-		}
-	}
-	if len(values) == 0 || len(values) > mostSteps {
-		return nil, Usagef("--for takes from 1 to %d values, but %s gives %d", mostSteps, list, len(values))
-	}
-	for _, v := range values {
-		if isCopyOfUnit(ctx, game, v) {
-			return nil, diag.New(diag.Pos{}, diag.Type, "--for takes a unit only by its name, not a changed copy of %s", v).
-				WithFix("make the copy in the code, and sweep over its number, like %s(size = n) with n=1..10", v)
-		}
-	}
-	return values, nil
-}
-
-// isCopyOfUnit reports whether v is a unit like Thugs(size = 2), which a sweep would take for the Thugs themselves.
-func isCopyOfUnit(ctx context.Context, game *runtime.Game, v value.Value) bool {
-	if v.Kind() != value.KindThing {
-		return false
-	}
-	found, err := game.Rules().Lookup(v.String())
-	if err != nil {
-		return false
-	}
-	named, err := game.Eval(ctx, found[0].Word)
-	return err == nil && named.Value.Describe() == v.Describe() && !value.Identical(named.Value, v)
 }
 
 // runSweep answers a question at each step of a sweep or, if there is no sweep, once in the game itself.

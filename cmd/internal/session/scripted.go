@@ -11,8 +11,8 @@ import (
 	"github.com/cowl-lang/cowl/runtime"
 )
 
-// scripting makes the Run of :dice or :cards. They go through code, because only that is a step that can be undone.
-func scripting(codeFor func(words []string) (string, error)) func(context.Context, *Step, string) error {
+// scripting makes the Run of :dice or :cards. It calls a built-in, which unlike Game.FixDice is a step that can be undone.
+func scripting(builtIn string, read func(words []string) ([]value.Value, error)) func(context.Context, *Step, string) error {
 	return func(ctx context.Context, st *Step, argument string) error {
 		game := st.session.game
 		switch argument {
@@ -20,11 +20,11 @@ func scripting(codeFor func(words []string) (string, error)) func(context.Contex
 		case "clear":
 			game.ClearScript()
 		default:
-			code, err := codeFor(Items(argument))
+			args, err := read(Items(argument))
 			if err != nil {
 				return err
 			}
-			if _, err := game.Eval(ctx, code); err != nil {
+			if _, err := game.Call(ctx, builtIn, args, nil); err != nil {
 				return err
 			}
 		}
@@ -33,16 +33,19 @@ func scripting(codeFor func(words []string) (string, error)) func(context.Contex
 	}
 }
 
-func fixDice(faces []string) (string, error) {
-	_, err := ParseFaces(faces)
-	return "fix_dice(" + strings.Join(faces, ", ") + ")", err
+func faceValues(words []string) (values []value.Value, err error) {
+	faces, err := ParseFaces(words)
+	for _, face := range faces {
+		values = append(values, value.Int(face))
+	}
+	return values, err
 }
 
-func fixCards(names []string) (string, error) {
-	for i, name := range names {
-		names[i] = value.Text(name).Quoted()
+func cardValues(names []string) (values []value.Value, err error) {
+	for _, name := range names {
+		values = append(values, value.Text(name))
 	}
-	return "fix_cards(" + strings.Join(names, ", ") + ")", nil
+	return values, nil
 }
 
 // Scripted lists the faces and cards that are waiting.

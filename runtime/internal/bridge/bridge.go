@@ -15,8 +15,12 @@ type Funcs[Ruleset, Game any] struct {
 	Body func(rules *Ruleset, noun, name string) []lang.Item
 	// WithLayer returns the rules with some declarations on top, as if they had been typed.
 	WithLayer func(ctx context.Context, rules *Ruleset, declarations []lang.Item) (*Ruleset, error)
-	// EvalInCopy makes one declaration, or runs one statement, in a copy of a game. It returns the copy and any value.
-	EvalInCopy func(ctx context.Context, game *Game, item lang.Item) (*Game, value.Value, error)
+	// EvalInCopy makes one declaration, or runs one statement, in a copy of a game, and returns the copy.
+	EvalInCopy func(ctx context.Context, game *Game, item lang.Item) (*Game, error)
+	// Eval runs statements in a game of the workbench's own. It does not take back a failure.
+	Eval func(ctx context.Context, game *Game, statements ...lang.Item) (value.Value, error)
+	// ParseList reads a list that has no brackets, within the rules' limits.
+	ParseList func(rules *Ruleset, text string) (lang.Expr, error)
 }
 
 // Runtime holds a Funcs[runtime.Ruleset, runtime.Game] once package runtime is initialized.

@@ -2,10 +2,9 @@ package layer
 
 import (
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
 
+	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
@@ -27,17 +26,10 @@ func meanings(rules *runtime.Ruleset) map[string][]string {
 		if d.Owner != "" {
 			name += " of " + d.Owner
 		}
-		all[name] = append(all[name], withoutSpacing(d.Signature))
+		all[name] = append(all[name], lang.WithoutSpacing(d.Signature))
 		for _, item := range d.Items {
-			all[name] = append(all[name], withoutSpacing(item))
+			all[name] = append(all[name], lang.WithoutSpacing(item))
 		}
 	}
 	return all
-}
-
-var textOrSpace = regexp.MustCompile(`"(\\.|[^"\\\n])*"|\s+`)
-
-// withoutSpacing takes out the spacing that is not inside a text.
-func withoutSpacing(code string) string {
-	return textOrSpace.ReplaceAllStringFunc(code, strings.TrimSpace)
 }

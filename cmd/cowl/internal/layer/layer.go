@@ -3,7 +3,6 @@ package layer
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -103,11 +102,8 @@ func (w Writer) add(kept []lang.Item, item lang.Item) []lang.Item {
 	return append(kept, item)
 }
 
-var (
-	luaFunction = regexp.MustCompile(`(?m)(?:^|\bend\b)\s*function\s+(\w+)`)
-	// sharedNames maps the nouns that share one set of names to one of them.
-	sharedNames = strings.NewReplacer("define", "action", "trait", "unit")
-)
+// sharedNames maps the nouns that share one set of names to one of them.
+var sharedNames = strings.NewReplacer("define", "action", "trait", "unit")
 
 // subjectOf names the thing that an item at the top of a layer declares, patches or drops.
 func subjectOf(item lang.Item) string {
@@ -124,24 +120,11 @@ func subjectOf(item lang.Item) string {
 		return name(item.Keyword, item.Name.Text)
 	case *lang.Hook:
 		if item.When != nil {
-			return name(item.Keyword, item.Target.Text) + withoutSpacing(item.When.Source())
+			return name(item.Keyword, item.Target.Text) + lang.WithoutSpacing(item.When.Source())
 		}
 		return name(item.Keyword, item.Target.Text)
 	}
 	return strings.Join(luaFunctions(item), ",")
-}
-
-// luaFunctions returns the names that an item defines, if it is a Lua block.
-func luaFunctions(item lang.Item) (names []string) {
-	if eval, ok := item.(*lang.Eval); ok {
-		if block, ok := eval.Expr.(*lang.Lua); ok {
-			for _, match := range luaFunction.FindAllStringSubmatch(block.Body, -1) {
-				names = append(names, match[1])
-			}
-		}
-	}
-	slices.Sort(names)
-	return names
 }
 
 // moved returns an item's text, with a table's file named from the layer's folder.

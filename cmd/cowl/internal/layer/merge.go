@@ -152,9 +152,9 @@ func dropped(item lang.Item, words string) bool {
 	case *lang.Decl, *lang.Patch, *lang.Grant:
 		return key == value.Fold(words)
 	case *lang.Modify:
-		key = strings.TrimSuffix(key, withoutSpacing(item.Op))
+		key = strings.TrimSuffix(key, lang.WithoutSpacing(item.Op))
 	}
-	return slices.Contains([]string{key, keyOf(item), withoutSpacing(item.Source())}, withoutSpacing(words))
+	return slices.Contains([]string{key, keyOf(item), lang.WithoutSpacing(item.Source())}, lang.WithoutSpacing(words))
 }
 
 // keyOf returns the name by which a patch replaces an item inside a declaration, or "" if it has none.
@@ -169,22 +169,22 @@ func keyOf(item lang.Item) string {
 	case *lang.Decl:
 		return value.Fold(item.Noun.Text + item.Name.Text + labelOf(item))
 	case *lang.Modify:
-		return withoutSpacing("modify" + item.Reach + item.Target.Source() + item.Op)
+		return lang.WithoutSpacing("modify" + item.Reach + item.Target.Source() + item.Op)
 	case *lang.Hook:
 		header, _, _ := strings.Cut(item.Source(), "{")
-		return withoutSpacing(header)
+		return lang.WithoutSpacing(header)
 	case *lang.Check:
-		return withoutSpacing(item.Keyword + item.Cond.Source())
+		return lang.WithoutSpacing(item.Keyword + item.Cond.Source())
 	case *lang.If:
-		return withoutSpacing("if" + item.Cond.Source())
+		return lang.WithoutSpacing("if" + item.Cond.Source())
 	case *lang.Drop:
-		return withoutSpacing(item.Source())
+		return lang.WithoutSpacing(item.Source())
 	case *lang.Row:
 		cell, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(item.Source()), "|"), "|")
 		if strings.Trim(cell, "-: ") == "" {
 			return "|"
 		}
-		return "|" + withoutSpacing(cell)
+		return "|" + lang.WithoutSpacing(cell)
 	}
 	return ""
 }

@@ -123,7 +123,7 @@ func (s *server) viewAfter(ctx context.Context, d *document, latest *load) view 
 	return view{assist.View{Rules: s.library.salvage(ctx, latest), Freshness: assist.Partial}, uses}
 }
 
-func (d *document) uses() string { return strings.Join(useLine.FindAllString(d.plain, -1), "\n") }
+func (d *document) uses() string { return strings.Join(assist.ItemsOf(d.plain, "use"), "\n") }
 
 func (s *server) viewOf(d *document) view {
 	s.mutex.Lock()

@@ -7,12 +7,11 @@ import (
 	"maps"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"testing/fstest"
 
-	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/cmd/internal/assist"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/runtime"
@@ -61,26 +60,24 @@ func (o overlay) ReadDir(name string) ([]fs.DirEntry, error) {
 	return entries, err
 }
 
-// These are found by pattern, so that a file keeps its place while it does not parse.
-var (
-	useLine     = regexp.MustCompile(`(?im)^[ \t]*use[ \t]+[^\s=][^\n#]*`)
-	rulesetLine = regexp.MustCompile(`(?im)^[ \t]*ruleset[ \t]+[^\s=]`)
-)
+func hasUse(text string) bool { return len(assist.ItemsOf(text, "use")) > 0 }
+
+func hasRuleset(text string) bool { return len(assist.ItemsOf(text, "ruleset")) > 0 }
 
 // roots returns the files and folders that d may be loaded as part of, the likeliest first.
 func (o overlay) roots(d *document) []string {
 	if !d.uri.IsFile() {
 		return []string{d.name}
 	}
-	uses := useLine.MatchString(d.plain)
-	if folder, ok := o.nearestWith(rulesetLine, d.name); ok && o.isSmall(folder) {
-		if uses || rulesetLine.MatchString(d.plain) {
+	uses := hasUse(d.plain)
+	if folder, ok := o.nearestWith(hasRuleset, d.name); ok && o.isSmall(folder) {
+		if uses || hasRuleset(d.plain) {
 			return []string{folder, d.name}
 		}
 		return []string{folder}
 	}
 	folders := []string{path.Dir(d.name)}
-	if folder, ok := o.nearestWith(useLine, d.name); ok && folder != folders[0] {
+	if folder, ok := o.nearestWith(hasUse, d.name); ok && folder != folders[0] {
 		folders = append(folders, folder)
 	}
 	folders = slices.DeleteFunc(folders, func(folder string) bool { return !o.isSmall(folder) })
@@ -91,7 +88,7 @@ func (o overlay) roots(d *document) []string {
 }
 
 // nearestWith returns the nearest folder around file that itself has a file of rules with such a line.
-func (o overlay) nearestWith(line *regexp.Regexp, file string) (folder string, ok bool) {
+func (o overlay) nearestWith(hasLine func(text string) bool, file string) (folder string, ok bool) {
 	const mostLevels = 4
 	for range mostLevels {
 		if isHidden(file) || file == "." {
@@ -99,7 +96,7 @@ func (o overlay) nearestWith(line *regexp.Regexp, file string) (folder string, o
 		}
 		file = path.Dir(file)
 		entries, _ := o.ReadDir(file) // an unreadable folder marks nothing
-		if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return line.MatchString(o.rulesIn(path.Join(file, e.Name()))) }) {
+		if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return hasLine(o.rulesIn(path.Join(file, e.Name()))) }) {
 			return file, true
 		}
 	}
@@ -163,45 +160,14 @@ func (l *library) load(ctx context.Context, files overlay, root string, builtIn 
 	return &load{files: files, root: root, rules: rules}
 }
 
-// salvage returns what loads of some broken rules, once the declarations with errors are blanked out, or else nil.
+// salvage returns what loads of some broken rules, or else nil.
 func (l *library) salvage(ctx context.Context, broken *load) *runtime.Ruleset {
-	const mostRounds = 6 // each blanks out what depended on the declarations that the last one did
-	files := overlay{broken.files.disk, maps.Clone(broken.files.unsaved)}
-	for range mostRounds {
-		faulty := map[*diag.Source][]int{}
-		for _, fault := range broken.errors {
-			if fault.Pos.Known() {
-				faulty[fault.Pos.Source] = append(faulty[fault.Pos.Source], fault.Pos.Offset)
-			}
+	return assist.Salvage(broken.errors, func(edited map[string]string) (*runtime.Ruleset, diag.List) {
+		files := overlay{broken.files.disk, maps.Clone(broken.files.unsaved)}
+		for name, text := range edited {
+			files.unsaved[name] = &fstest.MapFile{Data: []byte(text)}
 		}
-		for source, offsets := range faulty {
-			files.unsaved[source.Name] = &fstest.MapFile{Data: without(source, offsets)}
-		}
-		broken = l.load(ctx, files, broken.root, false)
-		if broken.rules != nil || len(faulty) == 0 {
-			break
-		}
-	}
-	return broken.rules
-}
-
-// without returns a file's text with spaces in place of each top-level item that one of the offsets is in or just after.
-func without(source *diag.Source, offsets []int) []byte {
-	data := []byte(source.Text)
-	items, _ := lang.Parse(source, limit.Limits{})
-	slices.Sort(offsets)
-	end := len(data) + 1
-	for _, item := range slices.Backward(items) {
-		start := item.Pos().Offset
-		next, _ := slices.BinarySearch(offsets, start)
-		if next < len(offsets) && offsets[next] < end {
-			for i := start; i < min(end, len(data)); i++ {
-				if data[i] != '\n' {
-					data[i] = ' '
-				}
-			}
-		}
-		end = start
-	}
-	return data
+		again := l.load(ctx, files, broken.root, false)
+		return again.rules, again.errors
+	})
 }
