@@ -35,7 +35,7 @@ func (r *Resolver) Heeds(event int) bool { return r.Profiles.Events.Has(event) }
 // Fire makes an event happen to a list of units: resets, the top-level handlers and the scene's, each holder's,
 // and last the end of whatever was to last until then.
 func (r *Resolver) Fire(event int, units value.Value) {
-	if r.Heeds(event) {
+	if r.Profiles.Events.Has(event) {
 		r.happen(event, units)
 	}
 }

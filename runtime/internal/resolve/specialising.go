@@ -70,6 +70,9 @@ func (g specialisedGame) PlaceOf(n *model.Node) *lower.Place {
 		kept := g.Stats.KeptByGame(n.Global())
 		return &lower.Place{Slot: kept.Slot, Kept: kept}
 	}
+	if n.Op == model.Call {
+		return g.placeOfCall(n)
+	}
 	member := n.Member()
 	if stat, isStat := n.Kids[len(n.Kids)-1].Value.Thing().(*model.Stat); isStat && n.Op == model.Index {
 		member = stat.Member
@@ -94,6 +97,18 @@ func (g specialisedGame) PlaceOf(n *model.Node) *lower.Place {
 		return &lower.Place{Cell: derived.Of(u).Stats[member.Stat.ID]}
 	}
 	return nil
+}
+
+// placeOfCall returns the cell of a call of foes or allies, and nil for any other.
+func (g specialisedGame) placeOfCall(n *model.Node) *lower.Place {
+	if !n.Calls(model.FnFoes) && !n.Calls(model.FnAllies) {
+		return nil
+	}
+	u := state.AsUnit(n.Kids[0].Value)
+	if !g.isAssumed(u) {
+		return nil
+	}
+	return &lower.Place{Cell: g.Units.Others(u, n.Calls(model.FnAllies))}
 }
 
 func (g specialisedGame) RulesAt(point *model.Point) ([]derived.Attachment, bool) {

@@ -180,7 +180,7 @@ func (p *pass) member(written *model.Node) *model.Node {
 	return p.leaveIfTable(n)
 }
 
-// placeOf returns where a member's value is, if its parts are constants and the profiles are known. Otherwise it is nil.
+// placeOf returns where the value of a member or a call is, if its parts are constants and the profiles are known. Otherwise it is nil.
 func (p *pass) placeOf(n *model.Node) *lower.Place {
 	if p.isUnsure || isConstant(n) || !hasConstantParts(n) {
 		return nil

@@ -34,6 +34,9 @@ func (p *pass) call(written *model.Node) *model.Node {
 	if !needsRun(n) {
 		n = p.folded(n)
 	}
+	if place := p.placeOf(n); place != nil {
+		return &model.Node{Op: model.LoadCached, Ref: place, Pos: n.Pos, Syntax: n.Syntax}
+	}
 	if builtIn := n.BuiltIn(); builtIn != nil && (builtIn.Effects&model.MayChange == 0 || builtIn.Has(model.KeepsTraits)) {
 		return n // whatever its arguments do has been noted
 	}

@@ -21,7 +21,7 @@ type Game interface {
 	// Constant runs an expression that reads no part of the frame but its own variables. It reports false unless that gives
 	// a value which depends on nothing but the two profiles or, without useProfiles, on nothing at all.
 	Constant(n *model.Node, useProfiles bool) (value.Value, bool)
-	// PlaceOf returns where the value of a member, whose parts are constants, is while the two profiles last, or nil.
+	// PlaceOf returns where the value of a member or a call, whose parts are constants, is while the two profiles last, or nil.
 	PlaceOf(n *model.Node) *lower.Place
 	// RulesAt returns the actor's and the target's rules at a point. It reports false if another unit may have one too.
 	RulesAt(point *model.Point) ([]derived.Attachment, bool)

@@ -93,27 +93,31 @@ func (k *Keeper) Present() value.Value {
 
 func foes(k *Keeper, c eval.Call) value.Value { return k.Foes(k.AsUnit(c.Args[0], *c.At)) }
 
-func allies(k *Keeper, c eval.Call) value.Value {
-	u := k.AsUnit(c.Args[0], *c.At)
-	return k.others(u, true, &derived.Of(u).History.Allies)
-}
+func allies(k *Keeper, c eval.Call) value.Value { return k.others(k.AsUnit(c.Args[0], *c.At), true) }
 
 // Foes returns the units on other sides that are still in.
-func (k *Keeper) Foes(u *state.Unit) value.Value {
-	return k.others(u, false, &derived.Of(u).History.Foes)
-}
+func (k *Keeper) Foes(u *state.Unit) value.Value { return k.others(u, false) }
 
-// others returns the other units that are in, on a unit's own side or on the rest. Blows change the state far more often
-// than they change that list, so what is cached depends on the list and not on all that it follows from.
-func (k *Keeper) others(u *state.Unit, isSameSide bool, cell **memo.Cell) value.Value {
+func (k *Keeper) others(u *state.Unit, isSameSide bool) value.Value {
 	if k.Pricing != eval.NotPricing {
 		return value.List()
+	}
+	return k.Cached(k.Others(u, isSameSide))
+}
+
+// Others returns the cell for the other units that are in, on a unit's own side or on the rest. Blows change the state far
+// more often than they change that list, so what is cached depends on the list and not on all that it follows from.
+func (k *Keeper) Others(u *state.Unit, isSameSide bool) *memo.Cell {
+	history := derived.Of(u).History
+	cell := &history.Foes
+	if isSameSide {
+		cell = &history.Allies
 	}
 	if *cell == nil {
 		recent := &memo.RecentLists{}
 		*cell = memo.NewCell(nil, func() value.Value { return k.findOthers(u, isSameSide, recent) })
 	}
-	return k.Cached(*cell)
+	return *cell
 }
 
 func (k *Keeper) findOthers(u *state.Unit, isSameSide bool, recent *memo.RecentLists) value.Value {
