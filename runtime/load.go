@@ -67,6 +67,7 @@ func (l Loader) Load(ctx context.Context, sources ...Source) (rules *Ruleset, er
 	return base.over(ctx, stack)
 }
 
+// settingPatch is text and not a tree, because a saved game knows its rules by a digest of their text.
 func settingPatch(stack *link.Stack, name, expression string) string {
 	if !strings.HasPrefix(expression, `"`) && isTextSetting(stack, name) {
 		expression = value.Text(expression).Quoted()

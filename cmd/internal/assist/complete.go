@@ -125,7 +125,7 @@ func (c *completer) addNames(header partialHeader) {
 		c.addDeclarations(c.all.ofNoun("event"))
 	case header.change != "" || header.extends || isEntry:
 		for _, d := range c.visible(header.noun) {
-			c.addDeclaration(printed(d.Name), d)
+			c.addDeclaration(AfterNoun(d.Name), d)
 		}
 	}
 }
@@ -136,8 +136,8 @@ func (c *completer) listsEntries() bool {
 	return decl != nil && (c.isUnitNoun(decl.Noun.Text) || c.inEntry())
 }
 
-// printed returns a name as it is written after its noun: bare if it reads back as itself, and otherwise quoted.
-func printed(name string) string {
+// AfterNoun returns a name as it is written after its noun: bare if it reads back as itself, and otherwise quoted.
+func AfterNoun(name string) string {
 	decl := declIn(parseItem("noun " + name))
 	if decl != nil && decl.Name.Text == name {
 		return name

@@ -85,7 +85,12 @@ func answerPrompt(question *session.Question) string {
 func (s *Session) Playing() bool { return s.core != nil && s.core.Playing() }
 
 // Turn returns the unit whose turn the user is playing, or "".
-func (s *Session) Turn() string { return s.core.Turn() }
+func (s *Session) Turn() string {
+	if s.core == nil {
+		return ""
+	}
+	return s.core.Turn()
+}
 
 // IsChoice reports whether an input picks a move from the menu.
 func (s *Session) IsChoice(input string) bool { return s.core != nil && s.core.IsChoice(input) }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/cowl-lang/cowl/cmd/internal/assist"
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
@@ -51,19 +52,8 @@ func (t Template) Declares() bool { return strings.Contains(string(t), "$WORD") 
 // Fill returns the rules for a name. file is how a command line names them.
 func (t Template) Fill(name, file string, uses []string) string {
 	return strings.NewReplacer(
-		"$USE", strings.Join(uses, "\n"), "$NAME", heading(name), "$WORD", Word(name), "$TEXT", value.Text(name).Quoted(), "$FILE", file,
+		"$USE", strings.Join(uses, "\n"), "$NAME", assist.AfterNoun(name), "$WORD", Word(name), "$TEXT", value.Text(name).Quoted(), "$FILE", file,
 	).Replace(string(t))
-}
-
-// heading spells a name for a declaration, in quotes only if it would be misread without them.
-func heading(name string) string {
-	items, faults := lang.Parse(&diag.Source{Text: "thing " + name + " { }"}, limit.Limits{}.OrDefaults())
-	if len(faults) == 0 && len(items) == 1 {
-		if decl, ok := items[0].(*lang.Decl); ok && decl.Name.Text == name {
-			return name
-		}
-	}
-	return value.Text(name).Quoted()
 }
 
 // Word spells a name for an expression.

@@ -6,9 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
+	"github.com/cowl-lang/cowl/cmd/internal/assist"
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
@@ -21,10 +21,7 @@ const (
 	seed  = 1
 )
 
-var (
-	loader  = runtime.Loader{Library: rulesets.Library()}
-	useLine = regexp.MustCompile(`(?m)^use `)
-)
+var loader = runtime.Loader{Library: rulesets.Library()}
 
 func (r *reader) newGame(ctx context.Context, layers []string) error {
 	var sources []runtime.Source
@@ -45,7 +42,7 @@ func (r *reader) newGame(ctx context.Context, layers []string) error {
 // rules checks a block of Cowl, and returns it with the real value after each arrow.
 func (r *reader) rules(ctx context.Context, b block) (fresh string, err error) {
 	r.Commands++
-	if useLine.MatchString(b.text()) {
+	if len(assist.ItemsOf(b.text(), "use")) > 0 {
 		return b.text(), r.loadAlone(ctx, b.text())
 	}
 	if r.game == nil {
