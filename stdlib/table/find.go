@@ -21,7 +21,11 @@ type span struct {
 func (f *faults) index(t *Table) (*Table, error) {
 	t.exact = map[string]int{}
 	t.loose = map[string]int{}
-	for i, row := range t.Rows {
+	keyed := t.Rows
+	if t.Weighted && !t.weightsAreKeys() {
+		keyed = nil
+	}
+	for i, row := range keyed {
 		if key := row.Key; !key.Word {
 			t.spans = append(t.spans, span{key.Low, key.High, i})
 		} else if first, repeated := t.exact[key.Text]; repeated {

@@ -18,10 +18,17 @@ func (t *Table) Patched(patch *Table) (*Table, error) {
 	}
 	m := merge{patch: patch, columns: columns, placed: make([]bool, len(patch.Rows))}
 	replacements := t.wordsReplacedBy(patch)
+	hasNoKeys := t.Weighted && !t.weightsAreKeys() || patch.Weighted && !patch.weightsAreKeys()
+	if hasNoKeys && t.Weighted != patch.Weighted {
+		return patch, nil
+	}
+	if hasNoKeys {
+		replacements = t.valuesReplacedBy(patch, columns[0])
+	}
 	for i, old := range t.Rows {
 		if row, replaced := replacements[i]; replaced {
 			m.place(row)
-		} else if old.Key.Word {
+		} else if old.Key.Word || hasNoKeys {
 			m.rows = append(m.rows, old)
 		} else {
 			m.cut(old)
@@ -30,7 +37,7 @@ func (t *Table) Patched(patch *Table) (*Table, error) {
 	for row := range patch.Rows {
 		m.place(row)
 	}
-	return new(faults).index(&Table{KeyHeading: t.KeyHeading, Headings: t.Headings, Rows: m.rows})
+	return new(faults).index(&Table{KeyHeading: t.KeyHeading, Headings: t.Headings, Rows: m.rows, Weighted: t.Weighted && patch.Weighted})
 }
 
 // columnsIn returns where patch has each of t's value columns, if the two have the same headings.
@@ -71,6 +78,21 @@ func (t *Table) wordsReplacedBy(patch *Table) map[int]int {
 	for i, row := range patch.Rows {
 		if old := t.findWord(row.Key.Text); row.Key.Word && old != noRow {
 			replacements[old] = i
+		}
+	}
+	return replacements
+}
+
+// valuesReplacedBy maps t's rows to the rows of patch that have their first value in a column.
+func (t *Table) valuesReplacedBy(patch *Table, column int) map[int]int {
+	rowWith := map[string]int{}
+	for i, row := range patch.Rows {
+		rowWith[row.Cells[column].Text] = i
+	}
+	replacements := map[int]int{}
+	for i, old := range t.Rows {
+		if row, ok := rowWith[old.Cells[0].Text]; ok {
+			replacements[i] = row
 		}
 	}
 	return replacements

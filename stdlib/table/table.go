@@ -37,6 +37,8 @@ type Table struct {
 	KeyHeading Cell
 	Headings   []Cell // of the value columns
 	Rows       []Row
+	// Weighted says that each key's Value is how likely its row is. Weights may repeat, and then Find finds nothing.
+	Weighted bool
 
 	spans []span         // the number keys, rising
 	exact map[string]int // the row of each word key
@@ -105,6 +107,7 @@ func newCell(raw string, pos diag.Pos) Cell {
 // A row that the caller has reported as faulty is nil.
 func (f *faults) build(header []Cell, rows [][]Cell) (*Table, error) {
 	t := &Table{KeyHeading: header[0], Headings: header[1:], Rows: make([]Row, 0, len(rows))}
+	t.Weighted = holdsWeights(header[0], rows)
 	f.checkHeadings(header)
 	if len(rows) == 0 {
 		f.add(t.KeyHeading.Pos, "this table has headings but no rows").fix("add a row under the headings")
@@ -113,7 +116,9 @@ func (f *faults) build(header []Cell, rows [][]Cell) (*Table, error) {
 		if cells == nil {
 			continue
 		}
-		if key, ok := f.readKey(cells[0]); ok {
+		if t.Weighted {
+			t.Rows = append(t.Rows, Row{Key: weightKey(cells[0]), Cells: cells[1:]})
+		} else if key, ok := f.readKey(cells[0]); ok {
 			t.Rows = append(t.Rows, Row{Key: key, Cells: cells[1:]})
 		}
 	}

@@ -90,7 +90,8 @@ func (r *Bound) Callee(name *lang.Name) (model.Callee, *diag.Diagnostic) {
 func (r *Bound) findCallee(name *lang.Name, suggest bool) (model.Callee, *diag.Diagnostic) {
 	visibility := r.Program.VisibilityAt(name.Pos())
 	found, exact := r.Calls.FindKnown(name.Text, visibility, calleeClaim, nil)
-	if builtIn := model.BuiltInNamed(name.Text); builtIn != nil && !exact {
+	builtIn := model.BuiltInNamed(name.Text)
+	if builtIn != nil && !exact && (len(found) == 0 || !builtIn.Has(model.Yields)) {
 		return builtIn, nil
 	}
 	if len(found) == 0 {
@@ -161,6 +162,12 @@ func (s *scope) builtInCall(n *model.Node, builtIn *model.BuiltIn, args []lang.E
 		} else {
 			s.checkType(n.Kids[0], model.TextSort)
 		}
+	case model.FnPool:
+		s.checkPool(n)
+	case model.FnDraw:
+		s.checkDraw(n)
+	case model.FnRecord:
+		s.checkRecord(n)
 	case model.FnApply:
 		s.checkApply(n, site)
 	}
@@ -176,6 +183,8 @@ func (s *scope) argument(arg lang.Expr, param model.Param) *model.Node {
 		return s.ordered(arg)
 	case model.ConditionArg:
 		return s.condition(arg)
+	case model.DeckArg:
+		return s.dealtArgument(arg)
 	case model.TrackArg:
 		// A bare name cannot refer to a trait's own track, so the name is passed as a text.
 		name, isBare := arg.(*lang.Name)

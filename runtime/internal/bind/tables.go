@@ -1,6 +1,8 @@
 package bind
 
 import (
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang"
@@ -10,6 +12,7 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/dist"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/stdlib/dice"
+	"github.com/cowl-lang/cowl/stdlib/table"
 )
 
 func rowType(t *model.Table) model.Type {
@@ -30,12 +33,42 @@ func (b *binder) declareTable(t *model.Table) {
 		b.addField(heading.Text)
 	}
 	t.Shape = value.ShapeOf(names...)
-	notation, plus, rolled := t.Dice()
-	if !rolled {
-		return
+	hasNumberKey := slices.ContainsFunc(t.Rows, func(row table.Row) bool { return !row.Key.Word })
+	if !hasNumberKey {
+		b.addField(t.KeyHeading.Text)
+		t.ShapeWithKey = value.ShapeOf(slices.Insert(names, 0, t.KeyHeading.Text)...)
+	}
+	notation, plus, hasDice := t.Dice()
+	switch {
+	case t.Weighted:
+		b.declareWeights(t)
+	case hasDice:
+		b.declareDice(t, notation, plus)
+	default:
+		t.Copies = keyWidths(t.Rows)
+	}
+}
+
+func (b *binder) declareWeights(t *model.Table) {
+	weights := make([]value.Value, len(t.Rows))
+	for i, row := range t.Rows {
+		weights[i] = row.Key.Value
+	}
+	chances, err := model.WholeWeights(weights)
+	if err != nil {
+		return // it may be only for looking up
 	}
 	t.Rolled = true
+	t.Chances = chances
+	if !slices.ContainsFunc(weights, func(weight value.Value) bool { return !weight.IsWhole() }) {
+		t.Copies = chances
+	}
+}
+
+func (b *binder) declareDice(t *model.Table, notation string, plus int64) {
+	t.Rolled = true
 	t.Plus = plus
+	t.Copies = keyWidths(t.Rows)
 	var totals []int64
 	var err error
 	t.Term, err = dice.Parse(notation)
@@ -45,7 +78,34 @@ func (b *binder) declareTable(t *model.Table) {
 	if err == nil {
 		err = t.Covers(totals)
 	}
-	b.reportAt(err, t.KeyHeading.Pos)
+	if err != nil {
+		b.reportAt(err, t.KeyHeading.Pos)
+		return
+	}
+	if _, highest := t.Term.Bounds(); !math.IsInf(highest, 1) {
+		t.Copies = make([]int64, len(t.Rows))
+		for _, total := range totals {
+			t.Copies[t.Find(value.Int(total))]++
+		}
+	}
+}
+
+// keyWidths returns how many numbers each key holds, or nil if they are too many. A word or an open range counts once.
+func keyWidths(rows []table.Row) []int64 {
+	widths := make([]int64, len(rows))
+	var total uint64
+	for i, row := range rows {
+		width := uint64(1)
+		if key := row.Key; !key.Word && key.Low != math.MinInt64 && key.High != math.MaxInt64 {
+			width += uint64(key.High - key.Low)
+		}
+		if width > model.MostWeight-total {
+			return nil
+		}
+		total += width
+		widths[i] = int64(width)
+	}
+	return widths
 }
 
 // totals returns every total that a table's dice can make, rising.

@@ -51,6 +51,7 @@ func provideBuiltins(t *Thread) {
 	provide := func(id model.BuiltInID, builtin func(*Thread, Call) value.Value) {
 		t.Builtins[id] = func(c Call) value.Value { return builtin(t, c) }
 	}
+	provide(model.FnRecord, record)
 	provide(model.FnPool, pool)
 	provide(model.FnRoll, roll)
 	provide(model.FnPick, pick)

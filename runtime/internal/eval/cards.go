@@ -23,7 +23,10 @@ func Undrawn(t *Thread, deck *model.Deck, pos diag.Pos) uint64 {
 
 func draw(t *Thread, c Call) value.Value {
 	pos := *c.At
-	deck := As[*model.Deck](t, c.Args[0], "deck", pos)
+	if table := dealtTable(t, c.Args[0]); table != nil {
+		return drawRow(t, table, pos)
+	}
+	deck := As[*model.Deck](t, c.Args[0], "deck or table", pos)
 	left := Undrawn(t, deck, pos)
 	if left == 0 {
 		t.Fail(pos, diag.New(pos, diag.Range, "%s has no cards left", deck.Name()).WithFix("shuffle it when its .left is 0"))
@@ -46,7 +49,11 @@ func draw(t *Thread, c Call) value.Value {
 }
 
 func shuffle(t *Thread, c Call) value.Value {
-	deck := As[*model.Deck](t, c.Args[0], "deck", *c.At)
+	if table := dealtTable(t, c.Args[0]); table != nil {
+		shuffleRows(t, table, t.Items(c.Arg(1), *c.At), *c.At)
+		return value.Value{}
+	}
+	deck := As[*model.Deck](t, c.Args[0], "deck or table", *c.At)
 	var inUse int64
 	for _, v := range t.Items(c.Arg(1), *c.At) {
 		if !v.IsNone() {

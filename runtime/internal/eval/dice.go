@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -77,17 +76,20 @@ func (t *Thread) Face(low, high int64, pos diag.Pos) int64 {
 
 func pool(t *Thread, c Call) value.Value {
 	pos, roller := *c.At, &t.dice.roller
-	term, err := dice.Sum(t.Whole(c.Args[0], pos), t.Whole(c.Args[1], pos))
-	t.CheckAt(pos, err)
+	term := poolTerm(t, c)
 	if t.Explorer != nil {
-		count, sides, _ := term.Plain()
-		return t.Explorer.Pool(count, sides)
+		if count, sides, isPlain := term.Plain(); isPlain {
+			return t.Explorer.Pool(count, sides)
+		}
+		return t.Explorer.Kept(term)
 	}
-	_, err = roller.Roll(term)
+	_, err := roller.Roll(term)
 	t.CheckAt(pos, err)
-	faces := make([]value.Value, len(roller.Dice()))
-	for i, die := range roller.Dice() {
-		faces[i] = value.Int(die.Face)
+	faces := make([]value.Value, 0, len(roller.Dice()))
+	for _, die := range roller.Dice() {
+		if !die.Dropped {
+			faces = append(faces, value.Int(die.Face))
+		}
 	}
 	slices.SortFunc(faces, func(a, b value.Value) int { return value.Order(b, a) })
 	list := t.NewList(faces, pos)
@@ -95,6 +97,25 @@ func pool(t *Thread, c Call) value.Value {
 		t.Trace.Add(&trace.Node{Kind: trace.Roll, Label: "pool of " + term.String(), Value: list, Detail: roller.Faces(), Pos: pos})
 	}
 	return list
+}
+
+// poolTerm returns the dice that a call of pool rolls: a count and sides, or the one term in a text.
+func poolTerm(t *Thread, c Call) dice.Term {
+	pos := *c.At
+	if len(c.Args) > 1 {
+		term, err := dice.Sum(t.Whole(c.Args[0], pos), t.Whole(c.Args[1], pos))
+		t.CheckAt(pos, err)
+		return term
+	}
+	if c.Args[0].Kind() != value.KindText {
+		t.Fail(pos, c.Args[0].Mismatch("dice in a text, or a count and sides,"))
+	}
+	meaning := meaningOf(t, c.Args[0].Filled(), pos)
+	if len(meaning.terms) != 1 || meaning.terms[0].sign != model.Plus || meaning.plus != value.Int(0) {
+		t.Fail(pos, diag.New(pos, diag.Dice, "a pool is one dice term, and %s is not", c.Args[0].Quoted()).
+			WithFix(`join two pools with +, like pool("2d6") + pool("1d8"), and add a bonus to their sum`))
+	}
+	return meaning.terms[0].Term
 }
 
 func roll(t *Thread, c Call) value.Value {
@@ -168,21 +189,6 @@ func readRoll(t *Thread, text string, pos diag.Pos) *textRoll {
 		meaning.terms = append(meaning.terms, signedTerm{term, sign})
 	}
 	return meaning
-}
-
-func pick(t *Thread, c Call) value.Value {
-	items := t.Items(c.Args[0], *c.At)
-	if len(items) == 0 {
-		t.Failf(*c.At, diag.Range, "there is nothing to pick from an empty list")
-	}
-	picked := items[0]
-	if len(items) > 1 {
-		picked = items[t.Face(1, int64(len(items)), *c.At)-1]
-	}
-	if t.Trace != nil {
-		t.Trace.Add(&trace.Node{Kind: trace.Roll, Label: fmt.Sprintf("pick of %d", len(items)), Value: picked, Pos: *c.At})
-	}
-	return picked
 }
 
 // scripted returns the arguments of fix_dice or fix_cards, which may be one list.

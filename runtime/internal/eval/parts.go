@@ -127,7 +127,7 @@ func (c *Compiler) poolSummary(n *model.Node) Expr {
 		return nil
 	}
 	rolled := n.Kids[0]
-	if !rolled.Calls(model.FnPool) || rolled.Site().Places[0] != 0 || len(n.Kids) > 1 && n.Kids[1].Effects != 0 {
+	if !rolled.Calls(model.FnPool) || len(rolled.Kids) != 2 || rolled.Site().Places[0] != 0 || len(n.Kids) > 1 && n.Kids[1].Effects != 0 {
 		return nil
 	}
 	t, args, inFull := c.t, c.exprs(slices.Concat(rolled.Kids, n.Kids[1:])), c.withValues(n)

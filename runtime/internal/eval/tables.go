@@ -22,11 +22,20 @@ func (t *Thread) LookUp(table *model.Table, key value.Value, column int, pos dia
 	if t.Trace == nil {
 		return rowOf(t, table, row, column, pos)
 	}
-	told := t.Trace.Open(&trace.Node{Kind: trace.Stat, Label: table.Name() + "[" + key.Quoted() + "]"})
+	told := trace.Node{Kind: trace.Stat, Label: table.Name() + "[" + key.Quoted() + "]"}
 	if column != WholeRow {
 		told.Label += "." + table.Headings[column].Text
 	}
-	told.Value = rowOf(t, table, row, column, pos)
+	return t.tellRow(told, func() value.Value { return rowOf(t, table, row, column, pos) })
+}
+
+// tellRow returns the row that read gives. In a trace, the rolls in its cells go inside the node.
+func (t *Thread) tellRow(node trace.Node, read func() value.Value) value.Value {
+	if t.Trace == nil {
+		return read()
+	}
+	told := t.Trace.Open(new(node))
+	told.Value = read()
 	t.Trace.Close()
 	return told.Value
 }
@@ -80,6 +89,12 @@ func rollTable(t *Thread, table *model.Table, pos diag.Pos) value.Value {
 	if !table.Rolled {
 		t.Fail(pos, table.NotRolled())
 	}
+	if table.Chances != nil {
+		row := t.weightedIndex(table.Chances, pos)
+		return t.tellRow(trace.Node{Kind: trace.Roll, Label: "weighted roll on " + table.Name(), Pos: pos}, func() value.Value {
+			return rowOf(t, table, row, WholeRow, pos)
+		})
+	}
 	total := t.Add(t.roll(table.Term, pos), value.Int(table.Plus), pos)
 	return t.LookUp(table, total, WholeRow, pos)
 }
@@ -89,6 +104,8 @@ func keys(t *Thread, c Call) value.Value {
 	keys := make([]value.Value, len(table.Rows))
 	for i, row := range table.Rows {
 		switch {
+		case table.Weighted:
+			keys[i] = row.Key.Value
 		case row.Key.Word:
 			keys[i] = value.Text(row.Key.Text)
 		case row.Key.Low == math.MinInt64:

@@ -42,6 +42,7 @@ type Thread struct {
 	Warnings Warnings
 	dice     diceState
 	texts    map[string]value.Value
+	shapes   map[string]*value.Shape // of the records that the rules make
 
 	// Where is the typed statement being run.
 	Where     diag.Pos

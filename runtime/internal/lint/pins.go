@@ -127,7 +127,7 @@ func whyRollCannotGive(formula *model.Node, v value.Value) string {
 }
 
 func whyPoolCannotGive(formula *model.Node, faces []value.Value) string {
-	if !formula.Calls(model.FnPool) {
+	if !formula.Calls(model.FnPool) || len(formula.Kids) == 1 {
 		return ""
 	}
 	site := formula.Site()

@@ -37,6 +37,7 @@ const (
 	FnSigned
 	FnDecimal
 	FnPlural
+	FnRecord
 
 	FnPool
 	FnRoll
@@ -139,11 +140,17 @@ var builtInTable = [BuiltInCount]BuiltIn{
 	FnSigned:     plain("signed", NumberArg),
 	FnDecimal:    plain("decimal", NumberArg, AnyArg),
 	FnPlural:     plain("plural", NumberArg, AnyArg, AnyArg),
+	FnRecord: {
+		Signature: "record(name = …)",
+		Topic:     plainTopic, Gives: RecordSort, Flags: Yields,
+		About:   "A record with these fields, in this order.",
+		Example: "record(dice = 11, total = 14).total → 14",
+	},
 
 	FnPool: {
-		Signature: "pool(count, sides)", takes: []ArgKind{NumberArg, NumberArg},
+		Signature: "pool(count, sides?)", takes: []ArgKind{AnyArg, NumberArg},
 		Topic: chanceTopic, Gives: ListSort, Effects: Rolls,
-		About:   "Rolls dice and gives their faces, highest first.",
+		About:   `Rolls dice and gives their faces, highest first. Given any dice term in a text, as in pool("8d6!"), it gives the faces that the term keeps.`,
 		Example: "pool(3, 6)",
 	},
 	FnRoll: {
@@ -153,20 +160,20 @@ var builtInTable = [BuiltInCount]BuiltIn{
 		Example: `roll("2d6+1")`,
 	},
 	FnPick: {
-		Signature: "pick(list)", takes: []ArgKind{ListArg},
+		Signature: "pick(list, count?, weights?)", takes: []ArgKind{ListArg, NumberArg, ListArg},
 		Topic: chanceTopic, Effects: Rolls,
-		About:   "Takes one item at random.",
-		Example: `pick(["left", "right"])`,
+		About:   "Takes one item at random. With a count, a list of that many, and no item twice. With a list of weights, one for each item, heavier ones are likelier.",
+		Example: `pick(["rope", "gem"], weights = [3, 1])`,
 	},
 	FnDraw: {
 		Signature: "draw(deck)", takes: []ArgKind{DeckArg},
-		Topic: chanceTopic, Effects: Rolls | Changes, Flags: KeepsTraits,
-		About: "Takes a card, which has .rank (2 to 14), .suit, .color and .joker. The deck's .left is how many remain.",
+		Topic: chanceTopic, Effects: Rolls | Changes | Opaque, Flags: KeepsTraits,
+		About: "Takes a card, which has .rank (2 to 14), .suit, .color and .joker, or a row of a table. The deck's or table's .left is how many remain.",
 	},
 	FnShuffle: {
 		Signature: "shuffle(deck, except?)", takes: []ArgKind{DeckArg, AnyArg},
 		Topic: chanceTopic, Effects: Changes, Flags: KeepsTraits,
-		About: "Puts the drawn cards back, but for a list of those still in use.",
+		About: "Puts the drawn cards or rows back, but for a list of those still in use.",
 	},
 	FnCard: {
 		Signature: "card(text)", takes: []ArgKind{AnyArg},

@@ -38,6 +38,7 @@ const (
 	Controls                             // it acts on the action under way
 	KeepsTraits                          // it changes the game, but never what a unit holds
 	Overrides                            // it is the host's, and hides a name that a built-in ruleset has gained
+	Yields                               // it came after the first release, so a call of the rules' hides it even if that is spelled in another case
 )
 
 // An ArgKind is what a built-in's parameter takes.

@@ -7,8 +7,6 @@ import (
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
-	"github.com/cowl-lang/cowl/stdlib/dice"
-	"github.com/cowl-lang/cowl/stdlib/table"
 )
 
 // Rules are the bound declarations of a ruleset. Each list is in the order of its names, and the IDs in it count from 0.
@@ -114,24 +112,6 @@ type Define struct {
 	Heading
 	Params []Param
 	Body   *Routine
-}
-
-// A Table is a lookup or random table.
-type Table struct {
-	Heading
-	*table.Table
-	Shape    *value.Shape // of the value columns
-	Formulas [][]*Routine // by row and column; nil for a row or cell with nothing to fill in
-	Routines []*Routine   // all of Formulas
-	Rolled   bool
-	Term     dice.Term
-	Plus     int64
-}
-
-// NotRolled returns the error for rolling a table that has no dice.
-func (t *Table) NotRolled() *diag.Diagnostic {
-	return diag.New(diag.Pos{}, diag.Table, "%s cannot be rolled, since its first heading is not dice", t.name).
-		WithFix("head its first column with dice, like 1d6, or look a row up with %s[key]", Word(t.name))
 }
 
 // A Deck is a deck of playing cards.

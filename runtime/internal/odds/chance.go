@@ -61,19 +61,54 @@ func (x *Explorer) Pool(count, sides int64) value.Value {
 		return x.cached(diceKey{count: count, sides: sides, isPool: true}, func() *Spread {
 			pools, err := dist.Pool(count, sides, x.Exact, x.meter)
 			x.host.Check(err)
-			const bytesPerFace = 16
-			if int64(len(pools))*count*bytesPerFace > int64(x.meter.Limits.OddsBytes) {
-				x.host.Check(limit.Exceeded(x.meter.Limits.OddsBytes, "bytes of outcomes"))
-			}
-			spread := &Spread{Outcomes: make([]Outcome, len(pools))}
-			for i, pool := range pools {
-				faces := make([]value.Value, len(pool.Faces))
-				for j, face := range pool.Faces {
-					faces[j] = value.Int(face)
-				}
-				spread.Outcomes[i] = Outcome{Value: value.List(faces...), Weight: pool.Weight}
-			}
+			return x.spreadOfPools(pools)
+		})
+	}).Value
+}
+
+// Kept chooses among the sorted faces that any term keeps.
+func (x *Explorer) Kept(term dice.Term) value.Value {
+	return x.choose(func() *Spread {
+		return x.cached(diceKey{term: term.String(), isPool: true}, func() *Spread {
+			pools, leftOut, err := dist.Kept(term, x.Exact, x.meter)
+			x.host.Check(err)
+			spread := x.spreadOfPools(pools)
+			spread.LeftOut = leftOut
 			return spread
 		})
 	}).Value
+}
+
+func (x *Explorer) spreadOfPools(pools []dist.PoolOutcome) *Spread {
+	const bytesPerFace = 16
+	bytes := 0
+	for _, pool := range pools {
+		bytes += len(pool.Faces) * bytesPerFace
+	}
+	if bytes > x.meter.Limits.OddsBytes {
+		x.host.Check(limit.Exceeded(x.meter.Limits.OddsBytes, "bytes of outcomes"))
+	}
+	spread := &Spread{Outcomes: make([]Outcome, len(pools))}
+	for i, pool := range pools {
+		faces := make([]value.Value, len(pool.Faces))
+		for j, face := range pool.Faces {
+			faces[j] = value.Int(face)
+		}
+		spread.Outcomes[i] = Outcome{Value: value.List(faces...), Weight: pool.Weight}
+	}
+	return spread
+}
+
+// Weighted chooses an index of weights, which add up to total.
+func (x *Explorer) Weighted(weights []int64, total int64) int {
+	index, _ := x.choose(func() *Spread {
+		spread := &Spread{}
+		for i, weight := range weights {
+			if weight > 0 {
+				spread.Outcomes = append(spread.Outcomes, Outcome{Value: value.Int(int64(i)), Weight: dist.Ratio(weight, total, x.Exact)})
+			}
+		}
+		return spread
+	}).Value.AsInt()
+	return int(index)
 }

@@ -196,6 +196,10 @@ func (r *Resolver) ofDeclared(thing model.Declared, member *model.Member, pos *d
 		if member.Property == model.PropLeft {
 			return value.Int(int64(bits.OnesCount64(eval.Undrawn(r.Thread, thing, *pos))))
 		}
+	case *model.Table:
+		if member.Property == model.PropLeft {
+			return value.Int(eval.RowsLeft(r.Thread, thing, *pos))
+		}
 	}
 	// In Lua, noun.Name is worked out as it runs.
 	if found := r.Rules.Lookup(member.Spelling, model.OfNoun(thing.Name())); len(found) == 1 {

@@ -252,6 +252,7 @@ func (c *capturer) globals() {
 			c.Decks[nameOf(deck).Name] = drawn
 		}
 	}
+	c.tables()
 	fight := &game.Fight
 	c.Fight = Fight{
 		Phase: fight.Phase.Value.Filled(), Scene: c.value(fight.Scene.Value), Units: c.refs(fight.Units.Items()), Round: fight.Round.Int(),

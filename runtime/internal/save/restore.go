@@ -45,6 +45,7 @@ func Restore(game *resolve.Resolver, snapshot *Snapshot, edited bool) (variables
 	r.reportLostUnits()
 	r.reportLostCopies()
 	r.globals()
+	r.tables()
 	for i, h := range r.copies {
 		if h != nil {
 			r.fillCopy(h, Ref(i+1))

@@ -8,14 +8,15 @@ const revision = 1
 
 // A Snapshot is a game's state. Its JSON is a stored format: add to it, but never change what a field means.
 type Snapshot struct {
-	Revision  int              `json:"revision,omitempty"`
-	Units     []Unit           `json:"units,omitempty"`
-	Copies    []Copy           `json:"copies,omitempty"` // each after the one that it is inside
-	States    map[string]Value `json:"states,omitempty"` // those that have changed
-	Decks     map[string]int64 `json:"decks,omitempty"`  // the drawn cards, as bits
-	Session   bool             `json:"session,omitempty"`
-	Fight     Fight            `json:"fight,omitzero"`
-	Variables []Variable       `json:"variables,omitempty"`
+	Revision  int                   `json:"revision,omitempty"`
+	Units     []Unit                `json:"units,omitempty"`
+	Copies    []Copy                `json:"copies,omitempty"` // each after the one that it is inside
+	States    map[string]Value      `json:"states,omitempty"` // those that have changed
+	Decks     map[string]int64      `json:"decks,omitempty"`  // the drawn cards, as bits
+	Tables    map[string][]DrawnRow `json:"tables,omitempty"`
+	Session   bool                  `json:"session,omitempty"`
+	Fight     Fight                 `json:"fight,omitzero"`
+	Variables []Variable            `json:"variables,omitempty"`
 }
 
 // A Ref counts units or copies from 1; 0 is none.

@@ -37,7 +37,8 @@ func (p *pass) call(written *model.Node) *model.Node {
 	if place := p.placeOf(n); place != nil {
 		return &model.Node{Op: model.LoadCached, Ref: place, Pos: n.Pos, Syntax: n.Syntax}
 	}
-	if builtIn := n.BuiltIn(); builtIn != nil && (builtIn.Effects&model.MayChange == 0 || builtIn.Has(model.KeepsTraits)) {
+	mayReadCells := n.Own&model.Opaque != 0 // a draw from a table runs whatever its cells hold
+	if builtIn := n.BuiltIn(); builtIn != nil && (builtIn.Effects&model.MayChange == 0 || builtIn.Has(model.KeepsTraits) && !mayReadCells) {
 		return n // whatever its arguments do has been noted
 	}
 	return p.leave(n)

@@ -15,6 +15,7 @@ type World struct {
 
 	States []Slot  // by the ID of a game state
 	Decks  []Slot  // the drawn cards of each deck, as bits
+	Tables []Slot  // how many times each row of each table has been drawn
 	Named  []*Unit // by the ID of a sheet; nil until first needed
 	Fresh  Slot    // the units that calls have built, oldest first, but for those that are retired
 
@@ -44,6 +45,7 @@ func NewWorld(rules *model.Rules) *World {
 	w.epoch = 1
 	w.States = w.newSlots(len(rules.States), 0, true)
 	w.Decks = w.newSlots(len(rules.Decks), len(rules.Decks), true)
+	w.Tables = w.newSlots(len(rules.Tables), len(rules.Tables), true)
 	f := &w.Fight
 	for _, slot := range []*Slot{&w.Fresh, &w.Session, &f.Phase, &f.Scene, &f.Units, &f.Round, &f.Turn, &f.Queue, &f.Next, &f.Winner} {
 		slot.ID = w.newID(true)
