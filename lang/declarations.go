@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -70,7 +71,7 @@ func (p *parser) decl(line []token) *Decl {
 		decl.Noun.Text = noun.String()
 	}
 	for _, param := range form.Params {
-		decl.Params = append(decl.Params, Named{param.Name.name, param.Default.expr})
+		decl.Params = append(decl.Params, Named{Name: param.Name.name, Value: param.Default.expr, Choices: param.Choices.expr})
 	}
 	p.fault = decl.strayPart(noun, endsWithBlock(line))
 	if p.fault == nil {
@@ -92,6 +93,9 @@ func (d *Decl) strayPart(noun keyword, hasBody bool) *diag.Diagnostic {
 	case d.HasParams && noun != defineKeyword && noun != actionKeyword:
 		return diag.New(d.Name.Pos(), diag.Syntax, "only an action or a define has brackets after its name").
 			WithFix("put a name that has brackets in quotes, and its details in { }")
+	case noun == defineKeyword && slices.ContainsFunc(d.Params, func(p Named) bool { return p.Choices != nil }):
+		return diag.New(d.Name.Pos(), diag.Syntax, "only an action's parameter has a list to choose from").
+			WithFix("leave out the in and its list")
 	case d.From != nil && noun != tableKeyword:
 		return diag.New(d.From.Pos(), diag.Syntax, "only a table comes from a file")
 	}

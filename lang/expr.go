@@ -201,7 +201,7 @@ func (p *exprParser) call(start int, callee Expr) Expr {
 		case p.peekAt(1).operator == assignOperator:
 			name := p.name()
 			p.next()
-			call.Named = append(call.Named, Named{name, p.expr(loosest)})
+			call.Named = append(call.Named, Named{Name: name, Value: p.expr(loosest)})
 		case len(call.Named) > 0:
 			p.fail(p.peek(), syntaxError("an argument with no name cannot follow a named one").
 				WithFix("move it before them"))

@@ -35,6 +35,7 @@ type declForm struct {
 
 type paramForm struct {
 	Name    wordPart `parser:"@@"`
+	Choices exprPart `parser:"( 'in' @@ )?"`
 	Default exprPart `parser:"( '=' @@ )? (?! Word)"`
 }
 

@@ -35,7 +35,7 @@ func (w walker) items(items ...Item) {
 
 func (w walker) named(named []Named) {
 	for _, n := range named {
-		w.exprs(n.Value)
+		w.exprs(n.Choices, n.Value)
 	}
 }
 

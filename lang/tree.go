@@ -136,8 +136,9 @@ type Clause struct {
 
 // Named is an argument given by name, or a parameter and its default, if it has one.
 type Named struct {
-	Name  *Name
-	Value Expr
+	Name    *Name
+	Value   Expr
+	Choices Expr // of a parameter written "name in list"; otherwise nil
 }
 
 // An Item is one line of a file or block, with any block of its own.

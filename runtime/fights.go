@@ -8,6 +8,7 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/derived"
 	"github.com/cowl-lang/cowl/runtime/internal/fight"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
+	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -85,6 +86,7 @@ type Move struct {
 	Action string
 	Target string // "" if it has none
 	Via    string // the trait that it is taken through, or ""
+	Choice string // what it has chosen, such as "power = 2", or ""
 	About  string
 
 	move value.Value
@@ -99,7 +101,10 @@ func (g *Game) Moves(ctx context.Context) (moves []Move, err error) {
 				composite, _ := v.Thing().(state.Composite)
 				parts := composite.Parts()
 				action, _ := parts[0].Thing().(*model.Action)
-				moves = append(moves, Move{action.Name(), parts[2].Filled(), parts[3].Filled(), action.About, v})
+				moves = append(moves, Move{
+					Action: action.Name(), Target: parts[2].Filled(), Via: parts[3].Filled(), Choice: resolve.ChoiceOf(v),
+					About: action.About, move: v,
+				})
 			}
 		}
 	})

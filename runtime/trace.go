@@ -20,6 +20,7 @@ type Happening struct {
 	//	modifier  the trait         the value after  the change, such as "+2"
 	//	skipped   the trait                          why it did not apply
 	//	bound     "min" or "max"    the bound
+	//	rounded   how, like "down"  the whole number the fraction
 	//	hook      the trait                          its header
 	//	effect    what changed      its new value    its old value
 	//	note      what else happened

@@ -87,6 +87,8 @@ func (a *account) addStep(step *runtime.Happening, prefix string) {
 			if h.Detail != "+0" && h.Detail != "-0" {
 				adjustments = append(adjustments, strings.Join(append([]string{h.String()}, rolled...), " "))
 			}
+		case "rounded":
+			adjustments = append(adjustments, "rounded")
 		case "bound":
 			adjustments = append(adjustments, "its "+h.Label)
 		default:

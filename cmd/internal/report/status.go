@@ -77,6 +77,9 @@ func Status(p Printer, status *runtime.Status) {
 // MoveName returns a move as a menu lists it.
 func MoveName(move runtime.Move) string {
 	name := move.Action
+	if move.Choice != "" {
+		name += " [" + move.Choice + "]"
+	}
 	if move.Via != "" {
 		name += " (" + move.Via + ")"
 	}

@@ -26,7 +26,7 @@ func (o *offer) equal(other *offer) bool {
 }
 
 func sameMove(a, b runtime.Move) bool {
-	return a.Action == b.Action && a.Via == b.Via && a.Target == b.Target
+	return a.Action == b.Action && a.Via == b.Via && a.Target == b.Target && a.Choice == b.Choice
 }
 
 // offerMoves shows the menu unless it is the one last shown, so that a number always means what the user sees.

@@ -193,9 +193,11 @@ func (b *binder) paramsOf(decl *link.Decl) []lang.Named {
 	return kept
 }
 
+func isOptional(param lang.Named) bool { return param.Value != nil || param.Choices != nil }
+
 func (b *binder) newParam(decl *link.Decl, param lang.Named, slot int) model.Param {
 	name := decl.Own.Spelling(param.Name)
-	return model.Param{Name: name, Slot: slot, Optional: param.Value != nil, IsUsers: decl.Own.Has(name)}
+	return model.Param{Name: name, Slot: slot, Optional: isOptional(param), IsUsers: decl.Own.Has(name)}
 }
 
 func (b *binder) bindAction(action *model.Action) {
@@ -227,6 +229,9 @@ func (b *binder) bindAction(action *model.Action) {
 	for _, param := range action.Params {
 		body.Extra = append(body.Extra, param.Default)
 	}
+	for _, choice := range action.Choices {
+		body.Extra = append(body.Extra, choice.Check)
+	}
 	s.finish(action.Body, body)
 	b.checkMove(action)
 }
@@ -236,20 +241,27 @@ func (s *scope) bindDefaults(params []lang.Named) {
 	action := s.action
 	var waiting []int
 	for i, param := range params {
-		isRequired := param.Value == nil
+		isRequired := !isOptional(param)
 		s.set[action.Params[i].Slot] = isRequired
 		if !isRequired {
 			waiting = append(waiting, i)
 		}
 	}
 	isReady := func(i int) bool {
-		isRead := func(other int) bool { return mentionsName(params[i].Value, params[other].Name.Text) }
+		isRead := func(other int) bool {
+			name := params[other].Name.Text
+			return mentionsName(params[i].Value, name) || mentionsName(params[i].Choices, name)
+		}
 		return !slices.ContainsFunc(waiting, isRead)
 	}
 	for len(waiting) > 0 {
 		next := max(slices.IndexFunc(waiting, isReady), 0)
 		param := &action.Params[waiting[next]]
-		param.Default = s.expr(params[waiting[next]].Value)
+		if written := params[waiting[next]]; written.Choices != nil {
+			s.bindChoice(param, written)
+		} else {
+			param.Default = s.expr(written.Value)
+		}
 		s.set[param.Slot] = true
 		action.Defaults = append(action.Defaults, *param)
 		waiting = slices.Delete(waiting, next, next+1)
@@ -298,10 +310,11 @@ func (b *binder) checkMove(action *model.Action) {
 		return
 	}
 	b.Moves = append(b.Moves, action)
+	b.checkOfferedBeforeChoosing(action)
 	for _, param := range action.Params {
 		if !param.Optional && param.Slot != model.ActorSlot && param.Slot != model.TargetSlot {
 			b.errorf(action.Pos, diag.Arguments, "%s is a move, but a turn cannot know what to give as its %s", action.Name(), param.Name).
-				WithFix("give %s a default", param.Name)
+				WithFix("give it a default, like %[1]s = 1, or a list to choose from, like %[1]s in 1..3", param.Name)
 		}
 	}
 	if !action.Steps[model.ActorSlot].IsParam {

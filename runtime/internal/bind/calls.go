@@ -216,6 +216,8 @@ func (s *scope) checkControl(builtIn *model.BuiltIn, n *model.Node, isStatement 
 			WithFix("write it like after attack.dice { redo(dice) }")
 	case isRedo:
 		s.rule.Adjusts = true
+	case builtIn.ID == model.FnExtra && s.rule != nil:
+		s.rule.AddsExtra = true
 	}
 }
 

@@ -14,10 +14,10 @@ import (
 var specKinds = map[string]model.SpecKind{"stat": model.Option, "option": model.Option, "track": model.Track, "state": model.State}
 
 var attributesOf = [...][]string{
-	model.Formula: {"min", "max", "about"},
-	model.Option:  {"min", "max", "allowed", "cost", "about", "hidden"},
-	model.Track:   {"min", "max", "allowed", "cost", "reset", "about", "hidden"},
-	model.State:   {"min", "max", "allowed", "reset", "about", "hidden"},
+	model.Formula: {"min", "max", "round", "about"},
+	model.Option:  {"min", "max", "round", "allowed", "cost", "about", "hidden"},
+	model.Track:   {"min", "max", "round", "allowed", "cost", "reset", "about", "hidden"},
+	model.State:   {"min", "max", "round", "allowed", "reset", "about", "hidden"},
 }
 
 func newSpec(v *lang.Value, owner *link.Decl) *model.Spec {
@@ -42,6 +42,8 @@ func (d *declBinder) bindSpec(spec *model.Spec, formula lang.Expr, attrs []lang.
 			spec.Min = d.formula(attr.Value, "a bound", model.NumberSort)
 		case name == "max":
 			spec.Max = d.formula(attr.Value, "a bound", model.NumberSort)
+		case name == "round":
+			spec.Rounding = d.rounding(attr)
 		case name == "allowed":
 			spec.Allowed = d.formula(attr.Value, "allowed", model.ListSort)
 		case name == "cost":
@@ -56,6 +58,19 @@ func (d *declBinder) bindSpec(spec *model.Spec, formula lang.Expr, attrs []lang.
 			spec.Hidden = literal != nil && literal.Value == value.Bool(true)
 		}
 	}
+}
+
+// rounding reads the attribute round. None lifts one that is inherited.
+func (b *binder) rounding(attr *lang.Value) model.Rounding {
+	if literal, ok := attr.Value.(*lang.Literal); ok {
+		rounding := model.RoundingSpelled(literal.Value.Filled())
+		if rounding != model.NoRounding || literal.Value.IsNone() {
+			return rounding
+		}
+	}
+	b.errorf(attr.Value.Pos(), diag.Type, "round takes a text that says which way").
+		WithFix(`write round = "down", "up" or "nearest", with the quotes`)
+	return model.NoRounding
 }
 
 func (d *declBinder) event(e lang.Expr) *model.Event {

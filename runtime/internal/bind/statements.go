@@ -97,7 +97,7 @@ func (s *scope) assignName(item *lang.Value) *model.Node {
 	if !s.ownsSteps || slot < 0 || s.findLocal(item.Name.Text) != nil {
 		if len(item.Attrs) > 0 {
 			s.errorf(item.Attrs[0].Pos(), diag.Misplaced, "only an action's steps have attributes").
-				WithFix("use min(…) or max(…)")
+				WithFix("use min(…), max(…) or floor(…)")
 		}
 		s.hideWithVariable(item)
 		return s.change(item.Name, v, item)
@@ -131,8 +131,10 @@ func (s *scope) noteStepType(slot int, known model.Type) {
 }
 
 func (s *scope) stepAttributes(step *model.Step, attrs []lang.Item) {
-	for _, attr := range s.attributes(attrs, "a step", "min", "max", "about") {
+	for _, attr := range s.attributes(attrs, "a step", "min", "max", "round", "about") {
 		switch attr.Name.Text {
+		case "round":
+			step.Rounding = s.rounding(attr)
 		case "min":
 			step.Min = s.pure(s.number(attr.Value), "a bound")
 		case "max":

@@ -136,6 +136,8 @@ func (c *Compiler) unmerged(n *model.Node) Expr {
 		return c.call(n, true)
 	case model.Bounded:
 		return c.bounded(n)
+	case model.Rounded:
+		return c.rounded(n)
 	case model.Modified:
 		return c.modified(n)
 	case model.Unmodified:

@@ -283,6 +283,12 @@ func (c *Compiler) mayFire(n *model.Node) Cond {
 			}
 			return false
 		}
+		if use.AddsExtra && f.Run.IsRepeat {
+			if t.Trace != nil {
+				t.noteSkipped(use.Rule, "this "+f.Run.Name()+" is itself a repeat")
+			}
+			return false
+		}
 		a := f.attachment(use)
 		isOn := use.Event == model.Removed || derived.IsOn(a.Held)
 		return isOn && !slices.Contains(t.running, *a)

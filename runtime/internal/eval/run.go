@@ -25,6 +25,8 @@ type Run struct {
 	Wanted *model.SlotSet
 	// Known is nil unless this is only a look-ahead, which can know just these steps.
 	Known *model.SlotSet
+	// IsRepeat is set if again or extra made this run.
+	IsRepeat bool
 
 	redo Expr
 	told []*trace.Node // by slot, while tracing
@@ -51,7 +53,7 @@ func (t *Thread) Begin(action *model.Action, blank []value.Value, at *diag.Pos) 
 	r.Action, r.Frame, r.At = action, f, at
 	r.Actor, r.Wanted, r.Known = nil, nil, nil
 	r.Pins, r.Arguments, r.told = r.Pins[:0], r.Arguments[:0], r.told[:0]
-	r.isUnguarded = false
+	r.isUnguarded, r.IsRepeat = false, false
 	return r
 }
 

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/derived"
 	"github.com/cowl-lang/cowl/runtime/internal/lower"
@@ -68,7 +69,7 @@ func (c *Compiler) adjust(n *model.Node) Stmt {
 	}
 }
 
-// Adjust changes a step that is already set, within its bounds. A pinned step stays as it was given.
+// Adjust changes a step that is already set, within its bounds and rounding. A pinned step stays as it was given.
 func (t *Thread) Adjust(r *Run, slot int, v value.Value) {
 	if r.pinAt(slot) != nil {
 		return
@@ -77,6 +78,7 @@ func (t *Thread) Adjust(r *Run, slot int, v value.Value) {
 	for _, b := range t.Play.boundsOf(step) {
 		v = t.Within(b.operator, v, b.limit(r.Frame), &r.Pos)
 	}
+	v = t.Round(step.Rounding, v, &r.Pos)
 	r.Frame.Locals[slot] = v
 	if t.Trace != nil {
 		t.Trace.Add(&trace.Node{Kind: trace.Effect, Label: step.Name, Value: v, Detail: old.Quoted(), Was: old})
@@ -99,6 +101,24 @@ func (c *Compiler) boundsOf(step *model.Step) []bound {
 		}
 	}
 	return c.bounds[step]
+}
+
+func (c *Compiler) rounded(n *model.Node) Expr {
+	t, operand := c.t, c.Operand(n.Kids[0])
+	ref, _ := n.Ref.(*lower.Rounding)
+	return func(f *Frame) value.Value { return t.Round(ref.Rounding, operand.In(f), &n.Pos) }
+}
+
+// Round makes a fraction whole, and leaves any other value as it is.
+func (t *Thread) Round(rounding model.Rounding, v value.Value, pos *diag.Pos) value.Value {
+	if rounding == model.NoRounding || !model.IsFraction(v) {
+		return v
+	}
+	whole := t.callPlain(rounding.Function(), []value.Value{v}, pos)
+	if t.Trace != nil {
+		t.Trace.Add(&trace.Node{Kind: trace.Rounded, Label: rounding.String(), Value: whole, Detail: v.String()})
+	}
+	return whole
 }
 
 func (c *Compiler) allowRedo(n *model.Node) Stmt {

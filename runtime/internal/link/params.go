@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang"
@@ -22,11 +23,18 @@ func (m merger) mergeParams(released releasedItems, old, changes []lang.Named) [
 			merged = append(merged, change)
 		case i < 0:
 			merged = slices.Insert(merged, len(merged)-len(m.laterParams(released, merged)), change)
-		case change.Value != nil:
-			merged[i] = change
+		case change.Value != nil || change.Choices != nil:
+			merged[i] = completed(change, merged[i])
 		}
 	}
 	return merged
+}
+
+// completed gives a parameter the default and the choices of the one that it replaces, where it has none of its own.
+func completed(param, old lang.Named) lang.Named {
+	param.Value = cmp.Or(param.Value, old.Value)
+	param.Choices = cmp.Or(param.Choices, old.Choices)
+	return param
 }
 
 // laterParams returns the last parameters, which a built-in declaration did not have when it was first released.
@@ -82,9 +90,8 @@ func (o OwnNames) inheritParams(decl *Decl) {
 			return ok && o.Spelling(v.Name) == name && v.Value != nil && len(v.Attrs) == 0
 		})
 		switch {
-		case i >= 0 && params[i].Value == nil:
-			params[i].Value = param.Value
 		case i >= 0:
+			params[i] = completed(params[i], param)
 		case setting < 0:
 			params = append(params, param)
 		case !overlap(o.namesRead(decl.Body[setting]), steps):

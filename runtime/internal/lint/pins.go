@@ -58,7 +58,7 @@ func formulasOf(rules *model.Rules, action *model.Action, slot int) []*model.Nod
 		formulas = append(formulas, param.Default)
 	}
 	step := action.Steps[slot]
-	isChanged := step.Min != nil || step.Max != nil
+	isChanged := step.Min != nil || step.Max != nil || step.Rounding != model.NoRounding
 	gather := func(n *model.Node) {
 		switch {
 		case n.Op == model.SetStep && n.Slot == slot:

@@ -24,17 +24,26 @@ type lowering struct {
 // Action returns a whole action.
 func Action(action *model.Action, options Options) *model.Node {
 	l := lowering{Options: options, action: action}
-	rest := Sequence(l.opening(), l.statement(action.Body.Body), l.hooks(action.After))
+	rest := Sequence(l.checkChoices(), l.opening(), l.statement(action.Body.Body), l.hooks(action.After))
 	if l.IsTraced {
 		rest = newNode(model.ExplainAction, rest)
 	}
-	return Sequence(l.defaults(), rest)
+	return Sequence(l.defaults(action.Defaults), rest)
 }
 
-// defaults fills in the parameters that were left out.
-func (l lowering) defaults() *model.Node {
+// checkChoices comes before any rule reaches a parameter, so a trait may raise one past what could be chosen.
+func (l lowering) checkChoices() *model.Node {
+	var checks []*model.Node
+	for _, choice := range l.action.Choices {
+		checks = append(checks, choice.Check)
+	}
+	return Sequence(checks...)
+}
+
+// defaults fills in those of some parameters that were left out.
+func (l lowering) defaults(params []model.Param) *model.Node {
 	var statements []*model.Node
-	for _, param := range l.action.Defaults {
+	for _, param := range params {
 		// A hook that runs while the default is worked out finds none there.
 		fill := []*model.Node{Store(param.Slot, none())}
 		if l.known == nil || l.known.Has(param.Slot) {
@@ -92,14 +101,14 @@ func (l lowering) withStatements(n *model.Node, first int) *model.Node {
 	return lowered
 }
 
-// step sets a step: its before hooks, its formula within its modifiers and bounds, and its after hooks.
+// step sets a step: its before hooks, its formula within its modifiers, bounds and rounding, and its after hooks.
 // A pinned step has the value that it was given, whatever the rules say.
 func (l lowering) step(setting *model.Node) *model.Node {
 	slot := setting.Slot
 	step, isPinned := &l.action.Steps[slot], l.Pinned.Has(slot)
 	v := &model.Node{Op: model.Pin, Slot: slot}
 	if !isPinned {
-		v = l.bounded(step, l.modified(step.Modify, setting.Kids[0]))
+		v = l.rounded(step, l.bounded(step, l.modified(step.Modify, setting.Kids[0])))
 	}
 	var allowRedo *model.Node
 	if step.After != nil && step.After.Effects&model.Rolls != 0 && !isPinned {
@@ -131,6 +140,17 @@ func (l lowering) bounded(step *model.Step, v *model.Node) *model.Node {
 		v.Operator, v.Pos = bound.Operator, l.action.Pos
 	}
 	return v
+}
+
+// rounded comes after the bounds, so that the step is whole even where a bound is not.
+func (l lowering) rounded(step *model.Step, v *model.Node) *model.Node {
+	if step.Rounding == model.NoRounding {
+		return v
+	}
+	n := newNode(model.Rounded, v)
+	n.Ref = &Rounding{Rounding: step.Rounding}
+	n.Pos = l.action.Pos
+	return n
 }
 
 // hooks returns nil if no rule of the ruleset reaches the point.

@@ -79,20 +79,32 @@ func (a *LookAhead) To(slot int, pinned model.SlotSet) *model.Node {
 		}
 	}
 	slices.Reverse(body)
-	return Sequence(l.defaults(), l.opening(), Sequence(body...))
+	var checks *model.Node
+	if slot == model.StoppedSlot {
+		checks = l.checkChoices()
+	}
+	return Sequence(l.defaults(a.action.Defaults), checks, l.opening(), Sequence(body...))
 }
 
 // Offer returns code that stops unless the action is on offer as a move, and then leaves its targets, if it lists any,
 // in the slot of the target.
 func (a *LookAhead) Offer() *model.Node {
-	l := lowering{action: a.action, known: a.Known}
-	var defaults, targets *model.Node
-	reads := model.Reads(&model.Node{Extra: []*model.Node{a.action.Move, a.action.Targets}}, model.StepValue)
-	if given := (model.SlotSet{1<<model.ViaSlot | 1<<model.ActorSlot}); !given.Covers(reads) {
-		defaults = l.defaults() // only if need be, since a default may read a target that is not chosen yet
-	}
+	var targets *model.Node
 	if a.action.Targets != nil {
 		targets = Store(model.TargetSlot, a.action.Targets)
 	}
-	return Sequence(defaults, newNode(model.Demand, a.action.Move), targets)
+	return Sequence(a.defaultsFor(a.action.Move, a.action.Targets), newNode(model.Demand, a.action.Move), targets)
+}
+
+// Choices returns code that leaves the values that a choice may have in its slot.
+func (a *LookAhead) Choices(choice model.Choice) *model.Node {
+	return Sequence(a.defaultsFor(choice.List), Store(choice.Slot, choice.List))
+}
+
+// defaultsFor fills in only the parameters that some nodes need, since another may read what is not chosen yet.
+func (a *LookAhead) defaultsFor(nodes ...*model.Node) *model.Node {
+	reads := a.action.ParamsRead(nodes...)
+	isUnread := func(param model.Param) bool { return !reads.Has(param.Slot) }
+	l := lowering{action: a.action, known: a.Known}
+	return l.defaults(slices.DeleteFunc(slices.Clone(a.action.Defaults), isUnread))
 }

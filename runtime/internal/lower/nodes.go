@@ -17,6 +17,12 @@ type Point struct {
 	MaySet model.SlotSet
 }
 
+// A Rounding is the Ref of a Rounded.
+type Rounding struct {
+	model.RefMarker
+	model.Rounding
+}
+
 // A Use is the Ref of a node that stands for one modifier or hook.
 type Use struct {
 	model.RefMarker

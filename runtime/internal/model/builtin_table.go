@@ -71,6 +71,7 @@ const (
 	FnRedo
 	FnThisMove
 	FnAgain
+	FnExtra
 	FnCan
 	FnMoves
 	FnTake
@@ -305,6 +306,11 @@ var builtInTable = [BuiltInCount]BuiltIn{
 		Topic:     actionsTopic, Effects: anything, Flags: Controls,
 		About: "Short for take(this_move(), …): the same action once more, perhaps at another target.",
 	},
+	FnExtra: {
+		Signature: "extra(step = …)",
+		Topic:     actionsTopic, Effects: anything, Flags: Controls,
+		About: "Like again, but it adds up: a hook that calls it does not fire on an action that again or extra made.",
+	},
 	FnCan: {
 		Signature: "can(call)", takes: []ArgKind{AnyArg},
 		Topic: actionsTopic, Gives: BoolSort, Flags: Imagines,
@@ -313,7 +319,7 @@ var builtInTable = [BuiltInCount]BuiltIn{
 	FnMoves: {
 		Signature: "moves(unit, target?)", takes: []ArgKind{UnitArg, UnitArg},
 		Topic: actionsTopic, Gives: ListSort,
-		About: "The legal moves of a unit, or those aimed at one target. A move has .action, .actor, .target and .via, and any step of its action that needs no dice; a step that it lacks is none.",
+		About: "The legal moves of a unit, or those aimed at one target. A move has .action, .actor, .target, .via, its choices, and any step of its action that needs no dice; a step that it lacks is none.",
 	},
 	FnTake: {
 		Signature: "take(move, step = …)", takes: []ArgKind{AnyArg},

@@ -60,13 +60,14 @@ type Rule struct {
 	OnParent bool
 	OnActive bool // its Field is active
 
-	Action  *Action
-	Slot    int // -1 for the whole action
-	Roles   Role
-	Point   int
-	Reads   SlotSet // the steps that it reads
-	Adjusts bool    // it changes or redoes its step, so a pin keeps it from running
-	Effects Effects
+	Action    *Action
+	Slot      int // -1 for the whole action
+	Roles     Role
+	Point     int
+	Reads     SlotSet // the steps that it reads
+	Adjusts   bool    // it changes or redoes its step, so a pin keeps it from running
+	AddsExtra bool    // it calls extra, so it does not fire on a repeat
+	Effects   Effects
 
 	Event int
 }

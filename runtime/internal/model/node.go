@@ -46,13 +46,14 @@ const (
 	Pin        // the value that the caller gave for the step in Slot
 	IsLeftOut  // whether the parameter in Slot has yet to get its default
 	Bounded    // Operator; Kids: value, limit
+	Rounded    // Kids: value; Ref is a *lower.Rounding
 	Modified   // Kids: formula, to be changed by the modifiers at a *lower.Point
 	Unmodified // that formula, in the expansion of a Modified
 	Modifier   // a rule's Operator; Kids: value, whether it applies, amount
 	Settled    // a rule; Kids: whether it applies, amount, the value otherwise
 	Applies    // a rule; Kids: its when
 	InRule     // a rule's when or amount, in a frame of its own
-	MayFire    // whether a hook is on, and is neither running nor kept out by a pin
+	MayFire    // whether a hook is on, and is neither running nor kept out by a pin or a repeat
 	Load       // what is in the track or state of a *lower.Place
 	LoadCached // the value of the cell of a *lower.Place
 	Let        // Kids: SetLocals, and then the value

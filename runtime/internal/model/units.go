@@ -35,6 +35,7 @@ type Spec struct {
 
 	Min, Max      *Routine
 	NoMin, NoMax  bool // a track that may go below 0, or past its full value
+	Rounding      Rounding
 	Allowed, Cost *Routine
 	Reset         *Event
 	About         string

@@ -39,6 +39,7 @@ type formKind struct {
 const (
 	wholeAction = -1
 	onlyOffer   = -2
+	firstChoice = -3 // the list of an action's first choice; those of the others count down from here
 )
 
 func (r *Resolver) action(bound *model.Action) *action {
@@ -68,11 +69,13 @@ func (r *Resolver) formFor(a *action, run *eval.Run, goal int) *form {
 	for _, pin := range run.Pins {
 		f.pinned = append(f.pinned, pin.Slot)
 	}
-	switch goal {
-	case wholeAction:
+	switch {
+	case goal == wholeAction:
 		f.lowered = lower.Action(a.Action, lower.Options{Pinned: run.Pinned(), IsTraced: kind.isTraced})
-	case onlyOffer:
+	case goal == onlyOffer:
 		f.lowered = a.ahead().Offer()
+	case goal <= firstChoice:
+		f.lowered = a.ahead().Choices(a.Choices[firstChoice-goal])
 	default:
 		f.lowered = a.ahead().To(goal, run.Pinned())
 	}

@@ -1,6 +1,9 @@
 package resolve
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/eval"
@@ -9,20 +12,22 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
-// A move is an action with its actor, its target and the copy that it is taken through.
+// A move is an action with its actor, its target, its choices and the copy that it is taken through.
 type move struct {
 	value  value.Value // the move itself
 	action *model.Action
 	actor  *state.Unit
 	target value.Value
 	via    *state.Held
-	params value.Value // for a move that has been made already, a list of all that it was given
+	params value.Value   // for a move that has been made already, a list of all that it was given
+	chosen []value.Value // for the action's Choices, in their order
 
 	looks int // how often it has been looked ahead at with no cell
 	// These are made when first needed.
 	isLegal     *memo.Cell
 	steps       []knownStep
 	lastVariant *variant
+	narrower    []*move // those that have made one more choice, to give out again
 }
 
 type knownStep struct {
@@ -37,33 +42,42 @@ func newMove(action *model.Action, actor *state.Unit, target value.Value, via *s
 }
 
 func (m *move) Name() string {
-	if m.target.IsNone() {
-		return m.action.Name() + "(" + m.actor.Name() + ")"
+	args := []string{m.actor.Name()}
+	if !m.target.IsNone() {
+		args = append(args, m.target.String())
 	}
-	return m.action.Name() + "(" + m.actor.Name() + ", " + m.target.String() + ")"
+	if len(m.chosen) > 0 {
+		args = append(args, ChoiceOf(m.value))
+	}
+	return m.action.Name() + "(" + strings.Join(args, ", ") + ")"
 }
 
 func (*move) Sort() string { return "a move" }
 
 func (m *move) Parts() []value.Value {
-	return []value.Value{m.action.Value, m.actor.Value, m.target, m.via.OrNone(), m.params}
+	parts := []value.Value{m.action.Value, m.actor.Value, m.target, m.via.OrNone(), m.params}
+	if len(m.chosen) > 0 {
+		parts = append(parts, value.Record(m.choiceShape(), m.chosen))
+	}
+	return parts
 }
 
 // Matches makes a move equal the same move from another listing, and its action.
 func (m *move) Matches(other value.Value) bool {
 	if twin, ok := other.Thing().(*move); ok {
-		return twin.action == m.action && twin.via == m.via && twin.actor == m.actor && twin.target == m.target
+		isSameOffer := twin.action == m.action && twin.via == m.via && twin.actor == m.actor
+		return isSameOffer && twin.target == m.target && slices.EqualFunc(twin.chosen, m.chosen, value.Equal)
 	}
 	return other == m.action.Value
 }
 
 // Compose returns the move or view that has these parts, for a saved game. Its action may have gained parameters since.
 func Compose(parts []value.Value) (value.Value, bool) {
-	const ofView, ofMove = 2, 5
+	const ofView, ofMove, ofChoice = 2, 5, 6
 	if len(parts) == ofView {
 		return value.Of(view{parts[0], parts[1] == value.Bool(true)}), true
 	}
-	if len(parts) != ofMove {
+	if len(parts) != ofMove && len(parts) != ofChoice {
 		return value.Value{}, false
 	}
 	action, _ := parts[0].Thing().(*model.Action)
@@ -72,7 +86,12 @@ func Compose(parts []value.Value) (value.Value, bool) {
 	if action == nil || actor == nil || len(params) > len(action.Params) {
 		return value.Value{}, false
 	}
-	return newMove(action, actor, parts[2], state.AsHeld(parts[3]), parts[4]).value, true
+	m := newMove(action, actor, parts[2], state.AsHeld(parts[3]), parts[4])
+	if len(parts) == ofChoice {
+		fits := m.restoreChoices(parts[5])
+		return m.value, fits
+	}
+	return m.value, true
 }
 
 // give gives a run of the move's action its arguments.
@@ -81,6 +100,9 @@ func (m *move) give(run *eval.Run) {
 	params, _ := m.params.AsList()
 	for i, param := range params {
 		steps[run.Params[i].Slot] = param
+	}
+	for i, chosen := range m.chosen {
+		steps[m.action.Choices[i].Slot] = chosen
 	}
 	steps[model.ActorSlot] = m.actor.Value
 	if !m.target.IsNone() {
@@ -142,13 +164,16 @@ func (m *move) isFamiliar() bool {
 	return m.looks >= enoughLooks
 }
 
-func take(r *Resolver, c eval.Call) value.Value {
+func take(r *Resolver, c eval.Call) value.Value { return r.makeMove(c, false) }
+
+func (r *Resolver) makeMove(c eval.Call, isRepeat bool) value.Value {
 	m, ok := c.Args[0].Thing().(*move)
 	if !ok {
 		r.Fail(*c.At, c.Args[0].Mismatch("a move").WithFix("take one of moves(unit), if there are any"))
 	}
 	a := r.action(m.action)
 	run := r.Begin(a.Action, a.blank, c.At)
+	run.IsRepeat = isRepeat
 	m.give(run)
 	for _, named := range c.Named {
 		slot := a.Slot(named.Name)
@@ -187,10 +212,22 @@ func thisMove(r *Resolver, c eval.Call) value.Value {
 		params[i] = given[param.Slot]
 	}
 	actor := r.Units.AsUnit(steps[model.ActorSlot], *c.At)
-	return newMove(run.Action, actor, steps[model.TargetSlot], state.AsHeld(steps[model.ViaSlot]), r.NewList(params, *c.At)).value
+	m := newMove(run.Action, actor, steps[model.TargetSlot], state.AsHeld(steps[model.ViaSlot]), r.NewList(params, *c.At))
+	for _, choice := range run.Choices {
+		m.chosen = append(m.chosen, given[choice.Slot])
+	}
+	return m.value
 }
 
 func again(r *Resolver, c eval.Call) value.Value {
 	c.Args = []value.Value{thisMove(r, c)}
-	return take(r, c)
+	return r.makeMove(c, true)
+}
+
+// extra is again, but a repeat has no extra of its own.
+func extra(r *Resolver, c eval.Call) value.Value {
+	if c.Frame.Run.IsRepeat {
+		return value.Value{}
+	}
+	return again(r, c)
 }

@@ -122,9 +122,7 @@ func (r *Resolver) listMoves(p *derived.Profile, only value.Value, recent *memo.
 			if !only.IsNone() && target != only {
 				continue
 			}
-			if m := o.at(target); r.isLegal(o.action, m) {
-				r.Gathered = append(r.Gathered, m.value)
-			}
+			r.gatherLegal(o.action, o.at(target))
 		}
 	}
 	return r.TakeList(start, recent, diag.Pos{})

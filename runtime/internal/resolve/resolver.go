@@ -66,6 +66,7 @@ func New(rules *model.Rules, source *chance.Source, tuning Tuning) *Resolver {
 	provide(model.FnMoves, moves)
 	provide(model.FnTake, take)
 	provide(model.FnAgain, again)
+	provide(model.FnExtra, extra)
 	provide(model.FnThisMove, thisMove)
 	r.Forms[model.FnAsk] = r.compileAsk
 	r.Forms[model.FnCan] = r.compileCan

@@ -74,7 +74,7 @@ func (r *Reader) Bounds(k *derived.Kept) (least, most value.Value) {
 
 // ForTrack returns a value that must be a whole number, since a track is to hold it.
 func (r *Reader) ForTrack(k *derived.Kept, v value.Value, pos diag.Pos) value.Value {
-	n, ok := v.AsInt()
+	n, ok := r.Round(k.Spec.Rounding, v, &k.Spec.Pos).AsInt()
 	if !ok {
 		fault := eval.NotWhole(v)
 		fault.Message = k.Label() + " is a track, so " + fault.Message
@@ -89,7 +89,7 @@ func (r *Reader) Clamped(k *derived.Kept, v value.Value) value.Value {
 		return value.Int(max(k.Least, min(n, k.Most)))
 	}
 	if !k.IsTrack() && k.Spec.Min == nil && k.Spec.Max == nil {
-		return v
+		return r.Round(k.Spec.Rounding, v, &k.Spec.Pos)
 	}
 	recorder, pos := r.Trace, &k.Spec.Pos
 	r.Trace = nil
@@ -99,5 +99,5 @@ func (r *Reader) Clamped(k *derived.Kept, v value.Value) value.Value {
 	if k.IsTrack() {
 		return r.ForTrack(k, v, *pos)
 	}
-	return v
+	return r.Round(k.Spec.Rounding, v, pos)
 }

@@ -157,7 +157,8 @@ func (r *Reader) Base(u *state.Unit, stat *model.Stat, pos diag.Pos) value.Value
 	return v
 }
 
-// bounded applies the min and max of a value that is worked out. Those of a track or state bound what it holds instead.
+// bounded applies the min, max and rounding of a value that is worked out.
+// The min and max of a track or state bound what it holds instead.
 func (r *Reader) bounded(spec *model.Spec, v value.Value, self *state.Unit, this *state.Held) value.Value {
 	if spec.Min != nil && !spec.Kept() {
 		v = r.Within(model.NoLessThan, v, r.Steady(spec.Min, self, this), &spec.Pos)
@@ -165,7 +166,7 @@ func (r *Reader) bounded(spec *model.Spec, v value.Value, self *state.Unit, this
 	if spec.Max != nil && !spec.Kept() {
 		v = r.Within(model.NoMoreThan, v, r.Steady(spec.Max, self, this), &spec.Pos)
 	}
-	return v
+	return r.Round(spec.Rounding, v, &spec.Pos)
 }
 
 // Unowned returns a value that belongs to no unit: a setting's or a scene's.

@@ -31,6 +31,8 @@ func (n *Node) Line() string {
 		return n.Label + " does not apply: " + n.Detail
 	case Bound:
 		return "kept to its " + n.Label + " of " + n.Value.String()
+	case Rounded:
+		return n.Detail + " is rounded to " + n.Value.String()
 	case Hook:
 		return strings.TrimPrefix(n.Label+": "+n.Detail, ": ")
 	case Effect:

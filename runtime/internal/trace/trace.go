@@ -18,6 +18,7 @@ const (
 	Modifier Kind = "modifier" // the trait; the value after it; the change, such as "+2"
 	Skipped  Kind = "skipped"  // the trait; nothing; why it did not apply
 	Bound    Kind = "bound"    // "min" or "max"; the bound
+	Rounded  Kind = "rounded"  // "down", "up" or "nearest"; the whole number; the fraction
 	Hook     Kind = "hook"     // the trait; nothing; its header
 	Effect   Kind = "effect"   // what changed; its new value; its old value
 	Note     Kind = "note"     // something else that happened, in words

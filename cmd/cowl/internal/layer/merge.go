@@ -75,13 +75,17 @@ func mergedParams(old, next *lang.Decl) string {
 		i := slices.IndexFunc(params, func(p lang.Named) bool { return p.Name.Text == param.Name.Text })
 		if i < 0 {
 			params = append(params, param)
-		} else if param.Value != nil {
-			params[i] = param
+		} else {
+			params[i].Value = cmp.Or(param.Value, params[i].Value)
+			params[i].Choices = cmp.Or(param.Choices, params[i].Choices)
 		}
 	}
 	texts := make([]string, len(params))
 	for i, param := range params {
 		texts[i] = param.Name.Source()
+		if param.Choices != nil {
+			texts[i] += " in " + param.Choices.Source()
+		}
 		if param.Value != nil {
 			texts[i] += " = " + param.Value.Source()
 		}
