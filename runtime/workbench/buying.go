@@ -45,13 +45,8 @@ const (
 
 // declareCharge returns the declarations of that trait and its noun.
 func declareCharge() []lang.Item {
-	// The binder tells a trait's values apart by the places of their names.
-	placed := func(name string) *lang.Name {
-		source := &diag.Source{Name: "appraisal", Text: name}
-		return lang.NameFrom(source.At(0), name)
-	}
-	option := &lang.Value{Keyword: "option", Name: placed(chargeOption), Value: expressionOf(value.Int(0))}
-	cost := &lang.Value{Name: placed("cost"), Value: nameNode(chargeOption)}
+	option := &lang.Value{Keyword: "option", Name: nameNode(chargeOption), Value: expressionOf(value.Int(0))}
+	cost := &lang.Value{Name: nameNode("cost"), Value: nameNode(chargeOption)}
 	return []lang.Item{
 		&lang.Decl{Noun: nameNode("trait"), Name: nameNode(chargeNoun)},
 		&lang.Decl{Noun: nameNode(chargeNoun), Name: nameNode(chargeName), Body: []lang.Item{option, cost}},

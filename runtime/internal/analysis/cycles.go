@@ -73,7 +73,7 @@ func CheckCycles(rules *model.Rules, budget link.Budget) diag.List {
 	}
 	for _, trait := range rules.Traits {
 		for _, spec := range trait.Specs {
-			if spec.Pos.Known() && spec.Default != nil && spec.Default.Body.Op != model.Const {
+			if spec.IsDeclared() && spec.Default != nil && spec.Default.Body.Op != model.Const {
 				roots = append(roots, dependency{trait: trait, spec: spec})
 			}
 		}

@@ -21,7 +21,7 @@ var attributesOf = [...][]string{
 }
 
 func newSpec(v *lang.Value, owner *link.Decl) *model.Spec {
-	return &model.Spec{Name: owner.Own.Spelling(v.Name), Kind: specKinds[v.Keyword], Pos: v.Name.Pos(), Slot: -1}
+	return &model.Spec{Name: owner.Own.Spelling(v.Name), Kind: specKinds[v.Keyword], Pos: v.Name.Pos(), Syntax: v, Slot: -1}
 }
 
 // bindSpec binds the formula and the attributes of a named value.

@@ -163,7 +163,7 @@ func (b *binder) bindTrait(trait *model.Trait) {
 }
 
 func (d *declBinder) bindValue(trait *model.Trait, v *lang.Value) {
-	index := slices.IndexFunc(trait.Specs, func(spec *model.Spec) bool { return spec.Pos == v.Name.Pos() })
+	index := slices.IndexFunc(trait.Specs, func(spec *model.Spec) bool { return spec.Syntax == v })
 	if index < 0 {
 		return
 	}

@@ -1,14 +1,13 @@
 package link
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/luahook"
 )
 
 // A Typed is one item that was typed during a game.
@@ -74,10 +73,6 @@ func (e Edit) editedTitles() map[string]bool {
 	return edited
 }
 
-var luaFunctionName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\bfunction\s+(\w+)`)
-})
-
 // subjectOf names the thing that an item at the top of a layer declares, patches or drops, in one spelling.
 func subjectOf(item lang.Item) string {
 	switch item := item.(type) {
@@ -86,7 +81,9 @@ func subjectOf(item lang.Item) string {
 	case *lang.Hook:
 		return "on " + value.Fold(item.Target.Text) + sourceOf(item.When)
 	case *lang.Eval:
-		return "lua " + normalize(strings.Join(luaFunctionName().FindAllString(item.Source(), -1), ","))
+		if block, isLua := item.Expr.(*lang.Lua); isLua {
+			return "lua " + strings.Join(luahook.Defined(block.Body), ",")
+		}
 	}
 	noun, name, _ := strings.Cut(strings.TrimPrefix(Title(item), "drop "), " ")
 	return family(value.Fold(noun)) + " " + value.Fold(name)

@@ -121,7 +121,7 @@ func (l *linter) whyNoEffectOnValue(rule *model.Rule, trait *model.Trait) noEffe
 		return l.whyNoEffectOnMissingValue(name)
 	}
 	switch index := rule.Field.IndexIn(modified.Shape); {
-	case index == model.PriceSpec && modified.IsFacet && !modified.Specs[model.PriceSpec].Pos.Known():
+	case index == model.PriceSpec && modified.IsFacet && !modified.Specs[model.PriceSpec].IsDeclared():
 		return noEffect{"a facet with no price of its own is paid for by its cost", "modify its cost"}
 	case index == model.StageSpec && !modified.IsFacet && !l.batch.Mentions.readsValue(l.Rules, name):
 		return noEffect{why: "only a facet is priced at a stage"}

@@ -93,6 +93,19 @@ func OnlyDefines(body string) bool {
 	})
 }
 
+// Defined returns the names of the functions that body defines at its top level, sorted. A body that is not Lua has none.
+func Defined(body string) []string {
+	block, _ := newSource(body, diag.Pos{}).parse()
+	var names []string
+	for _, statement := range block {
+		if name, function := definition(statement); function != nil {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
 // definition returns the parts of `function f() end` or `local function f() end`, or a nil function.
 func definition(statement ast.Stmt) (name string, function *ast.FunctionExpr) {
 	switch s := statement.(type) {

@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 
+	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 )
@@ -30,8 +31,9 @@ type Spec struct {
 	Name    string
 	Kind    SpecKind
 	Pos     diag.Pos
-	Default *Routine // nil if the sheet must set it
-	Slot    int      // among a held copy's own slots; -1 for a Formula
+	Syntax  *lang.Value // what declares it, if anything does
+	Default *Routine    // nil if the sheet must set it
+	Slot    int         // among a held copy's own slots; -1 for a Formula
 
 	Min, Max      *Routine
 	NoMin, NoMax  bool // a track that may go below 0, or past its full value
@@ -41,6 +43,9 @@ type Spec struct {
 	About         string
 	Hidden        bool
 }
+
+// IsDeclared is false for a value that a trait has without saying so.
+func (s *Spec) IsDeclared() bool { return s.Syntax != nil }
 
 // Kept reports whether the value is part of the game's state rather than worked out.
 func (s *Spec) Kept() bool { return s.Kind == Track || s.Kind == State }

@@ -154,7 +154,7 @@ func (r *restorer) wasSwitched(saved Copy) bool {
 	}
 	// An older save does not say how the copy started.
 	trait, ok := declared[*model.Trait](r.game.Rules, saved.Trait)
-	return !ok || !trait.Specs[model.ActiveSpec].Pos.Known()
+	return !ok || !trait.Specs[model.ActiveSpec].IsDeclared()
 }
 
 // unitState lists what play has done to a unit. It is empty for one that has only been looked at.

@@ -90,7 +90,7 @@ func (r *Reader) Subtotal(h *state.Held, pos diag.Pos) value.Value {
 
 // Price returns what a held copy costs in the end.
 func (r *Reader) Price(h *state.Held) value.Value {
-	if h.Trait.IsFacet && !h.Trait.Specs[model.PriceSpec].Pos.Known() {
+	if h.Trait.IsFacet && !h.Trait.Specs[model.PriceSpec].IsDeclared() {
 		return r.stages(h, nil, h.Trait.Pos)
 	}
 	return r.Value(h, model.PriceSpec)

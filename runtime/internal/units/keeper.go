@@ -183,7 +183,7 @@ func (k *Keeper) newCopy(h *state.Held, isLasting bool) *state.Held {
 func (k *Keeper) switchOffAtFirst(u *state.Unit, copies []value.Value) {
 	for _, v := range copies {
 		h := state.AsHeld(v)
-		if spec := h.Trait.Specs[model.ActiveSpec]; spec.Pos.Known() {
+		if spec := h.Trait.Specs[model.ActiveSpec]; spec.IsDeclared() {
 			mayReadUnit := spec.Default == nil || spec.Default.Body.Op != model.Const || spec.Kind == model.Option
 			if mayReadUnit {
 				k.setProfile(u, nil)
