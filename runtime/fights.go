@@ -133,6 +133,7 @@ type Status struct {
 type UnitStatus struct {
 	Name, Side string
 	Out, Away  bool
+	Waiting    bool // it is away because it has yet to arrive
 	Tracks     []Track
 	Applied    []string // the traits that play has given it, such as conditions
 }
@@ -167,6 +168,7 @@ func statusOf(loop *fight.Loop) *Status {
 	for _, v := range f.Units.Items() {
 		u := state.AsUnit(v)
 		unit := UnitStatus{Name: u.Name(), Side: u.Side(), Out: loop.Stats.IsOut(u), Away: !u.InScene()}
+		unit.Waiting = u.Slots[state.UnitWaiting].True()
 		for _, stat := range u.Sheet().Of.Stats {
 			if spec := u.Sheet().Of.Specs[stat.ID]; spec.Kind == model.Track && !spec.Hidden {
 				full, _ := loop.Stats.Full(u, stat, &spec.Pos).AsInt()

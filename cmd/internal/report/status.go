@@ -26,6 +26,8 @@ func Standing(p Printer, status *runtime.Status) {
 func unitState(unit runtime.UnitStatus) string {
 	var parts []string
 	switch {
+	case unit.Waiting:
+		return "yet to arrive"
 	case unit.Away:
 		return "gone"
 	case unit.Out:

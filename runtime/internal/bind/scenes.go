@@ -50,33 +50,13 @@ func (b *binder) bindScene(scene *model.Scene) {
 			}
 		}
 	}
+	b.checkJoins(scene)
 	for _, rule := range scene.Rules {
 		b.Heeds[rule.Event] = true
 	}
 	if len(scene.Sides) == 0 && !unreadable {
 		b.errorf(scene.Pos, diag.Misplaced, "the scene %s has no sides", scene.Name()).
 			WithFix("add them like this: side left = [A, B]")
-	}
-}
-
-func (d *declBinder) bindSide(v *lang.Value) {
-	// The sides' names are not in scope here, so in "side crowd = [Crowd]" the side does not refer to itself.
-	inner := d.innerScope()
-	inner.scene = &model.Scene{Heading: d.scene.Heading, Shape: d.scene.Shape, Specs: d.scene.Specs}
-	var units *model.Node
-	if list, ok := v.Value.(*lang.List); ok {
-		units = node(model.List, list, model.ListSort)
-		for _, item := range list.Items {
-			unit := inner.exprOfKind(item, model.UnitArg, "unit")
-			units.Kids = append(units.Kids, inner.checkType(unit, model.UnitSort, model.ListSort))
-		}
-	} else {
-		units = inner.checkType(inner.exprOfKind(v.Value, model.UnitArg, "unit"), model.ListSort, model.UnitSort)
-	}
-	for i, side := range d.scene.Sides {
-		if side.Name.String() == v.Name.Text {
-			d.scene.Sides[i].Units = inner.routine(units)
-		}
 	}
 }
 

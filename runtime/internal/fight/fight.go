@@ -59,6 +59,7 @@ func (l *Loop) Open() {
 	if !l.Session.True() {
 		l.Fire(model.SessionStart, l.Fight.Units.Value)
 	}
+	l.holdBackReinforcements()
 	l.Fire(model.SceneStart, l.Fight.Units.Value)
 	l.warnOfBeatenSides()
 	l.endIfDecided()
@@ -128,6 +129,12 @@ func (l *Loop) openRound() {
 	}
 	l.Tick(&l.Fight.Phase, takingTurns)
 	l.Units.Changed()
+	if l.terms() != nil {
+		l.endIfDecided() // those who arrive in this round are there for its start
+		if !l.Fighting() {
+			return
+		}
+	}
 	l.Fire(model.RoundStart, l.Fight.Units.Value)
 	l.endIfDecided()
 	if l.Fighting() {
@@ -140,7 +147,7 @@ func (l *Loop) closeRound() {
 	l.Fire(model.RoundEnd, l.Fight.Units.Value)
 	l.clearQueue()
 	l.Tick(&l.Fight.Phase, betweenRounds)
-	if l.Heeds(model.RoundEnd) {
+	if l.Heeds(model.RoundEnd) || l.terms() != nil {
 		l.endIfDecided()
 	}
 }
@@ -186,9 +193,9 @@ func (l *Loop) StartTurn() *state.Unit {
 	return u
 }
 
-// PlayTurn has the rules play a turn, unless its start has put the unit out or left it no foe.
+// PlayTurn has the rules play a turn, unless the unit is out, is a bystander, or has nothing left to fight for.
 func (l *Loop) PlayTurn(u *state.Unit) {
-	if !l.CanAct(u) {
+	if !l.CanAct(u) || l.standing.isLull || l.isBystander(u) {
 		return
 	}
 	if l.Rules.Turn == nil {
@@ -198,7 +205,7 @@ func (l *Loop) PlayTurn(u *state.Unit) {
 	l.Act(l.Rules.Turn, u, eval.NoSteps)
 }
 
-// CanAct reports whether a unit is in, and has someone to fight.
+// CanAct reports whether a unit is in, and the fight is not decided.
 func (l *Loop) CanAct(u *state.Unit) bool { return !l.isDecided() && l.isIn(u) }
 
 // EndTurn finishes a turn, and the fight if that decides it.
@@ -209,8 +216,13 @@ func (l *Loop) EndTurn(u *state.Unit) {
 	l.endIfDecided()
 }
 
+// endIfDecided first brings in the reinforcements whose time has come.
 func (l *Loop) endIfDecided() {
+	l.bringInReinforcements()
 	if l.isDecided() {
+		if reason := l.standing.objective; reason != "" {
+			l.Note("the side", l.standing.winner.Filled(), reason)
+		}
 		l.end(l.standing.winner)
 	}
 }
@@ -232,7 +244,7 @@ func (l *Loop) end(winner value.Value) {
 		return
 	}
 	for _, v := range fight.Units.Items() {
-		for _, slot := range [...]int{state.UnitSide, state.UnitAway, state.UnitHolding} {
+		for _, slot := range [...]int{state.UnitSide, state.UnitAway, state.UnitHolding, state.UnitGroup, state.UnitWaiting} {
 			l.Set(&state.AsUnit(v).Slots[slot], value.Value{})
 		}
 	}

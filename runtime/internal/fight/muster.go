@@ -9,6 +9,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/eval"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
 // Muster puts the units of one scene, or of several lists, on their sides. Open then starts the fight.
@@ -32,7 +33,13 @@ func (l *Loop) Cast(scene *model.Scene) diag.List {
 	l.Set(&l.Fight.Scene, scene.Value)
 	l.roster = l.roster[:0]
 	for _, side := range scene.Sides {
-		l.enlist(l.Free(side.Units), l.Intern(side.Name), side.Units.Body.Pos)
+		first := len(l.roster)
+		l.enlist(l.Free(side.Units), l.Intern(side.Allegiance()), side.Units.Body.Pos)
+		if side.Arrives != nil {
+			for _, v := range l.roster[first:] {
+				l.Set(&state.AsUnit(v).Slots[state.UnitGroup], l.Intern(side.Name))
+			}
+		}
 	}
 	l.takePlaces()
 	return l.Stats.SceneProblems(scene)

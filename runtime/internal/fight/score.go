@@ -157,7 +157,11 @@ func (s *Score) seatOf(u *state.Unit, place int) *seat {
 		side = s.firsts[place]
 	}
 	if taken.unit != u.Value || taken.name != name || taken.side != side {
-		*taken = seat{u.Value, name, side, s.unit(u.Name(), side.Filled(), place), s.side(side.Filled(), place)}
+		sideScore := &SideScore{} // bystanders are not among the sides, unless they win
+		if !s.loop.Fight.Declared().AreBystanders(side) {
+			sideScore = s.side(side.Filled(), place)
+		}
+		*taken = seat{u.Value, name, side, s.unit(u.Name(), side.Filled(), place), sideScore}
 	}
 	return taken
 }

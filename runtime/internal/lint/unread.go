@@ -34,6 +34,9 @@ func Unread(rules *model.Rules, mentions Mentions, addedSteps []AddedStep, earli
 	for _, trait := range slices.Concat(c.TraitNouns, c.Traits) {
 		c.checkValues(trait)
 	}
+	for _, scene := range c.Scenes {
+		c.checkTerms(scene)
+	}
 	for _, setting := range c.Settings {
 		if setting != c.RoundLimit && !setting.Decl.Typed && !mentions.reads(setting.Name(), mentions.Values) {
 			c.add(NothingReads(setting.Heading.Pos, setting.Name()), setting.Name(), slices.Values(model.NamesOf(c.Settings)))
@@ -69,6 +72,16 @@ func (c *unreadCheck) checkValues(trait *model.Trait) {
 			} else if c.mentions.Steps[value.Fold(spec.Name)] {
 				warning.WithFix("to change an action's %s, write modify and the action's name: modify ….%[1]s += 1", spec.Name)
 			}
+		}
+	}
+}
+
+// checkTerms warns of a side's attribute that is written as a value of the whole scene.
+func (c *unreadCheck) checkTerms(scene *model.Scene) {
+	for _, spec := range scene.Specs {
+		if slices.Contains(model.SideAttributes, spec.Name) && !c.mentions.readsValue(c.Rules, spec.Name) {
+			warning := NothingReads(spec.Pos, spec.Name).WithFix("put it after a side: side name = […] { %s = … }", spec.Name)
+			c.warnings = append(c.warnings, warning)
 		}
 	}
 }

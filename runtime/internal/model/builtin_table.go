@@ -308,7 +308,7 @@ var builtInTable = [BuiltInCount]BuiltIn{
 	},
 	FnExtra: {
 		Signature: "extra(step = …)",
-		Topic:     actionsTopic, Effects: anything, Flags: Controls,
+		Topic:     actionsTopic, Effects: anything, Flags: Controls | Yields,
 		About: "Like again, but it adds up: a hook that calls it does not fire on an action that again or extra made.",
 	},
 	FnCan: {
@@ -350,7 +350,7 @@ var builtInTable = [BuiltInCount]BuiltIn{
 	FnFoes: {
 		Signature: "foes(unit)", takes: []ArgKind{UnitArg},
 		Topic: fightsTopic, Gives: ListSort,
-		About: "The units on other sides that are still in.",
+		About: "The units on other sides that are still in, but for bystanders.",
 	},
 	FnAllies: {
 		Signature: "allies(unit)", takes: []ArgKind{UnitArg},

@@ -35,7 +35,7 @@ type Rules struct {
 
 	// What the fight loop calls on, each nil if the ruleset lacks it.
 	Initiative, Turn *Action
-	Out              *Stat
+	Out, KeepsSideIn *Stat
 	RoundLimit       *Global
 
 	Routines  int // how many there are
@@ -118,21 +118,6 @@ type Define struct {
 type Deck struct {
 	Heading
 	Jokers *Routine
-}
-
-// A Scene says who fights whom.
-type Scene struct {
-	Heading
-	Conduct
-	Sides []Side
-	Shape value.Shape
-	Specs []*Spec
-}
-
-// A Side is a named list of units.
-type Side struct {
-	Name  value.Value
-	Units *Routine
 }
 
 // An Event is a moment at which handlers run.

@@ -45,7 +45,7 @@ func (r *Resolver) happen(event int, list value.Value) {
 	if event == model.SessionStart {
 		r.Set(&r.Session, value.Bool(true))
 	}
-	scene, _ := r.Fight.Scene.Value.Thing().(*model.Scene)
+	scene := r.Fight.Declared()
 	if r.Trace != nil {
 		r.Trace.Open(&trace.Node{Kind: trace.Event, Label: model.Events[event].Name()})
 	}
@@ -108,17 +108,18 @@ func (r *Resolver) handleAsEach(event int, units []value.Value) {
 	heeds := func(v value.Value) bool { return derived.Of(state.AsUnit(v)).Events.Has(event) }
 	if r.Explorer != nil && slices.ContainsFunc(units, heeds) {
 		r.Explorer.Sequence(odds.Locals{}, len(units), func(i int) bool {
-			r.handleAs(state.AsUnit(units[i]), event)
+			r.HandleAs(state.AsUnit(units[i]), event)
 			return false
 		})
 		return
 	}
 	for _, v := range units {
-		r.handleAs(state.AsUnit(v), event)
+		r.HandleAs(state.AsUnit(v), event)
 	}
 }
 
-func (r *Resolver) handleAs(u *state.Unit, event int) {
+// HandleAs runs the handlers that a unit has for an event, unless it is away.
+func (r *Resolver) HandleAs(u *state.Unit, event int) {
 	p := derived.Of(u)
 	if !p.Events.Has(event) || r.IsAway(u) {
 		return

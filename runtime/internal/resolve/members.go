@@ -224,7 +224,7 @@ func (r *Resolver) ofGame(member *model.Member, pos *diag.Pos) value.Value {
 		if isPricing {
 			return value.Int(0)
 		}
-		return r.roundNumber()
+		return r.RoundNumber()
 	case model.PropScene:
 		return r.inFight(&r.Fight.Scene)
 	case model.PropTurn:
@@ -245,9 +245,9 @@ func (r *Resolver) ofGame(member *model.Member, pos *diag.Pos) value.Value {
 // noteTickRead makes every step of a fight a new version of the state, once something that is cached has looked at one.
 func (r *Resolver) noteTickRead() { r.TicksMatter = r.TicksMatter || r.Cache.IsComputing() }
 
-// roundNumber returns game.round. The odds of a fight must know of every read, even by a value that is cached.
+// RoundNumber returns game.round. The odds of a fight must know of every read, even by a value that is cached.
 // So such a value depends on a cell that is computed afresh after any change.
-func (r *Resolver) roundNumber() value.Value {
+func (r *Resolver) RoundNumber() value.Value {
 	if r.round == nil {
 		r.round = memo.NewCell(nil, func() value.Value {
 			r.Cache.Untracked()

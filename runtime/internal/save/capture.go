@@ -215,6 +215,7 @@ func (c *capturer) unit(u *state.Unit) Unit {
 	saved := Unit{
 		Form: c.form(own), Fresh: !u.IsNamed, Name: u.Slots[state.UnitName].Value.Filled(), Side: u.Slots[state.UnitSide].Value.Filled(),
 		Away: u.Slots[state.UnitAway].True(), Holding: u.Slots[state.UnitHolding].True(),
+		Group: u.Slots[state.UnitGroup].Value.Filled(), Waiting: u.Slots[state.UnitWaiting].True(),
 		Source: c.units[state.AsUnit(u.Slots[state.UnitSource].Value)], Kept: map[string]Value{},
 	}
 	if became {

@@ -62,6 +62,10 @@ func (r *restorer) fillUnit(u *state.Unit, saved Unit) {
 	if saved.Side != "" {
 		game.Set(&u.Slots[state.UnitSide], game.Intern(value.Text(saved.Side)))
 	}
+	if saved.Group != "" {
+		game.Set(&u.Slots[state.UnitGroup], game.Intern(value.Text(saved.Group)))
+	}
+	game.Set(&u.Slots[state.UnitWaiting], flag(saved.Waiting))
 	game.Set(&u.Slots[state.UnitAway], flag(saved.Away))
 	game.Set(&u.Slots[state.UnitHolding], flag(saved.Holding))
 	game.Set(&u.Slots[state.UnitSource], r.value(Value{Unit: saved.Source}, at.member("source", Value{})))

@@ -44,6 +44,8 @@ type Unit struct {
 	Owed    []Variable       `json:"owed,omitempty"` // the losses that the sheet it became has no room for
 	Side    string           `json:"side,omitempty"`
 	Away    bool             `json:"away,omitempty"`
+	Group   string           `json:"group,omitempty"`   // the reinforcements that it is one of
+	Waiting bool             `json:"waiting,omitempty"` // it has yet to arrive
 	Holding bool             `json:"holding,omitempty"`
 	Source  Ref              `json:"source,omitempty"`
 	Kept    map[string]Value `json:"kept,omitempty"` // the tracks and states that are not at their start

@@ -14,9 +14,11 @@ const (
 	UnitHeld           // the copies that it holds, but for those inside others
 	UnitMarks          // the Held marks of a summon, dismiss or become
 	UnitSide           // none outside a fight
-	UnitAway           // true while it is dismissed
+	UnitAway           // true while it is dismissed or has yet to arrive
 	UnitHolding        // true while it holds a turn
 	UnitSource         // who summoned it
+	UnitGroup          // the name of the reinforcements that it is one of, or none
+	UnitWaiting        // true while it is away because it has yet to arrive
 	UnitSlots
 )
 

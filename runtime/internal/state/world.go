@@ -89,6 +89,12 @@ func (w *World) SlotsInUse() int {
 // Fighting reports whether a fight is under way.
 func (w *World) Fighting() bool { return !w.Fight.Phase.Value.IsNone() }
 
+// Declared returns the scene that is being fought, or nil.
+func (f *Fight) Declared() *model.Scene {
+	scene, _ := f.Scene.Value.Thing().(*model.Scene)
+	return scene
+}
+
 // An Object is a thing that has slots.
 type Object interface {
 	value.Thing

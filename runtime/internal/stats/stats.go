@@ -183,16 +183,19 @@ func (r *Reader) Setting(global *model.Global) value.Value {
 }
 
 // IsOut reports whether a unit's out stat is true. It is never traced.
-func (r *Reader) IsOut(u *state.Unit) bool {
-	out, p := r.Rules.Out, r.ProfileOf(u)
-	if out == nil || p.Specs[out.ID] == nil {
+func (r *Reader) IsOut(u *state.Unit) bool { return r.IsTrue(u, r.Rules.Out) }
+
+// IsTrue reports whether a unit has a stat, which may be nil, and that is true. It is never traced.
+func (r *Reader) IsTrue(u *state.Unit, stat *model.Stat) bool {
+	p := r.ProfileOf(u)
+	if stat == nil || p.Specs[stat.ID] == nil {
 		return false
 	}
 	var v value.Value
-	if cell := p.Stats[out.ID]; cell != nil && out.Slot < 0 && r.UsesCache() {
+	if cell := p.Stats[stat.ID]; cell != nil && stat.Slot < 0 && r.UsesCache() {
 		v = r.Cache.Get(cell)
 	} else {
-		v = eval.Quietly(r.Thread, func() value.Value { return r.Stat(u, out, &out.Pos) })
+		v = eval.Quietly(r.Thread, func() value.Value { return r.Stat(u, stat, &stat.Pos) })
 	}
-	return v != value.Bool(false) && r.Truth(v, out.Pos)
+	return v != value.Bool(false) && r.Truth(v, stat.Pos)
 }

@@ -43,6 +43,11 @@ func (k *Keeper) unmark(h *state.Held) {
 
 func (k *Keeper) setAway(u *state.Unit, isAway bool) {
 	slot := &u.Slots[state.UnitAway]
+	if !isAway && u.Slots[state.UnitWaiting].True() {
+		k.BringIn(u)
+		return
+	}
+	k.Set(&u.Slots[state.UnitWaiting], value.Value{}) // one that is dismissed before it arrives never does
 	if isAway && u.InScene() {
 		k.Set(slot, value.Bool(true))
 		k.Note(u.Name(), "leaves the scene")

@@ -38,6 +38,17 @@ func (k *Keeper) Enlist(u *state.Unit, side value.Value, others []value.Value, p
 	}
 }
 
+// BringIn has a unit arrive that has been waiting to.
+func (k *Keeper) BringIn(u *state.Unit) {
+	k.Set(&u.Slots[state.UnitWaiting], value.Value{})
+	k.Set(&u.Slots[state.UnitAway], value.Value{})
+	if group := &u.Slots[state.UnitGroup]; group.Value.Filled() == u.Side() {
+		k.Set(group, value.Value{}) // its side lists it from here on
+	}
+	k.Note(u.Name(), "arrives on the side", u.Side())
+	k.Changed()
+}
+
 // ChangeSide moves a unit of the fight to another side.
 func (k *Keeper) ChangeSide(u *state.Unit, side value.Value, pos diag.Pos) {
 	k.Allow(model.Changes, pos)
@@ -73,10 +84,14 @@ func unitsOf(k *Keeper, c eval.Call) value.Value {
 }
 
 // Side returns the units of the fight that are on a side, and have not been dismissed.
+// For the name of some reinforcements it returns those, whether or not they have arrived.
 func (k *Keeper) Side(name value.Value) value.Value {
 	k.Cache.Untracked()
 	return value.List(slices.DeleteFunc(slices.Clone(k.Fight.Units.Items()), func(v value.Value) bool {
 		u := state.AsUnit(v)
+		if value.Equal(u.Slots[state.UnitGroup].Value, name) {
+			return !u.InScene() && !u.Slots[state.UnitWaiting].True()
+		}
 		return !u.InScene() || !value.Equal(u.Slots[state.UnitSide].Value, name)
 	})...)
 }
@@ -95,7 +110,7 @@ func foes(k *Keeper, c eval.Call) value.Value { return k.Foes(k.AsUnit(c.Args[0]
 
 func allies(k *Keeper, c eval.Call) value.Value { return k.others(k.AsUnit(c.Args[0], *c.At), true) }
 
-// Foes returns the units on other sides that are still in.
+// Foes returns the units on other sides that are still in. Bystanders have none, and are nobody's.
 func (k *Keeper) Foes(u *state.Unit) value.Value { return k.others(u, false) }
 
 func (k *Keeper) others(u *state.Unit, isSameSide bool) value.Value {
@@ -123,9 +138,16 @@ func (k *Keeper) Others(u *state.Unit, isSameSide bool) *memo.Cell {
 func (k *Keeper) findOthers(u *state.Unit, isSameSide bool, recent *memo.RecentLists) value.Value {
 	scene, side, start := k.Scene(), k.sideOf(u), len(k.Gathered)
 	k.Spend(len(scene)/2, diag.Pos{})
+	declared, _ := k.Cache.Read(&k.Fight.Scene).Thing().(*model.Scene)
+	isWanted := func(other value.Value) bool {
+		if isSameSide {
+			return other == side
+		}
+		return other != side && !declared.AreBystanders(side) && !declared.AreBystanders(other)
+	}
 	for _, v := range scene {
 		other := state.AsUnit(v)
-		if other != u && (k.sideOf(other) == side) == isSameSide && !k.IsAway(other) && !k.Stats.IsOut(other) {
+		if other != u && isWanted(k.sideOf(other)) && !k.IsAway(other) && !k.Stats.IsOut(other) {
 			k.Gathered = append(k.Gathered, v)
 		}
 	}
