@@ -91,7 +91,7 @@ func (r *recording) tracedFight(fight goldenFight, seed uint64) {
 	for !r.status(g).Over {
 		r.trace(must(g.Advance(r.Context()))(r).Trace, "")
 	}
-	r.printf("%+v", *r.status(g))
+	r.printf("%s", withFields(*r.status(g)))
 }
 
 // savedFight records a save after each of the first steps of an untraced fight, and how the fight ends from the last save.
@@ -109,7 +109,7 @@ func (r *recording) savedFight(fight goldenFight) {
 		r.Fatal(rendered(err))
 	}
 	r.printf("%d saves, and from the last: %s", len(saves), eval(r, restored, "fight()"))
-	r.printf("%+v", r.status(restored).Units)
+	r.printf("%s", withFields(r.status(restored).Units))
 	for _, save := range saves {
 		// The rest of a save is digests of the rules' text.
 		var file struct {
@@ -169,4 +169,9 @@ func (r *recording) simulation(fight goldenFight) {
 	for _, unit := range simulation.Units {
 		r.printf("%s: dealt %.4f, taken %.4f, out %d of %d", unit.Name, unit.Dealt, unit.Taken, unit.Out.Count, unit.Out.Of)
 	}
+}
+
+// withFields prints a status, and mentions waiting only for the few units that are.
+func withFields(status any) string {
+	return strings.ReplaceAll(fmt.Sprintf("%+v", status), " Waiting:false", "")
 }

@@ -24,6 +24,7 @@ type Happening struct {
 	//	hook      the trait                          its header
 	//	effect    what changed      its new value    its old value
 	//	note      what else happened
+	//	news      a sentence of Cowl's own that the table must hear, such as who has arrived
 	//	ask       the question      the answer, unless it is secret
 	//	say       what the rules said
 	//	event     its name

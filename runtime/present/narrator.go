@@ -133,12 +133,18 @@ func Summarize(trace runtime.Trace) Narration {
 	return lines
 }
 
+// said returns the rules' words with the news among them, or nothing if the rules have none.
 func said(trace runtime.Trace) Narration {
 	var lines Narration
+	hasWords := false
 	for h := range trace.All {
-		if h.Kind == "say" {
+		hasWords = hasWords || h.Kind == "say"
+		if h.Kind == "say" || h.Kind == "news" {
 			lines = append(lines, Line{Kind: Said, Text: h.Label})
 		}
+	}
+	if !hasWords {
+		return nil
 	}
 	return lines
 }
@@ -160,7 +166,7 @@ func details(trace runtime.Trace) Narration {
 func isSceneEnd(h *runtime.Happening) bool { return h.Kind == "event" && h.Label == "scene_end" }
 
 func isChange(h *runtime.Happening) bool {
-	return h.Kind == "effect" || h.Kind == "note" || h.Kind == "ask"
+	return h.Kind == "effect" || h.Kind == "note" || h.Kind == "news" || h.Kind == "ask"
 }
 
 func isSecret(h *runtime.Happening) bool { return h.Kind == "ask" && h.Hidden }

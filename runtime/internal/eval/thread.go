@@ -185,6 +185,13 @@ func (t *Thread) Note(words ...string) {
 	}
 }
 
+// Announce adds a sentence to the trace, if there is one, that every telling includes.
+func (t *Thread) Announce(words ...string) {
+	if t.Trace != nil {
+		t.Trace.Add(&trace.Node{Kind: trace.News, Label: strings.Join(words, " ") + "."})
+	}
+}
+
 // Quietly runs do with the trace off.
 func Quietly[T any](t *Thread, do func() T) T {
 	recorder := t.Trace

@@ -221,7 +221,7 @@ func (l *Loop) endIfDecided() {
 	l.bringInReinforcements()
 	if l.isDecided() {
 		if reason := l.standing.objective; reason != "" {
-			l.Note("the side", l.standing.winner.Filled(), reason)
+			l.Announce("The side", l.standing.winner.Filled(), reason)
 		}
 		l.end(l.standing.winner)
 	}

@@ -22,6 +22,7 @@ const (
 	Hook     Kind = "hook"     // the trait; nothing; its header
 	Effect   Kind = "effect"   // what changed; its new value; its old value
 	Note     Kind = "note"     // something else that happened, in words
+	News     Kind = "news"     // a sentence of Cowl's own, which is told even among the rules' words
 	Ask      Kind = "ask"      // the question; the answer, unless it is secret
 	Say      Kind = "say"      // the text
 	Event    Kind = "event"    // its name

@@ -45,7 +45,7 @@ func (k *Keeper) BringIn(u *state.Unit) {
 	if group := &u.Slots[state.UnitGroup]; group.Value.Filled() == u.Side() {
 		k.Set(group, value.Value{}) // its side lists it from here on
 	}
-	k.Note(u.Name(), "arrives on the side", u.Side())
+	k.Announce(u.Name(), "arrives on the side", u.Side())
 	k.Changed()
 }
 
