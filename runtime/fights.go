@@ -127,6 +127,8 @@ type Status struct {
 	Turn   string   // the unit whose turn is being played by hand, or ""
 	Next   string   // the unit whose turn the next step would be, or ""
 	Units  []UnitStatus
+	// Values are what the rules' game_status shows of the game as a whole.
+	Values []Field
 }
 
 // A UnitStatus is one unit in a fight.
@@ -136,6 +138,10 @@ type UnitStatus struct {
 	Waiting    bool // it is away because it has yet to arrive
 	Tracks     []Track
 	Applied    []string // the traits that play has given it, such as conditions
+	// Values are what the rules' unit_status shows of it, such as its position.
+	Values []Field
+	// Distance is what the rules' status_distance gives from the unit whose turn it is, or is next. It may be none.
+	Distance value.Value
 }
 
 // A Track is what is left of a resource.
@@ -182,6 +188,7 @@ func statusOf(loop *fight.Loop) *Status {
 		}
 		status.Units = append(status.Units, unit)
 	}
+	showValues(loop, status)
 	loop.Trace = recorder
 	return status
 }

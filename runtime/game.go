@@ -3,6 +3,7 @@ package runtime
 import (
 	"slices"
 
+	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/chance"
 	"github.com/cowl-lang/cowl/runtime/internal/fight"
@@ -31,6 +32,11 @@ type Question struct {
 	Who     string        // the unit whose choice it is; "" for the GM's
 	Side    string        // that unit's side, in a fight
 	Secret  bool
+	// Several says that the answer, like the default, is a list of any of the choices.
+	Several bool
+	// Stands says that a player should be asked this once in a scene. It is for the host to remember the answer.
+	Stands bool
+	Pos    diag.Pos // of the rule that asks
 	// SoFar is what has happened in this call up to now, with [Options.Trace]. Steps that are not finished may lack values.
 	SoFar Trace
 }
@@ -83,7 +89,10 @@ func (g *Game) newLoop(rules *Ruleset, source *chance.Source) *fight.Loop {
 	}
 	if ask := g.options.Ask; ask != nil {
 		loop.Ask = func(q resolve.Question) (_ value.Value, err error) {
-			question := Question{Text: q.Text, Default: q.Default, Choices: slices.Clone(q.Choices), Secret: q.Secret}
+			question := Question{
+				Text: q.Text, Default: q.Default, Choices: slices.Clone(q.Choices),
+				Secret: q.Secret, Several: q.Several, Stands: q.Stands, Pos: q.At,
+			}
 			if loop.Trace != nil {
 				question.SoFar = traceOf(loop.Trace.Root.Children)
 			}

@@ -20,6 +20,10 @@ type Sheet struct {
 	Entries  []Entry
 	Spent    value.Value // none if a problem keeps it from being worked out
 	Problems diag.List
+	// Tables are what the rules' sheet_rows gives to play from, such as attacks and defences.
+	Tables []SheetTable
+	// TablesFault is why there are no Tables, if sheet_rows failed.
+	TablesFault *diag.Diagnostic
 }
 
 // A Stat is a stat, track or state on a sheet. A value that cannot be worked out is none.
@@ -58,18 +62,22 @@ type EntryOption struct {
 
 // Sheet returns the sheet of a named unit, of a unit in the fight, or of one that a variable holds.
 func (g *Game) Sheet(ctx context.Context, name string) (sheet Sheet, err error) {
-	err = g.imagine(ctx, func() {
-		r, u := g.loop.Stats, g.unitNamed(name)
-		sheet = Sheet{Name: u.Name(), Noun: u.Sheet().Noun, About: u.Sheet().About, Note: u.Sheet().Note, Problems: r.Problems(u)}
-		sheet.Spent = orNone(r, func() value.Value { return r.Spent(u) })
-		for _, stat := range u.Sheet().Of.Stats {
-			sheet.Stats = append(sheet.Stats, statOf(r, u, stat))
-		}
-		for _, v := range u.Slots[state.UnitHeld].Items() {
-			sheet.Entries = append(sheet.Entries, entryOf(r, state.AsHeld(v)))
-		}
-	})
+	err = g.imagine(ctx, func() { sheet = g.sheetOf(g.unitNamed(name)) })
 	return sheet, err
+}
+
+func (g *Game) sheetOf(u *state.Unit) Sheet {
+	r := g.loop.Stats
+	sheet := Sheet{Name: u.Name(), Noun: u.Sheet().Noun, About: u.Sheet().About, Note: u.Sheet().Note, Problems: r.Problems(u)}
+	sheet.Spent = orNone(r, func() value.Value { return r.Spent(u) })
+	for _, stat := range u.Sheet().Of.Stats {
+		sheet.Stats = append(sheet.Stats, statOf(r, u, stat))
+	}
+	for _, v := range u.Slots[state.UnitHeld].Items() {
+		sheet.Entries = append(sheet.Entries, entryOf(r, state.AsHeld(v)))
+	}
+	sheet.Tables, sheet.TablesFault = sheetTables(g.loop, u)
+	return sheet
 }
 
 func (g *Game) unitNamed(name string) *state.Unit {

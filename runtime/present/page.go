@@ -17,6 +17,7 @@ type page struct {
 	Figures           []field // short values, each in a tile
 	Details           []field // those that need a line
 	Tracks            []track
+	Tables            []table
 	Groups            []group
 	Spent             string // "" if nothing on the sheet has a price
 	Note              string
@@ -24,6 +25,12 @@ type page struct {
 }
 
 type field struct{ Name, Value, Hint, Base, Cost string }
+
+// A table is figures to play from.
+type table struct {
+	Headings []string
+	Rows     [][]string
+}
 
 // A group is the entries of one noun.
 type group struct {
@@ -62,6 +69,9 @@ func pageOf(sheet runtime.Sheet, game string) page {
 			p.Details = append(p.Details, f)
 		}
 	}
+	for _, figures := range sheet.Tables {
+		p.Tables = append(p.Tables, tableOf(figures))
+	}
 	if sheet.Spent != value.Int(0) {
 		p.Spent = cmp.Or(sheet.Spent.Filled(), "unknown")
 	}
@@ -71,13 +81,23 @@ func pageOf(sheet runtime.Sheet, game string) page {
 	return p
 }
 
+func tableOf(figures runtime.SheetTable) (t table) {
+	for _, heading := range figures.Headings {
+		t.Headings = append(t.Headings, title(heading))
+	}
+	for _, row := range figures.Rows {
+		t.Rows = append(t.Rows, plainTexts(row))
+	}
+	return t
+}
+
 func fieldOf(stat runtime.Stat) field {
-	f := field{Name: title(stat.Name), Value: plainText(stat.Value), Cost: price(stat.Cost)}
+	f := field{Name: title(stat.Name), Value: PlainText(stat.Value), Cost: price(stat.Cost)}
 	if len(stat.About) <= longestHint {
 		f.Hint = strings.TrimSuffix(stat.About, ".")
 	}
 	if stat.Kind == "stat" && !value.Equal(stat.Value, stat.Base) {
-		f.Base = plainText(stat.Base)
+		f.Base = PlainText(stat.Base)
 	}
 	return f
 }
@@ -112,7 +132,7 @@ func entryOf(e runtime.Entry, insideOff bool) entry {
 func notesOf(e runtime.Entry, insideOff bool) string {
 	var notes []string
 	for _, option := range e.Options {
-		if text := plainText(option.Value); text != "" {
+		if text := PlainText(option.Value); text != "" {
 			notes = append(notes, strings.ReplaceAll(option.Name, "_", " ")+": "+text)
 		}
 	}
@@ -131,14 +151,10 @@ func notesOf(e runtime.Entry, insideOff bool) string {
 	return joinNonEmpty("; ", append(notes, e.Note)...)
 }
 
-// plainText writes a value as a player would, without the language's quotes and brackets.
-func plainText(v value.Value) string {
+// PlainText writes a value as a player would, without the language's quotes and brackets.
+func PlainText(v value.Value) string {
 	if items, ok := v.AsList(); ok {
-		texts := make([]string, len(items))
-		for i, item := range items {
-			texts[i] = plainText(item)
-		}
-		return strings.Join(texts, ", ")
+		return strings.Join(plainTexts(items), ", ")
 	}
 	switch v {
 	case value.Bool(true):
@@ -147,6 +163,14 @@ func plainText(v value.Value) string {
 		return "no"
 	}
 	return v.Filled()
+}
+
+func plainTexts(values []value.Value) []string {
+	texts := make([]string, len(values))
+	for i, v := range values {
+		texts[i] = PlainText(v)
+	}
+	return texts
 }
 
 func price(v value.Value) string {

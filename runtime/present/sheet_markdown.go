@@ -24,6 +24,9 @@ func SheetMarkdown(sheet runtime.Sheet, game string) string {
 		}
 	}
 	out.tracks(p.Tracks)
+	for _, t := range p.Tables {
+		out.table(t)
+	}
 	for _, g := range p.Groups {
 		out.linef("\n| %s | Notes | Cost |\n|---|---|--:|", escapeMarkdown(g.Noun))
 		out.entries(g.Entries, "")
@@ -48,10 +51,20 @@ type markdown struct{ strings.Builder }
 func (m *markdown) linef(format string, args ...any) { fmt.Fprintf(m, format+"\n", args...) }
 
 func (m *markdown) row(cells ...string) {
+	escaped := make([]string, len(cells))
 	for i, cell := range cells {
-		cells[i] = escapeMarkdown(cell)
+		escaped[i] = escapeMarkdown(cell)
 	}
-	m.linef("| %s |", strings.Join(cells, " | "))
+	m.linef("| %s |", strings.Join(escaped, " | "))
+}
+
+func (m *markdown) table(t table) {
+	m.linef("")
+	m.row(t.Headings...)
+	m.linef("|%s", strings.Repeat("---|", len(t.Headings)))
+	for _, row := range t.Rows {
+		m.row(row...)
+	}
 }
 
 func (m *markdown) tracks(tracks []track) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cowl-lang/cowl/cmd/internal/report"
 	"github.com/cowl-lang/cowl/cmd/internal/session"
+	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
 	"github.com/cowl-lang/cowl/runtime/present"
@@ -41,9 +42,11 @@ func (o *sheetOptions) run(ctx context.Context, s *Session, game *runtime.Game, 
 		return Usagef("--out goes with --md or --html")
 	}
 	found, err := game.Sheet(ctx, session.Unquoted(name))
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	s.warnOfMissingTables(found)
+	switch {
 	case o.json:
 		return s.Out.JSON(sheetAsJSON(found))
 	case o.markdown:
@@ -57,6 +60,16 @@ func (o *sheetOptions) run(ctx context.Context, s *Session, game *runtime.Game, 
 	}
 	report.Sheet(s.Out, found)
 	return nil
+}
+
+func (s *Session) warnOfMissingTables(found runtime.Sheet) {
+	if found.TablesFault == nil {
+		return
+	}
+	warning := *found.TablesFault
+	warning.Warning = true
+	warning.Message = "the sheet of " + found.Name + " lacks its figures for play: " + warning.Message
+	s.Warn(diag.List{&warning})
 }
 
 // deliver prints a page, or writes it to a new file.
@@ -80,6 +93,12 @@ type sheetJSON struct {
 	Spent    value.Value            `json:"spent"`
 	Problems []string               `json:"problems"`
 	Note     string                 `json:"note,omitempty"`
+	Tables   []tableJSON            `json:"tables,omitempty"`
+}
+
+type tableJSON struct {
+	Headings []string        `json:"headings"`
+	Rows     [][]value.Value `json:"rows"`
 }
 
 type entryJSON struct {
@@ -92,7 +111,13 @@ type entryJSON struct {
 }
 
 func sheetAsJSON(found runtime.Sheet) sheetJSON {
-	shape := sheetJSON{found.Name, found.Noun, map[string]value.Value{}, entriesAsJSON(found.Entries), found.Spent, []string{}, found.Note}
+	shape := sheetJSON{
+		Name: found.Name, Noun: found.Noun, Values: map[string]value.Value{}, Entries: entriesAsJSON(found.Entries),
+		Spent: found.Spent, Problems: []string{}, Note: found.Note,
+	}
+	for _, table := range found.Tables {
+		shape.Tables = append(shape.Tables, tableJSON(table))
+	}
 	for _, stat := range found.Stats {
 		shape.Values[stat.Name] = stat.Value
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
@@ -32,22 +33,25 @@ func (o *statusOptions) run(ctx context.Context, s *Session, game *runtime.Game,
 }
 
 type statusJSON struct {
-	Scene  *string          `json:"scene"`
-	Round  int              `json:"round"`
-	Over   bool             `json:"over"`
-	Winner *string          `json:"winner"`
-	Turn   *string          `json:"turn"`
-	Order  []string         `json:"order"`
-	Units  []unitStatusJSON `json:"units"`
+	Scene  *string                `json:"scene"`
+	Round  int                    `json:"round"`
+	Over   bool                   `json:"over"`
+	Winner *string                `json:"winner"`
+	Turn   *string                `json:"turn"`
+	Order  []string               `json:"order"`
+	Units  []unitStatusJSON       `json:"units"`
+	Values map[string]value.Value `json:"values,omitempty"`
 }
 
 type unitStatusJSON struct {
-	Name    string               `json:"name"`
-	Side    string               `json:"side"`
-	Out     bool                 `json:"out"`
-	Away    bool                 `json:"away"`
-	Tracks  map[string]trackJSON `json:"tracks"`
-	Applied []string             `json:"applied"`
+	Name     string                 `json:"name"`
+	Side     string                 `json:"side"`
+	Out      bool                   `json:"out"`
+	Away     bool                   `json:"away"`
+	Tracks   map[string]trackJSON   `json:"tracks"`
+	Applied  []string               `json:"applied"`
+	Values   map[string]value.Value `json:"values,omitempty"`
+	Distance value.Value            `json:"distance,omitzero"`
 }
 
 type trackJSON struct {
@@ -62,6 +66,7 @@ func statusAsJSON(status *runtime.Status) *statusJSON {
 	shape := &statusJSON{
 		Scene: nameOrNull(status.Scene), Round: status.Round, Over: status.Over, Winner: nameOrNull(status.Winner),
 		Turn: nameOrNull(status.Turn), Order: append([]string{}, status.Order...), Units: []unitStatusJSON{},
+		Values: fieldsAsJSON(status.Values),
 	}
 	for _, unit := range status.Units {
 		tracks := map[string]trackJSON{}
@@ -71,9 +76,18 @@ func statusAsJSON(status *runtime.Status) *statusJSON {
 		shape.Units = append(shape.Units, unitStatusJSON{
 			Name: unit.Name, Side: unit.Side, Out: unit.Out, Away: unit.Away,
 			Tracks: tracks, Applied: append([]string{}, unit.Applied...),
+			Values: fieldsAsJSON(unit.Values), Distance: unit.Distance,
 		})
 	}
 	return shape
+}
+
+func fieldsAsJSON(fields []runtime.Field) map[string]value.Value {
+	values := map[string]value.Value{}
+	for _, field := range fields {
+		values[field.Name] = field.Value
+	}
+	return values
 }
 
 func nameOrNull(name string) *string {

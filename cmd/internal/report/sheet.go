@@ -6,6 +6,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/present"
 )
 
 // Sheet writes a unit's values, its costs line by line, and its problems.
@@ -34,6 +35,10 @@ func Sheet(p Printer, sheet runtime.Sheet) {
 		table.Add("spent", "", sheet.Spent.String())
 	}
 	table.Print(p)
+	for _, figures := range sheet.Tables {
+		p.Line("")
+		printFigures(p, figures)
+	}
 	if len(sheet.Problems) > 0 || sheet.Note != "" {
 		p.Line("")
 	}
@@ -43,6 +48,18 @@ func Sheet(p Printer, sheet runtime.Sheet) {
 	for _, problem := range sheet.Problems {
 		p.In(Yellow).Line("problem: " + problem.Error())
 	}
+}
+
+func printFigures(p Printer, figures runtime.SheetTable) {
+	table := Table{Indent: indent, Header: figures.Headings}
+	for _, row := range figures.Rows {
+		var cells []string
+		for _, cell := range row {
+			cells = append(cells, present.PlainText(cell))
+		}
+		table.Add(cells...)
+	}
+	table.Print(p)
 }
 
 func statValue(stat runtime.Stat) string {

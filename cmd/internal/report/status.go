@@ -1,11 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
 	"github.com/cowl-lang/cowl/runtime/present"
 )
@@ -18,9 +20,38 @@ func Standing(p Printer, status *runtime.Status) {
 		if side == unit.Name {
 			side = ""
 		}
-		table.Add(unit.Name, side, unitState(unit))
+		table.Add(unit.Name, side, unitState(unit), fieldsText(unit.Values))
 	}
 	table.Print(p.In(Cyan))
+	if len(status.Values) > 0 {
+		p.In(Cyan).Line(table.Indent + oneLine(fieldsText(status.Values)))
+	}
+}
+
+// fieldsText gives each value after its name. A name is enough for one that is true.
+func fieldsText(fields []runtime.Field) string {
+	var parts []string
+	for _, field := range fields {
+		if field.Value == value.Bool(true) {
+			parts = append(parts, field.Name)
+		} else {
+			parts = append(parts, field.Name+" "+present.PlainText(field.Value))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// distances writes how far each unit that is still in is from the one whose turn it is.
+func distances(p Printer, status *runtime.Status) {
+	var fields []runtime.Field
+	for _, unit := range status.Units {
+		if !unit.Distance.IsNone() && !unit.Out {
+			fields = append(fields, runtime.Field{Name: unit.Name, Value: unit.Distance})
+		}
+	}
+	if len(fields) > 0 {
+		p.Linef("%sDistance from %s: %s", indent, cmp.Or(status.Turn, status.Next), fieldsText(fields))
+	}
 }
 
 func unitState(unit runtime.UnitStatus) string {
@@ -74,6 +105,7 @@ func Status(p Printer, status *runtime.Status) {
 		p.Line(indent + "Order: " + strings.Join(order, ", "))
 	}
 	Standing(p, status)
+	distances(p, status)
 }
 
 // MoveName returns a move as a menu lists it.

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -8,12 +9,13 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/present"
 )
 
 // describe returns one of the game's questions as it is put to the user.
 func describe(q runtime.Question) *Question {
 	described := &Question{
-		Text: q.Text, Who: q.Who, Side: q.Side, Secret: q.Secret,
+		Text: q.Text, Who: q.Who, Side: q.Side, Secret: q.Secret, Several: q.Several,
 		Numbered: isNumbered(q), Expected: expected(q),
 	}
 	for _, choice := range q.Choices {
@@ -21,6 +23,8 @@ func describe(q runtime.Question) *Question {
 	}
 	switch {
 	case q.Secret:
+	case q.Several:
+		described.Default = cmp.Or(present.PlainText(q.Default), noneOfThem)
 	case q.Default == value.Bool(true):
 		described.Default = "yes"
 	case q.Default == value.Bool(false):
@@ -40,6 +44,10 @@ func expected(q runtime.Question) string {
 	const mostListed = 12
 	last := len(q.Choices) - 1
 	switch {
+	case q.Several && isNumbered(q):
+		return fmt.Sprintf("any of 1 to %d, or %s", len(q.Choices), noneOfThem)
+	case q.Several:
+		return fmt.Sprintf("any of %s, or %s", present.PlainText(value.List(q.Choices...)), noneOfThem)
 	case isNumbered(q):
 		return fmt.Sprintf("1 to %d", len(q.Choices))
 	case len(q.Choices) > 2 && areConsecutive(q.Choices):
@@ -77,6 +85,8 @@ func parseAnswer(q runtime.Question, typed string) (answer value.Value, ok bool)
 	switch {
 	case typed == "":
 		return q.Default, true
+	case q.Several:
+		return parseSeveral(q, typed)
 	case kind == value.KindBool && isTruth:
 		return value.Bool(truth), isAllowed(q, value.Bool(truth))
 	case isNumbered(q):
@@ -87,6 +97,47 @@ func parseAnswer(q runtime.Question, typed string) (answer value.Value, ok bool)
 		return value.Value{}, false
 	}
 	return value.Text(Unquoted(typed)), true
+}
+
+// noneOfThem is the answer that takes none of several choices.
+const noneOfThem = "none"
+
+// parseSeveral reads choices that are set apart by commas or, if each is one word or number, by spaces.
+func parseSeveral(q runtime.Question, typed string) (answer value.Value, ok bool) {
+	one := runtime.Question{Choices: q.Choices}
+	var chosen []value.Value
+	for part := range strings.SplitSeq(typed, ",") {
+		words := strings.Fields(part)
+		if _, isOneChoice := parseAnswer(one, part); isOneChoice && len(words) > 1 {
+			words = []string{part}
+		}
+		for _, word := range words {
+			choice, isChoice := parseAnswer(one, word)
+			if !isChoice {
+				return allOrNone(q, typed)
+			}
+			chosen = append(chosen, choice)
+		}
+	}
+	return value.List(chosen...), true
+}
+
+func allOrNone(q runtime.Question, typed string) (answer value.Value, ok bool) {
+	switch strings.ToLower(typed) {
+	case "all":
+		return value.List(q.Choices...), true
+	case noneOfThem, "0", "n", "no":
+		return value.List(), true
+	}
+	return value.Value{}, false
+}
+
+// offersNoChoice reports whether a question has only one possible answer.
+func offersNoChoice(q runtime.Question) bool {
+	if q.Several {
+		return len(q.Choices) == 0
+	}
+	return len(q.Choices) == 1 && value.Identical(q.Choices[0], q.Default)
 }
 
 func isAllowed(q runtime.Question, answer value.Value) bool {

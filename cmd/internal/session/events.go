@@ -83,6 +83,7 @@ type Question struct {
 	Choices []string // empty if the rules list none
 	// Numbered says that a choice may be given by its place in the list. Otherwise the choices are themselves numbers.
 	Numbered bool
+	Several  bool   // any number of the choices may be given, with commas between them
 	Expected string // what to type, like "yes or no" or "1 to 3"
 	// Default is what an empty answer means. A secret question has none to show, as that would give an empty answer away.
 	Default string

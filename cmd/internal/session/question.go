@@ -94,7 +94,7 @@ func (st *Step) attempt(ctx context.Context, call gameCall) (runtime.Result, err
 // ask answers the game's questions. Those of the played sides and of the GM go to the user, and the rest to the rules.
 func (s *Session) ask(q runtime.Question) (value.Value, error) {
 	isUsers := s.Playing() && (q.Who == "" || s.hand.covers(q.Who, q.Side))
-	if !isUsers || s.step == nil {
+	if !isUsers || s.step == nil || offersNoChoice(q) {
 		return q.Default, nil
 	}
 	return s.step.ask(q)

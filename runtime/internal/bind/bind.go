@@ -245,6 +245,7 @@ func (b *binder) checkFightRules() {
 	b.Turn = action("turn")
 	b.Out = b.Member("out").Stat
 	b.KeepsSideIn = b.Member("keeps_side_in").Stat
+	b.findDisplay()
 	if b.Initiative != nil && b.Initiative.Slot("order") < 0 && !b.incomplete {
 		b.errorf(b.Initiative.Pos, diag.Unknown, "initiative has no step called order").
 			WithFix("add order = …; the highest goes first")

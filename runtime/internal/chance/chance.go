@@ -48,6 +48,12 @@ func (c *Source) Scripted() bool { return c.fixedDice || c.fixedCard }
 // ClearScript forgets what is scripted.
 func (c *Source) ClearScript() { c.State = State{generator: c.generator, seeded: c.seeded} }
 
+// Detach leaves the source with only a generator at seed 0, for trying something out.
+func (c *Source) Detach() {
+	*c = Source{}
+	c.Seed(0)
+}
+
 // mix is the finishing step of SplitMix64.
 func mix(n uint64) uint64 {
 	n = (n ^ n>>30) * 0xbf58476d1ce4e5b9

@@ -45,7 +45,7 @@ func Unread(rules *model.Rules, mentions Mentions, addedSteps []AddedStep, earli
 	for _, added := range addedSteps {
 		name := added.Name.Text
 		steps := func(yield func(string) bool) { slices.Values(added.Action.Shape.Names())(yield) }
-		fromFight := added.Action == c.Initiative && (name == "order" || name == "tiebreak")
+		fromFight := added.Action == c.Initiative && (name == "order" || name == "tiebreak") || name == model.KeepsTurnStep
 		if !c.maySuggest() || fromFight || mentions.reads(name, mentions.Steps) {
 			continue
 		}

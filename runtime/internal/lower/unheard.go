@@ -9,6 +9,8 @@ const (
 	AskFrom
 	AskWho
 	AskSecret
+	AskSeveral
+	AskStands
 )
 
 // Unheard returns all that a say or an ask comes to with nobody listening, or nil for other calls. It is nil too if

@@ -265,9 +265,10 @@ var builtInTable = [BuiltInCount]BuiltIn{
 	},
 
 	FnAsk: {
-		Signature: "ask(question, default, from?, who?, secret?)", takes: []ArgKind{AnyArg, AnyArg, AnyArg, UnitArg, AnyArg},
-		Topic: actionsTopic, Effects: Asks,
-		About:   "A choice: a prompt when that unit is played by hand, and otherwise the default.",
+		Signature: "ask(question, default, from?, who?, secret?, several?, stands?)",
+		takes:     []ArgKind{AnyArg, AnyArg, AnyArg, UnitArg, AnyArg, ConditionArg, ConditionArg},
+		Topic:     actionsTopic, Effects: Asks,
+		About:   "A choice: a prompt when that unit is played by hand, and otherwise the default. With several, it is a list of any of the choices. With stands, a player is asked once a scene.",
 		Example: `ask("Duck?", true) → true`,
 	},
 	FnSay: {
@@ -317,9 +318,9 @@ var builtInTable = [BuiltInCount]BuiltIn{
 		About: "Whether an action would be allowed, as far as can be told before any dice. It is false if a spend must fail, whatever is rolled. It may miss a require in an action that this one calls.",
 	},
 	FnMoves: {
-		Signature: "moves(unit, target?)", takes: []ArgKind{UnitArg, UnitArg},
+		Signature: "moves(unit, target?, legal?)", takes: []ArgKind{UnitArg, UnitArg, ConditionArg},
 		Topic: actionsTopic, Gives: ListSort,
-		About: "The legal moves of a unit, or those aimed at one target. A move has .action, .actor, .target, .via, its choices, and any step of its action that needs no dice; a step that it lacks is none.",
+		About: "The legal moves of a unit, or those aimed at one target. A move has .action, .actor, .target, .via, its choices, and any step of its action that needs no dice; a step that it lacks is none. With legal = false, it also lists those that would be refused.",
 	},
 	FnTake: {
 		Signature: "take(move, step = …)", takes: []ArgKind{AnyArg},

@@ -37,6 +37,7 @@ type Rules struct {
 	Initiative, Turn *Action
 	Out, KeepsSideIn *Stat
 	RoundLimit       *Global
+	Display          Display
 
 	Routines  int // how many there are
 	Points    int
@@ -126,6 +127,7 @@ type Event struct{ Heading }
 // The IDs of the events. Applied and Removed reach only the held copy that they happen to.
 const (
 	SessionStart = iota
+	SessionEnd
 	SceneStart
 	RoundStart
 	TurnStart
@@ -142,10 +144,15 @@ var LanguageClaim = link.Claim{Origin: link.Original}
 
 // Events are the events, by ID.
 var Events = func() (events [EventCount]*Event) {
-	for id, name := range []string{"session_start", "scene_start", "round_start", "turn_start", "turn_end", "round_end", "scene_end", "applied", "removed"} {
+	names := []string{
+		"session_start", "session_end", "scene_start", "round_start", "turn_start", "turn_end", "round_end", "scene_end",
+		"applied", "removed",
+	}
+	for id, name := range names {
 		events[id] = &Event{Heading{ID: id, Noun: "event", name: name, Claim: LanguageClaim}}
 		events[id].Value = value.Of(events[id])
 	}
+	events[SessionEnd].Origin = link.Added // so that a user's thing of that name keeps its meaning
 	return events
 }()
 

@@ -19,6 +19,9 @@ type Question struct {
 	Choices []value.Value // empty if the rules give none
 	Who     *state.Unit   // nil for the GM
 	Secret  bool
+	Several bool // the answer is a list of any of the choices
+	Stands  bool // a player's answer holds for the scene
+	At      diag.Pos
 }
 
 func (r *Resolver) compileAsk(c *eval.Compiler, n *model.Node) eval.Expr {
@@ -33,6 +36,12 @@ func ask(r *Resolver, c eval.Call) value.Value {
 		Choices: r.Items(c.Arg(lower.AskFrom), pos),
 		Who:     c.Source(),
 		Secret:  r.Truth(c.Arg(lower.AskSecret), pos),
+		Several: r.Truth(c.Arg(lower.AskSeveral), pos),
+		Stands:  r.Truth(c.Arg(lower.AskStands), pos),
+		At:      pos,
+	}
+	if q.Several && q.Default.Kind() != value.KindList {
+		r.Fail(pos, q.Default.Mismatch("a list").WithFix("with several = true, give the default as a list, like []"))
 	}
 	if who := c.Arg(lower.AskWho); !who.IsNone() {
 		q.Who = r.Units.AsUnit(who, pos)
@@ -53,17 +62,68 @@ func ask(r *Resolver, c eval.Call) value.Value {
 	return answer
 }
 
-// accepted returns the choice that an answer means.
+// accepted returns the choice, or the list of them, that an answer means.
 func (r *Resolver) accepted(q Question, answer value.Value, pos diag.Pos) value.Value {
-	if len(q.Choices) == 0 || value.Identical(answer, q.Default) {
+	switch {
+	case value.Identical(answer, q.Default):
+		return answer
+	case q.Several:
+		return r.acceptedList(q, answer, pos)
+	case len(q.Choices) == 0:
 		return answer
 	}
-	i := slices.Index(q.Choices, answer)
-	if i < 0 {
-		i = slices.IndexFunc(q.Choices, func(choice value.Value) bool { return value.Equal(choice, answer) })
+	return q.Choices[r.placeOf(answer, q.Choices, pos)]
+}
+
+// acceptedList gives each choice once, in the order of the choices, however the answer lists them.
+func (r *Resolver) acceptedList(q Question, answer value.Value, pos diag.Pos) value.Value {
+	isChosen := make([]bool, len(q.Choices))
+	for _, item := range r.Items(answer, pos) {
+		isChosen[r.placeOf(item, q.Choices, pos)] = true
 	}
-	if i < 0 {
-		r.Failf(pos, diag.Range, "%s is not one of the choices, which are %s", answer.Quoted(), value.List(q.Choices...))
+	var chosen []value.Value
+	for i, choice := range q.Choices {
+		if isChosen[i] {
+			chosen = append(chosen, choice)
+		}
 	}
-	return q.Choices[i]
+	return r.NewList(chosen, pos)
+}
+
+func (r *Resolver) placeOf(answer value.Value, choices []value.Value, pos diag.Pos) int {
+	place := slices.Index(choices, answer)
+	if place < 0 {
+		place = slices.IndexFunc(choices, func(choice value.Value) bool { return value.Equal(choice, answer) })
+	}
+	if place < 0 {
+		r.Failf(pos, diag.Range, "%s is not one of the choices, which are %s", answer.Quoted(), value.List(choices...))
+	}
+	return place
+}
+
+// possibleAnswers returns every answer to a question, or nil if they are too many to try.
+func possibleAnswers(q Question) []value.Value {
+	const mostToCombine = 6
+	switch {
+	case q.Several && len(q.Choices) > mostToCombine:
+		return nil
+	case q.Several:
+		return append(sublists(q.Choices), q.Default)
+	case len(q.Choices) > 0:
+		return append(slices.Clip(q.Choices), q.Default)
+	case q.Default.Kind() == value.KindBool:
+		return []value.Value{value.Bool(false), value.Bool(true)}
+	}
+	return nil
+}
+
+func sublists(items []value.Value) []value.Value {
+	lists := []value.Value{value.List()}
+	for _, item := range items {
+		for _, list := range lists {
+			shorter, _ := list.AsList()
+			lists = append(lists, value.List(append(slices.Clip(shorter), item)...))
+		}
+	}
+	return lists
 }

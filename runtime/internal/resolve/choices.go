@@ -8,11 +8,11 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/eval"
 )
 
-// gatherLegal gathers a move if it is legal or, if it has choices still to make, each legal way of making them.
-func (r *Resolver) gatherLegal(a *action, m *move) {
+// gather gathers a move if it passes the filter or, if it has choices still to make, each way of making them that does.
+func (r *Resolver) gather(a *action, m *move, filter moveFilter) {
 	next := len(m.chosen)
 	if next == len(a.Choices) {
-		if r.isLegal(a, m) {
+		if filter.withRefused || r.isLegal(a, m) {
 			r.Gathered = append(r.Gathered, m.value)
 		}
 		return
@@ -25,7 +25,7 @@ func (r *Resolver) gatherLegal(a *action, m *move) {
 		r.Spend(1+i, choice.List.Pos)
 		isRepeated := slices.ContainsFunc(values[:i], func(earlier value.Value) bool { return value.Identical(earlier, v) })
 		if !isRepeated {
-			r.gatherLegal(a, m.choosing(v))
+			r.gather(a, m.choosing(v), filter)
 		}
 	}
 }

@@ -107,31 +107,44 @@ func (r *Resolver) Moves(u *state.Unit) value.Value {
 	kept := actionsOf(p)
 	if kept.moves == nil {
 		recent := &memo.RecentLists{}
-		kept.moves = memo.NewCell(&u.Profile, func() value.Value { return r.listMoves(p, value.Value{}, recent) })
+		kept.moves = memo.NewCell(&u.Profile, func() value.Value { return r.listMoves(p, moveFilter{}, recent) })
 	}
 	return r.remembered(kept.moves)
 }
 
-// listMoves lists them all, or only those that are aimed at one target if that is not none.
-func (r *Resolver) listMoves(p *derived.Profile, only value.Value, recent *memo.RecentLists) value.Value {
+// A moveFilter says which moves to list. The zero value is all the legal ones.
+type moveFilter struct {
+	target      value.Value // the only one, unless it is none
+	withRefused bool
+}
+
+func (r *Resolver) listMoves(p *derived.Profile, filter moveFilter, recent *memo.RecentLists) value.Value {
 	start := len(r.Gathered)
 	for _, o := range r.offersOf(p) {
 		targets, _ := r.remembered(o.targets).AsList()
 		r.Spend(1+len(targets), o.action.Pos)
 		for _, target := range targets {
-			if !only.IsNone() && target != only {
+			if !filter.target.IsNone() && target != filter.target {
 				continue
 			}
-			r.gatherLegal(o.action, o.at(target))
+			r.gather(o.action, o.at(target), filter)
 		}
 	}
 	return r.TakeList(start, recent, diag.Pos{})
 }
 
 func moves(r *Resolver, c eval.Call) value.Value {
-	if c.Arg(1).IsNone() {
-		return r.Moves(r.Units.AsUnit(c.Args[0], *c.At))
+	const targetParam, legalParam = 1, 2
+	u := r.Units.AsUnit(c.Args[0], *c.At)
+	var filter moveFilter
+	if target := c.Arg(targetParam); !target.IsNone() {
+		filter.target = r.Units.AsUnit(target, *c.At).Value
 	}
-	only := r.Units.AsUnit(c.Args[1], *c.At)
-	return r.listMoves(r.ProfileOf(r.Units.AsUnit(c.Args[0], *c.At)), only.Value, &memo.RecentLists{})
+	if legal := c.Arg(legalParam); !legal.IsNone() {
+		filter.withRefused = !r.Truth(legal, *c.At)
+	}
+	if filter == (moveFilter{}) {
+		return r.Moves(u)
+	}
+	return r.listMoves(r.ProfileOf(u), filter, &memo.RecentLists{})
 }

@@ -2,11 +2,9 @@ package resolve
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/chance"
 	"github.com/cowl-lang/cowl/runtime/internal/eval"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/odds"
@@ -49,8 +47,7 @@ func (r *Resolver) mustBeRefused(a *action, at *diag.Pos, give func(*eval.Run)) 
 	r.Forbidden = 0
 	r.Pricing = eval.NotPricing
 	r.Ask, r.Units.OnLoss = h.answer, nil
-	*r.Chance = chance.Source{}
-	r.Chance.Seed(0)
+	r.Chance.Detach()
 	r.Meter.Lend(rehearsalSteps)
 	r.Meter.Limits.OddsSteps = rehearsalSteps
 
@@ -99,13 +96,8 @@ func (h *rehearsal) answer(q Question) (value.Value, error) {
 	if h.EveryWay == nil {
 		return q.Default, nil
 	}
-	var answers []value.Value
-	switch {
-	case len(q.Choices) > 0:
-		answers = append(slices.Clip(q.Choices), q.Default)
-	case q.Default.Kind() == value.KindBool:
-		answers = []value.Value{value.Bool(false), value.Bool(true)}
-	default:
+	answers := possibleAnswers(q)
+	if answers == nil {
 		return value.Value{}, errCannotTell
 	}
 	return answers[h.EveryWay.Index(int64(len(answers)))], nil

@@ -1,0 +1,154 @@
+package runtime
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/fight"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+)
+
+// A SheetTable is some figures to play from, such as a unit's attacks. Its first column says what each row is.
+type SheetTable struct {
+	Headings []string
+	Rows     [][]value.Value // each with a value, or none, for every heading
+}
+
+// A Field is a named value that the rules show.
+type Field struct {
+	Name  string
+	Value value.Value
+}
+
+// sheetTables runs the rules' sheet_rows for a unit, and leaves the game as it was.
+func sheetTables(loop *fight.Loop, u *state.Unit) (tables []SheetTable, fault *diag.Diagnostic) {
+	action := loop.Rules.Display.SheetRows
+	if action == nil || action.ActorNoun != nil && !u.Sheet().Of.Is(action.ActorNoun) {
+		return nil, nil
+	}
+	defer loop.Rollback(loop.Mark())
+	// A sheet is the same each time, so it neither asks a player nor takes the dice to come.
+	ask, source := loop.Ask, *loop.Chance
+	defer func() { loop.Ask, *loop.Chance = ask, source }()
+	loop.Ask = nil
+	loop.Chance.Detach()
+
+	fault = loop.Try(func() {
+		loop.SetFightAside()
+		var wanted model.SlotSet
+		slot := action.Slot(model.RowsStep)
+		wanted.Add(slot)
+		rows := loop.Act(action, u, &wanted)[slot]
+		for _, row := range loop.Items(rows, action.Pos) {
+			tables = addRow(tables, fieldsOf(loop, row, action.Pos))
+		}
+	})
+	if fault != nil {
+		passOnIfCanceled(loop, fault)
+		return nil, fault
+	}
+	return tables, nil
+}
+
+func passOnIfCanceled(loop *fight.Loop, fault *diag.Diagnostic) {
+	if fault.Code == diag.Canceled {
+		loop.Fail(diag.Pos{}, fault)
+	}
+}
+
+// fieldsOf returns the fields of a record under the names that a reader sees. None has no fields.
+func fieldsOf(loop *fight.Loop, record value.Value, pos diag.Pos) (fields []Field) {
+	if record.IsNone() {
+		return nil
+	}
+	shape, values, isRecord := record.AsRecord()
+	if !isRecord {
+		loop.Fail(pos, record.Mismatch("a record").WithFix("write it like record(speed = 8)"))
+	}
+	for i, name := range shape.Names() {
+		fields = append(fields, Field{strings.ReplaceAll(name, "_", " "), values[i]})
+	}
+	return fields
+}
+
+// addRow puts a row in the table that has its first field's name as its first heading, unless that has it already.
+func addRow(tables []SheetTable, fields []Field) []SheetTable {
+	if len(fields) == 0 {
+		return tables
+	}
+	place := slices.IndexFunc(tables, func(t SheetTable) bool { return t.Headings[0] == fields[0].Name })
+	if place < 0 {
+		place = len(tables)
+		tables = append(tables, SheetTable{})
+	}
+	table := &tables[place]
+	for _, field := range fields {
+		table.addColumn(field.Name)
+	}
+	row := make([]value.Value, len(table.Headings))
+	for _, field := range fields {
+		row[slices.Index(table.Headings, field.Name)] = field.Value
+	}
+	isSame := func(other []value.Value) bool { return slices.EqualFunc(row, other, value.Identical) }
+	if !slices.ContainsFunc(table.Rows, isSame) {
+		table.Rows = append(table.Rows, row)
+	}
+	return tables
+}
+
+func (t *SheetTable) addColumn(heading string) {
+	if slices.Contains(t.Headings, heading) {
+		return
+	}
+	t.Headings = append(t.Headings, heading)
+	for i := range t.Rows {
+		t.Rows[i] = append(t.Rows[i], value.Value{})
+	}
+}
+
+// showValues adds to a status what the rules show of the game and of each unit that is in the scene.
+func showValues(loop *fight.Loop, status *Status) {
+	display := loop.Rules.Display
+	acting := loop.Fight.Turn.Value
+	if status.Next != "" {
+		acting = loop.Next().Value
+	}
+	status.Values = shownFields(loop, display.GameStatus)
+	for i, unit := range loop.Fight.Units.Items() {
+		shown := &status.Units[i]
+		if shown.Away {
+			continue
+		}
+		shown.Values = shownFields(loop, display.UnitStatus, unit)
+		if display.Distance != nil && !acting.IsNone() && acting != unit {
+			tryToShow(loop, func() { shown.Distance = loop.CallSteadily(display.Distance, acting, unit) })
+		}
+	}
+}
+
+// shownFields returns the fields that a define gives, but for those with nothing to show.
+func shownFields(loop *fight.Loop, define *model.Define, args ...value.Value) (fields []Field) {
+	if define == nil {
+		return nil
+	}
+	tryToShow(loop, func() { fields = fieldsOf(loop, loop.CallSteadily(define, args...), define.Pos) })
+	return slices.DeleteFunc(fields, func(f Field) bool {
+		items, isList := f.Value.AsList()
+		return f.Value.Filled() == "" || f.Value == value.Bool(false) || isList && len(items) == 0
+	})
+}
+
+// tryToShow turns a fault into a warning, since what is only shown must not stop a fight.
+func tryToShow(loop *fight.Loop, show func()) {
+	fault := loop.Try(show)
+	if fault == nil {
+		return
+	}
+	passOnIfCanceled(loop, fault)
+	warning := *fault
+	warning.Warning = true
+	loop.Warn(&warning)
+}

@@ -1,0 +1,31 @@
+package resolve
+
+import (
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+)
+
+// CallSteadily calls a define for the host. It is a fault if that rolls, asks or changes anything.
+func (r *Resolver) CallSteadily(define *model.Define, args ...value.Value) value.Value {
+	forbidden := r.Forbidden
+	r.Forbidden |= model.Unsteady
+	result := r.Call(define, args, nil)
+	r.Forbidden = forbidden
+	return result
+}
+
+// SetFightAside makes the game as if no fight were under way, with no event. It is for work that will be rolled back.
+func (r *Resolver) SetFightAside() {
+	if !r.Fighting() {
+		return
+	}
+	fight := &r.Fight
+	for _, v := range fight.Units.Items() {
+		r.Set(&state.AsUnit(v).Slots[state.UnitSide], value.Value{})
+	}
+	for _, slot := range []*state.Slot{&fight.Phase, &fight.Scene, &fight.Units, &fight.Turn, &fight.Queue} {
+		r.Set(slot, value.Value{})
+	}
+	r.Units.Changed()
+}
