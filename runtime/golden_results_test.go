@@ -91,7 +91,7 @@ func (r *recording) tracedFight(fight goldenFight, seed uint64) {
 	for !r.status(g).Over {
 		r.trace(must(g.Advance(r.Context()))(r).Trace, "")
 	}
-	r.printf("%s", withFields(*r.status(g)))
+	r.printf("%s", statusText(r.status(g)))
 }
 
 // savedFight records a save after each of the first steps of an untraced fight, and how the fight ends from the last save.
@@ -109,7 +109,7 @@ func (r *recording) savedFight(fight goldenFight) {
 		r.Fatal(rendered(err))
 	}
 	r.printf("%d saves, and from the last: %s", len(saves), eval(r, restored, "fight()"))
-	r.printf("%s", withFields(r.status(restored).Units))
+	r.printf("%s", unitsText(r.status(restored).Units))
 	for _, save := range saves {
 		// The rest of a save is digests of the rules' text.
 		var file struct {
@@ -171,7 +171,20 @@ func (r *recording) simulation(fight goldenFight) {
 	}
 }
 
-// withFields prints a status, and mentions waiting only for the few units that are.
-func withFields(status any) string {
-	return strings.ReplaceAll(fmt.Sprintf("%+v", status), " Waiting:false", "")
+// statusText prints how a fight stands, without what the rules only show of it.
+func statusText(s *runtime.Status) string {
+	return fmt.Sprintf("{Scene:%s Round:%d Over:%t Winner:%s Order:%v Taken:%d Turn:%s Next:%s Units:%s}",
+		s.Scene, s.Round, s.Over, s.Winner, s.Order, s.Taken, s.Turn, s.Next, unitsText(s.Units))
+}
+
+func unitsText(units []runtime.UnitStatus) string {
+	var texts []string
+	for _, u := range units {
+		text := fmt.Sprintf("Name:%s Side:%s Out:%t Away:%t", u.Name, u.Side, u.Out, u.Away)
+		if u.Waiting {
+			text += " Waiting:true"
+		}
+		texts = append(texts, fmt.Sprintf("{%s Tracks:%+v Applied:%v}", text, u.Tracks, u.Applied))
+	}
+	return fmt.Sprint(texts)
 }
