@@ -19,13 +19,28 @@ func FromCSV(source *diag.Source) (*Table, error) {
 	if err := f.err(); err != nil {
 		return nil, err
 	}
+	isList := isOneColumn(records)
+	t, err := fromRecords(source, records, separator)
+	if err != nil && isList {
+		records = f.readRecords(source, start, separator) // aligning them has moved their cells
+		return fromColumn(source, records, separator)
+	}
+	return t, err
+}
+
+func fromRecords(source *diag.Source, records []record, separator byte) (*Table, error) {
+	var f faults
 	first := findHeader(records)
 	if first < 0 {
 		f.add(source.At(0), "%s holds no table: no row has both a key and a value", source.Name).
 			fix("write a row of headings and the rows under it, with commas, semicolons or tabs between the cells")
 		return nil, f.err()
 	}
-	header, rows := f.align(records[first], records[first+1:], separator)
+	head, body := records[first], records[first+1:]
+	if len(body) > 0 && head.key().holdsNumbers() && body[0].key().holdsNumbers() && !head.isAllNumbers() {
+		head, body = blankRecord(head), records[first:]
+	}
+	header, rows := f.align(head, body, separator)
 	f.checkHeader(header)
 	f.dropStrayRows(header, rows)
 	f.dropSpoiledRows(header, rows)
@@ -33,11 +48,31 @@ func FromCSV(source *diag.Source) (*Table, error) {
 		f.readDecimals(rows, column, separator)
 		f.checkNegatives(rows, column)
 	}
-	cells := make([][]Cell, len(rows))
-	for i, row := range rows {
-		cells[i] = cellsOf(row)
+	if isWeightHeading(header[0].Cell) && slices.ContainsFunc(rows, func(row []field) bool { return row != nil && !isNumberKey(row[0].Text) }) {
+		f.readDecimals(rows, 0, separator)
 	}
-	return f.build(cellsOf(header), cells)
+	g := grid{header: cellsOf(header), rows: make([][]Cell, len(rows))}
+	for i, row := range rows {
+		g.rows[i] = cellsOf(row)
+	}
+	for _, title := range records[:first] {
+		g.captions = append(g.captions, title.key().Cell)
+	}
+	return f.build(g)
+}
+
+// isAllNumbers reports whether a row could be the headings of a chart, which is looked up by two numbers.
+func (r record) isAllNumbers() bool {
+	return r.count(field.filled) > 2 && r.count(field.numeric) == r.count(field.filled)
+}
+
+// blankRecord returns the headings of a file that has none, given its first row.
+func blankRecord(first record) record {
+	fields := make([]field, len(first.fields))
+	for i, c := range first.fields {
+		fields[i].Pos = c.Pos
+	}
+	return record{fields: fields}
 }
 
 func cellsOf(fields []field) []Cell {
@@ -50,10 +85,7 @@ func cellsOf(fields []field) []Cell {
 
 func (c field) numeric() bool { return c.Value.Kind() == value.KindNumber || isNumberKey(c.Text) }
 
-func (c field) dice() bool {
-	_, _, ok := readDice(c.Text)
-	return ok
-}
+func (c field) dice() bool { return namesDice(c.Cell) }
 
 // findHeader returns the place of the row of headings, below any titles, or -1.
 func findHeader(records []record) int {

@@ -68,12 +68,8 @@ func TestCSVKeepsWhatIsMeant(t *testing.T) {
 func TestCSVFaults(t *testing.T) {
 	faults := map[string]string{
 		"":                           "no table",
-		"just\nwords":                "no table",
 		"k,v\n":                      "no rows",
-		"1-2,Rope\n3,Gem":            "should hold the headings",
 		"Axe,3\nBow,4":               "should hold the headings",
-		",v\nAxe,big\nBow,far":       "t:1:1 && no heading",
-		"k,v,\n1,a,b":                "t:1:5 && no heading",
 		"k,v\n1,Gem, cut":            "t:2:1 && has 3 cells && a comma",
 		"k,v,w\n1,Gem, cut,\n2,a,":   "t:2:1 && has 4 cells",
 		"k,v,w\n1,a":                 "t:2:1 && has 2 cells",
@@ -105,16 +101,23 @@ func FuzzRead(f *testing.F) {
 		f.Add(text)
 	}
 	f.Add("| d% | v |\n|---|:-:|\n| 01–99 | {f(\"|\")} \\| |\n| 00 | 1½ |")
+	for text := range lists {
+		f.Add(text)
+	}
+	for text := range pages {
+		f.Add(text)
+	}
 	f.Add("|k|v\n|..0|a\n|5+|b\n|Q♥|c")
 	base := mustRead(f, "|k|v\n|..3|a\n|4+|b\n|word|c")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, read := range []func(string) (*table.Table, error){fromCSV, markdown} {
+		for _, read := range []func(string) (*table.Table, error){fromCSV, markdown, fromPage, fromText} {
 			got, err := read(text)
 			if err != nil {
 				wantFault(t, text, err, "error[table]")
 				continue
 			}
 			checkRowsAreFound(t, got)
+			rollOf(got)
 			patched, err := base.Patched(got)
 			if err != nil {
 				t.Fatal(err)

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -11,7 +12,7 @@ var diceHeading = lazyRegexp(`^(?:(?:roll|dice|die|result)[ :]+)*\(? ?` +
 	`(?: ?([-+]) ?(\d{1,9}))? ?\)?(?: (?:roll|dice|die|result))*:?$`)
 
 // Dice returns the first heading as a dice term in lower case and the whole number added to it:
-// "Roll (2D6 + 1)" gives "2d6" and 1. If the heading is anything else, ok is false.
+// "Roll (2D6 + 1)" gives "2d6" and 1. If the heading is anything else, ok is false, though [Table.Roll] may find dice.
 func (t *Table) Dice() (term string, plus int64, ok bool) { return readDice(t.KeyHeading.Text) }
 
 func readDice(heading string) (term string, plus int64, ok bool) {
@@ -22,6 +23,11 @@ func readDice(heading string) (term string, plus int64, ok bool) {
 	}
 	plus, _ = strconv.ParseInt(parts[2]+"0"+parts[3], 10, 64)
 	return parts[1], plus, true
+}
+
+func namesDice(cell Cell) bool {
+	_, _, ok := readDice(cell.Text)
+	return ok
 }
 
 // plainDie gives 1d100, d100 and d% one spelling.
@@ -72,4 +78,13 @@ func (t *Table) gaps(totals []int64) (gaps []span) {
 		inGap = missing
 	}
 	return gaps
+}
+
+// checkPercentileDice warns of a table of 1 to 100 whose heading is 2d10, as some books call percentile dice.
+func (f *faults) checkPercentileDice(t *Table) {
+	term, plus, _ := t.Dice()
+	if term == "2d10" && plus == 0 && slices.ContainsFunc(t.Rows, func(row Row) bool { return row.Key.High == 100 }) {
+		f.warn(t.KeyHeading.Pos, "2d10 adds two dice up, to at most 20, but this table's keys go to 100").
+			fix("to read them as tens and units, write d100")
+	}
 }

@@ -106,6 +106,62 @@ func looksNumeric(text string) bool {
 	return !wordy || rangeInWords().MatchString(plainKey(text))
 }
 
+// keyDivider matches what stands between the keys in a list of them.
+var keyDivider = lazyRegexp(`,? (?:or|and|&) |, ?`)
+
+// readSpans returns the numbers that a key holds, as written: one number or range, perhaps with the stop that follows it
+// in a numbered list, or several such as "1, 2" and "3 or 5". Neighbours are joined. It returns nil for any other text.
+func readSpans(text string) (spans []span) {
+	if !hasDigit(text) || len(text) > longestNumber {
+		return nil
+	}
+	if !strings.HasSuffix(text, "..") {
+		text = strings.TrimRight(text, ".):")
+	}
+	parts := []string{text}
+	if !isNumberKey(text) {
+		parts = keyDivider().Split(text, -1)
+	}
+	for _, part := range parts {
+		low, high, ok := readEnds(part)
+		if !ok {
+			return nil
+		}
+		last := len(spans) - 1
+		if top, isZeros := zerosAsTop(part); isZeros && last >= 0 {
+			low, high = top, top
+		}
+		if last >= 0 && low == spans[last].high+1 {
+			spans[last].high = high
+		} else {
+			spans = append(spans, span{low: low, high: high})
+		}
+	}
+	if len(spans) > 1 && !strings.Contains(text, " ") {
+		return nil // 2,5 may be a decimal
+	}
+	return spans
+}
+
+// readKeys returns the keys in a cell, or none after a fault.
+func (f *faults) readKeys(cell Cell) (keys []Key) {
+	spans := readSpans(cell.Text)
+	isPlain := isNumberKey(cell.Text) || slices.ContainsFunc(spans, func(s span) bool { return s.low > s.high })
+	if spans == nil || isPlain {
+		if key, ok := f.readKey(cell); ok {
+			return []Key{key}
+		}
+		return nil
+	}
+	if len(spans) == 1 {
+		cell = newCell(strings.TrimRight(cell.Text, ".):"), cell.Pos)
+	}
+	for _, s := range spans {
+		keys = append(keys, Key{Cell: cell, Low: s.low, High: s.high})
+	}
+	return keys
+}
+
 func (f *faults) readKey(cell Cell) (Key, bool) {
 	low, high, isNumber := readEnds(cell.Text)
 	switch {

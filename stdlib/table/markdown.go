@@ -31,6 +31,8 @@ func FromMarkdown(at diag.Pos, lines []Line) (*Table, error) {
 			return nil, f.err()
 		case header == nil:
 			header = cells
+		case cells != nil && allBlank(cells):
+			// A blank row is only space, however many bars it has.
 		case cells != nil && len(cells) != len(header):
 			f.wrongWidth(cells[0], len(cells), len(header),
 				`remove the extra cells, or write a bar inside a cell as \|; a comment cannot follow a row`)
@@ -43,7 +45,7 @@ func FromMarkdown(at diag.Pos, lines []Line) (*Table, error) {
 		f.add(at, "this table has no rows").fix("write a row of headings, such as | 1d6 | result |, and the rows under it")
 		return nil, f.err()
 	}
-	return f.build(header, rows)
+	return f.build(grid{header: header, rows: rows})
 }
 
 // splitLine returns a line's cells, of which there is at least one, or nil if it reports a fault.

@@ -1,4 +1,4 @@
-// Package table reads lookup and random tables from Markdown rows and CSV files, and finds their rows.
+// Package table reads lookup and random tables from Markdown, lists and CSV files, and finds their rows.
 //
 // It neither rolls dice nor evaluates the expressions in cells. A Table does not change once it is made,
 // and is safe to share.
@@ -39,18 +39,28 @@ type Table struct {
 	Rows       []Row
 	// Weighted says that each key's Value is how likely its row is. Weights may repeat, and then Find finds nothing.
 	Weighted bool
+	// Warnings names the guesses that reading it took.
+	Warnings diag.List
 
-	spans []span         // the number keys, rising
-	exact map[string]int // the row of each word key
-	loose map[string]int // the same by looseName, or noRow where several keys share one
+	captions []Cell         // the lines above it in its file, which may name its dice
+	spans    []span         // the number keys, rising
+	exact    map[string]int // the row of each word key
+	loose    map[string]int // the same by looseName, or noRow where several keys share one
 }
 
 // faults gathers everything that is wrong with one table.
-type faults struct{ list diag.List }
+type faults struct{ list, warnings diag.List }
 
 func (f *faults) add(pos diag.Pos, format string, args ...any) fault {
 	d := diag.New(pos, diag.Table, format, args...)
 	f.list = append(f.list, d)
+	return fault{d}
+}
+
+func (f *faults) warn(pos diag.Pos, format string, args ...any) fault {
+	d := diag.New(pos, diag.Table, format, args...)
+	d.Warning = true
+	f.warnings = append(f.warnings, d)
 	return fault{d}
 }
 
@@ -103,34 +113,35 @@ func newCell(raw string, pos diag.Pos) Cell {
 	return cell
 }
 
-// build makes a table from its row of headings and its other rows, each of which starts with its key.
-// A row that the caller has reported as faulty is nil.
-func (f *faults) build(header []Cell, rows [][]Cell) (*Table, error) {
-	t := &Table{KeyHeading: header[0], Headings: header[1:], Rows: make([]Row, 0, len(rows))}
-	t.Weighted = holdsWeights(header[0], rows)
-	f.checkHeadings(header)
-	if len(rows) == 0 {
+// build makes a table from its headings and rows.
+func (f *faults) build(g grid) (*Table, error) {
+	g.tidy()
+	t := &Table{KeyHeading: g.header[0], Headings: g.header[1:], Rows: make([]Row, 0, len(g.rows)), captions: g.captions}
+	t.Weighted = g.readWeights()
+	f.checkHeadings(g.header)
+	if len(g.rows) == 0 {
 		f.add(t.KeyHeading.Pos, "this table has headings but no rows").fix("add a row under the headings")
 	}
-	for _, cells := range rows {
+	for _, cells := range g.rows {
 		if cells == nil {
 			continue
 		}
 		if t.Weighted {
 			t.Rows = append(t.Rows, Row{Key: weightKey(cells[0]), Cells: cells[1:]})
-		} else if key, ok := f.readKey(cells[0]); ok {
+			continue
+		}
+		for _, key := range f.readKeys(cells[0]) {
 			t.Rows = append(t.Rows, Row{Key: key, Cells: cells[1:]})
 		}
 	}
 	t.placeZeros()
 	f.checkWordsAmongNumbers(t.Rows)
+	f.checkPercentileDice(t)
+	t.Warnings = f.warnings
 	return f.index(t)
 }
 
 func (f *faults) checkHeadings(header []Cell) {
-	if len(header) == 1 {
-		f.add(header[0].Pos, "this table has a column of keys but no column of values").fix("add a second column")
-	}
 	if isNumberKey(header[0].Text) {
 		f.missingHeadings(header[0])
 		return
@@ -138,9 +149,7 @@ func (f *faults) checkHeadings(header []Cell) {
 	seen := make(map[string]diag.Pos, len(header))
 	for _, heading := range header {
 		name := strings.ToLower(heading.Text)
-		if name == "" {
-			f.add(heading.Pos, "this column has no heading").fix("give it a name, or remove the column")
-		} else if first, repeated := seen[name]; repeated {
+		if first, repeated := seen[name]; repeated {
 			f.add(heading.Pos, "two columns have the heading %s", heading.shown()).
 				fix("rename one of them").note(first, "the other is here")
 		} else {

@@ -97,8 +97,7 @@ func TestMarkdownFaults(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                           "no rows",
 		"|k|v|\n|-|-|":               "no rows",
-		"|k|\n|1|":                   "no column of values",
-		"|k||v|V|\n|1|a|b|c|":        "no heading && two columns && t:1:5 && t:1:7",
+		"|k||v|V|\n|1|a|b|c|":        "two columns && t:1:5 && t:1:7",
 		"|1-2|a|\n|3|b|":             "should hold the headings",
 		"|k|v|\n|1|a|b|\n|2|\n|3|{x": "t:2:2 && has 3 cells && t:3:2 && has 1 cell, && t:4:4 && no }",
 	} {
@@ -154,7 +153,7 @@ func TestKeyFaults(t *testing.T) {
 		"5-3": "backwards && 3-5", "1-9|2|4-12": "t:2:2 && t:3:2 && t:4:2 && both hold 4-9", "3|03": "repeated && t:2:2 && t:3:2",
 		"a|b|a": "repeated && t:2:2 && t:4:2", "5+|..5": "both hold 5", "1|1O": "among number keys", " ": "no key", "{x}": "expression",
 	}
-	for _, key := range []string{"1-2-3", "1.5", "1.200", "1/2", "½", "3-", "<3", "1, 2", "3 or 4", "3 bis 5", "under 3", "6*", "99999999999999999999"} {
+	for _, key := range []string{"1-2-3", "1.5", "1.200", "1/2", "½", "3-", "<3", "2,5", "3 bis 5", "under 3", "6*", "99999999999999999999"} {
 		faults[key] = "cannot be read"
 	}
 	for keys, want := range faults {
@@ -246,6 +245,9 @@ func TestPatched(t *testing.T) {
 
 func checkRowsAreFound(t *testing.T, in *table.Table) {
 	t.Helper()
+	if in.Weighted {
+		return
+	}
 	for i, row := range in.Rows {
 		first, last := value.Int(row.Key.Low), value.Int(row.Key.High)
 		if row.Key.Word {

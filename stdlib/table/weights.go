@@ -1,17 +1,42 @@
 package table
 
 import (
-	"slices"
+	"strings"
 
 	"github.com/cowl-lang/cowl/lang/value"
 )
 
-// holdsWeights reports whether a table's first column is headed weight, and has only numbers of 0 or more.
-func holdsWeights(heading Cell, rows [][]Cell) bool {
-	if name := value.Fold(heading.Text); name != "weight" && name != "weights" {
+func isWeightHeading(heading Cell) bool {
+	name := value.Fold(heading.Text)
+	return name == "weight" || name == "weights"
+}
+
+// readWeights reports whether the first column holds weights: numbers of 0 or more under the heading weight,
+// or percentages that add up to 100, which it turns into numbers.
+func (g *grid) readWeights() bool {
+	if isWeightHeading(g.header[0]) && g.everyRow(func(row []Cell) bool { return isWeight(row[0].Value) }) {
+		return true
+	}
+	isHeadedPercent := g.header[0].Text == "%"
+	percents := make([]value.Value, len(g.rows))
+	total := value.Int(0)
+	for i, row := range g.rows {
+		if row == nil || !isHeadedPercent && !strings.HasSuffix(row[0].Text, "%") {
+			return false
+		}
+		percents[i], _ = readNumber(strings.TrimRight(row[0].Text, " %"))
+		if !isWeight(percents[i]) {
+			return false
+		}
+		total, _ = value.Add(total, percents[i]) // a sum that fails is not 100
+	}
+	if !value.Equal(total, value.Int(100)) {
 		return false
 	}
-	return !slices.ContainsFunc(rows, func(row []Cell) bool { return row != nil && !isWeight(row[0].Value) })
+	for i, row := range g.rows {
+		row[0].Value = percents[i]
+	}
+	return true
 }
 
 func isWeight(v value.Value) bool {

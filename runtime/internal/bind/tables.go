@@ -38,14 +38,10 @@ func (b *binder) declareTable(t *model.Table) {
 		b.addField(t.KeyHeading.Text)
 		t.ShapeWithKey = value.ShapeOf(slices.Insert(names, 0, t.KeyHeading.Text)...)
 	}
-	notation, plus, hasDice := t.Dice()
-	switch {
-	case t.Weighted:
+	if t.Weighted {
 		b.declareWeights(t)
-	case hasDice:
-		b.declareDice(t, notation, plus)
-	default:
-		t.Copies = keyWidths(t.Rows)
+	} else {
+		b.declareDice(t)
 	}
 }
 
@@ -56,38 +52,86 @@ func (b *binder) declareWeights(t *model.Table) {
 	}
 	chances, err := model.WholeWeights(weights)
 	if err != nil {
-		return // it may be only for looking up
+		t.Unrollable = diag.All(err)[0]
+		return
 	}
-	t.Rolled = true
 	t.Chances = chances
 	if !slices.ContainsFunc(weights, func(weight value.Value) bool { return !weight.IsWhole() }) {
 		t.Copies = chances
 	}
 }
 
-func (b *binder) declareDice(t *model.Table, notation string, plus int64) {
-	t.Rolled = true
-	t.Plus = plus
+func (b *binder) declareDice(t *model.Table) {
 	t.Copies = keyWidths(t.Rows)
-	var totals []int64
+	_, _, isHeadedByDice := t.Dice()
 	var err error
-	t.Term, err = dice.Parse(notation)
-	if err == nil {
-		totals, err = b.totals(t.Term, plus)
+	t.Roll, err = t.Table.Roll()
+	if err == nil && (isHeadedByDice || !hasKeyForEachSide(t)) {
+		err = b.coverTotals(t)
 	}
-	if err == nil {
-		err = t.Covers(totals)
-	}
-	if err != nil {
+	switch {
+	case err == nil:
+	case isHeadedByDice:
 		b.reportAt(err, t.KeyHeading.Pos)
-		return
+	default:
+		t.Unrollable = diag.All(err)[0] // it may be only for looking up
 	}
-	if _, highest := t.Term.Bounds(); !math.IsInf(highest, 1) {
-		t.Copies = make([]int64, len(t.Rows))
-		for _, total := range totals {
-			t.Copies[t.Find(value.Int(total))]++
+}
+
+// hasKeyForEachSide reports whether a table's keys are just the faces of its one die, which then need not be listed.
+func hasKeyForEachSide(t *model.Table) bool {
+	count, sides, isPlain := t.Roll.Terms[0].Plain()
+	if !isPlain || count != 1 || len(t.Roll.Terms) > 1 || t.Copies == nil {
+		return false
+	}
+	var covered int64
+	for i, row := range t.Rows {
+		if row.Key.Low <= t.Roll.Plus || row.Key.High > sides+t.Roll.Plus {
+			return false
+		}
+		covered += t.Copies[i]
+	}
+	return covered == sides
+}
+
+// coverTotals checks that every total has a row, and deals each row once for each total that it holds.
+func (b *binder) coverTotals(t *model.Table) error {
+	totals := []int64{t.Roll.Plus}
+	hasHighest := true
+	for _, term := range t.Roll.Terms {
+		faces, err := b.totals(term)
+		if err == nil {
+			totals, err = b.sums(totals, faces)
+		}
+		if err != nil {
+			return err
+		}
+		_, highest := term.Bounds()
+		hasHighest = hasHighest && !math.IsInf(highest, 1)
+	}
+	if err := t.Covers(totals); err != nil || !hasHighest {
+		return err
+	}
+	t.Copies = make([]int64, len(t.Rows))
+	for _, total := range totals {
+		t.Copies[t.Find(value.Int(total))]++
+	}
+	return nil
+}
+
+// sums returns every sum of one number from each list, rising.
+func (b *binder) sums(these, those []int64) ([]int64, error) {
+	if len(these) > 1 && len(these)*len(those) > b.Limits.Items {
+		return nil, limit.Exceeded(b.Limits.Items, "totals in a rolled table")
+	}
+	var sums []int64
+	for _, this := range these {
+		for _, that := range those {
+			sums = append(sums, this+that)
 		}
 	}
+	slices.Sort(sums)
+	return slices.Compact(sums), nil
 }
 
 // keyWidths returns how many numbers each key holds, or nil if they are too many. A word or an open range counts once.
@@ -108,8 +152,8 @@ func keyWidths(rows []table.Row) []int64 {
 	return widths
 }
 
-// totals returns every total that a table's dice can make, rising.
-func (b *binder) totals(term dice.Term, plus int64) ([]int64, error) {
+// totals returns every total that a term can make, rising.
+func (b *binder) totals(term dice.Term) ([]int64, error) {
 	var totals []int64
 	if count, sides, plain := term.Plain(); plain {
 		if count > int64(b.Limits.Items)/sides {
@@ -117,13 +161,13 @@ func (b *binder) totals(term dice.Term, plus int64) ([]int64, error) {
 		}
 		b.budget.Charge(int(count*sides)/4, 0, diag.Pos{})
 		for total := count; total <= count*sides; total++ {
-			totals = append(totals, total+plus)
+			totals = append(totals, total)
 		}
 		return totals, nil
 	}
 	odds, err := dist.Of(term, true, b.budget.Meter)
 	for _, outcome := range odds.Outcomes {
-		totals = append(totals, outcome.Value+plus)
+		totals = append(totals, outcome.Value)
 	}
 	return totals, err
 }
@@ -141,6 +185,9 @@ func (b *binder) bindTable(t *model.Table) {
 			}
 			e, fault := lang.ParseText(cell.Text, cell.Pos, b.Limits)
 			if fault != nil {
+				if fault.Fix == "" {
+					fault.WithFix(`braces in a cell hold an expression; write \{ for a plain brace`)
+				}
 				b.reportAt(fault, cell.Pos)
 				continue
 			}

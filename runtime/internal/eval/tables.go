@@ -86,7 +86,7 @@ func (c *Compiler) Column(row *model.Node, column int) Expr {
 }
 
 func rollTable(t *Thread, table *model.Table, pos diag.Pos) value.Value {
-	if !table.Rolled {
+	if table.Unrollable != nil {
 		t.Fail(pos, table.NotRolled())
 	}
 	if table.Chances != nil {
@@ -95,7 +95,10 @@ func rollTable(t *Thread, table *model.Table, pos diag.Pos) value.Value {
 			return rowOf(t, table, row, WholeRow, pos)
 		})
 	}
-	total := t.Add(t.roll(table.Term, pos), value.Int(table.Plus), pos)
+	total := value.Int(table.Roll.Plus)
+	for _, term := range table.Roll.Terms {
+		total = t.Add(total, t.roll(term, pos), pos)
+	}
 	return t.LookUp(table, total, WholeRow, pos)
 }
 

@@ -133,7 +133,7 @@ func (p Place) ruleFiles() ([]Place, error) {
 
 var (
 	ruleExtensions  = []string{".cowl", ".lua"}
-	tableExtensions = []string{".csv", ".tsv"}
+	tableExtensions = []string{".csv", ".tsv", ".md", ".txt"}
 )
 
 // largestHint is the largest buffer that is allocated from a file's stated size, before any of it is read.

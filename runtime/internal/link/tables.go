@@ -1,6 +1,8 @@
 package link
 
 import (
+	"strings"
+
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/stdlib/table"
@@ -14,13 +16,14 @@ func (s *Stack) readTable(layer *Layer, decl *lang.Decl, folder Place) {
 		rows, err = markdownTable(decl)
 	} else {
 		at = decl.From.Pos()
-		rows, err = s.fileTable(decl, folder.resolve(decl.From.Text), layer.home)
+		rows, err = s.fileTable(decl, folder, layer.home)
 	}
 	if err != nil {
 		s.report(err, at)
 		s.Incomplete = s.Incomplete || decl.From != nil
 		return
 	}
+	s.Faults = append(s.Faults, rows.Warnings...)
 	if layer.tables == nil {
 		layer.tables = map[*lang.Decl]*table.Table{}
 	}
@@ -38,12 +41,14 @@ func markdownTable(decl *lang.Decl) (*table.Table, error) {
 	return table.FromMarkdown(decl.Name.Pos(), lines)
 }
 
-func (s *Stack) fileTable(decl *lang.Decl, file, home Place) (*table.Table, error) {
+func (s *Stack) fileTable(decl *lang.Decl, folder, home Place) (*table.Table, error) {
 	if len(decl.Body) > 0 {
 		return nil, diag.New(decl.Body[0].Pos(), diag.Table, "a table has rows or a file, not both")
 	}
+	name, part := cutPart(decl.From.Text)
+	file := folder.resolve(name)
 	if _, err := file.stat(); err == nil && !file.inside(home) {
-		return nil, diag.New(diag.Pos{}, diag.File, "%s is outside the ruleset's folder", decl.From.Text).
+		return nil, diag.New(diag.Pos{}, diag.File, "%s is outside the ruleset's folder", name).
 			WithFix("copy it in beside the rules")
 	}
 	source, warning, err := file.readWithWarning(tableExtensions, s.Limits.FileBytes)
@@ -51,5 +56,24 @@ func (s *Stack) fileTable(decl *lang.Decl, file, home Place) (*table.Table, erro
 		return nil, err
 	}
 	s.warnOnce(file, warning)
+	switch file.extension() {
+	case ".md":
+		return table.FromPage(source, part)
+	case ".txt":
+		return table.FromText(source, part)
+	}
 	return table.FromCSV(source)
+}
+
+// cutPart divides "page.md#Title" into the file's name and the part of it that is wanted.
+func cutPart(target string) (name, part string) {
+	for i, r := range target {
+		if r != '#' {
+			continue
+		}
+		if extension := (Place{Path: target[:i]}).extension(); extension == ".md" || extension == ".txt" {
+			return target[:i], strings.TrimSpace(target[i+1:])
+		}
+	}
+	return target, ""
 }

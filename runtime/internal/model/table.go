@@ -6,7 +6,6 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/stdlib/dice"
 	"github.com/cowl-lang/cowl/stdlib/table"
 )
 
@@ -18,11 +17,10 @@ type Table struct {
 	Formulas [][]*Routine // by row and column; nil for a row or cell with nothing to fill in
 	Routines []*Routine   // all of Formulas
 
-	// A table is rolled either with Term and Plus, or by Chances, which has a whole weight for each row.
-	Rolled  bool
-	Term    dice.Term
-	Plus    int64
-	Chances []int64
+	// A table is rolled by Chances, which has a whole weight for each row, or else with Roll, unless there is a reason not to.
+	Chances    []int64
+	Roll       table.Roll
+	Unrollable *diag.Diagnostic
 
 	// Copies is how many times each row can be drawn between shuffles. It is nil if the table cannot be dealt.
 	Copies []int64
@@ -30,10 +28,17 @@ type Table struct {
 	ShapeWithKey *value.Shape
 }
 
-// NotRolled returns the error for rolling a table that has no dice.
+// NotRolled returns the error for rolling a table that is Unrollable.
 func (t *Table) NotRolled() *diag.Diagnostic {
-	return diag.New(diag.Pos{}, diag.Table, "%s cannot be rolled, since its first heading is not dice", t.name).
-		WithFix("head its first column with dice, like 1d6, or look a row up with %s[key]", Word(t.name))
+	fault := diag.New(diag.Pos{}, diag.Table, "%s cannot be rolled: %s", t.name, t.Unrollable.Message)
+	fault.Fix = t.Unrollable.Fix
+	if fault.Fix == "" {
+		fault.WithFix("head its first column with dice, like 1d6, or look a row up with %s[key]", Word(t.name))
+	}
+	if t.Unrollable.Pos.Known() {
+		fault.WithNote(t.Unrollable.Pos, "in the table")
+	}
+	return fault
 }
 
 // NotDealt returns the error for drawing from a table that has no Copies.

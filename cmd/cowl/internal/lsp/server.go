@@ -103,7 +103,7 @@ func (s *server) Initialized(context.Context, *protocol.InitializedParams) error
 		s.background.Go(func() {
 			_ = s.client.RegisterCapability(s.lifetime, &protocol.RegistrationParams{Registrations: []protocol.Registration{{
 				ID: "rules", Method: protocol.MethodWorkspaceDidChangeWatchedFiles,
-				RegisterOptions: protocol.LSPAny(`{"watchers": [{"globPattern": "**/*.{cowl,lua,csv,tsv}"}]}`),
+				RegisterOptions: protocol.LSPAny(`{"watchers": [{"globPattern": "**/*.{cowl,lua,csv,tsv,md,txt}"}]}`),
 			}}})
 		})
 	}

@@ -1,0 +1,200 @@
+package table
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+)
+
+// A grid is a table as it is laid out in print. Its methods undo the layout.
+type grid struct {
+	header      []Cell   // all blank if it has none
+	rows        [][]Cell // as wide as the header; nil for one that has been reported as faulty
+	isPublished bool     // it is on a page, where nobody chose its headings to be used as names
+	captions    []Cell   // the title and other lines above it
+}
+
+func (c Cell) isBlank() bool { return c.Text == "" }
+
+func allBlank(cells []Cell) bool {
+	return !slices.ContainsFunc(cells, func(c Cell) bool { return !c.isBlank() })
+}
+
+func blankCells(count int, pos diag.Pos) []Cell { return slices.Repeat([]Cell{{Pos: pos}}, count) }
+
+// holdsNumbers reports whether a cell would be read as one or more number keys.
+func (c Cell) holdsNumbers() bool { return len(readSpans(withoutEmphasis(c.Text))) > 0 }
+
+// tidy leaves one row for each result, with its key first, under headings that all have names.
+func (g *grid) tidy() {
+	g.rows = slices.DeleteFunc(g.rows, func(row []Cell) bool { return row != nil && allBlank(row) })
+	g.raiseHeadings()
+	for i, heading := range g.header {
+		g.header[i] = unstyled(heading)
+	}
+	g.dropColumns(g.isSpacer)
+	g.dropColumns(g.repeatsKeys)
+	g.stackParts()
+	if len(g.header) == 1 {
+		g.numberRows()
+	}
+	for _, row := range g.rows {
+		if row != nil {
+			row[0] = unstyled(row[0])
+		}
+	}
+	g.nameColumns()
+}
+
+// nameColumns names by its place each column that has no heading or, on a page, one that an earlier column has.
+func (g *grid) nameColumns() {
+	taken := map[string]bool{}
+	for i, heading := range g.header {
+		name := strings.ToLower(heading.Text)
+		if heading.isBlank() || g.isPublished && taken[name] {
+			g.header[i] = newCell("column"+strconv.Itoa(i+1), heading.Pos)
+		}
+		taken[name] = true
+	}
+}
+
+// raiseHeadings finds headings that stand in the first row under a blank one, as some editors leave them.
+func (g *grid) raiseHeadings() {
+	if !allBlank(g.header) || len(g.rows) < 2 || g.rows[0] == nil || g.rows[1] == nil {
+		return
+	}
+	first, second := g.rows[0], g.rows[1]
+	if len(first) == 1 || first[0].holdsNumbers() {
+		return
+	}
+	if second[0].holdsNumbers() || isBold(first) && !isBold(second) {
+		g.header = first
+		g.rows = g.rows[1:]
+	}
+}
+
+func isBold(row []Cell) bool {
+	return !slices.ContainsFunc(row, func(c Cell) bool { return !c.isBlank() && !strings.HasPrefix(c.Text, "**") })
+}
+
+func (g *grid) dropColumns(isUnwanted func(column int) bool) {
+	for column := len(g.header) - 1; column >= 0 && len(g.header) > 1; column-- {
+		if !isUnwanted(column) {
+			continue
+		}
+		g.header = slices.Delete(g.header, column, column+1)
+		for i, row := range g.rows {
+			if row != nil {
+				g.rows[i] = slices.Delete(row, column, column+1)
+			}
+		}
+	}
+}
+
+// everyRow reports whether something holds for all the rows that are not faulty.
+func (g *grid) everyRow(holds func(row []Cell) bool) bool {
+	return !slices.ContainsFunc(g.rows, func(row []Cell) bool { return row != nil && !holds(row) })
+}
+
+func (g *grid) isSpacer(column int) bool {
+	return g.header[column].isBlank() && g.everyRow(func(row []Cell) bool { return row[column].isBlank() })
+}
+
+// repeatsKeys reports whether a column is the first one over again, heading and all.
+func (g *grid) repeatsKeys(column int) bool {
+	return column > 0 && g.header[column].Text == g.header[0].Text &&
+		g.everyRow(func(row []Cell) bool { return row[column].Text == row[0].Text })
+}
+
+// stackParts puts one under another the halves, or more parts, that are printed side by side.
+func (g *grid) stackParts() {
+	if slices.ContainsFunc(g.rows, func(row []Cell) bool { return row == nil }) {
+		return
+	}
+	for width := 1; width <= len(g.header)/2; width++ {
+		if len(g.header)%width != 0 {
+			continue
+		}
+		repeats, keysRepeat := g.headingsRepeat(width)
+		if !repeats && (!keysRepeat || width == 1) {
+			continue
+		}
+		rows := g.stacked(width)
+		if repeats || keysRunOn(rows) {
+			g.header = g.header[:width]
+			g.rows = rows
+			return
+		}
+	}
+}
+
+// headingsRepeat reports whether all parts of a width have the same headings,
+// and whether at least the later parts' keys have the first heading or none.
+func (g *grid) headingsRepeat(width int) (all, keys bool) {
+	all = !allBlank(g.header)
+	keys = true
+	for i := width; i < len(g.header); i++ {
+		isSame := strings.EqualFold(g.header[i].Text, g.header[i%width].Text)
+		all = all && isSame
+		if i%width == 0 {
+			keys = keys && (isSame || g.header[i].isBlank())
+		}
+	}
+	return all, keys
+}
+
+func (g *grid) stacked(width int) (rows [][]Cell) {
+	isFiller := func(c Cell) bool { return strings.Trim(c.Text, "-–—") == "" }
+	for start := 0; start < len(g.header); start += width {
+		for _, row := range g.rows {
+			part := row[start : start+width : start+width]
+			if slices.ContainsFunc(part, func(c Cell) bool { return !isFiller(c) }) {
+				rows = append(rows, part)
+			}
+		}
+	}
+	return rows
+}
+
+// keysRunOn reports whether rows have number keys that, in some order, follow one another with no gap.
+func keysRunOn(rows [][]Cell) bool {
+	var all []span
+	for _, row := range rows {
+		spans := readSpans(withoutEmphasis(row[0].Text))
+		if spans == nil {
+			return false
+		}
+		if top, isZeros := zerosAsTop(row[0].Text); isZeros && len(all) > 0 {
+			spans = []span{{low: top, high: top}}
+		}
+		all = append(all, spans...)
+	}
+	slices.SortFunc(all, func(a, b span) int { return cmp.Compare(a.low, b.low) })
+	for i := 1; i < len(all); i++ {
+		if !follows(all[i-1].high, all[i].low) {
+			return false
+		}
+	}
+	return true
+}
+
+// follows reports whether next is the roll after last, on an ordinary die, a d66 or percentile dice.
+func follows(last, next int64) bool {
+	isD66Step := 16 <= last && last <= 56 && last%10 == 6 && next == last+5
+	isDoubleZero := last == 99 && next == 0
+	return next == last+1 || isD66Step || isDoubleZero
+}
+
+// numberRows gives a single column the keys 1, 2, 3 and so on. Its heading may name the dice, as a caption does.
+func (g *grid) numberRows() {
+	g.captions = append(g.captions, g.header[0])
+	g.header = []Cell{{Pos: g.header[0].Pos}, g.header[0]}
+	for i, row := range g.rows {
+		if row != nil {
+			g.rows[i] = []Cell{newCell(strconv.Itoa(i+1), row[0].Pos), row[0]}
+		}
+	}
+}

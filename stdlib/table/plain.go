@@ -1,0 +1,138 @@
+package table
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
+)
+
+// Nothing marks the entries of a plain list, so nothing says for sure whether its first line is one.
+
+// addPlain adds a list that has an entry on each line.
+func (p *page) addPlain(lines []textLine) {
+	lines = slices.DeleteFunc(slices.Clone(lines), isBlockID)
+	if len(lines) == 0 {
+		return
+	}
+	b := &block{kind: plainList, grid: grid{header: blankCells(1, lines[0].Pos), captions: p.captionsFrom(nil)}}
+	titles := p.titlesOver(lines, b)
+	b.captions = p.captionsFrom(lines[:titles])
+	groups := 1
+	for i, line := range lines[titles:] {
+		b.rows = append(b.rows, []Cell{line.Cell})
+		isLong := titles+i+1 < len(lines) && !lines[titles+i+1].afterGap
+		if i > 0 && line.afterGap && isLong {
+			groups++
+		}
+	}
+	if groups > 2 {
+		b.faults.warn(lines[titles].Pos, "blank lines divide this list into parts, and each line of every part is taken as an entry").
+			fix("if that is meant, remove the blank lines; if not, number the entries, or end each part's title with a colon")
+	}
+	p.add(b)
+}
+
+// titlesOver returns how many of a plain list's first lines are not entries. It warns the block of a guess.
+func (p *page) titlesOver(lines []textLine, b *block) int {
+	if len(lines) < 3 {
+		return 0
+	}
+	first, rest := lines[0], lines[1:]
+	isSetOff := rest[0].afterGap && !slices.ContainsFunc(rest[1:], func(l textLine) bool { return l.afterGap })
+	switch {
+	case p.isTitle(first, rest):
+		return 1
+	case isSetOff:
+		if !isRound(len(rest)) {
+			b.faults.warn(first.Pos, "%s is taken as the list's title, since a blank line follows it", first.shown()).
+				fix("end it with a colon if it is one, or remove the blank line if it is an entry")
+		}
+		return 1
+	case !p.isSheet || len(p.title) > 0 || isRound(len(lines)) || !mayBeHeading(first) || isInOrder(lines):
+		return 0
+	case !isRound(len(rest)) && !standsOut(first, rest):
+		b.faults.warn(first.Pos, "%s is taken as the column's heading, and is never rolled", first.shown()).
+			fix("end it with a colon if it is one, or put a heading above it if it is an entry")
+	}
+	return 1
+}
+
+var headingWords = strings.Fields("name names item items result results entry entries description text value table list")
+
+// isTitle reports whether a first line is a usual heading, the file's name, or a number or die that counts the other lines.
+func (p *page) isTitle(first textLine, rest []textLine) bool {
+	name := value.Fold(first.Text)
+	file := path.Base(p.source.Name)
+	if slices.Contains(headingWords, name) || name == value.Fold(strings.TrimSuffix(file, path.Ext(file))) && len(name) > 1 {
+		return true
+	}
+	isNumber := func(l textLine) bool { return l.Value.Kind() == value.KindNumber }
+	if first.Value == value.Int(int64(len(rest))) && !slices.ContainsFunc(rest, isNumber) {
+		return true
+	}
+	startsWithDice := func(l textLine) bool { return len(mentionsIn(strings.Fields(l.Text)[0])) > 0 }
+	if startsWithDice(first) && slices.ContainsFunc(rest, startsWithDice) {
+		return false // it is an amount, as in the other entries
+	}
+	return slices.ContainsFunc(mentionsIn(first.Text), func(m mention) bool {
+		low, high := m.bounds()
+		return high-low+1 == float64(len(rest))
+	})
+}
+
+// isRound reports whether count is a length that a long list is written to have, and is unlikely to have by chance.
+func isRound(count int) bool { return count == 20 || count == 30 || count == 36 || count%50 == 0 }
+
+func mayBeHeading(line textLine) bool {
+	const mostWords = 3
+	return len(strings.Fields(line.Text)) <= mostWords && !strings.HasSuffix(line.Text, ".") && line.Value.Kind() != value.KindNumber
+}
+
+// isInOrder reports whether a list is in alphabetical order, and too long to be so by chance.
+func isInOrder(lines []textLine) bool {
+	const enough = 12
+	byName := func(a, b textLine) int { return strings.Compare(value.Fold(a.Text), value.Fold(b.Text)) }
+	return len(lines) >= enough && slices.IsSortedFunc(lines[:enough], byName)
+}
+
+// standsOut reports whether only the first line starts with a capital.
+func standsOut(first textLine, rest []textLine) bool {
+	isCapital := func(l textLine) bool { return unicode.IsUpper([]rune(l.Text)[0]) }
+	return isCapital(first) && !slices.ContainsFunc(rest, isCapital)
+}
+
+// isOneColumn reports whether most rows of a spreadsheet have one cell. The others then hold the separator as text.
+func isOneColumn(records []record) bool {
+	wide := 0
+	for _, r := range records {
+		if r.count(field.filled) > 1 {
+			wide++
+		}
+	}
+	return len(records) > 0 && 2*wide < len(records)
+}
+
+// fromColumn reads a spreadsheet of one column as a list.
+func fromColumn(source *diag.Source, records []record, separator byte) (*Table, error) {
+	var f faults
+	lines := make([]textLine, len(records))
+	for i, r := range records {
+		first := r.key()
+		f.checkSpoiled(first, isDate(first.Text, false))
+		lines[i] = textLine{Cell: first.Cell, afterGap: r.afterGap}
+		if r.count(field.filled) > 1 {
+			whole, _, _ := strings.Cut(source.Text[first.Pos.Offset:], "\n")
+			lines[i].Cell = newCell(strings.TrimRight(whole, string(separator)), first.Pos)
+		}
+	}
+	if err := f.err(); err != nil {
+		return nil, err
+	}
+	p := page{source: source, isSheet: true}
+	p.read(lines)
+	return p.table("")
+}

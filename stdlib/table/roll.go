@@ -1,0 +1,171 @@
+package table
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/stdlib/dice"
+)
+
+// A Roll is what a table is rolled with: the sum of some dice and a number.
+type Roll struct {
+	Terms []dice.Term
+	Plus  int64
+}
+
+// A mention is dice that a heading or a caption names.
+type mention struct {
+	Roll
+	text string
+	// isPartial says that something else is added, as in "2d6 + Wits", so the dice alone are not the roll.
+	isPartial bool
+}
+
+// looseTerm is a dice term as books print it. German ones write W for d.
+const looseTerm = `\d*[dw](?:\d+|%|f\b)(?:(?:k[hl]?|d[hl]|!)\d*)*`
+
+// diceInText has groups for a sign before the dice, the dice, a number added to them, and a sign after.
+var diceInText = lazyRegexp(`(\+ ?|^|[^\pL\pN])(` + looseTerm + `(?: ?\+ ?` + looseTerm + `)*)` +
+	`( ?\+ ?\d{1,9}\b|-\d{1,9}\b| - \d{1,9}$)?( ?[+*×]| ?x ?\d| ?- ?\d*d\d|\pL)?`)
+
+// mentionsIn returns the different rolls that a text names.
+func mentionsIn(text string) (found []mention) {
+	for _, parts := range diceInText().FindAllStringSubmatch(plainKey(withoutEmphasis(text)), -1) {
+		before, terms, plus, after := parts[1], parts[2], parts[3], parts[4]
+		m := mention{text: terms + plus, isPartial: strings.HasPrefix(before, "+") || after != ""}
+		m.Plus, _ = strconv.ParseInt(strings.ReplaceAll(plus, " ", ""), 10, 64)
+		for notation := range strings.SplitSeq(strings.NewReplacer(" ", "", "w", "d", "d00", "d100").Replace(terms), "+") {
+			term, err := dice.Parse(notation)
+			m.isPartial = m.isPartial || err != nil
+			m.Terms = append(m.Terms, term)
+		}
+		if !slices.ContainsFunc(found, m.sameAs) {
+			found = append(found, m)
+		}
+	}
+	return found
+}
+
+func (m mention) sameAs(other mention) bool { return plainDie(m.text) == plainDie(other.text) }
+
+func (r Roll) bounds() (low, high float64) {
+	low, high = float64(r.Plus), float64(r.Plus)
+	for _, term := range r.Terms {
+		least, most := term.Bounds()
+		low += least
+		high += most
+	}
+	return low, high
+}
+
+func (r Roll) isOneDie() bool { return len(r.Terms) == 1 && r.Terms[0].Count() == 1 }
+
+// Roll works out what to roll on a table that is not Weighted: the dice in its first heading, or else those in a caption
+// that fit its keys, or else the one die that its keys leave no doubt of. It does not check that every total has a row.
+// Its error is a [diag.Diagnostic] that says why the table cannot be rolled.
+func (t *Table) Roll() (Roll, error) {
+	if notation, plus, ok := t.Dice(); ok {
+		term, err := dice.Parse(notation)
+		return Roll{[]dice.Term{term}, plus}, err
+	}
+	heading := t.KeyHeading
+	named := mentionsIn(heading.Text)
+	switch {
+	case isWeightHeading(heading):
+		return Roll{}, notRolled(heading.Pos, "its weights are not all numbers of 0 or more")
+	case len(t.spans) < len(t.Rows):
+		return Roll{}, t.wordKeysNotRolled()
+	case len(named) > 1 || len(named) == 1 && named[0].isPartial:
+		return Roll{}, notRolled(heading.Pos, "its heading %s is more than a sum of dice and numbers", heading.shown())
+	case len(named) == 1:
+		return named[0].Roll, nil
+	}
+	roll, err := t.rollFromCaptions()
+	if roll.Terms != nil || err != nil {
+		return roll, err
+	}
+	return t.rollFromKeys()
+}
+
+func notRolled(pos diag.Pos, format string, args ...any) *diag.Diagnostic {
+	return diag.New(pos, diag.Table, format, args...)
+}
+
+func (t *Table) wordKeysNotRolled() error {
+	for _, heading := range t.Headings {
+		if namesDice(heading) || isWeightHeading(heading) || strings.EqualFold(heading.Text, "roll") {
+			return notRolled(heading.Pos, "its first column holds words, and the column %s comes later", heading.shown()).
+				WithFix("to roll by that column, move it to the front")
+		}
+	}
+	word := t.Rows[slices.IndexFunc(t.Rows, func(row Row) bool { return row.Key.Word })].Key
+	return notRolled(word.Pos, "its key %s is a word, and no roll gives that", word.shown()).
+		WithFix("give it a first column of numbers or of weights, or deal its rows with draw")
+}
+
+// rollFromCaptions returns no terms and no error if the captions say nothing of the roll.
+// They may name other dice too, such as those for how many times to roll.
+func (t *Table) rollFromCaptions() (Roll, error) {
+	first, last := t.spans[0], t.spans[len(t.spans)-1]
+	var fitting []mention
+	var doubt error
+	for _, caption := range t.captions {
+		for _, m := range mentionsIn(caption.Text) {
+			low, high := m.bounds()
+			reachesTop := high == float64(last.high) || last.high == openHigh && high >= float64(last.low)
+			fits := reachesTop && float64(first.low) <= low && low <= float64(first.high)
+			switch {
+			case m.isPartial && high <= float64(last.high):
+				doubt = notRolled(caption.Pos, "%s adds something to the roll", caption.shown())
+			case fits && !slices.ContainsFunc(fitting, m.sameAs):
+				fitting = append(fitting, m)
+			case !fits && !m.isOneDie() && (high-low+1 == float64(len(t.Rows)) || math.IsInf(high, 1)):
+				doubt = notRolled(caption.Pos, "%s names dice, but its rows are not numbered as those roll", caption.shown()).
+					WithFix("number its rows from %.0f", low)
+			}
+		}
+	}
+	switch {
+	case len(fitting) > 1:
+		return Roll{}, notRolled(t.KeyHeading.Pos, "the text above it names both %s and %s", fitting[0].text, fitting[1].text)
+	case len(fitting) == 1:
+		return fitting[0].Roll, nil
+	}
+	return Roll{}, doubt
+}
+
+func (t *Table) rollFromKeys() (Roll, error) {
+	low, high := t.spans[0].low, t.spans[len(t.spans)-1].high
+	isD66 := low == 11 && high == 66 && t.findNumber(17, 17) == noRow
+	for i, s := range t.spans[1:] {
+		if last := t.spans[i].high; s.low != last+1 && !(isD66 && follows(last, s.low)) {
+			return Roll{}, notRolled(t.Rows[s.row].Key.Pos, "it names no dice, and has no row for %s", rangeText(last+1, s.low-1))
+		}
+	}
+	switch {
+	case isD66:
+		term, err := dice.Parse("d66")
+		return Roll{Terms: []dice.Term{term}}, err
+	case low == openLow || high == openHigh:
+		return Roll{}, notRolled(t.KeyHeading.Pos, "it names no dice, and its keys have an open end")
+	case low == 1 || low == 0 && (high == 99 || high == 999 || high == 9999):
+		term, err := dice.Sum(1, high-low+1)
+		return Roll{[]dice.Term{term}, low - 1}, err
+	}
+	fault := notRolled(t.KeyHeading.Pos, "it names no dice, and keys from %d to %d are ambiguous: different dice make them", low, high)
+	even := "d" + strconv.FormatUint(uint64(high-low)+1, 10) + signed(low-1)
+	if low > 1 && high%low == 0 && high > low {
+		return Roll{}, fault.WithFix("head its first column %dd%d, or %s to make every number as likely", low, high/low, even)
+	}
+	return Roll{}, fault.WithFix("head its first column with dice, such as %s", even)
+}
+
+func signed(n int64) string {
+	if n < 0 {
+		return strconv.FormatInt(n, 10)
+	}
+	return "+" + strconv.FormatInt(n, 10)
+}
