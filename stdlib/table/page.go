@@ -104,12 +104,18 @@ func markdownLines(source *diag.Source) (shown []textLine) {
 // spreadsheetHeadings matches a first row of cells that starts with dice, a roll or a weight.
 var spreadsheetHeadings = lazyRegexp(`(?i)^"?(?:\d*d[\d%]+|roll|weight)"?(?:\t|[,;]\S)`)
 
+// numberColumn matches a last cell that holds a number or a range.
+var numberColumn = lazyRegexp(`(?:;|\D,) ?\d[-\d]*$`)
+
 // isSpreadsheet reports whether a text file has columns, as one that a spreadsheet saves does.
 func isSpreadsheet(lines []textLine) bool {
 	if len(lines) < 2 {
 		return false
 	}
 	if spreadsheetHeadings().MatchString(lines[0].Text) {
+		return true
+	}
+	if !slices.ContainsFunc(lines[1:], func(l textLine) bool { return !numberColumn().MatchString(l.Text) }) {
 		return true
 	}
 	allHaveTabs := !slices.ContainsFunc(lines, func(l textLine) bool { return !strings.Contains(l.Text, "\t") })

@@ -14,6 +14,8 @@ import (
 type Roll struct {
 	Terms []dice.Term
 	Plus  int64
+	// Keys finds the row for a total. It is the table itself or, if that is keyed by words, its rows under other keys.
+	Keys *Table
 }
 
 // A mention is dice that a heading or a caption names.
@@ -67,17 +69,32 @@ func (r Roll) isOneDie() bool { return len(r.Terms) == 1 && r.Terms[0].Count() =
 // that fit its keys, or else the one die that its keys leave no doubt of. It does not check that every total has a row.
 // Its error is a [diag.Diagnostic] that says why the table cannot be rolled.
 func (t *Table) Roll() (Roll, error) {
+	keys := t
+	if len(t.spans) == 0 && !namesDice(t.KeyHeading) && !isWeightHeading(t.KeyHeading) {
+		var err error
+		keys, err = t.withNumberKeys()
+		if err != nil {
+			return Roll{}, err
+		}
+	}
+	roll, err := keys.diceForKeys()
+	roll.Keys = keys
+	return roll, err
+}
+
+func (t *Table) diceForKeys() (Roll, error) {
 	if notation, plus, ok := t.Dice(); ok {
 		term, err := dice.Parse(notation)
-		return Roll{[]dice.Term{term}, plus}, err
+		return Roll{Terms: []dice.Term{term}, Plus: plus}, err
 	}
 	heading := t.KeyHeading
 	named := mentionsIn(heading.Text)
 	switch {
 	case isWeightHeading(heading):
 		return Roll{}, notRolled(heading.Pos, "its weights are not all numbers of 0 or more")
-	case len(t.spans) < len(t.Rows):
-		return Roll{}, t.wordKeysNotRolled()
+	case len(t.spans) < len(t.Rows) && len(named) == 0:
+		word := t.Rows[slices.IndexFunc(t.Rows, func(row Row) bool { return row.Key.Word })].Key
+		return Roll{}, notRolled(word.Pos, "it names no dice, and among its numbers the key %s is a word", word.shown())
 	case len(named) > 1 || len(named) == 1 && named[0].isPartial:
 		return Roll{}, notRolled(heading.Pos, "its heading %s is more than a sum of dice and numbers", heading.shown())
 	case len(named) == 1:
@@ -92,18 +109,6 @@ func (t *Table) Roll() (Roll, error) {
 
 func notRolled(pos diag.Pos, format string, args ...any) *diag.Diagnostic {
 	return diag.New(pos, diag.Table, format, args...)
-}
-
-func (t *Table) wordKeysNotRolled() error {
-	for _, heading := range t.Headings {
-		if namesDice(heading) || isWeightHeading(heading) || strings.EqualFold(heading.Text, "roll") {
-			return notRolled(heading.Pos, "its first column holds words, and the column %s comes later", heading.shown()).
-				WithFix("to roll by that column, move it to the front")
-		}
-	}
-	word := t.Rows[slices.IndexFunc(t.Rows, func(row Row) bool { return row.Key.Word })].Key
-	return notRolled(word.Pos, "its key %s is a word, and no roll gives that", word.shown()).
-		WithFix("give it a first column of numbers or of weights, or deal its rows with draw")
 }
 
 // rollFromCaptions returns no terms and no error if the captions say nothing of the roll.
@@ -153,7 +158,7 @@ func (t *Table) rollFromKeys() (Roll, error) {
 		return Roll{}, notRolled(t.KeyHeading.Pos, "it names no dice, and its keys have an open end")
 	case low == 1 || low == 0 && (high == 99 || high == 999 || high == 9999):
 		term, err := dice.Sum(1, high-low+1)
-		return Roll{[]dice.Term{term}, low - 1}, err
+		return Roll{Terms: []dice.Term{term}, Plus: low - 1}, err
 	}
 	fault := notRolled(t.KeyHeading.Pos, "it names no dice, and keys from %d to %d are ambiguous: different dice make them", low, high)
 	even := "d" + strconv.FormatUint(uint64(high-low)+1, 10) + signed(low-1)

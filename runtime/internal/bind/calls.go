@@ -155,7 +155,7 @@ func (s *scope) builtInCall(n *model.Node, builtIn *model.BuiltIn, args []lang.E
 		}
 	case model.FnRoll:
 		if table, ok := n.Kids[0].Known.Of.(*model.Table); ok && n.Kids[0].Op == model.Const {
-			n.Known = rowType(table)
+			n.Known = randomRowType(table)
 			if table.Unrollable != nil {
 				s.reportAt(table.NotRolled(), n.Kids[0].Pos)
 			}

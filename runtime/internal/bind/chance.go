@@ -54,9 +54,7 @@ func (s *scope) checkDraw(n *model.Node) {
 		if from.Copies == nil {
 			s.reportAt(from.NotDealt(), n.Kids[0].Pos)
 		}
-		if from.ShapeWithKey == nil {
-			n.Known = rowType(from)
-		}
+		n.Known = randomRowType(from)
 	}
 }
 

@@ -22,6 +22,14 @@ func rowType(t *model.Table) model.Type {
 	return model.Type{Sort: model.RecordSort, Of: t}
 }
 
+// randomRowType is the type of a row that is rolled or drawn, which has its key too if that is a word.
+func randomRowType(t *model.Table) model.Type {
+	if t.ShapeWithKey != nil {
+		return model.Type{Sort: model.RecordSort}
+	}
+	return rowType(t)
+}
+
 func (b *binder) declareTable(t *model.Table) {
 	t.Table = t.Decl.Table
 	if t.Table == nil {
@@ -81,7 +89,7 @@ func (b *binder) declareDice(t *model.Table) {
 // hasKeyForEachSide reports whether a table's keys are just the faces of its one die, which then need not be listed.
 func hasKeyForEachSide(t *model.Table) bool {
 	count, sides, isPlain := t.Roll.Terms[0].Plain()
-	if !isPlain || count != 1 || len(t.Roll.Terms) > 1 || t.Copies == nil {
+	if !isPlain || count != 1 || len(t.Roll.Terms) > 1 || t.Copies == nil || t.Roll.Keys != t.Table {
 		return false
 	}
 	var covered int64
@@ -109,12 +117,12 @@ func (b *binder) coverTotals(t *model.Table) error {
 		_, highest := term.Bounds()
 		hasHighest = hasHighest && !math.IsInf(highest, 1)
 	}
-	if err := t.Covers(totals); err != nil || !hasHighest {
+	if err := t.Roll.Keys.Covers(totals); err != nil || !hasHighest {
 		return err
 	}
 	t.Copies = make([]int64, len(t.Rows))
 	for _, total := range totals {
-		t.Copies[t.Find(value.Int(total))]++
+		t.Copies[t.Roll.Keys.Find(value.Int(total))]++
 	}
 	return nil
 }

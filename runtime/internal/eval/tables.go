@@ -99,7 +99,16 @@ func rollTable(t *Thread, table *model.Table, pos diag.Pos) value.Value {
 	for _, term := range table.Roll.Terms {
 		total = t.Add(total, t.roll(term, pos), pos)
 	}
-	return t.LookUp(table, total, WholeRow, pos)
+	if table.ShapeWithKey == nil {
+		return t.LookUp(table, total, WholeRow, pos)
+	}
+	row := table.Roll.Keys.Find(total)
+	if row < 0 {
+		t.Failf(pos, diag.Table, "%s has no row for %s", table.Name(), total)
+	}
+	return t.tellRow(trace.Node{Kind: trace.Stat, Label: table.Name() + "[" + table.Rows[row].Key.Value.Quoted() + "]"}, func() value.Value {
+		return dealtRow(t, table, row, pos)
+	})
 }
 
 func keys(t *Thread, c Call) value.Value {

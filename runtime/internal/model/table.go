@@ -24,7 +24,7 @@ type Table struct {
 
 	// Copies is how many times each row can be drawn between shuffles. It is nil if the table cannot be dealt.
 	Copies []int64
-	// ShapeWithKey is the shape of a drawn row, if every key is a word. Such a key is the card's name, so it is dealt too.
+	// ShapeWithKey is the shape of a rolled or drawn row, if every key is a word. Such a key names the result, so it comes too.
 	ShapeWithKey *value.Shape
 }
 
