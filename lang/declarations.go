@@ -138,6 +138,7 @@ func (p *parser) modify(line []token) Item {
 		Op:       strings.Join(form.Op, " "),
 		Value:    form.Value.expr,
 		When:     form.When.expr,
+		Attrs:    slices.Concat(p.blocks(line)...),
 	}
 }
 

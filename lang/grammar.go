@@ -53,8 +53,8 @@ type modifyForm struct {
 	Reach  string   `parser:"@Reach?"`
 	Target exprPart `parser:"@@"`
 	Op     []string `parser:"( @Assign | @'at' @( 'least' | 'most' ) )"`
-	Value  exprPart `parser:"@@"`
-	When   exprPart `parser:"( 'when' @@ )?"`
+	Value  exprPart `parser:"@@ Block?"`
+	When   exprPart `parser:"( 'when' @@ Block? )?"`
 }
 
 type hookForm struct {

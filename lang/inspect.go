@@ -95,6 +95,7 @@ func (w walker) insideItem(item Item) {
 		w.exprs(i.Cond, i.Message)
 	case *Modify:
 		w.exprs(i.Target, i.Value, i.When)
+		w.items(i.Attrs...)
 	case *Hook:
 		w.exprs(i.When)
 		w.items(i.Body...)

@@ -229,6 +229,7 @@ type (
 		Op     string // "=", "+=", "-=", "*=", "at least" or "at most"
 		Value  Expr
 		When   Expr // nil if left out
+		Attrs  []Item
 	}
 
 	// A Hook runs before or after an action or step, or on an event.

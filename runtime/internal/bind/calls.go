@@ -16,6 +16,7 @@ func (s *scope) call(e *lang.Call, isStatement bool) *model.Node {
 		Callee:        s.callee(e.Callee),
 		Names:         make([]string, len(e.Args)),
 		InBuiltInText: s.Program.IsBuiltInText(e.Pos()),
+		SeesRefusals:  s.seesRefusals,
 	}
 	args := slices.Clone(e.Args)
 	for _, named := range e.Named {
@@ -130,7 +131,8 @@ func (s *scope) builtInCall(n *model.Node, builtIn *model.BuiltIn, args []lang.E
 	site := n.Site()
 	n.Known = model.Type{Sort: builtIn.Gives}
 	n.Own = builtIn.Effects
-	wasInSay := s.inSay
+	wasInSay, sawRefusals := s.inSay, s.seesRefusals
+	s.seesRefusals = sawRefusals || builtIn.ID == model.FnFails || builtIn.Has(model.Imagines)
 	s.inSay = s.inSay || builtIn.ID == model.FnSay
 	for i, arg := range args {
 		var param model.Param
@@ -139,7 +141,7 @@ func (s *scope) builtInCall(n *model.Node, builtIn *model.BuiltIn, args []lang.E
 		}
 		n.Kids = append(n.Kids, s.argument(arg, param))
 	}
-	s.inSay = wasInSay
+	s.inSay, s.seesRefusals = wasInSay, sawRefusals
 	if builtIn.Has(model.Controls) {
 		s.checkControl(builtIn, n, isStatement)
 	}

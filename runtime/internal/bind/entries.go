@@ -50,13 +50,17 @@ func (d *declBinder) bindOption(entry *model.Entry, item lang.Item, seen map[str
 		return
 	}
 	index, fault := entry.Trait.Settable(d.Spelling(v.Name.Text, v.Name.Pos()), false)
+	var sorts []model.Sort
+	if index == model.ActiveSpec {
+		sorts = []model.Sort{model.BoolSort}
+	}
 	if fault != nil {
 		d.reportAt(fault, v.Pos())
 		return
 	}
 	isFirst := d.noteGiven(seen, d.authorsSpelling(v.Name), v.Name)
 	if isFirst {
-		entry.Given = withGiven(entry.Given, model.Given{Index: index, Value: d.formula(v.Value, "an option"), Pos: v.Pos()})
+		entry.Given = withGiven(entry.Given, model.Given{Index: index, Value: d.formula(v.Value, "an option", sorts...), Pos: v.Pos()})
 	}
 }
 

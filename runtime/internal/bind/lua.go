@@ -60,7 +60,7 @@ func (s *scope) script(chunk *luahook.Chunk, syntax lang.Node, isStatement bool)
 func (s *scope) luaCall(name *lang.Name, isStatement bool) *model.Node {
 	n := node(model.Call, name, model.AnySort)
 	callee := s.callee(name)
-	n.Ref = &model.CallSite{Callee: callee}
+	n.Ref = &model.CallSite{Callee: callee, SeesRefusals: s.seesRefusals}
 	if builtIn, ok := callee.(*model.BuiltIn); ok {
 		n.Own = builtIn.Effects
 		if builtIn.Has(model.Controls) {

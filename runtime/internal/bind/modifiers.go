@@ -6,6 +6,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
@@ -45,10 +46,11 @@ func (r *ruleBinder) modifier(item *lang.Modify) *model.Rule {
 	if !hasTarget {
 		return nil
 	}
+	r.bindType(rule, item)
 	rule.When = r.formula(item.When, "a when", model.BoolSort)
 	inner := r.innerScope()
 	v := inner.expr(item.Value)
-	if rule.Change != model.Settle && op != model.Plus {
+	if rule.Change != model.Settle && (op != model.Plus || rule.Type != "") {
 		inner.checkType(v, model.NumberSort)
 	} else if rule.Change != model.Settle {
 		inner.checkType(v, model.NumberSort, model.ListSort, model.TextSort)
@@ -60,6 +62,23 @@ func (r *ruleBinder) modifier(item *lang.Modify) *model.Rule {
 	}
 	rule.Body = inner.routine(v)
 	return rule
+}
+
+// bindType reads a modifier's one attribute. None lifts a type that is inherited.
+func (r *ruleBinder) bindType(rule *model.Rule, item *lang.Modify) {
+	for _, attr := range r.attributes(item.Attrs, "a modifier", "type") {
+		literal, isLiteral := attr.Value.(*lang.Literal)
+		switch {
+		case isLiteral && literal.Value.IsNone():
+		case !isLiteral || literal.Value.Kind() != value.KindText || value.Fold(literal.Value.Filled()) == "":
+			r.errorf(attr.Value.Pos(), diag.Type, "a modifier's type is a word in quotes").WithFix(`write it like type = "status"`)
+		case rule.Change != model.Add && rule.Change != model.Multiply:
+			r.errorf(attr.Pos(), diag.Misplaced, "a modifier with %s never stacks, so it needs no type", item.Op).
+				WithFix("leave out the type, or use +=, -= or *=")
+		default:
+			rule.Type = value.Fold(literal.Value.Filled())
+		}
+	}
 }
 
 func isName(e lang.Node, text string) bool {

@@ -32,11 +32,12 @@ type scope struct {
 	stepWrites   []*model.Node       // the statements that set or adjust a step
 	outsideTrait map[*lang.Name]bool // see namesFromOutside
 
-	locals []*local
-	size   int // how many slots the routine's frame has so far
-	inSay  bool
-	inTest bool
-	typed  bool // it is typed code, whose variables outlive it
+	locals       []*local
+	size         int // how many slots the routine's frame has so far
+	inSay        bool
+	seesRefusals bool // as in model.CallSite
+	inTest       bool
+	typed        bool // it is typed code, whose variables outlive it
 }
 
 type local struct {

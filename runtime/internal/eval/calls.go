@@ -24,6 +24,8 @@ type Call struct {
 	Frame *Frame // the caller's, if it has one
 	// IsUnused is set if the caller will not look at the result.
 	IsUnused bool
+	// PassesOver is set if an action that the built-in takes is to be passed over, should it be refused.
+	PassesOver bool
 }
 
 // Arg returns an argument, or none if it was left out.
@@ -130,7 +132,7 @@ type builtInCall struct {
 	t       *Thread
 	builtIn *model.BuiltIn
 	args    Arguments
-	names   []string
+	site    *model.CallSite
 	at      *diag.Pos
 	count   int  // of its parameters, up to the last that is given
 	hasGaps bool // some of those are left out, or some arguments are for none of them
@@ -138,7 +140,7 @@ type builtInCall struct {
 }
 
 func (c *Compiler) callBuiltIn(n *model.Node, args []Operand, isUsed bool) Expr {
-	call := &builtInCall{t: c.t, builtIn: n.BuiltIn(), args: ArgumentsOf(n, args), names: n.Site().Names, at: &n.Pos, isUsed: isUsed}
+	call := &builtInCall{t: c.t, builtIn: n.BuiltIn(), args: ArgumentsOf(n, args), site: n.Site(), at: &n.Pos, isUsed: isUsed}
 	for _, arg := range call.args {
 		call.count = max(call.count, arg.Place+1)
 	}
@@ -161,7 +163,7 @@ func (b *builtInCall) run(f *Frame) value.Value {
 		v = t.callPlain(b.builtIn, values, b.at)
 	} else {
 		t.Allow(b.builtIn.Effects&model.Unsteady, *b.at)
-		v = t.Builtins[b.builtIn.ID](Call{values, named, b.at, f, !b.isUsed})
+		v = t.Builtins[b.builtIn.ID](Call{values, named, b.at, f, !b.isUsed, f.PassesOver(b.site)})
 	}
 	t.top = top
 	return v
@@ -174,7 +176,7 @@ func (b *builtInCall) fillAroundGaps(values []value.Value, f *Frame) (named []lu
 		if arg.Place != model.Open {
 			values[arg.Place] = arg.In(f)
 		} else {
-			named = append(slices.Grow(named, len(b.args)-i), luahook.Argument{Name: b.names[i], Value: arg.In(f)})
+			named = append(slices.Grow(named, len(b.args)-i), luahook.Argument{Name: b.site.Names[i], Value: arg.In(f)})
 		}
 	}
 	return named

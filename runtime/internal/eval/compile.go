@@ -144,6 +144,8 @@ func (c *Compiler) unmerged(n *model.Node) Expr {
 		return func(f *Frame) value.Value { return f.formula(f) }
 	case model.Modifier:
 		return c.modifier(n)
+	case model.Strongest:
+		return c.strongest(n)
 	case model.Settled:
 		return c.settled(n)
 	case model.InRule:

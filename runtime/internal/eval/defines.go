@@ -68,7 +68,7 @@ func cost(n *model.Node, enough int) int {
 }
 
 func (c *Compiler) callDefine(n *model.Node, operands []Operand) Expr {
-	t, args := c.t, ArgumentsOf(n, operands)
+	t, args, site := c.t, ArgumentsOf(n, operands), n.Site()
 	var leftOut []int
 	for _, param := range n.Define().Params {
 		if param.Default != nil && !slices.Contains(n.Site().Places, param.Slot) {
@@ -83,6 +83,7 @@ func (c *Compiler) callDefine(n *model.Node, operands []Operand) Expr {
 		f := t.Enter(d.locals, &n.Pos)
 		// It cannot name self, but what it applies or asks is still on behalf of its caller's.
 		f.Self, f.Run = caller.Self, caller.Run
+		f.isReaction = caller.PassesOver(site)
 		args.Fill(f.Locals, caller)
 		for _, slot := range leftOut {
 			f.Locals[slot] = d.defaults[slot](f)
@@ -101,7 +102,7 @@ func (c *Compiler) callDefine(n *model.Node, operands []Operand) Expr {
 // mayRemember reports whether a call can go through the cache. A define that may have effects through hooks or Lua can
 // only where those are forbidden. A list is seldom the very same one twice.
 func (t *Thread) mayRemember(d *define, f *Frame) bool {
-	isSteady := d.hasNoEffects || t.Forbidden&model.Unsteady == model.Unsteady
+	isSteady := d.hasNoEffects || t.Forbidden&model.Unsteady == model.Unsteady && !f.isReaction
 	isList := func(arg value.Value) bool { return arg.Kind() == value.KindList || arg.Kind() == value.KindRecord }
 	return isSteady && t.UsesCache() && !slices.ContainsFunc(f.Locals[:len(d.Params)], isList)
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/derived"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -16,6 +17,8 @@ type Frame struct {
 	Self  *state.Unit
 	This  *state.Held
 	Run   *Run
+	// isReaction is set in an after hook or an on handler, and in the defines that it calls.
+	isReaction bool
 
 	// These are what the expansion that is running stands for.
 	rules   []derived.Attachment
@@ -23,6 +26,9 @@ type Frame struct {
 
 	own Run // the Run, in an action's own frame
 }
+
+// PassesOver reports whether an action that is called from here, and is refused, is only undone and passed over.
+func (f *Frame) PassesOver(site *model.CallSite) bool { return f.isReaction && !site.SeesRefusals }
 
 // SpareLocals is how far a frame's locals can be lengthened, for the variables of code that has been inlined.
 const SpareLocals = 32
@@ -82,6 +88,7 @@ func (t *Thread) push(locals int, at *diag.Pos) *Frame {
 	f.Locals = f.Locals[:locals]
 	f.Steps = f.Locals
 	f.Self, f.This, f.Run = nil, nil, nil
+	f.isReaction = false
 	if err := t.Meter.Spend(1); err != nil {
 		t.Fail(*at, err)
 	}

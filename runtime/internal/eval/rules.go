@@ -314,6 +314,7 @@ func (c *Compiler) runHook(n *model.Node) Stmt {
 		}
 		a, body := f.attachment(use), t.Compiler.routine(use.Body)
 		inner := t.enterRoutine(body, a.Holder, a.Held, f.Run)
+		inner.isReaction = use.Kind != model.Before
 		t.running = append(t.running, *a)
 		stopped := body.block(inner)
 		t.running = t.running[:len(t.running)-1]

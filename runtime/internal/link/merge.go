@@ -183,9 +183,21 @@ func (m merger) replaceItem(old []lang.Item, change lang.Item, c claims) bool {
 		}
 	}
 	m.noteReplaced(old[places[choice]], change)
-	old[places[choice]] = change
+	old[places[choice]] = m.withAttributes(old[places[choice]], change)
 	c.places[key] = slices.Delete(places, choice, choice+1)
 	return true
+}
+
+// withAttributes gives a modifier the attributes of the one that it replaces, but for those that it has itself.
+func (m merger) withAttributes(old, change lang.Item) lang.Item {
+	before, isModifier := old.(*lang.Modify)
+	if !isModifier || len(before.Attrs) == 0 {
+		return change
+	}
+	after, _ := change.(*lang.Modify)
+	merged := *after
+	merged.Attrs = m.linker.merge(before.Attrs, after.Attrs)
+	return &merged
 }
 
 // noteReplaced records an entry that another replaces, so that the binder can warn of any options that are lost.

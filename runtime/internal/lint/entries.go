@@ -57,8 +57,7 @@ func leavesOut(e *model.Entry, old *lang.Decl) []string {
 
 // resets reports whether e leaves an option at its default, where an older entry gave it another value.
 func resets(e *model.Entry, index int, old lang.Expr) bool {
-	isGiven := slices.ContainsFunc(e.Given, func(given model.Given) bool { return given.Index == index })
-	if index < 0 || index == model.NoteSpec || old == nil || isGiven {
+	if index < 0 || index == model.NoteSpec || old == nil || e.Gives(index) {
 		return false
 	}
 	if index == model.LevelSpec && len(e.Given)+len(e.Inside) == 0 {

@@ -43,6 +43,12 @@ func (u *Use) Allowed() model.Effects {
 	return 0
 }
 
+// Rivals are the Ref of a Strongest: two or more modifiers of one type and stage, which do not stack.
+type Rivals struct {
+	model.RefMarker
+	Rules []*model.Rule
+}
+
 // A Place is where specialised code finds a value that changes in play. It has a Slot or a Cell.
 type Place struct {
 	model.RefMarker

@@ -10,12 +10,18 @@ import (
 // Modifiers returns a formula as some modifiers change it. It serves stats, the values of traits and steps alike.
 //
 // The last "=" that applies settles the value, and nothing else is worked out. Otherwise the changes come in stages:
-// += and -=, then *=, at least, and at most. Within a stage they keep their order.
+// += and -=, then *=, at least, and at most. Within a stage they keep their order. Those of one type come together, where
+// the first of them stands, and only the strongest each way count.
 func Modifiers(modifiers []Use, formula *model.Node) *model.Node {
 	v := formula
 	for stage := model.Add; stage <= model.AtMost; stage++ {
-		for _, use := range modifiers {
-			if use.Change == stage {
+		for i, use := range modifiers {
+			if use.Change != stage || slices.ContainsFunc(modifiers[:i], use.isRival) {
+				continue
+			}
+			if slices.ContainsFunc(modifiers[i+1:], use.isRival) {
+				v = use.strongest(modifiers[i:], v)
+			} else {
 				v = use.node(model.Modifier, v, use.applies(), use.run(use.Body))
 			}
 		}
@@ -32,6 +38,23 @@ func Modifiers(modifiers []Use, formula *model.Node) *model.Node {
 		v = use.node(model.Settled, use.applies(), use.run(use.Body), v)
 	}
 	return v
+}
+
+func (u Use) isRival(other Use) bool {
+	return u.Type != "" && u.Type == other.Type && u.Change == other.Change
+}
+
+// strongest returns v as it is changed by those of the modifiers that are u's rivals.
+func (u Use) strongest(modifiers []Use, v *model.Node) *model.Node {
+	rivals := &Rivals{}
+	n := &model.Node{Op: model.Strongest, Ref: rivals, Kids: []*model.Node{v}, Pos: u.Pos}
+	for _, other := range modifiers {
+		if u.isRival(other) {
+			rivals.Rules = append(rivals.Rules, other.Rule)
+			n.Kids = append(n.Kids, other.applies(), other.run(other.Body))
+		}
+	}
+	return n
 }
 
 // Hooks returns a statement that runs some hooks or handlers in order, until one stops the action.

@@ -52,6 +52,7 @@ type Rule struct {
 
 	Change   Change
 	Operator Operator // Plus for +=, and so on
+	Type     string   // folded; modifiers of one type do not stack. It is "" for one that always does.
 
 	Stat     *Stat    // of a ModifyStat; nil if Which says
 	Which    *Routine // the key of self[…]

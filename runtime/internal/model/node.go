@@ -50,6 +50,7 @@ const (
 	Modified   // Kids: formula, to be changed by the modifiers at a *lower.Point
 	Unmodified // that formula, in the expansion of a Modified
 	Modifier   // a rule's Operator; Kids: value, whether it applies, amount
+	Strongest  // Ref is a *lower.Rivals; Kids: value, and then for each rival whether it applies and its amount
 	Settled    // a rule; Kids: whether it applies, amount, the value otherwise
 	Applies    // a rule; Kids: its when
 	InRule     // a rule's when or amount, in a frame of its own

@@ -97,6 +97,11 @@ type Entry struct {
 	Granted bool
 }
 
+// Gives reports whether an entry sets one of its trait's values. e may be nil.
+func (e *Entry) Gives(index int) bool {
+	return e != nil && slices.ContainsFunc(e.Given, func(given Given) bool { return given.Index == index })
+}
+
 // The values that every trait has, at these indexes of its Specs.
 const (
 	LevelSpec = iota
@@ -149,8 +154,12 @@ func (t *Trait) Matches(other value.Value) bool {
 func (t *Trait) Settable(name string, inPlay bool) (int, *diag.Diagnostic) {
 	may := func(spec *Spec) bool { return spec.Kind == Option || inPlay && spec.Kept() }
 	index := indexOf(t.Shape, name)
-	if index >= 0 && may(t.Specs[index]) {
+	if index >= 0 && may(t.Specs[index]) || index == ActiveSpec && !inPlay {
 		return index, nil
+	}
+	if index == ActiveSpec {
+		return 0, diag.New(diag.Pos{}, diag.Misplaced, "apply cannot say whether %s is active", t.name).
+			WithFix("switch it off afterwards: deactivate(apply(…))")
 	}
 	if index >= 0 {
 		return 0, diag.New(diag.Pos{}, diag.Misplaced, "the %s of %s is not an option, so it cannot be set here", name, t.name).

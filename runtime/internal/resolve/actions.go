@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
@@ -98,6 +99,27 @@ func (r *Resolver) perform(a *action, run *eval.Run, last **variant) {
 	r.Run = run.Outer
 }
 
+// performUnlessRefused is perform for a call in an after hook or an on handler. Those react to what has already happened,
+// and a refusal must not take that back. So the action alone is undone, and comes out as stopped, with no steps.
+func (r *Resolver) performUnlessRefused(a *action, run *eval.Run, last **variant) {
+	refusal := r.Refusal(func() { r.perform(a, run, last) })
+	if refusal == nil {
+		return
+	}
+	steps := run.Frame.Locals
+	for slot := range a.Steps {
+		if !a.IsGiven(slot) || steps[slot] == state.Unset {
+			steps[slot] = value.Value{}
+		}
+	}
+	steps[model.StoppedSlot] = value.Text(refusal.Message)
+	name := a.Name()
+	if run.Actor != nil {
+		name = run.Actor.Name() + "'s " + name
+	}
+	r.Announce(name, "is passed over:", strings.TrimSuffix(refusal.Message, "."))
+}
+
 // cast makes a run the one under way, and works out who takes part in it.
 func (r *Resolver) cast(run *eval.Run) {
 	run.Outer = r.Run
@@ -171,6 +193,7 @@ type actionCall struct {
 	*Resolver
 	callee  *action
 	args    eval.Arguments
+	site    *model.CallSite
 	at      *diag.Pos
 	hasPins bool // some argument is not a parameter
 	taken   int
@@ -181,7 +204,7 @@ type actionCall struct {
 
 func (r *Resolver) compileActionCall(n *model.Node, args []eval.Operand, taken int) eval.Expr {
 	bound := n.Action()
-	call := &actionCall{Resolver: r, callee: r.action(bound), args: eval.ArgumentsOf(n, args), at: &n.Pos, taken: taken}
+	call := &actionCall{Resolver: r, callee: r.action(bound), args: eval.ArgumentsOf(n, args), site: n.Site(), at: &n.Pos, taken: taken}
 	call.hasPins = slices.ContainsFunc(n.Site().Places, func(slot int) bool { return slot == model.ViaSlot || !bound.Steps[slot].IsParam })
 	if taken != wholeRecord {
 		call.wanted = &model.SlotSet{}
@@ -198,7 +221,11 @@ func (c *actionCall) run(caller *eval.Frame) value.Value {
 		c.args.Fill(run.Frame.Locals, caller)
 	}
 	run.Wanted = c.wanted
-	c.perform(c.callee, run, &c.lastVariant)
+	if caller.PassesOver(c.site) {
+		c.performUnlessRefused(c.callee, run, &c.lastVariant)
+	} else {
+		c.perform(c.callee, run, &c.lastVariant)
+	}
 	var result value.Value
 	if c.taken >= 0 {
 		result = run.Frame.Locals[c.taken]

@@ -33,20 +33,20 @@ func (d *dynamicCall) run(caller *eval.Frame, args []value.Value, named []luahoo
 	return d.code(caller)
 }
 
-func (r *Resolver) compileDynamic(c *eval.Compiler, callee model.Callee, unnamed int, named []luahook.Argument) *dynamicCall {
+func (r *Resolver) compileDynamic(c *eval.Compiler, site model.CallSite, unnamed int, named []luahook.Argument) *dynamicCall {
 	d := &dynamicCall{names: make([]string, unnamed), args: make([]value.Value, unnamed+len(named))}
 	for _, arg := range named {
 		d.names = append(d.names, arg.Name)
 	}
-	site := &model.CallSite{Callee: callee, Names: d.names}
-	if _, fault := r.Rules.Match(site); fault != nil {
+	site.Names = d.names
+	if _, fault := r.Rules.Match(&site); fault != nil {
 		r.Fail(diag.Pos{}, fault)
 	}
 	operands := make([]eval.Operand, len(d.args))
 	for i := range operands {
 		operands[i] = eval.OperandAt(&d.args[i])
 	}
-	d.code = c.CallWith(&model.Node{Op: model.Call, Ref: site}, operands, true)
+	d.code = c.CallWith(&model.Node{Op: model.Call, Ref: &site}, operands, true)
 	return d
 }
 
@@ -58,7 +58,7 @@ func (r *Resolver) Call(callee model.Callee, args []value.Value, named []luahook
 	for _, arg := range named {
 		r.admit(arg.Value, diag.Pos{})
 	}
-	call := r.compileDynamic(r.Compiler, callee, len(args), named)
+	call := r.compileDynamic(r.Compiler, model.CallSite{Callee: callee}, len(args), named)
 	v := call.run(r.Enter(0, &diag.Pos{}), args, named)
 	r.Leave()
 	return v

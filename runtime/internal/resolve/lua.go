@@ -98,7 +98,7 @@ func (s *script) Call(name int, args []value.Value, named []luahook.Argument) (v
 		i := slices.IndexFunc(s.calls[name], func(call *dynamicCall) bool { return call.fits(args, named) })
 		if i < 0 {
 			i = len(s.calls[name])
-			s.calls[name] = append(s.calls[name], s.r.compileDynamic(s.compiler, callee.Site().Callee, len(args), named))
+			s.calls[name] = append(s.calls[name], s.r.compileDynamic(s.compiler, *callee.Site(), len(args), named))
 		}
 		return s.calls[name][i].run(s.frame, args, named)
 	})

@@ -185,7 +185,11 @@ func (r *Resolver) makeMove(c eval.Call, isRepeat bool) value.Value {
 	if c.IsUnused {
 		run.Wanted = eval.NoSteps
 	}
-	r.perform(a, run, &m.lastVariant)
+	if c.PassesOver {
+		r.performUnlessRefused(a, run, &m.lastVariant)
+	} else {
+		r.perform(a, run, &m.lastVariant)
+	}
 	var record value.Value
 	if !c.IsUnused {
 		record = r.Record(run, *c.At)

@@ -162,7 +162,7 @@ func (c *capturer) describe(i int) {
 }
 
 func (c *capturer) startsOff(h *state.Held) (off bool) {
-	if h.Trait.Specs[model.ActiveSpec].IsDeclared() {
+	if h.Trait.Specs[model.ActiveSpec].IsDeclared() || h.Entry.Gives(model.ActiveSpec) {
 		// A formula that fails in this state counts as on.
 		_ = c.game.Try(func() { off = !c.game.Truth(c.game.Stats.BaseValue(h, model.ActiveSpec), h.Trait.Pos) })
 	}

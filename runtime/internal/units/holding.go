@@ -171,7 +171,7 @@ func (k *Keeper) Attach(u *state.Unit, parent *state.Held, trait *model.Trait, o
 
 func (k *Keeper) copyOptions(from, to *state.Held) {
 	for index, spec := range from.Trait.Specs {
-		if v, _, isGiven := k.Stats.GivenValue(from, index); isGiven {
+		if v, _, isGiven := k.Stats.GivenValue(from, index); isGiven && spec.Kind == model.Option {
 			k.Set(to.Own(spec.Slot), v)
 		}
 	}

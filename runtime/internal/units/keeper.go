@@ -179,12 +179,13 @@ func (k *Keeper) newCopy(h *state.Held, isLasting bool) *state.Held {
 	return h
 }
 
-// switchOffAtFirst switches off the new copies, and those inside them, whose trait says active = false.
+// switchOffAtFirst switches off the new copies, and those inside them, whose trait or entry says active = false.
 func (k *Keeper) switchOffAtFirst(u *state.Unit, copies []value.Value) {
 	for _, v := range copies {
 		h := state.AsHeld(v)
-		if spec := h.Trait.Specs[model.ActiveSpec]; spec.IsDeclared() {
-			mayReadUnit := spec.Default == nil || spec.Default.Body.Op != model.Const || spec.Kind == model.Option
+		isGiven := h.Entry.Gives(model.ActiveSpec)
+		if spec := h.Trait.Specs[model.ActiveSpec]; spec.IsDeclared() || isGiven {
+			mayReadUnit := isGiven || spec.Default == nil || spec.Default.Body.Op != model.Const || spec.Kind == model.Option
 			if mayReadUnit {
 				k.setProfile(u, nil)
 			}
