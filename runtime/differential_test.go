@@ -183,10 +183,19 @@ func (w writer) tangled() string {
 			"game.total = jolted("+who+") + "+who+".Might", "if game.round == 1 and count(game.units) < 5 { summon(Cy, source = actor) }",
 			"if game.round > 1 and target.side != none { target.side = actor.side }")
 	}
+	typed := func(reach, when string) string {
+		target := w.oneOf(reach+"act.y", reach+"act.z")
+		change := func() string {
+			return "modify " + target + w.oneOf(" += "+number("level"), " -= d2", " *= 1/2", " *= 3/2") + when + ` { type = "luck" }`
+		}
+		return change() + "; " + change()
+	}
 	rule := func() string {
 		reach, when := w.oneOf("", "incoming ", "any "), w.oneOf("", " when "+number()+" > 1", " when self.Hurt > 0", " when self == actor")
 		return w.oneOf(
 			"modify "+reach+"act."+w.oneOf("x", "y", "z")+w.oneOf(" += ", " -= ", " *= ", " = ", " at least ", " at most ")+number("level", "self.Might")+when,
+			typed(reach, when), typed(reach, when),
+			"after "+reach+"act"+when+" { "+w.oneOf("extra()", "game.total += jolt(self, 2).got", "extra(push = 9)", "again(lean = 3)")+" }",
 			"modify "+reach+"act.push += level"+w.oneOf("", " when self.Hurt > 0"), "modify "+reach+"act.target = self when self.Hurt == 1",
 			"modify self.Might += "+w.oneOf("level", "self.Hurt", "2 when self.Fuel > 1"), "modify self.full.Fuel -= 1",
 			"after "+reach+"act.x"+when+" { "+w.oneOf("x += 1", "redo(x)", deed("x"))+" }",
@@ -206,35 +215,41 @@ func (w writer) tangled() string {
 		define countdown(n, end) = if n <= 0 then end else countdown(n - 1, end)
 		unit pawn { stat Might = 1; stat Tired = self.Hurt + self.Might; state Hurt = 0 { max = 3, reset = round_end }; track Fuel = 6; stat out = self.Fuel == 0 }
 		trait gift { }
-		gift Slow { modify self.Might -= level; %s }
+		gift Slow { modify self.Might -= level { type = "mood" }; %s }
 		gift Aura { %s }
 		gift Count {
 		  option step = 1; state done = 0 { reset = round_start }; stacks = true
-		  modify self.Might += step + this.done
+		  modify self.Might += step + this.done { type = "mood" }
 		  action count_on(actor, target) extends act { worth = step + this.done; z = this.done }
 		}
 		define tally(who) = sum([each.step for each in traits(who, Count)])
 		define jolted(who, before = who.Might) = jolt(who).got - before + who.Might
 		on round_start { for who in game.units { if who.Fuel < 3 and who.Might > 1 { game.total += jolted(who) } } }
 		gift Knack { %s; %s }
-		pawn Ann { Might = 2; gift Knack }; pawn Bob { }; pawn Cy { Might = 4; gift Aura }
-		scene Melee { side one = [Ann]; side other = [Bob, Cy(Might = 1)] }
+		pawn Ann { Might = 2; gift Knack }; pawn Bob { gift Knack { active = false } }; pawn Cy { Might = 4; gift Aura }
+		scene Melee {
+		  side one = [Ann] { %s }; side other = [Bob, Cy(Might = 1)]
+		  side late = [Bob()] { %s }
+		}
 		action jolt(actor, cost = 0) { apply(actor, Slow); require actor.Hurt >= cost; got = actor.Might }
-		action act(actor, target, push = actor.Might) {
+		action act(actor, target, push = actor.Might, lean in 0..min(1, target.Hurt)) {
 		  move = actor.Might > -2
-		  x = %s + d3
+		  x = %s + d3 + lean
 		  if %s > 1 { %s; w = 1 } else { %s }
-		  y = %s { min = -3, max = %s }
+		  y = %s { min = -3, max = %s, round = "down" }
 		  %s
 		  for n in 1..2 { y += %s }
-		  z = %s
+		  z = %s { round = "nearest" }
 		  worth = %s
 		}
 		action turn(actor) {
 		  options = moves(actor)
 		  if options != [] { take(highest(options, by = [each.worth for each in options])) }
 		}`,
-		rule(), rule(), rule(), rule(), number(), number("x"), deed("x"), deed("x"), number("x", "w"), number("x"), deed("x", "y"),
+		rule(), rule(), rule(), rule(),
+		w.oneOf("", "", "holds_out = 3", "wins = game.total > 7 and game.round > 1"),
+		w.oneOf("bystanders = true", "arrives = 2", "arrives = 3, joins = other", "arrives = Ann.Fuel < 4, joins = one", "stays = game.round < 3"),
+		number(), number("x"), deed("x"), deed("x"), number("x", "w"), number("x"), deed("x", "y"),
 		number("n"), number("x", "y", "w"), number())
 }
 

@@ -14,7 +14,7 @@ import (
 
 // TestLanguage runs the tests that are written in Cowl.
 func TestLanguage(t *testing.T) {
-	for _, path := range append(must(filepath.Glob("../testdata/language/*.cowl"))(t), brawl, "../examples/gritty.cowl") {
+	for _, path := range append(must(filepath.Glob("../testdata/language/*.cowl"))(t), brawl, "../examples/gritty.cowl", "../examples/bank-job.cowl") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			rules := load(t, path)

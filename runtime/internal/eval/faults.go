@@ -26,6 +26,9 @@ func (t *Thread) Fail(pos diag.Pos, err error) {
 	if fault.Code == diag.Refused && t.TriesEveryWay() {
 		panic(abort{})
 	}
+	if t.Blame != nil {
+		t.Blame(fault)
+	}
 	panic(abort{fault})
 }
 

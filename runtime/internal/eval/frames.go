@@ -17,6 +17,9 @@ type Frame struct {
 	Self  *state.Unit
 	This  *state.Held
 	Run   *Run
+	// At is the call that started it, or its own formula. Hook is set in the frame of a hook or a handler.
+	At   *diag.Pos
+	Hook *model.Rule
 	// isReaction is set in an after hook or an on handler, and in the defines that it calls.
 	isReaction bool
 
@@ -88,7 +91,7 @@ func (t *Thread) push(locals int, at *diag.Pos) *Frame {
 	f.Locals = f.Locals[:locals]
 	f.Steps = f.Locals
 	f.Self, f.This, f.Run = nil, nil, nil
-	f.isReaction = false
+	f.At, f.Hook, f.isReaction = at, nil, false
 	if err := t.Meter.Spend(1); err != nil {
 		t.Fail(*at, err)
 	}

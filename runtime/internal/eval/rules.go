@@ -197,6 +197,12 @@ func (c *Compiler) inRule(n *model.Node) Expr {
 	}
 }
 
+// Peek works out the when or the amount of a modifier by itself. It reports false if that cannot be done steadily.
+func (t *Thread) Peek(routine *model.Routine, a derived.Attachment, run *Run) (v value.Value, ok bool) {
+	fault := t.Try(func() { v = t.formula(routine, 0, a.Holder, a.Held, run) })
+	return v, fault == nil
+}
+
 // applies compiles a rule's when, which the trace leaves out: it is told only if it fails.
 func (c *Compiler) applies(n *model.Node) Cond {
 	t, rule, when := c.t, lower.UseOf(n).Rule, c.Cond(n.Kids[0])
@@ -314,6 +320,7 @@ func (c *Compiler) runHook(n *model.Node) Stmt {
 		}
 		a, body := f.attachment(use), t.Compiler.routine(use.Body)
 		inner := t.enterRoutine(body, a.Holder, a.Held, f.Run)
+		inner.Hook = use.Rule
 		inner.isReaction = use.Kind != model.Before
 		t.running = append(t.running, *a)
 		stopped := body.block(inner)

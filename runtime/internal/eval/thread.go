@@ -37,6 +37,8 @@ type Thread struct {
 	Builtins [model.BuiltInCount]Builtin
 	Forms    [model.BuiltInCount]Form
 	host     Host
+	// Blame is given each fault as it is raised, while the calls that led to it are still under way. It may reword it.
+	Blame func(*diag.Diagnostic)
 
 	stacks
 	Warnings Warnings

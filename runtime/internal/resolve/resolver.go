@@ -7,6 +7,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/blame"
 	"github.com/cowl-lang/cowl/runtime/internal/chance"
 	"github.com/cowl-lang/cowl/runtime/internal/eval"
 	"github.com/cowl-lang/cowl/runtime/internal/luahook"
@@ -54,6 +55,7 @@ func New(rules *model.Rules, source *chance.Source, tuning Tuning) *Resolver {
 	}
 	r.Thread = eval.NewThread(rules, source, host{r})
 	r.Cache.IsOff, r.Profiles.ReusesNone = tuning.IsPlain, tuning.IsPlain
+	r.Blame = func(fault *diag.Diagnostic) { blame.Fault(r.Thread, fault) }
 	r.Stats = stats.NewReader(r.Thread)
 	r.Units = units.NewKeeper(r.Stats)
 	provide := func(id model.BuiltInID, builtin func(*Resolver, eval.Call) value.Value) {

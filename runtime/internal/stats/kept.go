@@ -3,6 +3,7 @@ package stats
 import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/blame"
 	"github.com/cowl-lang/cowl/runtime/internal/derived"
 	"github.com/cowl-lang/cowl/runtime/internal/eval"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
@@ -78,6 +79,9 @@ func (r *Reader) ForTrack(k *derived.Kept, v value.Value, pos diag.Pos) value.Va
 	if !ok {
 		fault := eval.NotWhole(v)
 		fault.Message = k.Label() + " is a track, so " + fault.Message
+		if pos == k.Spec.Pos {
+			blame.FullValue(r.Thread, k, fault)
+		}
 		r.Fail(pos, fault)
 	}
 	return value.Int(n)
