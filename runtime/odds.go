@@ -17,6 +17,8 @@ import (
 type Distribution struct {
 	// Outcomes are in order of value. None is counted with 0 or false where there are numbers or truths.
 	Outcomes []Outcome
+	// Texts are those among the outcomes that the rules spell out, in the order in which they name them.
+	Texts []string
 	// LeftOut is the chance of what was too unlikely to follow, such as a die that explodes twenty times.
 	LeftOut float64
 	// Warnings are about what is suspect in the code, as in a [Result].
@@ -98,6 +100,7 @@ func (g *Game) odds(ctx context.Context, code string, exact bool) (d Distributio
 			}
 		}))
 	})
+	d.Texts = g.rules.textsInOrder(bound, d.Outcomes)
 	d.Warnings = append(warnings, g.loop.Warnings.New()...)
 	return d, err
 }

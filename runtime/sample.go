@@ -18,6 +18,8 @@ type Sample struct {
 	Values []Sampled
 	// Warnings has, once each, what was suspect in any trial, and the problems of the sheets that the code names.
 	Warnings diag.List
+	// Texts is as in a [Distribution].
+	Texts []string
 }
 
 // Sampled is one value and how often it came up. None is counted as in a [Distribution].
@@ -28,6 +30,7 @@ type Sampled struct {
 
 // Distribution returns the sample as estimated chances.
 func (s Sample) Distribution() (d Distribution) {
+	d.Texts = s.Texts
 	for _, sampled := range s.Values {
 		d.Outcomes = append(d.Outcomes, Outcome{Value: sampled.Value, P: sampled.Rate.Value()})
 	}
@@ -101,6 +104,7 @@ func (g *Game) Sample(ctx context.Context, code string, trials Trials) (sample S
 		return sample, err
 	}
 	sample = sampleOf(tallies)
+	sample.Texts = g.rules.textsInOrder(bound, sample.Distribution().Outcomes)
 	sample.Warnings = g.trialWarnings(warnings, builds)
 	return sample, nil
 }

@@ -165,7 +165,7 @@ func contrastFights(before, after runtime.Simulation) study.Contrast {
 func (r *simulator) exactly(ctx context.Context, game *runtime.Game, code string) (study.Answer, error) {
 	d, err := game.Odds(ctx, code)
 	if err != nil {
-		err = suggestSim(err, r.rules, code)
+		err = r.session.suggestSim(err, r.rules, code)
 	}
 	return study.Answer{Distribution: d, Code: code}, err
 }

@@ -32,7 +32,7 @@ cowl odds -r examples/brawl "attack(Brick, Ace).damage"
 		flags.BoolVar(&options.all, "all", false, "give every outcome and every digit, however many there are")
 		sweepFlag(flags, &options.sweep)
 		options.outputs.declare(flags)
-		return onCode(&options.sweep, options.run)
+		return onCode(options.run)
 	},
 }
 
@@ -60,7 +60,7 @@ func (o *oddsOptions) run(ctx context.Context, s *Session, game *runtime.Game, p
 		for _, code := range result.Codes {
 			d, err := oddsOf(game, ctx, code)
 			if err != nil {
-				return nil, suggestSim(err, s.Rules, code)
+				return nil, s.suggestSim(err, s.Rules, code, o.sweep...)
 			}
 			warner.show(d.Warnings)
 			distributions = append(distributions, d)
@@ -101,14 +101,4 @@ func codesIn(phrase string, words []string) []string {
 		words[i] = strings.TrimSpace(word)
 	}
 	return words
-}
-
-// suggestSim turns advice to simulate into the command that does it.
-func suggestSim(err error, rules Rules, code string) error {
-	faults := diag.All(err)
-	if fault := *faults[0]; fault.Code == diag.Limit && strings.Contains(fault.Fix, "sim") {
-		words := slices.Concat([]string{"cowl sim"}, rules.Flags(), []string{ShellWord(code)})
-		return fault.WithFix("estimate it instead: %s", strings.Join(words, " "))
-	}
-	return err
 }

@@ -20,7 +20,7 @@ cowl roll -r examples/brawl --why "attack(Brick, Ace)"`,
 		options := new(rollOptions)
 		flags.BoolVar(&options.why, "why", false, "show how the result came about")
 		JSONFlag(flags, &options.json)
-		return onCode(new([]string), options.run)
+		return onCode(options.run)
 	},
 }
 
@@ -35,7 +35,7 @@ type rollJSON struct {
 func (o *rollOptions) run(ctx context.Context, s *Session, game *runtime.Game, code string) error {
 	result, err := game.Eval(ctx, code)
 	if err != nil {
-		return err
+		return s.suggestSim(err, s.Rules, code)
 	}
 	s.Err.Faults(result.Warnings)
 	switch {

@@ -17,6 +17,8 @@ const DefaultRuleset = "supers3d6"
 type Rules struct {
 	Layers   []string // built-in names and paths, lowest first
 	Settings map[string]string
+
+	none bool // do without the default ruleset
 }
 
 // With returns the same rules with more layers on top.
@@ -26,7 +28,7 @@ func (r Rules) With(layers ...string) Rules {
 
 // Names returns the layers, or the default ruleset if there are none.
 func (r Rules) Names() []string {
-	if len(r.Layers) == 0 {
+	if len(r.Layers) == 0 && !r.none {
 		return []string{DefaultRuleset}
 	}
 	return r.Layers

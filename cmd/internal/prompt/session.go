@@ -34,9 +34,6 @@ type Session struct {
 	// Resumed is true while the dice come from a saved game, and not from Seed.
 	Resumed bool
 
-	// needsNoRules is set if the command would give the same with no rules, as loading them would be most of its time.
-	needsNoRules bool
-
 	core    *session.Session // nil until a command needs a game
 	step    *session.Step    // while a command runs as one
 	display display
@@ -111,9 +108,6 @@ func (s *Session) Script(game *runtime.Game) error {
 
 // load reads rules, and warns about the user's own layers.
 func (s *Session) load(ctx context.Context, wanted Rules) (*runtime.Ruleset, error) {
-	if s.needsNoRules {
-		return runtime.Loader{}.Load(ctx)
-	}
 	rules, err := s.Host.Load(ctx, wanted)
 	if err == nil {
 		s.Err.Faults(s.ownWarnings(rules))
@@ -150,15 +144,6 @@ func OnGame(work func(ctx context.Context, s *Session, game *runtime.Game, phras
 			return err
 		}
 		return work(ctx, s, game, args[0])
-	}
-}
-
-// onCode is OnGame for work whose phrase is code. Bare dice and arithmetic do without the default rules.
-func onCode(sweep *[]string, work func(ctx context.Context, s *Session, game *runtime.Game, code string) error) Run {
-	return func(ctx context.Context, s *Session, args []string) error {
-		asksForRules := s.InREPL || len(s.Rules.Layers)+len(s.Rules.Settings)+len(s.Cards)+len(*sweep) > 0
-		s.needsNoRules = !asksForRules && session.IsBareRoll(args[0])
-		return OnGame(work)(ctx, s, args)
 	}
 }
 

@@ -34,7 +34,7 @@ cowl sim "max(pool(400, 1000))"
 		flags.BoolVar(&options.roundRobin, "round-robin", false, "have each of a cast fight each of the others")
 		flags.BoolVar(&options.all, "all", false, "give every outcome of CODE a row, however many there are")
 		options.outputs.declare(flags)
-		return OnGame(options.run)
+		return onCode(options.run)
 	},
 }
 
@@ -140,7 +140,7 @@ func (o *simOptions) run(ctx context.Context, s *Session, game *runtime.Game, su
 	switch {
 	case o.roundRobin:
 		result, err = r.league(ctx, game, subject)
-	case game.Rules().IsScene(session.Unquoted(subject)):
+	case isFight(game.Rules(), subject):
 		result, err = r.sweepFights(ctx, game, session.Unquoted(subject), sweep)
 	default:
 		result, err = r.sweepCode(ctx, game, subject, sweep, o.all)

@@ -26,7 +26,7 @@ func (s *Session) Enter(ctx context.Context, input string) error {
 		if IsCommand(input) {
 			return s.runCommand(ctx, input)
 		}
-		return s.step.Enter(ctx, input)
+		return s.suggestSim(s.step.Enter(ctx, input), s.Rules, strings.TrimSpace(input))
 	})
 }
 

@@ -47,6 +47,16 @@ func NewPrinter(out io.Writer, colour bool) Printer {
 // In returns a printer to the same place, in a style.
 func (p Printer) In(style Style) Printer { return Printer{p.sink, style} }
 
+// Held returns a printer that keeps what it is given, and a function that passes all of that on to p.
+func (p Printer) Held() (held Printer, release func()) {
+	var kept bytes.Buffer
+	return NewPrinter(&kept, p.colour), func() {
+		if p.err == nil {
+			_, p.err = kept.WriteTo(p.out)
+		}
+	}
+}
+
 // Failure returns the first error that writing met.
 func (p Printer) Failure() error { return p.err }
 
@@ -104,10 +114,20 @@ func (p Printer) Faults(faults diag.List) {
 		if fault.Warning {
 			style = Yellow
 		}
-		headline, rest, _ := strings.Cut(fault.Render(), "\n")
+		headline, rest, _ := strings.Cut(render(fault), "\n")
 		p.In(style).Line(headline)
 		p.Print(rest)
 	}
+}
+
+// render keeps the line breaks in the fix for a limit, which may be a command to paste.
+func render(fault *diag.Diagnostic) string {
+	if fault.Code != diag.Limit || !strings.Contains(fault.Fix, "\n") {
+		return fault.Render()
+	}
+	unfixed := *fault
+	unfixed.Fix = ""
+	return unfixed.Render() + "  fix: " + fault.Fix + "\n"
 }
 
 // isUnsafe holds for controls, and for the marks that would turn the rest of a line around, figures and all.

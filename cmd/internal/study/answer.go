@@ -77,7 +77,7 @@ const mostRows = 60
 
 func (a Answer) print(p report.Printer, all bool) {
 	if a.Trials == 0 {
-		report.Odds(p, a.Distribution, all)
+		report.Odds(p, a.asShown(), all)
 		return
 	}
 	p.Linef("Estimated from %s.", report.Count(a.Trials, "trial"))
@@ -85,7 +85,7 @@ func (a Answer) print(p report.Printer, all bool) {
 	if all || len(a.Outcomes) <= mostRows {
 		a.sampleTable(numeric).Print(p)
 	} else {
-		report.Odds(p, a.Distribution, false)
+		report.Odds(p, a.asShown(), false)
 		p.Linef("Each chance is good to ±%s or better.", Share(widestMargin(a.Trials)))
 	}
 	if numeric {
@@ -107,7 +107,7 @@ func (a Answer) sampleTable(numeric bool) *report.Table {
 	for _, o := range a.Outcomes {
 		tallest = max(tallest, o.P)
 	}
-	for _, o := range a.Outcomes {
+	for _, o := range a.asShown().Outcomes {
 		cells := []string{o.Value.String(), Share(o.P), shares(a.estimate(o.P)), "", report.Bar(o.P, tallest)}
 		if numeric {
 			cells[3] = Share(float64(left) / float64(a.Trials))

@@ -38,7 +38,7 @@ func (o Odds) values() (all []value.Value) {
 			all = append(all, outcome.Value)
 		}
 	}
-	slices.SortFunc(all, value.Order)
+	slices.SortFunc(all, orderOf(o.Answers...).compare)
 	return slices.CompactFunc(all, func(a, b value.Value) bool { return value.Order(a, b) == 0 })
 }
 

@@ -22,6 +22,7 @@ import (
 type Chunk struct {
 	Names   []Name   // each distinct free name and use; the Host is addressed by index into this list
 	Fields  []string // the constant field names and text keys that it mentions
+	Texts   []string // its constant texts, in the order written
 	Defines []Name   // a helper's own name
 	Params  []string // a helper's parameters
 	Random  bool     // it mentions math.random

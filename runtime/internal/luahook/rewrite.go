@@ -93,6 +93,7 @@ func (r *rewriter) constant(v lua.LValue) ast.Expr {
 }
 
 func (r *rewriter) text(text string) ast.Expr {
+	r.chunk.Texts = append(r.chunk.Texts, text)
 	r.chunk.texts[lua.LString(text)] = value.Text(text)
 	return r.constant(lua.LString(text))
 }

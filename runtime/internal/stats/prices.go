@@ -9,6 +9,7 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/eval"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
+	"github.com/cowl-lang/cowl/runtime/internal/trace"
 )
 
 // A price follows from the sheet, and not from play. While one is worked out, stats have no modifiers, tracks are full,
@@ -81,17 +82,20 @@ func (r *Reader) gatherForPrice(h *state.Held, index int) {
 func (r *Reader) Subtotal(h *state.Held, pos diag.Pos) value.Value {
 	switch {
 	case !h.Trait.IsFacet || h.Parent == nil:
-		return r.stages(h, nil, pos)
+		return r.stages(h, nil, pos, r.tellsOfPrices() && r.Pricing == eval.NotPricing)
 	case r.Staging != nil && r.Staging.Held == h.Parent:
 		return r.Staging.Subtotal
 	}
-	return r.stages(h.Parent, h, pos)
+	return r.stages(h.Parent, h, pos, false)
 }
 
 // Price returns what a held copy costs in the end.
 func (r *Reader) Price(h *state.Held) value.Value {
+	if r.tellsOfPrices() {
+		return r.tellPrice(h)
+	}
 	if h.Trait.IsFacet && !h.Trait.Specs[model.PriceSpec].IsDeclared() {
-		return r.stages(h, nil, h.Trait.Pos)
+		return r.stages(h, nil, h.Trait.Pos, false)
 	}
 	return r.Value(h, model.PriceSpec)
 }
@@ -117,28 +121,48 @@ func (r *Reader) compareStages(a, b *state.Held) int {
 }
 
 // stages adds up a copy's cost, its options' and its facets', stopping short of the stage of until if that is not nil.
-func (r *Reader) stages(h, until *state.Held, pos diag.Pos) value.Value {
+// It adds to the trace only if it is told to, since one price may read a subtotal several times.
+func (r *Reader) stages(h, until *state.Held, pos diag.Pos, isTold bool) value.Value {
 	r.Enter(0, &pos) // a price that depends on itself must meet the limit on calls
-	pricing, staging := r.Pricing, r.Staging
+	pricing, staging, recorder := r.Pricing, r.Staging, r.Trace
 	r.Pricing = pricingOf(h)
-	total := r.Add(value.Int(0), r.Value(h, model.CostSpec), h.Trait.Specs[model.CostSpec].Pos)
-	for index, spec := range h.Trait.Specs {
-		if spec.Cost != nil {
-			total = r.Add(total, r.Steady(spec.Cost, h.Holder, h, r.BaseValue(h, index)), spec.Pos)
-		}
+	if !isTold {
+		r.Trace = nil
 	}
-	facets := r.PricedFacets(h)
+	total := r.ownCost(h)
+	var stage *trace.Node
+	facets := eval.Quietly(r.Thread, func() []*state.Held { return r.PricedFacets(h) })
 	for i, facet := range facets {
 		if until != nil && r.compareStages(facet, until) >= 0 {
 			break
 		}
 		if i == 0 || r.compareStages(facets[i-1], facet) != 0 {
 			r.Staging = &eval.Staging{Held: h, Subtotal: total}
+			r.closeLine(stage, total)
+			stage = r.openStage(facet, total)
 		}
 		total = r.Add(total, r.Price(facet), facet.Trait.Pos)
 	}
-	r.Pricing, r.Staging = pricing, staging
+	r.closeLine(stage, total)
+	r.Pricing, r.Staging, r.Trace = pricing, staging, recorder
 	r.Leave()
+	return total
+}
+
+// ownCost returns a copy's cost with those of its options.
+func (r *Reader) ownCost(h *state.Held) value.Value {
+	costSpec := h.Trait.Specs[model.CostSpec]
+	line := r.openLine("cost", costSpec.Default)
+	total := r.Add(value.Int(0), r.Value(h, model.CostSpec), costSpec.Pos)
+	r.closeLine(line, total)
+	for index, spec := range h.Trait.Specs {
+		if spec.Cost != nil {
+			line := r.openLine("cost of "+spec.Name, spec.Cost)
+			cost := r.Steady(spec.Cost, h.Holder, h, r.BaseValue(h, index))
+			r.closeLine(line, cost)
+			total = r.Add(total, cost, spec.Pos)
+		}
+	}
 	return total
 }
 
@@ -157,14 +181,23 @@ func (r *Reader) StatCost(u *state.Unit, stat *model.Stat) value.Value {
 
 // Spent returns the points that a unit pays for its stats and traits.
 func (r *Reader) Spent(u *state.Unit) value.Value {
+	var told *trace.Node
+	if r.tellsOfPrices() {
+		told = r.Trace.Open(&trace.Node{Kind: trace.Stat, Label: u.Name() + ".spent"})
+	}
 	total := value.Int(0)
 	for _, stat := range r.ProfileOf(u).Sheet.Of.Stats {
-		total = r.Add(total, r.StatCost(u, stat), stat.Pos)
+		cost := eval.Quietly(r.Thread, func() value.Value { return r.StatCost(u, stat) })
+		if told != nil {
+			r.tellStatCost(u, stat, cost)
+		}
+		total = r.Add(total, cost, stat.Pos)
 	}
 	for _, v := range u.Slots[state.UnitBought].Items() {
 		if h := state.AsHeld(v); !h.Entry.Granted {
 			total = r.Add(total, r.Price(h), h.Entry.Pos)
 		}
 	}
+	r.closeLine(told, total)
 	return total
 }
