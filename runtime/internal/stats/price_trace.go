@@ -11,8 +11,8 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/trace"
 )
 
-// tellsOfPrices reports whether a price shows its working. Inside an action, that would bury the account of the play.
-func (r *Reader) tellsOfPrices() bool { return r.Trace != nil && r.Run == nil }
+// tellsOfPrices reports whether a price shows its working. In an action or a fight, that would bury the account of the play.
+func (r *Reader) tellsOfPrices() bool { return r.Trace != nil && r.Run == nil && !r.Fighting() }
 
 // tellPrice is Price, with a line for the cost, each stage, each facet, and any change that the price formula makes.
 func (r *Reader) tellPrice(h *state.Held) value.Value {
