@@ -72,12 +72,12 @@ func Bind(program *link.Program, budget link.Budget, hosted []*model.BuiltIn) (*
 	b.bindAll()
 	b.report(analysis.InferEffects(b.routines, b.firstRoutine, b.restrictions))
 	b.orderRules()
-	b.attachRules()
+	b.Points = analysis.AttachRules(b.Actions, b.rules, budget)
 	b.checkRemainingFields()
 	b.report(analysis.CheckGrants(b.Rules))
 	b.report(analysis.CheckCycles(b.Rules, budget))
 	b.report(analysis.CheckSheetCycles(b.Sheets, budget))
-	b.checkFightRules()
+	b.report(analysis.FindCalledOn(b.Rules, b.incomplete))
 	if !b.faults.Failed() && !b.incomplete {
 		b.report(lint.Unread(b.Rules, b.mentions, b.addedSteps, len(b.faults)))
 		b.checkSuspects(b.Sheets, b.Traits)
@@ -99,6 +99,12 @@ func newBinder(rules *Bound, budget link.Budget) *binder {
 		formulas:     map[lang.Expr]*sharedFormula{},
 		helpers:      map[*model.Define]*luahook.Chunk{},
 	}
+}
+
+// orderRules numbers the rules that this binder has made, after any that there were.
+func (b *binder) orderRules() {
+	analysis.OrderRules(b.rules, b.ruleCount)
+	b.ruleCount += len(b.rules)
 }
 
 // checkSuspects lints the routines and rules that this binder has made, and the sheets and traits given.
@@ -226,31 +232,4 @@ func (b *binder) bindDefine(define *model.Define) {
 	body := s.expr(define.Decl.Value)
 	body.Extra = append(slices.Clip(body.Extra), defaults...)
 	s.finish(define.Body, body)
-}
-
-// checkFightRules finds the names that the fight loop calls on.
-func (b *binder) checkFightRules() {
-	action := func(name string) *model.Action {
-		actions := b.Lookup(name, model.Is[*model.Action])
-		if len(actions) != 1 {
-			return nil
-		}
-		found, _ := actions[0].(*model.Action)
-		if len(found.Params) == 0 || slices.ContainsFunc(found.Params[1:], func(p model.Param) bool { return !p.Optional }) {
-			b.errorf(found.Pos, diag.Arguments, "a fight calls %s with one unit", name).WithFix("write action %s(actor)", name)
-		}
-		return found
-	}
-	b.Initiative = action("initiative")
-	b.Turn = action("turn")
-	b.Out = b.Member("out").Stat
-	b.KeepsSideIn = b.Member("keeps_side_in").Stat
-	b.findDisplay()
-	if b.Initiative != nil && b.Initiative.Slot("order") < 0 && !b.incomplete {
-		b.errorf(b.Initiative.Pos, diag.Unknown, "initiative has no step called order").
-			WithFix("add order = …; the highest goes first")
-	}
-	if found := b.Lookup("round_limit", model.OfNoun("setting")); len(found) == 1 {
-		b.RoundLimit, _ = found[0].(*model.Global)
-	}
 }

@@ -90,7 +90,7 @@ func (r *Bound) Callee(name *lang.Name) (model.Callee, *diag.Diagnostic) {
 
 func (r *Bound) findCallee(name *lang.Name, suggest bool) (model.Callee, *diag.Diagnostic) {
 	visibility := r.Program.VisibilityAt(name.Pos())
-	found, exact := r.Calls.FindKnown(name.Text, visibility, calleeClaim, nil)
+	found, exact := r.Calls.FindKnown(name.Text, visibility, model.CalleeClaim, nil)
 	builtIn := model.BuiltInNamed(name.Text)
 	if builtIn != nil && !exact && (len(found) == 0 || !builtIn.Has(model.Yields)) {
 		return builtIn, nil
@@ -99,7 +99,7 @@ func (r *Bound) findCallee(name *lang.Name, suggest bool) (model.Callee, *diag.D
 		found, _ = r.Calls.Find(name.Text, nil)
 	}
 	if !visibility.BuiltIn {
-		found = link.Strongest(found, calleeClaim)
+		found = link.Strongest(found, model.CalleeClaim)
 	}
 	switch len(found) {
 	case 1:

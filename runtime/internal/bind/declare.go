@@ -64,7 +64,7 @@ func (b *binder) declareAll(hosted []*model.BuiltIn) {
 // A name that a built-in ruleset added after its first release does not count: the host's function hides it.
 func (b *binder) declareHosted(function *model.BuiltIn) {
 	rivals, exact := b.Calls.Find(function.Name(), nil)
-	hidesHost := func(rival model.Callee) bool { return calleeClaim(rival).Origin != link.Added }
+	hidesHost := func(rival model.Callee) bool { return model.CalleeClaim(rival).Origin != link.Added }
 	if exact && slices.ContainsFunc(rivals, hidesHost) {
 		return
 	}

@@ -53,7 +53,7 @@ func (r *Bound) WithSheets(stack *link.Stack, budget link.Budget) *Bound {
 	if len(b.faults)+len(b.warnings) > 0 || b.incomplete {
 		return nil
 	}
-	reused := b.reusePoints()
+	reused := analysis.ReusePoints(b.Actions, b.rules)
 	if !reused {
 		return nil
 	}

@@ -12,16 +12,6 @@ import (
 // A house rule must not change what the rules below it mean by a name, so a word is first looked for among the things
 // that its own layer knew of.
 
-func calleeClaim(callee model.Callee) link.Claim {
-	if builtIn, ok := callee.(*model.BuiltIn); ok && builtIn.Has(model.Overrides) {
-		return link.Claim{Origin: link.User}
-	}
-	if thing, ok := callee.(model.Declared); ok {
-		return model.ClaimOf(thing)
-	}
-	return model.LanguageClaim
-}
-
 // knownThings returns what a name may mean among the things that keep accepts and its layer knows of. A nil keep accepts all.
 func (r *Bound) knownThings(name *lang.Name, keep func(model.Declared) bool) (found []model.Declared, exact bool) {
 	visibility := r.Program.VisibilityAt(name.Pos())

@@ -109,3 +109,14 @@ func (r *Rules) Find(name, what string, keep func(Declared) bool) (Declared, *di
 	return nil, diag.New(diag.Pos{}, diag.Ambiguous, "%s could be the %s %s or the %s %s", name,
 		found[0].Header().Noun, found[0].Name(), found[1].Header().Noun, found[1].Name())
 }
+
+// CalleeClaim returns the claim that a callee has to its name.
+func CalleeClaim(callee Callee) link.Claim {
+	if builtIn, ok := callee.(*BuiltIn); ok && builtIn.Has(Overrides) {
+		return link.Claim{Origin: link.User}
+	}
+	if thing, ok := callee.(Declared); ok {
+		return ClaimOf(thing)
+	}
+	return LanguageClaim
+}

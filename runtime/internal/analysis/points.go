@@ -1,21 +1,21 @@
-package bind
+package analysis
 
 import (
 	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/cowl-lang/cowl/runtime/internal/link"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
-// orderRules numbers the new rules, after any existing ones, and records each one's reads and effects.
-func (b *binder) orderRules() {
-	slices.SortStableFunc(b.rules, func(x, y *model.Rule) int {
+// OrderRules numbers some new rules from first on, and records each one's reads and effects.
+func OrderRules(rules []*model.Rule, first int) {
+	slices.SortStableFunc(rules, func(x, y *model.Rule) int {
 		return cmp.Or(cmp.Compare(x.Layer, y.Layer), strings.Compare(x.Owner, y.Owner))
 	})
-	for _, rule := range b.rules {
-		rule.Order = b.ruleCount
-		b.ruleCount++
+	for i, rule := range rules {
+		rule.Order = first + i
 		rule.Effects = rule.Body.Body.Effects
 		rule.Reads = model.Reads(rule.Body.Body, model.StepValue)
 		if rule.When != nil {
@@ -24,10 +24,10 @@ func (b *binder) orderRules() {
 	}
 }
 
-// attachRules marks the points of each action that rules reach.
-func (b *binder) attachRules() {
+// AttachRules marks the points of each action that rules reach, and returns how many there are.
+func AttachRules(actions []*model.Action, rules []*model.Rule, budget link.Budget) int {
 	heirs := map[*model.Action][]*model.Action{}
-	for _, action := range b.Actions {
+	for _, action := range actions {
 		for _, ancestor := range action.Lineage {
 			heirs[ancestor] = append(heirs[ancestor], action)
 		}
@@ -38,7 +38,7 @@ func (b *binder) attachRules() {
 		kind   model.RuleKind
 	}
 	ids := map[pointKey]int{}
-	for _, rule := range b.rules {
+	for _, rule := range rules {
 		if rule.Action == nil {
 			continue
 		}
@@ -47,7 +47,7 @@ func (b *binder) attachRules() {
 			ids[key] = len(ids)
 		}
 		rule.Point = ids[key]
-		b.budget.Charge(len(heirs[rule.Action])/4, 0, rule.Pos)
+		budget.Charge(len(heirs[rule.Action])/4, 0, rule.Pos)
 		for _, action := range heirs[rule.Action] {
 			point := pointFor(action, rule)
 			if *point == nil {
@@ -58,7 +58,7 @@ func (b *binder) attachRules() {
 			(*point).Reads.AddAll(rule.Reads)
 		}
 	}
-	b.Points = len(ids)
+	return len(ids)
 }
 
 // pointFor returns where the action keeps the point that a rule is at.
@@ -76,11 +76,11 @@ func pointFor(a *model.Action, rule *model.Rule) **model.Point {
 	return &a.Steps[rule.Slot].Modify
 }
 
-// reusePoints attaches new rules to the actions' existing points. The actions are shared and cannot change, so it
+// ReusePoints attaches new rules to the actions' existing points. The actions are shared and cannot change, so it
 // reports false if a rule needs a new point, or has reads or effects that its point does not already allow for.
-func (b *binder) reusePoints() bool {
-	for _, rule := range b.rules {
-		for _, action := range b.Actions {
+func ReusePoints(actions []*model.Action, rules []*model.Rule) bool {
+	for _, rule := range rules {
+		for _, action := range actions {
 			if rule.Action == nil || !action.Is(rule.Action) {
 				continue
 			}
