@@ -129,7 +129,7 @@ var keywords = [keywordCount]keywordInfo{
 	expectKeyword:  {text: "expect", starts: checkItem, example: `expect a == b else "message"`},
 	modifyKeyword: {
 		text: "modify", starts: modifyItem, takesReach: true,
-		example: "modify attack.damage += 1 when hit, with =, +=, -=, *=, at least or at most",
+		example: "modify attack.damage += 1 when hit, with =, +=, -=, *=, at least or at most, and perhaps { type = \"status\" }",
 	},
 	beforeKeyword: {text: "before", starts: hookItem, takesReach: true, example: "before attack when … { … }"},
 	afterKeyword:  {text: "after", starts: hookItem, takesReach: true, example: "after attack when … { … }"},
@@ -147,7 +147,7 @@ var keywords = [keywordCount]keywordInfo{
 	unitKeyword:    {text: "unit", isNoun: true},
 	traitKeyword:   {text: "trait", isNoun: true},
 	facetKeyword:   {text: "facet", isNoun: true},
-	actionKeyword:  {text: "action", isNoun: true, example: "action attack(actor, target) { … }"},
+	actionKeyword:  {text: "action", isNoun: true, example: "action attack(actor, target, bonus = 0, effort in 1..3) { … }"},
 	tableKeyword:   {text: "table", isNoun: true, example: `table loot { … } or table loot from "loot.csv"`},
 	deckKeyword:    {text: "deck", isNoun: true},
 	sceneKeyword:   {text: "scene", isNoun: true},

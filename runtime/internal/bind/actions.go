@@ -312,6 +312,7 @@ func (b *binder) checkMove(action *model.Action) {
 	b.Moves = append(b.Moves, action)
 	b.checkOfferedBeforeChoosing(action)
 	for _, param := range action.Params {
+		b.warnOfRangeAsDefault(param)
 		if !param.Optional && param.Slot != model.ActorSlot && param.Slot != model.TargetSlot {
 			b.errorf(action.Pos, diag.Arguments, "%s is a move, but a turn cannot know what to give as its %s", action.Name(), param.Name).
 				WithFix("give it a default, like %[1]s = 1, or a list to choose from, like %[1]s in 1..3", param.Name)

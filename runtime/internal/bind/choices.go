@@ -42,6 +42,15 @@ func (s *scope) bindChoice(param *model.Param, written lang.Named) {
 	*action.ChoiceShape = append(*action.ChoiceShape, value.FieldOf(param.Name))
 }
 
+// warnOfRangeAsDefault warns of "name = 1..3" in a move, which is one move whose parameter is the whole list.
+func (b *binder) warnOfRangeAsDefault(param model.Param) {
+	if n := param.Default; n != nil && n.Op == model.Range && !b.Program.IsBuiltInText(n.Pos) {
+		warning := diag.New(n.Pos, diag.Suspect, "%s is this whole list, and not a choice from it", param.Name)
+		warning.Warning = true
+		b.warn(warning.WithFix("to offer a move for each value, write %s in %s", param.Name, n.Source()))
+	}
+}
+
 // checkOfferedBeforeChoosing reports a move or targets that reads a choice, since both are worked out before any is made.
 func (b *binder) checkOfferedBeforeChoosing(action *model.Action) {
 	for _, choice := range action.Choices {

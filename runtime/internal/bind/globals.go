@@ -148,6 +148,8 @@ func (s *scope) unknownName(name *lang.Name) {
 	fault.Message = "nothing here is called " + name.Text
 	if place, ok := needsPlace[name.Text]; ok {
 		fault.WithFix("%s has a meaning only %s", name.Text, place)
+	} else if name.Text == "round" {
+		fault.WithFix("write game.round for the round of the fight, or round(…) to round a number")
 	} else if callees, exact := s.Calls.Find(name.Text, nil); exact || model.BuiltInNamed(name.Text) != nil && len(callees) == 0 {
 		fault.WithFix("call it with brackets: %s(…)", name.Text)
 	}

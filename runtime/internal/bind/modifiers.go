@@ -66,7 +66,7 @@ func (r *ruleBinder) modifier(item *lang.Modify) *model.Rule {
 
 // bindType reads a modifier's one attribute. None lifts a type that is inherited.
 func (r *ruleBinder) bindType(rule *model.Rule, item *lang.Modify) {
-	for _, attr := range r.attributes(item.Attrs, "a modifier", "type") {
+	for _, attr := range r.attributes(r.withoutRounding(item), "a modifier", "type") {
 		literal, isLiteral := attr.Value.(*lang.Literal)
 		switch {
 		case isLiteral && literal.Value.IsNone():
@@ -79,6 +79,22 @@ func (r *ruleBinder) bindType(rule *model.Rule, item *lang.Modify) {
 			rule.Type = value.Fold(literal.Value.Filled())
 		}
 	}
+}
+
+// withoutRounding returns a modifier's attributes, and reports a round among them, which belongs to what it changes.
+func (r *ruleBinder) withoutRounding(item *lang.Modify) (attrs []lang.Item) {
+	for _, attr := range item.Attrs {
+		if v, ok := attr.(*lang.Value); !ok || v.Name.Text != "round" {
+			attrs = append(attrs, attr)
+			continue
+		}
+		fault := r.errorf(attr.Pos(), diag.Misplaced, "a value is rounded after all of its modifiers, and not by one of them").
+			WithFix("put { %s } where %s is declared, or in a patch of that", attr.Source(), item.Target.Source())
+		if rule := r.rule; rule.Kind == model.ModifyStep {
+			fault.WithFix("write patch action %s { %s { %s } }", rule.Action.Name(), rule.Action.Steps[rule.Slot].Name, attr.Source())
+		}
+	}
+	return attrs
 }
 
 func isName(e lang.Node, text string) bool {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cowl-lang/cowl/runtime/internal/analysis"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/lint"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
@@ -49,6 +50,7 @@ func (r *Bound) WithSheets(stack *link.Stack, budget link.Budget) *Bound {
 	b.report(analysis.CheckSheetCycles(sheets, budget))
 	if len(b.faults) == 0 && !b.incomplete {
 		b.checkSuspects(sheets, nil)
+		b.report(lint.MisplacedTerms(b.Rules, b.mentions, scenes))
 	}
 	if len(b.faults)+len(b.warnings) > 0 || b.incomplete {
 		return nil

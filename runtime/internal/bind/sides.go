@@ -65,6 +65,11 @@ func (d *declBinder) bindTerms(side *model.Side, items []lang.Item) {
 		}
 	}
 	d.checkTerms(side, given)
+	if side.Name.Filled() == "bystanders" && len(items) == 0 {
+		warning := diag.New(side.Units.Body.Pos, diag.Suspect, "this side fights like any other, whatever it is called")
+		warning.Warning = true
+		d.warn(warning.WithFix("add { bystanders = true } after its units"))
+	}
 }
 
 func (b *binder) plainTruth(attr *lang.Value) bool {

@@ -89,7 +89,10 @@ func (b *binder) attributes(items []lang.Item, of string, allowed ...string) []*
 		v, ok := item.(*lang.Value)
 		switch {
 		case !ok || v.Keyword != "" || v.Value == nil:
-			b.misplaced(item, "among the attributes of "+of)
+			fault := b.misplaced(item, "among the attributes of "+of)
+			if slices.Contains(allowed, item.Source()) {
+				fault.WithFix("give it a value: %s = …", item.Source())
+			}
 		case !slices.Contains(allowed, v.Name.Text):
 			b.errorf(v.Pos(), diag.Unknown, "%s has no attribute called %s", of, v.Name.Text).
 				WithFix("it may have %s", strings.Join(allowed, ", ")).Suggest(v.Name.Text, slices.Values(allowed))

@@ -154,6 +154,9 @@ func (d *declBinder) bindSheetValue(sheet *model.Sheet, v *lang.Value) {
 		sheet.About = d.plainText(v)
 	case folded == "note":
 		sheet.Note = d.plainText(v)
+	case folded == "active":
+		d.missing(v.Name, "stat of "+model.WithArticle(sheet.Of.Name()), slices.Values([]string{})).
+			WithFix("to switch a trait off, put this in braces after its entry: { %s }", v.Source())
 	default:
 		d.missing(v.Name, "stat of "+model.WithArticle(sheet.Of.Name()), slices.Values(model.NamesOf(sheet.Of.Stats)))
 	}

@@ -34,9 +34,7 @@ func Unread(rules *model.Rules, mentions Mentions, addedSteps []AddedStep, earli
 	for _, trait := range slices.Concat(c.TraitNouns, c.Traits) {
 		c.checkValues(trait)
 	}
-	for _, scene := range c.Scenes {
-		c.checkTerms(scene)
-	}
+	c.warnings = append(c.warnings, MisplacedTerms(rules, mentions, c.Scenes)...)
 	for _, setting := range c.Settings {
 		if setting != c.RoundLimit && !setting.Decl.Typed && !mentions.reads(setting.Name(), mentions.Values) {
 			c.add(NothingReads(setting.Heading.Pos, setting.Name()), setting.Name(), slices.Values(model.NamesOf(c.Settings)))
@@ -67,7 +65,9 @@ func (c *unreadCheck) checkValues(trait *model.Trait) {
 		if !fromNoun || trait.Of == nil && diag.Nearest(spec.Name, slices.Values(trait.Shape[:model.CommonSpecs].Names())) != "" {
 			warning := NothingReads(spec.Pos, spec.Name)
 			c.add(warning, spec.Name, slices.Values(trait.Shape.Names()))
-			if c.Member(spec.Name).Stat != nil {
+			if spec.Name == "type" {
+				warning.WithFix("to keep a modifier from stacking, put { type = … } on its line, with no comma before it")
+			} else if c.Member(spec.Name).Stat != nil {
 				warning.WithFix("to change the holder's %s, write modify self.%s = …", spec.Name, spec.Name)
 			} else if c.mentions.Steps[value.Fold(spec.Name)] {
 				warning.WithFix("to change an action's %s, write modify and the action's name: modify ….%[1]s += 1", spec.Name)
@@ -76,14 +76,17 @@ func (c *unreadCheck) checkValues(trait *model.Trait) {
 	}
 }
 
-// checkTerms warns of a side's attribute that is written as a value of the whole scene.
-func (c *unreadCheck) checkTerms(scene *model.Scene) {
-	for _, spec := range scene.Specs {
-		if slices.Contains(model.SideAttributes, spec.Name) && !c.mentions.readsValue(c.Rules, spec.Name) {
-			warning := NothingReads(spec.Pos, spec.Name).WithFix("put it after a side: side name = […] { %s = … }", spec.Name)
-			c.warnings = append(c.warnings, warning)
+// MisplacedTerms warns of each attribute of a side that is written as a value of the whole scene.
+func MisplacedTerms(rules *model.Rules, mentions Mentions, scenes []*model.Scene) (warnings diag.List) {
+	for _, scene := range scenes {
+		for _, spec := range scene.Specs {
+			if slices.Contains(model.SideAttributes, spec.Name) && !mentions.readsValue(rules, spec.Name) {
+				warning := NothingReads(spec.Pos, spec.Name)
+				warnings = append(warnings, warning.WithFix("put it after a side: side name = […] { %s = … }", spec.Name))
+			}
 		}
 	}
+	return warnings
 }
 
 // NothingReads returns the warning about one name that nothing reads.
