@@ -9,7 +9,7 @@ import (
 // A Weight is a probability: a float, or an exact fraction. The zero Weight is 0 and adds to either sort;
 // otherwise a mix of sorts gives a float. It is immutable.
 //
-// Fractions are reduced only by Rat. Their denominators are products of a few dice, whose lcm is quick to find,
+// Adding and multiplying do not reduce fractions. Their denominators are products of a few dice, whose lcm is quick to find,
 // while the gcd of a numerator and its denominator is not.
 type Weight struct {
 	num, den uint64    // a small fraction; or, when den is 0, the bits of a float
@@ -124,6 +124,42 @@ func (w Weight) Mul(o Weight) Weight {
 	}
 	a, b := w.fraction(), o.fraction()
 	return Weight{large: &fraction{times(a.num, b.num), times(a.den, b.den)}}
+}
+
+// Div returns w / o, for an o that is not 0.
+func (w Weight) Div(o Weight) Weight {
+	switch {
+	case w.isFloat() || o.isFloat():
+		return floatWeight(w.Float() / o.Float())
+	case o.isSmallOne():
+		return w
+	}
+	a, b := w.fraction(), o.fraction()
+	return exactWeight(times(a.num, b.den), times(a.den, b.num)).Reduced()
+}
+
+// Minus returns w - o, or 0 if that is not above 0.
+func (w Weight) Minus(o Weight) Weight {
+	switch {
+	case o.IsZero():
+		return w
+	case w.isFloat() || o.isFloat():
+		return floatWeight(max(w.Float()-o.Float(), 0))
+	}
+	difference := new(big.Rat).Sub(w.Rat(), o.Rat())
+	if difference.Sign() <= 0 {
+		return Weight{}
+	}
+	return exactWeight(difference.Num(), difference.Denom())
+}
+
+// Reduced returns w in lowest terms. It is for after a division, when the denominator is no longer a product of dice.
+func (w Weight) Reduced() Weight {
+	if w.isFloat() {
+		return w
+	}
+	lowest := w.Rat()
+	return exactWeight(lowest.Num(), lowest.Denom())
 }
 
 // Float returns w as a float, right to its last place or two.

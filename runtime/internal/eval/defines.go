@@ -14,6 +14,7 @@ type define struct {
 	body         Expr
 	locals       int
 	hasNoEffects bool
+	isPart       bool   // of the odds
 	defaults     []Expr // by slot
 	// results is nil unless they are worth remembering.
 	results map[defineArgs]*memo.Cell
@@ -29,6 +30,7 @@ func (c *Compiler) define(bound *model.Define) *define {
 	d := &define{Define: bound, body: inner.Expr(bound.Body.Body), defaults: make([]Expr, len(bound.Params))}
 	d.locals = bound.Body.Locals
 	d.hasNoEffects = bound.Body.Body.Effects == 0
+	d.isPart = c.isForOdds && mayRoll(bound.Body.Body)
 	for slot, param := range bound.Params {
 		if param.Default != nil {
 			d.defaults[slot] = inner.Expr(param.Default)
@@ -91,6 +93,8 @@ func (c *Compiler) callDefine(n *model.Node, operands []Operand) Expr {
 		var v value.Value
 		if d.results != nil && t.mayRemember(d, f) {
 			v = t.Cache.Get(t.resultOf(d, f))
+		} else if d.isPart {
+			v = callDefineAsPart(t, d, f)
 		} else {
 			v = d.body(f)
 		}

@@ -23,7 +23,7 @@ func (t *Thread) Fail(pos diag.Pos, err error) {
 		panic(abort{})
 	}
 	fault := diag.From(err, pos)
-	if fault.Code == diag.Refused && t.TriesEveryWay() {
+	if fault.Code == diag.Refused && t.TriesEveryWay() && t.Explorer.Catchers == 0 {
 		panic(abort{})
 	}
 	if t.Blame != nil {
@@ -154,6 +154,10 @@ func (t *Thread) Try(do func()) *diag.Diagnostic {
 
 // Refusal runs do, and returns the fault if a require or a spend refused it. Any other fault goes on up.
 func (t *Thread) Refusal(do func()) *diag.Diagnostic {
+	if explorer := t.Explorer; explorer != nil {
+		explorer.Catchers++
+		defer func() { explorer.Catchers-- }()
+	}
 	fault := t.Try(do)
 	if fault != nil && fault.Code != diag.Refused {
 		panic(abort{fault})
@@ -161,13 +165,13 @@ func (t *Thread) Refusal(do func()) *diag.Diagnostic {
 	return fault
 }
 
-// FollowPath runs one path for the odds, and reports whether it came to its end without being given up.
-func (t *Thread) FollowPath(do func()) bool {
+// FollowPath runs one path for the odds, and reports whether it came to its end. The fault is nil if it was given up.
+func (t *Thread) FollowPath(do func()) (isFinished bool, fault *diag.Diagnostic) {
 	stopped := t.attempt(do)
-	if stopped != nil && stopped.fault != nil {
-		panic(*stopped)
+	if stopped == nil {
+		return true, nil
 	}
-	return stopped == nil
+	return false, stopped.fault
 }
 
 // Evaluate is Try for a whole evaluation: it has a fresh budget, and a failure puts the dice back too.

@@ -102,7 +102,6 @@ func (t *Thread) checkNothingForgotten() {
 
 // staged compiles a block for odds. A stage is a statement that may roll, and those after it that cannot.
 func (c *Compiler) staged(nodes []*model.Node, live *liveness) Stmt {
-	mayRoll := func(n *model.Node) bool { return n.Effects&model.MayRoll != 0 }
 	if !slices.ContainsFunc(nodes, mayRoll) {
 		return c.sequence(nodes, live)
 	}

@@ -40,14 +40,18 @@ func (t *Thread) Odds(exact bool, prepare func() func() value.Value) odds.Spread
 		fault = t.Try(explore)
 	}
 	t.Mode = outer
+	for method, uses := range explorer.Used {
+		t.OddsUsage[method] += uses
+	}
 	if !outer.isInOdds {
 		t.forgotAt = -1
 		t.Meter.Repay(meter)
+		t.frames = t.frames[:min(len(t.frames), t.Meter.Limits.CallDepth)]
 	} else if outer.Explorer != nil && explorer.RoundRead {
 		outer.Explorer.RoundRead = true
 	}
 	if fault != nil {
-		if fault.Code == diag.Limit {
+		if fault.Code == diag.Limit && fault.Message != odds.NeverEnds().Message {
 			fault.Fix = "this is too large to work out exactly; cowl sim estimates it by playing it many times"
 		}
 		t.Fail(diag.Pos{}, fault)

@@ -89,9 +89,6 @@ func (c *Compiler) fails(n *model.Node) Expr {
 	}
 	attempt, words := c.forEffect(kids[0]), c.exprs(kids[1:])
 	return func(f *Frame) value.Value {
-		if t.Explorer != nil {
-			t.Failf(n.Pos, diag.Misplaced, "odds cannot follow fails; ask can(…) before the action instead")
-		}
 		t.Cache.Volatile()
 		fault := t.Refusal(func() { attempt(f) })
 		if fault == nil || len(words) == 0 {

@@ -42,9 +42,11 @@ type Thread struct {
 
 	stacks
 	Warnings Warnings
-	dice     diceState
-	texts    map[string]value.Value
-	shapes   map[string]*value.Shape // of the records that the rules make
+	// OddsUsage counts the uses of each method of the odds, in all questions.
+	OddsUsage odds.Usage
+	dice      diceState
+	texts     map[string]value.Value
+	shapes    map[string]*value.Shape // of the records that the rules make
 
 	// Where is the typed statement being run.
 	Where     diag.Pos
@@ -168,6 +170,17 @@ func (t *Thread) Scene() []value.Value {
 		}
 	}
 	return scene
+}
+
+// FirstAttacker returns the actor of the outermost action under way that has a target, or nil.
+func (t *Thread) FirstAttacker() *state.Unit {
+	var first *state.Unit
+	for r := t.Run; r != nil; r = r.Outer {
+		if r.Actor != nil && r.Target != nil {
+			first = r.Actor
+		}
+	}
+	return first
 }
 
 // IsAway reports whether a unit has been dismissed.

@@ -129,6 +129,8 @@ func (host) Set(owner, key, v value.Value) error {
 
 func (host) Face(low, high int64) (int64, error) { return low*100 + high, nil }
 
+func (host) Before(int) error { return nil }
+
 // wantValues runs each body in a fresh game, and compares its result as the language would quote it.
 func wantValues(t *testing.T, cases map[string]string) {
 	t.Helper()

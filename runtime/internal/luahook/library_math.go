@@ -17,7 +17,7 @@ func mathLibrary() library {
 		"asin": unary(math.Asin), "acos": unary(math.Acos), "atan": unary(math.Atan),
 		"deg":  unary(func(f float64) float64 { return f / radiansPerDegree }),
 		"rad":  unary(func(f float64) float64 { return f * radiansPerDegree }),
-		"fmod": binary(math.Mod), "pow": binary(power), "atan2": binary(math.Atan2),
+		"fmod": ofTwo(math.Mod), "pow": ofTwo(power), "atan2": ofTwo(math.Atan2),
 		"max": extreme(func(a, b float64) bool { return a > b }),
 		"min": extreme(func(a, b float64) bool { return a < b }),
 		"log": logarithm, "modf": modf, "random": random,
@@ -38,7 +38,7 @@ func unary(function func(float64) float64) func(call) int {
 	return func(c call) int { return c.pushResults(number(function(c.number(1)))) }
 }
 
-func binary(function func(a, b float64) float64) func(call) int {
+func ofTwo(function func(a, b float64) float64) func(call) int {
 	return func(c call) int { return c.pushResults(number(function(c.number(1), c.number(2)))) }
 }
 
@@ -81,6 +81,7 @@ func modf(c call) int {
 }
 
 func random(c call) int {
+	c.check(c.host.Before(Random))
 	c.atMost(2)
 	if c.state.GetTop() == 0 {
 		c.fail(luaError("math.random needs to know its sides, so that its odds can be counted").

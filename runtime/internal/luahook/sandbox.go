@@ -27,7 +27,12 @@ type Host interface {
 	Set(owner, key, v value.Value) error
 	// Face rolls a whole number from low to high, for math.random. Low is never above high.
 	Face(low, high int64) (int64, error)
+	// Before comes before each Call, and with the name Random before each Face. It may use the Sandbox's Moment.
+	Before(name int) error
 }
+
+// Random stands for math.random where a name is wanted.
+const Random = -1
 
 // A Sandbox runs chunks. It belongs to one goroutine.
 type Sandbox struct {
@@ -170,6 +175,7 @@ func hostFunction(name int, use Use) *lua.LFunction {
 		})
 	}
 	return builtin(func(s *Sandbox) int {
+		s.check(s.host.Before(name))
 		args, named := s.hostArguments()
 		return s.pushHostResult(s.host.Call(name, args, named))
 	})

@@ -16,7 +16,7 @@ type chain struct {
 	lastLap int64
 	step    func() (done bool)
 
-	states      *tally // the value of each says whether the process is done
+	states      *tally // the value of each says whether the process is done, or is a refusal
 	transitions []*transitions
 	result      Spread
 }
@@ -60,6 +60,7 @@ func (c *stateWeights) total() dist.Weight {
 // Chain calls step until it is done, as one part. A step may add 1 to counter, and must be done once that is at lastLap.
 func (x *Explorer) Chain(counter *state.Slot, lastLap int64, step func() (done bool)) {
 	x.choose(func() *Spread {
+		x.calls.refuseEquations()
 		c := chain{Explorer: x, counter: counter, lastLap: lastLap, step: step, states: x.newTally()}
 		c.states.ignored = counter
 		var now stateWeights
@@ -91,7 +92,7 @@ func (c *chain) runLap(lap int64, now stateWeights) (next stateWeights) {
 				into := &later
 				if transition.nextLap {
 					into = &next
-				} else if c.states.Outcomes[transition.state].Value == value.Bool(true) {
+				} else if c.states.Outcomes[transition.state].Value != value.Bool(false) {
 					into = &done
 				}
 				into.add(transition.state, weight.Mul(transition.weight))
@@ -101,7 +102,7 @@ func (c *chain) runLap(lap int64, now stateWeights) (next stateWeights) {
 	}
 	for _, at := range done.states {
 		writes := append(slices.Clip(c.states.Outcomes[at].writes), state.Write{Slot: c.counter, Value: value.Int(lap)})
-		c.result.Outcomes = append(c.result.Outcomes, Outcome{Weight: done.weights[at], writes: writes})
+		c.result.Outcomes = append(c.result.Outcomes, Outcome{Value: c.states.Outcomes[at].Value, Weight: done.weights[at], writes: writes})
 	}
 	c.states.checkSize(len(c.result.Outcomes))
 	return next

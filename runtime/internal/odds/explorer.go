@@ -9,6 +9,7 @@ package odds
 import (
 	"errors"
 
+	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/dist"
@@ -21,8 +22,8 @@ type Host interface {
 	Check(err error)
 	// Depth returns how many calls are under way.
 	Depth() int
-	// FollowPath runs do, and reports false if that was abandoned with ErrGivenUp.
-	FollowPath(do func()) bool
+	// FollowPath runs do, and reports false if that was abandoned. The fault is nil if that was with ErrGivenUp.
+	FollowPath(do func()) (isFinished bool, fault *diag.Diagnostic)
 }
 
 // An Outcome is one way that something can turn out.
@@ -45,6 +46,9 @@ type Explorer struct {
 	Exact bool
 	// RoundRead is set by the host when rules read the counter of a Chain.
 	RoundRead bool
+	// Catchers is how many callers under way are ready to catch a refusal. The host keeps the count.
+	Catchers int
+	Used     Usage
 
 	host  Host
 	world *state.World
@@ -55,12 +59,31 @@ type Explorer struct {
 	keys  keyer
 	dice  map[diceKey]*Spread
 	fixed map[any]*Spread
+	calls calls
+
+	startMark int // of the journal
+	// cutOff is how unlikely a long path must be to be given up. cuts counts the times that a result has depended on that.
+	cutOff float64
+	cuts   int
 }
 
 // New returns an Explorer, which works in fractions if exact is set and otherwise in floats.
 func New(host Host, world *state.World, meter *limit.Meter, exact bool) *Explorer {
-	return &Explorer{Exact: exact, host: host, world: world, meter: meter, one: dist.Ratio(1, 1, exact),
-		keys: keyer{ids: map[any]uint64{}}, dice: map[diceKey]*Spread{}, fixed: map[any]*Spread{}}
+	x := &Explorer{
+		Exact:     exact,
+		host:      host,
+		world:     world,
+		meter:     meter,
+		one:       dist.Ratio(1, 1, exact),
+		keys:      keyer{ids: map[any]uint64{}},
+		dice:      map[diceKey]*Spread{},
+		fixed:     map[any]*Spread{},
+		startMark: world.Mark(),
+		cutOff:    negligible,
+	}
+	x.calls = calls{known: map[string]*call{}, records: map[any]*calleeRecord{}}
+	x.calls.assumed.ID = world.NewScratchID()
+	return x
 }
 
 // A walk goes through the paths of one part, depth first. A path is the choices made so far.
@@ -83,6 +106,8 @@ type choice struct {
 const (
 	longPath   = 24
 	negligible = 1e-16
+	// fairlyLittle is more than rounding and exploding dice leave out.
+	fairlyLittle = 1e-11
 	// stepsPerPath is what going down one path costs, besides the rules' own steps.
 	stepsPerPath = 10
 )
@@ -96,7 +121,7 @@ func (x *Explorer) each(weight dist.Weight, part func() value.Value, visit func(
 	outer, w := x.walk, x.newWalk()
 	w.reach = 1
 	if outer != nil {
-		w.reach = outer.reach * outer.weight.Float()
+		w.reach = x.Reach()
 		w.depth = outer.depth + outer.next + 1
 	}
 	mark := x.world.Mark()
@@ -104,7 +129,7 @@ func (x *Explorer) each(weight dist.Weight, part func() value.Value, visit func(
 		x.host.Check(x.meter.Spend(stepsPerPath + weight.Cost()))
 		x.walk = w
 		w.next, w.weight = 0, weight
-		v, finished := x.follow(part)
+		v, finished := x.follow(part, mark)
 		if finished {
 			visit(v, w.weight)
 		} else {
@@ -128,11 +153,6 @@ func (x *Explorer) newWalk() *walk {
 	return w
 }
 
-func (x *Explorer) follow(part func() value.Value) (v value.Value, finished bool) {
-	finished = x.host.FollowPath(func() { v = part() })
-	return v, finished
-}
-
 // advance moves to the next path, and reports whether there is one.
 func (w *walk) advance() bool {
 	for last := len(w.path) - 1; last >= 0; last-- {
@@ -150,7 +170,8 @@ func (w *walk) advance() bool {
 func (x *Explorer) choose(find func() *Spread) *Outcome {
 	w := x.walk
 	if w.next == len(w.path) {
-		if w.depth+w.next >= longPath && w.reach*w.weight.Float() < negligible && x.looping() {
+		if w.depth+w.next >= longPath && x.Reach() < x.cutOff && x.looping() {
+			x.cuts++
 			x.host.Check(ErrGivenUp)
 		}
 		spread := find()
@@ -166,9 +187,15 @@ func (x *Explorer) choose(find func() *Spread) *Outcome {
 	outcome := &c.spread.Outcomes[c.index]
 	w.next++
 	w.weight = w.weight.Mul(outcome.Weight)
+	if refused, isRefused := outcome.Value.Thing().(refusal); isRefused {
+		x.host.Check(refused.fault)
+	}
 	x.apply(outcome.writes)
 	return outcome
 }
+
+// Reach returns the chance of the path so far, from the start of the question.
+func (x *Explorer) Reach() float64 { return x.walk.reach * x.walk.weight.Float() }
 
 // looping tells a long path that repeats, through a Lua loop or a recursion, from one that is only nested deeply.
 func (x *Explorer) looping() bool {

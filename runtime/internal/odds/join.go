@@ -8,6 +8,9 @@ import (
 // Join runs an operator as a part. Neither operand may change anything, so each is explored once,
 // and not once for every outcome of the other.
 func (x *Explorer) Join(left, right func() value.Value, operate func(a, b value.Value) value.Value) value.Value {
+	if x.calls.equations != nil { // then an operand does change something: which outcome of a call it assumes
+		return x.Merge(func() value.Value { return operate(left(), right()) })
+	}
 	return x.choose(func() *Spread {
 		const pairsPerStep = 2
 		lefts, rights := x.Explore(left), x.Explore(right)

@@ -57,7 +57,10 @@ func (x *Explorer) Sequence(locals Locals, stages int, stage func(int) bool) boo
 				x.apply(world.writes)
 				run := func() value.Value {
 					locals.restore(world.locals)
-					return value.Bool(world.Value == value.Bool(true) || stage(i))
+					if world.Value != value.Bool(false) {
+						return world.Value // it has been stopped or refused
+					}
+					return value.Bool(stage(i))
 				}
 				leftOut := x.each(world.Weight, run, func(v value.Value, weight dist.Weight) { t.add(v, locals, weight) })
 				t.LeftOut = t.LeftOut.Add(leftOut)

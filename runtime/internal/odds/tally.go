@@ -18,6 +18,8 @@ type tally struct {
 	ignored *state.Slot
 	places  map[string]int // in Outcomes, by key
 	bytes   int
+	// hasMade is set if some outcome leads to an object that the part made.
+	hasMade bool
 }
 
 func (x *Explorer) newTally() *tally {
@@ -41,8 +43,8 @@ func (t *tally) addValue(v value.Value, weight dist.Weight) {
 	t.add(v, Locals{}, weight)
 }
 
-// find returns the place of the outcome with this value, these locals and the present state, adding it if it is new.
-func (t *tally) find(v value.Value, locals Locals) int {
+// lookUp returns the place of the outcome with this value, these locals and the present state, if there is one.
+func (t *tally) lookUp(v value.Value, locals Locals) (place int, isKnown bool) {
 	k := &t.x.keys
 	k.start(t.lastID)
 	k.value(v)
@@ -54,18 +56,28 @@ func (t *tally) find(v value.Value, locals Locals) int {
 	k.writes = t.x.world.Since(t.mark, k.writes[:0])
 	k.writes = slices.DeleteFunc(k.writes, func(w state.Write) bool { return w.Slot == t.ignored })
 	k.changes()
-	const bytesPerStep, keptBytesPerStep, bytesPerOutcome, bytesPerValue = 16, 32, 160, 24
-	t.x.host.Check(t.x.meter.Spend(len(k.key) / bytesPerStep))
-	place, known := t.places[string(k.key)]
-	if !known {
-		place = len(t.Outcomes)
-		t.places[string(k.key)] = place
-		t.Outcomes = append(t.Outcomes, Outcome{Value: v, writes: slices.Clone(k.writes), locals: locals.save()})
-		size := bytesPerOutcome + len(k.key) + bytesPerValue*(len(k.writes)+len(locals[0])+len(locals[1]))
-		t.bytes += size
-		t.x.host.Check(t.x.meter.Spend(size / keptBytesPerStep))
-		t.checkSize(place)
+	t.x.host.Check(t.x.meter.Spend(len(k.key) / keyBytesPerStep))
+	place, isKnown = t.places[string(k.key)]
+	return place, isKnown
+}
+
+// find is lookUp that adds the outcome if it is new.
+func (t *tally) find(v value.Value, locals Locals) int {
+	place, isKnown := t.lookUp(v, locals)
+	if isKnown {
+		return place
 	}
+	const keptBytesPerStep, bytesPerOutcome, bytesPerValue = 32, 160, 24
+	k := &t.x.keys
+	place = len(t.Outcomes)
+	t.places[string(k.key)] = place
+	t.hasMade = t.hasMade || len(k.made) > 0
+	k.dropDeadNotes()
+	t.Outcomes = append(t.Outcomes, Outcome{Value: v, writes: slices.Clone(k.writes), locals: locals.save()})
+	size := bytesPerOutcome + len(k.key) + bytesPerValue*(len(k.writes)+len(locals[0])+len(locals[1]))
+	t.bytes += size
+	t.x.host.Check(t.x.meter.Spend(size / keptBytesPerStep))
+	t.checkSize(place)
 	return place
 }
 

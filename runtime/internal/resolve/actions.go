@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -206,7 +207,7 @@ type actionCall struct {
 	lastVariant *variant
 }
 
-func (r *Resolver) compileActionCall(n *model.Node, args []eval.Operand, taken int) eval.Expr {
+func (r *Resolver) compileActionCall(c *eval.Compiler, n *model.Node, args []eval.Operand, taken int) eval.Expr {
 	bound := n.Action()
 	call := &actionCall{Resolver: r, callee: r.action(bound), args: eval.ArgumentsOf(n, args), site: n.Site(), at: &n.Pos, taken: taken}
 	call.hasPins = slices.ContainsFunc(n.Site().Places, func(slot int) bool { return slot == model.ViaSlot || !bound.Steps[slot].IsParam })
@@ -214,7 +215,38 @@ func (r *Resolver) compileActionCall(n *model.Node, args []eval.Operand, taken i
 		call.wanted = &model.SlotSet{}
 		call.wanted.Add(max(taken, model.StoppedSlot))
 	}
+	if c.IsForOdds() && (bound.Body.Body.Effects&model.MayRoll != 0 || bound.IsReached) {
+		return call.asPart()
+	}
 	return call.run
+}
+
+// asPart returns the call as a part of the odds. Its arguments are worked out first, and it may then be run many times.
+func (c *actionCall) asPart() eval.Expr {
+	type kind struct {
+		*model.Action
+		taken  int
+		places string
+	}
+	var places []int
+	written := c.args
+	c.args = make(eval.Arguments, len(written))
+	given := make([]value.Value, len(written))
+	for i, arg := range written {
+		places = append(places, arg.Place)
+		c.args[i] = eval.Argument{Operand: eval.OperandAt(&given[i]), Place: arg.Place}
+	}
+	var callee any = kind{c.callee.Action, c.taken, fmt.Sprint(places)}
+	return func(caller *eval.Frame) value.Value {
+		args := make([]value.Value, len(written))
+		for i := range written {
+			args[i] = written[i].In(caller)
+		}
+		return c.CallAsPart(callee, args, func() value.Value {
+			copy(given, args)
+			return c.run(caller)
+		})
+	}
 }
 
 func (c *actionCall) run(caller *eval.Frame) value.Value {

@@ -14,7 +14,7 @@ func (r *Resolver) compileField(c *eval.Compiler, n *model.Node) eval.Expr {
 	owner, member := n.Kids[0], n.Member()
 	// These three never make the owner's value.
 	if action := owner.Action(); action != nil && action.Slot(member.Spelling) >= 0 {
-		return r.compileActionCall(owner, c.Operands(owner.Kids), action.Slot(member.Spelling))
+		return r.compileActionCall(c, owner, c.Operands(owner.Kids), action.Slot(member.Spelling))
 	}
 	if table := owner.Table(); table != nil && table.Shape.Index(member.Name) >= 0 {
 		return c.Column(owner, table.Shape.Index(member.Name))

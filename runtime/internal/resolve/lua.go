@@ -9,6 +9,7 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/eval"
 	"github.com/cowl-lang/cowl/runtime/internal/luahook"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
+	"github.com/cowl-lang/cowl/runtime/internal/odds"
 	"github.com/cowl-lang/cowl/runtime/internal/trace"
 )
 
@@ -19,12 +20,13 @@ type script struct {
 	compiler *eval.Compiler
 	pos      diag.Pos
 	frame    *eval.Frame // of the run under way
+	loop     *odds.Loop  // that it is a run of, or nil
 	// These are by the index of a free name.
 	reads []eval.Expr
 	calls [][]*dynamicCall
 }
 
-// errStopped carries stop() out of a Lua block.
+// errStopped ends a Lua block early: after stop(), or where the odds have seen enough of one run.
 var errStopped = errors.New("stopped")
 
 // nowhere is the place of a fault in what Lua asks for, which Lua then gives its own line.
@@ -39,21 +41,57 @@ func (r *Resolver) compileLua(c *eval.Compiler, n *model.Node) eval.Expr {
 			s.reads[i] = c.Expr(names[i])
 		}
 	}
-	return func(f *eval.Frame) value.Value {
-		r.Allow(model.Opaque, n.Pos)
-		if r.sandbox == nil {
-			r.sandbox = luahook.NewSandbox(r.Meter)
-		}
-		s.chargeReplay()
-		outer := s.frame
-		s.frame = f
-		v, err := r.sandbox.Run(s.Chunk, s, f.Locals[:len(n.Kids)])
-		s.frame = outer
-		if !errors.Is(err, errStopped) {
-			r.CheckAt(n.Pos, err)
-		}
-		return v
+	if !c.IsForOdds() || !s.Chunk.Random && !slices.ContainsFunc(names, isRoll) {
+		return func(f *eval.Frame) value.Value { return s.run(f, len(n.Kids), nil) }
 	}
+	setsLocals := slices.ContainsFunc(names, func(name *model.Node) bool {
+		return name.Op.IsStatement() || name.BuiltIn() != nil && name.BuiltIn().Has(model.Controls)
+	})
+	return func(f *eval.Frame) value.Value {
+		var locals odds.Locals
+		if setsLocals {
+			locals[0] = f.Locals
+		}
+		if setsLocals && f.Run != nil {
+			locals[1] = f.Run.Frame.Locals
+		}
+		return r.Explorer.Loop(locals, func(loop *odds.Loop) value.Value { return s.run(f, len(n.Kids), loop) })
+	}
+}
+
+// isRoll reports whether a free name of a script is a call that is likely to roll.
+func isRoll(name *model.Node) bool {
+	return name.Op == model.Call && (name.Effects&model.Rolls != 0 || name.Action() != nil)
+}
+
+// run runs the script, whose arguments are the first locals.
+func (s *script) run(f *eval.Frame, arguments int, loop *odds.Loop) value.Value {
+	r := s.r
+	r.Allow(model.Opaque, s.pos)
+	if r.sandbox == nil {
+		r.sandbox = luahook.NewSandbox(r.Meter)
+	}
+	s.chargeReplay()
+	outerFrame, outerLoop := s.frame, s.loop
+	s.frame, s.loop = f, loop
+	v, err := r.sandbox.Run(s.Chunk, s, f.Locals[:arguments])
+	s.frame, s.loop = outerFrame, outerLoop
+	if !errors.Is(err, errStopped) {
+		r.CheckAt(s.pos, err)
+	}
+	return v
+}
+
+// Before gives the odds a chance to merge this run with others, before each roll.
+func (s *script) Before(name int) error {
+	if s.loop == nil || name != luahook.Random && !isRoll(s.Names[name]) {
+		return nil
+	}
+	mustEnd := s.loop.Pause(s.r.sandbox.Moment())
+	if mustEnd {
+		return errStopped
+	}
+	return nil
 }
 
 // chargeReplay counts a crossing between Lua and Go while odds are worked out. Each path reruns a script from its start,

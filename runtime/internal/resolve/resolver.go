@@ -122,14 +122,14 @@ func (h host) Stmt(c *eval.Compiler, n *model.Node) eval.Stmt {
 	}
 }
 
-func (h host) Call(_ *eval.Compiler, n *model.Node, args []eval.Operand, isUsed bool) eval.Expr {
+func (h host) Call(c *eval.Compiler, n *model.Node, args []eval.Operand, isUsed bool) eval.Expr {
 	switch {
 	case n.Action() == nil:
 		return h.compileBuild(n, args)
 	case isUsed:
-		return h.compileActionCall(n, args, wholeRecord)
+		return h.compileActionCall(c, n, args, wholeRecord)
 	}
-	return h.compileActionCall(n, args, noResult)
+	return h.compileActionCall(c, n, args, noResult)
 }
 
 func (h host) Changed()                          { h.Units.Changed() }

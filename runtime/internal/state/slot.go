@@ -14,6 +14,9 @@ type Slot struct {
 // Derived is the ID of a slot that only caches what other slots imply.
 const Derived = 0
 
+// Scratch is a bit in the ID of a slot that is no part of the game. The odds keep their own notes on a path in those.
+const Scratch = 1 << 63
+
 // A Write is a slot and a value for it.
 type Write struct {
 	Slot  *Slot

@@ -74,6 +74,9 @@ func (w *World) newSlots(n, unsetFrom int, lasting bool) []Slot {
 	return slots
 }
 
+// NewScratchID returns an ID for a scratch slot.
+func (w *World) NewScratchID() uint64 { return w.newID(false) | Scratch }
+
 // LastID returns an ID that is at or above that of every slot so far, and below that of every slot that play will make.
 func (w *World) LastID() uint64 { return w.madeID }
 

@@ -159,11 +159,6 @@ func (k *Keeper) sideOf(u *state.Unit) value.Value {
 	if k.Fighting() {
 		return k.Cache.Read(&u.Slots[state.UnitSide])
 	}
-	var first *eval.Run
-	for r := k.Run; r != nil; r = r.Outer {
-		if r.Actor != nil && r.Target != nil {
-			first = r
-		}
-	}
-	return value.Bool(first == nil || first.Actor == u)
+	first := k.FirstAttacker()
+	return value.Bool(first == nil || first == u)
 }
