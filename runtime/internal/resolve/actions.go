@@ -103,10 +103,6 @@ func (r *Resolver) perform(a *action, run *eval.Run, last **variant) {
 // performUnlessRefused is perform for a call in an after hook or an on handler. Those react to what has already happened,
 // and a refusal must not take that back. So the action alone is undone, and comes out as stopped, with no steps.
 func (r *Resolver) performUnlessRefused(a *action, run *eval.Run, last **variant) {
-	if r.Explorer != nil { // the odds cannot follow a refusal
-		r.perform(a, run, last)
-		return
-	}
 	refusal := r.Refusal(func() { r.perform(a, run, last) })
 	if refusal == nil {
 		return
