@@ -68,6 +68,9 @@ func playAtRandom(t *testing.T, rules *runtime.Ruleset, scene string, seed uint6
 		if len(question.Choices) == 0 {
 			return question.Default, nil
 		}
+		if question.Several {
+			return value.List(oneOf(random, question.Choices)), nil
+		}
 		return oneOf(random, question.Choices), nil
 	}
 	g := rules.NewGame(runtime.Options{Seed: seed, Trace: true, Ask: answer})
@@ -229,6 +232,8 @@ func (b *supersBuilder) entryWith(wanted runtime.Declaration) string {
 	switch {
 	case wanted.Name == "Stat Boost":
 		return fmt.Sprintf("power Power Pool 6 { package Power Set { %s } }", b.power(wanted))
+	case wanted.Name == "Powerhouse": // which needs 50 points to be spent on other things
+		return b.power(wanted) + ", power Advantage 40"
 	case wanted.Noun == "power":
 		return b.power(wanted)
 	case wanted.Owner == "":

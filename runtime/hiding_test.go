@@ -303,7 +303,7 @@ func asIfAllWereLater(t *testing.T, game string) (library fstest.MapFS, items, d
 		t.Fatal(err)
 	}
 	// The fight loop calls on these, and the rest are the language's.
-	taken := strings.Fields("turn initiative round_limit out order tiebreak Showdown via actor target move targets about level label note cost price stage levels stacks active")
+	taken := strings.Fields("turn initiative round_limit out keeps_side_in order tiebreak Showdown via actor target move targets about level label note cost price stage levels stacks active")
 	var released, patches, decls strings.Builder
 	for _, decl := range linked(t, game).Decls {
 		fmt.Fprintf(&released, "+ %s %s:\n", decl.Noun, decl.Name)
