@@ -14,6 +14,7 @@ var signFixes = map[string]string{
 	"|":  "write or; a table's row starts its line with |",
 	"!":  "write not, or != for \"is not\"",
 	"=":  "write == to compare two values",
+	"@":  "put a value after its owner's name and a dot",
 	"^":  "write pow(a, b)",
 	"?":  "write if … then … else …",
 	"/":  "start a comment with #",
@@ -82,7 +83,7 @@ func (p *parser) blame(line []token, index int, example string) {
 	case t.is(":") && index > 0:
 		rest := strings.TrimSpace(p.source.Text[t.end:end])
 		p.fault.Message = "a value is set with =, not with a colon"
-		p.fault.Fix = fmt.Sprintf("write %s = %s", p.spell(line[:index]), rest)
+		p.fault.Fix = fmt.Sprintf("write %s = %s", spell(p.source, line[:index]), rest)
 	case p.fault.Fix != "":
 	case example != "":
 		p.fault.Fix = "write it like this: " + example

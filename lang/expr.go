@@ -22,6 +22,8 @@ type exprParser struct {
 	depth  int
 	links  int // the operators, calls and clauses in the chains being read
 	fault  *diag.Diagnostic
+
+	brackets int // how many are open
 }
 
 // newExprParser returns a parser that blames the offset end for anything missing after the tokens.
@@ -152,7 +154,7 @@ func (p *exprParser) suffixed(start int, e Expr) Expr {
 			e = &Field{p.from(start), e, name}
 		case t.is("["):
 			p.next()
-			key := p.expr(loosest)
+			key := p.bracketed()
 			p.expect("]")
 			e = &Index{p.from(start), e, key}
 		case t.is("("):
@@ -174,13 +176,14 @@ func (p *exprParser) name() *Name {
 	if t.kind != wordToken {
 		p.fail(t, unexpected(t, "a name"))
 	}
-	return &Name{p.from(t.start), t.text}
+	return p.nameFrom(t)
 }
 
 // commaList calls item for each of the items up to closer, and takes the closer.
 // With "" for the closer, the items must use up the tokens.
 func (p *exprParser) commaList(closer string, item func()) {
 	isClosed := func() bool { return p.peek().is(closer) || closer == "" && p.peek().kind == endToken }
+	p.brackets++
 	for p.fault == nil && !isClosed() {
 		item()
 		if !p.peek().is(",") {
@@ -188,6 +191,7 @@ func (p *exprParser) commaList(closer string, item func()) {
 		}
 		p.next()
 	}
+	p.brackets--
 	if !isClosed() {
 		p.fail(p.peek(), unexpected(p.peek(), closer))
 	}
@@ -198,7 +202,7 @@ func (p *exprParser) call(start int, callee Expr) Expr {
 	call := &Call{Callee: callee}
 	p.commaList(")", func() {
 		switch {
-		case p.peekAt(1).operator == assignOperator:
+		case p.peekAt(1+p.moreWordsAfter(p.at)).operator == assignOperator:
 			name := p.name()
 			p.next()
 			call.Named = append(call.Named, Named{Name: name, Value: p.expr(loosest)})
@@ -217,7 +221,7 @@ func (p *exprParser) primary() Expr {
 	t := p.next()
 	switch t.kind {
 	case wordToken:
-		return &Name{p.from(t.start), t.text}
+		return p.nameFrom(t)
 	case numberToken:
 		if len(t.text) > p.limits.Digits {
 			return p.fail(t, limit.Exceeded(p.limits.Digits, "digits in a number"))
@@ -237,7 +241,7 @@ func (p *exprParser) primary() Expr {
 	case t.is("["):
 		return p.list(t.start, "]")
 	case t.is("("):
-		inner := p.expr(loosest)
+		inner := p.bracketed()
 		p.expect(")")
 		if p.touches() && p.peek().kind == diceToken {
 			return p.dice(t.start, "()", []Expr{inner})
@@ -259,7 +263,7 @@ func (p *exprParser) dice(start int, notation string, args []Expr) Expr {
 		} else if !strings.HasSuffix(notation, ")") && t.is("(") {
 			p.next()
 			notation += "()"
-			args = append(args, p.expr(loosest))
+			args = append(args, p.bracketed())
 			p.expect(")")
 		} else {
 			break
@@ -330,9 +334,9 @@ func (p *exprParser) text(t *token) Expr {
 	return template
 }
 
-// whole reads an expression that must use up the tokens.
+// whole reads the expression in the braces of a text, which must use up the tokens.
 func (p *exprParser) whole() Expr {
-	e := p.expr(loosest)
+	e := p.bracketed()
 	if t := p.peek(); t.kind != endToken {
 		p.fail(t, unexpected(t, ""))
 	}

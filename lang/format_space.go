@@ -13,8 +13,10 @@ type spacer struct {
 	checks     map[int]bool // where a require or an expect starts
 	levels     map[int]bool // where an entry's level starts
 	names      map[int]int  // where each name that may have several tokens starts, and where it ends
+	spelledOut map[int]int  // the same for a name in an expression, if it has an apostrophe
 
 	last, beforeLast token
+	spelledOutEnd    int
 	nameEnd          int
 	afterOperand     bool // the last token ended an operand, so a bracket is a call or an index, and a minus subtracts
 	afterSign        bool // the last token was a sign or the bar of a fraction, which no space follows
@@ -27,6 +29,7 @@ func newSpacer(text string, items []Item) *spacer {
 		checks:     map[int]bool{},
 		levels:     map[int]bool{},
 		names:      map[int]int{},
+		spelledOut: map[int]int{},
 	}
 	for _, item := range items {
 		Inspect(item, s.note)
@@ -37,8 +40,13 @@ func newSpacer(text string, items []Item) *spacer {
 func (s *spacer) note(node Node) bool {
 	start := node.Pos().Offset
 	switch item := node.(type) {
-	case Expr:
+	case *Name:
+		if strings.Contains(item.Text, "'") {
+			s.spelledOut[start] = item.end
+		}
 		return false
+	case Expr:
+		return strings.ContainsAny(item.Source(), "'’‘")
 	case *If:
 		if !strings.HasPrefix(item.Source(), ifKeyword.String()) {
 			return true // an else if, which goes on with the item before it
@@ -73,10 +81,11 @@ func (s *spacer) next(t token) bool {
 	if end, startsName := s.names[t.start]; startsName {
 		s.nameEnd = end
 	}
+	s.spelledOutEnd = max(s.spelledOutEnd, s.spelledOut[t.start])
 	inName := t.start < s.nameEnd
 	startsOperand := !s.afterOperand || s.levels[t.start] || s.itemStarts[t.start]
 	s.afterSign = !inName && t.isSign() && startsOperand || s.isFractionBar(t)
-	s.afterOperand = inName || s.endsOperand(t)
+	s.afterOperand = inName || t.start < s.spelledOutEnd || s.endsOperand(t)
 	s.beforeLast = s.last
 	s.last = t
 	return spaced
@@ -101,7 +110,7 @@ func (s *spacer) spaceBefore(t token) bool {
 	switch {
 	case startsName:
 		return true
-	case t.start < s.nameEnd || mayJoinAsDice(last, t):
+	case t.start < max(s.nameEnd, s.spelledOutEnd) || mayJoinAsDice(last, t):
 		return t.start > last.end
 	case t.is(",") || t.is(";") || t.is(")") || t.is("]") || s.isFractionBar(t):
 		return false

@@ -5,6 +5,7 @@ import (
 
 	plexer "github.com/alecthomas/participle/v2/lexer"
 
+	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 )
 
@@ -77,7 +78,7 @@ func (p *parser) readRest(tokens []token) (*Name, int) {
 	if len(tokens) == 0 {
 		return nil, 0
 	}
-	return p.nameOver(tokens, p.spell(tokens)), len(tokens)
+	return p.nameOver(tokens, spell(p.source, tokens)), len(tokens)
 }
 
 // isTitleSign reports whether t is punctuation that a name may hold, as "Force-Field" does.
@@ -100,7 +101,7 @@ func (p *parser) readTitle(tokens []token) (*Name, int) {
 	if taken == 0 {
 		return nil, 0
 	}
-	return p.nameOver(tokens[:taken], p.spell(tokens[:taken])), taken
+	return p.nameOver(tokens[:taken], spell(p.source, tokens[:taken])), taken
 }
 
 // trailingLevelSize returns how many tokens at the end of a title are its level: a number that a space sets off.
@@ -129,7 +130,7 @@ func inTitle(tokens []token, first bool) bool {
 }
 
 // spell joins tokens as they were written, with one space wherever there was any.
-func (p *parser) spell(tokens []token) string {
+func spell(source *diag.Source, tokens []token) string {
 	if len(tokens) == 1 && tokens[0].kind == wordToken {
 		return tokens[0].text
 	}
@@ -141,7 +142,7 @@ func (p *parser) spell(tokens []token) string {
 		if t.is("-") || t.is("'") {
 			words.WriteString(t.text)
 		} else {
-			words.WriteString(p.source.Text[t.start:t.end])
+			words.WriteString(source.Text[t.start:t.end])
 		}
 	}
 	return words.String()

@@ -9,6 +9,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
+	"github.com/cowl-lang/cowl/runtime/internal/habit"
 	"github.com/cowl-lang/cowl/runtime/internal/lint"
 	"github.com/cowl-lang/cowl/runtime/internal/luahook"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
@@ -95,6 +96,7 @@ func (g *Game) Eval(ctx context.Context, code string) (result Result, err error)
 func (g *Game) compile(ctx context.Context, code string) (bound *model.Code, warnings diag.List, err error) {
 	items, faults := parse(inputName, code, g.rules.stack.Limits)
 	if len(faults) > 0 {
+		habit.Advise(faults)
 		return nil, nil, faults.Sorted()
 	}
 	declarations, statements := split(items)
@@ -106,6 +108,7 @@ func (g *Game) compile(ctx context.Context, code string) (bound *model.Code, war
 	}
 	bound, faults = g.rules.bindCode(ctx, statements, g.names, false)
 	if faults.Failed() {
+		habit.Advise(faults)
 		return nil, nil, faults.Sorted()
 	}
 	g.loop.Warnings.Forget()

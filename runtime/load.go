@@ -7,20 +7,16 @@ package runtime
 
 import (
 	"context"
-	"fmt"
 	"io/fs"
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
-	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bind"
 	"github.com/cowl-lang/cowl/runtime/internal/bug"
+	"github.com/cowl-lang/cowl/runtime/internal/habit"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
-	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // A Loader reads rules. Its zero value is ready to use, and knows no built-in rulesets.
@@ -62,33 +58,24 @@ func (l Loader) Load(ctx context.Context, sources ...Source) (rules *Ruleset, er
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(l.Settings)) {
-		Text("setting "+name, settingPatch(stack, name, l.Settings[name])).add(ctx, &l, stack)
+		Text(settingSource+name, settingPatch(stack, name, l.Settings[name])).add(ctx, &l, stack)
 	}
 	return base.over(ctx, stack)
 }
 
-// settingPatch is text and not a tree, because a saved game knows its rules by a digest of their text.
-func settingPatch(stack *link.Stack, name, expression string) string {
-	if !strings.HasPrefix(expression, `"`) && isTextSetting(stack, name) {
-		expression = value.Text(expression).Quoted()
-	}
-	return fmt.Sprintf("patch setting %s = %s", model.Word(name), expression)
-}
-
-func isTextSetting(stack *link.Stack, name string) bool {
-	for _, layer := range stack.Layers {
-		for _, item := range layer.Items {
-			if v, ok := item.(*lang.Value); ok && v.Keyword == "setting" && value.Fold(v.Name.Text) == value.Fold(name) {
-				literal, ok := v.Value.(*lang.Literal)
-				return ok && literal.Value.Kind() == value.KindText
-			}
-		}
-	}
-	return false
-}
-
 // over returns the rules of a stack, loaded in the same way as r.
 func (r *Ruleset) over(ctx context.Context, stack *link.Stack) (*Ruleset, error) {
+	next, err := r.bindStack(ctx, stack)
+	if err != nil {
+		r.loader.showSettingsAsGiven(diag.All(err))
+		habit.Advise(diag.All(err))
+		return nil, err
+	}
+	r.loader.showSettingsAsGiven(next.warnings)
+	return next, nil
+}
+
+func (r *Ruleset) bindStack(ctx context.Context, stack *link.Stack) (*Ruleset, error) {
 	// With a layer unread, every name that it declares would be reported missing as well.
 	if stack.Incomplete {
 		return nil, stack.Faults.Sorted()

@@ -7,6 +7,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/eval"
+	"github.com/cowl-lang/cowl/runtime/internal/habit"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
@@ -44,6 +45,7 @@ func (g *Game) Roll(ctx context.Context, text string) (Result, error) {
 func (g *Game) bindExpression(ctx context.Context, text string) (*model.Code, diag.List, error) {
 	items, faults := parse(inputName, text, g.rules.stack.Limits)
 	if len(faults) > 0 {
+		habit.Advise(faults)
 		return nil, nil, faults.Sorted()
 	}
 	if len(items) == 0 {
@@ -51,11 +53,14 @@ func (g *Game) bindExpression(ctx context.Context, text string) (*model.Code, di
 	}
 	for i, item := range items {
 		if _, isExpression := item.(*lang.Eval); !isExpression || i > 0 {
-			return nil, nil, diag.New(item.Pos(), diag.Misplaced, "only one expression is allowed here, such as 3d6 + 2")
+			fault := diag.New(item.Pos(), diag.Misplaced, "only one expression is allowed here, such as 3d6 + 2")
+			habit.Advise(diag.List{fault})
+			return nil, nil, fault
 		}
 	}
 	code, faults := g.rules.bindCode(ctx, items, g.names, false)
 	if faults.Failed() {
+		habit.Advise(faults)
 		return nil, nil, faults.Sorted()
 	}
 	return code, faults.Sorted(), nil

@@ -225,13 +225,19 @@ func (p *parser) unknownPart() error {
 	case "l", "w":
 		return ambiguous().WithFix("write kl%[1]s to keep the lowest, or dl%[1]s to drop the lowest", n)
 	case "x", "e":
-		return ambiguous().WithFix("write ! to explode, cs>=%[1]s to count successes, or * %[1]s to multiply", n)
+		if written {
+			return ambiguous().WithFix("write !%[1]s%[2]s to explode on that, cs>=%[2]s to count successes, or * %[2]s to multiply",
+				strings.TrimPrefix(compare, "="), n)
+		}
+		return ambiguous().WithFix("write ! to explode")
 	case "p", "o":
 		return ambiguous().WithFix("the explosions are ! and !!; to drop dice, write dl%[1]s or dh%[1]s", n)
 	case "mi", "ma":
 		return unknown.WithFix("write min%[1]s to raise low dice, or max%[1]s to lower high dice", n)
-	case "f", "cf":
-		return unknown.WithFix("count faces with cs%s%s", compare, n)
+	case "f", "df":
+		return unknown.WithFix("to take failures off a count, get the faces with pool and count each kind")
+	case "cf":
+		return ambiguous().WithFix("to count such faces, write cs%s%s in place of any other count; to mark them, leave it out", compare, n)
 	}
 	return unknown.WithFix("after the sides may come kh, kl, dh, dl, !, !!, ro, rr, min, max and cs")
 }

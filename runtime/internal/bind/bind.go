@@ -110,6 +110,7 @@ func (b *binder) orderRules() {
 // checkSuspects lints the routines and rules that this binder has made, and the sheets and traits given.
 func (b *binder) checkSuspects(sheets []*model.Sheet, traits []*model.Trait) {
 	batch := lint.Batch{Routines: b.routines, Rules: b.rules, Sheets: sheets, Traits: traits, Mentions: b.mentions}
+	batch.EarlierTexts = b.Bound.mentions.Texts
 	b.report(lint.Suspects(b.Rules, batch, b.budget))
 }
 

@@ -83,6 +83,9 @@ var otherLanguages = map[string]string{
 	"int": "floor", "random": "pick", "sorted": "sort", "average": "mean", "avg": "mean",
 }
 
+// luaMath lists the functions of one number that only Lua has.
+var luaMath = []string{"sqrt", "exp", "log", "log10", "sin", "cos", "tan", "asin", "acos", "atan"}
+
 // Callee returns what a name calls. Both results are nil if another error already explains why nothing does.
 func (r *Bound) Callee(name *lang.Name) (model.Callee, *diag.Diagnostic) {
 	return r.findCallee(name, true)
@@ -110,6 +113,8 @@ func (r *Bound) findCallee(name *lang.Name, suggest bool) (model.Callee, *diag.D
 			fault.Suggest(name.Text, slices.Values(r.callableNames()))
 			if ours, ok := otherLanguages[name.Text]; ok {
 				fault.WithFix("did you mean %s?", ours)
+			} else if slices.Contains(luaMath, name.Text) {
+				fault.WithFix("Cowl's own numbers are exact, so use Lua for this, like lua { return math.%s(1) }", name.Text)
 			}
 		}
 		return nil, fault

@@ -53,7 +53,7 @@ func (s *scope) globalName(name *lang.Name, want model.ArgKind) *model.Node {
 		found = preferring(accepts[want], inAnyLayer)
 	}
 	if len(found) == 0 {
-		s.unknownName(name)
+		s.unknownName(name, want)
 		return s.thing(name, nil)
 	}
 	return s.thing(name, s.choose(name, found))
@@ -140,8 +140,8 @@ var needsPlace = map[string]string{
 	"target":   "in an action that has it as a parameter, and the rules on that action",
 }
 
-func (s *scope) unknownName(name *lang.Name) {
-	fault := s.missing(name, "name", func(yield func(string) bool) { s.visibleNames()(yield) })
+func (s *scope) unknownName(name *lang.Name, want model.ArgKind) {
+	fault := s.missing(name, "name", func(yield func(string) bool) { s.visibleNamesOf(want)(yield) })
 	if fault.Code != diag.Unknown {
 		return
 	}
@@ -152,12 +152,30 @@ func (s *scope) unknownName(name *lang.Name) {
 		fault.WithFix("write game.round for the round of the fight, or round(…) to round a number")
 	} else if callees, exact := s.Calls.Find(name.Text, nil); exact || model.BuiltInNamed(name.Text) != nil && len(callees) == 0 {
 		fault.WithFix("call it with brackets: %s(…)", name.Text)
+	} else if s.isTwoNames(name) {
+		fault.WithFix("put a comma or an operator between the two")
 	}
 }
 
-func (s *scope) visibleNames() iter.Seq[string] {
+// isTwoNames reports whether a name with a space in it may be two values with nothing between them, as in attack(Ace Brick).
+func (s *scope) isTwoNames(name *lang.Name) bool {
+	first, rest, hasSpace := strings.Cut(name.Text, " ")
+	if !hasSpace {
+		return false
+	}
+	isKnown := func(part string) bool {
+		_, isNumber := value.ParseNumber(part)
+		return isNumber || slices.ContainsFunc(slices.Collect(s.visibleNames()), func(known string) bool { return value.Fold(known) == value.Fold(part) })
+	}
+	return isKnown(first) && isKnown(rest)
+}
+
+func (s *scope) visibleNames() iter.Seq[string] { return s.visibleNamesOf(model.AnyArg) }
+
+// visibleNamesOf leaves out the declared things that are not of the wanted kind.
+func (s *scope) visibleNamesOf(want model.ArgKind) iter.Seq[string] {
 	names := []string{"true", "false", "none"}
-	for name := range s.Things.Spellings(nil) {
+	for name := range s.Things.Spellings(accepts[want]) {
 		names = append(names, model.Word(name))
 	}
 	for _, l := range s.locals {

@@ -35,8 +35,9 @@ func (b *binder) warnOfHiddenThing(users, builtIn *model.Heading) {
 
 func (b *binder) warn(warning *diag.Diagnostic) { b.warnings = append(b.warnings, warning) }
 
-// noteText records a text constant of the built-in rules if it may name something that a user's thing hides.
+// noteText records how a text constant is spelled, and whether it may name a built-in thing that a user's thing hides.
 func (b *binder) noteText(v value.Value, at diag.Pos) {
+	b.mentions.Texts.Add(v, at)
 	if text, isText := v.AsText(); isText && b.Spelling(text, at) != text {
 		b.BuiltInTexts[v] = true
 	}

@@ -30,6 +30,9 @@ func (s *scope) script(chunk *luahook.Chunk, syntax lang.Node, isStatement bool)
 	if chunk.Random {
 		n.Own |= model.Rolls
 	}
+	for _, text := range chunk.Texts {
+		s.mentions.Texts.Add(value.Text(text), diag.Pos{})
+	}
 	for _, field := range chunk.Fields {
 		s.mentions.LuaFields[value.Fold(field)] = true
 	}

@@ -51,6 +51,9 @@ func (b *binder) bindTable(t *model.Table) {
 	}
 	t.Formulas = make([][]*model.Routine, len(t.Rows))
 	for r, row := range t.Rows {
+		if row.Key.Word {
+			b.mentions.Texts.Add(row.Key.Value, row.Key.Pos)
+		}
 		for c, cell := range row.Cells {
 			if !strings.Contains(cell.Text, "{") {
 				b.noteText(cell.Value, cell.Pos)

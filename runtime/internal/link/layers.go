@@ -116,8 +116,12 @@ func (s *Stack) AddNamed(ctx context.Context, name string, at diag.Pos) *Layer {
 	if found, ok := known.One(name); ok {
 		return s.Add(ctx, Place{s.Library, found}, at)
 	}
-	fault := diag.New(at, diag.Unknown, "there is no built-in ruleset %s", name).
-		WithFix(`a file or folder goes in quotes, like use "./%s"`, strings.TrimPrefix(name, "./"))
+	fault := diag.New(at, diag.Unknown, "there is no built-in ruleset %s", name)
+	if at.Known() { // it is in a use, and not the host's or the command line's
+		fault.WithFix(`a file or folder goes in quotes, like use "./%s"`, strings.TrimPrefix(name, "./"))
+	} else if names := s.BuiltIn(); len(names) > 0 {
+		fault.WithFix("the built-in ones are %s", strings.Join(names, ", "))
+	}
 	s.report(fault.Suggest(name, known.Spellings(nil)), at)
 	return nil
 }

@@ -14,6 +14,8 @@ type Batch struct {
 	Sheets   []*model.Sheet
 	Traits   []*model.Trait
 	Mentions Mentions
+	// EarlierTexts are those of the rules that the batch is added to.
+	EarlierTexts Texts
 }
 
 // A linter collects the warnings about one batch.
@@ -22,6 +24,7 @@ type linter struct {
 	batch    Batch
 	budget   link.Budget
 	warnings diag.List
+	compared []comparedText
 }
 
 // Suspects returns the warnings about a batch's code, modifiers and entries. The batch must have no faults.
@@ -30,6 +33,7 @@ func Suspects(rules *model.Rules, batch Batch, budget link.Budget) diag.List {
 	for _, routine := range batch.Routines {
 		l.checkCode(routine.Body, false)
 	}
+	l.checkComparedTexts()
 	if len(batch.Rules) > 0 {
 		l.checkModifiers()
 	}
@@ -50,6 +54,9 @@ func (l *linter) checkCode(n *model.Node, inExpect bool) {
 	}
 	if n.Op == model.Comparison && !inExpect {
 		l.checkComparison(n)
+	}
+	if !inExpect {
+		l.noteComparedTexts(n)
 	}
 	if action := n.Action(); action != nil {
 		l.checkPins(n, n.Site(), action)

@@ -13,11 +13,12 @@ type Mentions struct {
 	Steps     map[string]bool
 	Fields    map[string]bool // of owners that could be anything
 	LuaFields map[string]bool
+	Texts     Texts
 }
 
 // NewMentions returns an empty Mentions.
 func NewMentions() Mentions {
-	return Mentions{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	return Mentions{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}, Texts{}}
 }
 
 // addTests counts every name in a test as read, since tests are bound only when they run.
