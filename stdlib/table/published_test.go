@@ -99,14 +99,15 @@ var pages = map[string]string{
 	"---\ntags: [a]\n---\n# Bugs\n\n- a note\n- another\n\nd2 | v\n--|--\n1 | a\n2 | b\n^bugs": `d2 v; 1:1 "a"; 2:2 "b"`,
 	"```\n|k|v|\n|1|x|\n```\n> |k|v|w|\n> |-|-|-|\n> |1|a|":                                    `k v w; 1:1 "a" none`,
 	"|k|v|\n|-|-|\n|1|**5**|\n|2|[_a_](b) &amp; [[c\\|d]]<br>2*3*4|\n|3|{d4} *x*|":             `k v; 1:1 5; 2:2 "a & d\n2*3*4"; 3:3 "\{d4} *x*"`,
-	"|1|a|\n|-|-|\n|2|b|":                                   `1:1 "a"; 2:2 "b"`,
-	"|k|v|v|\n|-|-|-|\n|1|a|b|":                             `k v column3; 1:1 "a" "b"`,
-	"|k|v|\n|-|-|\n|1|a|\n\n## More\n\n|k|v|\n|-|-|\n|2|b|": `k v; 1:1 "a"; 2:2 "b"`,
-	"Roll once.\n\n1. **Flea** bites\n1. tick":              `1:1 "Flea bites"; 2:2 "tick"`,
-	"1. flea\n   1. big\n   2. small\n2. tick":              `1:1 "flea 1. big 2. small"; 2:2 "tick"`,
-	"## Common\n1. flea\n2. tick\n## Rare\n3. louse":        `1:1 "flea"; 2:2 "tick"; 3:3 "louse"`,
-	"- **1-2:** flea\n- **3. Tick** bites":                  `1:2 "flea"; 3:3 "Tick bites"`,
-	"# Bugs\nPick one.\n* flea\n* tick\n\nThe end.":         `1:1 "flea"; 2:2 "tick"`,
+	"|k|v|\n|-|-|\n|1, 3|\\*a\\*|\n|2|b|":                                                      `k v; 1:1 "*a*"; 3:3 "*a*"; 2:2 "b"`,
+	"|1|a|\n|-|-|\n|2|b|":                                                                      `1:1 "a"; 2:2 "b"`,
+	"|k|v|v|\n|-|-|-|\n|1|a|b|":                                                                `k v column3; 1:1 "a" "b"`,
+	"|k|v|\n|-|-|\n|1|a|\n\n## More\n\n|k|v|\n|-|-|\n|2|b|":                                    `k v; 1:1 "a"; 2:2 "b"`,
+	"Roll once.\n\n1. **Flea** bites\n1. tick":                                                 `1:1 "Flea bites"; 2:2 "tick"`,
+	"1. flea\n   1. big\n   2. small\n2. tick":                                                 `1:1 "flea 1. big 2. small"; 2:2 "tick"`,
+	"## Common\n1. flea\n2. tick\n## Rare\n3. louse":                                           `1:1 "flea"; 2:2 "tick"; 3:3 "louse"`,
+	"- **1-2:** flea\n- **3. Tick** bites":                                                     `1:2 "flea"; 3:3 "Tick bites"`,
+	"# Bugs\nPick one.\n* flea\n* tick\n\nThe end.":                                            `1:1 "flea"; 2:2 "tick"`,
 }
 
 func TestPages(t *testing.T) { checkReads(t, fromPage, pages) }

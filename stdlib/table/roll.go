@@ -35,7 +35,8 @@ var diceInText = lazyRegexp(`(\+ ?|^|[^\pL\pN])(` + looseTerm + `(?: ?\+ ?` + lo
 
 // mentionsIn returns the different rolls that a text names.
 func mentionsIn(text string) (found []mention) {
-	for _, parts := range diceInText().FindAllStringSubmatch(plainKey(withoutEmphasis(text)), -1) {
+	const mostMentions = 50
+	for _, parts := range diceInText().FindAllStringSubmatch(plainKey(withoutEmphasis(text)), mostMentions) {
 		before, terms, plus, after := parts[1], parts[2], parts[3], parts[4]
 		m := mention{text: terms + plus, isPartial: strings.HasPrefix(before, "+") || after != ""}
 		m.Plus, _ = strconv.ParseInt(strings.ReplaceAll(plus, " ", ""), 10, 64)
