@@ -17,6 +17,10 @@ import (
 
 func (g *Game) evaluate(ctx context.Context, do func()) (err error) {
 	defer contain(&err)
+	g.loop.Chance.Real = nil
+	if g.askForRoll != nil {
+		g.loop.Chance.Real = g.realRoll
+	}
 	return g.loop.Evaluate(ctx, do)
 }
 

@@ -88,6 +88,8 @@ type Move struct {
 	Via    string // the trait that it is taken through, or ""
 	Choice string // what it has chosen, such as "power = 2", or ""
 	About  string
+	Label  string      // what the sheet calls that trait, or ""
+	Worth  value.Value // its step of that name, or none if that cannot be known before it is made
 
 	move value.Value
 }
@@ -98,22 +100,53 @@ func (g *Game) Moves(ctx context.Context) (moves []Move, err error) {
 		if u := g.acting(); g.loop.CanAct(u) {
 			legal, _ := g.loop.Moves(u).AsList()
 			for _, v := range legal {
-				composite, _ := v.Thing().(state.Composite)
-				parts := composite.Parts()
-				action, _ := parts[0].Thing().(*model.Action)
-				moves = append(moves, Move{
-					Action: action.Name(), Target: parts[2].Filled(), Via: parts[3].Filled(), Choice: resolve.ChoiceOf(v),
-					About: action.About, move: v,
-				})
+				moves = append(moves, moveOf(g.loop, v))
 			}
 		}
 	})
 	return moves, err
 }
 
+func moveOf(loop *fight.Loop, v value.Value) Move {
+	composite, _ := v.Thing().(state.Composite)
+	parts := composite.Parts()
+	action, _ := parts[0].Thing().(*model.Action)
+	move := Move{
+		Action: action.Name(), Target: parts[2].Filled(), Via: parts[3].Filled(), Choice: resolve.ChoiceOf(v),
+		About: action.About, move: v,
+	}
+	if via := state.AsHeld(parts[3]); via != nil {
+		move.Label = orNone(loop.Stats, func() value.Value { return loop.Stats.Value(via, model.LabelSpec) }).Filled()
+	}
+	move.Worth = orNone(loop.Stats, func() value.Value { return loop.WorthOf(v) })
+	return move
+}
+
 // Take makes a move. Its value is the action's record.
 func (g *Game) Take(ctx context.Context, move Move) (Result, error) {
 	return g.step(ctx, func() value.Value { return g.loop.Take(move.move, true) })
+}
+
+// EndFight calls the fight off, as a draw.
+func (g *Game) EndFight(ctx context.Context) (Result, error) {
+	return g.step(ctx, func() value.Value {
+		g.needFight()
+		g.loop.CallOff()
+		return value.Value{}
+	})
+}
+
+// EndSession ends a game session and starts the next: session_end happens to every unit, and then session_start.
+// It refuses while a fight is under way.
+func (g *Game) EndSession(ctx context.Context) (Result, error) {
+	return g.step(ctx, func() value.Value {
+		if g.loop.Fighting() {
+			g.loop.Failf(diag.Pos{}, diag.Misplaced, "a session cannot end while a fight is under way")
+		}
+		g.loop.FireAtEveryone(model.SessionEnd)
+		g.loop.FireAtEveryone(model.SessionStart)
+		return value.Value{}
+	})
 }
 
 // A Status is how a fight stands.
@@ -136,6 +169,7 @@ type UnitStatus struct {
 	Name, Side string
 	Out, Away  bool
 	Waiting    bool // it is away because it has yet to arrive
+	Bystander  bool // it takes no part in the fight
 	Tracks     []Track
 	Applied    []string // the traits that play has given it, such as conditions
 	// Values are what the rules' unit_status shows of it, such as its position.
@@ -174,6 +208,7 @@ func statusOf(loop *fight.Loop) *Status {
 	for _, v := range f.Units.Items() {
 		u := state.AsUnit(v)
 		unit := UnitStatus{Name: u.Name(), Side: u.Side(), Out: loop.Stats.IsOut(u), Away: !u.InScene()}
+		unit.Bystander = f.Declared().AreBystanders(u.Slots[state.UnitSide].Value)
 		unit.Waiting = u.Slots[state.UnitWaiting].True()
 		for _, stat := range u.Sheet().Of.Stats {
 			if spec := u.Sheet().Of.Specs[stat.ID]; spec.Kind == model.Track && !spec.Hidden {

@@ -3,7 +3,6 @@ package runtime
 import (
 	"slices"
 
-	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/chance"
 	"github.com/cowl-lang/cowl/runtime/internal/fight"
@@ -36,9 +35,12 @@ type Question struct {
 	Several bool
 	// Stands says that a player should be asked this once in a scene. It is for the host to remember the answer.
 	Stands bool
-	Pos    diag.Pos // of the rule that asks
+	// Topic is the text with nothing filled in, and so the same each time that one rule asks.
+	Topic string
 	// SoFar is what has happened in this call up to now, with [Options.Trace]. Steps that are not finished may lack values.
 	SoFar Trace
+	// Status gives how the fight stands at this point, or nil if there is none. Call it only before answering.
+	Status func() *Status
 }
 
 // A Game is one table's state: its units, decks, variables, dice and any fight. It belongs to one goroutine.
@@ -47,7 +49,8 @@ type Game struct {
 	options Options
 	tuning  resolve.Tuning
 	position
-	history history
+	history    history
+	askForRoll func(RealRoll) (string, error)
 }
 
 // A position is a game's state but for what the journal and the generator hold. Its slices are never changed in place.
@@ -91,11 +94,9 @@ func (g *Game) newLoop(rules *Ruleset, source *chance.Source) *fight.Loop {
 		loop.Ask = func(q resolve.Question) (_ value.Value, err error) {
 			question := Question{
 				Text: q.Text, Default: q.Default, Choices: slices.Clone(q.Choices),
-				Secret: q.Secret, Several: q.Several, Stands: q.Stands, Pos: q.At,
+				Secret: q.Secret, Several: q.Several, Stands: q.Stands, Topic: q.Topic,
 			}
-			if loop.Trace != nil {
-				question.SoFar = traceOf(loop.Trace.Root.Children)
-			}
+			question.SoFar, question.Status = progressOf(loop)
 			if q.Who != nil {
 				question.Who, question.Side = q.Who.Name(), q.Who.Side()
 			}
@@ -105,6 +106,19 @@ func (g *Game) newLoop(rules *Ruleset, source *chance.Source) *fight.Loop {
 		}
 	}
 	return loop
+}
+
+// progressOf tells a host how far a call has come when it is asked something.
+func progressOf(loop *fight.Loop) (soFar Trace, status func() *Status) {
+	if loop.Trace != nil {
+		soFar = traceOf(loop.Trace.Root.Children)
+	}
+	return soFar, func() (now *Status) {
+		if loop.Fighting() {
+			tryToShow(loop, func() { now = statusOf(loop) })
+		}
+		return now
+	}
 }
 
 // Rules returns the game's rules, with whatever has been declared in it.

@@ -37,6 +37,8 @@ type Happening struct {
 	Pos    diag.Pos // of the rule, where there is one
 	// Hidden marks what a telling at the table leaves out: resets, the rules' bookkeeping, and secret choices.
 	Hidden bool
+	// Speaks marks an action whose rules may say what it does, so that a telling need not list its steps.
+	Speaks bool
 	Inside Trace
 }
 
@@ -45,7 +47,7 @@ func traceOf(nodes []*trace.Node) Trace {
 	for _, n := range nodes {
 		happenings = append(happenings, &Happening{
 			Kind: string(n.Kind), Label: n.Label, Value: n.Value, Detail: n.Detail,
-			Pos: n.Pos, Hidden: n.Hidden, Inside: traceOf(n.Children),
+			Pos: n.Pos, Hidden: n.Hidden, Speaks: n.Speaks, Inside: traceOf(n.Children),
 		})
 	}
 	return happenings

@@ -65,6 +65,10 @@ func TestUnsavedPlayIsRecovered(t *testing.T) {
 			next.expect("left unsaved")
 			next.expect(prompt)
 			resumed := start(t, []string{env}, "--load", recovered(t, folder)[0])
+			if strings.HasSuffix(name, "at a question") {
+				resumed.expect("[yes]")
+				resumed.send(":undo\r")
+			}
 			if shown := resumed.expect("> "); strings.Contains(shown, "left unsaved") {
 				t.Errorf("it was mentioned twice: %s", shown)
 			}

@@ -152,6 +152,9 @@ func stepText(step *runtime.Happening, faces, adjustments []string) string {
 
 // actionLines tells an action and what happened inside it. One that did nothing, such as weighing tactics, has no lines.
 func actionLines(action *runtime.Happening) Narration {
+	if action.Speaks {
+		return briefLines(action.Inside)
+	}
 	inside := accountOf(action.Inside)
 	stopped := action.Detail != ""
 	if !inside.acted && !stopped && (len(inside.called) == 0 || strings.HasPrefix(action.Label, "turn(")) {
@@ -167,6 +170,26 @@ func actionLines(action *runtime.Happening) Narration {
 	for _, line := range inside.lines {
 		line.Depth++
 		lines = append(lines, line)
+	}
+	return lines
+}
+
+// briefLines tells an action that has words of its own, but has said none so far. Its steps are the rules' business, so
+// only what was rolled and what changed is told.
+func briefLines(trace runtime.Trace) (lines Narration) {
+	isSecret := hasSecret(trace)
+	for _, h := range trace {
+		switch {
+		case h.Hidden, h.Kind == "ask":
+		case h.Kind == "action":
+			lines = append(lines, actionLines(h)...)
+		case h.Kind == "roll":
+			lines = append(lines, Line{Kind: Roll, Text: Words(rollText(h))})
+		case isChange(h) && !isSecret:
+			lines = append(lines, Line{Kind: Change, Text: Words(h.String())})
+		case !isSecret:
+			lines = append(lines, briefLines(h.Inside)...)
+		}
 	}
 	return lines
 }

@@ -133,7 +133,7 @@ func notesOf(e runtime.Entry, insideOff bool) string {
 	var notes []string
 	for _, option := range e.Options {
 		if text := PlainText(option.Value); text != "" {
-			notes = append(notes, strings.ReplaceAll(option.Name, "_", " ")+": "+text)
+			notes = append(notes, Words(option.Name)+": "+text)
 		}
 	}
 	if !e.Cost.IsNone() && !e.Price.IsNone() && !value.Equal(e.Cost, e.Price) {
@@ -173,6 +173,9 @@ func plainTexts(values []value.Value) []string {
 	return texts
 }
 
+// Words writes a name from the rules, such as called_shot, as plain words.
+func Words(name string) string { return strings.ReplaceAll(name, "_", " ") }
+
 func price(v value.Value) string {
 	if v == value.Int(0) {
 		return ""
@@ -182,7 +185,7 @@ func price(v value.Value) string {
 
 func title(name string) string {
 	first, size := utf8.DecodeRuneInString(name)
-	return string(unicode.ToUpper(first)) + strings.ReplaceAll(name[size:], "_", " ")
+	return string(unicode.ToUpper(first)) + Words(name[size:])
 }
 
 func joinNonEmpty(separator string, parts ...string) string {

@@ -32,6 +32,7 @@ func Commands() []Command {
 		fromSession("moves"),
 		fromSession("auto"),
 		fromSession("end"),
+		fromSession("answers"),
 		fromSession("dice"),
 		fromSession("cards"),
 		seed,

@@ -1,10 +1,6 @@
 package prompt
 
 import (
-	"cmp"
-	"strconv"
-	"strings"
-
 	"github.com/cowl-lang/cowl/cmd/internal/report"
 	"github.com/cowl-lang/cowl/cmd/internal/session"
 )
@@ -37,6 +33,8 @@ func (s *Session) Print(event session.Event) error {
 		printMenu(s.Out, event)
 	case session.Question:
 		printQuestion(s.Out, event)
+	case session.Answers:
+		printAnswers(s.Out, event)
 	case session.RolledBack:
 		s.display.rolledBack = true
 	case session.Narrated, session.Standings, session.FightOver:
@@ -72,40 +70,4 @@ func (s *Session) showFightAsJSON(event session.Event) error {
 		return nil
 	}
 	return s.Out.JSON(fightJSON{Winner: nameOrNull(over.Status.Winner), Rounds: over.Status.Round})
-}
-
-func printMenu(p report.Printer, menu session.Menu) {
-	table := report.Table{Indent: "  ", Align: "r"}
-	for i, move := range menu.Moves {
-		forecast := forecastText(move)
-		if forecast != "" {
-			table.Header = []string{"", "move", report.ForecastKey}
-		}
-		table.Add(strconv.Itoa(i+1), report.MoveName(move.Move), cmp.Or(forecast, move.Move.About))
-	}
-	table.Add(strconv.Itoa(menu.AutoNumber()), "let the rules choose")
-	table.Add(strconv.Itoa(menu.EndNumber()), "end the turn")
-	p.In(report.Bold).Linef("%s's turn. Type a number (with a + to keep the turn), any code, or :help.", menu.Unit)
-	table.Print(p)
-}
-
-// forecastText gives a move's odds, or "" if it changes no track. Odds that are not exact say so.
-func forecastText(move session.MenuMove) string {
-	text := report.Forecast(move.Move, move.Forecast)
-	switch {
-	case move.Accuracy == session.Unknown:
-		return strings.TrimSpace("(odds not worked out) " + move.Move.About)
-	case move.Accuracy == session.Estimated && text != "":
-		return "about " + text
-	}
-	return text
-}
-
-func printQuestion(p report.Printer, question session.Question) {
-	p.In(report.Bold).Linef("%s: %s", cmp.Or(question.Who, "GM"), question.Text)
-	if question.Numbered {
-		for i, choice := range question.Choices {
-			p.Linef("  %d  %s", i+1, choice)
-		}
-	}
 }

@@ -20,21 +20,28 @@ cowl fight -r examples/brawl --play ace Duel`,
 		options := new(fightOptions)
 		flags.BoolVar(&options.why, "why", false, "show how every result came about")
 		flags.StringArrayVar(&options.sides, "play", nil, "play a `SIDE` or a unit by hand, or all; repeats")
+		flags.BoolVar(&options.realDice, "real-dice", false, "with --play, ask for each roll and card")
 		JSONFlag(flags, &options.json)
 		return options.run
 	},
 }
 
 type fightOptions struct {
-	why, json bool
-	sides     []string
+	why, json, realDice bool
+	sides               []string
 }
 
 func (o *fightOptions) run(ctx context.Context, s *Session, args []string) error {
 	if o.json && len(o.sides) > 0 {
 		return Usagef("--json and --play do not go together")
 	}
+	if o.realDice && len(o.sides) == 0 {
+		return Usagef("--real-dice goes with --play, such as --play all")
+	}
 	start := func() error {
+		if o.realDice {
+			s.step.UseRealDice()
+		}
 		s.display.fightAsJSON = o.json
 		return s.step.Fight(ctx, session.Fight{Scene: args[0], Played: o.sides, Why: o.why})
 	}

@@ -34,6 +34,8 @@ type Session struct {
 	// Resumed is true while the dice come from a saved game, and not from Seed.
 	Resumed bool
 
+	hasHinted bool // the user has been told how to make an answer stand
+
 	core    *session.Session // nil until a command needs a game
 	step    *session.Step    // while a command runs as one
 	display display

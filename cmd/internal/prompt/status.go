@@ -21,11 +21,11 @@ var showStatus = Command{
 
 type statusOptions struct{ json bool }
 
-func (o *statusOptions) run(ctx context.Context, s *Session, game *runtime.Game, _ string) error {
+func (o *statusOptions) run(ctx context.Context, s *Session, _ *runtime.Game, _ string) error {
 	if !o.json {
 		return gameCommand("status").Run(ctx, s.step, "")
 	}
-	status, err := game.Status(ctx)
+	status, err := s.core.Status(ctx)
 	if err != nil {
 		return err
 	}
@@ -44,14 +44,15 @@ type statusJSON struct {
 }
 
 type unitStatusJSON struct {
-	Name     string                 `json:"name"`
-	Side     string                 `json:"side"`
-	Out      bool                   `json:"out"`
-	Away     bool                   `json:"away"`
-	Tracks   map[string]trackJSON   `json:"tracks"`
-	Applied  []string               `json:"applied"`
-	Values   map[string]value.Value `json:"values,omitempty"`
-	Distance value.Value            `json:"distance,omitzero"`
+	Name      string                 `json:"name"`
+	Side      string                 `json:"side"`
+	Out       bool                   `json:"out"`
+	Away      bool                   `json:"away"`
+	Bystander bool                   `json:"bystander,omitempty"`
+	Tracks    map[string]trackJSON   `json:"tracks"`
+	Applied   []string               `json:"applied"`
+	Values    map[string]value.Value `json:"values,omitempty"`
+	Distance  value.Value            `json:"distance,omitzero"`
 }
 
 type trackJSON struct {
@@ -74,7 +75,7 @@ func statusAsJSON(status *runtime.Status) *statusJSON {
 			tracks[track.Name] = trackJSON{track.Left, track.Full}
 		}
 		shape.Units = append(shape.Units, unitStatusJSON{
-			Name: unit.Name, Side: unit.Side, Out: unit.Out, Away: unit.Away,
+			Name: unit.Name, Side: unit.Side, Out: unit.Out, Away: unit.Away, Bystander: unit.Bystander,
 			Tracks: tracks, Applied: append([]string{}, unit.Applied...),
 			Values: fieldsAsJSON(unit.Values), Distance: unit.Distance,
 		})

@@ -3,20 +3,17 @@ package prompt
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/cowl-lang/cowl/cmd/internal/session"
-	"github.com/cowl-lang/cowl/lang/diag"
 )
 
 // Enter takes one input, which is code, a move's number or a command, as a [Session.Step].
 // While a question is pending, the input is its answer.
 func (s *Session) Enter(ctx context.Context, input string) error {
-	if s.core != nil && s.core.Pending() != nil {
-		_, err := s.core.Enter(ctx, input)
-		return err
+	if s.Waiting() {
+		return s.reply(ctx, input)
 	}
 	firstLine, _, _ := strings.Cut(strings.TrimSpace(input), "\n")
 	if firstLine == "" {
@@ -42,43 +39,11 @@ func (s *Session) Step(ctx context.Context, name string, do func() error) error 
 		defer func() { s.step = nil }()
 		return do()
 	})
-	for s.Console != nil && s.core.Pending() != nil {
-		err = s.answer(ctx)
-	}
+	err = s.converse(ctx, err)
 	if errors.Is(err, s.Out.Failure()) {
 		return nil // it is for the caller to say whether a reader that has gone is a failure
 	}
 	return err
-}
-
-// answer reads one line for the pending question. It asks a person again after a wrong answer, and fails a script.
-func (s *Session) answer(ctx context.Context) error {
-	question := s.core.Pending()
-	typed, err := s.Console.Answer(answerPrompt(question), question.Secret)
-	if err != nil {
-		return s.decline(ctx, err)
-	}
-	_, err = s.core.Enter(ctx, typed)
-	switch {
-	case err == nil || s.core.Pending() == nil:
-		return err
-	case s.Console.Scripted():
-		return s.decline(ctx, err)
-	}
-	s.Err.Line("Please " + diag.All(err)[0].Fix + ".")
-	return nil
-}
-
-func (s *Session) decline(ctx context.Context, reason error) error {
-	_, err := s.core.Decline(ctx, reason)
-	return err
-}
-
-func answerPrompt(question *session.Question) string {
-	if question.Secret {
-		return question.Expected + ", in secret? "
-	}
-	return fmt.Sprintf("%s [%s]? ", question.Expected, question.Default)
 }
 
 // Playing reports whether a fight is waiting for the user.

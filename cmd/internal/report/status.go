@@ -108,28 +108,13 @@ func Status(p Printer, status *runtime.Status) {
 	distances(p, status)
 }
 
-// MoveName returns a move as a menu lists it.
-func MoveName(move runtime.Move) string {
-	name := move.Action
-	if move.Choice != "" {
-		name += " [" + move.Choice + "]"
-	}
-	if move.Via != "" {
-		name += " (" + move.Via + ")"
-	}
-	if move.Target != "" {
-		name += " → " + move.Target
-	}
-	return name
-}
-
 // ForecastKey says how to read what Forecast returns.
 const ForecastKey = "average change (chance of any)"
 
 // Forecast returns in a few words what a move is likely to do.
 func Forecast(move runtime.Move, forecast runtime.Forecast) string {
 	var parts []string
-	for _, change := range forecast.Changes {
+	for _, change := range likeliestChanges(forecast.Changes) {
 		part := fmt.Sprintf("%s %+.1f", change.Track, change.Mean)
 		switch size := math.Abs(change.Mean); {
 		case size < 0.005 && change.Chance < 0.005:
@@ -151,6 +136,17 @@ func Forecast(move runtime.Move, forecast runtime.Forecast) string {
 		parts = append(parts, roughly(forecast.TakesOut)+" to take out")
 	}
 	return strings.Join(parts, ", ")
+}
+
+// likeliestChanges returns as many changes as a line of a menu has room for, in their own order.
+func likeliestChanges(changes []runtime.TrackChange) []runtime.TrackChange {
+	const most = 3
+	changes = slices.Clone(changes)
+	for len(changes) > most {
+		rarest := slices.MinFunc(changes, func(a, b runtime.TrackChange) int { return cmp.Compare(a.Chance, b.Chance) })
+		changes = slices.DeleteFunc(changes, func(change runtime.TrackChange) bool { return change == rarest })
+	}
+	return changes
 }
 
 func roughly(p float64) string {

@@ -17,10 +17,20 @@ type Table struct {
 	Align  string
 	Header []string
 	Rows   [][]string
+
+	lines map[int]string // by the row that each comes before
 }
 
 // Add appends a row.
 func (t *Table) Add(cells ...string) { t.Rows = append(t.Rows, cells) }
+
+// AddLine appends a text that runs across the columns. A row must follow it.
+func (t *Table) AddLine(text string) {
+	if t.lines == nil {
+		t.lines = map[int]string{}
+	}
+	t.lines[len(t.Rows)] = text
+}
 
 // Print writes the table, leaving out any column that is empty.
 func (t *Table) Print(p Printer) {
@@ -36,7 +46,10 @@ func (t *Table) Print(p Printer) {
 	if t.Header != nil {
 		p.In(Dim).Line(t.line(t.Header, widths))
 	}
-	for _, row := range t.Rows {
+	for i, row := range t.Rows {
+		if text, isThere := t.lines[i]; isThere {
+			p.Line(t.Indent + strings.Repeat(" ", max(0, widths[0]-1)) + oneLine(text))
+		}
 		p.Line(t.line(row, widths))
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
 	"github.com/cowl-lang/cowl/runtime/present"
+	"github.com/cowl-lang/cowl/stdlib/card"
 )
 
 // describe returns one of the game's questions as it is put to the user.
@@ -19,20 +20,38 @@ func describe(q runtime.Question) *Question {
 		Numbered: isNumbered(q), Expected: expected(q),
 	}
 	for _, choice := range q.Choices {
-		described.Choices = append(described.Choices, choice.String())
+		described.Choices = append(described.Choices, choiceText(choice))
 	}
-	switch {
-	case q.Secret:
-	case q.Several:
-		described.Default = cmp.Or(present.PlainText(q.Default), noneOfThem)
-	case q.Default == value.Bool(true):
-		described.Default = "yes"
-	case q.Default == value.Bool(false):
-		described.Default = "no"
-	default:
-		described.Default = q.Default.String()
+	if !q.Secret {
+		described.Default = answerText(q, q.Default)
 	}
 	return described
+}
+
+// answerText writes an answer in words that could be typed.
+func answerText(q runtime.Question, answer value.Value) string {
+	if items, _ := answer.AsList(); q.Several {
+		var texts []string
+		for _, item := range items {
+			texts = append(texts, choiceText(item))
+		}
+		return cmp.Or(strings.Join(texts, ", "), noneOfThem)
+	}
+	return choiceText(answer)
+}
+
+// choiceText names a choice as a player would.
+func choiceText(choice value.Value) string {
+	if choice.Kind() == value.KindBool {
+		return present.PlainText(choice)
+	}
+	return choice.String()
+}
+
+// takesAnyText reports whether the answer is in the user's own words.
+func takesAnyText(q runtime.Question) bool {
+	kind := q.Default.Kind()
+	return len(q.Choices) == 0 && kind != value.KindBool && kind != value.KindNumber
 }
 
 // isNumbered reports whether a question's choices are picked by their places. Choices that are all numbers are not.
@@ -151,11 +170,49 @@ func pickChoice(choices []value.Value, typed string) (value.Value, bool) {
 	if err == nil && place >= 1 && place <= len(choices) {
 		return choices[place-1], true
 	}
-	name := value.Fold(typed)
-	for _, choice := range choices {
-		if name != "" && name == value.Fold(choice.String()) {
-			return choice, true
-		}
+	names := make([]string, len(choices))
+	for i, choice := range choices {
+		names[i] = choiceText(choice)
 	}
-	return value.Value{}, false
+	if drawn, err := card.Parse(typed); err == nil && slices.Contains(names, drawn.Name()) {
+		typed = drawn.Name()
+	}
+	place = placeOfName(names, typed)
+	if place < 0 {
+		return value.Value{}, false
+	}
+	return choices[place], true
+}
+
+// placeOfName finds what was typed among some names: as it is spelled, then in any case, and then as the start of a word
+// in just one of them. It returns -1 if it is none.
+func placeOfName(names []string, typed string) int {
+	if place := slices.Index(names, typed); place >= 0 {
+		return place
+	}
+	folded := value.Fold(typed)
+	if place := onlyPlace(names, func(name string) bool { return value.Fold(name) == folded }); folded == "" || place >= 0 {
+		return place
+	}
+	if _, isNumber := value.ParseNumber(typed); isNumber {
+		return -1
+	}
+	return onlyPlace(names, func(name string) bool {
+		words := strings.Fields(name)
+		for i := range words {
+			if strings.HasPrefix(value.Fold(strings.Join(words[i:], "")), folded) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// onlyPlace returns the place of the first name that matches, or -1 if none does or another name does too.
+func onlyPlace(names []string, matches func(string) bool) int {
+	first := slices.IndexFunc(names, matches)
+	if first < 0 || slices.ContainsFunc(names, func(name string) bool { return name != names[first] && matches(name) }) {
+		return -1
+	}
+	return first
 }

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang"
@@ -9,6 +10,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/present"
 )
 
 // evaluate is the task that runs some code.
@@ -27,11 +29,41 @@ func (st *Step) evaluate(ctx context.Context, code string) error {
 	if IsBareRoll(code) || len(declarations) == len(itemsOf(code)) {
 		st.keepVersion() // nobody would miss a bare roll, and unsaved declarations are tracked apart from play
 	}
-	st.emit(Evaluated{result})
+	st.report(result, code)
 	if result.HasValue || len(result.Trace) > 0 {
 		s.last = explanationOf(result)
 	}
 	return nil
+}
+
+// report tells what came of some code, once. An action that is told in words has no list of its steps: :why has those.
+func (st *Step) report(result runtime.Result, code string) {
+	isAction := endsInAction(result, code)
+	isWorded := slices.ContainsFunc(present.Summarize(result.Trace), func(line present.Line) bool { return line.Kind == present.Said })
+	isPlayed := isAction && st.session.Playing()
+	if isAction && (isWorded || isPlayed) {
+		result.HasValue = false
+	}
+	if isPlayed || st.hasToldPart {
+		st.narrate(st.narrator.SoFar(result.Trace))
+		st.narrator = present.Narrator{Why: st.narrator.Why}
+		result.Trace = nil
+	}
+	st.emit(Evaluated{result})
+}
+
+// endsInAction reports whether the value of some code is the record of an action that its last line calls.
+func endsInAction(result runtime.Result, code string) bool {
+	items := itemsOf(code)
+	if len(items) == 0 || len(result.Trace) == 0 || result.Value.Kind() != value.KindRecord {
+		return false
+	}
+	last, isExpression := items[len(items)-1].(*lang.Eval)
+	if !isExpression {
+		return false
+	}
+	_, isCall := last.Expr.(*lang.Call)
+	return isCall && result.Trace[len(result.Trace)-1].Kind == "action"
 }
 
 // itemsOf parses code that the game has accepted.

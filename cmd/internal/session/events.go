@@ -2,6 +2,7 @@ package session
 
 import (
 	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
 	"github.com/cowl-lang/cowl/runtime/present"
 )
@@ -44,23 +45,36 @@ type FightOver struct {
 // RolledBack says that the step has failed, so the part of a fight that it narrated has not happened.
 type RolledBack struct{}
 
-// A Menu is the moves of a turn that is played by hand. The user picks one by its number, counting from 1.
+// A Menu is the moves of a turn that is played by hand. The user picks a row by its number, counting from 1.
+// The first has a row for each action, best first. Picking one with several moves gives a menu of its targets or choices.
 type Menu struct {
-	Unit  string
-	Moves []MenuMove
+	Unit   string
+	Picked string // the action that these are the targets or choices of; "" in the first menu
+	Moves  []MenuMove
+	// Listed is how many rows deserve a line each. The rest have no forecasts.
+	Listed int
 }
 
-// AutoNumber is the number that lets the rules play the turn.
+// AutoNumber is the number in a first menu that lets the rules play the turn.
 func (m Menu) AutoNumber() int { return len(m.Moves) + 1 }
 
-// EndNumber is the number that ends the turn.
+// EndNumber is the number in a first menu that ends the turn.
 func (m Menu) EndNumber() int { return len(m.Moves) + 2 }
 
-// A MenuMove is a move, with what it is likely to do.
+// BackNumber is the number in a later menu that goes back to the first.
+func (m Menu) BackNumber() int { return len(m.Moves) + 1 }
+
+// A MenuMove is a row of a menu: the best of the moves that it leads to, with what that is likely to do.
 type MenuMove struct {
-	Move     runtime.Move
-	Forecast runtime.Forecast
-	Accuracy Accuracy
+	Name         string
+	Action       string // the start of that in a first menu: the action, with no target or choice
+	Move         runtime.Move
+	OtherTargets int         // how many more the row leads to
+	Distance     value.Value // to the target, if the rules show one
+	Forecast     runtime.Forecast
+	Accuracy     Accuracy
+
+	isTried bool // a forecast has been attempted
 }
 
 // Accuracy says how a forecast was made.
@@ -73,12 +87,15 @@ const (
 	Exact
 )
 
-// A Question is a choice that the rules put to the user. It is pending until an input answers it.
+// A Question is a choice that the rules put to the user, or a call for a real roll or card. It is pending until an input answers it.
 type Question struct {
 	Text   string
 	Who    string // the unit whose choice it is; "" for the GM's
 	Side   string // that unit's side
 	Secret bool   // the answer should be taken in private
+
+	// One of these is set in a call for a roll or a card. Who is then the actor of the action that it is for.
+	Dice, Deck string
 
 	Choices []string // empty if the rules list none
 	// Numbered says that a choice may be given by its place in the list. Otherwise the choices are themselves numbers.
@@ -89,6 +106,13 @@ type Question struct {
 	Default string
 }
 
+// IsRoll reports whether it calls for a real roll or card.
+func (q Question) IsRoll() bool { return q.Dice != "" || q.Deck != "" }
+
+// Answers answers :answers. Those that are secret have no Answer.
+type Answers struct{ Standing []StandingAnswer }
+
+func (Answers) event()    {}
 func (Notice) event()     {}
 func (Warnings) event()   {}
 func (Declared) event()   {}

@@ -31,15 +31,20 @@ func (st *Step) Fight(ctx context.Context, fight Fight) error {
 		return refusal("a fight is already under way").WithFix(":fight lets the rules finish it, and :reset starts afresh")
 	}
 
-	s.hand = hand{sides: fight.Played, why: fight.Why}
+	s.hand = hand{sides: fight.Played, why: fight.Why, standing: s.hand.standing}
 	st.narrator.Why = fight.Why
 	st.finishesFight = len(fight.Played) == 0
 	if current != nil {
 		return s.hand.check(current)
 	}
-	begin := func(ctx context.Context) (runtime.Result, error) { return s.game.Begin(ctx, Unquoted(fight.Scene)) }
-	st.queue(st.narrating(begin, ""), st.introduceFight)
+	s.hand.standing = nil
+	st.queue(task{Kind: beginFight, Text: Unquoted(fight.Scene)}, task{Kind: introduceFight})
 	return nil
+}
+
+func (st *Step) beginFight(ctx context.Context, scene string) error {
+	begin := func(ctx context.Context) (runtime.Result, error) { return st.session.game.Begin(ctx, scene) }
+	return st.narrating(ctx, begin, "")
 }
 
 func leaveToRules(ctx context.Context, st *Step, scene string) error {
@@ -91,26 +96,24 @@ func (st *Step) introduceFight(ctx context.Context) error {
 	return nil
 }
 
-// narrating returns a task that makes one call on the game, narrates it, and keeps it for :why.
+// narrating makes one call on the game, narrates it, and keeps it for :why.
 // unit is whose turn the call plays, if that should be mentioned even when nothing happens in it.
-func (st *Step) narrating(call gameCall, unit string) task {
-	return func(ctx context.Context) error {
-		result, err := st.attempt(ctx, call)
-		if err != nil {
-			return err
-		}
-		st.narrate(st.narrator.Turn(unit, result.Trace))
-
-		s := st.session
-		if !st.narrated {
-			s.last = explanation{}
-			st.narrated = true
-		}
-		if !s.options.OneOff {
-			s.last.add(result.Trace)
-		}
-		return nil
+func (st *Step) narrating(ctx context.Context, call gameCall, unit string) error {
+	result, err := st.attempt(ctx, call)
+	if err != nil {
+		return err
 	}
+	st.narrate(st.narrator.Turn(unit, result.Trace))
+
+	s := st.session
+	if !st.narrated {
+		s.last = explanation{}
+		st.narrated = true
+	}
+	if !s.options.OneOff {
+		s.last.add(result.Trace)
+	}
+	return nil
 }
 
 // playOn lets the rules play until the fight is over or has come to a turn that is played by hand, and offers that turn's moves.
@@ -127,11 +130,15 @@ func (st *Step) playOn(ctx context.Context) error {
 		s.hand = hand{}
 		return nil
 	case status.Over:
-		s.hand = hand{}
-		st.emit(FightOver{Status: status, Ending: st.narrator.Ending(status)})
+		st.closeFight(status)
 		return nil
 	}
 	return st.offerMoves(ctx, status)
+}
+
+func (st *Step) closeFight(status *runtime.Status) {
+	st.session.hand = hand{}
+	st.emit(FightOver{Status: status, Ending: st.narrator.Ending(status)})
 }
 
 // advance plays turns until one is the user's or the fight is over. It returns how the fight stands, or nil if there is none.
@@ -158,9 +165,11 @@ func (st *Step) advance(ctx context.Context) (*runtime.Status, error) {
 		case status.Turn != "": // it was begun by hand, and has been left to the rules
 			st.queueAutoPlay()
 		case s.hand.plays(status, status.Next):
-			st.queue(st.narrating(st.budget.counting(s.game.StartTurn), ""))
+			st.queue(task{Kind: startTurn})
+		case unitIn(status, status.Next).Bystander: // nobody needs to be told that it does nothing
+			st.queue(task{Kind: advanceFight})
 		default:
-			st.queue(st.narrating(st.budget.counting(s.game.Advance), status.Next))
+			st.queue(task{Kind: advanceFight, Text: status.Next})
 		}
 		if err := st.runTasks(ctx); err != nil {
 			return nil, err
@@ -168,8 +177,16 @@ func (st *Step) advance(ctx context.Context) (*runtime.Status, error) {
 	}
 }
 
+// Status is [runtime.Game.Status], but while a question is pending it gives how the fight stands at that question.
+func (s *Session) Status(ctx context.Context) (*runtime.Status, error) {
+	if s.Pending() != nil && s.step.dialogue.status != nil {
+		return s.step.dialogue.status, nil
+	}
+	return s.game.Status(ctx)
+}
+
 func showStatus(ctx context.Context, st *Step, _ string) error {
-	status, err := st.session.game.Status(ctx)
+	status, err := st.session.Status(ctx)
 	switch {
 	case err != nil:
 		return err

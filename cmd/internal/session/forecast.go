@@ -17,28 +17,40 @@ const (
 // estimateTrials puts an estimated chance within about 4 in 100.
 const estimateTrials = 600
 
-// forecast returns the turn's moves with what each is likely to do.
-func (s *Session) forecast(ctx context.Context, moves []runtime.Move) []MenuMove {
-	forecasts := menuOf(moves).Moves
-	exactCtx, cancel := context.WithTimeout(ctx, exactTimeout)
-	defer cancel()
-	allExact := true
+// unforecast returns moves with no forecasts yet.
+func unforecast(moves []runtime.Move) []MenuMove {
+	forecasts := make([]MenuMove, len(moves))
 	for i, move := range moves {
-		forecast, err := s.game.Forecast(exactCtx, move)
-		if err != nil {
-			allExact = false
-			continue
-		}
-		forecasts[i] = MenuMove{Move: move, Forecast: forecast, Accuracy: Exact}
-	}
-	if !allExact {
-		s.estimateUnknown(ctx, forecasts)
+		forecasts[i].Move = move
 	}
 	return forecasts
 }
 
-// estimateUnknown fills in as many of the missing forecasts as it has time for.
-func (s *Session) estimateUnknown(ctx context.Context, forecasts []MenuMove) {
+// forecast works out what the moves in some places are likely to do, unless that has been tried. all is the turn's moves.
+func (s *Session) forecast(ctx context.Context, all []MenuMove, places []int) {
+	exactCtx, cancel := context.WithTimeout(ctx, exactTimeout)
+	defer cancel()
+	var unknown []int
+	for _, place := range places {
+		move := &all[place]
+		if move.isTried {
+			continue
+		}
+		move.isTried = true
+		forecast, err := s.game.Forecast(exactCtx, move.Move)
+		if err != nil {
+			unknown = append(unknown, place)
+			continue
+		}
+		move.Forecast, move.Accuracy = forecast, Exact
+	}
+	if len(unknown) > 0 {
+		s.estimate(ctx, all, unknown)
+	}
+}
+
+// estimate fills in the forecasts in some places from trials, as far as it has time for.
+func (s *Session) estimate(ctx context.Context, all []MenuMove, places []int) {
 	ctx, cancel := context.WithTimeout(ctx, estimateTimeout)
 	defer cancel()
 	game, err := s.copyOfGame(ctx)
@@ -46,17 +58,13 @@ func (s *Session) estimateUnknown(ctx context.Context, forecasts []MenuMove) {
 		return
 	}
 	moves, err := game.Moves(ctx)
-	if err != nil || len(moves) != len(forecasts) {
+	if err != nil || len(moves) != len(all) {
 		return
 	}
-	for i, move := range moves {
-		if forecasts[i].Accuracy != Unknown {
-			continue
-		}
-		forecast, err := estimate(ctx, game, move)
+	for _, place := range places {
+		forecast, err := estimate(ctx, game, moves[place])
 		if err == nil {
-			forecasts[i].Forecast = forecast
-			forecasts[i].Accuracy = Estimated
+			all[place].Forecast, all[place].Accuracy = forecast, Estimated
 		}
 	}
 }

@@ -30,14 +30,16 @@ func TestAnEstimatedForecastIsNearTheExactOne(t *testing.T) {
 	must(rules, err)
 	s := New(rules, Options{})
 	must(s.Enter(ctx, "fix_dice(1, 1, 1)")) // an estimate neither uses these nor uses them up
-	events, err := s.Enter(ctx, ":play Ann vs Bob, Cy")
-	must(events, err)
-	exact := events[len(events)-1].(Menu).Moves
-	if len(exact) != 4 {
-		t.Fatalf("got the moves %v", exact)
+	must(s.Enter(ctx, ":play Ann vs Bob, Cy"))
+	moves, err := s.Game().Moves(ctx)
+	must(moves, err)
+	if len(moves) != 4 {
+		t.Fatalf("got the moves %v", moves)
 	}
-	estimated := make([]MenuMove, len(exact))
-	s.estimateUnknown(ctx, estimated)
+	all := []int{0, 1, 2, 3}
+	exact, estimated := unforecast(moves), unforecast(moves)
+	s.forecast(ctx, exact, all)
+	s.estimate(ctx, estimated, all)
 	if faces, _ := s.Game().Scripted(); len(faces) != 3 || s.Game().Rolled() {
 		t.Errorf("estimating has used the game's own dice, and left %v", faces)
 	}

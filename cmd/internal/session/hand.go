@@ -15,9 +15,10 @@ const everyone = "all"
 
 // hand is who is played by hand, and what they were last offered. Its slices are never changed in place.
 type hand struct {
-	sides   []string // sides and units, as they were typed
-	why     bool
-	offered *offer
+	sides    []string // sides and units, as they were typed
+	why      bool
+	offered  *offer
+	standing []StandingAnswer
 }
 
 // Playing reports whether a fight is being played by hand.
@@ -45,9 +46,13 @@ func (h hand) covers(unit, side string) bool {
 	return slices.ContainsFunc(h.sides, func(name string) bool { return standsFor(name, unit, side) })
 }
 
-// plays is covers for a unit whose side is to be looked up. It is false for "".
-func (h hand) plays(status *runtime.Status, unit string) bool {
-	return slices.ContainsFunc(status.Units, func(u runtime.UnitStatus) bool { return u.Name == unit && h.covers(u.Name, u.Side) })
+// plays reports whether a unit's turns are played by hand. A bystander's are only if it, or its side, was named.
+func (h hand) plays(status *runtime.Status, name string) bool {
+	unit := unitIn(status, name)
+	if unit.Bystander {
+		h.sides = slices.DeleteFunc(slices.Clone(h.sides), func(side string) bool { return value.Fold(side) == everyone })
+	}
+	return name != "" && h.covers(unit.Name, unit.Side)
 }
 
 // check refuses a name that is nobody in the fight.
@@ -106,11 +111,11 @@ func onTurn(do func(*Step)) func(context.Context, *Step, string) error {
 }
 
 func (st *Step) queueAutoPlay() {
-	st.queue(st.narrating(st.session.game.AutoPlay, ""))
+	st.queue(task{Kind: autoPlay})
 	st.queueEndOfTurn()
 }
 
 func (st *Step) queueEndOfTurn() {
 	st.forgetMenu()
-	st.queue(st.narrating(st.session.game.Advance, ""))
+	st.queue(task{Kind: endTurn})
 }

@@ -1,9 +1,6 @@
 package session
 
-import (
-	"context"
-	"slices"
-)
+import "slices"
 
 // The bounds of a session's history. Each game bounds its own as well.
 const (
@@ -17,9 +14,10 @@ const (
 // A moment is a session as it stood before one of the user's steps.
 type moment struct {
 	state
-	step        string // the name of that step
-	depth       int    // of the game's own history
-	restoreHost func() // nil if the host keeps no state
+	step        string    // the name of that step
+	depth       int       // of the game's own history
+	restoreHost func()    // nil if the host keeps no state
+	lastAnswer  *answered // of that step, if the dice were real
 }
 
 // A history is the moments that :undo can go back to, oldest first.
@@ -87,30 +85,4 @@ func replacementCost(earlier, later state) int {
 		return 1
 	}
 	return 0
-}
-
-func undo(_ context.Context, st *Step, _ string) error {
-	s := st.session
-	moments := s.history.moments
-	if len(moments) == 0 && !s.history.truncated {
-		return refusal("there is nothing to undo")
-	}
-	if len(moments) > 0 {
-		newest := len(moments) - 1
-		returned := s.returnTo(moments[newest])
-		if returned {
-			st.tookBack(moments[newest])
-			s.history.moments = slices.Delete(moments, newest, newest+1)
-			return nil
-		}
-	}
-	s.history = history{truncated: true}
-	return refusal("undo goes back no further: older steps have been forgotten, to save memory")
-}
-
-// tookBack makes the step the undoing of the one that followed a moment.
-func (st *Step) tookBack(m moment) {
-	st.isUndo = true
-	st.notify("Took back: %s", m.step)
-	st.forgetMenu()
 }

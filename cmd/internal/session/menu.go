@@ -2,99 +2,140 @@ package session
 
 import (
 	"context"
-	"slices"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
 )
-
-// An offer is the turn and the moves of the menu that was last shown.
-type offer struct {
-	unit        string
-	round, turn int
-	moves       []runtime.Move
-}
-
-func (o *offer) equal(other *offer) bool {
-	if other == nil {
-		return false
-	}
-	sameTurn := o.unit == other.unit && o.round == other.round && o.turn == other.turn
-	return sameTurn && slices.EqualFunc(o.moves, other.moves, sameMove)
-}
-
-func sameMove(a, b runtime.Move) bool {
-	return a.Action == b.Action && a.Via == b.Via && a.Target == b.Target && a.Choice == b.Choice
-}
-
-// offerMoves shows the menu unless it is the one last shown, so that a number always means what the user sees.
-func (st *Step) offerMoves(ctx context.Context, status *runtime.Status) error {
-	s := st.session
-	moves, err := s.game.Moves(ctx)
-	if err != nil {
-		return err
-	}
-	next := &offer{unit: status.Turn, round: status.Round, turn: status.Taken, moves: moves}
-	if !next.equal(s.hand.offered) {
-		s.hand.offered = next
-		st.emit(Menu{Unit: status.Turn, Moves: s.forecast(ctx, moves)})
-	}
-	return nil
-}
-
-// forgetMenu makes the step end with a menu, even if that has the same moves as the last.
-func (st *Step) forgetMenu() { st.session.hand.offered = nil }
 
 // A choice is a number from the menu.
 type choice struct {
 	number    int
+	target    string // the start of a name, which saves a second menu
 	keepsTurn bool
 }
 
-func parseChoice(input string) (c choice, ok bool) {
-	digits, keepsTurn := strings.CutSuffix(strings.TrimSpace(input), "+")
-	number, err := strconv.ParseUint(digits, 10, 16)
-	return choice{number: int(number), keepsTurn: keepsTurn}, err == nil
+var choicePattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\d{1,5})(?:\s+(\pL[\pL\pN .'’-]*))?(\+)?$`)
+})
+
+// parseChoice reads an input that picks from the menu, such as "2", "2+" or "2 Brick".
+func (s *Session) parseChoice(input string) (c choice, ok bool) {
+	parts := choicePattern().FindStringSubmatch(strings.TrimSpace(input))
+	if parts == nil || s.hand.offered == nil {
+		return c, false
+	}
+	c.number, _ = strconv.Atoi(parts[1])
+	c.target = strings.TrimSpace(parts[2])
+	c.keepsTurn = parts[3] != ""
+	firstWord, _, _ := strings.Cut(c.target, " ")
+	isCode := firstWord == "in" || firstWord == "not"
+	return c, !isCode
 }
 
 // IsChoice reports whether an input picks from the menu. "2+" does, and so is not the start of a sum.
 func (s *Session) IsChoice(input string) bool {
-	_, ok := parseChoice(input)
-	return ok && s.Playing()
+	_, ok := s.parseChoice(input)
+	return ok
 }
 
 func (st *Step) choose(ctx context.Context, c choice) error {
+	o := st.session.hand.offered
+	menu := Menu{Moves: make([]MenuMove, len(o.rows))}
+	last := menu.EndNumber()
+	if o.isNarrowed() {
+		last = menu.BackNumber()
+	}
+	switch {
+	case c.number < 1 || c.number > last:
+		return diag.New(diag.Pos{}, diag.Range, "there is no move %d", c.number).
+			WithFix("type a number from 1 to %d; :moves lists them", last)
+	case c.number <= len(o.rows):
+		return st.chooseRow(ctx, o.rows[c.number-1], c)
+	case o.isNarrowed():
+		st.forgetMenu()
+	case c.number == menu.AutoNumber():
+		st.queueAutoPlay()
+	default:
+		st.queueEndOfTurn()
+	}
+	return nil
+}
+
+// chooseRow makes a row's move if it has just one, and otherwise shows a menu of them.
+func (st *Step) chooseRow(ctx context.Context, row []int, c choice) (err error) {
+	o := st.session.hand.offered
+	if c.target != "" {
+		row, err = o.aimedAt(row, c.target)
+		if err != nil {
+			return err
+		}
+	}
+	keepsTurn := c.keepsTurn || o.keepsTurn
+	if len(row) > 1 {
+		return st.showNarrowed(ctx, o.narrowed(row, keepsTurn))
+	}
+	st.before.step = moveName(o.moves[row[0]])
+	st.forgetMenu()
+	st.queue(task{Kind: makeMove, Move: row[0], KeepsTurn: keepsTurn})
+	return nil
+}
+
+// aimedAt returns those of a row's moves whose target has a name.
+func (o *offer) aimedAt(row []int, typed string) ([]int, error) {
+	groups := o.byTargets(row)
+	var targets []string
+	for _, group := range groups {
+		targets = append(targets, o.moves[group[0]].Target)
+	}
+	if place := placeOfName(targets, typed); place >= 0 {
+		return groups[place], nil
+	}
+	fault := diag.New(diag.Pos{}, diag.Unknown, "%s does not name one target of %s", typed, actionName(o.moves[row[0]]))
+	if targets[0] == "" {
+		return nil, fault.WithFix("it takes no target, so type just its number")
+	}
+	return nil, fault.WithFix("its targets are %s", strings.Join(targets, ", "))
+}
+
+// makeMove is the task that makes one of the turn's moves, and then ends the turn unless that is to go on.
+func (st *Step) makeMove(ctx context.Context, place int, keepsTurn bool) error {
 	game := st.session.game
 	moves, err := game.Moves(ctx) // those that were offered are good only until the game changes
 	if err != nil {
 		return err
 	}
-	menu := menuOf(moves)
-	switch {
-	case c.number == menu.AutoNumber():
-		st.queueAutoPlay()
-	case c.number == menu.EndNumber():
-		st.queueEndOfTurn()
-	case c.number < 1 || c.number > len(moves):
-		return diag.New(diag.Pos{}, diag.Range, "there is no move %d", c.number).
-			WithFix("type a number from 1 to %d; :moves lists them", menu.EndNumber())
-	default:
-		take := func(ctx context.Context) (runtime.Result, error) { return game.Take(ctx, moves[c.number-1]) }
-		st.forgetMenu()
-		st.queue(st.narrating(take, ""))
-		if !c.keepsTurn {
-			st.queueEndOfTurn()
+	if place < 0 || place >= len(moves) {
+		return refusal("the move that was under way is not on offer")
+	}
+	var record value.Value
+	take := func(ctx context.Context) (runtime.Result, error) {
+		result, err := game.Take(ctx, moves[place])
+		record = result.Value
+		return result, err
+	}
+	if err := st.narrating(ctx, take, ""); err != nil || keepsTurn {
+		return err
+	}
+	if saysTurnGoesOn(record) {
+		moves, err = game.Moves(ctx)
+		if err != nil || len(moves) > 0 {
+			return err
 		}
 	}
+	st.queueEndOfTurn()
 	return nil
 }
 
-// menuOf returns a menu with no forecasts.
-func menuOf(moves []runtime.Move) (menu Menu) {
-	for _, move := range moves {
-		menu.Moves = append(menu.Moves, MenuMove{Move: move})
+func saysTurnGoesOn(record value.Value) bool {
+	shape, steps, isRecord := record.AsRecord()
+	if !isRecord {
+		return false
 	}
-	return menu
+	place := shape.Index(value.FieldOf("keeps_turn"))
+	return place >= 0 && steps[place] == value.Bool(true)
 }

@@ -36,7 +36,29 @@ type SavedLayer struct {
 // A Sitting is all that a session adds to the runtime's save. It is a stored format.
 type Sitting struct {
 	Origin
-	Played []string `json:"played,omitempty"`
+	Played   []string         `json:"played,omitempty"`
+	Real     Real             `json:"real,omitzero"`
+	Standing []StandingAnswer `json:"standing_answers,omitempty"`
+	Waiting  *waitingStep     `json:"waiting,omitempty"`
+}
+
+// A waitingStep is what is left of a step that was saved at a question. The game was saved as it stood before the first
+// of the tasks, so running that with the same answers comes to the same question.
+type waitingStep struct {
+	Tasks         []task   `json:"tasks"`
+	Answers       []string `json:"answers,omitempty"`
+	FinishesFight bool     `json:"finishes_fight,omitempty"`
+}
+
+func (s *Session) sitting(origin Origin) Sitting {
+	sitting := Sitting{Origin: origin, Played: s.hand.sides, Real: s.real, Standing: s.hand.standing}
+	if s.Pending() != nil {
+		sitting.Waiting = &waitingStep{Tasks: s.step.tasks, FinishesFight: s.step.finishesFight}
+		for _, reply := range s.step.dialogue.replies {
+			sitting.Waiting.Answers = append(sitting.Waiting.Answers, reply.text)
+		}
+	}
+	return sitting
 }
 
 // A Summary is what can be read of a save before its rules are loaded.
@@ -66,17 +88,14 @@ func (s Summary) HasRulesOf(other Summary) bool {
 // IsSave reports whether data looks like a saved game, even a damaged one.
 func IsSave(data []byte) bool { return bytes.Contains(data, []byte(`"format": "cowl saved game"`)) }
 
-// Save returns the game, and who is played in it, as JSON. It refuses while a question is pending.
+// Save returns the game, and who is played in it, as JSON. A pending question is asked again when that is opened.
 // Once the host has stored that, it calls [Session.MarkSaved].
 func (s *Session) Save(ctx context.Context, origin Origin) ([]byte, error) {
-	if s.Pending() != nil {
-		return nil, stepUnfinished()
-	}
 	game, err := s.game.Save(ctx)
 	if err != nil {
 		return nil, err
 	}
-	sitting, err := json.Marshal(Sitting{Origin: origin, Played: s.hand.sides})
+	sitting, err := json.Marshal(s.sitting(origin))
 	if err != nil {
 		return nil, err
 	}
@@ -107,12 +126,37 @@ func (st *Step) Open(ctx context.Context, data []byte, force bool) (runtime.Chan
 	if err != nil {
 		return changes, err
 	}
-	s.state = state{base: s.base, game: game, seed: s.seed, hand: hand{sides: Summarize(data).Played}}
+	sitting := Summarize(data).Sitting
+	s.state = state{base: s.base, game: game, seed: s.seed, hand: hand{sides: sitting.Played, standing: sitting.Standing}}
+	if sitting.Real != (Real{}) || sitting.Waiting != nil {
+		s.real = sitting.Real
+	}
 	s.newVersion()
 	s.MarkSaved()
 	st.keepVersion()
-	st.queue(st.showOpenedFight)
+	st.queue(task{Kind: showOpened})
+	if sitting.Waiting != nil && len(sitting.Waiting.Tasks) > 0 {
+		st.takeUp(sitting.Waiting, changes.Edited)
+	}
 	return changes, nil
+}
+
+// takeUp makes the step go on with one that was saved at a question. Edited rules may ask other things, or offer other moves.
+func (st *Step) takeUp(waiting *waitingStep, rulesEdited bool) {
+	st.finishesFight = waiting.FinishesFight
+	st.queue(task{Kind: resumeSaved})
+	first := waiting.Tasks[0].Kind
+	if rulesEdited {
+		st.notify("The game was saved at a question. Since the rules have changed, it goes on from just before what asked that.")
+		if first != makeMove && first != runCode {
+			st.queue(waiting.Tasks...)
+		}
+		return
+	}
+	st.queue(waiting.Tasks...)
+	for _, text := range waiting.Answers {
+		st.dialogue.replies = append(st.dialogue.replies, reply{text: text})
+	}
 }
 
 // showOpenedFight is the task that follows the opening of a save.

@@ -33,6 +33,7 @@ type Options struct {
 type Session struct {
 	options Options
 	state
+	real    Real // an undo leaves it, since it is about the table and not the game
 	history history
 	saved   saved
 	// step is the one that is running or waiting for an answer, or else nil.
@@ -70,7 +71,7 @@ func (s *Session) Game() *runtime.Game { return s.game }
 // It then plays on until the game needs the user again. If any of that fails, none of it has happened;
 // otherwise one :undo takes it all back.
 //
-// While a question is pending, the input is its answer, or :undo to take back the step that asked it.
+// While a question is pending, the input is its answer, a command that only looks, or :undo.
 // An input that does not answer it is an error, and leaves it pending.
 func (s *Session) Enter(ctx context.Context, input string) ([]Event, error) {
 	if s.Pending() != nil {

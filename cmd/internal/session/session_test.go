@@ -130,16 +130,13 @@ func TestAQuestionWaitsBetweenTwoInputs(t *testing.T) {
 	if err == nil || len(events) > 0 || b.Pending() == nil || b.Pending().Text != "Duck?" {
 		t.Fatalf("a wrong answer gave %v and %v, and left %v pending", events, err, b.Pending())
 	}
-	if _, err := b.Save(t.Context(), session.Origin{}); err == nil {
-		t.Error("half of a step was saved")
-	}
 	if _, err := b.Do(t.Context(), "other", func(*session.Step) error { return nil }); err == nil {
 		t.Error("another step ran in the middle of this one")
 	}
 
 	b.expect("yes", "damage 1 [2] / Ann.Body: 6 → 5 / <Standings> / Round 2 / <menu for Ann>")
 	b.expect("[Ann.Body, Bob.Body]", "[5, 4]")
-	b.expect(":undo", "Took back: 1 / <menu for Ann>")
+	b.expect(":undo", "Took back: jab → Bob / <menu for Ann>")
 	b.expect("[Ann.Body, Bob.Body]", "[6, 6]")
 }
 
@@ -147,7 +144,7 @@ func TestUndoWhileAQuestionIsPending(t *testing.T) {
 	b := newBot(t, "fix_dice(3, 4, 2)", ":play Bout as red")
 	before := b.save()
 	b.expect("1", annsJabAndBobsQuestion)
-	b.expect(":undo", "Took back: 1 / <menu for Ann>")
+	b.expect(":undo", "Took back: jab → Bob / <menu for Ann>")
 	if b.Pending() != nil || b.save() != before {
 		t.Fatalf("the game is not as it was, and %v is pending", b.Pending())
 	}
@@ -331,7 +328,7 @@ func TestWrongCommands(t *testing.T) {
 	b := newBot(t)
 	for input, want := range map[string]string{
 		":plya Bout":        "there is no command :plya",
-		":undo twice":       "takes no arguments",
+		":undo twice":       "takes no arguments but step",
 		":undo":             "nothing to undo",
 		":end":              "no turn is being played",
 		":fight":            "the scenes are Bout",

@@ -18,12 +18,17 @@ type Step struct {
 	before  moment
 	tasks   []task
 
-	dialogue dialogue
-	narrator present.Narrator
-	budget   budget
+	dialogue   dialogue
+	lastAnswer *answered // nil unless the dice are real
+	narrator   present.Narrator
+	budget     budget
 
+	isAside       bool // it runs while another step waits for an answer
+	isCalling     bool // the game is running one of its tasks
+	listsAllMoves bool
 	finishesFight bool // the rules play on even though nobody plays by hand
 	narrated      bool // it has narrated some of a fight
+	hasToldPart   bool // it has narrated something, if only what came before a question
 	inRound       bool // the fight was in the middle of a round when the rules last played on
 	isUndo        bool // it has changed the history, and so is no part of it
 	versionKnown  bool // it has said for itself whether the game needs saving
@@ -32,25 +37,8 @@ type Step struct {
 	streamErr error
 }
 
-// A task makes at most one call on the game that may ask a question, and changes nothing before that call returns.
-// So a task that has met a question can be run again once there is an answer.
-type task func(context.Context) error
-
 func (s *Session) newStep(name string) *Step {
 	return &Step{session: s, before: s.now(name), narrator: present.Narrator{Why: s.hand.why}}
-}
-
-func (st *Step) queue(tasks ...task) { st.tasks = append(st.tasks, tasks...) }
-
-// runTasks empties the queue. A task that does not succeed stays at its head.
-func (st *Step) runTasks(ctx context.Context) error {
-	for len(st.tasks) > 0 {
-		if err := st.tasks[0](ctx); err != nil {
-			return err
-		}
-		st.tasks = st.tasks[1:]
-	}
-	return nil
 }
 
 // run carries the step on, until it is finished or has to wait for an answer.
@@ -60,6 +48,9 @@ func (st *Step) run(ctx context.Context) ([]Event, error) {
 		err = st.playOn(ctx)
 	}
 	if errors.Is(err, errWaiting) {
+		if st.dialogue.rejection == nil && (st.session.changedSince(st.before) || len(st.dialogue.replies) > 0) {
+			st.session.newVersion()
+		}
 		return st.takeEvents(), st.dialogue.rejection
 	}
 	return st.finish(err)
@@ -73,13 +64,22 @@ func (st *Step) finish(err error) ([]Event, error) {
 	case st.isUndo:
 	case err != nil:
 		err = st.rollBack(err)
-	case s.changedSince(st.before):
+	case s.changedSince(st.before) || st.lastAnswer != nil:
 		if st.narrated || !st.versionKnown {
 			s.newVersion()
 		}
+		st.before.lastAnswer = st.lastAnswer
 		s.history.add(st.before, s.state)
 	}
 	return st.takeEvents(), err
+}
+
+// beginAgain puts what the step has done so far in the history, so that a failure or an undo of the rest leaves it.
+func (st *Step) beginAgain(name string) {
+	s := st.session
+	s.history.add(st.before, s.state)
+	st.before = s.now(name)
+	st.versionKnown = false
 }
 
 // rollBack takes back a step that has failed, and returns the error to report.
@@ -132,6 +132,7 @@ func (st *Step) warn(warnings diag.List) {
 
 func (st *Step) narrate(lines present.Narration) {
 	if len(lines) > 0 {
+		st.hasToldPart = true
 		st.emit(Narrated{lines})
 	}
 }

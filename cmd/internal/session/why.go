@@ -43,6 +43,9 @@ func (e *explanation) add(next runtime.Trace) {
 
 func explain(_ context.Context, st *Step, _ string) error {
 	last := st.session.last
+	if st.isAside && len(st.session.step.dialogue.soFar) > 0 {
+		last = explanationOf(runtime.Result{Trace: st.session.step.dialogue.soFar})
+	}
 	if !last.result.HasValue && len(last.result.Trace) == 0 {
 		st.notify("There is no result to explain yet.")
 		return nil

@@ -17,6 +17,8 @@ type Source struct {
 	Strict bool
 	// Dice, if it is set, rolls in place of the generator.
 	Dice func(low, high int64) (int64, error)
+	// Real, if it is set, asks people for a whole roll or a card. It gives what they typed, or "" to leave it to chance.
+	Real func(Request) (string, error)
 	State
 }
 
@@ -78,7 +80,7 @@ func (c *Source) Waiting() ([]int64, []card.Card) { return c.faces, c.cards }
 
 // IsUnscripted reports whether the next die comes straight from the generator.
 func (c *Source) IsUnscripted() bool {
-	return (!c.fixedDice || len(c.faces) == 0 && !c.Strict) && c.Dice == nil
+	return (!c.fixedDice || len(c.faces) == 0 && !c.Strict) && c.Dice == nil && c.Real == nil
 }
 
 // below returns a number from 0 to n-1, with no bias, by Lemire's method.
@@ -104,10 +106,17 @@ func (c *Source) Face(low, high int64) (face int64, err error) {
 	default:
 		return low + int64(c.below(uint64(high-low+1))), nil
 	}
-	if err == nil && (face < low || face > high) {
-		err = diag.New(diag.Pos{}, diag.Scripted, "a face of %d is impossible on a die that shows %d to %d", face, low, high)
+	if err != nil {
+		return face, err
 	}
-	return face, err
+	return face, checkFace(face, low, high)
+}
+
+func checkFace(face, low, high int64) error {
+	if face < low || face > high {
+		return impossible("a face of %d is impossible on a die that shows %d to %d", face, low, high)
+	}
+	return nil
 }
 
 // Card draws one of the cards whose bits are set in left.
@@ -118,15 +127,20 @@ func (c *Source) Card(left uint64) (card.Card, error) {
 		}
 		return NthCard(left, int64(c.below(uint64(bits.OnesCount64(left))))), nil
 	}
-	next := c.cards[0]
+	next, isLeft := among(left, c.cards[0])
 	c.cards = c.cards[1:]
-	if jokers := left >> card.Suited << card.Suited; next.Joker() && jokers != 0 {
-		next = NthCard(jokers, 0)
-	}
-	if left&(1<<next) == 0 {
-		return 0, diag.New(diag.Pos{}, diag.Scripted, "it is impossible to draw %s, which is not in the deck now", next.Name())
+	if !isLeft {
+		return 0, impossible("it is impossible to draw %s, which is not in the deck now", next.Name())
 	}
 	return next, nil
+}
+
+// among finds a card among those whose bits are set in left. Any joker will do for another.
+func among(left uint64, wanted card.Card) (found card.Card, isLeft bool) {
+	if jokers := left >> card.Suited << card.Suited; wanted.Joker() && jokers != 0 {
+		return NthCard(jokers, 0), true
+	}
+	return wanted, left&(1<<wanted) != 0
 }
 
 // NthCard returns one of the cards whose bits are set in left, counting from 0.

@@ -31,21 +31,27 @@ func draw(t *Thread, c Call) value.Value {
 	if left == 0 {
 		t.Fail(pos, diag.New(pos, diag.Range, "%s has no cards left", deck.Name()).WithFix("shuffle it when its .left is 0"))
 	}
-	var drawn card.Card
-	if t.Explorer != nil {
-		drawn = chance.NthCard(left, t.Explorer.Index(int64(bits.OnesCount64(left))))
-	} else {
-		var err error
-		drawn, err = t.Chance.Card(left)
-		t.CheckAt(pos, err)
-	}
+	drawn, isReal := nextCard(t, deck, left, pos)
 	slot := &t.Decks[deck.ID]
 	t.Set(slot, value.Int(slot.Int()|1<<drawn))
 	if t.Trace != nil {
-		t.Trace.Add(&trace.Node{Kind: trace.Roll, Label: "draw from " + deck.Name(), Value: drawn.Value(), Pos: pos})
+		t.Trace.Add(&trace.Node{Kind: trace.Roll, Label: "draw from " + deck.Name(), Value: drawn.Value(), Pos: pos, Hidden: isReal})
 	}
 	t.host.Changed()
 	return drawn.Value()
+}
+
+// nextCard returns one of the cards that are left. A real one needs no telling, since people have just drawn it.
+func nextCard(t *Thread, deck *model.Deck, left uint64, pos diag.Pos) (drawn card.Card, isReal bool) {
+	if t.Explorer != nil {
+		return chance.NthCard(left, t.Explorer.Index(int64(bits.OnesCount64(left)))), false
+	}
+	drawn, isReal, err := t.Chance.DrawReal(chance.Request{Deck: deck.Name(), Left: left, IsWhole: t.Decks[deck.ID].Int() == 0})
+	if err == nil && !isReal {
+		drawn, err = t.Chance.Card(left)
+	}
+	t.CheckAt(pos, err)
+	return drawn, isReal
 }
 
 func shuffle(t *Thread, c Call) value.Value {

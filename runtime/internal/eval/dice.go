@@ -49,6 +49,9 @@ func (t *Thread) roll(term dice.Term, pos diag.Pos) value.Value {
 	if t.Explorer != nil {
 		return t.Explorer.Roll(term)
 	}
+	if t.Chance.Real != nil {
+		return t.rollReal(term, pos)
+	}
 	roller := &t.dice.roller
 	if few, ok := chance.HandfulOf(term); ok && t.Chance.IsUnscripted() {
 		t.dice.thrown = t.Chance.Throw(&few)
@@ -61,6 +64,21 @@ func (t *Thread) roll(term dice.Term, pos diag.Pos) value.Value {
 		t.Trace.Add(&trace.Node{Kind: trace.Roll, Label: term.String(), Value: value.Int(total), Detail: roller.Faces(), Pos: pos})
 	}
 	return value.Int(total)
+}
+
+// rollReal has people roll. A total that they give stands in for the faces too, since rules show those.
+func (t *Thread) rollReal(term dice.Term, pos diag.Pos) value.Value {
+	total, hasFaces, err := t.Chance.RollReal(&t.dice.roller, chance.Request{Dice: term})
+	t.CheckAt(pos, err)
+	result := value.Int(total)
+	faces := result.String()
+	if hasFaces {
+		faces = t.dice.roller.Faces()
+	}
+	if t.Trace != nil {
+		t.Trace.Add(&trace.Node{Kind: trace.Roll, Label: term.String(), Value: result, Detail: faces, Pos: pos})
+	}
+	return result
 }
 
 // Face rolls a number that is not a die of the rules. It can be scripted as if it were.
@@ -83,7 +101,12 @@ func pool(t *Thread, c Call) value.Value {
 		}
 		return t.Explorer.Kept(term)
 	}
-	_, err := roller.Roll(term)
+	var err error
+	if t.Chance.Real != nil {
+		_, _, err = t.Chance.RollReal(roller, chance.Request{Dice: term, NeedsFaces: true})
+	} else {
+		_, err = roller.Roll(term)
+	}
 	t.CheckAt(pos, err)
 	faces := make([]value.Value, 0, len(roller.Dice()))
 	for _, die := range roller.Dice() {

@@ -23,7 +23,8 @@ func (c *Compiler) explainAction(n *model.Node, live *liveness) Stmt {
 	t, rest := c.t, c.statement(n.Kids[0], live)
 	return func(f *Frame) bool {
 		r := f.Run
-		told := t.Trace.Open(&trace.Node{Kind: trace.Action, Label: r.describe(), Pos: r.Pos})
+		speaks := r.Body.Body.Effects&model.Says != 0
+		told := t.Trace.Open(&trace.Node{Kind: trace.Action, Label: r.describe(), Pos: r.Pos, Speaks: speaks})
 		r.told = make([]*trace.Node, len(r.Steps))
 		stopped := rest(f)
 		told.Detail = f.Locals[model.StoppedSlot].Filled()

@@ -1,7 +1,9 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
@@ -19,12 +21,16 @@ type Question struct {
 	Choices []value.Value // empty if the rules give none
 	Who     *state.Unit   // nil for the GM
 	Secret  bool
-	Several bool // the answer is a list of any of the choices
-	Stands  bool // a player's answer holds for the scene
-	At      diag.Pos
+	Several bool   // the answer is a list of any of the choices
+	Stands  bool   // a player's answer holds for the scene
+	Topic   string // its text as it is written, with nothing filled in
 }
 
 func (r *Resolver) compileAsk(c *eval.Compiler, n *model.Node) eval.Expr {
+	words := n.Kids[slices.Index(n.Site().Places, lower.AskQuestion)].Syntax
+	if words != nil && strings.HasPrefix(words.Source(), `"`) {
+		r.topics[n.Pos] = words.Source()
+	}
 	return c.IfHeard(n, func() bool { return r.Trace != nil || r.Ask != nil || r.Forbidden != 0 })
 }
 
@@ -38,8 +44,8 @@ func ask(r *Resolver, c eval.Call) value.Value {
 		Secret:  r.Truth(c.Arg(lower.AskSecret), pos),
 		Several: r.Truth(c.Arg(lower.AskSeveral), pos),
 		Stands:  r.Truth(c.Arg(lower.AskStands), pos),
-		At:      pos,
 	}
+	q.Topic = cmp.Or(r.topics[pos], q.Text)
 	if q.Several && q.Default.Kind() != value.KindList {
 		r.Fail(pos, q.Default.Mismatch("a list").WithFix("with several = true, give the default as a list, like []"))
 	}

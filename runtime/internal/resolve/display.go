@@ -15,6 +15,16 @@ func (r *Resolver) CallSteadily(define *model.Define, args ...value.Value) value
 	return result
 }
 
+// WorthOf returns a move's worth, or none if it has none that can be known before it is made.
+func (r *Resolver) WorthOf(v value.Value) value.Value {
+	m, _ := v.Thing().(*move)
+	slot := m.action.Slot(model.WorthStep)
+	if slot < 0 || !r.action(m.action).ahead().Known.Has(slot) {
+		return value.Value{}
+	}
+	return r.stepAhead(m, slot, &m.action.Pos)
+}
+
 // SetFightAside makes the game as if no fight were under way, with no event. It is for work that will be rolled back.
 func (r *Resolver) SetFightAside() {
 	if !r.Fighting() {

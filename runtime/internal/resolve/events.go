@@ -20,13 +20,18 @@ func fire(r *Resolver, c eval.Call) value.Value {
 	case r.Fighting():
 		r.Fire(event.ID, r.Fight.Units.Value)
 	default:
-		var everyone []value.Value
-		for _, sheet := range r.Rules.Sheets {
-			everyone = append(everyone, r.Units.Unit(sheet).Value)
-		}
-		r.Fire(event.ID, value.List(append(everyone, r.Fresh.Items()...)...))
+		r.FireAtEveryone(event.ID)
 	}
 	return value.Value{}
+}
+
+// FireAtEveryone makes an event happen to every unit of the game.
+func (r *Resolver) FireAtEveryone(event int) {
+	var everyone []value.Value
+	for _, sheet := range r.Rules.Sheets {
+		everyone = append(everyone, r.Units.Unit(sheet).Value)
+	}
+	r.Fire(event, value.List(append(everyone, r.Fresh.Items()...)...))
 }
 
 // Heeds reports whether an event could make any difference.

@@ -30,6 +30,7 @@ type Resolver struct {
 	specialiser
 	members    map[string]*model.Member // that texts have named
 	sandbox    *luahook.Sandbox
+	topics     map[diag.Pos]string // of each ask whose question is written out there
 	spendings  map[*model.Rule]*spending
 	round      *memo.Cell
 	roundReads int // how often game.round has been read
@@ -51,6 +52,7 @@ func New(rules *model.Rules, source *chance.Source, tuning Tuning) *Resolver {
 	r := &Resolver{
 		tuning:    tuning,
 		actions:   make([]*action, len(rules.Actions)),
+		topics:    map[diag.Pos]string{},
 		spendings: map[*model.Rule]*spending{},
 	}
 	r.Thread = eval.NewThread(rules, source, host{r})

@@ -2,6 +2,8 @@
 package trace
 
 import (
+	"slices"
+
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 )
@@ -39,6 +41,7 @@ type Node struct {
 	Pos      diag.Pos
 	Was      value.Value // the old value of an adjusted step
 	Hidden   bool        // bookkeeping or a secret, which a telling at the table leaves out
+	Speaks   bool        // an action that may say what it does
 	Children []*Node
 }
 
@@ -59,6 +62,16 @@ func (r *Recorder) innermost() *Node {
 		return &r.Root
 	}
 	return r.open[len(r.open)-1]
+}
+
+// Within returns the innermost open node of some kinds, or nil.
+func (r *Recorder) Within(kinds ...Kind) *Node {
+	for _, node := range slices.Backward(r.open) {
+		if slices.Contains(kinds, node.Kind) {
+			return node
+		}
+	}
+	return nil
 }
 
 // Add records a node inside the open one.

@@ -50,10 +50,10 @@ func (k *Keeper) setAway(u *state.Unit, isAway bool) {
 	k.Set(&u.Slots[state.UnitWaiting], value.Value{}) // one that is dismissed before it arrives never does
 	if isAway && u.InScene() {
 		k.Set(slot, value.Bool(true))
-		k.Note(u.Name(), "leaves the scene")
+		k.Announce(u.Name(), "leaves the scene")
 	} else if !isAway && slot.True() {
 		k.Set(slot, value.Value{})
-		k.Note(u.Name(), "returns to the scene")
+		k.Announce(u.Name(), "returns to the scene")
 	}
 }
 
@@ -87,7 +87,7 @@ func summon(k *Keeper, c eval.Call) value.Value {
 	case k.Fighting():
 		k.Enlist(u, k.Intern(side), k.Fight.Units.Items(), pos)
 		k.Append(&k.Fight.Units, u.Value)
-		k.Note(u.Name(), "joins the side", side.Filled())
+		k.Announce(u.Name(), "joins the side", side.Filled())
 	}
 	k.Set(&u.Slots[state.UnitSource], source.OrNone())
 	k.markUntil(u, state.Summoned, c.Arg(summonEnds), c.Arg(summonRounds), pos)

@@ -59,7 +59,7 @@ func (k *Keeper) ChangeSide(u *state.Unit, side value.Value, pos diag.Pos) {
 		k.Fail(pos, side.Mismatch("the name of a side"))
 	}
 	k.Set(&u.Slots[state.UnitSide], k.Intern(side))
-	k.Note(u.Name(), "is now on the side", side.Filled())
+	k.Announce(u.Name(), "is now on the side", side.Filled())
 	k.Changed()
 }
 

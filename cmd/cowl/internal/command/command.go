@@ -5,7 +5,6 @@ package command
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"slices"
 
 	"github.com/cowl-lang/cowl/cmd/internal/prompt"
@@ -36,11 +35,8 @@ func insertAfter(all []prompt.Command, name string, added ...prompt.Command) []p
 	return slices.Insert(all, before+1, added...)
 }
 
-// ErrQuit is how a command ends the REPL.
-var ErrQuit = errors.New("quit")
-
 var quit = prompt.Command{
 	Name: "quit", Aliases: []string{"q", "exit"}, In: prompt.REPL,
 	Short: "Leave; so does Ctrl-D",
-	Setup: prompt.Plain(func(context.Context, *prompt.Session, []string) error { return ErrQuit }),
+	Setup: prompt.Plain(func(context.Context, *prompt.Session, []string) error { return prompt.ErrQuit }),
 }

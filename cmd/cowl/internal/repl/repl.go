@@ -107,7 +107,10 @@ func (r *REPL) Play() error {
 
 // runWhile runs entries while goOn holds. If the user leaves before that, it keeps what is unsaved in a recovery file.
 func (r *REPL) runWhile(goOn func() bool) error {
-	err := r.loop(goOn)
+	var err error
+	if !r.session.Waiting() { // otherwise the user has left at a question of the first step
+		err = r.loop(goOn)
+	}
 	if !goOn() {
 		return err
 	}
@@ -135,9 +138,9 @@ func (r *REPL) loop(goOn func() bool) error {
 		}
 		err = r.interruptibly(func(ctx context.Context) error { return r.session.Enter(ctx, entry) })
 		switch {
-		case err == nil:
-		case errors.Is(err, command.ErrQuit):
+		case errors.Is(err, prompt.ErrQuit), err == nil && r.session.Waiting():
 			return nil
+		case err == nil:
 		case r.Scripted():
 			return r.inScript(err)
 		default:
@@ -161,7 +164,9 @@ func (r *REPL) Answer(label string, secret bool) (string, error) {
 	case errors.Is(err, io.EOF) && r.Scripted():
 		return "", diag.New(diag.Pos{}, diag.Arguments, "the input ended before this question was answered").
 			WithFix("add a line with the answer, or an empty one for the default")
-	case errors.Is(err, io.EOF) || prompt.Interrupted(err):
+	case errors.Is(err, io.EOF):
+		return "", prompt.ErrQuit
+	case prompt.Interrupted(err):
 		return "", diag.New(diag.Pos{}, diag.Canceled, "the question was not answered")
 	case r.Scripted() && !secret:
 		r.script.add(answer, r.script.lines)

@@ -1,0 +1,96 @@
+package prompt
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+
+	"github.com/cowl-lang/cowl/cmd/internal/report"
+	"github.com/cowl-lang/cowl/cmd/internal/session"
+	"github.com/cowl-lang/cowl/runtime/present"
+)
+
+// The widths that keep a menu's lines from wrapping, on most terminals.
+const (
+	widestAbout = 60
+	widestRest  = 84
+)
+
+func printMenu(p report.Printer, menu session.Menu) {
+	table := report.Table{Indent: "  ", Align: "r"}
+	for i, move := range menu.Moves[:menu.Listed] {
+		forecast := forecastText(move)
+		if forecast != "" {
+			table.Header = []string{"", "move", "", report.ForecastKey}
+		}
+		notes := cmp.Or(forecast, aboutText(move, menu))
+		if move.Accuracy == session.Unknown {
+			notes = "(odds not worked out) " + notes
+		}
+		table.Add(strconv.Itoa(i+1), rowName(move), distanceText(move), notes)
+	}
+	if menu.Listed < len(menu.Moves) {
+		table.AddLine(restOfMenu(menu))
+	}
+	if menu.Picked == "" {
+		p.In(report.Bold).Linef("%s's turn. Type a number (with a + to keep the turn), any code, or :help.", menu.Unit)
+		table.Add(strconv.Itoa(menu.AutoNumber()), "let the rules choose")
+		table.Add(strconv.Itoa(menu.EndNumber()), "end the turn")
+	} else {
+		p.In(report.Bold).Linef("%s: %s. Which?", menu.Unit, menu.Picked)
+		table.Add(strconv.Itoa(menu.BackNumber()), "go back")
+	}
+	table.Print(p)
+}
+
+func rowName(move session.MenuMove) string {
+	if move.OtherTargets > 0 {
+		return move.Name + " or " + report.Count(move.OtherTargets, "other")
+	}
+	return move.Name
+}
+
+func distanceText(move session.MenuMove) string {
+	if move.Distance.IsNone() {
+		return ""
+	}
+	return present.PlainText(move.Distance) + " away"
+}
+
+// aboutText describes an action that has no odds to show. A menu of its targets does not repeat that.
+func aboutText(move session.MenuMove, menu session.Menu) string {
+	if menu.Picked != "" {
+		return ""
+	}
+	return runewidth.Truncate(move.Move.About, widestAbout, "…")
+}
+
+// restOfMenu names as many of the rows that have no line of their own as fit in one.
+func restOfMenu(menu session.Menu) string {
+	var rows []string
+	for i := menu.Listed; i < len(menu.Moves); i++ {
+		name := menu.Moves[i].Name
+		if menu.Picked == "" {
+			name = menu.Moves[i].Action
+		}
+		row := fmt.Sprintf("%d %s", i+1, name)
+		if runewidth.StringWidth(strings.Join(rows, ", ")+row) > widestRest {
+			rows = append(rows, fmt.Sprintf("and %d more in :moves", len(menu.Moves)-i))
+			break
+		}
+		rows = append(rows, row)
+	}
+	return strings.Join(rows, ", ")
+}
+
+// forecastText gives a move's odds, or "" if it changes no track. Odds that are not exact say so.
+func forecastText(move session.MenuMove) string {
+	text := report.Forecast(move.Move, move.Forecast)
+	if move.Accuracy == session.Estimated && text != "" {
+		return "about " + text
+	}
+	return text
+}
