@@ -13,7 +13,8 @@ func tableLength(lines []textLine) int {
 	}
 	startsWithBar := func(l textLine) bool { return strings.HasPrefix(l.Text, "|") }
 	isBorder := func(l textLine) bool { return strings.HasPrefix(l.Text, "+") && underline().MatchString(l.Text) }
-	if !isRule(lines[1].Text) && !(startsWithBar(lines[0]) && (startsWithBar(lines[1]) || isBorder(lines[1]))) {
+	hasOuterBars := startsWithBar(lines[0]) && (startsWithBar(lines[1]) || isBorder(lines[1]))
+	if !isRule(lines[1].Text) && !hasOuterBars {
 		return 0
 	}
 	for i := 2; i < len(lines); i++ {

@@ -218,6 +218,9 @@ func (r *listReader) endList(anotherFollows bool) {
 			r.list.rows[i] = row[1:]
 		}
 	}
+	if len(r.list.header) > 1 {
+		r.list.rows = withLaterColumns(r.list.rows, r.last.high+1)
+	}
 	r.add(r.list)
 	r.list = nil
 }
@@ -225,4 +228,47 @@ func (r *listReader) endList(anotherFollows bool) {
 // isBlockID reports whether a line is the name that a note-taking program gives to the list above it.
 func isBlockID(l textLine) bool {
 	return strings.HasPrefix(l.Text, "^") && !strings.Contains(l.Text, " ")
+}
+
+// laterNumber matches what may be a key in the middle of a line.
+var laterNumber = lazyRegexp(`\s(\d+(?:[-–]\d+)?)[.):]?\s`)
+
+// withLaterColumns splits the lines of a list that is printed in columns, where each line holds an entry of each.
+// next is the key that would start the second column. Only the last line may lack an entry.
+func withLaterColumns(rows [][]Cell, next int64) [][]Cell {
+	const mostColumns = 10
+	column := rows
+	for range mostColumns {
+		var later [][]Cell
+		var shortened []Cell
+		for _, row := range column {
+			entry := row[1]
+			at, high := findKey(entry.Text, next)
+			if at == nil {
+				break
+			}
+			shortened = append(shortened, newCell(entry.Text[:at[0]], entry.Pos))
+			later = append(later, []Cell{newCell(entry.Text[at[2]:at[3]], entry.Pos), newCell(entry.Text[at[1]:], entry.Pos)})
+			next = high + 1
+		}
+		if len(later) < max(2, len(column)-1) {
+			break
+		}
+		for i, entry := range shortened {
+			column[i][1] = entry
+		}
+		rows = append(rows, later...)
+		column = later
+	}
+	return rows
+}
+
+// findKey returns where laterNumber matches a key that starts at low, and where that key ends.
+func findKey(text string, low int64) (at []int, high int64) {
+	for _, at := range laterNumber().FindAllStringSubmatchIndex(text, -1) {
+		if spans := readSpans(text[at[2]:at[3]]); spans != nil && follows(low-1, spans[0].low) {
+			return at, spans[0].high
+		}
+	}
+	return nil, 0
 }

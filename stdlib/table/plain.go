@@ -63,11 +63,16 @@ func (p *page) titlesOver(lines []textLine, b *block) int {
 
 var headingWords = strings.Fields("name names item items result results entry entries description text value table list")
 
-// isTitle reports whether a first line is a usual heading, the file's name, or a number or die that counts the other lines.
+// isTitle reports whether a first line is a usual heading, the file's name, a few words over sentences,
+// or a number or die that counts the other lines.
 func (p *page) isTitle(first textLine, rest []textLine) bool {
 	name := value.Fold(first.Text)
 	file := path.Base(p.source.Name)
 	if slices.Contains(headingWords, name) || name == value.Fold(strings.TrimSuffix(file, path.Ext(file))) && len(name) > 1 {
+		return true
+	}
+	isPhrase := func(l textLine) bool { return !strings.ContainsAny(l.Text[len(l.Text)-1:], `.!?"`) }
+	if mayBeHeading(first) && isPhrase(first) && len(rest) > 2 && !slices.ContainsFunc(rest, isPhrase) {
 		return true
 	}
 	isNumber := func(l textLine) bool { return l.Value.Kind() == value.KindNumber }

@@ -80,6 +80,9 @@ var lists = map[string]string{
 	"d2 fleas\nd4 ticks\na louse":         `1:1 "d2 fleas"; 2:2 "d4 ticks"; 3:3 "a louse"`,
 	"3 fleas\n2 ticks\n10 lice":           `1:1 "3 fleas"; 2:2 "2 ticks"; 3:3 "10 lice"`,
 	"1 flea\n2 ticks\na louse":            `1:1 "1 flea"; 2:2 "2 ticks"; 3:3 "a louse"`,
+	"1. a   3. 2 c\n2. b   4. d":          `1:1 "a"; 2:2 "b"; 3:3 "2 c"; 4:4 "d"`,
+	"1. roll 3 times\n2. b":               `1:1 "roll 3 times"; 2:2 "b"`,
+	"Omens\nIt rains.\nIt snows.\nRun!":   `1:1 "It rains."; 2:2 "It snows."; 3:3 "Run!"`,
 	"- flea\n- 2 ticks":                   `1:1 "flea"; 2:2 "2 ticks"`,
 	"Bugs\n1. flea\n2) 2d6 ticks\n3: 10":  `1:1 "flea"; 2:2 "2d6 ticks"; 3:3 10`,
 	"1-2 flea\n3 - 4 10 ticks\n5 a louse": `1:2 "flea"; 3:4 "10 ticks"; 5:5 "a louse"`,
@@ -161,6 +164,7 @@ func TestWhatATableIsRolledWith(t *testing.T) {
 		{"", "d6/d8", "1-8", "more than a sum"},
 		{"", "weight", "1-2|3", "weights are not all numbers"},
 		{"Roll 2d6 + Wits.", "Roll", "1-6|7-12", "adds something"},
+		{"# d8", "Roll", "1-6", "rows from 1 to 8"},
 		{"Roll 2d2.", "Roll", "1|2|3", "not numbered as those roll"},
 		{"Roll 2d6 or d12.", "Roll", "1-6|7-12", "both 2d6 and d12"},
 	} {
@@ -171,7 +175,8 @@ func TestWhatATableIsRolledWith(t *testing.T) {
 		}
 		roll := rollOf(got)
 		for part := range strings.SplitSeq(c.want, " && ") {
-			if roll != part && !(strings.Contains(roll, "error") && strings.Contains(roll, part)) {
+			isInError := strings.Contains(roll, "error") && strings.Contains(roll, part)
+			if roll != part && !isInError {
 				t.Errorf("%+v: got %s", c, roll)
 			}
 		}

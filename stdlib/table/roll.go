@@ -128,6 +128,9 @@ func (t *Table) rollFromCaptions() (Roll, error) {
 				doubt = notRolled(caption.Pos, "%s adds something to the roll", caption.shown())
 			case fits && !slices.ContainsFunc(fitting, m.sameAs):
 				fitting = append(fitting, m)
+			case !fits && namesDice(caption):
+				doubt = notRolled(caption.Pos, "its title is %s, but its rows are not numbered as that rolls", caption.shown()).
+					WithFix("give it rows from %.0f to %.0f, or change the title", low, high)
 			case !fits && !m.isOneDie() && (high-low+1 == float64(len(t.Rows)) || math.IsInf(high, 1)):
 				doubt = notRolled(caption.Pos, "%s names dice, but its rows are not numbered as those roll", caption.shown()).
 					WithFix("number its rows from %.0f", low)
@@ -147,7 +150,9 @@ func (t *Table) rollFromKeys() (Roll, error) {
 	low, high := t.spans[0].low, t.spans[len(t.spans)-1].high
 	isD66 := low == 11 && high == 66 && t.findNumber(17, 17) == noRow
 	for i, s := range t.spans[1:] {
-		if last := t.spans[i].high; s.low != last+1 && !(isD66 && follows(last, s.low)) {
+		last := t.spans[i].high
+		isNext := s.low == last+1 || isD66 && follows(last, s.low)
+		if !isNext {
 			return Roll{}, notRolled(t.Rows[s.row].Key.Pos, "it names no dice, and has no row for %s", rangeText(last+1, s.low-1))
 		}
 	}
