@@ -78,6 +78,8 @@ func (s *scope) stepOrValue(name *lang.Name, slot, spec int) (isStep bool) {
 		return true
 	case isBuiltIn:
 		return own == link.User
+	case hasUsers && spec == model.LevelSpec:
+		s.reportSecondLevel(name, slot)
 	case hasUsers:
 		users, builtIn := "this."+name.Text, s.action.Name()+"."+name.Text
 		if step == link.User {
@@ -87,6 +89,23 @@ func (s *scope) stepOrValue(name *lang.Name, slot, spec int) (isStep bool) {
 			WithFix("write %s or %s to say which is meant; to change the built-in one, patch it", users, builtIn))
 	}
 	return step > own
+}
+
+// reportSecondLevel reports a bare level, in a trait, where the user's action has a parameter or step of that name too.
+func (s *scope) reportSecondLevel(name *lang.Name, slot int) {
+	action, trait := s.action.Name(), s.trait.Name()
+	code, isSet := diag.Duplicate, s.set[slot]
+	if !isSet {
+		code = diag.TooEarly
+	}
+	fault := diag.New(name.Pos(), code, "%s and %s both have a level, and here the word means %s.level", trait, action, action).
+		WithFix("in %s, use another name, such as rank; for the level of %s, write this.level", action, trait)
+	fault.Warning = isSet
+	if isSet {
+		s.warn(fault)
+	} else {
+		s.faults = append(s.faults, fault)
+	}
 }
 
 // hideWithVariable makes name = … in a user's text a new variable, if the name is taken only by the built-in rules.
