@@ -130,7 +130,6 @@ func (g *Game) fightTrial(between *matchup, score *fight.Score) func(number int)
 			stage()
 			if loop.Fighting() && !g.Rolled() && !loop.Chance.Scripted() && len(g.rules.loader.Functions) == 0 {
 				loop.Forget(0)
-				score.KeepOpening()
 				stages = stages[1:]
 			}
 		}

@@ -16,13 +16,12 @@ type Score struct {
 	Units  []*UnitScore
 	Rounds []int // how many fights lasted each number of rounds
 
-	loop    *Loop
-	harm    [][]bool  // by noun and stat ID: the tracks that decide whether a unit is out
-	now     []damages // of the fight under way, by place in the scene
-	opening []damages // what each fight starts with
-	firsts  []value.Value
-	seats   []seat
-	trial   int
+	loop   *Loop
+	harm   [][]bool   // by noun and stat ID: the tracks that decide whether a unit is out
+	now    []*damages // of the fight under way, by place in the scene
+	firsts []value.Value
+	seats  []seat
+	trial  int
 }
 
 // A SideScore is one side's record. A trial is -1 until there has been one.
@@ -43,7 +42,8 @@ type UnitScore struct {
 	place int
 }
 
-type damages struct{ dealt, taken int64 }
+// damages are kept in slots, so that whatever undoes a loss takes it out of the count too.
+type damages struct{ dealt, taken state.Slot }
 
 // NewScore returns a Score that keeps count of a loop's fights.
 func NewScore(loop *Loop) *Score {
@@ -97,14 +97,7 @@ func harmful(rules *model.Rules, noun *model.Noun) []bool {
 }
 
 // Start begins the count of one fight.
-func (s *Score) Start(trial int) {
-	s.trial = trial
-	copied := copy(s.now, s.opening)
-	clear(s.now[copied:])
-}
-
-// KeepOpening has the damage so far count in every later fight too.
-func (s *Score) KeepOpening() { s.opening = slices.Clone(s.now) }
+func (s *Score) Start(trial int) { s.trial = trial }
 
 // Begun notes the sides as the scene has them, before any unit can change sides.
 func (s *Score) Begun() {
@@ -120,14 +113,18 @@ func (s *Score) noteLoss(u *state.Unit, track *model.Stat, amount int64, by *sta
 	}
 	units := s.loop.Fight.Units.Items()
 	for len(s.now) < len(units) {
-		s.now = append(s.now, damages{})
+		s.now = append(s.now, &damages{})
 	}
 	if place := placeOf(u, units); place >= 0 {
-		s.now[place].taken += amount
+		s.count(&s.now[place].taken, amount)
 	}
 	if place := placeOf(by, units); place >= 0 {
-		s.now[place].dealt += amount
+		s.count(&s.now[place].dealt, amount)
 	}
+}
+
+func (s *Score) count(total *state.Slot, amount int64) {
+	s.loop.Set(total, value.Int(total.Int()+amount))
 }
 
 func placeOf(u *state.Unit, units []value.Value) int {
@@ -192,8 +189,8 @@ func (s *Score) noteEnd() {
 			unit.Out++
 		}
 		if place < len(s.now) {
-			unit.Dealt += s.now[place].dealt
-			unit.Taken += s.now[place].taken
+			unit.Dealt += s.now[place].dealt.Int()
+			unit.Taken += s.now[place].taken.Int()
 		}
 	}
 }
