@@ -6,11 +6,32 @@ import (
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bridge"
+	"github.com/cowl-lang/cowl/runtime/internal/eval"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
+	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 )
 
 func init() {
-	bridge.Runtime = bridge.Funcs[Ruleset, Game]{Body: bodyOf, WithLayer: withLayer, EvalInCopy: evalInCopy, Eval: evalStatements, ParseList: parseListFor}
+	bridge.Runtime = bridge.Funcs[Ruleset, Game]{
+		Body:       bodyOf,
+		Bound:      func(rules *Ruleset) *model.Rules { return rules.bound.Rules },
+		Look:       look,
+		Watch:      watch,
+		WithLayer:  withLayer,
+		EvalInCopy: evalInCopy,
+		Eval:       evalStatements,
+		ParseList:  parseListFor,
+	}
+}
+
+func look(ctx context.Context, game *Game, read func(*resolve.Resolver)) error {
+	return game.imagine(ctx, func() { read(game.loop.Resolver) })
+}
+
+func watch(game *Game, watcher eval.Watcher) {
+	game.loop.NeverSpecialise() // specialised code has folded its rules away
+	game.loop.Watcher = watcher
 }
 
 func bodyOf(rules *Ruleset, noun, name string) []lang.Item {

@@ -22,6 +22,10 @@ type request struct {
 
 // parseRequest reads a text that is written like a sheet's entry. The noun may be left out, and the name needs no quotes.
 func parseRequest(rules *runtime.Ruleset, text string) (request, error) {
+	return parseRequestAmong(standaloneTraits(rules), text)
+}
+
+func parseRequestAmong(traits []runtime.Declaration, text string) (request, error) {
 	header, block, hasBlock := strings.Cut(text, "{")
 	header = strings.TrimSpace(header)
 	block, closed := strings.CutSuffix(strings.TrimSpace(block), "}")
@@ -32,10 +36,10 @@ func parseRequest(rules *runtime.Ruleset, text string) (request, error) {
 	// A number at the end is a level, unless it is part of the name.
 	var r request
 	var err error
-	r.trait, err = findTrait(rules, header)
+	r.trait, err = findTrait(traits, header)
 	if name, level, hasLevel := cutLevel(header); err != nil && hasLevel {
 		r.level = value.Int(level)
-		r.trait, err = findTrait(rules, name)
+		r.trait, err = findTrait(traits, name)
 	}
 	if err != nil {
 		return request{}, err
@@ -59,11 +63,11 @@ func cutLevel(header string) (name string, level int64, found bool) {
 }
 
 // findTrait finds a trait by its name, with or without its noun. An exact spelling wins over the others.
-func findTrait(rules *runtime.Ruleset, name string) (runtime.Declaration, error) {
+func findTrait(traits []runtime.Declaration, name string) (runtime.Declaration, error) {
 	var found, exact []runtime.Declaration
 	var allNames []string
 	unquoted := strings.ReplaceAll(name, `"`, "")
-	for _, d := range standaloneTraits(rules) {
+	for _, d := range traits {
 		allNames = append(allNames, d.Name)
 		if value.Fold(name) == value.Fold(d.Name) || value.Fold(name) == value.Fold(d.Noun+d.Name) {
 			found = append(found, d)
@@ -75,6 +79,10 @@ func findTrait(rules *runtime.Ruleset, name string) (runtime.Declaration, error)
 	if len(exact) > 0 {
 		found = exact
 	}
+	// A facet that is declared inside a trait gives way to other things of its name.
+	if general := slices.DeleteFunc(slices.Clone(found), func(d runtime.Declaration) bool { return d.Owner != "" }); len(general) > 0 {
+		found = general
+	}
 	switch len(found) {
 	case 0:
 		return runtime.Declaration{}, diag.New(diag.Pos{}, diag.Unknown, "there is no power or other trait called %s", name).
@@ -84,7 +92,11 @@ func findTrait(rules *runtime.Ruleset, name string) (runtime.Declaration, error)
 	}
 	var spellings []string
 	for _, d := range found {
-		spellings = append(spellings, d.Noun+" "+d.Name)
+		spelling := d.Noun + " " + d.Name
+		if d.Owner != "" {
+			spelling = d.Owner + " { " + spelling + " }"
+		}
+		spellings = append(spellings, spelling)
 	}
 	return runtime.Declaration{}, diag.New(diag.Pos{}, diag.Unknown, "more than one trait is called %s", name).
 		WithFix("say which: %s", strings.Join(spellings, ", or "))

@@ -12,14 +12,26 @@ import (
 	"github.com/cowl-lang/cowl/cmd/internal/session"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/workbench"
 )
 
 var help = Command{
-	Name: "help", Aliases: []string{"h", "?"}, Args: "[NAME]", In: REPL,
-	Short:   "List the commands, or explain a command, built-in, power or action",
-	Example: ":help floor\n:help :play",
-	Setup:   Plain(OnGame(explain)),
+	Name: "help", Aliases: []string{"h", "?"}, Args: "[NAME]", In: CLI | REPL, Shared: RuleFlags,
+	Short: "List the commands, or explain a command, built-in, power or action",
+	Long: `List the commands, or explain one, or anything that the rules have a name for.
+If two things share a name, put the noun first: "action check".`,
+	Example: `cowl help Speed
+cowl help -r examples/brawl --source attack
+:help floor
+:help :play`,
+	Setup: func(flags *pflag.FlagSet) Run {
+		options := new(helpOptions)
+		flags.BoolVar(&options.source, "source", false, "show the rules as they are written, after any patches")
+		return OnGame(options.run)
+	},
 }
+
+type helpOptions struct{ source bool }
 
 // atPrompt returns the commands of the REPL.
 func (s *Session) atPrompt() []Command {
@@ -46,7 +58,7 @@ func (s *Session) find(name string) (Command, error) {
 		WithFix(":help lists them").Suggest(":"+name, slices.Values(names))
 }
 
-func explain(_ context.Context, s *Session, game *runtime.Game, name string) error {
+func (o *helpOptions) run(ctx context.Context, s *Session, game *runtime.Game, name string) error {
 	if name == "" {
 		listCommands(s.Out, s.atPrompt())
 		return nil
@@ -57,14 +69,36 @@ func explain(_ context.Context, s *Session, game *runtime.Game, name string) err
 		found = nil
 		err = notCommand
 	}
-	for _, d := range found {
-		d.Pos = s.locate(d.Pos)
-		report.Declaration(s.Out, d)
+	for i, d := range found {
+		if i > 0 {
+			s.Out.Line("")
+		}
+		if err := o.explain(ctx, s, game.Rules(), d); err != nil {
+			return err
+		}
 	}
-	if notCommand != nil {
+	if notCommand != nil || !s.InREPL && len(found) > 0 {
 		return err
 	}
 	explainCommand(s.Out, c)
+	return nil
+}
+
+// explain writes the card of a declaration or, if it has none, its source.
+func (o *helpOptions) explain(ctx context.Context, s *Session, rules *runtime.Ruleset, d runtime.Declaration) (err error) {
+	var card []workbench.CardSection
+	if !o.source {
+		card, err = workbench.Card(ctx, rules, d)
+		if err != nil {
+			return err
+		}
+	}
+	d.Pos = s.locate(d.Pos)
+	if len(card) == 0 {
+		report.Declaration(s.Out, d)
+	} else {
+		report.Card(s.Out, d, card)
+	}
 	return nil
 }
 

@@ -2,11 +2,15 @@ package prompt
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/cowl-lang/cowl/cmd/internal/report"
+	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/workbench"
 )
 
 var list = Command{
@@ -30,10 +34,11 @@ type listed struct {
 	Owner     string `json:"owner,omitempty"`
 	Signature string `json:"signature,omitempty"`
 	About     string `json:"about,omitempty"`
+	*workbench.Listing
 }
 
-func (o *listOptions) run(_ context.Context, s *Session, game *runtime.Game, noun string) error {
-	items, err := listing(game.Rules(), noun)
+func (o *listOptions) run(ctx context.Context, s *Session, game *runtime.Game, noun string) error {
+	items, err := listing(ctx, game.Rules(), noun)
 	if err != nil {
 		return err
 	}
@@ -41,12 +46,20 @@ func (o *listOptions) run(_ context.Context, s *Session, game *runtime.Game, nou
 		return s.Out.JSON(items)
 	}
 	var table report.Table
+	showsPrices := slices.ContainsFunc(items, listed.hasPrice)
+	if showsPrices {
+		table.Header = []string{"", "", "price, by level"}
+	}
 	for _, item := range items {
 		name := item.Name
 		if item.Signature != "" {
 			name = item.Signature
 		}
-		table.Add(name, item.Owner, item.About)
+		prices := ""
+		if showsPrices && item.Listing != nil {
+			prices = item.prices()
+		}
+		table.Add(name, item.Owner, prices, item.About)
 	}
 	table.Print(s.Out)
 	if len(items) == 0 {
@@ -55,16 +68,44 @@ func (o *listOptions) run(_ context.Context, s *Session, game *runtime.Game, nou
 	return nil
 }
 
-func listing(rules *runtime.Ruleset, noun string) ([]listed, error) {
+func listing(ctx context.Context, rules *runtime.Ruleset, noun string) ([]listed, error) {
 	if noun == "" {
 		return nouns(rules), nil
 	}
 	declarations, err := rules.List(noun)
+	if err != nil {
+		return nil, err
+	}
+	prices, err := workbench.PriceList(ctx, rules, declarations)
+	if err != nil {
+		return nil, err
+	}
 	items := make([]listed, len(declarations))
 	for i, d := range declarations {
-		items[i] = listed{d.Name, d.Owner, d.Signature, d.About}
+		items[i] = listed{d.Name, d.Owner, d.Signature, d.About, prices[i]}
 	}
-	return items, err
+	return items, nil
+}
+
+// hasPrice reports whether an item is a trait that is not free.
+func (item listed) hasPrice() bool {
+	return item.Listing != nil && slices.ContainsFunc(item.Costs, func(cost value.Value) bool { return cost != value.Int(0) })
+}
+
+// prices returns a trait's price at each of its first few levels.
+func (item listed) prices() string {
+	const mostLevels = 6
+	if slices.ContainsFunc(item.Costs, value.Value.IsNone) {
+		return "varies"
+	}
+	var prices []string
+	for _, cost := range item.Costs[:min(len(item.Costs), mostLevels)] {
+		prices = append(prices, cost.String())
+	}
+	if item.AnyLevel || len(item.Costs) > mostLevels {
+		prices = append(prices, "…")
+	}
+	return strings.Join(prices, ", ")
 }
 
 // nouns lists each noun that has anything, with its first few names.

@@ -7,12 +7,21 @@ import (
 
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/eval"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
+	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 )
 
 // Funcs are the functions. The type parameters stand for runtime's types, which this package cannot import.
 type Funcs[Ruleset, Game any] struct {
 	// Body returns the items of a declaration, after patches and extends. The caller must not change them.
 	Body func(rules *Ruleset, noun, name string) []lang.Item
+	// Bound returns the rules as they are bound.
+	Bound func(rules *Ruleset) *model.Rules
+	// Look reads a game through its resolver, and then puts it back as it was.
+	Look func(ctx context.Context, game *Game, look func(*resolve.Resolver)) error
+	// Watch has a new game tell a watcher of every rule that it follows, until its rules change.
+	Watch func(game *Game, watcher eval.Watcher)
 	// WithLayer returns the rules with some declarations on top, as if they had been typed.
 	WithLayer func(ctx context.Context, rules *Ruleset, declarations []lang.Item) (*Ruleset, error)
 	// EvalInCopy makes one declaration, or runs one statement, in a copy of a game, and returns the copy.

@@ -206,6 +206,7 @@ func (t *Thread) Peek(routine *model.Routine, a derived.Attachment, run *Run) (v
 // applies compiles a rule's when, which the trace leaves out: it is told only if it fails.
 func (c *Compiler) applies(n *model.Node) Cond {
 	t, rule, when := c.t, lower.UseOf(n).Rule, c.Cond(n.Kids[0])
+	when = c.watchedWhen(n, when)
 	return func(f *Frame) bool {
 		if t.Trace == nil {
 			return when(f)
@@ -254,6 +255,9 @@ func (c *Compiler) settled(n *model.Node) Expr {
 
 // change applies the modifier of a node to v.
 func (t *Thread) change(f *Frame, n *model.Node, v value.Value, amount Operand) value.Value {
+	if t.Watcher != nil {
+		t.watchRule(f, lower.UseOf(n), true)
+	}
 	if t.Trace == nil {
 		return t.Operate(n.Operator, v, amount.In(f), &n.Pos)
 	}
@@ -315,6 +319,9 @@ func (t *Thread) IsInSteadyHook() bool {
 func (c *Compiler) runHook(n *model.Node) Stmt {
 	t, use := c.t, lower.UseOf(n)
 	return func(f *Frame) bool {
+		if t.Watcher != nil {
+			t.watchRule(f, use, true)
+		}
 		if t.Trace != nil {
 			t.Trace.Open(&trace.Node{Kind: trace.Hook, Label: use.Owner, Detail: use.Header, Pos: use.Pos})
 		}

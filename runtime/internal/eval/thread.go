@@ -40,6 +40,9 @@ type Thread struct {
 	// Blame is given each fault as it is raised, while the calls that led to it are still under way. It may reword it.
 	Blame func(*diag.Diagnostic)
 
+	// Watcher is nil unless someone is counting how often each rule applies.
+	Watcher Watcher
+
 	stacks
 	Warnings Warnings
 	// OddsUsage counts the uses of each method of the odds, in all questions.

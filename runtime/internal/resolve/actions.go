@@ -91,6 +91,9 @@ func (r *Resolver) formFor(a *action, run *eval.Run, goal int) *form {
 // last, since it mostly uses that again.
 func (r *Resolver) perform(a *action, run *eval.Run, last **variant) {
 	r.cast(run)
+	if r.Watcher != nil && !r.IsWeighing() {
+		r.Watcher.Action(a.Action, run.Actor)
+	}
 	variant := r.variantFor(a, run, last)
 	if variant != nil {
 		variant.run(run)

@@ -4,6 +4,7 @@ package resolve
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
@@ -154,3 +155,6 @@ func (r *Resolver) compileBuild(n *model.Node, operands []eval.Operand) eval.Exp
 		return r.Units.Build(sheet, name, given, n.Pos).Value
 	}
 }
+
+// NeverSpecialise has a game that has not begun run all of its actions as they are written.
+func (r *Resolver) NeverSpecialise() { r.tuning.SpecialiseAfter = math.MaxInt }

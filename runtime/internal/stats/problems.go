@@ -40,6 +40,13 @@ func (r *Reader) Problems(u *state.Unit) diag.List {
 	return a.problems
 }
 
+// EntryProblems returns those of a sheet's problems that are about one of its entries.
+func (r *Reader) EntryProblems(h *state.Held) diag.List {
+	a := &audit{Reader: r}
+	a.entry(h)
+	return a.problems
+}
+
 // SceneProblems returns the rules of a scene that the fight under way breaks.
 func (r *Reader) SceneProblems(scene *model.Scene) diag.List {
 	a := &audit{Reader: r}

@@ -74,6 +74,7 @@ The built-in rulesets are ` + strings.Join(prompt.BuiltIn(), ", ") + ".",
 		Example: indented(`cowl roll 3d6+2
 cowl odds "3d6 >= 13"
 cowl list scenes
+cowl help Speed
 cowl -r examples/brawl`),
 		Version:       version(),
 		Args:          noCommand,
@@ -88,10 +89,15 @@ cowl -r examples/brawl`),
 	root.SetOut(a.session.Out)
 	root.SetErr(a.session.Err)
 	for _, c := range a.session.Commands {
-		if c.In&prompt.CLI != 0 {
+		switch {
+		case c.Name == "help":
+			root.SetHelpCommand(a.helpCommand(root, c))
+		case c.In&prompt.CLI != 0:
 			root.AddCommand(a.subcommand(c))
 		}
 	}
+	root.InitDefaultHelpCmd()
+	completeRules(root)
 	return root
 }
 
@@ -130,6 +136,7 @@ func (a *app) subcommand(c prompt.Command) *cobra.Command {
 	sub := &cobra.Command{Use: c.Name + " " + c.Args, Aliases: c.Aliases, Short: c.Short, Long: c.Long, Example: indented(c.Example)}
 	run := c.Setup(sub.Flags())
 	a.shared.declare(sub.Flags(), c.Shared)
+	a.completeNames(sub, c)
 	sub.RunE = func(_ *cobra.Command, words []string) error {
 		args, err := c.Arguments(words)
 		if err != nil {
@@ -143,6 +150,24 @@ func (a *app) subcommand(c prompt.Command) *cobra.Command {
 		})
 	}
 	return sub
+}
+
+// helpCommand explains a command as --help does, and leaves any other name to the rules.
+func (a *app) helpCommand(root *cobra.Command, c prompt.Command) *cobra.Command {
+	c.Aliases = nil // they are for the prompt
+	help := a.subcommand(c)
+	explainName := help.RunE
+	help.RunE = func(_ *cobra.Command, words []string) error {
+		found, rest, err := root.Find(words)
+		asksOfRules := len(words) > 0 && help.Flags().NFlag() > 0
+		if err != nil || len(rest) > 0 || asksOfRules {
+			return explainName(help, words)
+		}
+		found.InitDefaultHelpFlag()
+		found.InitDefaultVersionFlag()
+		return found.Help()
+	}
+	return help
 }
 
 func (a *app) run(work func() error) error {

@@ -1,0 +1,39 @@
+package eval
+
+import (
+	"github.com/cowl-lang/cowl/runtime/internal/lower"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+)
+
+// A Watcher is told of the rules that a game follows. Unlike a trace, it hears of those that are followed quietly.
+type Watcher interface {
+	// Rule says that a holder's rule has applied, or that its when was false. isWeighed says that this was only in looking ahead.
+	Rule(rule *model.Rule, holder *state.Unit, applied, isWeighed bool)
+	// Action says that an action is being taken in earnest.
+	Action(action *model.Action, actor *state.Unit)
+}
+
+// IsWeighing reports whether the code that is running only looks at what might happen.
+func (t *Thread) IsWeighing() bool {
+	return t.IsRehearsing || t.isInOdds || t.Run != nil && t.Run.Known != nil
+}
+
+func (t *Thread) watchRule(f *Frame, use *lower.Use, applied bool) {
+	t.Watcher.Rule(use.Rule, f.attachment(use).Holder, applied, t.IsWeighing())
+}
+
+// watchedWhen returns a rule's compiled when, which tells any watcher if it is false.
+func (c *Compiler) watchedWhen(n *model.Node, when Cond) Cond {
+	t, use := c.t, lower.UseOf(n)
+	if t.Watcher == nil {
+		return when
+	}
+	return func(f *Frame) bool {
+		holds := when(f)
+		if !holds {
+			t.watchRule(f, use, false)
+		}
+		return holds
+	}
+}

@@ -1,0 +1,189 @@
+package workbench
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
+	"github.com/cowl-lang/cowl/runtime/internal/phrase"
+)
+
+func isMove(action *model.Action) bool {
+	return action.Move != nil && (action.Move.Op != model.Const || action.Move.Value == value.Bool(true))
+}
+
+func (w *cardWriter) action(action *model.Action) {
+	speaker := phrase.Speaker{Trait: action.Holder, Action: action, Self: "the actor"}
+	w.say("", w.standing(speaker, action)...)
+	if action.About == "" {
+		w.say("What it does", phrase.Sentence(speaker.Effects(action.Body.Body)))
+	}
+	w.add(parameters(speaker, action))
+	w.steps(speaker, action)
+}
+
+// standing returns sentences on who may take an action, and on its family.
+func (c *catalog) standing(speaker phrase.Speaker, action *model.Action) []string {
+	var sentences []string
+	switch {
+	case !isMove(action):
+		sentences = append(sentences, "It is not offered on a turn: other rules call it, or you do.")
+	case action.Move.Op == model.Const:
+		sentences = append(sentences, "It is a move, offered on a turn.")
+	default:
+		sentences = append(sentences, "It is a move, offered on a turn when "+cmp.Or(speaker.Condition(action.Move), "it may be of use")+".")
+	}
+	if holder := action.Holder; holder != nil && holder.Of == nil {
+		sentences = append(sentences, "The actor must have "+model.WithArticle(holder.Name())+".")
+	} else if holder != nil {
+		sentences = append(sentences, "The actor must have "+holder.Name()+".")
+	}
+	if noun := action.ActorNoun; noun != nil {
+		sentences = append(sentences, "The actor must be "+model.WithArticle(noun.Name())+".")
+	}
+	if depth := len(action.Lineage); depth > 1 {
+		parent := action.Lineage[depth-2].Name()
+		sentences = append(sentences, "It is a kind of "+parent+", so whatever changes "+parent+" changes it too.")
+	}
+	var heirs []string
+	for _, other := range c.bound.Actions {
+		if other != action && other.Is(action) && !other.Hidden {
+			heirs = append(heirs, other.Name())
+		}
+	}
+	return append(sentences, sentenceOn("whatever changes it also changes ", phrase.Some(heirs, mostNames)))
+}
+
+func parameters(speaker phrase.Speaker, action *model.Action) CardSection {
+	section := CardSection{Heading: "Parameters"}
+	for _, param := range action.Params {
+		var sentences []string
+		switch {
+		case param.Slot == model.ActorSlot:
+			sentences = append(sentences, "Who does it.")
+		case param.Slot == model.TargetSlot:
+			sentences = append(sentences, "Whom it is aimed at.")
+		case param.Slot == model.ViaSlot:
+			sentences = append(sentences, "The trait that it is done with.")
+		case !param.Optional:
+			sentences = append(sentences, "It must be given.")
+		}
+		for _, choice := range action.Choices {
+			if choice.Slot == param.Slot {
+				sentences = append(sentences, "A choice from "+cmp.Or(speaker.Value(choice.List), "a list that the rules work out")+".")
+			}
+		}
+		if param.Optional && param.Default != nil {
+			sentences = append(sentences, defaultOf(speaker, param.Default))
+		}
+		section.Rows = append(section.Rows, []string{param.Name, paragraph(sentences...)})
+	}
+	return section
+}
+
+// A stepUse is what is known of one step, to judge whether a GM would want to modify it.
+type stepUse struct {
+	name      string
+	formula   *model.Node // the first that sets it
+	changedBy []string
+	isRead    bool // by some trait's rule
+}
+
+// mostSteps is how many steps a card lists.
+const mostSteps = 16
+
+// steps lists the steps that traits change or, if there is room, all of them.
+func (w *cardWriter) steps(speaker phrase.Speaker, action *model.Action) {
+	all := w.stepsOf(action)
+	ranked := slices.Clone(all)
+	slices.SortStableFunc(ranked, func(x, y *stepUse) int { return cmp.Compare(y.interest(), x.interest()) })
+	if len(ranked) > mostSteps {
+		ranked = slices.DeleteFunc(ranked[:mostSteps], func(step *stepUse) bool { return step.interest() == 0 })
+	}
+
+	section := CardSection{Heading: "Steps worth modifying"}
+	var others []string
+	for _, step := range all {
+		if !slices.Contains(ranked, step) {
+			others = append(others, step.name)
+			continue
+		}
+		formula := ""
+		if step.formula != nil {
+			formula = speaker.Value(step.formula)
+		}
+		changers := sentenceOn("changed by ", phrase.Some(step.changedBy, 2))
+		section.Rows = append(section.Rows, []string{step.name, paragraph(startingValue(step.formula, formula), changers)})
+	}
+	w.add(section)
+	w.say("Other steps", strings.Join(others, ", "))
+
+	number := slices.IndexFunc(ranked, func(step *stepUse) bool { return step.isNumber() })
+	if number < 0 {
+		return
+	}
+	modifier := action.Name() + "." + ranked[number].name
+	examples := CardSection{Heading: "To change it, write in a trait"}
+	examples.Rows = append(examples.Rows, []string{"modify " + modifier + " += 1", "when the holder does it"})
+	if slices.ContainsFunc(action.Params, func(p model.Param) bool { return p.Slot == model.TargetSlot }) {
+		examples.Rows = append(examples.Rows, []string{"modify incoming " + modifier + " -= 1", "when it is aimed at the holder"})
+	}
+	w.add(examples)
+}
+
+func startingValue(formula *model.Node, words string) string {
+	if formula != nil && formula.Op == model.Const {
+		return sentenceOn("starts as ", words)
+	}
+	if formula != nil && formula.Op == model.Dice {
+		return sentenceOn("a roll of ", words)
+	}
+	return phrase.Sentence(words)
+}
+
+// interest ranks a step: by how many traits change it, then whether it is rolled or read.
+func (s *stepUse) interest() int {
+	interest := 2 * len(s.changedBy)
+	if s.isRead || s.formula != nil && s.formula.Op == model.Dice {
+		interest += 3
+	}
+	return interest
+}
+
+func (s *stepUse) isNumber() bool {
+	return s.formula != nil && s.formula.Known.Sort == model.NumberSort
+}
+
+// stepsOf returns an action's steps in the order that they are worked out, after any parameters that traits change.
+func (c *catalog) stepsOf(action *model.Action) []*stepUse {
+	var steps []*stepUse
+	isListed := map[int]bool{}
+	add := func(slot int, formula *model.Node) {
+		if isListed[slot] {
+			return
+		}
+		isListed[slot] = true
+		reaches := func(rule *model.Rule) bool { return rule.Action != nil && action.Is(rule.Action) }
+		changes := func(rule *model.Rule) bool {
+			return reaches(rule) && rule.Slot == slot && (rule.Kind == model.ModifyStep || rule.Adjusts)
+		}
+		reads := func(rule *model.Rule) bool { return reaches(rule) && rule.Reads.Has(slot) }
+		step := &stepUse{action.Steps[slot].Name, formula, c.traitsWith(changes), len(c.traitsWith(reads)) > 0}
+		if !action.IsGiven(slot) || len(step.changedBy) > 0 {
+			steps = append(steps, step)
+		}
+	}
+	for _, param := range action.Params {
+		if param.Slot > model.TargetSlot {
+			add(param.Slot, param.Default)
+		}
+	}
+	action.Body.Body.Walk(func(n *model.Node) {
+		if n.Op == model.SetStep {
+			add(n.Slot, n.Kids[0])
+		}
+	})
+	return steps
+}

@@ -1,0 +1,333 @@
+package workbench
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
+	"github.com/cowl-lang/cowl/runtime/internal/phrase"
+	"github.com/cowl-lang/cowl/runtime/internal/resolve"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
+)
+
+var kindsOfValue = map[model.SpecKind]string{
+	model.Option: "A stat: a value that a sheet may set and traits may modify.",
+	model.Track:  "A track: a number that starts full, and goes down and up in play.",
+	model.State:  "A state: a value that changes in play.",
+}
+
+// stat has a section for each way in which the nouns declare a stat.
+func (w *cardWriter) stat(ctx context.Context, stat *model.Stat) {
+	var accounts [][]string
+	var nouns [][]string
+	for _, noun := range w.bound.Nouns {
+		spec := noun.Specs[stat.ID]
+		if spec == nil || w.isOnlyExtended(noun) {
+			continue
+		}
+		account := w.specSentences(ctx, noun, spec)
+		same := slices.IndexFunc(accounts, func(other []string) bool { return slices.Equal(other, account) })
+		if same < 0 {
+			same = len(accounts)
+			accounts = append(accounts, account)
+			nouns = append(nouns, nil)
+		}
+		nouns[same] = append(nouns[same], noun.Name())
+	}
+	for i, account := range accounts {
+		w.say("For "+model.WithArticle(phrase.Join(nouns[i], "or")), account...)
+	}
+	w.say("Modified by", phrase.Some(w.traitsWith(func(rule *model.Rule) bool { return rule.Stat == stat }), 2*mostNames))
+
+	examples := CardSection{Heading: "To change it, write in a trait"}
+	spec := w.firstSpec(stat)
+	switch {
+	case spec.Kind == model.Track:
+		examples.Rows = [][]string{{"modify self.full." + w.word + " += 1"}}
+	case spec.Kind != model.Option || spec.Default == nil:
+	case spec.Default.Body.Known.Sort == model.NumberSort:
+		examples.Rows = [][]string{{"modify self." + w.word + " += 1"}}
+	case spec.Default.Body.Known.Sort == model.BoolSort:
+		examples.Rows = [][]string{{"modify self." + w.word + " = true"}}
+	}
+	w.add(examples)
+}
+
+func (c *catalog) firstSpec(stat *model.Stat) *model.Spec {
+	noun := slices.IndexFunc(c.bound.Nouns, func(noun *model.Noun) bool { return noun.Specs[stat.ID] != nil })
+	return c.bound.Nouns[noun].Specs[stat.ID]
+}
+
+// isOnlyExtended reports whether a noun is just what others have in common, with no sheet of its own.
+func (c *catalog) isOnlyExtended(noun *model.Noun) bool {
+	return slices.ContainsFunc(c.bound.Nouns, func(other *model.Noun) bool { return other.Parent == noun }) &&
+		!slices.ContainsFunc(c.bound.Sheets, func(sheet *model.Sheet) bool { return sheet.Of == noun })
+}
+
+func (c *catalog) specSentences(ctx context.Context, noun *model.Noun, spec *model.Spec) []string {
+	speaker := phrase.Speaker{Self: "the unit"}
+	sentences := []string{spec.About, kindsOfValue[spec.Kind]}
+	if spec.Default != nil {
+		opening := map[model.SpecKind]string{
+			model.Option: "unless the sheet sets it, it is ",
+			model.Track:  "when full, it is ",
+			model.State:  "it starts as ",
+		}[spec.Kind]
+		sentences = append(sentences, sentenceOn(opening, cmp.Or(speaker.Value(spec.Default.Body), workedOutFrom(spec.Default.Body))))
+	}
+	sentences = append(sentences, bounds(speaker, spec)...)
+	if spec.Reset != nil {
+		sentences = append(sentences, sentenceOn("it is put back ", phrase.Event(spec.Reset.ID, "the unit")))
+	}
+	return append(sentences, c.statPrices(ctx, noun, spec)...)
+}
+
+// workedOutFrom names the stats in a formula that is too long to word.
+func workedOutFrom(formula *model.Node) string {
+	var names []string
+	formula.Walk(func(n *model.Node) {
+		stat, _ := value.As[*model.Stat](n.Value)
+		if member := n.Member(); member != nil {
+			stat = member.Stat
+		}
+		if stat != nil && !slices.Contains(names, phrase.Words(stat.Name())) {
+			names = append(names, phrase.Words(stat.Name()))
+		}
+	})
+	if len(names) == 0 {
+		return "worked out by the rules"
+	}
+	return "worked out from " + phrase.Some(names, mostNames)
+}
+
+func bounds(speaker phrase.Speaker, spec *model.Spec) (sentences []string) {
+	if spec.Min != nil {
+		sentences = append(sentences, sentenceOn("it is never under ", speaker.Value(spec.Min.Body)))
+	}
+	if spec.Max != nil {
+		sentences = append(sentences, sentenceOn("it is never over ", speaker.Value(spec.Max.Body)))
+	}
+	if spec.NoMin && spec.Kind == model.Track {
+		sentences = append(sentences, "It may go under 0.")
+	}
+	if spec.NoMax && spec.Kind == model.Track {
+		sentences = append(sentences, "It may go over its full value.")
+	}
+	return sentences
+}
+
+// statPrices tells what a sheet may set a stat to, and what that costs, going by one unit of the noun.
+func (c *catalog) statPrices(ctx context.Context, noun *model.Noun, spec *model.Spec) []string {
+	sample := slices.IndexFunc(c.bound.Sheets, func(sheet *model.Sheet) bool { return sheet.Of == noun })
+	if sample < 0 {
+		return nil
+	}
+	sheet := c.bound.Sheets[sample].Name()
+	if noun.Name() == c.blank.Noun {
+		sheet = blankName
+	}
+	var allowed []value.Value
+	var prices []string
+	_ = engine.Look(ctx, c.game, func(r *resolve.Resolver) {
+		u := unitNamed(r, sheet)
+		allowed, _ = r.Steady(spec.Allowed, u, nil).AsList()
+		prices = pricesOf(r, u, spec, allowed)
+	})
+	opening := "a sheet may set it to "
+	if spec.Allowed != nil && readsSelf(spec.Allowed.Body) {
+		opening = "what a sheet may set it to depends on the rest of the sheet, and is usually "
+	}
+	if len(allowed) > 2 && !strings.Contains(phrase.Choices(allowed), " or ") {
+		opening = strings.TrimSuffix(opening, " ") + " anything from "
+	}
+	return []string{sentenceOn(opening, phrase.Choices(allowed)), sentenceOn("its price is ", phrase.Join(prices, "and"))}
+}
+
+func pricesOf(r *resolve.Resolver, u *state.Unit, spec *model.Spec, allowed []value.Value) (prices []string) {
+	if spec.Cost == nil {
+		return nil
+	}
+	if len(allowed) == 0 {
+		allowed = []value.Value{value.Int(1), value.Int(2), value.Int(3)}
+	}
+	isItsValue := true
+	for _, v := range allowed[:min(len(allowed), mostLevelRows+1)] {
+		price := r.Steady(spec.Cost, u, nil, v)
+		isItsValue = isItsValue && value.Equal(price, v)
+		prices = append(prices, price.String()+" for "+v.Quoted())
+	}
+	switch {
+	case isItsValue:
+		return []string{"the same as its value"}
+	case len(prices) < len(allowed) || spec.Allowed == nil:
+		return append(prices, "so on")
+	}
+	return prices
+}
+
+func readsSelf(formula *model.Node) (reads bool) {
+	formula.Walk(func(n *model.Node) { reads = reads || n.Op == model.Self })
+	return reads
+}
+
+func (w *cardWriter) table(table *model.Table) {
+	section := CardSection{Columns: []string{table.KeyHeading.Text}}
+	for _, heading := range table.Headings {
+		section.Columns = append(section.Columns, heading.Text)
+	}
+	for _, row := range table.Rows {
+		cells := []string{row.Key.Text}
+		for _, cell := range row.Cells {
+			cells = append(cells, cell.Text)
+		}
+		section.Rows = append(section.Rows, cells)
+	}
+	w.add(section)
+
+	uses := CardSection{Heading: "To use it"}
+	if table.Unrollable == nil {
+		uses.Rows = append(uses.Rows, []string{"roll(" + w.word + ")", "takes a row at random"})
+	}
+	if len(table.Rows) > 0 && !table.Weighted {
+		key := table.Rows[len(table.Rows)/2].Key
+		example := value.Text(key.Text).Quoted()
+		if !key.Word {
+			example = fmt.Sprint(min(max(key.Low, 0), key.High))
+		}
+		uses.Rows = append(uses.Rows, []string{w.word + "[" + example + "]", "looks up a row"})
+	}
+	w.add(uses)
+}
+
+func (w *cardWriter) global(ctx context.Context, global *model.Global) {
+	var speaker phrase.Speaker
+	if global.Noun != "setting" {
+		first := "none"
+		if global.Default != nil {
+			first = speaker.Value(global.Default.Body)
+		}
+		sentences := []string{"A value of the whole game, which changes in play.", sentenceOn("it starts as ", first)}
+		if global.Reset != nil {
+			sentences = append(sentences, sentenceOn("it is put back ", phrase.Event(global.Reset.ID, "anyone")))
+		}
+		w.say("", append(sentences, bounds(speaker, &global.Spec)...)...)
+		w.say("To read it", "game."+w.word)
+		return
+	}
+	var now value.Value
+	var allowed []value.Value
+	_ = engine.Look(ctx, w.game, func(r *resolve.Resolver) { // loading has worked both out already
+		now = r.Stats.Setting(global)
+		allowed, _ = r.Steady(global.Allowed, nil, nil).AsList()
+	})
+	w.say("", "It is "+phrase.Constant(now)+".", sentenceOn("it may be ", phrase.Choices(allowed)))
+	example := codeOf(now)
+	if now.Kind() == value.KindBool {
+		allowed = []value.Value{value.Bool(true), value.Bool(false)}
+	}
+	if other := slices.IndexFunc(allowed, func(v value.Value) bool { return !value.Equal(v, now) }); other >= 0 {
+		example = codeOf(allowed[other])
+	}
+	w.say("To change it, write in your house rules", "patch setting "+w.word+" = "+example)
+}
+
+func (w *cardWriter) noun(noun *model.Noun) {
+	var sheets []string
+	for _, sheet := range w.bound.Sheets {
+		if sheet.Of.Is(noun) && sheet.Name() != blankName && !sheet.Hidden {
+			sheets = append(sheets, sheet.Name())
+		}
+	}
+	w.say("", "A kind of unit.", sentenceOn("these rules have ", phrase.Some(sheets, 2*mostNames)))
+	names := map[model.SpecKind][]string{}
+	for _, stat := range noun.Stats {
+		if spec := noun.Specs[stat.ID]; !spec.Hidden && stat != w.bound.Out {
+			names[spec.Kind] = append(names[spec.Kind], stat.Name())
+		}
+	}
+	w.say("Stats", strings.Join(names[model.Option], ", "))
+	w.say("Tracks", strings.Join(names[model.Track], ", "))
+	w.say("States", strings.Join(names[model.State], ", "))
+	w.say("To make your own", noun.Name()+" Your Name { }")
+}
+
+func (w *cardWriter) sheet(ctx context.Context, bound *model.Sheet) {
+	sheet, err := w.game.Sheet(ctx, bound.Name())
+	if err != nil {
+		w.say("", "Its sheet cannot be worked out: "+err.Error())
+		return
+	}
+	w.say("", sheet.Note)
+	var stats []string
+	for _, stat := range sheet.Stats {
+		if !stat.Hidden && stat.Kind != "state" && stat.Value.Filled() != "" {
+			stats = append(stats, phrase.Words(stat.Name)+" "+phrase.Constant(stat.Value))
+		}
+	}
+	w.say("Stats", strings.Join(stats, ", "))
+	traits := CardSection{Heading: "Traits"}
+	for _, e := range sheet.Entries {
+		traits.Rows = append(traits.Rows, []string{e.Noun, titleOnSheet(e), e.About})
+	}
+	w.add(traits)
+	if spent(sheet) != 0 {
+		w.say("Spent", sheet.Spent.String())
+	}
+}
+
+func titleOnSheet(e runtime.Entry) string {
+	title := e.Name
+	if e.HasLevels {
+		title += " " + e.Level.String()
+	}
+	if e.Label != "" {
+		title += " (" + e.Label + ")"
+	}
+	return title
+}
+
+func (w *cardWriter) scene(scene *model.Scene) {
+	speaker := phrase.Speaker{Self: "a unit"}
+	sides := CardSection{Heading: "Sides"}
+	for _, side := range scene.Sides {
+		written := strings.Join(strings.Fields(strings.Trim(side.Units.Body.Source(), "[]")), " ")
+		sides.Rows = append(sides.Rows, []string{side.Name.Filled(), cmp.Or(speaker.Value(side.Units.Body), written)})
+	}
+	w.add(sides)
+	var sentences []string
+	for _, rule := range scene.Rules {
+		sentences = append(sentences, speaker.Rule(rule))
+	}
+	w.say("What happens in it", sentences...)
+}
+
+func (w *cardWriter) deck(deck *model.Deck) {
+	jokers := ""
+	if deck.Jokers != nil {
+		jokers = sentenceOn("jokers: ", phrase.Speaker{}.Value(deck.Jokers.Body))
+	}
+	w.say("", paragraph("A deck of playing cards.", jokers))
+	w.add(CardSection{Heading: "To use it", Rows: [][]string{
+		{"draw(" + w.word + ")", "takes a card"},
+		{"shuffle(" + w.word + ")", "puts the cards back"},
+	}})
+}
+
+func (w *cardWriter) event(event *model.Event) {
+	moment := phrase.Event(event.ID, theHolder)
+	w.say("", "A moment at which rules can act: "+strings.Replace(moment, "when it ", "when a trait ", 1)+".")
+	speaker := phrase.Speaker{Self: "a unit"}
+	var sentences []string
+	for _, rule := range w.bound.Ons[event.ID] {
+		sentences = append(sentences, speaker.Rule(rule))
+	}
+	w.say("What the game does then", sentences...)
+	acts := func(rule *model.Rule) bool { return rule.Kind == model.On && rule.Event == event.ID }
+	w.say("Traits that act then", phrase.Some(w.traitsWith(acts), 2*mostNames))
+	w.say("To act then, write in a trait", "on "+event.Name()+` { say("Now!") }`)
+}
