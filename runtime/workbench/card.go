@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/phrase"
@@ -64,6 +66,9 @@ type cardWriter struct {
 // mostNames is how many names a card lists where they are only examples.
 const mostNames = 4
 
+// worthStep only steers the tactics, so cards pass over it.
+const worthStep = "worth"
+
 // theHolder is what a card calls whoever has a trait.
 const theHolder = "the holder"
 
@@ -91,11 +96,57 @@ func paragraph(sentences ...string) string {
 }
 
 // sentenceOn returns a sentence with some words in it, or "" if there are none.
-func sentenceOn(before, words string) string {
+func sentenceOn(before, words string) string { return phrase.Sentence(sentencePart(before, words)) }
+
+func sentencePart(before, words string) string {
 	if words == "" {
 		return ""
 	}
-	return phrase.Sentence(before + words)
+	return before + words
+}
+
+// remarkOn returns the comment that follows some code on its line, as a sentence. Authors explain a value there.
+func remarkOn(code lang.Node) string {
+	pos := code.Pos()
+	if !pos.Known() {
+		return ""
+	}
+	rest, _, _ := strings.Cut(pos.Source.Text[pos.Offset+len(code.Source()):], "\n")
+	comment, isComment := strings.CutPrefix(strings.TrimSpace(rest), "#")
+	if !isComment {
+		return ""
+	}
+	return phrase.Sentence(strings.TrimSpace(comment))
+}
+
+// aboutOf returns what a value's author says of it.
+func aboutOf(spec *model.Spec) string {
+	if spec.About != "" || !spec.IsDeclared() {
+		return spec.About
+	}
+	return remarkOn(spec.Syntax)
+}
+
+// workedOutFrom names the stats and steps in a formula that is too long to word. action is nil outside one.
+func workedOutFrom(formula *model.Node, action *model.Action) string {
+	var names []string
+	formula.Walk(func(n *model.Node) {
+		name := ""
+		if stat, isStat := value.As[*model.Stat](n.Value); isStat {
+			name = stat.Name()
+		} else if member := n.Member(); member != nil && member.Stat != nil {
+			name = member.Stat.Name()
+		} else if n.Op == model.StepValue && n.Slot > model.TargetSlot && action != nil {
+			name = action.Steps[n.Slot].Name
+		}
+		if name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	})
+	if len(names) == 0 {
+		return "worked out by the rules"
+	}
+	return "worked out from " + phrase.Some(names, mostNames)
 }
 
 // traitsWith returns the names of the traits that have a rule that keep accepts, not counting those that inherit it.

@@ -15,7 +15,7 @@ func isMove(action *model.Action) bool {
 }
 
 func (w *cardWriter) action(action *model.Action) {
-	speaker := phrase.Speaker{Trait: action.Holder, Action: action, Self: "the actor"}
+	speaker := phrase.Speaker{Trait: action.Holder, Action: action, Self: "the actor", NamesSteps: true}
 	w.say("", w.standing(speaker, action)...)
 	if action.About == "" {
 		w.say("What it does", phrase.Sentence(speaker.Effects(action.Body.Body)))
@@ -85,16 +85,16 @@ func parameters(speaker phrase.Speaker, action *model.Action) CardSection {
 
 // A stepUse is what is known of one step, to judge whether a GM would want to modify it.
 type stepUse struct {
-	name      string
-	formula   *model.Node // the first that sets it
+	model.Step
+	formula   *model.Node // the first that sets it, or a parameter's default
 	changedBy []string
 	isRead    bool // by some trait's rule
 }
 
-// mostSteps is how many steps a card lists.
-const mostSteps = 16
+// mostSteps is how many steps a card explains.
+const mostSteps = 12
 
-// steps lists the steps that traits change or, if there is room, all of them.
+// steps explains the steps that are of most interest, and names the others.
 func (w *cardWriter) steps(speaker phrase.Speaker, action *model.Action) {
 	all := w.stepsOf(action)
 	ranked := slices.Clone(all)
@@ -104,27 +104,27 @@ func (w *cardWriter) steps(speaker phrase.Speaker, action *model.Action) {
 	}
 
 	section := CardSection{Heading: "Steps worth modifying"}
-	var others []string
+	var tested, others []string
 	for _, step := range all {
-		if !slices.Contains(ranked, step) {
-			others = append(others, step.name)
-			continue
+		switch {
+		case slices.Contains(ranked, step):
+			changers := sentenceOn("changed by ", phrase.Some(step.changedBy, 2))
+			section.Rows = append(section.Rows, []string{step.Name, paragraph(step.describe(speaker), changers)})
+		case step.isRead:
+			tested = append(tested, step.Name)
+		default:
+			others = append(others, step.Name)
 		}
-		formula := ""
-		if step.formula != nil {
-			formula = speaker.Value(step.formula)
-		}
-		changers := sentenceOn("changed by ", phrase.Some(step.changedBy, 2))
-		section.Rows = append(section.Rows, []string{step.name, paragraph(startingValue(step.formula, formula), changers)})
 	}
 	w.add(section)
+	w.say("Steps that traits look at", strings.Join(tested, ", "))
 	w.say("Other steps", strings.Join(others, ", "))
 
-	number := slices.IndexFunc(ranked, func(step *stepUse) bool { return step.isNumber() })
+	number := slices.IndexFunc(ranked, (*stepUse).isAmount)
 	if number < 0 {
 		return
 	}
-	modifier := action.Name() + "." + ranked[number].name
+	modifier := action.Name() + "." + ranked[number].Name
 	examples := CardSection{Heading: "To change it, write in a trait"}
 	examples.Rows = append(examples.Rows, []string{"modify " + modifier + " += 1", "when the holder does it"})
 	if slices.ContainsFunc(action.Params, func(p model.Param) bool { return p.Slot == model.TargetSlot }) {
@@ -133,27 +133,47 @@ func (w *cardWriter) steps(speaker phrase.Speaker, action *model.Action) {
 	w.add(examples)
 }
 
-func startingValue(formula *model.Node, words string) string {
-	if formula != nil && formula.Op == model.Const {
-		return sentenceOn("starts as ", words)
+// describe tells what a step is before anything changes it.
+func (s *stepUse) describe(speaker phrase.Speaker) string {
+	if s.formula == nil {
+		return ""
 	}
-	if formula != nil && formula.Op == model.Dice {
-		return sentenceOn("a roll of ", words)
+	words := speaker.Value(s.formula)
+	switch {
+	case words == "":
+		words = workedOutFrom(s.formula, speaker.Action)
+	case s.formula.Op == model.Dice:
+		words = "a roll of " + words
+	case s.formula.Known.Sort != model.BoolSort || s.formula.Op == model.Const || s.formula.Op == model.StepValue:
+		words = "starts as " + words
 	}
-	return phrase.Sentence(words)
+	remark := ""
+	if s.formula.Syntax != nil {
+		remark = remarkOn(s.formula.Syntax)
+	}
+	return paragraph(remark, phrase.Sentence(words))
 }
 
-// interest ranks a step: by how many traits change it, then whether it is rolled or read.
+// interest ranks a step by how many traits change it. One that is rolled, or that its author has bounded, ranks high too.
 func (s *stepUse) interest() int {
-	interest := 2 * len(s.changedBy)
-	if s.isRead || s.formula != nil && s.formula.Op == model.Dice {
-		interest += 3
+	const mostThatCount = 6
+	if s.Name == worthStep {
+		return 0
+	}
+	interest := min(len(s.changedBy), mostThatCount)
+	if s.Min != nil || s.Max != nil {
+		interest += mostThatCount
+	}
+	if s.formula != nil && s.formula.Op == model.Dice || interest > 0 && s.isAmount() {
+		interest += 2
 	}
 	return interest
 }
 
-func (s *stepUse) isNumber() bool {
-	return s.formula != nil && s.formula.Known.Sort == model.NumberSort
+// isAmount reports whether a step is plainly a number that a trait might add to.
+func (s *stepUse) isAmount() bool {
+	isNumber := s.formula != nil && s.formula.Known.Sort == model.NumberSort && s.formula.Op != model.Dice
+	return s.Name != worthStep && (isNumber || s.Min != nil || s.Max != nil)
 }
 
 // stepsOf returns an action's steps in the order that they are worked out, after any parameters that traits change.
@@ -170,7 +190,7 @@ func (c *catalog) stepsOf(action *model.Action) []*stepUse {
 			return reaches(rule) && rule.Slot == slot && (rule.Kind == model.ModifyStep || rule.Adjusts)
 		}
 		reads := func(rule *model.Rule) bool { return reaches(rule) && rule.Reads.Has(slot) }
-		step := &stepUse{action.Steps[slot].Name, formula, c.traitsWith(changes), len(c.traitsWith(reads)) > 0}
+		step := &stepUse{action.Steps[slot], formula, c.traitsWith(changes), len(c.traitsWith(reads)) > 0}
 		if !action.IsGiven(slot) || len(step.changedBy) > 0 {
 			steps = append(steps, step)
 		}

@@ -71,38 +71,20 @@ func (c *catalog) isOnlyExtended(noun *model.Noun) bool {
 
 func (c *catalog) specSentences(ctx context.Context, noun *model.Noun, spec *model.Spec) []string {
 	speaker := phrase.Speaker{Self: "the unit"}
-	sentences := []string{spec.About, kindsOfValue[spec.Kind]}
+	sentences := []string{aboutOf(spec), kindsOfValue[spec.Kind]}
 	if spec.Default != nil {
 		opening := map[model.SpecKind]string{
 			model.Option: "unless the sheet sets it, it is ",
 			model.Track:  "when full, it is ",
 			model.State:  "it starts as ",
 		}[spec.Kind]
-		sentences = append(sentences, sentenceOn(opening, cmp.Or(speaker.Value(spec.Default.Body), workedOutFrom(spec.Default.Body))))
+		sentences = append(sentences, sentenceOn(opening, cmp.Or(speaker.Value(spec.Default.Body), workedOutFrom(spec.Default.Body, nil))))
 	}
 	sentences = append(sentences, bounds(speaker, spec)...)
 	if spec.Reset != nil {
 		sentences = append(sentences, sentenceOn("it is put back ", phrase.Event(spec.Reset.ID, "the unit")))
 	}
 	return append(sentences, c.statPrices(ctx, noun, spec)...)
-}
-
-// workedOutFrom names the stats in a formula that is too long to word.
-func workedOutFrom(formula *model.Node) string {
-	var names []string
-	formula.Walk(func(n *model.Node) {
-		stat, _ := value.As[*model.Stat](n.Value)
-		if member := n.Member(); member != nil {
-			stat = member.Stat
-		}
-		if stat != nil && !slices.Contains(names, phrase.Words(stat.Name())) {
-			names = append(names, phrase.Words(stat.Name()))
-		}
-	})
-	if len(names) == 0 {
-		return "worked out by the rules"
-	}
-	return "worked out from " + phrase.Some(names, mostNames)
 }
 
 func bounds(speaker phrase.Speaker, spec *model.Spec) (sentences []string) {

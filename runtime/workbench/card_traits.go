@@ -22,6 +22,7 @@ func (w *cardWriter) trait(ctx context.Context, trait *model.Trait) {
 	}
 	listing := w.listing(ctx, trait)
 	w.say("What it does", w.doings(trait)...)
+	w.details(trait)
 	if trait.IsFacet {
 		w.facetPrice(ctx, trait, listing)
 	} else {
@@ -63,8 +64,7 @@ func (c *catalog) doings(trait *model.Trait) []string {
 		sentences = append(sentences, paragraph("Gives the "+kind+" "+action.Name()+".", action.About))
 	}
 	for _, rule := range ownRules(trait) {
-		// A move's worth only steers the tactics.
-		if rule.Kind != model.ModifyStep || rule.Action.Steps[rule.Slot].Name != "worth" {
+		if rule.Kind != model.ModifyStep || rule.Action.Steps[rule.Slot].Name != worthStep {
 			sentences = append(sentences, speaker.Rule(rule))
 		}
 	}
@@ -89,34 +89,45 @@ func isOwn(trait *model.Trait, spec *model.Spec) bool {
 	return spec.IsDeclared() && (trait.Of == nil || !slices.ContainsFunc(trait.Of.Specs, func(other *model.Spec) bool { return other.Pos == spec.Pos }))
 }
 
-// facts returns sentences on a trait's tracks and fixed values, which the game's own rules may be all that read.
+// facts returns sentences on how a trait starts, and on its tracks.
 func facts(speaker phrase.Speaker, trait *model.Trait) []string {
-	var sentences, details []string
+	var sentences []string
 	if active := trait.Specs[model.ActiveSpec]; isOwn(trait, active) && active.Default != nil && active.Default.Body.Value == value.Bool(false) {
 		sentences = append(sentences, "It starts switched off.")
 	}
 	for _, spec := range trait.Specs[model.CommonSpecs:] {
-		if !isOwn(trait, spec) || spec.Hidden || spec.Default == nil {
+		if spec.Kind != model.Track || !isOwn(trait, spec) || spec.Hidden || spec.Default == nil {
 			continue
 		}
-		name, formula := phrase.Words(spec.Name), spec.Default.Body
-		switch {
-		case spec.Kind == model.Track:
-			track := "it has its own " + name + ": " + cmp.Or(speaker.Value(formula), "as many as the rules work out")
-			if spec.Reset != nil {
-				track += ", refilled " + phrase.Event(spec.Reset.ID, theHolder)
-			}
-			sentences = append(sentences, paragraph(phrase.Sentence(track), spec.About))
-		case spec.Kind == model.Formula && isFixed(formula) && formula.Value == value.Bool(true):
-			details = append(details, name)
-		case spec.Kind == model.Formula && isFixed(formula) && formula.Value.Kind() != value.KindBool:
-			details = append(details, name+": "+speaker.Value(formula))
+		track := "keeps track of its " + phrase.Words(spec.Name) + sentencePart(", starting at ", speaker.Value(spec.Default.Body))
+		if spec.Reset != nil {
+			track += ", and refilled " + phrase.Event(spec.Reset.ID, theHolder)
 		}
-	}
-	if len(details) > 0 {
-		sentences = append(sentences, "Details: "+strings.Join(details, "; ")+".")
+		sentences = append(sentences, paragraph(phrase.Sentence(track), aboutOf(spec)))
 	}
 	return sentences
+}
+
+// details lists the fixed values that a trait gives, which the game's own rules may be all that read.
+func (w *cardWriter) details(trait *model.Trait) {
+	section := CardSection{Heading: "Details"}
+	for _, spec := range trait.Specs[model.CommonSpecs:] {
+		if !isOwn(trait, spec) || spec.Kind != model.Formula || spec.Default == nil || !isFixed(spec.Default.Body) {
+			continue
+		}
+		about := aboutOf(spec)
+		if index := slices.IndexFunc(trait.Of.Specs, func(other *model.Spec) bool { return other.Name == spec.Name }); index >= 0 {
+			about = cmp.Or(about, aboutOf(trait.Of.Specs[index]))
+		} else if spec.Default.Body.Value.Kind() == value.KindBool || trait.IsFacet && about == "" {
+			continue // a switch for its facets, or a term of its price
+		}
+		section.Rows = append(section.Rows, []string{phrase.Words(spec.Name), yesOrNo(phrase.Speaker{}.Value(spec.Default.Body)), about})
+	}
+	w.add(section)
+}
+
+func yesOrNo(words string) string {
+	return cmp.Or(map[string]string{"true": "yes", "false": "no"}[words], words)
 }
 
 func isFixed(n *model.Node) bool {
@@ -284,7 +295,7 @@ func (w *cardWriter) options(ctx context.Context, trait *model.Trait) {
 			usual = defaultOf(speaker, option.Default.Body)
 		}
 		choices := sentenceOn("may be ", phrase.Choices(allowed))
-		section.Rows = append(section.Rows, []string{option.Name, paragraph(option.About, choices, usual, w.optionPrices(ctx, trait, option, allowed))})
+		section.Rows = append(section.Rows, []string{option.Name, paragraph(aboutOf(option), choices, usual, w.optionPrices(ctx, trait, option, allowed))})
 	}
 	w.add(section)
 }

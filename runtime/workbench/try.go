@@ -81,6 +81,11 @@ func Try(ctx context.Context, rules *runtime.Ruleset, trait string, options TryO
 	t := &tryRun{plan: p, counts: newRuleCounts(p), faultTurns: map[int]int{}}
 	t.Noun, t.Name = p.trait.Noun, p.trait.Name()
 	t.Notes = append([]string{}, p.notes...)
+	for _, b := range p.bouts {
+		if !slices.Contains(t.Builds, b.build.title) {
+			t.Builds = append(t.Builds, b.build.title)
+		}
+	}
 
 	// Every bout is fought once, however long that takes.
 	const spacing = 1000 // so that neighbouring seeds share no fights
@@ -117,9 +122,6 @@ func (t *tryRun) fight(ctx context.Context, seed uint64) boutResult {
 	t.counts.begin(b, seed)
 	result := t.plan.play(ctx, seed, t.counts)
 	t.Fights++
-	if !slices.Contains(t.Builds, b.build.title) {
-		t.Builds = append(t.Builds, b.build.title)
-	}
 	for _, warning := range result.warnings {
 		if !slices.ContainsFunc(t.Warnings, func(old *diag.Diagnostic) bool { return isSameFault(old, warning) }) {
 			t.Warnings = append(t.Warnings, warning)

@@ -9,17 +9,25 @@ import (
 	"github.com/cowl-lang/cowl/runtime/present"
 )
 
-// How many excerpts a tryout has, how many fights are searched for each, and how many lines of a fight each may take.
+// How many excerpts a tryout has, and how many fights are searched for each.
 const (
 	mostExcerpts      = 2
 	mostExcerptFights = 3
-	mostExcerptLines  = 6
 )
 
-// excerpts shows the first few rules that applied, each at a different moment.
+// How many lines an excerpt has up to the moment at which a rule applies, after it, and for what the rule itself does.
+const (
+	linesBefore = 4
+	linesAfter  = 2
+	linesInside = 3
+)
+
+// excerpts shows the first few rules that applied, each at a different moment. Those that are only in force come last.
 func (p *tryPlan) excerpts(ctx context.Context, counts *ruleCounts) []Excerpt {
 	excerpts := []Excerpt{}
-	for _, count := range counts.all {
+	ranked := slices.Clone(counts.all)
+	slices.SortStableFunc(ranked, func(x, y *ruleCount) int { return min(y.Times, 1) - min(x.Times, 1) })
+	for _, count := range ranked {
 		for _, seed := range count.seeds[:min(len(count.seeds), mostExcerptFights)] {
 			b := p.boutOf(seed)
 			lines := count.atWork(b, p.play(ctx, seed, nil).steps)
@@ -42,24 +50,43 @@ func (c *ruleCount) atWork(b *bout, steps []runtime.Trace) []string {
 	if path == nil {
 		return nil
 	}
-	var lines []string
-	for _, h := range slices.Backward(path) {
-		if h.Kind == "action" && len(lines) == 0 {
-			lines = firstLines(new(present.Narrator).Step(runtime.Trace{h}), mostExcerptLines)
-		}
-	}
 	own := path[len(path)-1]
-	switch {
-	case own.Kind == "modifier" && len(path) > 1:
+	if own.Kind == "action" {
+		whole := narrate(own)
+		return whole[:min(len(whole), linesBefore+linesAfter)]
+	}
+	var lines []string
+	if !isStanding(c.rule) {
+		lines = around(path)
+	}
+	if own.Kind == "modifier" && len(path) > 1 {
 		changed := path[len(path)-2]
-		lines = append(lines, "→ "+changed.Label+" = "+changed.Value.Quoted()+", with "+own.String())
-	case own.Kind == "hook":
-		lines = append(lines, "→ "+own.String())
-		for _, line := range firstLines(present.Summarize(own.Inside), mostExcerptLines/2) {
-			lines = append(lines, "    "+line)
-		}
+		return append(lines, "→ "+own.String()+", so "+changed.Label+" is "+changed.Value.Quoted())
+	}
+	untold := slices.DeleteFunc(present.Summarize(own.Inside), func(inner present.Line) bool {
+		return slices.ContainsFunc(lines, func(line string) bool { return strings.HasSuffix(line, inner.Text) })
+	})
+	lines = append(lines, "→ "+own.String())
+	for _, line := range untold[:min(len(untold), linesInside)] {
+		lines = append(lines, "    "+line.Text)
 	}
 	return lines
+}
+
+// around tells the part of the innermost action on a path that is nearest to the path's end.
+func around(path []*runtime.Happening) []string {
+	upToIt := path[len(path)-1]
+	for i := len(path) - 2; i >= 0; i-- {
+		outer := *path[i]
+		outer.Inside = append(slices.Clone(outer.Inside[:slices.Index(outer.Inside, path[i+1])]), upToIt)
+		upToIt = &outer
+		if outer.Kind == "action" {
+			whole := narrate(path[i])
+			moment := min(len(narrate(upToIt)), len(whole))
+			return whole[max(0, moment-linesBefore):min(len(whole), moment+linesAfter)]
+		}
+	}
+	return nil
 }
 
 // isAt reports whether a happening is the rule's applying, or a holder's taking the action.
@@ -84,13 +111,10 @@ func pathTo(trace runtime.Trace, isWanted func(*runtime.Happening) bool) []*runt
 	return nil
 }
 
-func firstLines(narration present.Narration, most int) []string {
+func narrate(h *runtime.Happening) []string {
 	var lines []string
-	for _, line := range narration[:min(len(narration), most)] {
+	for _, line := range new(present.Narrator).Step(runtime.Trace{h}) {
 		lines = append(lines, strings.Repeat("  ", line.Depth)+line.Text)
-	}
-	if len(narration) > most {
-		lines = append(lines, "…")
 	}
 	return lines
 }

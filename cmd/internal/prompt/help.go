@@ -31,7 +31,7 @@ cowl help -r examples/brawl --source attack
 	},
 }
 
-type helpOptions struct{ source bool }
+type helpOptions struct{ source, showedCard bool }
 
 // atPrompt returns the commands of the REPL.
 func (s *Session) atPrompt() []Command {
@@ -77,6 +77,10 @@ func (o *helpOptions) run(ctx context.Context, s *Session, game *runtime.Game, n
 			return err
 		}
 	}
+	if o.showedCard {
+		s.Out.Line("")
+		s.Out.In(report.Dim).Line("Add --source to see the rules as they are written.")
+	}
 	if notCommand != nil || !s.InREPL && len(found) > 0 {
 		return err
 	}
@@ -98,6 +102,7 @@ func (o *helpOptions) explain(ctx context.Context, s *Session, rules *runtime.Ru
 		report.Declaration(s.Out, d)
 	} else {
 		report.Card(s.Out, d, card)
+		o.showedCard = true
 	}
 	return nil
 }

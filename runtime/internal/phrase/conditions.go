@@ -10,10 +10,7 @@ import (
 
 // Condition words a condition as a clause.
 func (s Speaker) Condition(n *model.Node) string {
-	if words := s.condition(n, true); len(words) <= longest {
-		return words
-	}
-	return ""
+	return ifReadable(s.condition(n, true))
 }
 
 // when words the condition of a rule, to follow what the rule does. It admits to whatever it leaves out.
@@ -115,7 +112,7 @@ func (s Speaker) fieldCondition(n *model.Node, holds bool) string {
 		}
 		return s.condition(formula, holds)
 	}
-	return "its “" + name + "” is " + either(holds, "true", "false")
+	return s.value(n) + either(holds, " is true", " is false")
 }
 
 // predicate says that a name, which is a verb or an adjective, holds of a subject.

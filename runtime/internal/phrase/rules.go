@@ -96,6 +96,9 @@ func (s Speaker) change(rule *model.Rule) string {
 	if rule.Kind == model.ModifyStep && rule.Slot == model.ViaSlot && s.Value(amount) != "" {
 		return s.occasion(rule) + " is done with " + s.Value(amount)
 	}
+	if rule.Change == model.Add && amount.Op == model.Const && amount.Value.Kind() == value.KindNumber && !strings.HasPrefix(amount.Value.String(), "-") {
+		return rule.Operator.String() + amount.Value.String() + " to " + s.modified(rule)
+	}
 	return s.operation(rule.Operator, s.modified(rule), amount)
 }
 
@@ -262,9 +265,9 @@ func (s Speaker) deed(n *model.Node) string {
 	}
 	whom := func(index int) string { return argument(index, "someone") }
 	if action := n.Action(); action != nil {
-		words := "takes the action “" + Words(action.Name()) + "”"
+		words := "calls for the action " + action.Name()
 		if actor := whom(0); len(action.Params) > 0 && action.Params[0].Slot == model.ActorSlot && actor != "someone" {
-			words = "has " + actor + " take the action “" + Words(action.Name()) + "”"
+			words = actor + " takes the action " + action.Name()
 		}
 		if len(action.Params) > 1 && action.Params[1].Slot == model.TargetSlot && argument(1, "") != "" && whom(1) != whom(0) {
 			words += " on " + whom(1)

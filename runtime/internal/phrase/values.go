@@ -5,6 +5,7 @@ package phrase
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang/value"
@@ -17,6 +18,8 @@ type Speaker struct {
 	Action *model.Action // whose steps it sees, if any
 	// Self is what to call the unit that self means.
 	Self string
+	// NamesSteps has steps spelled as they are in code, for a reader who has a list of them.
+	NamesSteps bool
 
 	role model.Role // that Self has in Action
 }
@@ -78,10 +81,27 @@ func constants(items []value.Value) []string {
 
 // Value words an expression.
 func (s Speaker) Value(n *model.Node) string {
-	if words := s.value(n); len(words) <= longest {
-		return words
+	return ifReadable(s.value(n))
+}
+
+// ifReadable returns words that are short and have no brackets inside brackets, or else "".
+func ifReadable(words string) string {
+	depth := 0
+	for _, r := range words {
+		switch r {
+		case '(':
+			depth++
+		case ')':
+			depth--
+		}
+		if depth > 1 {
+			return ""
+		}
 	}
-	return ""
+	if len(words) > longest {
+		return ""
+	}
+	return words
 }
 
 // fill is fmt.Sprintf, unless one of the parts could not be worded.
@@ -165,6 +185,9 @@ func (s Speaker) step(slot int) string {
 	case slot == model.ViaSlot:
 		return "what it is done with"
 	}
+	if name := s.Action.Steps[slot].Name; s.NamesSteps && slot > model.TargetSlot {
+		return name
+	}
 	return "the " + Words(s.Action.Steps[slot].Name)
 }
 
@@ -199,6 +222,8 @@ func (s Speaker) owned(owner *model.Node, name string) string {
 	switch {
 	case owner.Op == model.Field && owner.Member().IsView():
 		return s.owned(owner.Kids[0], owner.Member().Folded+" "+name)
+	case owner.Op == model.This && s.isOption(name):
+		return "its “" + name + "” option"
 	case owner.Op == model.This:
 		return "its " + name
 	case isParent(owner):
@@ -207,6 +232,12 @@ func (s Speaker) owned(owner *model.Node, name string) string {
 		return fill("the "+name+" from %s", s.origin(owner))
 	}
 	return fill("%s's "+name, s.value(owner))
+}
+
+func (s Speaker) isOption(name string) bool {
+	return s.Trait != nil && slices.ContainsFunc(s.Trait.Specs[model.CommonSpecs:], func(spec *model.Spec) bool {
+		return spec.Kind == model.Option && Words(spec.Name) == name
+	})
 }
 
 // origin words the action or table that a record comes from.
@@ -238,7 +269,7 @@ func (s Speaker) index(n *model.Node) string {
 	if key.Op == model.Const {
 		return s.owned(owner, key.Value.Filled())
 	}
-	return fill("%s's stat (%s)", s.value(owner), s.value(key))
+	return fill("%s's chosen stat", s.value(owner))
 }
 
 var signs = map[model.Operator]string{model.Plus: "+", model.Minus: "-", model.Times: "×", model.DividedBy: "/"}
@@ -251,10 +282,18 @@ func (s Speaker) arithmetic(n *model.Node) string {
 		return fill("minus %s", s.operand(right))
 	case n.Operator == model.DividedBy && right.Op == model.Const && right.Value == value.Int(2) && left.Op != model.Const:
 		return fill("half of %s", s.operand(left))
-	case isSum && left.Op == model.Arithmetic:
-		return fill("%s %s %s", s.value(left), signs[n.Operator], s.operand(right))
+	case isSum:
+		return fill("%s %s %s", s.term(left, true), signs[n.Operator], s.term(right, false))
 	}
 	return fill("%s %s %s", s.operand(left), signs[n.Operator], s.operand(right))
+}
+
+// term is operand for a part of a sum, where a product needs no brackets, nor does an earlier sum.
+func (s Speaker) term(n *model.Node, isFirst bool) string {
+	if n.Op == model.Arithmetic && (isFirst || n.Operator == model.Times) {
+		return s.value(n)
+	}
+	return s.operand(n)
 }
 
 // operand is value, in brackets if its parts could be mistaken for those of what it is in.
