@@ -120,7 +120,7 @@ func (w *cardWriter) steps(speaker phrase.Speaker, action *model.Action) {
 	w.say("Steps that traits look at", strings.Join(tested, ", "))
 	w.say("Other steps", strings.Join(others, ", "))
 
-	number := slices.IndexFunc(ranked, (*stepUse).isAmount)
+	number := slices.IndexFunc(ranked, func(step *stepUse) bool { return step.isAmount() && step.interest() > 0 })
 	if number < 0 {
 		return
 	}

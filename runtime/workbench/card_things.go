@@ -30,7 +30,7 @@ func (w *cardWriter) stat(ctx context.Context, stat *model.Stat) {
 		if spec == nil || w.isOnlyExtended(noun) {
 			continue
 		}
-		account := w.specSentences(ctx, noun, spec)
+		account := slices.DeleteFunc(w.specSentences(ctx, noun, spec), func(sentence string) bool { return sentence == stat.About })
 		same := slices.IndexFunc(accounts, func(other []string) bool { return slices.Equal(other, account) })
 		if same < 0 {
 			same = len(accounts)
@@ -127,7 +127,7 @@ func (c *catalog) statPrices(ctx context.Context, noun *model.Noun, spec *model.
 	if len(allowed) > 2 && !strings.Contains(phrase.Choices(allowed), " or ") {
 		opening = strings.TrimSuffix(opening, " ") + " anything from "
 	}
-	return []string{sentenceOn(opening, phrase.Choices(allowed)), sentenceOn("its price is ", phrase.Join(prices, "and"))}
+	return []string{sentenceOn(opening, phrase.Choices(allowed)), phrase.Sentence(phrase.Join(prices, "and"))}
 }
 
 func pricesOf(r *resolve.Resolver, u *state.Unit, spec *model.Spec, allowed []value.Value) (prices []string) {
@@ -141,11 +141,12 @@ func pricesOf(r *resolve.Resolver, u *state.Unit, spec *model.Spec, allowed []va
 	for _, v := range allowed[:min(len(allowed), mostLevelRows+1)] {
 		price := r.Steady(spec.Cost, u, nil, v)
 		isItsValue = isItsValue && value.Equal(price, v)
-		prices = append(prices, price.String()+" for "+v.Quoted())
+		prices = append(prices, v.Quoted()+" costs "+price.String())
 	}
+	prices[0] = "a value of " + prices[0]
 	switch {
 	case isItsValue:
-		return []string{"the same as its value"}
+		return []string{"its price is the same as its value"}
 	case len(prices) < len(allowed) || spec.Allowed == nil:
 		return append(prices, "so on")
 	}

@@ -21,8 +21,12 @@ func (w *cardWriter) trait(ctx context.Context, trait *model.Trait) {
 		return
 	}
 	listing := w.listing(ctx, trait)
-	w.say("What it does", w.doings(trait)...)
-	w.details(trait)
+	// An author's own words say it best, so the rules are then told last.
+	gifts, rules := w.gifts(trait), workings(trait)
+	if trait.About == "" {
+		gifts, rules = append(gifts, rules...), nil
+	}
+	w.say("What it does", gifts...)
 	if trait.IsFacet {
 		w.facetPrice(ctx, trait, listing)
 	} else {
@@ -30,6 +34,8 @@ func (w *cardWriter) trait(ctx context.Context, trait *model.Trait) {
 	}
 	w.options(ctx, trait)
 	w.facets(ctx, trait, listing)
+	w.say("How the rules carry it out", rules...)
+	w.details(trait)
 	w.usage(ctx, trait, listing)
 }
 
@@ -48,11 +54,13 @@ func (w *cardWriter) traitNoun(ctx context.Context, noun *model.Trait) {
 
 // doings returns a sentence for each thing that a trait does.
 func (c *catalog) doings(trait *model.Trait) []string {
+	return append(c.gifts(trait), workings(trait)...)
+}
+
+// gifts returns a sentence for each trait and action that comes with a trait.
+func (c *catalog) gifts(trait *model.Trait) []string {
 	speaker := phrase.Speaker{Trait: trait, Self: theHolder}
 	var sentences []string
-	if parent := trait.Parent; parent != nil {
-		sentences = append(sentences, phrase.Sentence("counts as "+parent.Name()))
-	}
 	for _, grant := range trait.Entries {
 		sentences = append(sentences, phrase.Sentence("comes with "+titleOfEntry(speaker, grant)))
 	}
@@ -62,6 +70,16 @@ func (c *catalog) doings(trait *model.Trait) []string {
 			kind = "move"
 		}
 		sentences = append(sentences, paragraph("Gives the "+kind+" "+action.Name()+".", action.About))
+	}
+	return sentences
+}
+
+// workings returns a sentence for each of a trait's rules.
+func workings(trait *model.Trait) []string {
+	speaker := phrase.Speaker{Trait: trait, Self: theHolder}
+	var sentences []string
+	if parent := trait.Parent; parent != nil {
+		sentences = append(sentences, phrase.Sentence("counts as "+parent.Name()))
 	}
 	for _, rule := range ownRules(trait) {
 		if rule.Kind != model.ModifyStep || rule.Action.Steps[rule.Slot].Name != worthStep {
@@ -147,11 +165,11 @@ func (w *cardWriter) price(ctx context.Context, trait *model.Trait, listing *Lis
 		notes = append(notes, "It has no highest level.")
 	}
 	switch {
-	case w.priceDependsOnSheet(ctx, trait, listing):
-		notes = append(notes, "The price depends on the rest of the sheet. This is for "+model.WithArticle(w.blank.Noun)+" with nothing else.")
 	case slices.ContainsFunc(listing.Costs, value.Value.IsNone):
 		notes = append(notes, "The price depends on how it is bought.")
-	case readsParts(trait):
+	case w.priceDependsOnSheet(ctx, trait, listing):
+		notes = append(notes, "The price depends on the rest of the sheet. This is for "+model.WithArticle(w.blank.Noun)+" with nothing else.")
+	case priceReads(trait, func(member *model.Member) bool { return member.Property == model.PropParts }):
 		notes = append(notes, "The price depends on what is put inside it. This is with nothing inside.")
 	}
 	switch {
@@ -162,16 +180,9 @@ func (w *cardWriter) price(ctx context.Context, trait *model.Trait, listing *Lis
 		w.say("Price", notes...)
 	case !isFree(listing.Costs) || len(notes) > 0:
 		w.say("Price", append([]string{listing.Costs[0].String()}, notes...)...)
+	case w.isBought(ctx, trait):
+		w.say("Price", "Free.")
 	}
-}
-
-func readsParts(trait *model.Trait) (reads bool) {
-	for _, spec := range trait.Specs {
-		if spec.Default != nil {
-			spec.Default.Body.Walk(func(n *model.Node) { reads = reads || n.Member() != nil && n.Member().Property == model.PropParts })
-		}
-	}
-	return reads
 }
 
 func (c *catalog) priceDependsOnSheet(ctx context.Context, trait *model.Trait, listing *Listing) bool {
@@ -223,7 +234,11 @@ func (c *catalog) byLevel(ctx context.Context, trait *model.Trait, listing *List
 		}
 	}
 	if len(section.Columns) == 1 {
-		return CardSection{Heading: "Levels", Rows: [][]string{{phrase.Choices(levels)}}}
+		words := phrase.Choices(levels)
+		if listing.AnyLevel {
+			words = "It starts at level 1."
+		}
+		return CardSection{Heading: "Levels", Rows: [][]string{{words}}}
 	}
 	return section
 }

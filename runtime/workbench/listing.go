@@ -90,7 +90,9 @@ func (c *catalog) facetCosts(ctx context.Context, facet *model.Trait, levels []v
 	found := make([][]value.Value, len(levels))
 	_ = c.inspect(ctx, c.onBlank(entries...), func(i int, r *resolve.Resolver, held *state.Held) {
 		level := i % len(levels)
-		found[level] = append(found[level], r.Stats.Price(r.Stats.PricedFacets(held)[0]))
+		if plainest.hasPrice() {
+			found[level] = append(found[level], r.Stats.Price(r.Stats.PricedFacets(held)[0]))
+		}
 	})
 	costs := make([]value.Value, len(levels))
 	for i, prices := range found {

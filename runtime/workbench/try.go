@@ -103,6 +103,9 @@ func Try(ctx context.Context, rules *runtime.Ruleset, trait string, options TryO
 			break
 		}
 	}
+	if p.isGivenByRules && slices.ContainsFunc(t.Faults, func(f TryFault) bool { return p.boutOf(f.Seed).build.isApplied }) {
+		t.Notes = append(t.Notes, "A foe simply gave it. If it counts on what the rule that gives it sets up, try the trait that has that rule.")
+	}
 	t.Warnings = t.Warnings.Sorted()
 	t.Rules = t.counts.uses()
 	t.Examples = p.excerpts(ctx, t.counts)

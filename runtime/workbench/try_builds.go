@@ -11,6 +11,7 @@ import (
 	"github.com/cowl-lang/cowl/runtime"
 	"github.com/cowl-lang/cowl/runtime/internal/link"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
+	"github.com/cowl-lang/cowl/runtime/internal/phrase"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
@@ -133,7 +134,7 @@ func (c *catalog) completed(ctx context.Context, e entry) (entry, error) {
 		if option.Default != nil || valueGivenTo(option.Name, e.choices) != nil {
 			continue
 		}
-		example := c.valueOnASheet(e.trait, option)
+		example := c.valueOnASheet(option)
 		if allowed := c.allowed(ctx, e.trait, option); len(allowed) > 0 {
 			example = c.expression(allowed[0])
 		}
@@ -146,12 +147,14 @@ func (c *catalog) completed(ctx context.Context, e entry) (entry, error) {
 	return e, nil
 }
 
-func (c *catalog) valueOnASheet(trait *model.Trait, option *model.Spec) lang.Expr {
+// valueOnASheet returns what some sheet gives an option, for any trait that shares it, or nil.
+func (c *catalog) valueOnASheet(option *model.Spec) lang.Expr {
 	for _, sheet := range c.bound.Sheets {
 		for _, e := range sheet.Entries {
 			for _, given := range e.Given {
-				if e.Trait == trait && trait.Specs[given.Index] == option && given.Value.Body.Op == model.Const {
-					return c.expression(given.Value.Body.Value)
+				written, isWritten := given.Value.Body.Syntax.(lang.Expr)
+				if isWritten && e.Trait.Specs[given.Index].Pos == option.Pos {
+					return written
 				}
 			}
 		}
@@ -162,10 +165,12 @@ func (c *catalog) valueOnASheet(trait *model.Trait, option *model.Spec) lang.Exp
 // facetBuilds puts each variant of a facet on traits that it fits, first those that have a move or a rule for it to change.
 func (c *catalog) facetBuilds(ctx context.Context, facet *model.Trait, variants []variant) ([]*build, error) {
 	var active, others []entry
+	var unbuilt error
 	for _, host := range c.hosts(ctx, facet) {
 		e, err := c.completed(ctx, c.strongest(ctx, host))
 		switch {
 		case err != nil:
+			unbuilt = err
 		case c.isHeldByCast(host) || slices.ContainsFunc(c.actionsOf(host), isMove):
 			active = append(active, e)
 		default:
@@ -174,6 +179,9 @@ func (c *catalog) facetBuilds(ctx context.Context, facet *model.Trait, variants 
 	}
 	hosts := append(evenlySpaced(active, mostTryHosts), others...)
 	hosts = hosts[:min(len(hosts), mostTryHosts)]
+	if len(hosts) == 0 && unbuilt != nil {
+		return nil, unbuilt
+	}
 	if len(hosts) == 0 {
 		return nil, diag.New(facet.Pos, diag.Misplaced, "no trait was found that the facet %s fits", facet.Name()).
 			WithFix("try a trait with it, as on a sheet: Some Power { facet %s }", facet.Name())
@@ -211,6 +219,8 @@ func (c *catalog) chooseHolders(ctx context.Context, builds []*build, candidates
 	if err != nil {
 		return nil, err
 	}
+	var objected []string
+	broken := map[string][]string{} // the titles of the builds, by objection
 	for i, b := range builds {
 		theirs := objections[i*len(candidates):][:len(candidates)]
 		for j, objection := range theirs {
@@ -220,8 +230,14 @@ func (c *catalog) chooseHolders(ctx context.Context, builds []*build, candidates
 		}
 		if len(b.holders) == 0 {
 			b.holders = candidates
-			notes = append(notes, b.title+" breaks a rule on every sample sheet, and was tried anyway: "+theirs[0]+".")
+			if broken[theirs[0]] == nil {
+				objected = append(objected, theirs[0])
+			}
+			broken[theirs[0]] = append(broken[theirs[0]], b.title)
 		}
+	}
+	for _, objection := range objected {
+		notes = append(notes, phrase.Sentence("no sample sheet may have "+phrase.Some(broken[objection], 2)+", but it was tried anyway: "+objection))
 	}
 	return notes, nil
 }

@@ -25,6 +25,8 @@ type tryPlan struct {
 	actions map[*model.Trait][]*model.Action
 	bouts   []*bout
 	notes   []string
+	// isGivenByRules says that some rule applies the trait, and may set more up for it than a bout does.
+	isGivenByRules bool
 }
 
 // A bout is a scene in which someone has the trait.
@@ -76,7 +78,7 @@ func newTryPlan(ctx context.Context, rules *runtime.Ruleset, text string, on []s
 	if err != nil {
 		return nil, err
 	}
-	p := &tryPlan{}
+	p := &tryPlan{isGivenByRules: c.appliedTraits()[trait]}
 	p.notes, err = c.chooseHolders(ctx, builds, candidates)
 	if err != nil {
 		return nil, err

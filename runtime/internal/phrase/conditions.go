@@ -68,6 +68,9 @@ func (s Speaker) condition(n *model.Node, holds bool) string {
 	case model.Comparison:
 		return s.comparison(n, holds)
 	case model.Contains:
+		if choices := s.alternatives(n.Kids[1]); choices != "" {
+			return fill(either(holds, "%s is %s", "%s is not %s"), s.value(n.Kids[0]), choices)
+		}
 		return fill(either(holds, "%s is among %s", "%s is not among %s"), s.value(n.Kids[0]), s.value(n.Kids[1]))
 	case model.StepValue:
 		if s.Action == nil {
@@ -84,6 +87,15 @@ func (s Speaker) condition(n *model.Node, holds bool) string {
 	return ""
 }
 
+// alternatives words a list that is written out, with "or" before its last item.
+func (s Speaker) alternatives(list *model.Node) string {
+	if list.Op == model.List {
+		return Join(all(list.Kids, s.value), "or")
+	}
+	items, _ := list.Value.AsList()
+	return Choices(items)
+}
+
 // flag words a step that is true or false, to follow "it is". A short name may be a noun or an adjective, so it is quoted.
 func (Speaker) flag(name string) string {
 	if name == "hit" || name == "miss" || name == "success" {
@@ -98,15 +110,10 @@ func (Speaker) flag(name string) string {
 func (s Speaker) fieldCondition(n *model.Node, holds bool) string {
 	owner, name := n.Kids[0], memberName(n.Member())
 	if owner.Op != model.This {
-		return predicate(s.value(owner), name, holds)
-	}
-	index := -1
-	if s.Trait != nil {
-		index = n.Member().IndexIn(s.Trait.Shape)
+		return marking(s.value(owner), name, holds)
 	}
 	// A formula's name is the author's shorthand, which tells a reader less than the formula does.
-	if index >= model.CommonSpecs && s.Trait.Specs[index].Kind == model.Formula {
-		formula := s.Trait.Specs[index].Default.Body
+	if formula := s.ownFormula(n); formula != nil && formula.Op != model.Const {
 		if formula.Op == model.Or || formula.Op == model.And && !holds {
 			return fill("(%s)", s.condition(formula, holds))
 		}
@@ -115,19 +122,33 @@ func (s Speaker) fieldCondition(n *model.Node, holds bool) string {
 	return s.value(n) + either(holds, " is true", " is false")
 }
 
+// marking says that a stat which is true or false holds of a subject. Several words are quoted, unless they start as a verb does.
+func marking(subject, name string, holds bool) string {
+	first, _, isSeveral := strings.Cut(name, " ")
+	if isSeveral && !slices.Contains([]string{"is", "has", "can", "may"}, first) {
+		name = "marked “" + name + "”"
+	}
+	return predicate(subject, name, holds)
+}
+
 // predicate says that a name, which is a verb or an adjective, holds of a subject.
 func predicate(subject, name string, holds bool) string {
 	first, rest, _ := strings.Cut(name, " ")
 	isVerb := strings.HasSuffix(first, "s") && !strings.HasSuffix(first, "ss") && !strings.HasSuffix(first, "ous")
+	verb := ""
 	switch {
-	case first == "is":
-		return fill("%s %s %s", subject, either(holds, "is", "is not"), rest)
+	case first == "is" || first == "may":
+		verb = first + either(holds, "", " not")
 	case first == "can":
-		return fill("%s %s %s", subject, either(holds, "can", "cannot"), rest)
-	case isVerb || first == "had":
-		return fill(either(holds, "%s %s", "it is not so that %s %s"), subject, name)
+		verb = either(holds, "can", "cannot")
+	case first == "has":
+		verb = either(holds, "has", "does not have")
+	case isVerb:
+		verb = either(holds, first, "does not "+strings.TrimSuffix(first, "s"))
+	default:
+		verb = either(holds, "is ", "is not ") + first
 	}
-	return fill("%s %s %s", subject, either(holds, "is", "is not"), name)
+	return fill("%s %s", subject, strings.TrimSpace(verb+" "+rest))
 }
 
 func (s Speaker) callCondition(n *model.Node, holds bool) string {
@@ -166,6 +187,9 @@ func (s Speaker) comparison(n *model.Node, holds bool) string {
 			return either(verb == "is", "it is done with nothing else", "it is done with something")
 		}
 		return fill("it %s done with %s", verb, s.value(right))
+	}
+	if right.Op == model.Const && right.Value.IsNone() && (verb == "is" || verb == "is not") {
+		return fill(either(verb == "is", "%s is not set", "%s is set"), s.operand(left))
 	}
 	return fill("%s %s %s", s.operand(left), verb, s.operand(right))
 }

@@ -1,6 +1,7 @@
 package phrase
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -29,14 +30,14 @@ func (s Speaker) Rule(rule *model.Rule) string {
 	}
 	switch rule.Kind {
 	case model.Before, model.After, model.On:
-		return Sentence(s.moment(rule) + when + ": " + s.Effects(rule.Body.Body))
+		return Sentence(s.moment(rule) + when + ": " + cmp.Or(s.Effects(rule.Body.Body), "follows a rule of its own"))
 	}
 	return Sentence(s.change(rule) + when)
 }
 
 // occasion words the action that a rule reaches.
 func (s Speaker) occasion(rule *model.Rule) string {
-	name := Words(rule.Action.Name())
+	name := rule.Action.Name()
 	switch rule.Roles {
 	case model.AsActor:
 		return s.Self + "'s " + name
@@ -85,7 +86,7 @@ func (s Speaker) modified(rule *model.Rule) string {
 	case rule.Kind == model.ModifyValue:
 		return "its " + full + memberName(rule.Field)
 	}
-	return "the " + Words(rule.Action.Steps[rule.Slot].Name) + " of " + s.occasion(rule)
+	return noun(rule.Action.Steps[rule.Slot].Name) + " of " + s.occasion(rule)
 }
 
 func (s Speaker) change(rule *model.Rule) string {
@@ -108,7 +109,7 @@ func (s Speaker) switching(rule *model.Rule, isOn bool) string {
 	case rule.OnActive:
 		return "switches " + either(rule.OnParent, s.parentName(), s.traitName()) + either(isOn, " on", " off")
 	case rule.Kind == model.ModifyStat && rule.Stat != nil:
-		return predicate(s.Self, Words(rule.Stat.Name()), isOn)
+		return marking(s.Self, Words(rule.Stat.Name()), isOn)
 	case rule.Kind == model.ModifyValue:
 		owner := either(rule.OnParent, s.parentName(), s.traitName())
 		return owner + either(isOn, " is marked “", " is not marked “") + memberName(rule.Field) + "”"
@@ -151,7 +152,7 @@ func (s Speaker) Effects(block *model.Node) string {
 	list := effectList{Speaker: s}
 	list.gather(block, false)
 	if len(list.always)+len(list.sometimes) == 0 {
-		return either(list.isPartial, "follows a rule of its own", "only tells of it")
+		return ""
 	}
 	words := Some(list.always, mostEffects)
 	if len(list.sometimes) > 0 {
@@ -249,7 +250,7 @@ func (s Speaker) demand(n *model.Node) string {
 		return "forbids it"
 	}
 	if unless := s.Condition(condition); unless != "" {
-		return "forbids it unless " + unless
+		return "requires that " + unless
 	}
 	return "may forbid it"
 }

@@ -188,7 +188,19 @@ func (s Speaker) step(slot int) string {
 	if name := s.Action.Steps[slot].Name; s.NamesSteps && slot > model.TargetSlot {
 		return name
 	}
-	return "the " + Words(s.Action.Steps[slot].Name)
+	return noun(s.Action.Steps[slot].Name)
+}
+
+// noun words a name with "the" before it. One that is plainly not a noun, such as using or harms, is quoted instead.
+func noun(name string) string {
+	words := strings.Split(name, "_")
+	last := words[len(words)-1]
+	isPlural := strings.HasSuffix(last, "s") && !strings.HasSuffix(last, "ss") && !strings.HasSuffix(last, "us")
+	isParticiple := (strings.HasSuffix(last, "ing") || strings.HasSuffix(last, "ed")) && !slices.Contains([]string{"swing", "rating", "speed"}, last)
+	if isPlural || isParticiple || slices.Contains([]string{"to", "by", "with", "of", "against", "taken"}, last) {
+		return "“" + Words(name) + "”"
+	}
+	return "the " + Words(name)
 }
 
 // isParent reports whether a node is the word parent.
@@ -214,7 +226,22 @@ func (s Speaker) field(n *model.Node) string {
 	if isParent(n) {
 		return s.parentName()
 	}
+	if formula := s.ownFormula(n); formula != nil && formula.Value.Kind() == value.KindNumber {
+		return s.value(formula)
+	}
 	return s.owned(n.Kids[0], memberName(n.Member()))
+}
+
+// ownFormula returns the formula of the trait's value that a field reads, or nil.
+func (s Speaker) ownFormula(field *model.Node) *model.Node {
+	if s.Trait == nil || field.Kids[0].Op != model.This {
+		return nil
+	}
+	index := field.Member().IndexIn(s.Trait.Shape)
+	if index < model.CommonSpecs || s.Trait.Specs[index].Kind != model.Formula || s.Trait.Of == nil {
+		return nil
+	}
+	return s.Trait.Specs[index].Default.Body
 }
 
 // owned words something that an owner has.
@@ -229,9 +256,12 @@ func (s Speaker) owned(owner *model.Node, name string) string {
 	case isParent(owner):
 		return "the " + name + " of " + s.parentName()
 	case owner.Op == model.Call || owner.Op == model.Index:
-		return fill("the "+name+" from %s", s.origin(owner))
+		return fill("%s from %s", noun(name), s.origin(owner))
 	}
-	return fill("%s's "+name, s.value(owner))
+	if owner.Value == model.Game.Value {
+		return "the game's " + name
+	}
+	return fill("%s's %s", s.value(owner), name)
 }
 
 func (s Speaker) isOption(name string) bool {
@@ -243,7 +273,7 @@ func (s Speaker) isOption(name string) bool {
 // origin words the action or table that a record comes from.
 func (s Speaker) origin(n *model.Node) string {
 	if action := n.Action(); action != nil {
-		return model.WithArticle(Words(action.Name()))
+		return "the action " + action.Name()
 	}
 	if table := n.Table(); table != nil {
 		return "the table " + table.Name()
@@ -345,7 +375,7 @@ func (s Speaker) call(n *model.Node) string {
 		if arg := n.Kids[0]; arg.Op == model.Self || arg.Op == model.StepValue && arg.Slot <= model.TargetSlot {
 			return s.owned(arg, name)
 		}
-		return fill(name+" of %s", s.operand(n.Kids[0]))
+		return fill("%s of %s", name, s.operand(n.Kids[0]))
 	}
 	return ""
 }
