@@ -177,7 +177,10 @@ func (c *catalog) facetBuilds(ctx context.Context, facet *model.Trait, variants 
 			others = append(others, e)
 		}
 	}
-	hosts := append(evenlySpaced(active, mostTryHosts), others...)
+	hosts := append(evenlySpaced(c.legal(ctx, active), mostTryHosts), c.legal(ctx, others)...)
+	if len(hosts) == 0 {
+		hosts = append(active, others...)
+	}
 	hosts = hosts[:min(len(hosts), mostTryHosts)]
 	if len(hosts) == 0 && unbuilt != nil {
 		return nil, unbuilt
@@ -192,6 +195,17 @@ func (c *catalog) facetBuilds(ctx context.Context, facet *model.Trait, variants 
 		builds = append(builds, &build{entry: host.withFacet(v.entry), title: host.title() + " { facet " + v.String() + " }"})
 	}
 	return builds, nil
+}
+
+// legal returns the entries that a blank sheet may have, budget aside.
+func (c *catalog) legal(ctx context.Context, entries []entry) []entry {
+	var legal []entry
+	_ = c.inspect(ctx, c.onBlank(entries...), func(i int, r *resolve.Resolver, held *state.Held) {
+		if len(r.Stats.EntryProblems(held)) == 0 {
+			legal = append(legal, entries[i])
+		}
+	})
+	return legal
 }
 
 func (c *catalog) isHeldByCast(trait *model.Trait) bool {

@@ -1,4 +1,4 @@
-// Package bridge lets the workbench work on rules and games through syntax trees. Package runtime supplies the
+// Package bridge lets the workbench work on rules and games through syntax trees and bound rules. Package runtime supplies the
 // functions, and so need not export them. None of this is promised to hosts.
 package bridge
 
