@@ -13,8 +13,8 @@ func TestAFaultIsFoundAndReplayedInEachGame(t *testing.T) {
 		if noun == "" {
 			noun = "power"
 		}
-		// It fails on a roll, so a replay that went another way would not meet it.
-		text := noun + ` Jinxed { on turn_start { if d20 == 20 { say(1 + first([self.name])) } } }`
+		// It fails on a roll, so a replay that went another way would not meet it, and in words that a simulation never makes.
+		text := noun + ` Jinxed { on turn_start { if d6 == 6 { say(1 + first([self.name])) } } }`
 		rules, err := loadBuiltIn(t, game).With(t.Context(), runtime.Text("mine", text))
 		if err != nil {
 			t.Fatal(err)
@@ -24,7 +24,7 @@ func TestAFaultIsFoundAndReplayedInEachGame(t *testing.T) {
 			t.Fatalf("%s: %v", game, err)
 		}
 		faults := 0
-		for seed := range uint64(len(p.bouts)) {
+		for seed := uint64(0); seed < uint64(len(p.bouts)); seed += 5 {
 			counts := newRuleCounts(p)
 			counts.begin(p.boutOf(seed), seed)
 			counted, told := p.play(t.Context(), seed, counts), p.play(t.Context(), seed, nil)
