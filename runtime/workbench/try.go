@@ -65,7 +65,7 @@ type TryFault struct {
 // The work is counted and not timed, so that one seed gives one result. These come to a second or two.
 const (
 	mostTryFights = 400
-	mostTryEffort = 200_000
+	mostTryEffort = 160_000
 	// mostTryRounds ends a fight that is going nowhere.
 	mostTryRounds = 12
 )

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/present"
 )
 
@@ -46,7 +47,7 @@ func (p *tryPlan) excerpts(ctx context.Context, counts *ruleCounts) []Excerpt {
 
 // atWork tells the first moment of a fight at which a rule applied: the action that it was part of, and then its own part.
 func (c *ruleCount) atWork(b *bout, steps []runtime.Trace) []string {
-	path := pathTo(slices.Concat(steps...), func(h *runtime.Happening) bool { return c.isAt(b, h) })
+	path := pathTo(nil, slices.Concat(steps...), func(path []*runtime.Happening) bool { return c.isAt(b, path) })
 	if path == nil {
 		return nil
 	}
@@ -61,6 +62,9 @@ func (c *ruleCount) atWork(b *bout, steps []runtime.Trace) []string {
 	}
 	if own.Kind == "modifier" && len(path) > 1 {
 		changed := path[len(path)-2]
+		if c.rule.Change == model.Settle {
+			return append(lines, "→ "+own.Label+" sets "+changed.Label+" to "+own.Value.Quoted())
+		}
 		return append(lines, "→ "+own.String()+", so "+changed.Label+" is "+changed.Value.Quoted())
 	}
 	untold := slices.DeleteFunc(present.Summarize(own.Inside), func(inner present.Line) bool {
@@ -89,23 +93,42 @@ func around(path []*runtime.Happening) []string {
 	return nil
 }
 
-// isAt reports whether a happening is the rule's applying, or a holder's taking the action.
-func (c *ruleCount) isAt(b *bout, h *runtime.Happening) bool {
-	if c.action == nil {
-		return (h.Kind == "modifier" || h.Kind == "hook") && h.Pos == c.Pos && h.Label == c.Owner
+// isAt reports whether a path ends in the rule's applying for a holder, or in a holder's taking the action.
+func (c *ruleCount) isAt(b *bout, path []*runtime.Happening) bool {
+	// The label of an action is its call, such as attack(Ace, Brick).
+	hasHolderAfter := func(h *runtime.Happening, before string) bool {
+		return slices.ContainsFunc(b.holders, func(holder string) bool { return strings.Contains(h.Label, before+holder) })
 	}
-	isByHolder := func(holder string) bool { return strings.HasPrefix(h.Label, c.action.Name()+"("+holder) }
-	return h.Kind == "action" && slices.ContainsFunc(b.holders, isByHolder)
+	end := path[len(path)-1]
+	if c.action != nil {
+		return end.Kind == "action" && strings.HasPrefix(end.Label, c.action.Name()+"(") && hasHolderAfter(end, "(")
+	}
+	if end.Kind != "modifier" && end.Kind != "hook" || end.Pos != c.Pos || end.Label != c.Owner {
+		return false
+	}
+	// Someone else in the fight may have the trait too.
+	for _, h := range slices.Backward(path) {
+		switch {
+		case h.Kind == "stat" && c.rule.Kind == model.ModifyStat:
+			return hasHolderAfter(h, "")
+		case h.Kind == "action" && c.rule.Roles == model.AsActor:
+			return hasHolderAfter(h, "(")
+		case h.Kind == "action" && c.rule.Roles == model.AsTarget:
+			return hasHolderAfter(h, ", ")
+		}
+	}
+	return true
 }
 
-// pathTo returns the first happening that is wanted, after those that it is inside.
-func pathTo(trace runtime.Trace, isWanted func(*runtime.Happening) bool) []*runtime.Happening {
+// pathTo returns the first path that is wanted: a happening in a trace, after the outer ones that it is inside.
+func pathTo(outer []*runtime.Happening, trace runtime.Trace, isWanted func([]*runtime.Happening) bool) []*runtime.Happening {
 	for _, h := range trace {
-		if isWanted(h) {
-			return []*runtime.Happening{h}
+		path := append(outer, h)
+		if isWanted(path) {
+			return path
 		}
-		if path := pathTo(h.Inside, isWanted); path != nil {
-			return append([]*runtime.Happening{h}, path...)
+		if found := pathTo(path, h.Inside, isWanted); found != nil {
+			return found
 		}
 	}
 	return nil

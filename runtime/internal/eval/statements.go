@@ -127,7 +127,7 @@ func (c *Compiler) forEffect(n *model.Node) Stmt {
 	if n.Calls(model.FnSay) && n.Effects&model.Unsteady == 0 {
 		say := c.later(n)
 		return func(f *Frame) bool {
-			if t.Trace != nil {
+			if t.Trace != nil || t.checksWords(n) {
 				say(f)
 			}
 			return false

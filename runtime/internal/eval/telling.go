@@ -40,8 +40,7 @@ func (c *Compiler) IfHeard(n *model.Node, isHeard func() bool) Expr {
 	}
 	inFull := c.callBuiltIn(n, args, true)
 	return func(f *Frame) value.Value {
-		// A watcher is looking for faults, and the words may have one.
-		if isHeard() || t.Watcher != nil && !t.IsWeighing() {
+		if isHeard() || t.checksWords(n) {
 			return inFull(f)
 		}
 		return answer.In(f)

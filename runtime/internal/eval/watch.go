@@ -37,3 +37,9 @@ func (c *Compiler) watchedWhen(n *model.Node, when Cond) Cond {
 		return holds
 	}
 }
+
+// checksWords reports whether a say or an ask must make its words with nobody listening. A watcher is looking for the
+// faults of a user's rules, and the words may have one.
+func (t *Thread) checksWords(n *model.Node) bool {
+	return t.Watcher != nil && !t.IsWeighing() && !t.Rules.Program.IsBuiltInText(n.Pos)
+}
