@@ -37,7 +37,6 @@ func heading(p Printer, d runtime.Declaration) {
 
 // Card writes what something is and where it is declared, and then its plain account.
 func Card(p Printer, d runtime.Declaration, sections []workbench.CardSection) {
-	d.Signature = "" // the card explains the parameters
 	heading(p, d)
 	for _, section := range sections {
 		if section.Heading != "" {

@@ -276,7 +276,7 @@ func (s Speaker) origin(n *model.Node) string {
 		return "the action " + action.Name()
 	}
 	if table := n.Table(); table != nil {
-		return "the table " + table.Name()
+		return "the " + table.Name() + " table"
 	}
 	return s.value(n)
 }
@@ -284,7 +284,7 @@ func (s Speaker) origin(n *model.Node) string {
 func (s Speaker) index(n *model.Node) string {
 	owner, key := n.Kids[0], n.Kids[1]
 	if table := n.Table(); table != nil {
-		return fill("what the table %s gives for %s", table.Name(), s.value(key))
+		return fill("what the %s table gives for %s", table.Name(), s.value(key))
 	}
 	if items, isList := owner.Value.AsList(); isList && len(items) > 0 {
 		return fill("%s, by %s", Join(constants(items), "or"), s.value(key))
