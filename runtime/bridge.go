@@ -13,11 +13,12 @@ import (
 )
 
 func init() {
-	bridge.Runtime = bridge.Funcs[Ruleset, Game]{
+	bridge.Runtime = bridge.Funcs[Ruleset, Game, Trace]{
 		Body:       bodyOf,
 		Bound:      func(rules *Ruleset) *model.Rules { return rules.bound.Rules },
 		Look:       look,
 		Watch:      watch,
+		Abandoned:  func(game *Game) Trace { return traceOf(game.abandoned) },
 		WithLayer:  withLayer,
 		EvalInCopy: evalInCopy,
 		Eval:       evalStatements,

@@ -39,6 +39,7 @@ func (g *Game) play(ctx context.Context, traced bool, do func()) (Trace, error) 
 	g.loop.Trace = recorder
 	err := g.evaluate(ctx, do)
 	g.loop.Trace = nil
+	g.abandoned = recorder.Abandoned
 	return traceOf(recorder.Root.Children), err
 }
 

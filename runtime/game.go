@@ -7,6 +7,7 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/chance"
 	"github.com/cowl-lang/cowl/runtime/internal/fight"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
+	"github.com/cowl-lang/cowl/runtime/internal/trace"
 	"github.com/cowl-lang/cowl/stdlib/card"
 )
 
@@ -51,6 +52,8 @@ type Game struct {
 	position
 	history    history
 	askForRoll func(RealRoll) (string, error)
+	// abandoned is the trace of the last traced call, as far as it came, if that failed.
+	abandoned []*trace.Node
 }
 
 // A position is a game's state but for what the journal and the generator hold. Its slices are never changed in place.

@@ -24,6 +24,18 @@ func (w *cardWriter) action(action *model.Action) {
 	w.steps(speaker, action)
 }
 
+// summaryOf returns what an action's author says of it, or else what it extends or does.
+func summaryOf(action *model.Action) string {
+	if action.About != "" {
+		return action.About
+	}
+	if depth := len(action.Lineage); depth > 1 {
+		return "It is a kind of " + action.Lineage[depth-2].Name() + "."
+	}
+	speaker := phrase.Speaker{Trait: action.Holder, Action: action, Self: "the actor"}
+	return phrase.Sentence(speaker.Effects(action.Body.Body))
+}
+
 // standing returns sentences on who may take an action, and on its family.
 func (c *catalog) standing(speaker phrase.Speaker, action *model.Action) []string {
 	var sentences []string

@@ -69,7 +69,7 @@ func (c *catalog) gifts(trait *model.Trait) []string {
 		if isMove(action) {
 			kind = "move"
 		}
-		sentences = append(sentences, paragraph("Gives the "+kind+" "+action.Name()+".", action.About))
+		sentences = append(sentences, paragraph("Gives the "+kind+" "+action.Name()+".", summaryOf(action)))
 	}
 	return sentences
 }

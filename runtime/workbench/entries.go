@@ -59,7 +59,7 @@ type catalog struct {
 	priced []entry // kept by pricedTraits
 }
 
-const blankName = "Blank Sample Sheet"
+const blankName = "Blank Sheet"
 
 func newCatalog(ctx context.Context, rules *runtime.Ruleset) (*catalog, error) {
 	cast, err := Cast(ctx, rules)

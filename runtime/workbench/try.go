@@ -156,7 +156,7 @@ func isSameFault(a, b *diag.Diagnostic) bool {
 // A Recording is one fight of a tryout.
 type Recording struct {
 	Fight string          // who was in it
-	Steps []runtime.Trace // up to any fault
+	Steps []runtime.Trace // the last breaks off at any fault
 	// Status is how it stood at the end. It is nil if a fault ended it.
 	Status *runtime.Status
 	Fault  *diag.Diagnostic

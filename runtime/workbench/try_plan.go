@@ -240,7 +240,7 @@ func (m *matchmaker) bout(number int, taken *build, kind int) *bout {
 		&lang.Value{Keyword: "side", Name: nameNode(otherSide), Value: &lang.List{Items: others.units}},
 	}
 	if taken.isApplied {
-		body = append(body, applying(taken.entry, kind == mirrorBout))
+		body = append(body, applying(taken.entry, kind == mirrorBout || kind == mobBout))
 	}
 	m.declarations = append(m.declarations, &lang.Decl{Noun: nameNode("scene"), Name: nameNode(b.scene), Body: body})
 	return b

@@ -87,6 +87,9 @@ func (r *referee) step(ctx context.Context, take func() (runtime.Result, error))
 }
 
 func (r *referee) note(ctx context.Context, result runtime.Result, err error) error {
+	if err != nil {
+		result.Trace = engine.Abandoned(r.game)
+	}
 	if len(result.Trace) > 0 {
 		r.steps = append(r.steps, result.Trace)
 	}

@@ -47,7 +47,7 @@ func TestAFaultIsFoundAndReplayedInEachGame(t *testing.T) {
 func TestTheCountsAreThoseOfTheTraces(t *testing.T) {
 	rules, err := runtime.Loader{}.Load(t.Context(), runtime.Text("contest", contest+`
 action jab(actor, target) { force = d6 }
-perk Jabber { on turn_start { jab(self, self) }, modify jab.force += 1 when is_odd_round() }
+perk Jabber { on turn_start { jab(self, self) }, modify jab.force += 1 when is_odd_round() { type = "luck" }, modify jab.force -= 1 { type = "luck" } }
 define is_odd_round() = game.round % 2 == 1`))
 	if err != nil {
 		t.Fatal(err)
@@ -70,7 +70,7 @@ define is_odd_round() = game.round % 2 == 1`))
 		}
 	}
 	uses := counts.uses()
-	if traced["modifier"] == 0 || uses[0].Times != traced["hook"] || uses[1].Times != traced["modifier"] {
+	if traced["modifier"] == 0 || uses[0].Times != traced["hook"] || uses[1].Times+uses[2].Times != traced["modifier"] {
 		t.Errorf("counted %+v, but the traces have %v", uses, traced)
 	}
 }

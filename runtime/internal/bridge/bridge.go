@@ -13,7 +13,7 @@ import (
 )
 
 // Funcs are the functions. The type parameters stand for runtime's types, which this package cannot import.
-type Funcs[Ruleset, Game any] struct {
+type Funcs[Ruleset, Game, Trace any] struct {
 	// Body returns the items of a declaration, after patches and extends. The caller must not change them.
 	Body func(rules *Ruleset, noun, name string) []lang.Item
 	// Bound returns the rules as they are bound.
@@ -22,6 +22,8 @@ type Funcs[Ruleset, Game any] struct {
 	Look func(ctx context.Context, game *Game, look func(*resolve.Resolver)) error
 	// Watch has a new game tell a watcher of every rule that it follows, until its rules change.
 	Watch func(game *Game, watcher eval.Watcher)
+	// Abandoned returns what led up to the fault of a call that has just failed, in a game that keeps a trace.
+	Abandoned func(game *Game) Trace
 	// WithLayer returns the rules with some declarations on top, as if they had been typed.
 	WithLayer func(ctx context.Context, rules *Ruleset, declarations []lang.Item) (*Ruleset, error)
 	// EvalInCopy makes one declaration, or runs one statement, in a copy of a game, and returns the copy.
@@ -32,5 +34,5 @@ type Funcs[Ruleset, Game any] struct {
 	ParseList func(rules *Ruleset, text string) (lang.Expr, error)
 }
 
-// Runtime holds a Funcs[runtime.Ruleset, runtime.Game] once package runtime is initialized.
+// Runtime holds a Funcs[runtime.Ruleset, runtime.Game, runtime.Trace] once package runtime is initialized.
 var Runtime any

@@ -149,7 +149,7 @@ func (c *Compiler) unmerged(n *model.Node) Expr {
 	case model.Settled:
 		return c.settled(n)
 	case model.InRule:
-		return c.inRule(n)
+		return c.watchedAmount(n, c.inRule(n))
 	case model.Field, model.Index, model.Setting, model.GameState, model.NamedUnit, model.SideUnits, model.Subtotal, model.Lua:
 		return c.t.host.Expr(c, n)
 	}

@@ -255,9 +255,6 @@ func (c *Compiler) settled(n *model.Node) Expr {
 
 // change applies the modifier of a node to v.
 func (t *Thread) change(f *Frame, n *model.Node, v value.Value, amount Operand) value.Value {
-	if t.Watcher != nil {
-		t.watchRule(f, lower.UseOf(n), true)
-	}
 	if t.Trace == nil {
 		return t.Operate(n.Operator, v, amount.In(f), &n.Pos)
 	}

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/lower"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
@@ -35,6 +36,18 @@ func (c *Compiler) watchedWhen(n *model.Node, when Cond) Cond {
 			t.watchRule(f, use, false)
 		}
 		return holds
+	}
+}
+
+// watchedAmount returns the compiled formula of a rule. If that is a modifier's amount, it tells any watcher that the modifier applies.
+func (c *Compiler) watchedAmount(n *model.Node, formula Expr) Expr {
+	t, use := c.t, lower.UseOf(n)
+	if t.Watcher == nil || use.Routine != use.Body {
+		return formula
+	}
+	return func(f *Frame) value.Value {
+		t.watchRule(f, use, true)
+		return formula(f)
 	}
 }
 

@@ -32,7 +32,11 @@ func (s Speaker) Rule(rule *model.Rule) string {
 	case model.Before, model.After, model.On:
 		return Sentence(s.moment(rule) + when + ": " + cmp.Or(s.Effects(rule.Body.Body), "follows a rule of its own"))
 	}
-	return Sentence(s.change(rule) + when)
+	sentence := Sentence(s.change(rule) + when)
+	if rule.Type != "" {
+		sentence += " It does not stack with others of the type “" + rule.Type + "”."
+	}
+	return sentence
 }
 
 // occasion words the action that a rule reaches.

@@ -52,6 +52,8 @@ const mostNodes = 200_000
 type Recorder struct {
 	Root  Node
 	Spend func(steps int)
+	// Abandoned is what the last rollback outside any node took away. After a fault, that is what led up to it.
+	Abandoned []*Node
 
 	open  []*Node
 	count int
@@ -129,5 +131,8 @@ func (r *Recorder) Since(mark Mark) []*Node { return r.innermost().Children[mark
 // Rollback forgets what has been recorded since mark.
 func (r *Recorder) Rollback(mark Mark) {
 	r.open = r.open[:mark.depth]
+	if mark.depth == 0 {
+		r.Abandoned = slices.Clone(r.Since(mark))
+	}
 	r.innermost().Children = r.innermost().Children[:mark.children]
 }
