@@ -58,7 +58,7 @@ func (c *catalog) gifts(trait *model.Trait) []string {
 	speaker := phrase.Speaker{Trait: trait, Self: theHolder}
 	var sentences []string
 	for _, grant := range trait.Entries {
-		sentences = append(sentences, phrase.Sentence("comes with "+titleOfEntry(speaker, grant)))
+		sentences = append(sentences, paragraph(phrase.Sentence("comes with "+titleOfEntry(speaker, grant)), grant.Trait.About))
 	}
 	for _, action := range c.actionsOf(trait) {
 		kind := "action"

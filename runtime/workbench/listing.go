@@ -19,7 +19,7 @@ type Listing struct {
 	// Costs has the price at each level, with no facets, to a main character who has nothing else.
 	// A cost is none if it cannot be worked out or, for a facet, if it depends on what the facet is on.
 	Costs []value.Value `json:"costs"`
-	// Facets are the names of those that fit it: its own and, unless it is free, the general ones that the rules allow on it.
+	// Facets are the names of those that fit it: its own and, if traits of its noun have prices, the general ones that the rules allow on it.
 	Facets []string `json:"facets"`
 }
 
@@ -54,7 +54,7 @@ func (c *catalog) listing(ctx context.Context, trait *model.Trait) *Listing {
 		return listing
 	}
 	listing.Costs = c.costs(ctx, trait, listing.Levels, c.blank)
-	if !isFree(listing.Costs) {
+	if slices.ContainsFunc(c.pricedTraits(ctx), func(e entry) bool { return e.trait == trait }) {
 		listing.Facets = append(listing.Facets, model.NamesOf(c.generalFacets(ctx, trait))...)
 	}
 	return listing
@@ -122,7 +122,7 @@ func (c *catalog) generalFacets(ctx context.Context, trait *model.Trait) []*mode
 
 func isListed(trait *model.Trait) bool { return !trait.Hidden && !trait.Dropped }
 
-// hosts returns the traits that a facet fits. A general facet's are those with a price, if any has one.
+// hosts returns the traits that a facet fits. A general facet's are among pricedTraits.
 func (c *catalog) hosts(ctx context.Context, facet *model.Trait) []*model.Trait {
 	var hosts []*model.Trait
 	if facet.Owner != nil {
@@ -146,7 +146,7 @@ func (c *catalog) hosts(ctx context.Context, facet *model.Trait) []*model.Trait 
 	return hosts
 }
 
-// pricedTraits returns each trait that has a price, at its highest level. In a game with no prices it returns them all.
+// pricedTraits returns each trait of the nouns that have prices, at its highest level. In a game with no prices it returns them all.
 func (c *catalog) pricedTraits(ctx context.Context) []entry {
 	if c.priced != nil {
 		return c.priced
@@ -158,9 +158,14 @@ func (c *catalog) pricedTraits(ctx context.Context) []entry {
 		}
 	}
 	prices, _ := c.prices(ctx, c.onBlank(all...))
+	hasPrices := map[*model.Trait]bool{}
 	for i, price := range prices {
-		if price != value.Int(0) {
-			c.priced = append(c.priced, all[i])
+		noun := all[i].trait.Of
+		hasPrices[noun] = hasPrices[noun] || price != value.Int(0) && !price.IsNone()
+	}
+	for _, e := range all {
+		if hasPrices[e.trait.Of] {
+			c.priced = append(c.priced, e)
 		}
 	}
 	if c.priced == nil {

@@ -138,11 +138,11 @@ func (o *diffOptions) contrasts(ctx context.Context, r *simulator, both [2]versi
 		var err error
 		switch {
 		case i < len(o.odds):
-			contrast, err = askBoth(ctx, r, both, subject, r.exactly, contrastAnswers)
+			contrast, err = askBoth(ctx, r, both, subject, r.exactly, study.ContrastAnswers)
 		case both[0].rules.IsScene(subject):
 			contrast, err = askBoth(ctx, r, both, subject, r.fights, contrastFights)
 		default:
-			contrast, err = askBoth(ctx, r, both, subject, r.sample, contrastAnswers)
+			contrast, err = askBoth(ctx, r, both, subject, r.sample, study.ContrastAnswers)
 		}
 		err = cmp.Or(ctx.Err(), err)
 		if err != nil {
@@ -152,10 +152,6 @@ func (o *diffOptions) contrasts(ctx context.Context, r *simulator, both [2]versi
 		contrasts = append(contrasts, contrast)
 	}
 	return contrasts, nil
-}
-
-func contrastAnswers(before, after study.Answer) study.Contrast {
-	return study.Contrast{Trials: before.Trials, Figures: workbench.CompareOdds(before.Distribution, after.Distribution, before.Trials)}
 }
 
 func contrastFights(before, after runtime.Simulation) study.Contrast {

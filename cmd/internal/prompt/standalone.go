@@ -51,7 +51,32 @@ func mayStandAlone(code string) bool {
 	}
 	// Lua and the cells of tables have no tree here, so every word of the text counts.
 	words := strings.FieldsFunc(code, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return !slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wordsForTheWholeGame, value.Fold(word)) })
+	own := declaredNames(items)
+	return !slices.ContainsFunc(words, func(word string) bool {
+		// A name of the code's own that is spelled inexactly would give way to an exact one in the rules.
+		spelling, isOwn := own[value.Fold(word)]
+		return isOwn && word != spelling || slices.Contains(wordsForTheWholeGame, value.Fold(word))
+	})
+}
+
+// declaredNames returns the names that some items declare, each as one word, by their folded forms.
+func declaredNames(items []lang.Item) map[string]string {
+	names := map[string]string{}
+	note := func(name *lang.Name) { names[value.Fold(name.Text)] = strings.ReplaceAll(name.Text, " ", "") }
+	for _, item := range items {
+		lang.Inspect(item, func(node lang.Node) bool {
+			switch node := node.(type) {
+			case *lang.Decl:
+				note(node.Name)
+			case *lang.Value:
+				if node.Keyword != "" {
+					note(node.Name)
+				}
+			}
+			return true
+		})
+	}
+	return names
 }
 
 func readsFiles(item lang.Item) bool {

@@ -64,11 +64,12 @@ func TestCodeGivesTheSameWithoutTheDefaultRules(t *testing.T) {
 		"Electron.Body + d4":                                                       true,
 		`has("Electron", "Blaster")`:                                               true,
 		`if d6 == 6 then keys("quality")[1] else 0 + level("Electron", "Blaster")`: true,
-		"Electrn.Body":            true,
-		"flor(d6)":                true,
-		"count(units())":          true,
-		"lua { return #units() }": true,
-		"count(game.units)":       true,
+		"Electrn.Body":                            true,
+		"deck armor { }\ntext(Armor)":             true,
+		"flor(d6)":                                true,
+		"count(units())":                          true,
+		"lua { return #units() }":                 true,
+		"count(game.units)":                       true,
 		"patch setting critical_hits = false\nd4": true,
 	} {
 		for _, name := range []string{"roll", "odds", "sim"} {

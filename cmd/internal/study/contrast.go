@@ -13,6 +13,14 @@ type Contrast struct {
 	Subject string                 `json:"subject"`
 	Trials  int                    `json:"trials,omitempty"` // under each; 0 if the answers are exact
 	Figures []workbench.Comparison `json:"figures"`
+
+	order textOrder
+}
+
+// ContrastAnswers compares the odds of some code under two rules.
+func ContrastAnswers(before, after Answer) Contrast {
+	figures := workbench.CompareOdds(before.Distribution, after.Distribution, before.Trials)
+	return Contrast{Trials: before.Trials, Figures: figures, order: orderOf(before, after)}
 }
 
 // Print writes the figures side by side.
@@ -24,7 +32,10 @@ func (c Contrast) Print(p report.Printer) {
 		p.In(report.Bold).Linef("%s, %s under each", c.Subject, report.Count(c.Trials, "trial"))
 		table.Header = append(table.Header, "95% interval", "")
 	}
-	for _, figure := range c.Figures {
+	figures := slices.SortedStableFunc(slices.Values(c.Figures), func(a, b workbench.Comparison) int {
+		return c.order.place(a.Name) - c.order.place(b.Name)
+	})
+	for _, figure := range figures {
 		if c.Trials == 0 {
 			table.Add(exactCells(figure)...)
 		} else {

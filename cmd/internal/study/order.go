@@ -34,8 +34,8 @@ func orderOf(answers ...Answer) textOrder {
 	return order
 }
 
-func (o textOrder) place(text value.Value) int {
-	if place, isPlaced := o[text.Filled()]; isPlaced {
+func (o textOrder) place(text string) int {
+	if place, isPlaced := o[text]; isPlaced {
 		return place
 	}
 	return len(o)
@@ -47,7 +47,7 @@ func (o textOrder) compare(a, b value.Value) int {
 	case len(o) == 0 || a.Kind() != b.Kind():
 		return value.Order(a, b)
 	case a.Kind() == value.KindText:
-		return cmp.Or(cmp.Compare(o.place(a), o.place(b)), value.Order(a, b))
+		return cmp.Or(cmp.Compare(o.place(a.Filled()), o.place(b.Filled())), value.Order(a, b))
 	}
 	return cmp.Or(slices.CompareFunc(partsOf(a), partsOf(b), o.compare), value.Order(a, b))
 }
