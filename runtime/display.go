@@ -30,12 +30,7 @@ func sheetTables(loop *fight.Loop, u *state.Unit) (tables []SheetTable, fault *d
 		return nil, nil
 	}
 	defer loop.Rollback(loop.Mark())
-	// A sheet is the same each time, so it neither asks a player nor takes the dice to come.
-	ask, source := loop.Ask, *loop.Chance
-	defer func() { loop.Ask, *loop.Chance = ask, source }()
-	loop.Ask = nil
-	loop.Chance.Detach()
-
+	defer leaveToRules(loop)()
 	fault = loop.Try(func() {
 		loop.SetFightAside()
 		var wanted model.SlotSet
@@ -51,6 +46,14 @@ func sheetTables(loop *fight.Loop, u *state.Unit) (tables []SheetTable, fault *d
 		return nil, fault
 	}
 	return tables, nil
+}
+
+// leaveToRules keeps what is only looked at from asking a player, or taking the dice to come. It returns what undoes that.
+func leaveToRules(loop *fight.Loop) (restore func()) {
+	ask, source := loop.Ask, *loop.Chance
+	loop.Ask = nil
+	loop.Chance.Detach()
+	return func() { loop.Ask, *loop.Chance = ask, source }
 }
 
 func passOnIfCanceled(loop *fight.Loop, fault *diag.Diagnostic) {

@@ -98,6 +98,8 @@ func TestSeveralAnswersComeInTheOrderOfTheChoices(t *testing.T) {
 	answer := value.List(value.Text("c"), value.Text("a"), value.Text("c"))
 	g := shownGame(t, runtime.Options{Ask: func(runtime.Question) (value.Value, error) { return answer, nil }})
 	expectValue(t, g, `ask("Which?", [], from = ["a", "b", "c"], several = true)`, `["a", "c"]`)
+	answer = value.Text("c")
+	expectValue(t, g, `ask("Which?", [], from = ["a", "c"], several = true)`, `["c"]`)
 	_, err := g.Eval(t.Context(), `ask("Which?", [], from = ["a", "b"], several = true)`)
 	expectFault(t, err, diag.Range, "not one of the choices")
 	_, err = g.Eval(t.Context(), `ask("Which?", "a", from = ["a", "b"], several = true)`)

@@ -160,6 +160,7 @@ type Status struct {
 	Turn   string   // the unit whose turn is being played by hand, or ""
 	Next   string   // the unit whose turn the next step would be, or ""
 	Units  []UnitStatus
+	Terms  []Terms // of the sides that have any
 	// Values are what the rules' game_status shows of the game as a whole.
 	Values []Field
 }
@@ -223,6 +224,7 @@ func statusOf(loop *fight.Loop) *Status {
 		}
 		status.Units = append(status.Units, unit)
 	}
+	status.Terms = termsOf(loop)
 	showValues(loop, status)
 	loop.Trace = recorder
 	return status

@@ -11,42 +11,50 @@ import (
 // SheetMarkdown returns a sheet as a page of Markdown with tables. game is the title of its rules,
 // such as [runtime.Ruleset.Title] gives. Nothing in the sheet's texts is read as markup.
 func SheetMarkdown(sheet runtime.Sheet, game string) string {
-	p := pageOf(sheet, game)
 	out := new(markdown)
-	out.linef("# %s\n\n*%s*", escapeMarkdown(p.Name), escapeMarkdown(p.Kind))
-	if p.About != "" {
-		out.linef("\n%s", escapeMarkdownBlock(p.About))
-	}
-	if fields := slices.Concat(p.Figures, p.Details); len(fields) > 0 {
-		out.linef("\n| Stat | Value | Cost |\n|---|---|--:|")
-		for _, f := range fields {
-			out.row(f.Name+aside("", f.Hint), f.Value+aside("base ", f.Base), f.Cost)
-		}
-	}
-	out.tracks(p.Tracks)
-	for _, t := range p.Tables {
-		out.table(t)
-	}
-	for _, g := range p.Groups {
-		out.linef("\n| %s | Notes | Cost |\n|---|---|--:|", escapeMarkdown(g.Noun))
-		out.entries(g.Entries, "")
-	}
-	if p.Spent != "" {
-		out.linef("\n**Spent: %s**", escapeMarkdown(p.Spent))
-	}
-	if p.Note != "" {
-		out.linef("\nNote: %s", escapeMarkdown(p.Note))
-	}
-	if len(p.Problems) > 0 {
-		out.linef("\n## Problems\n")
-	}
-	for _, problem := range p.Problems {
-		out.linef("- %s", escapeMarkdownBlock(problem))
-	}
+	out.page(pageOf(sheet, game), "#")
 	return out.String()
 }
 
 type markdown struct{ strings.Builder }
+
+func (m *markdown) heading(marks, name, kind, about string) {
+	m.linef("%s %s\n\n*%s*", marks, escapeMarkdown(name), escapeMarkdown(kind))
+	if about != "" {
+		m.linef("\n%s", escapeMarkdownBlock(about))
+	}
+}
+
+// page writes a sheet under a heading of the level that marks give.
+func (m *markdown) page(p page, marks string) {
+	m.heading(marks, p.Name, p.Kind, p.About)
+	if fields := slices.Concat(p.Figures, p.Details); len(fields) > 0 {
+		m.linef("\n| Stat | Value | Cost |\n|---|---|--:|")
+		for _, f := range fields {
+			m.row(f.Name+aside("", f.Hint), f.Value+aside("base ", f.Base), f.Cost)
+		}
+	}
+	m.tracks(p.Tracks)
+	for _, t := range p.Tables {
+		m.table(t)
+	}
+	for _, g := range p.Groups {
+		m.linef("\n| %s | Notes | Cost |\n|---|---|--:|", escapeMarkdown(g.Noun))
+		m.entries(g.Entries, "")
+	}
+	if p.Spent != "" {
+		m.linef("\n**Spent: %s**", escapeMarkdown(p.Spent))
+	}
+	if p.Note != "" {
+		m.linef("\nNote: %s", escapeMarkdown(p.Note))
+	}
+	if len(p.Problems) > 0 {
+		m.linef("\n%s# Problems\n", marks)
+	}
+	for _, problem := range p.Problems {
+		m.linef("- %s", escapeMarkdownBlock(problem))
+	}
+}
 
 func (m *markdown) linef(format string, args ...any) { fmt.Fprintf(m, format+"\n", args...) }
 
@@ -72,22 +80,26 @@ func (m *markdown) tracks(tracks []track) {
 		m.linef("\n| Track | Left | Boxes |\n|---|--:|---|")
 	}
 	for _, t := range tracks {
-		var boxes strings.Builder
-		for _, run := range t.Runs {
-			for _, crossed := range run {
-				if crossed {
-					boxes.WriteString("☒")
-				} else {
-					boxes.WriteString("☐")
-				}
-			}
-			boxes.WriteString(" ")
-		}
-		if t.PerBox > 1 {
-			fmt.Fprintf(&boxes, "(each box is %d)", t.PerBox)
-		}
-		m.row(t.Name+aside("cost ", t.Cost), fmt.Sprintf("%d / %d", t.Left, t.Full), boxes.String())
+		m.row(t.Name+aside("cost ", t.Cost), fmt.Sprintf("%d / %d", t.Left, t.Full), boxesOf(t))
 	}
+}
+
+func boxesOf(t track) string {
+	var boxes strings.Builder
+	for _, run := range t.Runs {
+		for _, crossed := range run {
+			if crossed {
+				boxes.WriteString("☒")
+			} else {
+				boxes.WriteString("☐")
+			}
+		}
+		boxes.WriteString(" ")
+	}
+	if t.PerBox > 1 {
+		fmt.Fprintf(&boxes, "(each box is %d)", t.PerBox)
+	}
+	return boxes.String()
 }
 
 // entries writes a row for each entry and for those inside it, whose costs are in brackets because its own includes them.

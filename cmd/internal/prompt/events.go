@@ -51,7 +51,11 @@ func printFight(p report.Printer, event session.Event) {
 	case session.Narrated:
 		report.Narration(p, event.Lines)
 	case session.Standings:
-		report.Standing(p, event.Status)
+		if event.Status.Round == 0 {
+			report.Opening(p, event.Status)
+		} else {
+			report.Standing(p, event.Status)
+		}
 	case session.FightOver:
 		p.Line("")
 		report.Standing(p, event.Status)

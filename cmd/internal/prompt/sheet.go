@@ -16,9 +16,12 @@ import (
 var sheet = Command{
 	Name: "sheet", Args: "NAME", In: CLI | REPL, Shared: RuleFlags,
 	Short: "Show a character's values, costs and problems",
+	Long: `Show a character's values, costs and problems, and its figures for play.
+Given a scene, or sides like "A, B vs C", show one handout with its sides and all their sheets.`,
 	Example: `cowl sheet -r examples/brawl Dr. Volt
 cowl sheet -r examples/brawl --json Ace
-cowl sheet -r examples/brawl --html --out ace.html Ace`,
+cowl sheet -r examples/brawl --html --out ace.html Ace
+cowl sheet -r examples/brawl --html --out ambush.html Ambush`,
 	Setup: func(flags *pflag.FlagSet) Run {
 		options := new(sheetOptions)
 		JSONFlag(flags, &options.json)
@@ -42,6 +45,9 @@ func (o *sheetOptions) run(ctx context.Context, s *Session, game *runtime.Game, 
 		return Usagef("--out goes with --md or --html")
 	}
 	found, err := game.Sheet(ctx, session.Unquoted(name))
+	if err != nil && game.Rules().IsScene(session.Unquoted(name)) {
+		return o.handout(ctx, s, game, session.Unquoted(name))
+	}
 	if err != nil {
 		return err
 	}

@@ -156,12 +156,20 @@ func (o *simOptions) run(ctx context.Context, s *Session, game *runtime.Game, su
 
 // sweepFights returns nil if no fight was finished.
 func (r *simulator) sweepFights(ctx context.Context, game *runtime.Game, scene string, sweep study.Sweep) (study.Study, error) {
-	results, err := runSweep(ctx, game, sweep, func(game *runtime.Game) (runtime.Simulation, error) { return r.fights(ctx, game, scene) })
+	var openings []*runtime.Status
+	results, err := runSweep(ctx, game, sweep, func(game *runtime.Game) (runtime.Simulation, error) {
+		opening, err := game.Opening(ctx, scene)
+		if err != nil {
+			opening = new(runtime.Status) // the fights meet that fault too, and name a seed for it
+		}
+		openings = append(openings, opening)
+		return r.fights(ctx, game, scene)
+	})
 	if results[0].Trials == 0 {
 		return nil, err
 	}
 	replay := func(seed uint64) string { return r.replay("fight", scene, seed) }
-	return study.Fights{Scene: scene, Sweep: sweep, Seed: r.session.Seed, Results: results, Replay: replay}, err
+	return study.Fights{Scene: scene, Sweep: sweep, Seed: r.session.Seed, Results: results, Openings: openings, Replay: replay}, err
 }
 
 // sweepCode returns nil if no trial was finished.

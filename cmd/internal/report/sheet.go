@@ -50,6 +50,23 @@ func Sheet(p Printer, sheet runtime.Sheet) {
 	}
 }
 
+// Handout writes a scene: how its sides start, and then their sheets.
+func Handout(p Printer, handout runtime.Handout) {
+	p.In(Bold).Print(handout.Name)
+	p.Line(" (scene)")
+	for _, text := range []string{handout.About, present.FieldsText(handout.Values)} {
+		if text != "" {
+			p.Line(text)
+		}
+	}
+	Standing(p, handout.Opening)
+	sideTerms(p, handout.Opening, true)
+	for _, sheet := range handout.Sheets {
+		p.Line("")
+		Sheet(p, sheet)
+	}
+}
+
 func printFigures(p Printer, figures runtime.SheetTable) {
 	table := Table{Indent: indent, Header: figures.Headings}
 	for _, row := range figures.Rows {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
 	"github.com/cowl-lang/cowl/runtime/present"
 )
@@ -20,25 +19,27 @@ func Standing(p Printer, status *runtime.Status) {
 		if side == unit.Name {
 			side = ""
 		}
-		table.Add(unit.Name, side, unitState(unit), fieldsText(unit.Values))
+		table.Add(unit.Name, side, unitState(unit), present.FieldsText(unit.Values))
 	}
 	table.Print(p.In(Cyan))
 	if len(status.Values) > 0 {
-		p.In(Cyan).Line(table.Indent + oneLine(fieldsText(status.Values)))
+		p.In(Cyan).Line(table.Indent + oneLine(present.FieldsText(status.Values)))
 	}
 }
 
-// fieldsText gives each value after its name. A name is enough for one that is true.
-func fieldsText(fields []runtime.Field) string {
-	var parts []string
-	for _, field := range fields {
-		if field.Value == value.Bool(true) {
-			parts = append(parts, field.Name)
-		} else {
-			parts = append(parts, field.Name+" "+present.PlainText(field.Value))
+// Opening is Standing as a fight starts, with what each side is there to do.
+func Opening(p Printer, status *runtime.Status) {
+	Standing(p, status)
+	sideTerms(p, status, false)
+}
+
+// sideTerms writes what the scene says of each side.
+func sideTerms(p Printer, status *runtime.Status, withConditions bool) {
+	for _, terms := range status.Terms {
+		if text := present.TermsText(terms, withConditions); text != "" {
+			p.Linef("%s%s: %s", indent, terms.Side, text)
 		}
 	}
-	return strings.Join(parts, ", ")
 }
 
 // distances writes how far each unit that is still in is from the one whose turn it is.
@@ -50,7 +51,7 @@ func distances(p Printer, status *runtime.Status) {
 		}
 	}
 	if len(fields) > 0 {
-		p.Linef("%sDistance from %s: %s", indent, cmp.Or(status.Turn, status.Next), fieldsText(fields))
+		p.Linef("%sDistance from %s: %s", indent, cmp.Or(status.Turn, status.Next), present.FieldsText(fields))
 	}
 }
 
@@ -106,6 +107,7 @@ func Status(p Printer, status *runtime.Status) {
 	}
 	Standing(p, status)
 	distances(p, status)
+	sideTerms(p, status, false)
 }
 
 // ForecastKey says how to read what Forecast returns.

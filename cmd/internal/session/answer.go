@@ -63,6 +63,8 @@ func expected(q runtime.Question) string {
 	const mostListed = 12
 	last := len(q.Choices) - 1
 	switch {
+	case q.Several && len(q.Choices) == 1:
+		return "yes or no"
 	case q.Several && isNumbered(q):
 		return fmt.Sprintf("any of 1 to %d, or %s", len(q.Choices), noneOfThem)
 	case q.Several:
@@ -123,6 +125,15 @@ const noneOfThem = "none"
 
 // parseSeveral reads choices that are set apart by commas or, if each is one word or number, by spaces.
 func parseSeveral(q runtime.Question, typed string) (answer value.Value, ok bool) {
+	word := strings.ToLower(typed)
+	truth, isTruth := truths[word]
+	isZero := word == "0" && isNumbered(q)
+	switch {
+	case word == "all", truth && len(q.Choices) == 1:
+		return value.List(q.Choices...), true
+	case word == noneOfThem, isZero, isTruth && !truth:
+		return value.List(), true
+	}
 	one := runtime.Question{Choices: q.Choices}
 	var chosen []value.Value
 	for part := range strings.SplitSeq(typed, ",") {
@@ -133,22 +144,12 @@ func parseSeveral(q runtime.Question, typed string) (answer value.Value, ok bool
 		for _, word := range words {
 			choice, isChoice := parseAnswer(one, word)
 			if !isChoice {
-				return allOrNone(q, typed)
+				return value.Value{}, false
 			}
 			chosen = append(chosen, choice)
 		}
 	}
 	return value.List(chosen...), true
-}
-
-func allOrNone(q runtime.Question, typed string) (answer value.Value, ok bool) {
-	switch strings.ToLower(typed) {
-	case "all":
-		return value.List(q.Choices...), true
-	case noneOfThem, "0", "n", "no":
-		return value.List(), true
-	}
-	return value.Value{}, false
 }
 
 // offersNoChoice reports whether a question has only one possible answer.

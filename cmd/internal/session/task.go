@@ -25,7 +25,7 @@ const (
 	beginFight     taskKind = "begin" // the scene
 	introduceFight taskKind = "introduce"
 	showOpened     taskKind = "opened"
-	resumeSaved taskKind = "resume"
+	resumeSaved    taskKind = "resume"
 	advanceFight   taskKind = "advance" // the unit whose turn that plays, if any
 	startTurn      taskKind = "start turn"
 	makeMove       taskKind = "move"

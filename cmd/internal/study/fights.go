@@ -9,6 +9,7 @@ import (
 	"github.com/cowl-lang/cowl/cmd/internal/report"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/present"
 	"github.com/cowl-lang/cowl/runtime/workbench"
 )
 
@@ -18,6 +19,8 @@ type Fights struct {
 	Sweep   Sweep
 	Seed    uint64
 	Results []runtime.Simulation
+	// Openings say, for each result, how its units stood at the start.
+	Openings []*runtime.Status
 	// Replay returns the command that plays the fight of a seed.
 	Replay func(seed uint64) string
 }
@@ -67,14 +70,38 @@ func (f Fights) Print(p report.Printer) {
 	}
 	sides.Print(p)
 	p.Line("")
-	units := report.Table{Align: "llrrr", Header: []string{"unit", "side", "damage dealt", "taken", "ends out"}}
+	headings := []string{"unit", "side", "damage dealt", "taken", "ends out"}
+	units := report.Table{Align: "llrrr", Header: headings}
 	for _, unit := range result.Units {
-		units.Add(unit.Name, unit.Side, fmt.Sprintf("%.1f", unit.Dealt), fmt.Sprintf("%.1f", unit.Taken), Share(unit.Out.Value()))
+		start := startText(f.startOf(0, unit.Name))
+		if start != "" {
+			units.Header = append(headings, "at the start")
+		}
+		units.Add(unit.Name, unit.Side, fmt.Sprintf("%.1f", unit.Dealt), fmt.Sprintf("%.1f", unit.Taken), Share(unit.Out.Value()), start)
 	}
 	units.Print(p)
 	if len(result.Sides) > 0 {
 		f.printSamples(p, result.Sides[0])
 	}
+}
+
+// startOf returns how a unit stood at the start of the fights of one step. One that was summoned later has no name.
+func (f Fights) startOf(step int, name string) runtime.UnitStatus {
+	if step < len(f.Openings) {
+		for _, unit := range f.Openings[step].Units {
+			if unit.Name == name {
+				return unit
+			}
+		}
+	}
+	return runtime.UnitStatus{}
+}
+
+func startText(unit runtime.UnitStatus) string {
+	if unit.Waiting {
+		return "yet to arrive"
+	}
+	return present.FieldsText(unit.Values)
 }
 
 func (f Fights) printSamples(p report.Printer, side runtime.SideRecord) {
@@ -140,11 +167,12 @@ type sideJSON struct {
 }
 
 type unitJSON struct {
-	Name  string  `json:"name"`
-	Side  string  `json:"side"`
-	Dealt float64 `json:"dealt"`
-	Taken float64 `json:"taken"`
-	Out   float64 `json:"out"`
+	Name  string                 `json:"name"`
+	Side  string                 `json:"side"`
+	Dealt float64                `json:"dealt"`
+	Taken float64                `json:"taken"`
+	Out   float64                `json:"out"`
+	Start map[string]value.Value `json:"start,omitempty"`
 }
 
 // JSON returns the one simulation, or {"results": […]}.
@@ -156,7 +184,11 @@ func (f Fights) JSON() any {
 			shape.Sides[side.Name] = sideJSON{side.Wins.Count, side.Wins.Value(), workbench.EstimateRate(side.Wins).Interval(), side.SampleWin, side.SampleLoss}
 		}
 		for _, unit := range s.Units {
-			shape.Units = append(shape.Units, unitJSON{unit.Name, unit.Side, unit.Dealt, unit.Taken, unit.Out.Value()})
+			start := map[string]value.Value{}
+			for _, field := range f.startOf(step, unit.Name).Values {
+				start[field.Name] = field.Value
+			}
+			shape.Units = append(shape.Units, unitJSON{unit.Name, unit.Side, unit.Dealt, unit.Taken, unit.Out.Value(), start})
 		}
 		results[step] = shape
 	}

@@ -50,6 +50,10 @@ func (d *declBinder) bindTerms(side *model.Side, items []lang.Item) {
 		switch attr.Name.Text {
 		case "bystanders":
 			side.AreBystanders = d.plainTruth(attr)
+		case "about":
+			if literal != nil { // released rules may have anything here
+				side.About = literal.Value.Filled()
+			}
 		case "wins":
 			side.Wins = d.formula(attr.Value, "an objective", model.BoolSort)
 		case "holds_out":

@@ -19,6 +19,7 @@ type Scene struct {
 type Side struct {
 	Name  value.Value
 	Units *Routine
+	About string
 
 	AreBystanders bool
 	Wins          *Routine // a condition

@@ -82,9 +82,14 @@ func (r *Resolver) accepted(q Question, answer value.Value, pos diag.Pos) value.
 }
 
 // acceptedList gives each choice once, in the order of the choices, however the answer lists them.
+// A host that knows nothing of several choices gives just one.
 func (r *Resolver) acceptedList(q Question, answer value.Value, pos diag.Pos) value.Value {
 	isChosen := make([]bool, len(q.Choices))
-	for _, item := range r.Items(answer, pos) {
+	items, isList := answer.AsList()
+	if !isList && !answer.IsNone() {
+		items = []value.Value{answer}
+	}
+	for _, item := range items {
 		isChosen[r.placeOf(item, q.Choices, pos)] = true
 	}
 	var chosen []value.Value

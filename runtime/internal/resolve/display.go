@@ -32,7 +32,9 @@ func (r *Resolver) SetFightAside() {
 	}
 	fight := &r.Fight
 	for _, v := range fight.Units.Items() {
-		r.Set(&state.AsUnit(v).Slots[state.UnitSide], value.Value{})
+		for _, slot := range [...]int{state.UnitSide, state.UnitAway, state.UnitGroup, state.UnitWaiting} {
+			r.Set(&state.AsUnit(v).Slots[slot], value.Value{})
+		}
 	}
 	for _, slot := range []*state.Slot{&fight.Phase, &fight.Scene, &fight.Units, &fight.Turn, &fight.Queue} {
 		r.Set(slot, value.Value{})
