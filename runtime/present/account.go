@@ -15,10 +15,12 @@ type account struct {
 	called  Narration     // those of the lines that belong to the actions that this one called
 	secrets []value.Value // the values of steps that asked a secret question
 	acted   bool          // the action itself rolled or changed something
+	// unfinished says that the trace stops at a question, so an action that has words of its own may yet say them.
+	unfinished bool
 }
 
-func accountOf(trace runtime.Trace) *account {
-	a := new(account)
+func accountOf(trace runtime.Trace, unfinished bool) *account {
+	a := &account{unfinished: unfinished}
 	a.add(trace, "")
 	a.flush()
 	return a
@@ -52,7 +54,7 @@ func (a *account) add(trace runtime.Trace, prefix string) {
 		case h.Kind == "effect" && (followsSecret || slices.Contains(a.secrets, h.Value)):
 			// It stores a secret answer.
 		case h.Kind == "action":
-			lines := actionLines(h)
+			lines := a.actionLines(h)
 			a.called = append(a.called, lines...)
 			a.addLines(lines...)
 		case h.Kind == "step":
@@ -151,11 +153,11 @@ func stepText(step *runtime.Happening, faces, adjustments []string) string {
 }
 
 // actionLines tells an action and what happened inside it. One that did nothing, such as weighing tactics, has no lines.
-func actionLines(action *runtime.Happening) Narration {
+func (a *account) actionLines(action *runtime.Happening) Narration {
 	if action.Speaks {
-		return briefLines(action.Inside)
+		return a.briefLines(action.Inside)
 	}
-	inside := accountOf(action.Inside)
+	inside := accountOf(action.Inside, a.unfinished)
 	stopped := action.Detail != ""
 	if !inside.acted && !stopped && (len(inside.called) == 0 || strings.HasPrefix(action.Label, "turn(")) {
 		return inside.called
@@ -176,19 +178,20 @@ func actionLines(action *runtime.Happening) Narration {
 
 // briefLines tells an action that has words of its own, but has said none so far. Its steps are the rules' business, so
 // only what was rolled and what changed is told.
-func briefLines(trace runtime.Trace) (lines Narration) {
+func (a *account) briefLines(trace runtime.Trace) (lines Narration) {
 	isSecret := hasSecret(trace)
 	for _, h := range trace {
 		switch {
 		case h.Hidden, h.Kind == "ask":
 		case h.Kind == "action":
-			lines = append(lines, actionLines(h)...)
+			lines = append(lines, a.actionLines(h)...)
 		case h.Kind == "roll":
 			lines = append(lines, Line{Kind: Roll, Text: Words(rollText(h))})
+		case isChange(h) && a.unfinished && h.Kind != "news":
 		case isChange(h) && !isSecret:
 			lines = append(lines, Line{Kind: Change, Text: Words(h.String())})
 		case !isSecret:
-			lines = append(lines, briefLines(h.Inside)...)
+			lines = append(lines, a.briefLines(h.Inside)...)
 		}
 	}
 	return lines

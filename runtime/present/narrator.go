@@ -30,16 +30,24 @@ func (n *Narrator) Turn(unit string, trace runtime.Trace) Narration {
 	n.epilogue = nil
 	end := slices.IndexFunc(trace, isSceneEnd)
 	// A question at the scene's end has made SoFar tell part of the epilogue, and then the rest cannot wait.
-	if end >= 0 && len(n.told) <= len(n.narrate(trace[:end])) {
-		n.epilogue = n.narrate(trace[end:])
+	if end >= 0 && len(n.told) <= len(n.narrate(trace[:end], false)) {
+		n.epilogue = n.narrate(trace[end:], false)
 		trace = trace[:end]
 	}
-	lines := n.untold(trace)
+	lines := n.untold(trace, false)
 	if len(n.told) == 0 && unit != "" {
 		lines = Narration{{Kind: Action, Text: unit + " does nothing."}}
 	}
 	n.told = nil
 	n.answered = nil
+	return lines
+}
+
+// Eval is [Narrator.Step] for a call of Eval, and keeps nothing back.
+func (n *Narrator) Eval(trace runtime.Trace) Narration {
+	lines := n.Step(trace)
+	lines = append(lines, n.epilogue...)
+	n.epilogue = nil
 	return lines
 }
 
@@ -49,9 +57,9 @@ func (n *Narrator) Turn(unit string, trace runtime.Trace) Narration {
 func (n *Narrator) SoFar(trace runtime.Trace) Narration {
 	switch {
 	case !hasSecret(trace), !n.Why && len(said(trace)) > 0:
-		return n.untold(trace)
+		return n.untold(trace, true)
 	case len(n.told) == 0 && trace[0].Kind == "round":
-		return n.untold(trace[:1])
+		return n.untold(trace[:1], true)
 	}
 	return nil
 }
@@ -79,8 +87,8 @@ func (n *Narrator) Ending(status *runtime.Status) Narration {
 }
 
 // untold returns the lines of the step under way that the reader has not seen, and notes them as told.
-func (n *Narrator) untold(trace runtime.Trace) Narration {
-	lines := n.narrate(trace)
+func (n *Narrator) untold(trace runtime.Trace, unfinished bool) Narration {
+	lines := n.narrate(trace, unfinished)
 	same := 0
 	for same < min(len(lines), len(n.told)) && lines[same] == n.told[same] {
 		same++
@@ -98,7 +106,7 @@ func (n *Narrator) untold(trace runtime.Trace) Narration {
 }
 
 // narrate returns every line of a step.
-func (n *Narrator) narrate(trace runtime.Trace) Narration {
+func (n *Narrator) narrate(trace runtime.Trace, unfinished bool) Narration {
 	var heading Narration
 	if len(trace) > 0 && trace[0].Kind == "round" {
 		heading = Narration{{Kind: Round, Text: "Round " + trace[0].Value.String()}}
@@ -110,7 +118,7 @@ func (n *Narrator) narrate(trace runtime.Trace) Narration {
 	if words := said(trace); len(words) > 0 {
 		return append(heading, words...)
 	}
-	return append(heading, accountOf(trace).lines...)
+	return append(heading, accountOf(trace, unfinished).lines...)
 }
 
 // Summarize narrates an evaluation outside a fight, such as a roll. It gives the rules' words if they say anything,

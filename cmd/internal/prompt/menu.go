@@ -15,22 +15,29 @@ import (
 
 // The widths that keep a menu's lines from wrapping, on most terminals.
 const (
-	widestAbout = 60
+	widestAbout = 52
 	widestRest  = 84
 )
 
 func printMenu(p report.Printer, menu session.Menu) {
 	table := report.Table{Indent: "  ", Align: "r"}
+	var distanceKey, forecastKey string
 	for i, move := range menu.Moves[:menu.Listed] {
 		forecast := forecastText(move)
+		if !move.Distance.IsNone() {
+			distanceKey = "distance"
+		}
 		if forecast != "" {
-			table.Header = []string{"", "move", "", report.ForecastKey}
+			forecastKey = report.ForecastKey
 		}
 		notes := cmp.Or(forecast, aboutText(move, menu))
 		if move.Accuracy == session.Unknown {
 			notes = "(odds not worked out) " + notes
 		}
-		table.Add(strconv.Itoa(i+1), rowName(move), distanceText(move), notes)
+		table.Add(strconv.Itoa(i+1), rowName(move), present.PlainText(move.Distance), notes)
+	}
+	if distanceKey+forecastKey != "" {
+		table.Header = []string{"", "move", distanceKey, forecastKey}
 	}
 	if menu.Listed < len(menu.Moves) {
 		table.AddLine(restOfMenu(menu))
@@ -53,17 +60,13 @@ func rowName(move session.MenuMove) string {
 	return move.Name
 }
 
-func distanceText(move session.MenuMove) string {
-	if move.Distance.IsNone() {
-		return ""
-	}
-	return present.PlainText(move.Distance) + " away"
-}
-
 // aboutText describes an action that has no odds to show. A menu of its targets does not repeat that.
 func aboutText(move session.MenuMove, menu session.Menu) string {
-	if menu.Picked != "" {
+	switch {
+	case menu.Picked != "":
 		return ""
+	case menu.IsWhole:
+		return move.Move.About
 	}
 	return runewidth.Truncate(move.Move.About, widestAbout, "…")
 }

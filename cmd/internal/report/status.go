@@ -44,14 +44,14 @@ func sideTerms(p Printer, status *runtime.Status, withConditions bool) {
 
 // distances writes how far each unit that is still in is from the one whose turn it is.
 func distances(p Printer, status *runtime.Status) {
-	var fields []runtime.Field
+	var parts []string
 	for _, unit := range status.Units {
 		if !unit.Distance.IsNone() && !unit.Out {
-			fields = append(fields, runtime.Field{Name: unit.Name, Value: unit.Distance})
+			parts = append(parts, present.PlainText(unit.Distance)+" to "+unit.Name)
 		}
 	}
-	if len(fields) > 0 {
-		p.Linef("%sDistance from %s: %s", indent, cmp.Or(status.Turn, status.Next), present.FieldsText(fields))
+	if len(parts) > 0 {
+		p.Linef("%sDistance from %s: %s", indent, cmp.Or(status.Turn, status.Next), strings.Join(parts, ", "))
 	}
 }
 
@@ -142,10 +142,13 @@ func Forecast(move runtime.Move, forecast runtime.Forecast) string {
 
 // likeliestChanges returns as many changes as a line of a menu has room for, in their own order.
 func likeliestChanges(changes []runtime.TrackChange) []runtime.TrackChange {
-	const most = 3
+	const always, most, worthRoom = 2, 3, 0.5
 	changes = slices.Clone(changes)
-	for len(changes) > most {
+	for len(changes) > always {
 		rarest := slices.MinFunc(changes, func(a, b runtime.TrackChange) int { return cmp.Compare(a.Chance, b.Chance) })
+		if len(changes) <= most && rarest.Chance >= worthRoom {
+			break
+		}
 		changes = slices.DeleteFunc(changes, func(change runtime.TrackChange) bool { return change == rarest })
 	}
 	return changes

@@ -45,8 +45,7 @@ func (st *Step) report(result runtime.Result, code string) {
 		result.HasValue = false
 	}
 	if isPlayed || st.hasToldPart {
-		st.narrate(st.narrator.SoFar(result.Trace))
-		st.narrator = present.Narrator{Why: st.narrator.Why}
+		st.narrate(st.narrator.Eval(result.Trace))
 		result.Trace = nil
 	}
 	st.emit(Evaluated{result})

@@ -53,6 +53,8 @@ type Menu struct {
 	Moves  []MenuMove
 	// Listed is how many rows deserve a line each. The rest have no forecasts.
 	Listed int
+	// IsWhole says that the user asked for all of it, so nothing should be cut short.
+	IsWhole bool
 }
 
 // AutoNumber is the number in a first menu that lets the rules play the turn.

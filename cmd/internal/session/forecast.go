@@ -10,7 +10,7 @@ import (
 
 // How long a player is kept waiting for a menu's exact odds, and then for estimates of the rest.
 const (
-	exactTimeout    = time.Second
+	exactTimeout    = time.Second / 2
 	estimateTimeout = 2 * time.Second
 )
 

@@ -143,7 +143,8 @@ func (o *offer) narrowed(row []int, keepsTurn bool) *offer {
 func (st *Step) show(ctx context.Context, o *offer, forecasts []MenuMove, status *runtime.Status) {
 	s := st.session
 	menu := Menu{Unit: o.unit, Listed: len(o.rows)}
-	if menu.Listed > mostListed && !st.listsAllMoves {
+	menu.IsWhole = st.listsAllMoves
+	if menu.Listed > mostListed && !menu.IsWhole {
 		menu.Listed = mostListed - 1 // the rest share a line
 	}
 	var listed []int

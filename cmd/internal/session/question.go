@@ -23,6 +23,8 @@ type dialogue struct {
 	standing []StandingAnswer
 	real     Real
 
+	cardsAhead []string // typed with an earlier card, for the draws that follow it
+
 	pending   *Question
 	soFar     runtime.Trace   // up to the pending question
 	status    *runtime.Status // at that question
@@ -171,6 +173,9 @@ func queryOf(q runtime.Question) query {
 // obtain returns a good answer: one that stands, or else the next reply. If there is none, it makes the query pending.
 func (st *Step) obtain(q query) (typed string, err error) {
 	d := &st.dialogue
+	if card, found := d.nextCardAhead(q); found {
+		return card, nil
+	}
 	if answer, found := standingAnswer(d.standing, q); found {
 		return answer, nil
 	}

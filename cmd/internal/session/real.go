@@ -8,6 +8,7 @@ import (
 
 	"github.com/cowl-lang/cowl/runtime"
 	"github.com/cowl-lang/cowl/runtime/present"
+	"github.com/cowl-lang/cowl/stdlib/card"
 )
 
 // Real says what the user is asked for as it comes up, since they have it on the table. It is a stored format.
@@ -73,16 +74,59 @@ func (st *Step) roll(roll runtime.RealRoll) (typed string, err error) {
 	if !st.dialogue.real.covers(question) {
 		return "", nil
 	}
-	return st.obtain(query{
+	typed, err = st.obtain(query{
 		question: question, soFar: roll.SoFar, status: roll.Status,
 		topic: strings.Join([]string{roll.Deck, roll.Action, roll.Step}, "/"),
-		read: func(typed string) (string, error) {
-			if typed == "" {
-				return "", nil
-			}
-			return typed, roll.Check(typed)
-		},
+		read:  func(typed string) (string, error) { return typed, checkRoll(roll, typed) },
 	})
+	if cards := cardsIn(roll, typed); len(cards) > 1 {
+		typed, st.dialogue.cardsAhead = cards[0], cards[1:]
+	}
+	return typed, err
+}
+
+func checkRoll(roll runtime.RealRoll, typed string) error {
+	cards := cardsIn(roll, typed)
+	switch {
+	case typed == "":
+		return nil
+	case len(cards) < 2:
+		return roll.Check(typed)
+	}
+	var drawn []card.Card
+	for _, name := range cards {
+		if err := roll.Check(name); err != nil {
+			return err
+		}
+		next, _ := card.Parse(name)
+		if slices.Contains(drawn, next) && !next.Joker() {
+			return refusal(next.Name() + " cannot be drawn twice").WithFix("type each card once")
+		}
+		drawn = append(drawn, next)
+	}
+	return nil
+}
+
+// cardsIn returns the cards of an answer that gives several, like "QH 6C", and otherwise nil.
+func cardsIn(roll runtime.RealRoll, typed string) []string {
+	if _, err := card.Parse(typed); roll.Deck == "" || err == nil {
+		return nil
+	}
+	return Items(typed)
+}
+
+// nextCardAhead returns a card that was typed ahead, if the query is for one. Any other query forgets them.
+func (d *dialogue) nextCardAhead(q query) (next string, found bool) {
+	ahead := d.cardsAhead
+	d.cardsAhead = nil
+	if len(ahead) == 0 || q.question.Deck == "" {
+		return "", false
+	}
+	if _, err := q.read(ahead[0]); err != nil {
+		return "", false
+	}
+	d.cardsAhead = ahead[1:]
+	return ahead[0], true
 }
 
 func describeRoll(roll runtime.RealRoll) Question {
@@ -93,7 +137,7 @@ func describeRoll(roll runtime.RealRoll) Question {
 		if roll.IsWholeDeck {
 			q.Text = fmt.Sprintf("Shuffle the whole %s, and draw", present.Words(roll.Deck))
 		}
-		q.Expected, q.Default = "a card, like QH", "Cowl draws"
+		q.Expected, q.Default = "one card or more, like QH 6C", "Cowl draws"
 	case len(roll.Shown) > 0:
 		q.Text = fmt.Sprintf("Roll %d more of %s, after %s", roll.Faces, roll.Dice, strings.Trim(fmt.Sprint(roll.Shown), "[]"))
 		q.Expected = facesWanted(roll)

@@ -59,6 +59,7 @@ func TestWhatARealRollTakes(t *testing.T) {
 		{`roll("2d6 + d4")`, "7|4", "11"},
 		{"fix_dice(6); 3d6", "1 2", "9"},
 		{"deck cards { jokers = 2 }\n[draw(cards), draw(cards), draw(cards)]", "qh|joker|joker", "[Q♥, Joker, Joker]"},
+		{"deck cards { }\n[draw(cards), draw(cards), draw(cards), d6, draw(cards)]", "2c, 3c 4c 5c|1|ace of spades", "[2♣, 3♣, 4♣, 1, A♠]"},
 	} {
 		b := newBot(t, ":dice ask", c.code)
 		var got string
@@ -90,6 +91,7 @@ func TestAnImpossibleRollIsAskedForAgain(t *testing.T) {
 
 	b.send("deck cards { }\n[draw(cards), draw(cards)]")
 	b.refuses("joker", "not in the deck")
+	b.refuses("2C 2c", "drawn twice")
 	b.send("2C")
 	b.refuses("2 of clubs", "not in the deck")
 	b.refuses("1X", "is not a card")
