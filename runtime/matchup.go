@@ -3,6 +3,7 @@ package runtime
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang"
@@ -76,7 +77,7 @@ func (g *Game) bindEntrant(ctx context.Context, text string) (entrant, diag.List
 	if fault == nil {
 		return entrant{sheet: sheet.Header().Value}, nil, nil
 	}
-	if isCode := strings.ContainsAny(text, "([."); !isCode {
+	if isCode := strings.ContainsAny(text, "([.") || slices.Contains(g.names, text); !isCode {
 		return entrant{}, nil, fault
 	}
 	code, warnings, err := g.bindExpression(ctx, text)

@@ -45,44 +45,6 @@ func Sweep[Answer any](
 	return answers, nil
 }
 
-// SweepValues reads the values for a [Sweep] as a person types them, like "1..3, 10". A range stands for each of its numbers.
-func SweepValues(ctx context.Context, rules *runtime.Ruleset, text string) ([]value.Value, error) {
-	list, err := engine.ParseList(rules, text)
-	if err != nil {
-		return nil, err
-	}
-	game := rules.NewGame(runtime.Options{})
-	result, err := engine.Eval(ctx, game, &lang.Eval{Expr: list})
-	if err != nil {
-		return nil, err
-	}
-	items, _ := result.AsList()
-	var values []value.Value
-	for _, item := range items {
-		if inner, isList := item.AsList(); isList {
-			values = append(values, inner...)
-		} else {
-			values = append(values, item)
-		}
-	}
-	for _, v := range values {
-		if isCopyOfUnit(ctx, game, v) {
-			return nil, diag.New(diag.Pos{}, diag.Type, "a sweep takes a unit only by its name, not a changed copy of %s", v).
-				WithFix("make the copy in the code, and sweep over its number, like %s(size = n) with n=1..10", v)
-		}
-	}
-	return values, nil
-}
-
-// isCopyOfUnit reports whether v is a unit like Thugs(size = 2), which a sweep would take for the Thugs themselves.
-func isCopyOfUnit(ctx context.Context, game *runtime.Game, v value.Value) bool {
-	if v.Kind() != value.KindThing {
-		return false
-	}
-	named, err := engine.Eval(ctx, game, &lang.Eval{Expr: expressionOf(v)})
-	return err == nil && named.Describe() == v.Describe() && !value.Identical(named, v)
-}
-
 func hasSetting(rules *runtime.Ruleset, name string) bool {
 	return slices.ContainsFunc(rules.Declarations(), func(d runtime.Declaration) bool {
 		return d.Noun == "setting" && value.Fold(d.Name) == value.Fold(name)

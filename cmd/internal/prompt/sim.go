@@ -24,6 +24,7 @@ var sim = Command{
 Ctrl-C shows the result so far. With --round-robin, list the cast ("A, B, C"), or leave it out for all the characters.`,
 	Example: `cowl sim -r examples/brawl -n 20000 Duel
 cowl sim -r examples/brawl "Ace vs Thugs(size = n)" --for n=1..15 --png thugs.png
+cowl sim -r examples/brawl "who vs Thugs(size = n)" --for who=Ace,Brick --for n=5,10,20
 cowl sim -r examples/brawl --round-robin
 cowl sim "max(pool(400, 1000))"
 :sim -n 500 Ace, Brick vs Thugs(size = 20)`,
@@ -132,7 +133,7 @@ func (o *simOptions) run(ctx context.Context, s *Session, game *runtime.Game, su
 	if err != nil {
 		return err
 	}
-	r, err := o.trials.simulator(s, max(len(sweep.Values), 1))
+	r, err := o.trials.simulator(s, sweep.Steps())
 	if err != nil {
 		return err
 	}
@@ -169,7 +170,10 @@ func (r *simulator) sweepFights(ctx context.Context, game *runtime.Game, scene s
 		return nil, err
 	}
 	replay := func(seed uint64) string { return r.replay("fight", scene, seed) }
-	return study.Fights{Scene: scene, Sweep: sweep, Seed: r.session.Seed, Results: results, Openings: openings, Replay: replay}, err
+	return study.Fights{
+		Scene: scene, Sweep: sweep, Seed: r.session.Seed, Results: results,
+		Openings: openings, Sides: sweptSides(scene, sweep), Replay: replay,
+	}, err
 }
 
 // sweepCode returns nil if no trial was finished.

@@ -10,6 +10,8 @@ type Chart struct {
 	Percent bool // the figures are chances
 	Bars    bool // rather than lines
 	Series  []Series
+	// HeatMaps, if there are any, are drawn in place of all the rest.
+	HeatMaps []HeatMap
 }
 
 // A Series is one colour of a chart.

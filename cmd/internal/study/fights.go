@@ -21,6 +21,8 @@ type Fights struct {
 	Results []runtime.Simulation
 	// Openings say, for each result, how its units stood at the start.
 	Openings []*runtime.Status
+	// Sides, if it is set, names the sides by their places, since the sweep changes who is on them.
+	Sides []string
 	// Replay returns the command that plays the fight of a seed.
 	Replay func(seed uint64) string
 }
@@ -53,10 +55,10 @@ func rateOf(result runtime.Simulation, ending string) runtime.Rate {
 	return runtime.Rate{Of: result.Trials}
 }
 
-// Print writes one simulation in full, or a sweep with a row for each step.
+// Print writes one simulation in full, a sweep with a row for each step, or a grid.
 func (f Fights) Print(p report.Printer) {
-	if f.Sweep.Name != "" {
-		f.printSweep(p)
+	if len(f.Sweep) > 0 {
+		f.bySide().printSweep(p)
 		return
 	}
 	result := f.Results[0]
@@ -116,35 +118,64 @@ func (f Fights) printSamples(p report.Printer, side runtime.SideRecord) {
 	}
 }
 
+// bySide returns the fights with the names in Sides, if there are any.
+func (f Fights) bySide() Fights {
+	f.Results = slices.Clone(f.Results)
+	for step := range f.Results {
+		sides := slices.Clone(f.Results[step].Sides)
+		for i := range min(len(sides), len(f.Sides)) {
+			sides[i].Name = f.Sides[i]
+		}
+		f.Results[step].Sides = sides
+	}
+	return f
+}
+
 func (f Fights) printSweep(p report.Printer) {
+	if f.Sweep.isGrid() {
+		printHeatMaps(p, []HeatMap{f.heatMap()})
+	} else {
+		f.sweepTable().Print(p)
+	}
+	p.Printf("%s each. ", report.Count(f.Results[0].Trials, "fight"))
+	if step, isClose := f.fairest(); isClose {
+		p.Linef("The closest to even is %s.", f.Sweep.label(step, " = "))
+	} else {
+		p.Line("None of these is close to an even fight.")
+	}
+}
+
+func (f Fights) sweepTable() *report.Table {
 	names := endings(f.Results...)
-	table := report.Table{Align: rightAligned(0, len(names)+3)}
-	table.Header = slices.Concat([]string{f.Sweep.Name, names[0], "95% interval"}, names[1:], []string{"rounds", ""})
-	fairest := 0
-	narrowest := math.Inf(1)
+	table := &report.Table{Align: rightAligned(0, len(names)+3)}
+	table.Header = slices.Concat([]string{f.Sweep[0].Name, names[0], "95% interval"}, names[1:], []string{"rounds", ""})
 	for step, result := range f.Results {
 		first := workbench.EstimateRate(rateOf(result, names[0]))
-		best := 0.0
-		row := []string{f.Sweep.Values[step].String(), Share(first.Value), shares(first)}
+		row := []string{f.Sweep[0].Values[step].String(), Share(first.Value), shares(first)}
 		for _, name := range names[1:] {
-			rate := rateOf(result, name).Value()
-			row = append(row, Share(rate))
-			best = max(best, rate)
+			row = append(row, Share(rateOf(result, name).Value()))
 		}
 		table.Add(append(row, fmt.Sprintf("%.1f", result.MeanRounds()), report.Bar(first.Value, 1))...)
-		if gap := math.Abs(first.Value - best); gap < narrowest {
+	}
+	return table
+}
+
+// fairest returns the step at which the first side's rate is nearest to that of the likeliest other ending.
+func (f Fights) fairest() (fairest int, isClose bool) {
+	narrowest := math.Inf(1)
+	for step, result := range f.Results {
+		names := endings(result)
+		best := 0.0
+		for _, name := range names[1:] {
+			best = max(best, rateOf(result, name).Value())
+		}
+		if gap := math.Abs(rateOf(result, names[0]).Value() - best); gap < narrowest {
 			fairest = step
 			narrowest = gap
 		}
 	}
-	table.Print(p)
-	p.Printf("%s each. ", report.Count(f.Results[0].Trials, "fight"))
 	const lopsided = 0.5
-	if narrowest > lopsided || f.Results[fairest].Draws.Value() > lopsided {
-		p.Line("None of these is close to an even fight.")
-	} else {
-		p.Linef("The closest to even is %s = %s.", f.Sweep.Name, f.Sweep.Values[fairest])
-	}
+	return fairest, narrowest <= lopsided && f.Results[fairest].Draws.Value() <= lopsided
 }
 
 type simulationJSON struct {
@@ -192,7 +223,7 @@ func (f Fights) JSON() any {
 		}
 		results[step] = shape
 	}
-	if f.Sweep.Name == "" {
+	if len(f.Sweep) == 0 {
 		return results[0]
 	}
 	return map[string]any{"results": results}
@@ -200,11 +231,12 @@ func (f Fights) JSON() any {
 
 // Rows has a row for each side, and for draws, at each step.
 func (f Fights) Rows() [][]string {
-	rows := [][]string{append(f.Sweep.heading(), "side", "wins", "fights", "rate", "low", "high", "mean_rounds")}
+	f = f.bySide()
+	rows := [][]string{append(f.Sweep.headings(), "side", "wins", "fights", "rate", "low", "high", "mean_rounds")}
 	for step, result := range f.Results {
 		for _, name := range endings(f.Results...) {
 			rate := rateOf(result, name)
-			rows = append(rows, slices.Concat(f.Sweep.cell(step), []string{name, strconv.Itoa(rate.Count), strconv.Itoa(rate.Of)},
+			rows = append(rows, slices.Concat(f.Sweep.cells(step), []string{name, strconv.Itoa(rate.Count), strconv.Itoa(rate.Of)},
 				numbers(workbench.EstimateRate(rate)), []string{number(result.MeanRounds())}))
 		}
 	}
@@ -213,17 +245,21 @@ func (f Fights) Rows() [][]string {
 
 // Chart draws each side's win rate.
 func (f Fights) Chart() Chart {
+	f = f.bySide()
+	if f.Sweep.isGrid() {
+		return Chart{HeatMaps: []HeatMap{f.heatMap()}}
+	}
 	names := endings(f.Results...)
 	c := Chart{Title: f.Scene, XLabel: "side", YLabel: "fights won, with 95% interval", Percent: true, Bars: true, Names: names}
-	if f.Sweep.Name == "" {
+	if len(f.Sweep) == 0 {
 		c.Series = []Series{{Name: report.Count(f.Results[0].Trials, "fight")}}
 		for i, name := range names {
 			c.Series[0].Points = append(c.Series[0].Points, Point{X: float64(i), Y: workbench.EstimateRate(rateOf(f.Results[0], name))})
 		}
 		return c
 	}
-	places, steps := axis(f.Sweep.Values)
-	c.XLabel = f.Sweep.Name
+	places, steps := axis(f.Sweep[0].Values)
+	c.XLabel = f.Sweep[0].Name
 	c.Names = steps
 	c.Bars = steps != nil
 	for _, name := range names {

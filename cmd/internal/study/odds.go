@@ -1,7 +1,6 @@
 package study
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -18,13 +17,13 @@ type Odds struct {
 	All     bool     // list every outcome
 }
 
-func (o Odds) single() bool { return o.Sweep.Name == "" && len(o.Codes) == 1 }
+func (o Odds) single() bool { return len(o.Sweep) == 0 && len(o.Codes) == 1 }
 
 func (o Odds) label(a Answer) string {
-	if o.Sweep.Name == "" {
+	if len(o.Sweep) == 0 {
 		return a.Code
 	}
-	step := fmt.Sprintf("%s=%s", o.Sweep.Name, o.Sweep.Values[a.Step])
+	step := o.Sweep.label(a.Step, "=")
 	if len(o.Codes) == 1 {
 		return step
 	}
@@ -66,17 +65,20 @@ func (o Odds) figures() (what string, figures []workbench.Estimate) {
 	return byMean, figures
 }
 
-// Print writes one answer in full, several side by side, or a sweep with a row for each step.
+// Print writes one answer in full, several side by side, a sweep with a row for each step, or a grid.
 func (o Odds) Print(p report.Printer) {
 	if o.single() {
 		o.Answers[0].print(p, o.All)
 		return
 	}
 	what, figures := o.figures()
-	if what == "" || what == byMean && (o.Sweep.Name == "" || o.All) {
+	if what == "" || what == byMean && (len(o.Sweep) == 0 || o.All) {
 		o.printOutcomes(p, what == byMean)
 	}
-	if what != "" {
+	switch {
+	case what != "" && o.Sweep.isGrid():
+		printHeatMaps(p, o.heatMaps(what, figures))
+	case what != "":
 		o.summary(what, figures).Print(p)
 	}
 	if trials := o.Answers[0].Trials; trials > 0 {
@@ -166,7 +168,7 @@ func (o Odds) JSON() any {
 
 // Rows has a row for each outcome of each answer.
 func (o Odds) Rows() [][]string {
-	headings := slices.Concat([]string{"code"}, o.Sweep.heading(), []string{"value", "chance"})
+	headings := slices.Concat([]string{"code"}, o.Sweep.headings(), []string{"value", "chance"})
 	if first := o.Answers[0]; first.Trials > 0 {
 		headings = append(headings, "low", "high")
 	} else if len(first.Outcomes) > 0 && first.Outcomes[0].Exact != nil {
@@ -179,7 +181,7 @@ func (o Odds) Rows() [][]string {
 			if outcome.Exact != nil {
 				chance[1], chance[2] = outcome.Exact.Num().String(), outcome.Exact.Denom().String()
 			}
-			rows = append(rows, slices.Concat([]string{a.Code}, o.Sweep.cell(a.Step), []string{cellOf(outcome.Value)}, chance)[:len(headings)])
+			rows = append(rows, slices.Concat([]string{a.Code}, o.Sweep.cells(a.Step), []string{cellOf(outcome.Value)}, chance)[:len(headings)])
 		}
 	}
 	return rows
@@ -188,9 +190,13 @@ func (o Odds) Rows() [][]string {
 // Chart draws the distributions or, for a sweep, the figure that sums each one up.
 func (o Odds) Chart() Chart {
 	title := strings.Join(o.Codes, " vs ")
-	if what, figures := o.figures(); what != "" && o.Sweep.Name != "" {
-		c := Chart{Title: title, XLabel: o.Sweep.Name, YLabel: what, Percent: what == byChance}
-		places, names := axis(o.Sweep.Values)
+	what, figures := o.figures()
+	if what != "" && o.Sweep.isGrid() {
+		return Chart{HeatMaps: o.heatMaps(what, figures)}
+	}
+	if what != "" && len(o.Sweep) > 0 {
+		c := Chart{Title: title, XLabel: o.Sweep[0].Name, YLabel: what, Percent: what == byChance}
+		places, names := axis(o.Sweep[0].Values)
 		c.Names = names
 		c.Bars = names != nil
 		c.Series = make([]Series, len(o.Codes))

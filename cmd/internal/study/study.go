@@ -24,34 +24,6 @@ type Study interface {
 	Chart() Chart
 }
 
-// A Sweep is a variable or setting, and the values that it takes in turn. Its zero value is no sweep.
-type Sweep struct {
-	Name   string
-	Values []value.Value
-}
-
-func (s Sweep) json(step int) map[string]value.Value {
-	if s.Name == "" {
-		return nil
-	}
-	return map[string]value.Value{s.Name: s.Values[step]}
-}
-
-// heading and cell are the sweep's column of a spreadsheet, if there is a sweep.
-func (s Sweep) heading() []string {
-	if s.Name == "" {
-		return nil
-	}
-	return []string{s.Name}
-}
-
-func (s Sweep) cell(step int) []string {
-	if s.Name == "" {
-		return nil
-	}
-	return []string{cellOf(s.Values[step])}
-}
-
 // axis returns where values lie on a chart and, unless they are all numbers, their names.
 func axis(values []value.Value) (places []float64, names []string) {
 	numeric := true

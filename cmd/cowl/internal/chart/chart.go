@@ -39,7 +39,24 @@ type figure study.Chart
 
 // Draw returns a chart as a file in a format: "svg" or "png".
 func Draw(chart study.Chart, format string) ([]byte, error) {
-	c := figure(chart)
+	canvas, err := draw.NewFormattedCanvas(width, height, format)
+	if err != nil {
+		return nil, err
+	}
+	page := draw.New(canvas)
+	page.FillPolygon(color.White, []vg.Point{{}, {X: width}, {X: width, Y: height}, {Y: height}})
+	page = draw.Crop(page, margin, -margin, margin, -margin)
+	if len(chart.HeatMaps) > 0 {
+		drawHeatMaps(page, chart.HeatMaps)
+	} else if err := figure(chart).draw(page); err != nil {
+		return nil, err
+	}
+	var file bytes.Buffer
+	_, err = canvas.WriteTo(&file)
+	return file.Bytes(), err
+}
+
+func (c figure) draw(page draw.Canvas) error {
 	p := c.frame()
 	legend := plot.NewLegend()
 	legend.Top, legend.Left = true, true
@@ -48,7 +65,7 @@ func Draw(chart study.Chart, format string) ([]byte, error) {
 	for i, series := range c.Series {
 		key, err := c.add(p, i)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if i < mostNames {
 			legend.Add(label(series.Name, 32), key...)
@@ -58,19 +75,10 @@ func Draw(chart study.Chart, format string) ([]byte, error) {
 	if c.Percent {
 		p.Y.Max = min(p.Y.Max, 1)
 	}
-	canvas, err := draw.NewFormattedCanvas(width, height, format)
-	if err != nil {
-		return nil, err
-	}
-	page := draw.New(canvas)
-	page.FillPolygon(color.White, []vg.Point{{}, {X: width}, {X: width, Y: height}, {Y: height}})
-	page = draw.Crop(page, margin, -margin, margin, -margin)
 	legendWidth := legend.Rectangle(page).Size().X
 	p.Draw(draw.Crop(page, 0, -legendWidth-margin, 0, 0))
 	legend.Draw(draw.Crop(page, page.Size().X-legendWidth, 0, 0, -2*margin))
-	var file bytes.Buffer
-	_, err = canvas.WriteTo(&file)
-	return file.Bytes(), err
+	return nil
 }
 
 func sans(size font.Length) font.Font {
@@ -83,22 +91,28 @@ func label(text string, most int) string {
 	return runewidth.Truncate(strings.Join(words, " "), most, "…")
 }
 
-func (c figure) frame() *plot.Plot {
+// titled returns a plot that has only its title and the names of its axes.
+func titled(title, xLabel, yLabel string) *plot.Plot {
 	p := plot.New()
-	p.Title.Text = label(c.Title, 70)
+	p.Title.Text = label(title, 70)
 	p.Title.TextStyle.Font = sans(14)
 	p.Title.Padding = margin
-	p.X.Label.Text, p.Y.Label.Text = label(c.XLabel, 70), label(c.YLabel, 50)
+	p.X.Label.Text, p.Y.Label.Text = label(xLabel, 70), label(yLabel, 50)
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		axis.Label.TextStyle.Font = sans(12)
 		axis.Label.Padding = margin / 2
 		axis.Tick.Label.Font = sans(10)
 	}
+	return p
+}
+
+func (c figure) frame() *plot.Plot {
+	p := titled(c.Title, c.XLabel, c.YLabel)
 	p.X.Tick.Marker = ticks{most: 16, whole: c.wholeX()}
 	p.Y.Tick.Marker = ticks{most: 8, percent: c.Percent}
 	p.Y.Min = 0
 	if c.Names != nil {
-		c.nameAxis(&p.X)
+		nameAxis(&p.X, c.Names)
 	}
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = nil, color.Gray{Y: 225}
@@ -117,17 +131,17 @@ func (c figure) wholeX() bool {
 	return true
 }
 
-func (c figure) nameAxis(axis *plot.Axis) {
+func nameAxis(axis *plot.Axis, names []string) {
 	const lettersAcross = 80
 	var marks plot.ConstantTicks
 	longest := 0
-	for i := 0; i < len(c.Names); i += 1 + (len(c.Names)-1)/(2*mostNames) {
-		name := label(c.Names[i], 24)
+	for i := 0; i < len(names); i += 1 + (len(names)-1)/(2*mostNames) {
+		name := label(names[i], 24)
 		marks = append(marks, plot.Tick{Value: float64(i), Label: name})
 		longest = max(longest, len(name))
 	}
 	axis.Tick.Marker = marks
-	axis.Min, axis.Max = -0.5, float64(len(c.Names))-0.5
+	axis.Min, axis.Max = -0.5, float64(len(names))-0.5
 	if longest*len(marks) > lettersAcross {
 		axis.Tick.Label.Rotation = math.Pi / 4
 		axis.Tick.Label.XAlign, axis.Tick.Label.YAlign = draw.XRight, draw.YCenter
