@@ -65,7 +65,7 @@ type TryFault struct {
 // The work is counted and not timed, so that one seed gives one result. These come to a second or two.
 const (
 	mostTryFights = 400
-	mostTryEffort = 160_000
+	mostTryEffort = 110_000
 	// mostTryRounds ends a fight that is going nowhere.
 	mostTryRounds = 12
 )
@@ -87,10 +87,9 @@ func Try(ctx context.Context, rules *runtime.Ruleset, trait string, options TryO
 		}
 	}
 
-	// Every bout is fought once, however long that takes.
 	const spacing = 1000 // so that neighbouring seeds share no fights
 	first := options.Seed % 1_000_000_000 * spacing
-	for t.Fights < len(p.bouts) || t.Fights < mostTryFights && t.counts.effort < mostTryEffort {
+	for t.goesOn() {
 		result := t.fight(ctx, first+uint64(t.Fights))
 		if ctx.Err() != nil {
 			return Tryout{}, ctx.Err()
@@ -118,6 +117,12 @@ type tryRun struct {
 	plan       *tryPlan
 	counts     *ruleCounts
 	faultTurns map[int]int // how long the fight of each of Faults lasted
+}
+
+// goesOn is true until every bout has been fought once, however long that takes, and then while there is no fault to mend.
+func (t *tryRun) goesOn() bool {
+	hasTime := t.Fights < mostTryFights && t.counts.effort < mostTryEffort
+	return t.Fights < len(t.plan.bouts) || hasTime && len(t.Faults) == 0
 }
 
 func (t *tryRun) fight(ctx context.Context, seed uint64) boutResult {

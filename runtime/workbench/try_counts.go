@@ -56,7 +56,7 @@ func newRuleCounts(p *tryPlan) *ruleCounts {
 
 // begin starts the count of a fight.
 func (c *ruleCounts) begin(b *bout, seed uint64) {
-	const effortOfANewGame = 200
+	const effortOfANewGame = 150
 	c.effort += effortOfANewGame
 	c.bout, c.seed = b, seed
 	for _, count := range c.all {

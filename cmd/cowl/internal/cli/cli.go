@@ -160,7 +160,7 @@ func (a *app) helpCommand(root *cobra.Command, c prompt.Command) *cobra.Command 
 	help.RunE = func(_ *cobra.Command, words []string) error {
 		found, rest, err := root.Find(words)
 		asksOfRules := len(words) > 0 && help.Flags().NFlag() > 0
-		if err != nil || len(rest) > 0 || asksOfRules {
+		if err != nil || found == root && len(rest) > 0 || asksOfRules {
 			return explainName(help, words)
 		}
 		found.InitDefaultHelpFlag()
