@@ -63,7 +63,7 @@ func (g *Game) imagineScene(ctx context.Context, scene string, look func()) (err
 	if err != nil {
 		return err
 	}
-	defer g.loop.Warnings.New() // they belong to a fight that has not happened
+	defer func() { _ = g.loop.Warnings.New() }() // they belong to a fight that has not happened
 	return g.imagine(ctx, func() {
 		defer leaveToRules(g.loop)()
 		g.loop.SetFightAside()

@@ -22,7 +22,7 @@ const (
 func printMenu(p report.Printer, menu session.Menu) {
 	table := report.Table{Indent: "  ", Align: "r"}
 	var distanceKey, forecastKey string
-	for i, move := range menu.Moves[:menu.Listed] {
+	for _, move := range menu.Moves[:menu.Listed] {
 		forecast := forecastText(move)
 		if !move.Distance.IsNone() {
 			distanceKey = "distance"
@@ -34,7 +34,7 @@ func printMenu(p report.Printer, menu session.Menu) {
 		if move.Accuracy == session.Unknown {
 			notes = "(odds not worked out) " + notes
 		}
-		table.Add(strconv.Itoa(i+1), rowName(move), present.PlainText(move.Distance), notes)
+		table.Add(strconv.Itoa(move.Number), rowName(move), present.PlainText(move.Distance), notes)
 	}
 	if distanceKey+forecastKey != "" {
 		table.Header = []string{"", "move", distanceKey, forecastKey}
@@ -42,11 +42,14 @@ func printMenu(p report.Printer, menu session.Menu) {
 	if menu.Listed < len(menu.Moves) {
 		table.AddLine(restOfMenu(menu))
 	}
-	if menu.Picked == "" {
+	switch {
+	case menu.Picked == "":
 		p.In(report.Bold).Linef("%s's turn. Type a number (with a + to keep the turn), any code, or :help.", menu.Unit)
 		table.Add(strconv.Itoa(menu.AutoNumber()), "let the rules choose")
 		table.Add(strconv.Itoa(menu.EndNumber()), "end the turn")
-	} else {
+	case menu.ByValue:
+		p.In(report.Bold).Linef("%s: %s. Type the number, or :undo to go back.", menu.Unit, menu.Picked)
+	default:
 		p.In(report.Bold).Linef("%s: %s. Which?", menu.Unit, menu.Picked)
 		table.Add(strconv.Itoa(menu.BackNumber()), "go back")
 	}
@@ -54,8 +57,8 @@ func printMenu(p report.Printer, menu session.Menu) {
 }
 
 func rowName(move session.MenuMove) string {
-	if move.OtherTargets > 0 {
-		return move.Name + " or " + report.Count(move.OtherTargets, "other")
+	if move.Others > 0 {
+		return move.Name + " or " + report.Count(move.Others, "other")
 	}
 	return move.Name
 }
@@ -73,6 +76,9 @@ func aboutText(move session.MenuMove, menu session.Menu) string {
 
 // restOfMenu names as many of the rows that have no line of their own as fit in one.
 func restOfMenu(menu session.Menu) string {
+	if rest := menu.Moves[menu.Listed:]; menu.ByValue {
+		return fmt.Sprintf("and %d more, as far as %d", len(rest), rest[len(rest)-1].Number)
+	}
 	var rows []string
 	for i := menu.Listed; i < len(menu.Moves); i++ {
 		name := menu.Moves[i].Name

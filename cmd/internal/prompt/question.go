@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cowl-lang/cowl/cmd/internal/report"
@@ -112,10 +113,28 @@ func printQuestion(p report.Printer, question session.Question) {
 	}
 	p.In(report.Bold).Linef("%s: %s", cmp.Or(question.Who, "GM"), question.Text)
 	if question.Numbered {
-		for i, choice := range question.Choices {
-			p.Linef("  %d  %s", i+1, choice)
+		printChoices(p, question.Choices)
+	}
+}
+
+// printChoices lists some choices by number. A long list of short ones is set in columns.
+func printChoices(p report.Printer, choices []string) {
+	const mostInOneColumn, lineWidth, widthOfNumber = 4, 80, 8
+	columns := 1
+	if len(choices) > mostInOneColumn {
+		longest := slices.MaxFunc(choices, func(a, b string) int { return len(a) - len(b) })
+		columns = max(1, lineWidth/(len(longest)+widthOfNumber))
+	}
+	table := report.Table{Indent: "  ", Align: strings.Repeat("rl", columns)}
+	var row []string
+	for i, choice := range choices {
+		row = append(row, strconv.Itoa(i+1), choice)
+		if len(row) == 2*columns || i == len(choices)-1 {
+			table.Add(row...)
+			row = nil
 		}
 	}
+	table.Print(p)
 }
 
 func printAnswers(p report.Printer, answers session.Answers) {

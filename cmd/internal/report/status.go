@@ -116,7 +116,7 @@ const ForecastKey = "average change (chance of any)"
 // Forecast returns in a few words what a move is likely to do.
 func Forecast(move runtime.Move, forecast runtime.Forecast) string {
 	var parts []string
-	for _, change := range likeliestChanges(forecast.Changes) {
+	for _, change := range likeliestChanges(forecast.Changes, move.Target) {
 		part := fmt.Sprintf("%s %+.1f", change.Track, change.Mean)
 		switch size := math.Abs(change.Mean); {
 		case size < 0.005 && change.Chance < 0.005:
@@ -140,15 +140,26 @@ func Forecast(move runtime.Move, forecast runtime.Forecast) string {
 	return strings.Join(parts, ", ")
 }
 
-// likeliestChanges returns as many changes as a line of a menu has room for, in their own order.
-func likeliestChanges(changes []runtime.TrackChange) []runtime.TrackChange {
-	const always, most, worthRoom = 2, 3, 0.5
-	changes = slices.Clone(changes)
-	for len(changes) > always {
-		rarest := slices.MinFunc(changes, func(a, b runtime.TrackChange) int { return cmp.Compare(a.Chance, b.Chance) })
-		if len(changes) <= most && rarest.Chance >= worthRoom {
-			break
+// likeliestChanges returns as many changes as a line of a menu has room for: two of the target's, and one of the actor's.
+// With no target, that is two of the actor's.
+func likeliestChanges(changes []runtime.TrackChange, target string) []runtime.TrackChange {
+	var targets, own []runtime.TrackChange
+	for _, change := range changes {
+		if change.Unit == target {
+			targets = append(targets, change)
+		} else {
+			own = append(own, change)
 		}
+	}
+	if len(targets) == 0 {
+		return withoutRarest(own, 2)
+	}
+	return append(withoutRarest(targets, 2), withoutRarest(own, 1)...)
+}
+
+func withoutRarest(changes []runtime.TrackChange, most int) []runtime.TrackChange {
+	for len(changes) > most {
+		rarest := slices.MinFunc(changes, func(a, b runtime.TrackChange) int { return cmp.Compare(a.Chance, b.Chance) })
 		changes = slices.DeleteFunc(changes, func(change runtime.TrackChange) bool { return change == rarest })
 	}
 	return changes

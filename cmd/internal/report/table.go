@@ -24,7 +24,7 @@ type Table struct {
 // Add appends a row.
 func (t *Table) Add(cells ...string) { t.Rows = append(t.Rows, cells) }
 
-// AddLine appends a text that runs across the columns. A row must follow it.
+// AddLine appends a text that runs across the columns.
 func (t *Table) AddLine(text string) {
 	if t.lines == nil {
 		t.lines = map[int]string{}
@@ -47,10 +47,15 @@ func (t *Table) Print(p Printer) {
 		p.In(Dim).Line(t.line(t.Header, widths))
 	}
 	for i, row := range t.Rows {
-		if text, isThere := t.lines[i]; isThere {
-			p.Line(t.Indent + strings.Repeat(" ", max(0, widths[0]-1)) + oneLine(text))
-		}
+		t.printLineBefore(p, i, widths)
 		p.Line(t.line(row, widths))
+	}
+	t.printLineBefore(p, len(t.Rows), widths)
+}
+
+func (t *Table) printLineBefore(p Printer, row int, widths []int) {
+	if text, isThere := t.lines[row]; isThere {
+		p.Line(t.Indent + strings.Repeat(" ", max(0, widths[0]-1)) + oneLine(text))
 	}
 }
 

@@ -73,7 +73,7 @@ func (b bot) expectMenu(input, want string) {
 	menu, _ := events[len(events)-1].(session.Menu)
 	var rows []string
 	for _, move := range menu.Moves {
-		rows = append(rows, move.Name+strings.Repeat("+", move.OtherTargets))
+		rows = append(rows, move.Name+strings.Repeat("+", move.Others))
 	}
 	if got := fmt.Sprintf("%s %s: %s", menu.Unit, menu.Picked, strings.Join(rows, ", ")); got != want {
 		b.Fatalf("%s\n got %s\nwant %s", input, got, want)
@@ -82,25 +82,44 @@ func (b bot) expectMenu(input, want string) {
 
 func TestAMenuListsActionsThenTargetsThenChoices(t *testing.T) {
 	b := newBot(t, melee)
-	const first = "Ann : wild swing [force 3] → Cy+, side step, jab → Bob+"
-	b.expectMenu(":play Ann vs Bob, Cy", first)
-	b.expectMenu("1", "Ann wild swing: Cy [force 3], Bob [force 3]")
-	b.expectMenu("3", first)
+	const first = "Ann : wild swing → Cy, force 3+++, side step, jab → Bob+++"
+	b.expectMenu(":play Ann vs Bob, Cy, Di, Di", first)
+	b.expectMenu("1", "Ann wild swing: Cy, force 3++, Bob, force 3++, Di, force 3++, Di 2, force 3++")
+	b.expectMenu("5", first)
 	b.send("1")
 	b.expectMenu(":undo", first)
 	b.send("1+")
 	b.expectMenu("2", "Ann wild swing → Bob: force 1, force 2, force 3")
-	b.refuses("5", "there is no move 5")
+	b.refuses("4", "not one of the choices")
 	b.expectMenu("2", first)
 	b.expect("Bob.Body", "4")
 
-	b.refuses("1 Di", "does not name one target")
+	b.refuses("1 Eve", "does not name one target")
 	b.expect("1 in [1]", "true")
-	b.expectMenu("2", "Ann : wild swing [force 3] → Cy+, jab → Bob+")
-	b.expectMenu("1 cy", "Ann wild swing → Cy: force 1, force 2, force 3")
+	b.expect("2 -1", "1")
+	b.expectMenu("1 di 2", "Ann wild swing → Di 2: force 1, force 2, force 3")
 	b.send("1")
 	if b.Turn() != "Bob" {
 		t.Errorf("it is the turn of %s", b.Turn())
+	}
+}
+
+func TestAShortMenuHasARowForEachTarget(t *testing.T) {
+	b := newBot(t, melee+`
+action walk_to(actor, to in -2..2) { move = true, keeps_turn = true, require actor.pledge == 0, actor.pledge = to }`)
+	const attacks = "wild swing → Cy, force 3++, wild swing → Bob, force 3++"
+	const first = "Ann : " + attacks + ", side step, jab → Bob, jab → Cy, walk to -2++++"
+	b.expectMenu(":play Ann vs Bob, Cy", first)
+	b.expectMenu("1 bob", "Ann wild swing → Bob: force 1, force 2, force 3")
+	b.send(":moves")
+	b.refuses("6 7", "not a choice")
+	for _, inputs := range [][]string{{"6 -1"}, {"6", "-1"}} {
+		for _, input := range inputs[:len(inputs)-1] {
+			b.send(input)
+		}
+		b.expectMenu(inputs[len(inputs)-1], "Ann : "+attacks+", jab → Bob, jab → Cy")
+		b.expect("Ann.pledge", "-1")
+		b.expectMenu(":undo", first)
 	}
 }
 

@@ -45,14 +45,17 @@ type FightOver struct {
 // RolledBack says that the step has failed, so the part of a fight that it narrated has not happened.
 type RolledBack struct{}
 
-// A Menu is the moves of a turn that is played by hand. The user picks a row by its number, counting from 1.
-// The first has a row for each action, best first. Picking one with several moves gives a menu of its targets or choices.
+// A Menu is the moves of a turn that is played by hand. The user picks a row by its number.
+// The first has a row for each action, best first, or for each of its targets too if all fit.
+// Picking one with several moves gives a menu of its targets or choices.
 type Menu struct {
 	Unit   string
 	Picked string // the action that these are the targets or choices of; "" in the first menu
 	Moves  []MenuMove
 	// Listed is how many rows deserve a line each. The rest have no forecasts.
 	Listed int
+	// ByValue says that the rows are the values of a choice, and are numbered by those. Only :undo goes back.
+	ByValue bool
 	// IsWhole says that the user asked for all of it, so nothing should be cut short.
 	IsWhole bool
 }
@@ -68,13 +71,14 @@ func (m Menu) BackNumber() int { return len(m.Moves) + 1 }
 
 // A MenuMove is a row of a menu: the best of the moves that it leads to, with what that is likely to do.
 type MenuMove struct {
-	Name         string
-	Action       string // the start of that in a first menu: the action, with no target or choice
-	Move         runtime.Move
-	OtherTargets int         // how many more the row leads to
-	Distance     value.Value // to the target, if the rules show one
-	Forecast     runtime.Forecast
-	Accuracy     Accuracy
+	Number   int
+	Name     string
+	Action   string // the start of that in a first menu: the action, with no target or choice
+	Move     runtime.Move
+	Others   int         // how many more targets the row leads to or, with one target, how many more choices
+	Distance value.Value // to the target, if the rules show one
+	Forecast runtime.Forecast
+	Accuracy Accuracy
 
 	isTried bool // a forecast has been attempted
 }

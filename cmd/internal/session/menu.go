@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -14,27 +15,40 @@ import (
 
 // A choice is a number from the menu.
 type choice struct {
-	number    int
-	target    string // the start of a name, which saves a second menu
-	keepsTurn bool
+	number int
+	// Either of these saves a second menu.
+	target, value string
+	keepsTurn     bool
 }
 
 var choicePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\d{1,5})(?:\s+(\pL[\pL\pN .'’-]*))?(\+)?$`)
+	return regexp.MustCompile(`^(-?\d{1,9})(?:\s+(\pL[\pL\pN .'’-]*)|\s+(-?\d+))?(\+)?$`)
 })
 
-// parseChoice reads an input that picks from the menu, such as "2", "2+" or "2 Brick".
+// parseChoice reads an input that picks from the menu, such as "2", "2+", "2 Brick" or "2 15".
 func (s *Session) parseChoice(input string) (c choice, ok bool) {
+	o := s.hand.offered
 	parts := choicePattern().FindStringSubmatch(strings.TrimSpace(input))
-	if parts == nil || s.hand.offered == nil {
+	if parts == nil || o == nil {
 		return c, false
 	}
+	c = choice{target: strings.TrimSpace(parts[2]), value: parts[3], keepsTurn: parts[4] != ""}
 	c.number, _ = strconv.Atoi(parts[1])
-	c.target = strings.TrimSpace(parts[2])
-	c.keepsTurn = parts[3] != ""
 	firstWord, _, _ := strings.Cut(c.target, " ")
-	isCode := firstWord == "in" || firstWord == "not"
+	row := o.rowNumbered(c.number)
+	isSubtraction := strings.HasPrefix(c.value, "-") && (row == nil || valueOf(o.moves[row[0]]) == "")
+	isCode := firstWord == "in" || firstWord == "not" || isSubtraction || c.number < 0 && o.level != byValue
 	return c, !isCode
+}
+
+// rowNumbered returns the row that a number picks, or nil.
+func (o *offer) rowNumbered(number int) []int {
+	for i, row := range o.rows {
+		if o.numberOf(i) == number {
+			return row
+		}
+	}
+	return nil
 }
 
 // IsChoice reports whether an input picks from the menu. "2+" does, and so is not the start of a sum.
@@ -45,17 +59,21 @@ func (s *Session) IsChoice(input string) bool {
 
 func (st *Step) choose(ctx context.Context, c choice) error {
 	o := st.session.hand.offered
+	if row := o.rowNumbered(c.number); row != nil {
+		return st.chooseRow(ctx, row, c)
+	}
 	menu := Menu{Moves: make([]MenuMove, len(o.rows))}
 	last := menu.EndNumber()
 	if o.isNarrowed() {
 		last = menu.BackNumber()
 	}
 	switch {
+	case o.level == byValue:
+		return diag.New(diag.Pos{}, diag.Range, "%d is not one of the choices", c.number).
+			WithFix("type one that is listed, or :undo to go back")
 	case c.number < 1 || c.number > last:
 		return diag.New(diag.Pos{}, diag.Range, "there is no move %d", c.number).
 			WithFix("type a number from 1 to %d; :moves lists them", last)
-	case c.number <= len(o.rows):
-		return st.chooseRow(ctx, o.rows[c.number-1], c)
 	case o.isNarrowed():
 		st.forgetMenu()
 	case c.number == menu.AutoNumber():
@@ -75,6 +93,13 @@ func (st *Step) chooseRow(ctx context.Context, row []int, c choice) (err error) 
 			return err
 		}
 	}
+	if c.value != "" {
+		row = slices.DeleteFunc(slices.Clone(row), func(place int) bool { return valueOf(o.moves[place]) != c.value })
+		if len(row) == 0 {
+			return diag.New(diag.Pos{}, diag.Range, "%s is not a choice of move %d", c.value, c.number).
+				WithFix("type just %d, to see what it offers", c.number)
+		}
+	}
 	keepsTurn := c.keepsTurn || o.keepsTurn
 	if len(row) > 1 {
 		return st.showNarrowed(ctx, o.narrowed(row, keepsTurn))
@@ -85,9 +110,11 @@ func (st *Step) chooseRow(ctx context.Context, row []int, c choice) (err error) 
 	return nil
 }
 
-// aimedAt returns those of a row's moves whose target has a name.
+// aimedAt returns the moves of a row's action whose target has a name, even if they have another row.
 func (o *offer) aimedAt(row []int, typed string) ([]int, error) {
-	groups := o.byTargets(row)
+	action := o.actionKey(row[0])
+	ofAction := slices.DeleteFunc(slices.Concat(o.rows...), func(place int) bool { return o.actionKey(place) != action })
+	groups := o.byTargets(ofAction)
 	var targets []string
 	for _, group := range groups {
 		targets = append(targets, o.moves[group[0]].Target)

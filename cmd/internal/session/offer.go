@@ -5,11 +5,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
-	"github.com/cowl-lang/cowl/runtime/present"
 )
 
 // mostListed is how many rows of a menu have a line each, so that with its headings and last lines it fits in a dozen.
@@ -33,6 +33,7 @@ const (
 	byAction menuLevel = iota
 	byTarget
 	byChoice
+	byValue // of one choice among whole numbers, which are then the rows' numbers
 )
 
 func (o *offer) isNarrowed() bool { return o.level != byAction }
@@ -74,9 +75,22 @@ func (st *Step) offerMoves(ctx context.Context, status *runtime.Status) error {
 		merit = func(place int) float64 { return meritOf(forecasts[place], status) }
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(merit(b), merit(a)) })
-	next.rows = grouped(order, next.actionKey)
+	next.rows = next.firstRows(order)
 	st.show(ctx, next, forecasts, status)
 	return nil
+}
+
+// firstRows gives each action a row or, if there is room, one for each of its targets, which saves a second menu.
+func (o *offer) firstRows(bestFirst []int) [][]int {
+	actions := grouped(bestFirst, o.actionKey)
+	var aimed [][]int
+	for _, action := range actions {
+		aimed = append(aimed, o.byTargets(action)...)
+	}
+	if len(aimed) <= mostListed {
+		return aimed
+	}
+	return actions
 }
 
 // meritOf weighs a move whose rules give it no worth, by how much it is likely to take from a foe or give to its own side.
@@ -135,8 +149,29 @@ func (o *offer) narrowed(row []int, keepsTurn bool) *offer {
 	if len(next.rows) == 1 {
 		// Choices stay in the rules' order, so that numbers count up.
 		next.level, next.rows = byChoice, slices.Collect(slices.Chunk(slices.Sorted(slices.Values(row)), 1))
+		if !slices.ContainsFunc(row, func(place int) bool { return valueOf(o.moves[place]) == "" }) {
+			next.level = byValue
+		}
 	}
 	return &next
+}
+
+// numberOf returns what is typed for a row.
+func (o *offer) numberOf(row int) int {
+	if o.level != byValue {
+		return row + 1
+	}
+	number, _ := strconv.Atoi(valueOf(o.moves[o.rows[row][0]]))
+	return number
+}
+
+// valueOf returns a move's choice if that is just one whole number, and otherwise "".
+func valueOf(move runtime.Move) string {
+	_, chosen, _ := strings.Cut(move.Choice, " = ")
+	if _, err := strconv.Atoi(chosen); err != nil {
+		return ""
+	}
+	return chosen
 }
 
 // show makes an offer the one that numbers pick from. forecasts has an item for each of its moves.
@@ -152,17 +187,22 @@ func (st *Step) show(ctx context.Context, o *offer, forecasts []MenuMove, status
 		listed = append(listed, row[0])
 	}
 	s.forecast(ctx, forecasts, listed)
-	for _, row := range o.rows {
+	for i, row := range o.rows {
 		best := forecasts[row[0]]
+		best.Number = o.numberOf(i)
 		best.Name, best.Action = o.rowName(best.Move), actionName(best.Move)
-		best.OtherTargets = len(o.byTargets(row)) - 1
+		best.Others = len(o.byTargets(row)) - 1
+		if best.Others == 0 {
+			best.Others = len(row) - 1
+		}
 		best.Distance = unitIn(status, best.Move.Target).Distance
 		menu.Moves = append(menu.Moves, best)
 	}
 	if o.isNarrowed() {
 		first := o.moves[o.rows[0][0]]
 		menu.Picked = actionName(first)
-		if o.level == byChoice {
+		menu.ByValue = o.level == byValue
+		if o.level != byTarget {
 			menu.Picked += aimedAt(first)
 		}
 	}
@@ -173,46 +213,13 @@ func (st *Step) show(ctx context.Context, o *offer, forecasts []MenuMove, status
 func (o *offer) rowName(best runtime.Move) string {
 	switch o.level {
 	case byTarget:
-		return best.Target + withChoice(best)
-	case byChoice:
+		return withChoice(best.Target, best)
+	case byChoice, byValue:
 		return choiceWords(best)
 	default:
 		return moveName(best)
 	}
 }
-
-func moveName(move runtime.Move) string { return actionName(move) + withChoice(move) + aimedAt(move) }
-
-// actionName names an action as a player would, with the trait that it is taken through.
-func actionName(move runtime.Move) string {
-	name := present.Words(move.Action)
-	via := cmp.Or(move.Label, move.Via)
-	switch {
-	case via == "":
-		return name
-	case value.Fold(move.Via) == value.Fold(move.Action):
-		return via
-	}
-	return name + " (" + via + ")"
-}
-
-func aimedAt(move runtime.Move) string {
-	if move.Target == "" {
-		return ""
-	}
-	return " → " + move.Target
-}
-
-func withChoice(move runtime.Move) string {
-	if move.Choice == "" {
-		return ""
-	}
-	return " [" + choiceWords(move) + "]"
-}
-
-var choiceMarks = strings.NewReplacer(" = ", " ", `"`, "")
-
-func choiceWords(move runtime.Move) string { return present.Words(choiceMarks.Replace(move.Choice)) }
 
 // forgetMenu makes the step end with the turn's menu, even if that has the same moves as the last.
 func (st *Step) forgetMenu() { st.session.hand.offered = nil }

@@ -162,7 +162,7 @@ func facesWanted(roll runtime.RealRoll) string {
 }
 
 // bareSteps are names that say no more than that something is rolled.
-var bareSteps = []string{"", "dice", "die", "roll", "rolled", "faces", "total"}
+var bareSteps = []string{"", "dice", "die", "roll", "rolled", "faces", "shown", "result", "total"}
 
 // purposeOf says what a roll is for, like "Ace's attack → Brick: defense dice".
 func purposeOf(roll runtime.RealRoll) string {
