@@ -7,6 +7,7 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/chance"
 	"github.com/cowl-lang/cowl/runtime/internal/fight"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
+	"github.com/cowl-lang/cowl/runtime/internal/search"
 	"github.com/cowl-lang/cowl/runtime/internal/trace"
 	"github.com/cowl-lang/cowl/stdlib/card"
 )
@@ -63,7 +64,9 @@ type position struct {
 	loop        *fight.Loop
 	names       []string // of the variables
 	values      []value.Value
-	ended       *Status // how the last fight stood when it was decided
+	ended       *Status        // how the last fight stood when it was decided
+	plan        *search.Plan   // that the next fight, or the one under way, follows
+	player      *search.Player // of this loop; nil until it has had a plan
 }
 
 // NewGame starts a game.
@@ -91,6 +94,7 @@ func (g *Game) newLoop(rules *Ruleset, source *chance.Source) *fight.Loop {
 	loop.Ending = func() {
 		if loop.Explorer == nil {
 			g.ended = statusOf(loop)
+			g.plan = nil
 		}
 	}
 	if ask := g.options.Ask; ask != nil {

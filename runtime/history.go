@@ -90,7 +90,7 @@ func (g *Game) atomically(change func() error) (err error) {
 }
 
 func (g *Game) changedSince(before checkpoint) bool {
-	return g.loop != before.loop || g.loop.Mark() != before.mark || !g.loop.Chance.SameAs(before.chance) ||
+	return g.loop != before.loop || g.plan != before.plan || g.loop.Mark() != before.mark || !g.loop.Chance.SameAs(before.chance) ||
 		!slices.EqualFunc(g.values, before.values, value.Identical)
 }
 

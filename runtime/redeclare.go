@@ -80,6 +80,7 @@ func (g *Game) enter(ctx context.Context, rules *Ruleset, snapshot *save.Snapsho
 func (g *Game) enterEdited(ctx context.Context, rules *Ruleset, snapshot *save.Snapshot, source *chance.Source, edited bool) (findings []save.Finding, err error) {
 	g.rules = rules
 	g.loop = g.newLoop(rules, source)
+	g.seatPlayer()
 	g.names = nil
 	for _, variable := range snapshot.Variables {
 		g.names = append(g.names, variable.Name)

@@ -3,6 +3,7 @@ package runtime
 import (
 	"context"
 	"math"
+	"time"
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/runtime/internal/fight"
@@ -33,6 +34,8 @@ type Simulation struct {
 	Draws  Rate
 	Rounds []int // how many fights lasted each number of rounds
 	Units  []UnitRecord
+	// Tactics are what [Trials.Search] found, and the fights followed.
+	Tactics []Tactic
 	// Warnings has, once each, what was suspect in any fight, and the problems of the sheets that fought.
 	Warnings diag.List
 }
@@ -69,7 +72,8 @@ func (r *Ruleset) IsScene(text string) bool {
 }
 
 // Simulate plays a scene, or sides written like "A, B vs C", many times from the game as it stands, with every choice left to
-// the rules. The game does not change. If ctx is canceled, it returns the fights that were finished.
+// the rules or to [Trials.Search]. The game does not change. If ctx is canceled, it returns the fights that were finished.
+// If that is during the search, it takes up to a second more to play a few with the tactics so far, and gives no seeds for them.
 // A fault in one of them is a [*TrialError].
 func (g *Game) Simulate(ctx context.Context, scene string, trials Trials) (simulation Simulation, err error) {
 	return g.simulate(ctx, trials, func() (*matchup, error) { return g.bindMatchup(ctx, scene) })
@@ -96,22 +100,56 @@ func (g *Game) simulate(ctx context.Context, trials Trials, bind func() (*matchu
 	if err != nil {
 		return simulation, err
 	}
+	if len(trials.Search.Sides) > 0 {
+		simulation, err = g.searchAndFight(ctx, between, trials)
+	} else {
+		simulation, err = g.fightAll(ctx, between, trials)
+	}
+	if err != nil {
+		return Simulation{}, err
+	}
+	simulation.Warnings = g.trialWarnings(between.warnings, builds, simulation.Warnings)
+	return simulation, nil
+}
+
+func (g *Game) searchAndFight(ctx context.Context, between *matchup, trials Trials) (Simulation, error) {
+	plan, warnings, err := g.learn(ctx, between, trials.Search.internal(), trials.Workers)
+	isCutShort := plan != nil && ctx.Err() != nil
+	if isCutShort {
+		const fewFights = 256
+		var cancel func()
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+		defer cancel()
+		trials.Count = min(trials.Count, fewFights)
+	} else if err != nil {
+		return Simulation{}, err
+	}
+	g.plan = plan
+	simulation, err := g.fightAll(ctx, between, trials)
+	simulation.Tactics, simulation.Warnings = tacticsOf(plan), warnings
+	if isCutShort {
+		for i := range simulation.Sides {
+			simulation.Sides[i].SampleWin, simulation.Sides[i].SampleLoss = nil, nil
+		}
+	}
+	return simulation, err
+}
+
+func (g *Game) fightAll(ctx context.Context, between *matchup, trials Trials) (Simulation, error) {
 	var scores []*fight.Score
-	err = g.runTrials(ctx, trials, func(worker *Game) func(int) {
+	err := g.runTrials(ctx, trials, func(worker *Game) func(int) {
 		score := fight.NewScore(worker.loop)
 		scores = append(scores, score)
 		return worker.fightTrial(between, score)
 	})
 	if err != nil {
-		return simulation, err
+		return Simulation{}, err
 	}
 	var total fight.Score
 	for _, score := range scores {
 		total.Add(score)
 	}
-	simulation = simulationOf(&total, trials.firstSeed())
-	simulation.Warnings = g.trialWarnings(between.warnings, builds)
-	return simulation, nil
+	return simulationOf(&total, trials.firstSeed()), nil
 }
 
 // fightTrial returns what plays one fight. As far as a fight starts without chance, it always starts the same way,

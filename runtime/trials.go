@@ -23,6 +23,8 @@ type Trials struct {
 	Workers int // 0 is one for each core
 	// Progress, if it is set, is told now and then how many trials are done, by one goroutine at a time.
 	Progress func(done int)
+	// Search has some sides of a simulated fight look for better tactics first. Trials of code ignore it.
+	Search SearchOptions
 }
 
 // firstSeed returns the seed of the first trial; the others count up from it. It is scattered, so that runs with
@@ -70,9 +72,7 @@ func (g *Game) runTrials(ctx context.Context, trials Trials, prepare func(worker
 	if err != nil {
 		return err
 	}
-	const mostPerCore = 16
-	cores := runtime.GOMAXPROCS(0)
-	workers := min(cmp.Or(max(trials.Workers, 0), cores), mostPerCore*cores, 1+(trials.Count-1)/trialsPerBatch)
+	workers := min(workersFor(trials.Workers), 1+(trials.Count-1)/trialsPerBatch)
 	run := &trialRun{Trials: trials}
 	var group sync.WaitGroup
 	errs := make([]error, workers)
@@ -86,6 +86,8 @@ func (g *Game) runTrials(ctx context.Context, trials Trials, prepare func(worker
 				run.stop.Store(true)
 				return
 			}
+			worker.loop.SpecialisesQuestions = !g.plan.IsEmpty()
+			worker.follow(g.plan)
 			run.work(ctx, worker, run.prepareAlone(worker, prepare))
 			run.passOnWarnings(worker, g)
 		})
@@ -98,6 +100,13 @@ func (g *Game) runTrials(ctx context.Context, trials Trials, prepare func(worker
 		return nil // a worker that was stopped before it started takes nothing from the others
 	}
 	return cmp.Or(errs...)
+}
+
+// workersFor returns how many workers to have when so many are asked for.
+func workersFor(asked int) int {
+	const mostPerCore = 16
+	cores := runtime.GOMAXPROCS(0)
+	return min(cmp.Or(max(asked, 0), cores), mostPerCore*cores)
 }
 
 // newWorker returns a game with g's rules and the state in a snapshot, which plays by itself.

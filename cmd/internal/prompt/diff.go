@@ -47,6 +47,9 @@ type version struct {
 }
 
 func (o *diffOptions) run(ctx context.Context, s *Session, paths []string) error {
+	if len(o.trials.search) > 0 && len(o.sims) == 0 {
+		return Usagef(searchNeedsFight + ", which --sim gives")
+	}
 	r, err := o.trials.simulator(s, 2*len(o.sims))
 	if err != nil {
 		return err
@@ -155,7 +158,10 @@ func (o *diffOptions) contrasts(ctx context.Context, r *simulator, both [2]versi
 }
 
 func contrastFights(before, after runtime.Simulation) study.Contrast {
-	return study.Contrast{Trials: before.Trials, Figures: workbench.CompareFights(before, after)}
+	return study.Contrast{
+		Trials: before.Trials, Figures: workbench.CompareFights(before, after),
+		OldTactics: study.TacticsOf(before.Tactics), NewTactics: study.TacticsOf(after.Tactics),
+	}
 }
 
 func (r *simulator) exactly(ctx context.Context, game *runtime.Game, code string) (study.Answer, error) {

@@ -21,6 +21,7 @@ cowl fight -r examples/brawl --play ace Duel`,
 		flags.BoolVar(&options.why, "why", false, "show how every result came about")
 		flags.StringArrayVar(&options.sides, "play", nil, "play a `SIDE` or a unit by hand, or all; repeats")
 		flags.BoolVar(&options.realDice, "real-dice", false, "with --play, ask for each roll and card")
+		searchFlag(flags, &options.search)
 		JSONFlag(flags, &options.json)
 		return options.run
 	},
@@ -28,7 +29,7 @@ cowl fight -r examples/brawl --play ace Duel`,
 
 type fightOptions struct {
 	why, json, realDice bool
-	sides               []string
+	sides, search       []string
 }
 
 func (o *fightOptions) run(ctx context.Context, s *Session, args []string) error {
@@ -43,6 +44,9 @@ func (o *fightOptions) run(ctx context.Context, s *Session, args []string) error
 			s.step.UseRealDice()
 		}
 		s.display.fightAsJSON = o.json
+		if err := o.findTactics(ctx, s, args[0]); err != nil {
+			return err
+		}
 		return s.step.Fight(ctx, session.Fight{Scene: args[0], Played: o.sides, Why: o.why})
 	}
 	if s.step != nil {

@@ -51,6 +51,8 @@ func asTyped(rules *runtime.Ruleset, member string) string {
 // pairing is like fights, for two members of a cast.
 func (r *simulator) pairing(ctx context.Context, game *runtime.Game, first, second string) (runtime.Simulation, error) {
 	shown := asTyped(game.Rules(), first) + " vs " + asTyped(game.Rules(), second)
+	defer func(all []string) { r.search = all }(r.search)
+	r.search = searchersAmong(r.search, first, second)
 	result, err := game.SimulateSides(ctx, []string{first, second}, r.trials(shown))
 	r.warn(result.Warnings)
 	return result, cmp.Or(r.nameSeed(err, "fight", shown), ctx.Err())
@@ -64,6 +66,11 @@ func (r *simulator) league(ctx context.Context, game *runtime.Game, list string)
 	}
 	if len(names) < 2 {
 		return nil, Usagef(`a round robin needs at least two units, listed like "A, B, C"`)
+	}
+	for _, name := range r.search {
+		if len(searchersAmong([]string{name}, names...)) == 0 {
+			return nil, Usagef("--search takes all, or one of the cast, and %s is neither", name)
+		}
 	}
 	league := study.NewLeague(names)
 	r.count = (r.count + 1) / 2

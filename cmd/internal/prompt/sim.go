@@ -26,6 +26,7 @@ Ctrl-C shows the result so far. With --round-robin, list the cast ("A, B, C"), o
 cowl sim -r examples/brawl "Ace vs Thugs(size = n)" --for n=1..15 --png thugs.png
 cowl sim -r examples/brawl "who vs Thugs(size = n)" --for who=Ace,Brick --for n=5,10,20
 cowl sim -r examples/brawl --round-robin
+cowl sim -r examples/brawl --search heroes Ambush
 cowl sim "max(pool(400, 1000))"
 :sim -n 500 Ace, Brick vs Thugs(size = 20)`,
 	Setup: func(flags *pflag.FlagSet) Run {
@@ -39,12 +40,16 @@ cowl sim "max(pool(400, 1000))"
 	},
 }
 
-// trialFlags say how many trials are run, and on how many cores.
-type trialFlags struct{ count, workers int }
+// trialFlags say how many trials are run, on how many cores, and who looks for better tactics.
+type trialFlags struct {
+	count, workers int
+	search         []string
+}
 
 func (t *trialFlags) declare(flags *pflag.FlagSet) {
 	flags.IntVarP(&t.count, "trials", "n", 10_000, "play `N` times")
 	flags.IntVar(&t.workers, "workers", 0, "use `W` cores (default all)")
+	searchFlag(flags, &t.search)
 }
 
 // A simulator makes the runs of one command, and shows their progress as a whole.
@@ -68,9 +73,14 @@ func (r *simulator) trials(subject string) runtime.Trials {
 	const steps = 1000
 	run := r.done
 	r.done++
-	return runtime.Trials{Count: r.count, Seed: r.session.Seed, Workers: r.workers, Progress: func(done int) {
-		r.progress.Show(subject, run*steps+int(steps*float64(done)/float64(r.count)), r.runs*steps)
-	}}
+	show := func(label string, done, of int) {
+		r.progress.Show(label, run*steps+int(steps*float64(done)/float64(of)), r.runs*steps)
+	}
+	return runtime.Trials{
+		Count: r.count, Seed: r.session.Seed, Workers: r.workers,
+		Progress: func(done int) { show(subject, done, r.count) },
+		Search:   runtime.SearchOptions{Sides: r.search, Progress: func(done, of int) { show(searching+subject, done, of) }},
+	}
 }
 
 // fights simulates a scene. If it is interrupted, it returns both the fights so far and the context's error.
@@ -105,11 +115,15 @@ func (r *simulator) nameSeed(err error, command, subject string) error {
 
 // replay returns what to type to run one trial again.
 func (r *simulator) replay(command, subject string, seed uint64) string {
+	var searches []string
+	if command == "fight" {
+		searches = searchWords(r.search)
+	}
 	switch {
 	case !r.session.InREPL:
-		return strings.Join(slices.Concat([]string{"cowl", command}, r.rules.Flags(), []string{"--seed", strconv.FormatUint(seed, 10), ShellWord(subject)}), " ")
+		return strings.Join(slices.Concat([]string{"cowl", command}, r.rules.Flags(), searches, []string{"--seed", strconv.FormatUint(seed, 10), ShellWord(subject)}), " ")
 	case command == "fight":
-		subject = ":fight " + subject
+		subject = strings.Join(slices.Concat([]string{":fight"}, searches, []string{subject}), " ")
 	}
 	return fmt.Sprintf(":seed %d, and then %s", seed, subject)
 }
@@ -143,6 +157,8 @@ func (o *simOptions) run(ctx context.Context, s *Session, game *runtime.Game, su
 		result, err = r.league(ctx, game, subject)
 	case isFight(game.Rules(), subject):
 		result, err = r.sweepFights(ctx, game, session.Unquoted(subject), sweep)
+	case len(r.search) > 0:
+		return Usagef(searchNeedsFight)
 	default:
 		result, err = r.sweepCode(ctx, game, subject, sweep, o.all)
 	}
@@ -170,10 +186,15 @@ func (r *simulator) sweepFights(ctx context.Context, game *runtime.Game, scene s
 		return nil, err
 	}
 	replay := func(seed uint64) string { return r.replay("fight", scene, seed) }
-	return study.Fights{
+	fights := study.Fights{
 		Scene: scene, Sweep: sweep, Seed: r.session.Seed, Results: results,
 		Openings: openings, Sides: sweptSides(scene, sweep), Replay: replay,
-	}, err
+	}
+	fights.Searched = len(r.search) > 0
+	if err == nil && len(sweep) == 0 && len(results[0].Tactics) > 0 {
+		fights.Unsearched = r.unsearched(ctx, game, scene)
+	}
+	return fights, err
 }
 
 // sweepCode returns nil if no trial was finished.

@@ -13,6 +13,9 @@ type Contrast struct {
 	Subject string                 `json:"subject"`
 	Trials  int                    `json:"trials,omitempty"` // under each; 0 if the answers are exact
 	Figures []workbench.Comparison `json:"figures"`
+	// OldTactics and NewTactics are what a search found under each.
+	OldTactics []Tactic `json:"old_tactics,omitempty"`
+	NewTactics []Tactic `json:"new_tactics,omitempty"`
 
 	order textOrder
 }
@@ -48,6 +51,8 @@ func (c Contrast) Print(p report.Printer) {
 	table.Print(p)
 	switch {
 	case c.Trials > 0:
+		printTactics(p, "What the search does differently under the old rules", c.OldTactics)
+		printTactics(p, "What the search does differently under the new rules", c.NewTactics)
 	case slices.ContainsFunc(c.Figures, func(f workbench.Comparison) bool { return f.BeyondChance }):
 		p.Line("  These odds are exact, so the change is real.")
 	default:

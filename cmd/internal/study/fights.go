@@ -23,6 +23,9 @@ type Fights struct {
 	Openings []*runtime.Status
 	// Sides, if it is set, names the sides by their places, since the sweep changes who is on them.
 	Sides []string
+	// Searched says that some side looked for better tactics. Unsearched, if it is set, is how it goes without them.
+	Searched   bool
+	Unsearched *runtime.Simulation
 	// Replay returns the command that plays the fight of a seed.
 	Replay func(seed uint64) string
 }
@@ -59,6 +62,7 @@ func rateOf(result runtime.Simulation, ending string) runtime.Rate {
 func (f Fights) Print(p report.Printer) {
 	if len(f.Sweep) > 0 {
 		f.bySide().printSweep(p)
+		f.printSearch(p)
 		return
 	}
 	result := f.Results[0]
@@ -82,6 +86,7 @@ func (f Fights) Print(p report.Printer) {
 		units.Add(unit.Name, unit.Side, fmt.Sprintf("%.1f", unit.Dealt), fmt.Sprintf("%.1f", unit.Taken), Share(unit.Out.Value()), start)
 	}
 	units.Print(p)
+	f.printSearch(p)
 	if len(result.Sides) > 0 {
 		f.printSamples(p, result.Sides[0])
 	}
@@ -187,6 +192,7 @@ type simulationJSON struct {
 	MeanRounds float64                `json:"mean_rounds"`
 	Rounds     []int                  `json:"fights_by_rounds"`
 	Units      []unitJSON             `json:"units"`
+	Search     *searchJSON            `json:"search,omitempty"`
 }
 
 type sideJSON struct {
@@ -210,7 +216,7 @@ type unitJSON struct {
 func (f Fights) JSON() any {
 	results := make([]simulationJSON, len(f.Results))
 	for step, s := range f.Results {
-		shape := simulationJSON{f.Sweep.json(step), s.Trials, f.Seed, map[string]sideJSON{}, s.Draws.Count, s.MeanRounds(), s.Rounds, []unitJSON{}}
+		shape := simulationJSON{f.Sweep.json(step), s.Trials, f.Seed, map[string]sideJSON{}, s.Draws.Count, s.MeanRounds(), s.Rounds, []unitJSON{}, f.searchJSON(s)}
 		for _, side := range s.Sides {
 			shape.Sides[side.Name] = sideJSON{side.Wins.Count, side.Wins.Value(), workbench.EstimateRate(side.Wins).Interval(), side.SampleWin, side.SampleLoss}
 		}

@@ -32,6 +32,9 @@ func (t *Thread) Fail(pos diag.Pos, err error) {
 	panic(abort{fault})
 }
 
+// GiveUp is Fail for a fault that the caller's own Try will catch, and nobody will read.
+func (t *Thread) GiveUp(fault *diag.Diagnostic) { panic(abort{fault}) }
+
 // TriesEveryWay reports whether the running code is a rehearsal's exploration, and not a question or a look-ahead
 // inside it. A path that is refused is then dropped.
 func (t *Thread) TriesEveryWay() bool {

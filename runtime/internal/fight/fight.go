@@ -38,6 +38,8 @@ type Loop struct {
 	Ending func()
 	// IsTrial leaves the clearing up after a fight to an undo.
 	IsTrial bool
+	// Player, if it is set, plays each turn in place of the rules, but not for odds.
+	Player func(*state.Unit)
 
 	roster     []value.Value
 	lastRoster value.Value // given out again if it is the same, so that starting a fight allocates nothing
@@ -193,11 +195,20 @@ func (l *Loop) StartTurn() *state.Unit {
 	return u
 }
 
-// PlayTurn has the rules play a turn, unless the unit is out, is a bystander, or has nothing left to fight for.
+// PlayTurn plays a turn, unless the unit is out, is a bystander, or has nothing left to fight for.
 func (l *Loop) PlayTurn(u *state.Unit) {
 	if !l.CanAct(u) || l.standing.isLull || l.isBystander(u) {
 		return
 	}
+	if l.Player != nil && l.Explorer == nil && !l.IsRehearsing {
+		l.Player(u)
+	} else {
+		l.PlayByRules(u)
+	}
+}
+
+// PlayByRules has a unit take the rules' action turn.
+func (l *Loop) PlayByRules(u *state.Unit) {
 	if l.Rules.Turn == nil {
 		l.Fail(diag.Pos{}, diag.New(diag.Pos{}, diag.Unknown, "these rules do not say what a unit does on its turn").
 			WithFix("declare action turn(actor) { … }"))

@@ -49,15 +49,15 @@ type damages struct{ dealt, taken state.Slot }
 func NewScore(loop *Loop) *Score {
 	s := &Score{loop: loop}
 	for _, noun := range loop.Rules.Nouns {
-		s.harm = append(s.harm, harmful(loop.Rules, noun))
+		s.harm = append(s.harm, Harmful(loop.Rules, noun))
 	}
 	loop.Units.OnLoss = s.noteLoss
 	loop.Ending = s.noteEnd
 	return s
 }
 
-// harmful finds the tracks that a noun's out stat depends on. Go knows no game, so losing those is what damage means.
-func harmful(rules *model.Rules, noun *model.Noun) []bool {
+// Harmful finds the tracks that a noun's out stat depends on. Go knows no game, so losing those is what damage means.
+func Harmful(rules *model.Rules, noun *model.Noun) []bool {
 	reached, seen := make([]bool, len(rules.Stats)), map[*model.Routine]bool{}
 	var visit func(*model.Routine)
 	reach := func(stat *model.Stat) {

@@ -144,7 +144,7 @@ func moves(r *Resolver, c eval.Call) value.Value {
 		filter.withRefused = !r.Truth(legal, *c.At)
 	}
 	if filter == (moveFilter{}) {
-		return r.Moves(u)
+		return r.steered(u, r.Moves(u))
 	}
-	return r.listMoves(r.ProfileOf(u), filter, &memo.RecentLists{})
+	return r.steered(u, r.listMoves(r.ProfileOf(u), filter, &memo.RecentLists{}))
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/luahook"
 	"github.com/cowl-lang/cowl/runtime/internal/memo"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
 	"github.com/cowl-lang/cowl/runtime/internal/stats"
 	"github.com/cowl-lang/cowl/runtime/internal/units"
 )
@@ -25,6 +26,11 @@ type Resolver struct {
 	Units *units.Keeper
 	// Ask answers a choice. If it is nil, the default stands.
 	Ask func(Question) (value.Value, error)
+	// Steer, if it is set, is shown each list of moves that the rules' turn makes, and returns those to choose from.
+	Steer func(u *state.Unit, moves value.Value) value.Value
+	// SpecialisesQuestions has specialised code keep its questions, so that it can run though they are answered.
+	// It must be set before anything is specialised.
+	SpecialisesQuestions bool
 
 	tuning  Tuning
 	actions []*action // by ID, each made when first needed

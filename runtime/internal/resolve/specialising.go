@@ -21,6 +21,7 @@ func (r *Resolver) specialise(v *variant, run *eval.Run) {
 		Known:          map[int]value.Value{model.ViaSlot: v.via},
 		Self:           run.Frame.Self,
 		This:           run.Frame.This,
+		KeepsQuestions: r.SpecialisesQuestions,
 		SpareLocals:    eval.SpareLocals,
 		CellsMayChange: r.Rules.CellEffects()&model.MayChange != 0,
 	}

@@ -66,9 +66,10 @@ func (v *variant) run(run *eval.Run) {
 	v.code(f)
 }
 
-// maySpecialise reports whether specialised code would do. It traces nothing, asks nothing and notes no reads.
+// maySpecialise reports whether specialised code would do. It traces nothing, notes no reads, and mostly asks nothing.
 func (r *Resolver) maySpecialise() bool {
-	return r.Trace == nil && r.Explorer == nil && r.Ask == nil && r.Forbidden == 0 && !r.Cache.IsRecording() && !r.tuning.IsPlain
+	suitsQuestions := r.Ask == nil || r.SpecialisesQuestions
+	return r.Trace == nil && r.Explorer == nil && suitsQuestions && r.Forbidden == 0 && !r.Cache.IsRecording() && !r.tuning.IsPlain
 }
 
 func profileIfAny(u *state.Unit) *derived.Profile {

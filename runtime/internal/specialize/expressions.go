@@ -129,7 +129,7 @@ func (p *pass) comprehension(n *model.Node) *model.Node {
 	rewritten.Slot += p.scope.base
 	own, isClosed := model.Reads(rewritten, model.For, model.SetLocal), true
 	rewritten.Walk(func(inner *model.Node) {
-		readsFrame := inner.Op == model.StepValue && !own.Has(inner.Slot) || staysAsWritten(inner) || needsRun(inner)
+		readsFrame := inner.Op == model.StepValue && !own.Has(inner.Slot) || p.staysAsWritten(inner) || needsRun(inner)
 		isClosed = isClosed && !readsFrame && lower.PlaceOf(inner) == nil
 	})
 	if !isClosed || rewritten.Effects&model.Unsteady != 0 {

@@ -9,7 +9,10 @@ import (
 )
 
 // staysAsWritten reports whether a node looks at its frame or at its arguments in some way of its own.
-func staysAsWritten(n *model.Node) bool {
+func (p *pass) staysAsWritten(n *model.Node) bool {
+	if p.KeepsQuestions && n.Calls(model.FnAsk) {
+		return true
+	}
 	builtIn := n.BuiltIn()
 	return n.Op == model.Lua || n.Op == model.Subtotal || builtIn != nil && builtIn.Has(model.Imagines|model.ReadsCode)
 }
@@ -21,7 +24,7 @@ func needsRun(n *model.Node) bool {
 }
 
 func (p *pass) call(written *model.Node) *model.Node {
-	if staysAsWritten(written) {
+	if p.staysAsWritten(written) {
 		return p.leave(written)
 	}
 	if answer := lower.Unheard(written); answer != nil {
@@ -50,7 +53,7 @@ func (p *pass) canInline(routine *model.Routine) bool {
 	hasRoom := len(p.known)+routine.Locals <= p.Action.Body.Locals+p.SpareLocals && p.work < mostWork
 	isShallow := len(p.scope.within) < deepest && !slices.Contains(p.scope.within, routine)
 	isPlain := true
-	routine.Body.Walk(func(n *model.Node) { isPlain = isPlain && !staysAsWritten(n) })
+	routine.Body.Walk(func(n *model.Node) { isPlain = isPlain && !p.staysAsWritten(n) })
 	return hasRoom && isShallow && isPlain && routine.Body.Size() <= mostNodes
 }
 

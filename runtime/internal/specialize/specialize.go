@@ -42,6 +42,8 @@ type Case struct {
 	SpareLocals int
 	// CellsMayChange is set if looking in some table may change the game.
 	CellsMayChange bool
+	// KeepsQuestions leaves each ask to be asked. Otherwise its default takes its place.
+	KeepsQuestions bool
 }
 
 // A pass specialises one action.
@@ -66,7 +68,7 @@ type scope struct {
 }
 
 // Action returns the specialised form of a lowered action, and how many locals its frame needs.
-// It is good only when nobody is tracing it or answering its questions.
+// It is good only when nobody is tracing it.
 func Action(game Game, c Case, lowered *model.Node) (specialised *model.Node, locals int) {
 	p := &pass{Game: game, Case: c, scope: scope{self: c.Self, this: c.This}}
 	p.reserve(c.Action.Body.Locals)
