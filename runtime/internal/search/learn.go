@@ -116,6 +116,9 @@ func (l *learner) improve(sides int) (hasImproved bool) {
 	share := l.options.Turns / sides
 	before := l.plan
 	seen := l.survey(l.plan, nil, min(max(l.fightsIn(share/50), fewestSurveyFights), surveyFights)).survey
+	if l.alwaysWins() {
+		return false
+	}
 	finalists := 2 + l.roles[l.side]
 	stopAfter := l.arena.turns + share*3/4
 	var tried []offer
@@ -129,26 +132,41 @@ func (l *learner) improve(sides int) (hasImproved bool) {
 		}
 		if lead := (offer{leader.add[0].decision, leader.add[0].steps[0]}); !slices.Contains(tried, lead) {
 			tried = append(tried, lead)
-			l.develop(leader.change, seen, share)
+			if l.develop(leader.change, seen, share) && l.alwaysWins() {
+				break
+			}
 		}
 	}
 	return l.plan != before
 }
 
+// alwaysWins reports whether the side loses too seldom for any gain to show.
+func (l *learner) alwaysWins() bool {
+	b := l.bout(l.plan)
+	for _, fights := range []int{16, 128} {
+		if !l.play(fights, b) || slices.ContainsFunc(b.outcomes, func(o outcome) bool { return !o.isWon }) {
+			return false
+		}
+	}
+	return true
+}
+
 // develop tries a change and then its best variant, and goes on from that for as long as it gains.
-func (l *learner) develop(c change, seen *survey, share int) {
+// It reports whether the plan has changed.
+func (l *learner) develop(c change, seen *survey, share int) (hasImproved bool) {
 	const mostRefinements = 3
-	l.adoptIfClear(c, share)
+	hasImproved = l.adoptIfClear(c, share)
 	for range mostRefinements {
-		if !l.goesOn() {
-			return
+		if !l.goesOn() || hasImproved && l.alwaysWins() {
+			break
 		}
 		ranked := l.race(l.variants(c, seen), share/16, 1)
 		if len(ranked) == 0 || ranked[0].score.value() <= 0 || !l.adoptIfClear(ranked[0].change, share) {
-			return
+			break
 		}
-		c = ranked[0].change
+		c, hasImproved = ranked[0].change, true
 	}
+	return hasImproved
 }
 
 func (l *learner) adoptIfClear(c change, share int) bool {

@@ -85,8 +85,8 @@ func count(happened bool) float64 {
 // race ranks changes, the best first, in about so many turns. After each stage the worse half drops out, which is known
 // as sequential halving. If there are too many to try, it leaves out the last.
 func (l *learner) race(changes []change, turns, finalists int) []*entrant {
-	const fewestFights, fightsToShowEffect = 6, 24
-	fights := l.fightsIn(turns)
+	const fewestFights, fightsToShowEffect, mostFightsEach = 6, 24, 100
+	fights := min(l.fightsIn(turns), mostFightsEach*(len(changes)+1))
 	changes = changes[:min(len(changes), max(fights/(3*fewestFights), finalists))]
 	var running, dropped []*entrant
 	for _, c := range changes {
@@ -109,9 +109,10 @@ func (l *learner) race(changes []change, turns, finalists int) []*entrant {
 // isClearGain tries a change on fresh seeds, since the winner of a race owes something to luck. It stops as soon as
 // the gain is clear, or is unlikely to become so within so many turns.
 func (l *learner) isClearGain(c change, turns int) bool {
-	const firstFights, clear, smallestGain = 32, 3.0, 0.005
+	const firstFights, clear, smallestGain = 32, 3.0, 0.01
+	const mostFights = 2048
 	e := l.enter(c)
-	most := max(l.fightsIn(turns)/2, 2*firstFights)
+	most := min(max(l.fightsIn(turns)/2, 2*firstFights), mostFights)
 	for fights := firstFights; e.score.count < most && l.goesOn(); fights = e.score.count {
 		l.compare(min(fights, most-e.score.count), e)
 		if e.bout.fault != nil || l.err != nil {

@@ -12,17 +12,22 @@ import (
 // A Description is one tactic in a GM's words.
 type Description struct{ Side, Unit, Text string }
 
-// Describe returns the tactics, side by side and unit by unit. Of a unit's, the first that applies is followed.
+// Describe returns the tactics, unit by unit. A unit's decisions are in the order in which they were first improved,
+// which is mostly that of their gains. Of the tactics for one decision, the first that applies is followed.
 func (p *Plan) Describe() (described []Description) {
 	if p == nil {
 		return nil
 	}
-	for _, t := range p.tactics {
+	age := map[decision]int{}
+	for place, t := range p.tactics {
+		age[t.decision] = place
+	}
+	inOrder := func(a, b *tactic) int {
+		return cmp.Or(cmp.Compare(a.side, b.side), cmp.Compare(a.unit, b.unit), cmp.Compare(age[b.decision], age[a.decision]))
+	}
+	for _, t := range slices.SortedStableFunc(slices.Values(p.tactics), inOrder) {
 		described = append(described, Description{t.side, t.unit, t.sentence()})
 	}
-	slices.SortStableFunc(described, func(a, b Description) int {
-		return cmp.Or(cmp.Compare(a.Side, b.Side), cmp.Compare(a.Unit, b.Unit))
-	})
 	return described
 }
 
