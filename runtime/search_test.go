@@ -12,6 +12,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/rulesets"
 	"github.com/cowl-lang/cowl/runtime"
 	"github.com/cowl-lang/cowl/runtime/workbench"
 )
@@ -314,6 +315,14 @@ func TestTheSearchRefusesAStranger(t *testing.T) {
 	expectFault(t, err, diag.Unknown, "no side or unit called Rival")
 }
 
+func loadGame(tb testing.TB, name string) *runtime.Ruleset {
+	tb.Helper()
+	if name == "brawl" {
+		return load(tb, "../examples/brawl")
+	}
+	return must(rulesets.Load(tb.Context(), name))(tb)
+}
+
 // checkNeverWorse fails if a side does worse with a search than without, by more than chance explains.
 func checkNeverWorse(t *testing.T, game *runtime.Game, first, second string) {
 	t.Helper()
@@ -329,12 +338,12 @@ func checkNeverWorse(t *testing.T, game *runtime.Game, first, second string) {
 }
 
 func TestTheSearchIsNeverWorseThanTheRules(t *testing.T) {
-	for _, name := range slices.Concat([]string{"../examples/brawl"}, builtInGames) {
+	for _, name := range slices.Concat([]string{"brawl"}, builtInGames) {
 		t.Run(name, func(t *testing.T) {
 			if !*wholeCasts && slices.Contains(builtInGames, name) {
 				t.Skip("this takes minutes; -whole-casts runs it")
 			}
-			rules := load(t, name)
+			rules := loadGame(t, name)
 			cast := must(workbench.Cast(t.Context(), rules))(t)
 			for i, sheet := range cast {
 				checkNeverWorse(t, rules.NewGame(runtime.Options{}), sheet.Name, cast[(i+1)%len(cast)].Name)
@@ -345,7 +354,7 @@ func TestTheSearchIsNeverWorseThanTheRules(t *testing.T) {
 
 // BenchmarkSearch is to take no more than 20 s of processor time for the duels, and 60 s for the teams.
 func BenchmarkSearch(b *testing.B) {
-	rules := load(b, "supers3d6")
+	rules := loadGame(b, "supers3d6")
 	for _, c := range []struct {
 		name, first, second string
 		fights              int
