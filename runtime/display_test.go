@@ -113,3 +113,11 @@ func TestAUsersNameHidesSessionEnd(t *testing.T) {
 	eval(t, g, "setting session_end = 4")
 	expectValue(t, g, "session_end + 1", "5")
 }
+
+func TestAnUnlistedTraitIsNotInTheStatus(t *testing.T) {
+	g := shownGame(t, runtime.Options{})
+	result := must(g.Eval(t.Context(), "power Marker { unlisted = true }\nbegin(Ace, Brick); apply(Brick, Marker); apply(Brick, Scope)"))(t)
+	if applied := must(g.Status(t.Context()))(t).Units[1].Applied; fmt.Sprint(applied) != "[Scope]" || len(result.Warnings) > 0 {
+		t.Errorf("Brick has %v, and the warnings are %v", applied, result.Warnings)
+	}
+}

@@ -218,7 +218,7 @@ func statusOf(loop *fight.Loop) *Status {
 			}
 		}
 		for _, h := range derived.Of(u).Copies {
-			if h.Entry == nil && h.Parent == nil && derived.IsOn(h) {
+			if h.Entry == nil && h.Parent == nil && derived.IsOn(h) && !h.Trait.IsUnlisted() {
 				unit.Applied = append(unit.Applied, h.Name())
 			}
 		}

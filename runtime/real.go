@@ -5,6 +5,9 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/runtime/internal/chance"
+	"github.com/cowl-lang/cowl/runtime/internal/eval"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
+	"github.com/cowl-lang/cowl/runtime/internal/state"
 	"github.com/cowl-lang/cowl/runtime/internal/trace"
 )
 
@@ -22,6 +25,7 @@ type RealRoll struct {
 
 	// What it is for, as far as there is an action under way. Step needs [Options.Trace].
 	Actor, Action, Target, Step string
+	Using                       string // the first stat or trait that the action was given, if any
 
 	// SoFar and Status are as in a [Question].
 	SoFar  Trace
@@ -51,6 +55,7 @@ func (g *Game) realRoll(request chance.Request) (typed string, err error) {
 	if run := loop.Run; run != nil {
 		roll.Action = run.Name()
 		roll.Target = run.Target.OrNone().Filled()
+		roll.Using = usedBy(run)
 		roll.Actor = run.Actor.OrNone().Filled()
 	}
 	if loop.Trace != nil {
@@ -62,4 +67,17 @@ func (g *Game) realRoll(request chance.Request) (typed string, err error) {
 	defer loop.Meter.RestartClock() // a person may take their time
 	defer blameHost(&err)
 	return g.askForRoll(roll)
+}
+
+// usedBy returns the name of the first stat or trait among an action's arguments, or "".
+func usedBy(run *eval.Run) string {
+	for _, param := range run.Params {
+		switch argument := run.Frame.Locals[param.Slot]; argument.Thing().(type) {
+		case *model.Stat, *model.Trait, *state.Held:
+			if param.Slot > model.TargetSlot {
+				return argument.String()
+			}
+		}
+	}
+	return ""
 }

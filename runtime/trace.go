@@ -37,7 +37,7 @@ type Happening struct {
 	Pos    diag.Pos // of the rule, where there is one
 	// Hidden marks what a telling at the table leaves out: resets, the rules' bookkeeping, and secret choices.
 	Hidden bool
-	// Speaks marks an action whose rules may say what it does, so that a telling need not list its steps.
+	// Speaks marks an action or event whose rules say whatever is worth telling, so that a telling need not list its steps.
 	Speaks bool
 	Inside Trace
 }

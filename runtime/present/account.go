@@ -57,6 +57,8 @@ func (a *account) add(trace runtime.Trace, prefix string) {
 			lines := a.actionLines(h)
 			a.called = append(a.called, lines...)
 			a.addLines(lines...)
+		case h.Kind == "event" && h.Speaks:
+			a.addLines(a.briefLines(h.Inside)...)
 		case h.Kind == "step":
 			a.addStep(h, prefix)
 		case h.Kind == "roll":
@@ -176,7 +178,7 @@ func (a *account) actionLines(action *runtime.Happening) Narration {
 	return lines
 }
 
-// briefLines tells an action that has words of its own, but has said none so far. Its steps are the rules' business, so
+// briefLines tells an action or event that has words of its own, but has said none so far. Its steps are the rules' business, so
 // only what was rolled and what changed is told.
 func (a *account) briefLines(trace runtime.Trace) (lines Narration) {
 	isSecret := hasSecret(trace)
@@ -189,12 +191,21 @@ func (a *account) briefLines(trace runtime.Trace) (lines Narration) {
 			lines = append(lines, Line{Kind: Roll, Text: Words(rollText(h))})
 		case isChange(h) && a.unfinished && h.Kind != "news":
 		case isChange(h) && !isSecret:
-			lines = append(lines, Line{Kind: Change, Text: Words(h.String())})
+			lines = append(lines, Line{Kind: Change, Text: changeText(h)})
 		case !isSecret:
 			lines = append(lines, a.briefLines(h.Inside)...)
 		}
 	}
 	return lines
+}
+
+// changeText puts a change in a player's words: "Ace.Body" is "Ace's Body".
+func changeText(change *runtime.Happening) string {
+	told := *change
+	if dot := strings.LastIndex(told.Label, "."); told.Kind == "effect" && dot >= 0 {
+		told.Label = strings.TrimPrefix(told.Label[:dot]+"'s ", "game's ") + told.Label[dot+1:]
+	}
+	return Words(told.String())
 }
 
 func facesIn(trace runtime.Trace) []string {

@@ -3,6 +3,7 @@ package prompt
 import (
 	"github.com/cowl-lang/cowl/cmd/internal/report"
 	"github.com/cowl-lang/cowl/cmd/internal/session"
+	"github.com/cowl-lang/cowl/lang/diag"
 )
 
 // display is what one step has settled about the printing of its events.
@@ -27,6 +28,8 @@ func (s *Session) Print(event session.Event) error {
 			happening.Pos = s.locate(happening.Pos)
 		}
 		report.Why(s.Out, event.Result)
+	case session.Refused:
+		s.Out.Faults(s.Located(diag.List{event.Fault}))
 	case session.Overview:
 		report.Status(s.Out, event.Status)
 	case session.Menu:

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/cowl-lang/cowl/cmd/internal/session"
+	"github.com/cowl-lang/cowl/lang/diag"
 )
 
 func TestSeveralChoicesInOneAnswer(t *testing.T) {
@@ -155,4 +156,16 @@ on session_start { game.log += ["start"] }`, ":play Bout")
 	b.send(":end issue")
 	b.send(":play Bout")
 	b.expect("game.log", `["start", "scene", "end", "start"]`)
+}
+
+func TestARefusalInPlayLeavesItsRuleToWhy(t *testing.T) {
+	b := newBot(t, `action leap(actor) { require actor.Body > 9 else "{actor} is too tired" }`, ":play Bout")
+	_, err := b.Enter(t.Context(), "leap(Ann)")
+	if fault := diag.All(err)[0]; fault.Code != diag.Refused || fault.Message != "Ann is too tired" || fault.Pos.Known() {
+		t.Errorf("got %s", fault.Render())
+	}
+	events, _ := b.Enter(t.Context(), ":why")
+	if refused, _ := events[0].(session.Refused); !strings.Contains(refused.Fault.Render(), "require actor.Body > 9") {
+		t.Errorf(":why gave %v", events)
+	}
 }

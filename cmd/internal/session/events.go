@@ -27,6 +27,9 @@ type Evaluated struct{ Result runtime.Result }
 // Explained answers :why, with the whole trace of the last result or of the last stretch of a fight.
 type Explained struct{ Result runtime.Result }
 
+// Refused answers :why after a move or some code was refused in play, with the rule that refused it.
+type Refused struct{ Fault *diag.Diagnostic }
+
 // Narrated is the next part of a fight's story.
 type Narrated struct{ Lines present.Narration }
 
@@ -124,6 +127,7 @@ func (Warnings) event()   {}
 func (Declared) event()   {}
 func (Evaluated) event()  {}
 func (Explained) event()  {}
+func (Refused) event()    {}
 func (Narrated) event()   {}
 func (Standings) event()  {}
 func (Overview) event()   {}

@@ -170,6 +170,9 @@ func purposeOf(roll runtime.RealRoll) string {
 	if roll.Actor != "" {
 		purpose = roll.Actor + "'s " + purpose
 	}
+	if roll.Using != "" {
+		purpose += " with " + present.Words(roll.Using)
+	}
 	if roll.Target != "" && roll.Target != roll.Actor {
 		purpose += " → " + roll.Target
 	}

@@ -64,6 +64,9 @@ func (st *Step) finish(err error) ([]Event, error) {
 	case st.isUndo:
 	case err != nil:
 		err = st.rollBack(err)
+		if s.Playing() {
+			err = s.withoutRuleText(err)
+		}
 	case s.changedSince(st.before) || st.lastAnswer != nil:
 		if st.narrated || !st.versionKnown {
 			s.newVersion()

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 
+	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
@@ -14,6 +15,8 @@ type explanation struct {
 	result    runtime.Result
 	size      int  // its happenings, and the items of its value
 	truncated bool // its start has been dropped
+
+	refusal *diag.Diagnostic // in place of a result
 }
 
 func explanationOf(result runtime.Result) explanation {
@@ -41,10 +44,24 @@ func (e *explanation) add(next runtime.Trace) {
 	e.result.Trace = append(kept, next...)
 }
 
+// withoutRuleText returns just the words of a refusal, which is all that a player needs, and keeps its rule for :why.
+func (s *Session) withoutRuleText(err error) error {
+	faults := diag.All(err)
+	if len(faults) != 1 || faults[0].Code != diag.Refused || !faults[0].Pos.Known() {
+		return err
+	}
+	s.last = explanation{refusal: faults[0]}
+	return &diag.Diagnostic{Code: diag.Refused, Message: faults[0].Message, Fix: faults[0].Fix}
+}
+
 func explain(_ context.Context, st *Step, _ string) error {
 	last := st.session.last
 	if st.isAside && len(st.session.step.dialogue.soFar) > 0 {
 		last = explanationOf(runtime.Result{Trace: st.session.step.dialogue.soFar})
+	}
+	if last.refusal != nil {
+		st.emit(Refused{last.refusal})
+		return nil
 	}
 	if !last.result.HasValue && len(last.result.Trace) == 0 {
 		st.notify("There is no result to explain yet.")

@@ -23,7 +23,7 @@ func (c *Compiler) explainAction(n *model.Node, live *liveness) Stmt {
 	t, rest := c.t, c.statement(n.Kids[0], live)
 	return func(f *Frame) bool {
 		r := f.Run
-		speaks := r.Body.Body.Effects&model.Says != 0
+		speaks := r.Body.Body.Effects&model.Says != 0 || t.Rules.Program.IsBuiltInText(r.Pos)
 		told := t.Trace.Open(&trace.Node{Kind: trace.Action, Label: r.describe(), Pos: r.Pos, Speaks: speaks})
 		r.told = make([]*trace.Node, len(r.Steps))
 		stopped := rest(f)

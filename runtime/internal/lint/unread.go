@@ -57,7 +57,7 @@ func Unread(rules *model.Rules, mentions Mentions, addedSteps []AddedStep, earli
 
 func (c *unreadCheck) checkValues(trait *model.Trait) {
 	for _, spec := range trait.Specs[model.CommonSpecs:] {
-		if spec.Kind != model.Formula || c.mentions.readsValue(c.Rules, spec.Name) {
+		if spec.Kind != model.Formula || spec.Name == model.UnlistedValue || c.mentions.readsValue(c.Rules, spec.Name) {
 			continue
 		}
 		// A value that a noun declares is a column of its catalogue, and may be there only for people to read.

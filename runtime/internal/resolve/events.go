@@ -52,7 +52,7 @@ func (r *Resolver) happen(event int, list value.Value) {
 	}
 	scene := r.Fight.Declared()
 	if r.Trace != nil {
-		r.Trace.Open(&trace.Node{Kind: trace.Event, Label: model.Events[event].Name()})
+		r.Trace.Open(&trace.Node{Kind: trace.Event, Label: model.Events[event].Name(), Speaks: r.Rules.IsBuiltInGame()})
 	}
 	r.reset(event, units)
 	r.handleUnowned(event, r.Rules.Ons[event])

@@ -41,7 +41,7 @@ type Node struct {
 	Pos      diag.Pos
 	Was      value.Value // the old value of an adjusted step
 	Hidden   bool        // bookkeeping or a secret, which a telling at the table leaves out
-	Speaks   bool        // an action that may say what it does
+	Speaks   bool        // an action or event whose rules say whatever is worth telling
 	Children []*Node
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/eval"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
+	"github.com/cowl-lang/cowl/runtime/internal/trace"
 )
 
 // setEnd says when a copy or a mark ends: at an event or with another copy, and after some rounds. Either may be none.
@@ -56,7 +57,7 @@ func (k *Keeper) End(h *state.Held) {
 	if h.Mark != state.NoMark {
 		k.unmark(h)
 	} else {
-		k.Note(h.Holder.Name(), "loses", h.Name())
+		k.noteHolding(h.Holder, "loses", h.Trait)
 		k.Refresh(h.Holder)
 		if wasOn {
 			k.tell(h, model.Removed)
@@ -74,5 +75,12 @@ func (k *Keeper) endDependants(h *state.Held) {
 	}
 	for inner := range h.Inside {
 		k.endDependants(inner)
+	}
+}
+
+// noteHolding tells the trace that a unit gains or loses a trait.
+func (k *Keeper) noteHolding(u *state.Unit, verb string, trait *model.Trait) {
+	if k.Trace != nil {
+		k.Trace.Add(&trace.Node{Kind: trace.Note, Label: u.Name() + " " + verb + " " + trait.Name(), Hidden: trait.IsUnlisted()})
 	}
 }

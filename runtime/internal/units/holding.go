@@ -108,7 +108,7 @@ func apply(k *Keeper, c eval.Call) value.Value {
 	if isNew {
 		k.switchOffAtFirst(u, []value.Value{h.Value})
 	}
-	k.Note(u.Name(), "gains", trait.Name())
+	k.noteHolding(u, "gains", trait)
 	k.Refresh(u)
 	k.checkOptions(h, pos)
 	if isNew {
