@@ -23,7 +23,8 @@ type RealRoll struct {
 	CardsLeft   int
 	IsWholeDeck bool // no card has been drawn since it was shuffled
 
-	// What it is for, as far as there is an action under way. Step needs [Options.Trace].
+	// What it is for, as far as there is an action under way. Step needs [Options.Trace], and is the trait if one of
+	// its rules makes the roll.
 	Actor, Action, Target, Step string
 	Using                       string // the first stat or trait that the action was given, if any
 
@@ -59,7 +60,8 @@ func (g *Game) realRoll(request chance.Request) (typed string, err error) {
 		roll.Actor = run.Actor.OrNone().Filled()
 	}
 	if loop.Trace != nil {
-		if open := loop.Trace.Within(trace.Step, trace.Action); open != nil && open.Kind == trace.Step {
+		open := loop.Trace.Within(trace.Action, trace.Step, trace.Hook, trace.Modifier)
+		if open != nil && open.Kind != trace.Action {
 			roll.Step = open.Label
 		}
 	}

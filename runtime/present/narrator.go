@@ -64,6 +64,23 @@ func (n *Narrator) SoFar(trace runtime.Trace) Narration {
 	return nil
 }
 
+// BeforeRoll is [Narrator.SoFar] for a step that is waiting for a real roll. It keeps back a line of rolls and steps that
+// this one may add to, so that the line is told once.
+func (n *Narrator) BeforeRoll(trace runtime.Trace) Narration {
+	told := n.told
+	lines := n.SoFar(trace)
+	kept := 0
+	for kept < len(lines) && lines[len(lines)-1-kept].Kind == Roll {
+		kept++
+	}
+	if len(lines) > 0 && kept == len(lines) {
+		n.told = told
+		return nil
+	}
+	n.told = n.told[:len(n.told)-kept]
+	return lines[:len(lines)-kept]
+}
+
 // Asked notes that the reader has seen a question of the step under way, and its answer, so that neither is told again.
 func (n *Narrator) Asked(question string) { n.answered = append(n.answered, question) }
 

@@ -194,7 +194,11 @@ func (st *Step) obtain(q query) (typed string, err error) {
 			return "", nil
 		}
 	}
-	if len(q.soFar) > 0 {
+	switch {
+	case len(q.soFar) == 0:
+	case q.question.IsRoll():
+		st.narrate(st.narrator.BeforeRoll(q.soFar))
+	default:
 		st.narrate(st.narrator.SoFar(q.soFar))
 	}
 	if st.session.options.AnswersShown {
