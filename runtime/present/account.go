@@ -205,6 +205,9 @@ func changeText(change *runtime.Happening) string {
 	if dot := strings.LastIndex(told.Label, "."); told.Kind == "effect" && dot >= 0 {
 		told.Label = strings.TrimPrefix(told.Label[:dot]+"'s ", "game's ") + told.Label[dot+1:]
 	}
+	if told.Kind != "effect" {
+		return strings.TrimSuffix(Words(told.String()), ".") + "."
+	}
 	return Words(told.String())
 }
 

@@ -159,19 +159,43 @@ func Summarize(trace runtime.Trace) Narration {
 }
 
 // said returns the rules' words with the news among them, or nothing if the rules have none.
+// What runs out at a turn's or a round's event is news too.
 func said(trace runtime.Trace) Narration {
-	var lines Narration
-	hasWords := false
-	for h := range trace.All {
-		hasWords = hasWords || h.Kind == "say"
-		if h.Kind == "say" || h.Kind == "news" {
-			lines = append(lines, Line{Kind: Said, Text: h.Label})
-		}
-	}
-	if !hasWords {
+	if !hasWords(trace) {
 		return nil
 	}
+	var lines Narration
+	expiries := map[*runtime.Happening]bool{}
+	for h := range trace.All {
+		switch {
+		case h.Kind == "say", h.Kind == "news":
+			lines = append(lines, Line{Kind: Said, Text: h.Label})
+		case expiries[h]:
+			lines = append(lines, Line{Kind: Said, Text: h.Label + "."})
+		case h.Kind == "event" && (strings.HasPrefix(h.Label, "turn_") || strings.HasPrefix(h.Label, "round_")):
+			noteExpiries(h.Inside, expiries)
+		}
+	}
 	return lines
+}
+
+// noteExpiries finds what an event has ended, but for those whose own handlers then tell of it.
+func noteExpiries(inEvent runtime.Trace, expiries map[*runtime.Happening]bool) {
+	for i, h := range inEvent {
+		next := inEvent[i+1 : min(i+2, len(inEvent))]
+		if h.Kind == "note" && !h.Hidden && !hasWords(next) {
+			expiries[h] = true
+		}
+	}
+}
+
+func hasWords(trace runtime.Trace) bool {
+	for h := range trace.All {
+		if h.Kind == "say" {
+			return true
+		}
+	}
+	return false
 }
 
 // details returns the lines of a whole trace, with their indentation as depth.

@@ -111,7 +111,11 @@ func printQuestion(p report.Printer, question session.Question) {
 		p.In(report.Bold).Line(question.Text)
 		return
 	}
-	p.In(report.Bold).Linef("%s: %s", cmp.Or(question.Who, "GM"), question.Text)
+	p.In(report.Bold).Printf("%s: %s", cmp.Or(question.Who, "GM"), question.Text)
+	if question.Stands {
+		p.In(report.Dim).Print(" (This stands for the scene, or until :answers clear.)")
+	}
+	p.Line("")
 	if question.Numbered {
 		printChoices(p, question.Choices)
 	}

@@ -16,7 +16,7 @@ import (
 // describe returns one of the game's questions as it is put to the user.
 func describe(q runtime.Question) *Question {
 	described := &Question{
-		Text: q.Text, Who: q.Who, Side: q.Side, Secret: q.Secret, Several: q.Several,
+		Text: q.Text, Who: q.Who, Side: q.Side, Secret: q.Secret, Several: q.Several, Stands: q.Stands,
 		Numbered: isNumbered(q), Expected: expected(q),
 	}
 	for _, choice := range q.Choices {

@@ -40,7 +40,7 @@ define lit(room) = ask("Is the {room} lit?", true, stands = true)`, ":play Bout"
 	b.send(`guard(1, ["high", "low"])`)
 	b.expect("2!", "low")
 	b.expect(`guard(2, ["back", "high", "low"])`, "low")
-	b.send(`guard(3, ["back", "high"])`)
+	b.send(`guard(3, ["back", "lower"])`)
 	b.expect("", "back")
 
 	b.send(`[lit("hall"), lit("hall"), lit("attic")]`)
@@ -168,4 +168,16 @@ func TestARefusalInPlayLeavesItsRuleToWhy(t *testing.T) {
 	if refused, _ := events[0].(session.Refused); !strings.Contains(refused.Fault.Render(), "require actor.Body > 9") {
 		t.Errorf(":why gave %v", events)
 	}
+}
+
+func TestWhatRunsOutIsToldAmongTheRulesWords(t *testing.T) {
+	b := newBot(t, `trait condition { }
+condition Dizzy { }
+condition Marked { unlisted = true }
+condition Cut { on removed { say("It heals.") } }
+action turn(actor) {
+  for each in [Dizzy, Marked, Cut] { apply(actor, each, ends = turn_end) }
+  say("Ouch.")
+}`)
+	b.expect(":play Bout as blue", "<Standings> / Round 1 / Ouch. / Ann loses Dizzy. / It heals. / <menu for Bob>")
 }

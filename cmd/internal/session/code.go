@@ -27,6 +27,7 @@ func (st *Step) evaluate(ctx context.Context, code string) error {
 		st.emit(Declared{headerOf(declaration)})
 	}
 	if IsBareRoll(code) || len(declarations) == len(itemsOf(code)) {
+		s.version = st.before.version
 		st.keepVersion() // nobody would miss a bare roll, and unsaved declarations are tracked apart from play
 	}
 	st.report(result, code)

@@ -102,6 +102,7 @@ type Question struct {
 	Who    string // the unit whose choice it is; "" for the GM's
 	Side   string // that unit's side
 	Secret bool   // the answer should be taken in private
+	Stands bool   // the answer will hold for the scene
 
 	// One of these is set in a call for a roll or a card. Who is then the actor of the action that it is for.
 	Dice, Deck string

@@ -82,7 +82,7 @@ func SceneHint(rules *runtime.Ruleset) string {
 func (st *Step) introduceFight(ctx context.Context) error {
 	s := st.session
 	status, err := s.game.Status(ctx)
-	if err != nil {
+	if status == nil {
 		return err
 	}
 	if err := s.hand.check(status); err != nil {

@@ -44,8 +44,7 @@ type query struct {
 	soFar    runtime.Trace
 	status   func() *runtime.Status
 
-	topic  string // what an answer stands for if the user says that it does; "" if it cannot
-	stands bool   // the rules say that any answer stands
+	topic string // what an answer stands for if the user says that it does; "" if it cannot
 	// read checks an answer, and returns words that would mean the same if the choices came in another order.
 	read func(typed string) (lasting string, err error)
 }
@@ -155,7 +154,7 @@ func (s *Session) ask(q runtime.Question) (value.Value, error) {
 }
 
 func queryOf(q runtime.Question) query {
-	asked := query{question: *describe(q), soFar: q.SoFar, status: q.Status, stands: q.Stands}
+	asked := query{question: *describe(q), soFar: q.SoFar, status: q.Status}
 	if !takesAnyText(q) {
 		asked.topic = q.Topic
 	}
@@ -223,7 +222,7 @@ func (st *Step) accept(q query, text string) (typed string, err error) {
 		d.stand(q, q.topic, "")
 	case isToStand:
 		d.stand(q, q.topic, lasting)
-	case q.stands:
+	case q.question.Stands:
 		d.stand(q, q.question.Text, lasting)
 	}
 	return typed, nil

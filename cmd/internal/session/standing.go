@@ -40,7 +40,8 @@ func standingAnswer(all []StandingAnswer, q query) (answer string, found bool) {
 		if standing.Who != q.question.Who || standing.Topic != q.topic && standing.Topic != q.question.Text {
 			continue
 		}
-		if _, err := q.read(standing.Answer); err == nil {
+		// The words must be a choice's own: "Bob" would also do as the start of "Bob 2".
+		if meant, err := q.read(standing.Answer); err == nil && (meant == standing.Answer || standing.Answer == "") {
 			return standing.Answer, true
 		}
 	}
