@@ -33,11 +33,11 @@ func (g *Game) imagine(ctx context.Context, do func()) error {
 // play evaluates, keeping a trace if asked to.
 func (g *Game) play(ctx context.Context, traced bool, do func()) (Trace, error) {
 	if !traced {
-		return nil, g.evaluate(ctx, do)
+		return nil, g.evaluateNotingSecrets(ctx, do)
 	}
 	recorder := g.loop.NewRecorder()
 	g.loop.Trace = recorder
-	err := g.evaluate(ctx, do)
+	err := g.evaluateNotingSecrets(ctx, do)
 	g.loop.Trace = nil
 	g.abandoned = recorder.Abandoned
 	return traceOf(recorder.Root.Children), err

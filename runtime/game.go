@@ -55,6 +55,7 @@ type Game struct {
 	askForRoll func(RealRoll) (string, error)
 	// abandoned is the trace of the last traced call, as far as it came, if that failed.
 	abandoned []*trace.Node
+	answers   []givenAnswer // that the host has given in the latest call
 }
 
 // A position is a game's state but for what the journal and the generator hold. Its slices are never changed in place.
@@ -67,6 +68,7 @@ type position struct {
 	ended       *Status        // how the last fight stood when it was decided
 	plan        *search.Plan   // that the next fight, or the one under way, follows
 	player      *search.Player // of this loop; nil until it has had a plan
+	secrets     []secretCall   // the latest of the fight under way
 }
 
 // NewGame starts a game.
@@ -94,11 +96,11 @@ func (g *Game) newLoop(rules *Ruleset, source *chance.Source) *fight.Loop {
 	loop.Ending = func() {
 		if loop.Explorer == nil {
 			g.ended = statusOf(loop)
-			g.plan = nil
+			g.plan, g.secrets = nil, nil
 		}
 	}
 	if ask := g.options.Ask; ask != nil {
-		loop.Ask = func(q resolve.Question) (_ value.Value, err error) {
+		loop.Ask = func(q resolve.Question) (answer value.Value, err error) {
 			question := Question{
 				Text: q.Text, Default: q.Default, Choices: slices.Clone(q.Choices),
 				Secret: q.Secret, Several: q.Several, Stands: q.Stands, Topic: q.Topic,
@@ -109,7 +111,9 @@ func (g *Game) newLoop(rules *Ruleset, source *chance.Source) *fight.Loop {
 			}
 			defer loop.Meter.RestartClock() // a person may take their time
 			defer blameHost(&err)
-			return ask(question)
+			answer, err = ask(question)
+			g.noteAnswer(q, answer)
+			return answer, err
 		}
 	}
 	return loop

@@ -143,7 +143,7 @@ func (g *Game) Restore(ctx context.Context, data []byte) error {
 // resume makes the game a saved one, under the rules that its declarations have made.
 func (g *Game) resume(ctx context.Context, saved *savedGame, typed retyping, edited bool) ([]save.Finding, error) {
 	g.declared = typed.declared
-	g.ended, g.plan = nil, nil
+	g.ended, g.plan, g.secrets = nil, nil, nil
 	saved.Chance.Dice = g.options.Dice
 	return g.enterEdited(ctx, typed.rules, saved.State, saved.Chance, edited)
 }

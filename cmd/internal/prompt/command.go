@@ -31,6 +31,7 @@ func Commands() []Command {
 		fromSession("play"),
 		showStatus,
 		fromSession("moves"),
+		hintCommand(),
 		fromSession("auto"),
 		fromSession("end"),
 		fromSession("answers"),

@@ -34,6 +34,8 @@ func (s *Session) Print(event session.Event) error {
 		report.Status(s.Out, event.Status)
 	case session.Menu:
 		printMenu(s.Out, event)
+	case session.Hint:
+		printHint(s.Out, event)
 	case session.Question:
 		printQuestion(s.Out, event)
 	case session.Answers:

@@ -40,6 +40,7 @@ End an answer with ! to make it stand for the scene. :dice ask plays with real d
 		{Name: "fight", Args: "[SCENE]", Short: "Run one fight, told blow by blow", Run: leaveToRules},
 		{Name: "status", Short: "Show the order of turns, and how and where everyone stands", OnlyLooks: true, Run: showStatus},
 		{Name: "moves", Short: "List all of this turn's moves", Run: listAllMoves},
+		hintCommand,
 		{Name: "auto", Short: "Let the rules play this turn", Run: onTurn((*Step).queueAutoPlay)},
 		{
 			Name: "end", Aliases: []string{"pass"}, Args: "[fight|session]",

@@ -112,8 +112,8 @@ func (r *Resolver) placeOf(answer value.Value, choices []value.Value, pos diag.P
 	return place
 }
 
-// possibleAnswers returns every answer to a question, or nil if they are too many to try.
-func possibleAnswers(q Question) []value.Value {
+// PossibleAnswers returns every answer to a question, or nil if they are too many to try.
+func PossibleAnswers(q Question) []value.Value {
 	const mostToCombine = 6
 	switch {
 	case q.Several && len(q.Choices) > mostToCombine:

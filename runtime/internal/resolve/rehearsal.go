@@ -96,7 +96,7 @@ func (h *rehearsal) answer(q Question) (value.Value, error) {
 	if h.EveryWay == nil {
 		return q.Default, nil
 	}
-	answers := possibleAnswers(q)
+	answers := PossibleAnswers(q)
 	if answers == nil {
 		return value.Value{}, errCannotTell
 	}

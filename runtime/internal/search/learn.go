@@ -21,8 +21,8 @@ type Options struct {
 // The turns that a search may play, unless it is told otherwise.
 const (
 	turnsToStart = 250_000
-	turnsPerRole = 100_000
-	mostTurns    = 650_000
+	turnsPerRole = 60_000
+	mostTurns    = 550_000
 )
 
 // A learner improves a plan, for one side at a time.

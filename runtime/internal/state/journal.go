@@ -4,6 +4,7 @@ package state
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/cowl-lang/cowl/lang/value"
 )
@@ -68,6 +69,18 @@ func (j *Journal) Rollback(mark int) {
 	if len(undone) > 0 {
 		j.Version++
 	}
+}
+
+// Revisit puts the game as it was at mark by new writes, so that a rollback comes back to the present.
+// It reports false, and does nothing, if that moment is forgotten.
+func (j *Journal) Revisit(mark int) bool {
+	if mark < j.forgotten {
+		return false
+	}
+	for _, old := range slices.Backward(j.undo[j.place(mark):]) {
+		j.Set(old.Slot, old.Value)
+	}
+	return true
 }
 
 // Forget makes the writes since mark permanent.
