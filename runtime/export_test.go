@@ -3,6 +3,7 @@ package runtime
 import (
 	"context"
 
+	"github.com/cowl-lang/cowl/runtime/internal/odds"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 )
 
@@ -38,3 +39,6 @@ func (t Trials) FirstSeed() uint64 { return t.firstSeed() }
 func (r *Ruleset) CountEagerSheets() (eager, all int) {
 	return len(r.bound.EagerSheets), len(r.bound.Sheets)
 }
+
+// OddsUsage counts the uses of each method of the odds.
+func (g *Game) OddsUsage() odds.Usage { return g.loop.OddsUsage }

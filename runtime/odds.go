@@ -68,7 +68,7 @@ func (d Distribution) exactMean() *big.Rat {
 func distributionOf(spread odds.Spread) Distribution {
 	d := Distribution{Outcomes: make([]Outcome, len(spread.Outcomes)), LeftOut: spread.LeftOut.Float()}
 	for i, outcome := range spread.Outcomes {
-		d.Outcomes[i] = Outcome{outcome.Value, outcome.Weight.Float(), outcome.Weight.Rat()}
+		d.Outcomes[i] = Outcome{outcome.Value, min(outcome.Weight.Float(), 1), outcome.Weight.Rat()}
 	}
 	return d
 }

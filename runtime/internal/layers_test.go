@@ -12,8 +12,8 @@ const prefix = "github.com/cowl-lang/cowl/runtime/internal/"
 
 // order lists the packages from the bottom up. Each may import only those before it.
 var order = []string{
-	"bug", "dist", "habit", "luahook", "link", "model", "analysis", "lint", "bind", "trace", "state", "chance",
-	"odds", "memo", "derived", "lower", "eval", "specialize", "blame", "stats", "units", "resolve", "fight", "search", "save", "phrase", "bridge",
+	"bug", "dist", "habit", "luahook", "link", "model", "analysis", "lint", "bind", "trace", "state", "chance", "odds", "bags", "memo",
+	"derived", "lower", "eval", "lazy", "specialize", "blame", "stats", "units", "resolve", "fight", "search", "save", "phrase", "bridge",
 }
 
 func TestEachPackageImportsOnlyThoseBelowIt(t *testing.T) {

@@ -1,6 +1,7 @@
 package dist
 
 import (
+	"encoding/binary"
 	"math"
 	"math/big"
 	"math/bits"
@@ -27,6 +28,28 @@ func Ratio(num, den int64, exact bool) Weight {
 }
 
 func floatWeight(p float64) Weight { return Weight{num: math.Float64bits(p)} }
+
+// Whole returns a number of ways as a weight. It keeps n, which must not change afterwards.
+func Whole(n *big.Int, exact bool) Weight {
+	w := exactWeight(n, bigOne)
+	if !exact {
+		return floatWeight(w.Float())
+	}
+	return w
+}
+
+// AppendKey appends bytes that are the same only for equal weights.
+func (w Weight) AppendKey(key []byte) []byte {
+	key = binary.AppendUvarint(binary.AppendUvarint(key, w.num), w.den)
+	if w.large == nil {
+		return append(key, 0)
+	}
+	for _, n := range []*big.Int{w.large.num, w.large.den} {
+		digits := n.Bytes()
+		key = append(binary.AppendUvarint(key, uint64(len(digits))), digits...)
+	}
+	return key
+}
 
 // exactWeight keeps num and den, which must not change afterwards.
 func exactWeight(num, den *big.Int) Weight {

@@ -17,23 +17,29 @@ func Undrawn(t *Thread, deck *model.Deck, pos diag.Pos) uint64 {
 	if jokers < 0 || jokers > card.MaxJokers {
 		t.Failf(deck.Pos, diag.Range, "a deck has from 0 to %d jokers, not %d", card.MaxJokers, jokers)
 	}
+	requireKnown(t, &t.Decks[deck.ID])
 	drawn, _ := t.Cache.Read(&t.Decks[deck.ID]).AsInt()
 	return (1<<(card.Suited+jokers) - 1) &^ uint64(drawn)
 }
 
-func draw(t *Thread, c Call) value.Value {
+// CardsLeft returns how many cards are still in a deck.
+func CardsLeft(t *Thread, deck *model.Deck, pos diag.Pos) int64 {
+	if dealer := DealerIn(t, &t.Decks[deck.ID]); dealer != nil {
+		return dealer.Left()
+	}
+	return int64(bits.OnesCount64(Undrawn(t, deck, pos)))
+}
+
+func draw(t *Thread, c Call) value.Value { return Draw(t, c, SeenWhole) }
+
+// Draw carries out a call of draw. For the odds, a card may stand for all that look the same in what is seen of it.
+func Draw(t *Thread, c Call, seen Seen) value.Value {
 	pos := *c.At
 	if table := dealtTable(t, c.Args[0]); table != nil {
 		return drawRow(t, table, pos)
 	}
 	deck := As[*model.Deck](t, c.Args[0], "deck or table", pos)
-	left := Undrawn(t, deck, pos)
-	if left == 0 {
-		t.Fail(pos, diag.New(pos, diag.Range, "%s has no cards left", deck.Name()).WithFix("shuffle it when its .left is 0"))
-	}
-	drawn, isReal := nextCard(t, deck, left, pos)
-	slot := &t.Decks[deck.ID]
-	t.Set(slot, value.Int(slot.Int()|1<<drawn))
+	drawn, isReal := takeCard(t, deck, seen, pos)
 	if t.Trace != nil {
 		t.Trace.Add(&trace.Node{Kind: trace.Roll, Label: "draw from " + deck.Name(), Value: drawn.Value(), Pos: pos, Hidden: isReal})
 	}
@@ -41,11 +47,27 @@ func draw(t *Thread, c Call) value.Value {
 	return drawn.Value()
 }
 
-// nextCard returns one of the cards that are left. A real one needs no telling, since people have just drawn it.
-func nextCard(t *Thread, deck *model.Deck, left uint64, pos diag.Pos) (drawn card.Card, isReal bool) {
-	if t.Explorer != nil {
-		return chance.NthCard(left, t.Explorer.Index(int64(bits.OnesCount64(left)))), false
+// takeCard takes a card out of a deck. A real one needs no telling, since people have just drawn it.
+func takeCard(t *Thread, deck *model.Deck, seen Seen, pos diag.Pos) (drawn card.Card, isReal bool) {
+	slot := &t.Decks[deck.ID]
+	if dealer := DealerIn(t, slot); dealer != nil {
+		return card.Card(dealer.Draw(firstAlike(t, seen))), false
 	}
+	left := Undrawn(t, deck, pos)
+	if left == 0 {
+		t.Fail(pos, diag.New(pos, diag.Range, "%s has no cards left", deck.Name()).WithFix("shuffle it when its .left is 0"))
+	}
+	seen = See(t, slot, seen)
+	if t.Explorer != nil {
+		drawn = chooseCard(t, left, seen)
+	} else {
+		drawn, isReal = nextCard(t, deck, left, pos)
+	}
+	t.Set(slot, value.Int(slot.Int()|1<<drawn))
+	return drawn, isReal
+}
+
+func nextCard(t *Thread, deck *model.Deck, left uint64, pos diag.Pos) (drawn card.Card, isReal bool) {
 	drawn, isReal, err := t.Chance.DrawReal(chance.Request{Deck: deck.Name(), Left: left, IsWhole: t.Decks[deck.ID].Int() == 0})
 	if err == nil && !isReal {
 		drawn, err = t.Chance.Card(left)
@@ -67,6 +89,10 @@ func shuffle(t *Thread, c Call) value.Value {
 		}
 	}
 	slot := &t.Decks[deck.ID]
+	if inUse != 0 {
+		requireKnown(t, slot)
+		See(t, slot, SeenWhole)
+	}
 	if drawn := slot.Int() & inUse; drawn != 0 {
 		t.Set(slot, value.Int(drawn))
 	} else {

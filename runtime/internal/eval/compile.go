@@ -47,7 +47,7 @@ type compiled struct {
 	t          *Thread
 	isForOdds  bool
 	routines   []*routine
-	defines    map[*model.Define]*define
+	defines    map[defineKey]*define
 	expansions []*expansion // by the Order of their first rule
 	bounds     map[*model.Step][]bound
 	fallbacks  map[*model.Node]Stmt
@@ -57,7 +57,7 @@ func newCompiler(t *Thread, isForOdds bool) *Compiler {
 	return &Compiler{compiled: &compiled{
 		t: t, isForOdds: isForOdds,
 		routines:  make([]*routine, t.Rules.Routines),
-		defines:   map[*model.Define]*define{},
+		defines:   map[defineKey]*define{},
 		bounds:    map[*model.Step][]bound{},
 		fallbacks: map[*model.Node]Stmt{},
 	}}
@@ -73,9 +73,9 @@ func (c *Compiler) inFrame(localsAreSteps bool) *Compiler {
 	return &Compiler{c.compiled, localsAreSteps}
 }
 
-// Action compiles an action, or part of one, as package lower or specialize gives it.
-func (c *Compiler) Action(action *model.Action, lowered *model.Node) Stmt {
-	return c.inFrame(true).statement(lowered, &liveness{action: action})
+// Action compiles an action, or part of one, as package lower or specialize gives it. Only the odds have a use.
+func (c *Compiler) Action(action *model.Action, lowered *model.Node, use *model.Use) Stmt {
+	return c.inFrame(true).statement(c.rewritten(Body{Node: lowered, Action: action, Use: use}), &liveness{action: action})
 }
 
 // Expr compiles an expression.
@@ -148,6 +148,9 @@ func (c *Compiler) unmerged(n *model.Node) Expr {
 		return c.strongest(n)
 	case model.Settled:
 		return c.settled(n)
+	case model.ForOdds:
+		coder, _ := n.Ref.(Coder)
+		return coder.Code(c, n)
 	case model.InRule:
 		return c.watchedAmount(n, c.inRule(n))
 	case model.Field, model.Index, model.Setting, model.GameState, model.NamedUnit, model.SideUnits, model.Subtotal, model.Lua:
@@ -256,10 +259,11 @@ func (c *Compiler) routine(bound *model.Routine) *routine {
 	}
 	r := &routine{Routine: bound, readsSteps: model.Reads(bound.Body, model.StepValue) != nil}
 	inner := c.inFrame(!r.readsSteps)
+	body := c.rewritten(Body{Node: bound.Body})
 	if bound.Body.Op == model.Block {
-		r.block = inner.statement(bound.Body, &liveness{})
+		r.block = inner.statement(body, &liveness{})
 	} else {
-		r.value = inner.Expr(bound.Body)
+		r.value = inner.Expr(body)
 	}
 	if bound.ID >= 0 {
 		c.routines[bound.ID] = r
@@ -314,7 +318,7 @@ func (t *Thread) Free(bound *model.Routine) value.Value {
 func (t *Thread) Prepare(code *model.Code, variables []value.Value) func() (result value.Value, locals []value.Value) {
 	live := &liveness{isTyped: true}
 	live.after.Add(code.Result)
-	body := t.Compiler.inFrame(true).statement(code.Body, live)
+	body := t.Compiler.inFrame(true).statement(t.Compiler.rewritten(Body{Node: code.Body, Typed: code}), live)
 	return func() (value.Value, []value.Value) {
 		f := t.Enter(code.Locals, &code.Body.Pos)
 		copy(f.Locals, variables)

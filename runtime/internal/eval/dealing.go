@@ -25,6 +25,7 @@ func dealtTable(t *Thread, v value.Value) *model.Table {
 
 // DrawnRows returns how many times each row of a table has been drawn since it was shuffled.
 func DrawnRows(t *Thread, table *model.Table) []int64 {
+	requireKnown(t, &t.Tables[table.ID])
 	drawn := make([]int64, len(table.Rows))
 	counts, _ := t.Cache.Read(&t.Tables[table.ID]).AsList()
 	for row, count := range counts {
@@ -46,8 +47,8 @@ func SetDrawnRows(t *Thread, table *model.Table, drawn []int64) {
 	t.Set(&t.Tables[table.ID], state)
 }
 
-// undrawnRows returns how many more times each row can be drawn.
-func undrawnRows(t *Thread, table *model.Table, pos diag.Pos) []int64 {
+// UndrawnRows returns how many more times each row can be drawn.
+func UndrawnRows(t *Thread, table *model.Table, pos diag.Pos) []int64 {
 	if table.Copies == nil {
 		t.Fail(pos, table.NotDealt())
 	}
@@ -61,11 +62,18 @@ func undrawnRows(t *Thread, table *model.Table, pos diag.Pos) []int64 {
 
 // RowsLeft returns how many more draws a table has.
 func RowsLeft(t *Thread, table *model.Table, pos diag.Pos) int64 {
-	return sumOf(undrawnRows(t, table, pos))
+	if dealer := DealerIn(t, &t.Tables[table.ID]); dealer != nil {
+		return dealer.Left()
+	}
+	return sumOf(UndrawnRows(t, table, pos))
 }
 
-func drawRow(t *Thread, table *model.Table, pos diag.Pos) value.Value {
-	left := undrawnRows(t, table, pos)
+// takeRow draws a row, and returns its index.
+func takeRow(t *Thread, table *model.Table, pos diag.Pos) int {
+	if dealer := DealerIn(t, &t.Tables[table.ID]); dealer != nil {
+		return dealer.Draw(nil)
+	}
+	left := UndrawnRows(t, table, pos)
 	if sumOf(left) == 0 {
 		t.Fail(pos, diag.New(pos, diag.Range, "%s has no rows left to draw", table.Name()).WithFix("shuffle it when its .left is 0"))
 	}
@@ -73,6 +81,11 @@ func drawRow(t *Thread, table *model.Table, pos diag.Pos) value.Value {
 	drawn := DrawnRows(t, table)
 	drawn[row]++
 	SetDrawnRows(t, table, drawn)
+	return row
+}
+
+func drawRow(t *Thread, table *model.Table, pos diag.Pos) value.Value {
+	row := takeRow(t, table, pos)
 	t.host.Changed()
 	return t.tellRow(trace.Node{Kind: trace.Roll, Label: "draw from " + table.Name(), Pos: pos}, func() value.Value {
 		return dealtRow(t, table, row, pos)

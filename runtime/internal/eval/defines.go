@@ -22,24 +22,35 @@ type define struct {
 
 type defineArgs [4]value.Value
 
-func (c *Compiler) define(bound *model.Define) *define {
-	if d := c.defines[bound]; d != nil {
+type defineKey struct {
+	*model.Define
+	use string
+}
+
+func (c *Compiler) define(bound *model.Define, use *model.Use) *define {
+	key := defineKey{bound, use.Key()}
+	if d := c.defines[key]; d != nil {
 		return d
 	}
-	inner := c.inFrame(true)
-	d := &define{Define: bound, body: inner.Expr(bound.Body.Body), defaults: make([]Expr, len(bound.Params))}
+	inner, body := c.inFrame(true), c.rewritten(Body{Node: bound.Body.Body, Define: bound, Use: use})
+	d := &define{Define: bound, defaults: make([]Expr, len(bound.Params))}
 	d.locals = bound.Body.Locals
 	d.hasNoEffects = bound.Body.Body.Effects == 0
-	d.isPart = c.isForOdds && mayRoll(bound.Body.Body)
+	d.isPart = c.isForOdds && !c.t.HasPlainOdds && mayRoll(body)
+	if d.isPart {
+		d.body = inner.unmerged(body)
+	} else {
+		d.body = inner.Expr(body)
+	}
 	for slot, param := range bound.Params {
 		if param.Default != nil {
 			d.defaults[slot] = inner.Expr(param.Default)
 		}
 	}
-	if IsWorthRemembering(bound) {
+	if IsWorthRemembering(bound) && !use.HasLazyArguments() {
 		d.results = map[defineArgs]*memo.Cell{}
 	}
-	c.defines[bound] = d
+	c.defines[key] = d
 	return d
 }
 
@@ -80,7 +91,7 @@ func (c *Compiler) callDefine(n *model.Node, operands []Operand) Expr {
 	var d *define // compiled when it is first called, since it may call itself
 	return func(caller *Frame) value.Value {
 		if d == nil {
-			d = c.define(n.Define())
+			d = c.define(n.Define(), site.Use)
 		}
 		f := t.Enter(d.locals, &n.Pos)
 		// It cannot name self, but what it applies or asks is still on behalf of its caller's.

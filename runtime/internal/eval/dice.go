@@ -94,7 +94,7 @@ func (t *Thread) Face(low, high int64, pos diag.Pos) int64 {
 
 func pool(t *Thread, c Call) value.Value {
 	pos, roller := *c.At, &t.dice.roller
-	term := poolTerm(t, c)
+	term := PoolTerm(t, c)
 	if t.Explorer != nil {
 		if count, sides, isPlain := term.Plain(); isPlain {
 			return t.Explorer.Pool(count, sides)
@@ -122,8 +122,8 @@ func pool(t *Thread, c Call) value.Value {
 	return list
 }
 
-// poolTerm returns the dice that a call of pool rolls: a count and sides, or the one term in a text.
-func poolTerm(t *Thread, c Call) dice.Term {
+// PoolTerm returns the dice that a call of pool rolls: a count and sides, or the one term in a text.
+func PoolTerm(t *Thread, c Call) dice.Term {
 	pos := *c.At
 	if len(c.Args) > 1 {
 		term, err := dice.Sum(t.Whole(c.Args[0], pos), t.Whole(c.Args[1], pos))

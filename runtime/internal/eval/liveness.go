@@ -16,9 +16,11 @@ type liveness struct {
 	isTyped bool          // this is the top of typed code or a test
 	yield   func(item Operand) Stmt
 
-	after    model.SlotSet
-	ahead    []*model.Point // where rules may yet read steps
-	keepsAll bool           // inside an expression, where what follows is not known
+	after model.SlotSet
+	ahead []*model.Point // where rules may yet read steps
+	// isMerged is set inside a stage, whose outcomes merge when it ends. The last part of a block or a loop there needs no merge of its own.
+	isMerged bool
+	keepsAll bool // inside an expression, where what follows is not known
 
 	needed   model.SlotSet // after, and what the rules ahead read
 	neededAt int           // the ReadsGrown that it is for
@@ -28,6 +30,23 @@ func (l *liveness) inner() *liveness {
 	inner := *l
 	inner.isTyped, inner.needed = false, nil
 	return &inner
+}
+
+func (l *liveness) inStage() *liveness {
+	inner := l.inner()
+	inner.isMerged = true
+	return inner
+}
+
+// inStages runs some stages, and merges the outcomes after each.
+func (l *liveness) inStages(t *Thread, f *Frame, stages int, stage func(int) bool) (isStopped bool) {
+	if !l.isMerged || stages == 0 {
+		return t.Explorer.Sequence(l.of(f), stages, stage)
+	}
+	if stages > 1 {
+		isStopped = t.Explorer.Sequence(l.of(f), stages-1, stage)
+	}
+	return isStopped || stage(stages-1)
 }
 
 // before returns the liveness ahead of a statement. It is that inside a loop too, whose next turn may read all that it does.
@@ -108,20 +127,26 @@ func (c *Compiler) staged(nodes []*model.Node, live *liveness) Stmt {
 	type stage struct {
 		run  Stmt
 		live *liveness
+		at   diag.Pos
 	}
 	var stages []stage
 	var lines []line
-	lives := c.livesAfter(nodes, live)
+	lives := c.livesAfter(nodes, live.inStage())
+	var at diag.Pos
 	for i, n := range nodes {
+		if lines == nil {
+			at = startOf(n)
+		}
 		lines = c.appendLine(lines, n, lives[i], live.isTyped)
 		if i == len(nodes)-1 || mayRoll(nodes[i+1]) {
-			stages = append(stages, stage{inOrder(lines), lives[i]})
+			stages = append(stages, stage{inOrder(lines), lives[i], at})
 			lines = nil
 		}
 	}
 	t := c.t
 	return func(f *Frame) bool {
-		return t.Explorer.Sequence(live.of(f), len(stages), func(i int) bool {
+		return live.inStages(t, f, len(stages), func(i int) bool {
+			t.Explorer.At(&stages[i].at)
 			stopped := stages[i].run(f)
 			stages[i].live.forget(t, f)
 			return stopped

@@ -19,7 +19,9 @@ func (t *Thread) Odds(exact bool, prepare func() func() value.Value) odds.Spread
 	}
 	t.Cache.Untracked()
 	outer, meter := t.Mode, *t.Meter
-	if !outer.isInOdds {
+	plan, isOutermost := outer.Plan, outer.Plan == nil
+	if isOutermost {
+		plan = &odds.Plan{}
 		// What one path makes is dropped before the next, so only the outcomes that are kept count as memory.
 		t.Meter.Lend(t.Meter.Limits.OddsSteps)
 	}
@@ -29,21 +31,21 @@ func (t *Thread) Odds(exact bool, prepare func() func() value.Value) odds.Spread
 		explorer = odds.New(t, &t.World, t.Meter, exact)
 		t.Compiler = t.forOdds
 		t.Explorer = explorer
-		t.isInOdds = true
+		t.Plan = plan
 		t.Forbidden, t.Trace = 0, nil
 		spread = explorer.Explore(prepare())
 		t.checkNothingForgotten()
 	}
 	fault := t.Try(explore)
-	for !outer.isInOdds && t.forgotTooSoon() {
-		t.Mode, t.forgotAt = outer, -1
+	for isOutermost && (t.forgotTooSoon() || plan.IsRevised) {
+		t.Mode, t.forgotAt, plan.IsRevised = outer, -1, false
 		fault = t.Try(explore)
 	}
 	t.Mode = outer
 	for method, uses := range explorer.Used {
 		t.OddsUsage[method] += uses
 	}
-	if !outer.isInOdds {
+	if isOutermost {
 		t.forgotAt = -1
 		t.Meter.Repay(meter)
 		t.frames = t.frames[:min(len(t.frames), t.Meter.Limits.CallDepth)]
@@ -52,13 +54,27 @@ func (t *Thread) Odds(exact bool, prepare func() func() value.Value) odds.Spread
 	}
 	if fault != nil {
 		if fault.Code == diag.Limit && fault.Message != odds.NeverEnds().Message {
-			fault.Fix = "this is too large to work out exactly; cowl sim estimates it by playing it many times"
+			pointAtLargest(t, fault, explorer)
 		}
 		t.Fail(diag.Pos{}, fault)
 	}
 	spread.Outcomes = withNoneCounted(spread.Outcomes)
 	slices.SortStableFunc(spread.Outcomes, func(a, b odds.Outcome) int { return value.Order(a.Value, b.Value) })
 	return spread
+}
+
+// pointAtLargest makes a fault point at the user's code that took most of the work, and at any built-in rule inside that.
+func pointAtLargest(t *Thread, fault *diag.Diagnostic, explorer *odds.Explorer) {
+	fault.Fix = "this is too large to work out exactly; cowl sim estimates it by playing it many times"
+	places := explorer.Largest()
+	own := slices.IndexFunc(places, func(pos diag.Pos) bool { return !t.Rules.Program.IsBuiltInText(pos) })
+	if own < 0 {
+		return
+	}
+	fault.Pos, fault.Related = places[own], nil
+	if own > 0 {
+		fault.WithNote(places[0], "most of the work was here")
+	}
 }
 
 // Blank returns what none is counted with among some values: 0 if any is a number, else false if any is a truth, else none.
@@ -95,7 +111,7 @@ func (c *Compiler) question(n *model.Node) Expr {
 	return func(f *Frame) value.Value {
 		spread := t.Odds(true, func() func() value.Value {
 			if code == nil {
-				code = t.forOdds.unmerged(n.Kids[0])
+				code = t.forOdds.unmerged(t.forOdds.rewritten(Body{Node: n.Kids[0]}))
 			}
 			return func() value.Value { return code(f) }
 		})

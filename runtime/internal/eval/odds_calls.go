@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
@@ -35,8 +37,38 @@ func (t *Thread) surroundings() value.Value {
 
 // callDefineAsPart calls a define whose frame has its arguments.
 func callDefineAsPart(t *Thread, d *define, f *Frame) value.Value {
-	args := append([]value.Value{Call{Frame: f}.Source().OrNone()}, f.Locals[:len(d.Params)]...)
+	args := append([]value.Value{Call{Frame: f}.Source().OrNone(), value.Bool(f.isReaction)}, f.Locals[:len(d.Params)]...)
 	return t.CallAsPart(d, args, func() value.Value { return d.body(f) })
 }
 
 func mayRoll(n *model.Node) bool { return n.Effects&model.MayRoll != 0 }
+
+// readsOnlyItsFrame reports whether an expression depends on nothing but the state and the variables that it names.
+func readsOnlyItsFrame(n *model.Node) bool {
+	isPlain := true
+	n.Walk(func(inner *model.Node) {
+		builtIn := inner.BuiltIn()
+		needsGame := builtIn != nil && builtIn.Call == nil && !inner.Calls(model.FnPool, model.FnPick)
+		isLowered := inner.Op.IsLowered() && inner.Op != model.Load
+		isPlain = isPlain && !needsGame && !isLowered && !isRuleCall(inner) && inner.Op != model.Lua && inner.Op != model.Subtotal
+	})
+	return isPlain
+}
+
+// remembered makes a part of such an expression, which is worked out once for each set of those.
+func remembered(t *Thread, n *model.Node, code Expr) Expr {
+	locals, steps := slices.Collect(model.Reads(n, model.Local).All()), slices.Collect(model.Reads(n, model.StepValue).All())
+	return func(f *Frame) value.Value {
+		inputs := func() value.Value {
+			read := []value.Value{f.Self.OrNone(), f.This.OrNone(), t.surroundings()}
+			for _, slot := range locals {
+				read = append(read, f.Locals[slot])
+			}
+			for _, slot := range steps {
+				read = append(read, f.Steps[slot])
+			}
+			return value.List(read...)
+		}
+		return t.Explorer.Call(n, inputs, func() value.Value { return code(f) })
+	}
+}

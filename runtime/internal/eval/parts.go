@@ -3,37 +3,49 @@ package eval
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
-	"github.com/cowl-lang/cowl/stdlib/dice"
 )
 
 // For odds, an expression that may roll is explored as a part, whose equal outcomes merge. An operator or a function
 // of several rolls is taken two values at a time, since all at once the work would multiply.
 
-// merges reports whether an expression is a part. A single roll need not be one, and redo cannot be, since the outcomes
-// of an expression have no room for the step that it changes.
+// merges reports whether an expression is a part. One that is just one choice need not be, and redo cannot be,
+// since the outcomes of an expression have no room for the step that it changes.
 func (c *Compiler) merges(n *model.Node) bool {
 	if !c.isForOdds || n.Effects&model.Rolls == 0 || n.Op.IsLowered() {
 		return false
 	}
-	isOneRoll := n.Op == model.Dice && len(n.Kids) == 0 || n.Calls(model.FnPool, model.FnPick, model.FnDraw)
-	return !isOneRoll && !n.Calls(model.FnRedo)
+	isOneChoice := n.Op == model.Dice && len(n.Kids) == 0 || n.Calls(model.FnPool, model.FnPick, model.FnDraw) ||
+		n.Op == model.Conditional && !mayRoll(n.Kids[0]) ||
+		!c.t.HasPlainOdds && (isOneCall(n) || n.Op == model.Field && n.Kids[0].Action() != nil && isOneCall(n.Kids[0]))
+	return !isOneChoice && !n.Calls(model.FnRedo)
 }
+
+// isOneCall reports whether n calls a define or an action, with arguments that do not roll.
+func isOneCall(n *model.Node) bool { return isRuleCall(n) && !slices.ContainsFunc(n.Kids, mayRoll) }
+
+func isRuleCall(n *model.Node) bool { return n.Define() != nil || n.Action() != nil }
 
 // merging makes a part of an expression's code, if it should be one.
 func (c *Compiler) merging(n *model.Node, code Expr) Expr {
 	if !c.merges(n) {
 		return code
 	}
-	t := c.t
+	t, unplaced := c.t, code
+	code = func(f *Frame) value.Value {
+		t.Explorer.At(&n.Pos)
+		return unplaced(f)
+	}
 	if onlyRolls(n) {
 		return func(f *Frame) value.Value {
 			cells := t.cellsFilled
 			return t.Explorer.MergeOnce(n, func() value.Value { return code(f) }, func() bool { return t.cellsFilled == cells })
 		}
+	}
+	if !t.HasPlainOdds && readsOnlyItsFrame(n) {
+		return remembered(t, n, code)
 	}
 	return func(f *Frame) value.Value { return t.Explorer.Merge(func() value.Value { return code(f) }) }
 }
@@ -114,37 +126,4 @@ func (c *Compiler) joined(nodes []*model.Node, operate func(a, b value.Value) va
 		effects |= n.Effects
 	}
 	return code
-}
-
-// poolTerms has, for some functions of a pool, the end of the dice term that means the same.
-var poolTerms = map[model.BuiltInID]string{model.FnSum: "", model.FnMax: "kh1", model.FnMin: "kl1", model.FnCount: "cs=()"}
-
-// poolSummary compiles such a call for odds as that term, whose odds do not need every pool to be listed.
-// It returns nil for other calls.
-func (c *Compiler) poolSummary(n *model.Node) Expr {
-	ending, isKnown := poolTerms[n.BuiltIn().ID]
-	if !c.isForOdds || !isKnown || len(n.Kids) != 1+strings.Count(ending, "(") {
-		return nil
-	}
-	rolled := n.Kids[0]
-	if !rolled.Calls(model.FnPool) || len(rolled.Kids) != 2 || rolled.Site().Places[0] != 0 || len(n.Kids) > 1 && n.Kids[1].Effects != 0 {
-		return nil
-	}
-	t, args, inFull := c.t, c.exprs(slices.Concat(rolled.Kids, n.Kids[1:])), c.withValues(n)
-	term, err := dice.Parse("()d()" + ending)
-	t.CheckAt(n.Pos, err)
-	return func(f *Frame) value.Value {
-		values, holes := make([]value.Value, len(args)), make([]int64, len(args))
-		areWhole := true
-		for i, arg := range args {
-			values[i] = arg(f)
-			hole, isWhole := values[i].AsInt()
-			holes[i], areWhole = hole, areWhole && isWhole
-		}
-		if filled, err := term.Fill(holes); areWhole && err == nil && holes[0] > 0 {
-			return t.Explorer.Roll(filled)
-		}
-		faces := pool(t, Call{Args: values, At: &n.Pos})
-		return inFull(append([]value.Value{faces}, values[2:]...)...)
-	}
 }

@@ -23,6 +23,8 @@ type Run struct {
 	Arguments []value.Value
 	// Wanted are, for odds, the steps that the caller reads. It is nil for all.
 	Wanted *model.SlotSet
+	// Use is how code that has been rewritten for the odds is taking it, or nil.
+	Use *model.Use
 	// Known is nil unless this is only a look-ahead, which can know just these steps.
 	Known *model.SlotSet
 	// IsRepeat is set if again or extra made this run.
@@ -51,7 +53,7 @@ func (t *Thread) Begin(action *model.Action, blank []value.Value, at *diag.Pos) 
 	r := &f.own
 	f.Run = r
 	r.Action, r.Frame, r.At = action, f, at
-	r.Actor, r.Wanted, r.Known = nil, nil, nil
+	r.Actor, r.Wanted, r.Use, r.Known = nil, nil, nil, nil
 	r.Pins, r.Arguments, r.told = r.Pins[:0], r.Arguments[:0], r.told[:0]
 	r.isUnguarded, r.IsRepeat = false, false
 	return r

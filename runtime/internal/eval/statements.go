@@ -107,12 +107,21 @@ func inOrder(lines []line) Stmt {
 	}
 }
 
+// startOf returns where a statement starts, or else the first of its parts that was written.
+func startOf(n *model.Node) diag.Pos {
+	if n.Syntax != nil {
+		return n.Syntax.Pos()
+	}
+	pos := n.Pos
+	for i := 0; i < len(n.Kids) && !pos.Known(); i++ {
+		pos = startOf(n.Kids[i])
+	}
+	return pos
+}
+
 // located makes a typed statement note where it is, so that a fault deep in the rules can point back to it.
 func (c *Compiler) located(n *model.Node, run Stmt) Stmt {
-	t, pos := c.t, n.Pos
-	if n.Syntax != nil {
-		pos = n.Syntax.Pos()
-	}
+	t, pos := c.t, startOf(n)
 	return func(f *Frame) bool {
 		if pos.Known() {
 			t.Where = pos
@@ -208,11 +217,11 @@ func (c *Compiler) loop(n *model.Node, live *liveness) Stmt {
 	if c.isForOdds {
 		live = live.before(n)
 	}
-	t, slot, plan, body := c.t, n.Slot, c.course(n.Kids[0]), c.statement(n.Kids[1], live.inner())
+	t, slot, plan, body := c.t, n.Slot, c.course(n.Kids[0]), c.statement(n.Kids[1], live.inStage())
 	if c.isForOdds && n.Kids[1].Effects&model.MayRoll != 0 {
 		return func(f *Frame) bool {
 			over := plan(f)
-			return t.Explorer.Sequence(live.of(f), int(over.count), func(i int) bool {
+			return live.inStages(t, f, int(over.count), func(i int) bool {
 				t.Spend(1, n.Pos)
 				f.Locals[slot] = over.at(i)
 				stopped := body(f)

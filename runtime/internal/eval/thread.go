@@ -45,11 +45,15 @@ type Thread struct {
 
 	stacks
 	Warnings Warnings
+	// RewriteForOdds is given each body before the odds compile it. HasPlainOdds turns that off, with every other method.
+	RewriteForOdds func(Body) *model.Node
+	HasPlainOdds   bool
 	// OddsUsage counts the uses of each method of the odds, in all questions.
-	OddsUsage odds.Usage
-	dice      diceState
-	texts     map[string]value.Value
-	shapes    map[string]*value.Shape // of the records that the rules make
+	OddsUsage  odds.Usage
+	alikeCards map[Seen][]int
+	dice       diceState
+	texts      map[string]value.Value
+	shapes     map[string]*value.Shape // of the records that the rules make
 
 	// Where is the typed statement being run.
 	Where     diag.Pos
@@ -81,7 +85,8 @@ type Mode struct {
 	IsRehearsing bool
 	EveryWay     *odds.Explorer
 
-	isInOdds bool // odds are being worked out, here or further out
+	// Plan is nil unless odds are being worked out, here or further out.
+	Plan *odds.Plan
 }
 
 // A Pricing says what kind of price is being worked out.
@@ -105,14 +110,15 @@ type Staging struct {
 // NewThread returns a thread at the start of a game.
 func NewThread(rules *model.Rules, source *chance.Source, host Host) *Thread {
 	t := &Thread{
-		World:    *state.NewWorld(rules),
-		Profiles: derived.NewMaker(rules),
-		Rules:    rules,
-		Meter:    limit.NewMeter(context.Background(), rules.Limits),
-		Chance:   source,
-		host:     host,
-		texts:    map[string]value.Value{},
-		forgotAt: -1,
+		World:      *state.NewWorld(rules),
+		Profiles:   derived.NewMaker(rules),
+		Rules:      rules,
+		Meter:      limit.NewMeter(context.Background(), rules.Limits),
+		Chance:     source,
+		host:       host,
+		texts:      map[string]value.Value{},
+		alikeCards: map[Seen][]int{},
+		forgotAt:   -1,
 	}
 	t.Cache = memo.New(&t.Journal)
 	t.Play = newCompiler(t, false)

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"reflect"
 	"slices"
+	"sync"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -34,20 +35,16 @@ func (m *Moment) Place() (place string, ok bool) {
 		return "", false
 	}
 	key, ok := m.findCalls()
+	c := copier{s: m.s} // to look for a function inside a table
 	for _, register := range m.registers() {
 		function, isFunction := register.(*lua.LFunction)
 		if !isFunction {
+			c.copy(register)
 			key = append(key, 0)
 			continue
 		}
 		ok = ok && !slices.ContainsFunc(function.Upvalues, (*lua.Upvalue).IsClosed) // those would be variables of its own
 		key = binary.AppendUvarint(key, codeOf(function))
-	}
-	c := copier{s: m.s} // to look for a function inside a table
-	for _, register := range m.registers() {
-		if _, isFunction := register.(*lua.LFunction); !isFunction {
-			c.copy(register)
-		}
 	}
 	return string(key), ok && !c.hasFunctions
 }
@@ -61,24 +58,40 @@ func (m *Moment) findCalls() (key []byte, ok bool) {
 		if !exists {
 			return key, true
 		}
-		// gopher-lua tells only the line that a call is at, and two rolls may share one.
-		frame := reflect.ValueOf(call).Elem().FieldByName("frame").Elem()
-		number := func(field string) int { return int(frame.FieldByName(field).Int()) }
+		frame := frameOf(call)
 		called, _ := m.s.state.GetInfo("f", call, nil)
 		function, _ := called.(*lua.LFunction)
 		// GetStack skips the callers of a tail call. In a recursion, a closure may belong to any of several calls.
-		if number("TailCall") > 0 || slices.Contains(codes, codeOf(function)) || slices.ContainsFunc(function.Upvalues, (*lua.Upvalue).IsClosed) {
+		if frame.tailCalls > 0 || slices.Contains(codes, codeOf(function)) || slices.ContainsFunc(function.Upvalues, (*lua.Upvalue).IsClosed) {
 			return nil, false
 		}
 		codes = append(codes, codeOf(function))
-		key = binary.AppendVarint(binary.AppendUvarint(key, codeOf(function)), int64(number("Pc")))
-		registers := top - number("LocalBase")
+		key = binary.AppendVarint(binary.AppendUvarint(key, codeOf(function)), int64(frame.instruction))
+		registers := top - frame.firstLocal
 		if level == 0 {
 			registers = m.s.state.GetTop()
 		}
 		m.calls = append(m.calls, activation{call, registers})
-		top = number("Base")
+		top = frame.base
 	}
+}
+
+// A callFrame is what gopher-lua keeps for a call. It tells only the line that a call is at, and two rolls may share one,
+// so this is read by reflection. The tests of the odds fail if a new version of it changes these fields.
+type callFrame struct{ instruction, base, firstLocal, tailCalls int }
+
+var frameFields = sync.OnceValue(func() (paths [4][]int) {
+	frame, _ := reflect.TypeFor[lua.Debug]().FieldByName("frame")
+	for i, name := range []string{"Pc", "Base", "LocalBase", "TailCall"} {
+		field, _ := frame.Type.Elem().FieldByName(name)
+		paths[i] = slices.Concat(frame.Index, field.Index)
+	}
+	return paths
+})
+
+func frameOf(call *lua.Debug) callFrame {
+	field := func(i int) int { return int(reflect.ValueOf(call).Elem().FieldByIndex(frameFields()[i]).Int()) }
+	return callFrame{field(0), field(1), field(2), field(3)}
 }
 
 // codeOf returns a number that all the closures of one function share.

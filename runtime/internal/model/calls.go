@@ -20,6 +20,8 @@ type CallSite struct {
 
 	InBuiltInText bool // it is written in built-in rules, which know nothing of a user's parameters
 	SeesRefusals  bool // it is inside fails or a question, which must learn of a refusal even in a hook
+
+	Use *Use // nil but in code that has been rewritten for the odds
 }
 
 // Open is the place of a named argument that is not one of a built-in's own, and of the name given to a fresh unit.

@@ -41,6 +41,8 @@ const (
 	Lua         // Ref is a *Script
 	Call        // Ref is a *CallSite; Kids are the arguments as written
 
+	ForOdds // made by package lazy; Ref is an eval.Coder
+
 	// Packages lower and specialize make the rest. A rule's node has a *lower.Use as its Ref.
 
 	Pin        // the value that the caller gave for the step in Slot

@@ -5,7 +5,6 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/dist"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -75,7 +74,7 @@ func (x *Explorer) keyOf(callee any, inputs value.Value) string {
 	k.writes = x.world.Since(x.startMark, k.writes[:0])
 	k.writes = slices.DeleteFunc(k.writes, func(w state.Write) bool { return w.Slot.ID&state.Scratch != 0 })
 	k.changes()
-	x.host.Check(x.meter.Spend(len(k.key) / keyBytesPerStep))
+	x.Spend(len(k.key) / keyBytesPerStep)
 	return string(k.key)
 }
 
@@ -105,7 +104,7 @@ func (x *Explorer) recall(key string, record *calleeRecord, run func() value.Val
 // exploreOutermost lowers the cut-off until little is left out. Each path that is given up is unlikely, but a great many
 // of them can lead to one call.
 func (x *Explorer) exploreOutermost(c *call, run func() value.Value) *Spread {
-	const little, lowestCutOff = 1e-14, 1e-200
+	const lowestCutOff = 1e-200
 	usual, before := x.cutOff, 1.0
 	for {
 		x.visit(c, run)
@@ -119,7 +118,7 @@ func (x *Explorer) exploreOutermost(c *call, run func() value.Value) *Spread {
 			break
 		}
 		if x.cutOff < lowestCutOff {
-			x.host.Check(limit.Exceeded(x.meter.Limits.CallDepth, "calls inside one another"))
+			x.Check(limit.Exceeded(x.meter.Limits.CallDepth, "calls inside one another"))
 		}
 		x.cutOff *= x.cutOff
 		before = leftOut
@@ -138,9 +137,7 @@ func (x *Explorer) exploreOutermost(c *call, run func() value.Value) *Spread {
 func (x *Explorer) explore(c *call, run func() value.Value) {
 	cuts, wasRoundRead := x.cuts, x.RoundRead
 	x.RoundRead = false
-	t := x.newTally()
-	t.LeftOut = x.each(x.one, run, func(v value.Value, weight dist.Weight) { t.add(v, Locals{}, weight) })
-	c.outcomes = t
+	c.outcomes = x.tallyOf(run)
 	c.isCut = c.isCut || x.cuts != cuts
 	c.readsLaps = c.readsLaps || x.RoundRead
 	x.RoundRead = x.RoundRead || wasRoundRead
@@ -157,7 +154,5 @@ func (x *Explorer) finish(c *call) {
 		x.calls.cutShort = append(x.calls.cutShort, c)
 	}
 	x.calls.bytes += len(c.key) + c.outcomes.bytes
-	if x.calls.bytes > x.meter.Limits.OddsBytes {
-		x.host.Check(limit.Exceeded(x.meter.Limits.OddsBytes, "bytes of outcomes"))
-	}
+	x.CheckSize(0, x.calls.bytes)
 }

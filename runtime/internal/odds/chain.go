@@ -16,9 +16,10 @@ type chain struct {
 	lastLap int64
 	step    func() (done bool)
 
-	states      *tally // the value of each says whether the process is done, or is a refusal
-	transitions []*transitions
-	result      Spread
+	states         *tally // the value of each says whether the process is done, or is a refusal
+	transitions    []*transitions
+	result         Spread
+	task, explored int
 }
 
 // transitions are the transitions from one state.
@@ -63,6 +64,7 @@ func (x *Explorer) Chain(counter *state.Slot, lastLap int64, step func() (done b
 		x.calls.refuseEquations()
 		c := chain{Explorer: x, counter: counter, lastLap: lastLap, step: step, states: x.newTally()}
 		c.states.ignored = counter
+		c.task = x.startTask(nil)
 		var now stateWeights
 		now.add(c.states.find(value.Bool(false), Locals{}), x.one)
 		for lap := counter.Int(); len(now.states) > 0; lap++ {
@@ -72,6 +74,7 @@ func (x *Explorer) Chain(counter *state.Slot, lastLap int64, step func() (done b
 			}
 			now = c.runLap(lap, now)
 		}
+		x.endTask(c.task)
 		return &c.result
 	})
 }
@@ -84,7 +87,7 @@ func (c *chain) runLap(lap int64, now stateWeights) (next stateWeights) {
 		for _, from := range now.states {
 			weight := now.weights[from]
 			transitions := c.transitionsFrom(from, lap)
-			c.host.Check(c.meter.Spend(len(transitions.to) * (1 + weight.Cost())))
+			c.Spend(len(transitions.to) * (1 + weight.Cost()))
 			if !transitions.leftOut.IsZero() {
 				c.result.LeftOut = c.result.LeftOut.Add(weight.Mul(transitions.leftOut))
 			}
@@ -104,7 +107,7 @@ func (c *chain) runLap(lap int64, now stateWeights) (next stateWeights) {
 		writes := append(slices.Clip(c.states.Outcomes[at].writes), state.Write{Slot: c.counter, Value: value.Int(lap)})
 		c.result.Outcomes = append(c.result.Outcomes, Outcome{Value: c.states.Outcomes[at].Value, Weight: done.weights[at], writes: writes})
 	}
-	c.states.checkSize(len(c.result.Outcomes))
+	c.CheckSize(len(c.result.Outcomes), c.states.bytes)
 	return next
 }
 
@@ -118,6 +121,8 @@ func (c *chain) transitionsFrom(from int, lap int64) *transitions {
 	c.apply(c.states.Outcomes[from].writes)
 	c.world.Set(c.counter, value.Int(lap))
 	c.RoundRead = false
+	c.explored++
+	c.tasks[c.task].started, c.tasks[c.task].pieces = c.explored, len(c.states.Outcomes)
 	found := &transitions{}
 	step := func() value.Value { return value.Bool(c.step()) }
 	found.leftOut = c.each(c.one, step, func(done value.Value, weight dist.Weight) {

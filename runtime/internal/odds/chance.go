@@ -25,32 +25,35 @@ func (x *Explorer) cached(key diceKey, find func() *Spread) *Spread {
 
 // Roll chooses among the totals of a term.
 func (x *Explorer) Roll(term dice.Term) value.Value {
-	return x.choose(func() *Spread {
-		var key diceKey
-		var plain bool
-		key.count, key.sides, plain = term.Plain()
-		if !plain {
-			key.term = term.String()
+	return x.choose(func() *Spread { return x.Totals(term) }).Value
+}
+
+// Totals returns the outcomes of a term.
+func (x *Explorer) Totals(term dice.Term) *Spread {
+	var key diceKey
+	var plain bool
+	key.count, key.sides, plain = term.Plain()
+	if !plain {
+		key.term = term.String()
+	}
+	return x.cached(key, func() *Spread {
+		totals, err := dist.Of(term, x.Exact, x.meter)
+		x.Check(err)
+		spread := &Spread{Outcomes: make([]Outcome, len(totals.Outcomes)), LeftOut: totals.LeftOut}
+		for i, total := range totals.Outcomes {
+			spread.Outcomes[i] = Outcome{Value: value.Int(total.Value), Weight: total.Weight}
 		}
-		return x.cached(key, func() *Spread {
-			totals, err := dist.Of(term, x.Exact, x.meter)
-			x.host.Check(err)
-			spread := &Spread{Outcomes: make([]Outcome, len(totals.Outcomes)), LeftOut: totals.LeftOut}
-			for i, total := range totals.Outcomes {
-				spread.Outcomes[i] = Outcome{Value: value.Int(total.Value), Weight: total.Weight}
-			}
-			return spread
-		})
-	}).Value
+		return spread
+	})
 }
 
 // Index chooses evenly among 0 to n-1.
 func (x *Explorer) Index(n int64) int64 {
 	if n > int64(x.meter.Limits.OddsOutcomes) {
-		x.host.Check(limit.Exceeded(x.meter.Limits.OddsOutcomes, "different outcomes"))
+		x.Check(limit.Exceeded(x.meter.Limits.OddsOutcomes, "different outcomes"))
 	}
 	die, err := dice.Sum(1, n)
-	x.host.Check(err)
+	x.Check(err)
 	face, _ := x.Roll(die).AsInt()
 	return face - 1
 }
@@ -60,7 +63,7 @@ func (x *Explorer) Pool(count, sides int64) value.Value {
 	return x.choose(func() *Spread {
 		return x.cached(diceKey{count: count, sides: sides, isPool: true}, func() *Spread {
 			pools, err := dist.Pool(count, sides, x.Exact, x.meter)
-			x.host.Check(err)
+			x.Check(err)
 			return x.spreadOfPools(pools)
 		})
 	}).Value
@@ -68,15 +71,7 @@ func (x *Explorer) Pool(count, sides int64) value.Value {
 
 // Kept chooses among the sorted faces that any term keeps.
 func (x *Explorer) Kept(term dice.Term) value.Value {
-	return x.choose(func() *Spread {
-		return x.cached(diceKey{term: term.String(), isPool: true}, func() *Spread {
-			pools, leftOut, err := dist.Kept(term, x.Exact, x.meter)
-			x.host.Check(err)
-			spread := x.spreadOfPools(pools)
-			spread.LeftOut = leftOut
-			return spread
-		})
-	}).Value
+	return x.choose(func() *Spread { return x.Faces(term) }).Value
 }
 
 func (x *Explorer) spreadOfPools(pools []dist.PoolOutcome) *Spread {
@@ -86,7 +81,7 @@ func (x *Explorer) spreadOfPools(pools []dist.PoolOutcome) *Spread {
 		bytes += len(pool.Faces) * bytesPerFace
 	}
 	if bytes > x.meter.Limits.OddsBytes {
-		x.host.Check(limit.Exceeded(x.meter.Limits.OddsBytes, "bytes of outcomes"))
+		x.Check(limit.Exceeded(x.meter.Limits.OddsBytes, "bytes of outcomes"))
 	}
 	spread := &Spread{Outcomes: make([]Outcome, len(pools))}
 	for i, pool := range pools {
@@ -111,4 +106,15 @@ func (x *Explorer) Weighted(weights []int64, total int64) int {
 		return spread
 	}).Value.AsInt()
 	return int(index)
+}
+
+// Faces returns the outcomes of Kept.
+func (x *Explorer) Faces(term dice.Term) *Spread {
+	return x.cached(diceKey{term: term.String(), isPool: true}, func() *Spread {
+		pools, leftOut, err := dist.Kept(term, x.Exact, x.meter)
+		x.Check(err)
+		spread := x.spreadOfPools(pools)
+		spread.LeftOut = leftOut
+		return spread
+	})
 }

@@ -8,6 +8,7 @@ package odds
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/limit"
@@ -32,7 +33,12 @@ type Outcome struct {
 	Weight dist.Weight
 
 	writes []state.Write
-	locals []value.Value
+	locals savedLocals
+}
+
+// Changes reports whether the outcome changes a slot.
+func (o *Outcome) Changes(slot *state.Slot) bool {
+	return slices.ContainsFunc(o.writes, func(w state.Write) bool { return w.Slot == slot })
 }
 
 // A Spread is all the ways. LeftOut is the chance of those that were too unlikely to follow.
@@ -49,6 +55,8 @@ type Explorer struct {
 	// Catchers is how many callers under way are ready to catch a refusal. The host keeps the count.
 	Catchers int
 	Used     Usage
+	// Bags is what package lazy keeps for this question.
+	Bags any
 
 	host  Host
 	world *state.World
@@ -57,9 +65,16 @@ type Explorer struct {
 	walk  *walk
 	spare []*walk
 	keys  keyer
-	dice  map[diceKey]*Spread
-	fixed map[any]*Spread
-	calls calls
+	// idKeys is apart from keys, since making the key of a bag asks for IDs.
+	idKeys keyer
+	dice   map[diceKey]*Spread
+	fixed  map[any]*Spread
+	calls  calls
+	ids    map[string]int
+	kept   int // the bytes that are held until the question ends
+
+	tasks            []task // the innermost last
+	spent, nextCheck int    // steps, but for the rules' own
 
 	startMark int // of the journal
 	// cutOff is how unlikely a long path must be to be given up. cuts counts the times that a result has depended on that.
@@ -76,7 +91,9 @@ func New(host Host, world *state.World, meter *limit.Meter, exact bool) *Explore
 		meter:     meter,
 		one:       dist.Ratio(1, 1, exact),
 		keys:      keyer{ids: map[any]uint64{}},
+		idKeys:    keyer{ids: map[any]uint64{}},
 		dice:      map[diceKey]*Spread{},
+		ids:       map[string]int{},
 		fixed:     map[any]*Spread{},
 		startMark: world.Mark(),
 		cutOff:    negligible,
@@ -99,6 +116,7 @@ type walk struct {
 type choice struct {
 	spread *Spread
 	index  int
+	start  int // the steps that had been spent when it was first made
 	made   any // for Remember, which is a choice of one
 }
 
@@ -106,6 +124,8 @@ type choice struct {
 const (
 	longPath   = 24
 	negligible = 1e-16
+	// little is how much a method may leave out.
+	little = 1e-14
 	// fairlyLittle is more than rounding and exploding dice leave out.
 	fairlyLittle = 1e-11
 	// stepsPerPath is what going down one path costs, besides the rules' own steps.
@@ -124,9 +144,9 @@ func (x *Explorer) each(weight dist.Weight, part func() value.Value, visit func(
 		w.reach = x.Reach()
 		w.depth = outer.depth + outer.next + 1
 	}
-	mark := x.world.Mark()
+	mark, task := x.world.Mark(), x.startTask(w)
 	for more := true; more; more = w.advance() {
-		x.host.Check(x.meter.Spend(stepsPerPath + weight.Cost()))
+		x.Spend(stepsPerPath + weight.Cost())
 		x.walk = w
 		w.next, w.weight = 0, weight
 		v, finished := x.follow(part, mark)
@@ -137,6 +157,7 @@ func (x *Explorer) each(weight dist.Weight, part func() value.Value, visit func(
 		}
 		x.world.Rollback(mark)
 	}
+	x.endTask(task)
 	x.walk = outer
 	x.spare = append(x.spare, w)
 	return w.leftOut
@@ -166,29 +187,39 @@ func (w *walk) advance() bool {
 	return false
 }
 
+// Choose takes this path's outcome of a choice that changes nothing, and reports whether that is the only one.
+// It calls find only the first time that the path gets here.
+func (x *Explorer) Choose(find func() *Spread) (v value.Value, isCertain bool) {
+	v = x.choose(find).Value
+	return v, len(x.walk.path[x.walk.next-1].spread.Outcomes) == 1
+}
+
+// One returns the weight of what is certain.
+func (x *Explorer) One() dist.Weight { return x.one }
+
 // choose takes this path's outcome of a choice. It calls find only the first time that the path gets here.
 func (x *Explorer) choose(find func() *Spread) *Outcome {
 	w := x.walk
 	if w.next == len(w.path) {
 		if w.depth+w.next >= longPath && x.Reach() < x.cutOff && x.looping() {
 			x.cuts++
-			x.host.Check(ErrGivenUp)
+			x.Check(ErrGivenUp)
 		}
 		spread := find()
 		if len(spread.Outcomes) == 0 {
-			x.host.Check(ErrGivenUp)
+			x.Check(ErrGivenUp)
 		}
 		if !spread.LeftOut.IsZero() {
 			w.leftOut = w.leftOut.Add(w.weight.Mul(spread.LeftOut))
 		}
-		w.path = append(w.path, choice{spread: spread})
+		w.path = append(w.path, choice{spread: spread, start: x.spent})
 	}
 	c := w.path[w.next]
 	outcome := &c.spread.Outcomes[c.index]
 	w.next++
 	w.weight = w.weight.Mul(outcome.Weight)
 	if refused, isRefused := outcome.Value.Thing().(refusal); isRefused {
-		x.host.Check(refused.fault)
+		x.Check(refused.fault)
 	}
 	x.apply(outcome.writes)
 	return outcome

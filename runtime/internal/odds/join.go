@@ -14,7 +14,7 @@ func (x *Explorer) Join(left, right func() value.Value, operate func(a, b value.
 	return x.choose(func() *Spread {
 		const pairsPerStep = 2
 		lefts, rights := x.Explore(left), x.Explore(right)
-		x.host.Check(x.meter.Spend(len(lefts.Outcomes) * len(rights.Outcomes) / pairsPerStep))
+		x.Spend(len(lefts.Outcomes) * len(rights.Outcomes) / pairsPerStep)
 		j := joiner{tally: x.newTally(), numbers: map[int64]int{}}
 		j.LeftOut = lefts.LeftOut
 		for _, a := range lefts.Outcomes {
@@ -49,7 +49,7 @@ func (j *joiner) addRow(a Outcome, rights []Outcome, operate func(a, b value.Val
 		steps += run.Cost()
 	}
 	steps += j.addRun(result, a.Weight.Mul(run))
-	j.x.host.Check(j.x.meter.Spend(1 + steps))
+	j.x.Spend(1 + steps)
 }
 
 func (j *joiner) addRun(v value.Value, weight dist.Weight) (steps int) {

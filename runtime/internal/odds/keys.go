@@ -16,9 +16,10 @@ const keyBytesPerStep = 16
 // A keyer encodes values and changes as bytes, which are equal exactly when the rules cannot tell the outcomes apart.
 // An object that was made inside the part is encoded by its contents, since each path makes its own copy.
 type keyer struct {
-	key    []byte
-	writes []state.Write
-	lastID uint64
+	key       []byte
+	writes    []state.Write
+	different []local
+	lastID    uint64
 	// readsNotes encodes what is in the notes that values lead to, old ones too, for a key that leaves out their changes.
 	readsNotes bool
 	made       []state.Object // those written so far

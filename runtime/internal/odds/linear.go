@@ -35,7 +35,7 @@ func (x *Explorer) solve(equations []equation) (values []dist.Weight, ok bool) {
 		total := row.constant
 		for _, t := range row.terms {
 			total = total.Add(t.factor.Mul(values[order[t.unknown]]))
-			x.host.Check(x.meter.Spend(1 + total.Cost()))
+			x.Spend(1 + total.Cost())
 		}
 		if len(row.terms) > 0 {
 			total = total.Reduced()
@@ -91,7 +91,7 @@ func (e *eliminator) addTerm(rank int, factor dist.Weight) {
 		e.present = slices.Insert(e.present, at, rank)
 	}
 	e.factors[rank] = e.factors[rank].Add(factor)
-	e.host.Check(e.meter.Spend(1 + e.factors[rank].Cost()))
+	e.Spend(1 + e.factors[rank].Cost())
 }
 
 // takeFirst removes the term of the lowest rank.

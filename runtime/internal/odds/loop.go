@@ -33,6 +33,8 @@ type Loop struct {
 	routes  map[string][]leg // to each place
 
 	ahead   []leg // what is left of the route of the run under way
+	merges  int
+	isPlain bool  // its runs have proved not to merge, and so never pause
 	reached *stop // where that run has paused, or nil
 	key     value.Value
 }
@@ -68,6 +70,11 @@ func (x *Explorer) Loop(locals Locals, run func(*Loop) value.Value) value.Value 
 
 // Pause reports whether the script must end its run here.
 func (l *Loop) Pause(m Moment) (mustEnd bool) {
+	if l.isPlain {
+		return false
+	}
+	const stepsPerPause = 100
+	l.x.Spend(stepsPerPause)
 	place, ok := m.Place()
 	switch {
 	case !ok:
@@ -98,23 +105,42 @@ func (l *Loop) startLeg() {
 // discover explores the states, nearest first, and returns how many of them count. If there is no end to them,
 // those count that were explored while it was not yet all but certain that the script had ended.
 func (l *Loop) discover() int {
+	const fewStates, fairTrial, statesPerMerge = 64, 256, 4
 	explored, enough := 0, -1
+	task := l.x.startTask(nil)
 	chances := []float64{1} // of each state, after as many rolls as there have been rounds of exploring
-	for explored < len(l.stops) {
-		for end := len(l.stops); explored < end; explored++ {
-			const fewStates = 64
-			if enough >= 0 && explored > 2*enough+fewStates {
-				return enough
-			}
-			l.explore(explored)
+	roundEnd := 1
+	for ; explored < len(l.stops) && (enough < 0 || explored <= 2*enough+fewStates); explored++ {
+		// A script that counts its turns has a new state at each, but then there are no more states than turns.
+		if explored == fairTrial && len(l.stops) > 2*fairTrial && l.merges*statesPerMerge < len(l.stops) {
+			l.x.endTask(task)
+			return l.explorePlainly()
+		}
+		l.x.tasks[task].started, l.x.tasks[task].pieces = explored+1, len(l.stops)
+		l.explore(explored)
+		if explored+1 < roundEnd {
+			continue
 		}
 		var running float64
 		chances, running = l.advance(chances)
 		if enough < 0 && running < negligible {
-			enough = explored
+			enough = roundEnd
 		}
+		roundEnd = len(l.stops)
+	}
+	l.x.endTask(task)
+	if explored < len(l.stops) {
+		return enough
 	}
 	return explored
+}
+
+// explorePlainly runs the script from its start to its end for every path, which is quicker if no runs merge.
+func (l *Loop) explorePlainly() (states int) {
+	l.isPlain = true
+	l.stops, l.results = []stop{{}}, l.results.again()
+	l.explore(0)
+	return 1
 }
 
 // advance returns the chances of the states after one more roll, and their sum.
@@ -133,7 +159,7 @@ func (l *Loop) advance(chances []float64) (next []float64, total float64) {
 			total += moved
 		}
 	}
-	l.x.host.Check(l.x.meter.Spend(steps))
+	l.x.Spend(steps)
 	return next, total
 }
 
@@ -156,6 +182,7 @@ func (l *Loop) explore(from int) {
 		if to == len(l.stops) {
 			l.addStop(route)
 		} else {
+			l.merges++
 			x.Used[MethodLoop]++
 		}
 		found.toStates = addTerm(found.toStates, to, weight)
@@ -199,7 +226,7 @@ func (l *Loop) solve(count int) *Spread {
 	}
 	visits, ok := x.solve(equations)
 	if !ok {
-		x.host.Check(NeverEnds())
+		x.Check(NeverEnds())
 	}
 	var ended float64
 	for from, s := range l.stops[:count] {
@@ -207,14 +234,14 @@ func (l *Loop) solve(count int) *Spread {
 			weight, result := visits[from].Mul(to.factor), &results.Outcomes[to.unknown]
 			result.Weight = result.Weight.Add(weight)
 			ended += weight.Float()
-			x.host.Check(x.meter.Spend(1 + result.Weight.Cost()))
+			x.Spend(1 + result.Weight.Cost())
 		}
 		if !s.leftOut.IsZero() {
 			results.LeftOut = results.LeftOut.Add(visits[from].Mul(s.leftOut))
 		}
 	}
 	if rounding := 1e-9; ended+results.LeftOut.Float() < 1-rounding {
-		x.host.Check(NeverEnds())
+		x.Check(NeverEnds())
 	}
 	results.Outcomes = slices.DeleteFunc(results.Outcomes, func(o Outcome) bool { return o.Weight.IsZero() })
 	return results

@@ -5,7 +5,7 @@ type Method uint8
 
 // The methods.
 const (
-	MethodCall      Method = iota // a call's outcomes are used again
+	MethodCall      Method = iota // a call's or an expression's outcomes are used again
 	MethodRecursion               // calls that come back to themselves are explored in passes
 	MethodEquations               // or solved
 	MethodLoop                    // a Lua block is solved as a Markov chain
@@ -15,6 +15,7 @@ const (
 	MethodPerFace                 // the same, for a rule about how many show each face
 	MethodPairs                   // the same, for two sorted lists side by side
 	MethodHand                    // the same, for cards
+	MethodStream                  // a loop goes through some dice face by face
 	MethodCount
 )
 

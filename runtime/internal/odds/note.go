@@ -33,3 +33,6 @@ func (*Note) Sort() string { return "a note of the odds" }
 
 // Makeup makes a Note a state.Object.
 func (n *Note) Makeup() (fixed [4]value.Value, slots []state.Slot) { return fixed, n.slots[:] }
+
+// Write changes what a note holds.
+func (x *Explorer) Write(n *Note, v value.Value) { x.world.Set(n.Slot(), v) }

@@ -1,8 +1,6 @@
 package odds
 
 import (
-	"slices"
-
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/dist"
 )
@@ -12,10 +10,12 @@ func (x *Explorer) Merge(run func() value.Value) value.Value {
 	return x.choose(func() *Spread { return x.spreadOf(run) }).Value
 }
 
-func (x *Explorer) spreadOf(run func() value.Value) *Spread {
+func (x *Explorer) spreadOf(run func() value.Value) *Spread { return &x.tallyOf(run).Spread }
+
+func (x *Explorer) tallyOf(run func() value.Value) *tally {
 	t := x.newTally()
 	t.LeftOut = x.each(x.one, run, func(v value.Value, weight dist.Weight) { t.add(v, Locals{}, weight) })
-	return &t.Spread
+	return t
 }
 
 // MergeOnce is Merge with a cache. After the part is explored, isFixed reports whether it was independent of the state.
@@ -34,26 +34,18 @@ func (x *Explorer) MergeOnce(key any, run func() value.Value, isFixed func() boo
 	}).Value
 }
 
-// Locals are the variables and steps that a block may change.
-type Locals [2][]value.Value
-
-func (l Locals) save() []value.Value { return slices.Concat(l[0], l[1]) }
-
-func (l Locals) restore(saved []value.Value) {
-	copy(l[0], saved)
-	copy(l[1], saved[len(l[0]):])
-}
-
 // Sequence runs the stages of a block as a part, and merges after each. A stage reports whether it stopped the block,
 // and so does Sequence. The more locals a stage clears once they are no longer needed, the more outcomes merge.
 func (x *Explorer) Sequence(locals Locals, stages int, stage func(int) bool) bool {
 	outcome := x.choose(func() *Spread {
 		start := x.newTally()
-		worlds := Spread{Outcomes: []Outcome{{Value: value.Bool(false), Weight: x.one, locals: locals.save()}}}
+		worlds := Spread{Outcomes: []Outcome{{Value: value.Bool(false), Weight: x.one, locals: savedLocals{usual: locals.all()}}}}
 		for i := range stages {
 			t := start.again()
 			t.LeftOut = worlds.LeftOut
-			for _, world := range worlds.Outcomes {
+			task := x.startTask(nil)
+			for done, world := range worlds.Outcomes {
+				x.tasks[task].started, x.tasks[task].pieces = done+1, len(worlds.Outcomes)
 				x.apply(world.writes)
 				run := func() value.Value {
 					locals.restore(world.locals)
@@ -66,6 +58,7 @@ func (x *Explorer) Sequence(locals Locals, stages int, stage func(int) bool) boo
 				t.LeftOut = t.LeftOut.Add(leftOut)
 				x.world.Rollback(t.mark)
 			}
+			x.endTask(task)
 			worlds = t.Spread
 		}
 		return &worlds

@@ -129,12 +129,12 @@ func (x *Explorer) settle(first *call, run func() value.Value) {
 		leftOut := mostLeftOut(r.stack[first.place:])
 		hasStalled := leftOut >= before*(1-1e-9)
 		switch {
-		case leftOut < negligible || hasStalled && leftOut < fairlyLittle:
+		case leftOut < little || hasStalled && leftOut < fairlyLittle:
 			return
 		case hasStalled && !r.hasGrown && first.isCut:
 			return // a lower cut-off may do better
 		case hasStalled && !r.hasGrown:
-			x.host.Check(NeverEnds())
+			x.Check(NeverEnds())
 		}
 	}
 }
@@ -194,7 +194,7 @@ func (x *Explorer) giveChances(spread *Spread, chances []dist.Weight, leavesOut 
 	}
 	spread.LeftOut = x.one.Minus(total)
 	if spread.LeftOut.Float() > fairlyLittle {
-		x.host.Check(NeverEnds())
+		x.Check(NeverEnds())
 	}
 	if !x.Exact && !leavesOut {
 		spread.LeftOut = dist.Weight{} // it is only rounding

@@ -20,7 +20,7 @@ func (x *Explorer) follow(part func() value.Value, mark int) (v value.Value, isF
 		return v, isFinished
 	}
 	if fault.Code != diag.Refused || x.Catchers == 0 {
-		x.host.Check(fault)
+		x.Check(fault)
 	}
 	x.world.Rollback(mark) // as the catcher will, so that refusals merge
 	return value.Of(refusal{fault}), true

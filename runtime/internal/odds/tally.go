@@ -3,11 +3,12 @@ package odds
 import (
 	"slices"
 
-	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/dist"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
+
+const bytesPerOutcome = 160
 
 // A tally gathers the outcomes of a part, and adds up those that nothing can tell apart.
 type tally struct {
@@ -18,6 +19,7 @@ type tally struct {
 	ignored *state.Slot
 	places  map[string]int // in Outcomes, by key
 	bytes   int
+	usual   []value.Value // the locals of the first outcome
 	// hasMade is set if some outcome leads to an object that the part made.
 	hasMade bool
 }
@@ -48,15 +50,15 @@ func (t *tally) lookUp(v value.Value, locals Locals) (place int, isKnown bool) {
 	k := &t.x.keys
 	k.start(t.lastID)
 	k.value(v)
-	for _, values := range locals {
-		for _, local := range values {
-			k.value(local)
-		}
+	if t.usual == nil {
+		t.usual = locals.all()
+		t.x.Spend(len(t.usual) / 2)
 	}
+	k.locals(locals, t.usual)
 	k.writes = t.x.world.Since(t.mark, k.writes[:0])
 	k.writes = slices.DeleteFunc(k.writes, func(w state.Write) bool { return w.Slot == t.ignored })
 	k.changes()
-	t.x.host.Check(t.x.meter.Spend(len(k.key) / keyBytesPerStep))
+	t.x.Spend((len(k.key) + len(t.usual)) / keyBytesPerStep)
 	place, isKnown = t.places[string(k.key)]
 	return place, isKnown
 }
@@ -67,26 +69,16 @@ func (t *tally) find(v value.Value, locals Locals) int {
 	if isKnown {
 		return place
 	}
-	const keptBytesPerStep, bytesPerOutcome, bytesPerValue = 32, 160, 24
+	const keptBytesPerStep, bytesPerValue = 32, 24
 	k := &t.x.keys
 	place = len(t.Outcomes)
 	t.places[string(k.key)] = place
 	t.hasMade = t.hasMade || len(k.made) > 0
 	k.dropDeadNotes()
-	t.Outcomes = append(t.Outcomes, Outcome{Value: v, writes: slices.Clone(k.writes), locals: locals.save()})
-	size := bytesPerOutcome + len(k.key) + bytesPerValue*(len(k.writes)+len(locals[0])+len(locals[1]))
+	t.Outcomes = append(t.Outcomes, Outcome{Value: v, writes: slices.Clone(k.writes), locals: savedLocals{t.usual, slices.Clone(k.different)}})
+	size := bytesPerOutcome + len(k.key) + bytesPerValue*(len(k.writes)+len(k.different))
 	t.bytes += size
-	t.x.host.Check(t.x.meter.Spend(size / keptBytesPerStep))
-	t.checkSize(place)
+	t.x.Spend(size / keptBytesPerStep)
+	t.x.CheckSize(place, t.bytes)
 	return place
-}
-
-func (t *tally) checkSize(outcomes int) {
-	limits := &t.x.meter.Limits
-	if outcomes >= limits.OddsOutcomes {
-		t.x.host.Check(limit.Exceeded(limits.OddsOutcomes, "different outcomes"))
-	}
-	if t.bytes > limits.OddsBytes {
-		t.x.host.Check(limit.Exceeded(limits.OddsBytes, "bytes of outcomes"))
-	}
 }

@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -19,6 +18,7 @@ type action struct {
 	*model.Action
 	blank []value.Value // its steps before any argument is given
 	forms []*form
+	uses  map[string]*model.Use // by key
 
 	lookAhead *lower.LookAhead // these are made when first needed
 	spending  *spending
@@ -35,6 +35,7 @@ type form struct {
 type formKind struct {
 	goal                int
 	isTraced, isForOdds bool
+	use                 *model.Use
 }
 
 // The goal of a look-ahead is the slot that it is for. These stand for other code.
@@ -61,7 +62,10 @@ func (f *form) hasPinsOf(run *eval.Run) bool {
 
 // formFor returns the code for a run that has been given its arguments.
 func (r *Resolver) formFor(a *action, run *eval.Run, goal int) *form {
-	kind := formKind{goal, r.Trace != nil, r.Compiler.IsForOdds()}
+	kind := formKind{goal, r.Trace != nil, r.Compiler.IsForOdds(), run.Use}
+	if kind.isForOdds && run.Use == nil && run.Wanted == eval.NoSteps {
+		kind.use = unusedResult
+	}
 	for _, f := range a.forms {
 		if f.formKind == kind && f.hasPinsOf(run) {
 			return f
@@ -81,7 +85,7 @@ func (r *Resolver) formFor(a *action, run *eval.Run, goal int) *form {
 	default:
 		f.lowered = a.ahead().To(goal, run.Pinned())
 	}
-	f.code = r.Compiler.Action(a.Action, f.lowered)
+	f.code = r.Compiler.Action(a.Action, f.lowered, kind.use)
 	const mostForms = 256 // a script could pin every choice of steps in turn
 	a.forms = append(a.forms[max(0, len(a.forms)-mostForms):], f)
 	return f
@@ -202,6 +206,7 @@ type actionCall struct {
 	hasPins bool // some argument is not a parameter
 	taken   int
 	wanted  *model.SlotSet
+	use     *model.Use
 
 	lastVariant *variant
 }
@@ -214,38 +219,10 @@ func (r *Resolver) compileActionCall(c *eval.Compiler, n *model.Node, args []eva
 		call.wanted = &model.SlotSet{}
 		call.wanted.Add(max(taken, model.StoppedSlot))
 	}
-	if c.IsForOdds() && (bound.Body.Body.Effects&model.MayRoll != 0 || bound.IsReached) {
+	if c.IsForOdds() && !r.HasPlainOdds {
 		return call.asPart()
 	}
 	return call.run
-}
-
-// asPart returns the call as a part of the odds. Its arguments are worked out first, and it may then be run many times.
-func (c *actionCall) asPart() eval.Expr {
-	type kind struct {
-		*model.Action
-		taken  int
-		places string
-	}
-	var places []int
-	written := c.args
-	c.args = make(eval.Arguments, len(written))
-	given := make([]value.Value, len(written))
-	for i, arg := range written {
-		places = append(places, arg.Place)
-		c.args[i] = eval.Argument{Operand: eval.OperandAt(&given[i]), Place: arg.Place}
-	}
-	var callee any = kind{c.callee.Action, c.taken, fmt.Sprint(places)}
-	return func(caller *eval.Frame) value.Value {
-		args := make([]value.Value, len(written))
-		for i := range written {
-			args[i] = written[i].In(caller)
-		}
-		return c.CallAsPart(callee, args, func() value.Value {
-			copy(given, args)
-			return c.run(caller)
-		})
-	}
 }
 
 func (c *actionCall) run(caller *eval.Frame) value.Value {
@@ -255,7 +232,7 @@ func (c *actionCall) run(caller *eval.Frame) value.Value {
 	} else {
 		c.args.Fill(run.Frame.Locals, caller)
 	}
-	run.Wanted = c.wanted
+	run.Wanted, run.Use = c.wanted, c.use
 	if caller.PassesOver(c.site) {
 		c.performUnlessRefused(c.callee, run, &c.lastVariant)
 	} else {
@@ -265,6 +242,7 @@ func (c *actionCall) run(caller *eval.Frame) value.Value {
 	if c.taken >= 0 {
 		result = run.Frame.Locals[c.taken]
 	} else if c.taken == wholeRecord {
+		c.clearUnwanted(run)
 		result = c.Record(run, *c.at)
 	}
 	c.Leave()

@@ -41,7 +41,7 @@ func (r *Resolver) compileLua(c *eval.Compiler, n *model.Node) eval.Expr {
 			s.reads[i] = c.Expr(names[i])
 		}
 	}
-	if !c.IsForOdds() || !s.Chunk.Random && !slices.ContainsFunc(names, isRoll) {
+	if !c.IsForOdds() || r.HasPlainOdds || !s.Chunk.Random && !slices.ContainsFunc(names, isRoll) {
 		return func(f *eval.Frame) value.Value { return s.run(f, len(n.Kids), nil) }
 	}
 	setsLocals := slices.ContainsFunc(names, func(name *model.Node) bool {

@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -194,7 +193,7 @@ func (r *Resolver) ofDeclared(thing model.Declared, member *model.Member, pos *d
 		}
 	case *model.Deck:
 		if member.Property == model.PropLeft {
-			return value.Int(int64(bits.OnesCount64(eval.Undrawn(r.Thread, thing, *pos))))
+			return value.Int(eval.CardsLeft(r.Thread, thing, *pos))
 		}
 	case *model.Table:
 		if member.Property == model.PropLeft {

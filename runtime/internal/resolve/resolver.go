@@ -11,6 +11,7 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/blame"
 	"github.com/cowl-lang/cowl/runtime/internal/chance"
 	"github.com/cowl-lang/cowl/runtime/internal/eval"
+	"github.com/cowl-lang/cowl/runtime/internal/lazy"
 	"github.com/cowl-lang/cowl/runtime/internal/luahook"
 	"github.com/cowl-lang/cowl/runtime/internal/memo"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
@@ -45,7 +46,8 @@ type Resolver struct {
 
 // Tuning changes how quickly a game runs, and never what comes of it. Only tests change it.
 type Tuning struct {
-	// IsPlain caches nothing and specialises nothing. Such a game is the oracle that the tests compare all others with.
+	// IsPlain caches nothing, specialises nothing, and finds odds by going through every roll.
+	// Such a game is the oracle that the tests compare all others with.
 	IsPlain bool
 	// SpecialiseAfter is how often two profiles must take an action before it is specialised for them.
 	SpecialiseAfter int
@@ -65,6 +67,8 @@ func New(rules *model.Rules, source *chance.Source, tuning Tuning) *Resolver {
 	r.Thread = eval.NewThread(rules, source, host{r})
 	r.Cache.IsOff, r.Profiles.ReusesNone = tuning.IsPlain, tuning.IsPlain
 	r.Blame = func(fault *diag.Diagnostic) { blame.Fault(r.Thread, fault) }
+	r.HasPlainOdds = tuning.IsPlain
+	lazy.Install(r.Thread)
 	r.Stats = stats.NewReader(r.Thread)
 	r.Units = units.NewKeeper(r.Stats)
 	provide := func(id model.BuiltInID, builtin func(*Resolver, eval.Call) value.Value) {

@@ -34,7 +34,7 @@ func (r *Resolver) specialise(v *variant, run *eval.Run) {
 	r.Forbidden = model.Unsteady | model.Opaque
 	specialised, locals := specialize.Action(specialisedGame{r, run, c.Assumption}, c, v.form.lowered)
 	r.Mode, *r.Meter = mode, meter
-	v.code, v.locals = r.Play.Action(run.Action, specialised), locals
+	v.code, v.locals = r.Play.Action(run.Action, specialised, nil), locals
 	r.specialisedNodes += specialize.Size(specialised)
 }
 

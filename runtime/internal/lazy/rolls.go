@@ -1,0 +1,124 @@
+package lazy
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/bags"
+	"github.com/cowl-lang/cowl/runtime/internal/eval"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
+	"github.com/cowl-lang/cowl/runtime/internal/odds"
+	"github.com/cowl-lang/cowl/stdlib/dice"
+)
+
+// A gathering makes a bag of some rolls. The condition is that each changes nothing, or only draws one card.
+type gathering struct {
+	*game
+	*bags.Maker
+	site any
+}
+
+// gather makes a bag, as a choice of one outcome. add gives it its rolls.
+func (g *game) gather(site any, add func(*gathering)) value.Value {
+	return g.Explorer.Gather(func() (value.Value, *odds.Spread) {
+		into := &gathering{g, g.question().NewMaker(), site}
+		add(into)
+		return value.Of(into.Bag(site)), into.Chance()
+	})
+}
+
+// add adds some rolls of code that gives a list of items.
+func (g *gathering) add(roll func() value.Value, count int) {
+	spread, isAlone := g.Explorer.Probe(roll)
+	if isAlone {
+		g.AddDice(spread, count)
+		return
+	}
+	g.deal(spread, roll, count)
+}
+
+// mayGather reports whether the rolls of a rewritten node may be fit for a bag.
+func mayGather(n *model.Node) bool { return rolls(n) && (n.Effects&model.Changes == 0 || mayDraw(n)) }
+
+func (p *pass) writtenList(n *model.Node) *model.Node {
+	rewritten := p.withKidsRewritten(n)
+	if !mayGather(rewritten) {
+		return rewritten
+	}
+	site := siteOf(n)
+	return p.unlessAtOnce(n, []any{site}, rewritten.Kids, func(c *eval.Compiler, kids []*model.Node) eval.Expr {
+		items := c.Operands(kids)
+		return func(f *eval.Frame) value.Value {
+			return p.gather(site, func(into *gathering) {
+				for _, item := range items {
+					into.add(func() value.Value { return value.List(item.In(f)) }, 1)
+				}
+			})
+		}
+	})
+}
+
+// withArguments returns a node that runs new code on the values of a call's arguments.
+func (p *pass) withArguments(n *model.Node, run func(c eval.Call) value.Value) *model.Node {
+	return p.unlessAtOnce(n, []any{siteOf(n)}, p.withKidsRewritten(n).Kids, func(c *eval.Compiler, kids []*model.Node) eval.Expr {
+		args := eval.ArgumentsOf(n, c.Operands(kids))
+		return func(f *eval.Frame) value.Value {
+			values := make([]value.Value, slices.Max(n.Site().Places)+1)
+			args.Fill(values, f)
+			p.Allow(n.BuiltIn().Effects&model.Unsteady, n.Pos)
+			return run(eval.Call{Args: values, At: &n.Pos, Frame: f})
+		}
+	})
+}
+
+func (p *pass) pool(n *model.Node) *model.Node {
+	return p.withArguments(n, func(c eval.Call) value.Value {
+		term := eval.PoolTerm(p.Thread, c)
+		one, isEach := oneDieOf(term)
+		if !isEach || term.Count() == 0 || term.Count() > int64(p.Meter.Limits.Dice) {
+			return p.Builtins[model.FnPool](c)
+		}
+		q := p.question()
+		v, _ := q.Choose(func() *odds.Spread {
+			if q.pools[term.String()] == nil {
+				maker := q.NewMaker()
+				maker.AddDice(q.Faces(one), int(term.Count()))
+				spread := maker.Chance()
+				spread.Outcomes[0].Value = value.Of(maker.Bag(nil).Sorted().Reversed())
+				q.pools[term.String()] = spread
+			}
+			return q.pools[term.String()]
+		})
+		return v
+	})
+}
+
+// oneDieOf returns a term with a count of 1. It reports false unless the term does the same to each of its dice.
+func oneDieOf(term dice.Term) (one dice.Term, isEach bool) {
+	for part := range term.Parts() {
+		if part.Op <= dice.DropLowest {
+			return one, false
+		}
+	}
+	one, err := dice.Parse("1" + strings.TrimLeft(term.String(), "0123456789"))
+	return one, err == nil
+}
+
+// isHandful reports whether a call of pick takes several items, with no weights.
+func isHandful(n *model.Node) bool { return slices.Equal(n.Site().Places, []int{0, 1}) }
+
+// handful rewrites such a call as a hand from a deck of its own.
+func (p *pass) handful(n *model.Node) *model.Node {
+	return p.withArguments(n, func(c eval.Call) value.Value {
+		items, _ := c.Args[0].AsList()
+		count, isSmall := eval.Small(c.Args[1])
+		if !isSmall || count < 1 || count > int64(len(items)) {
+			return p.Builtins[model.FnPick](c)
+		}
+		return p.gather(siteOf(n), func(into *gathering) {
+			deck := &bags.Deck{Note: p.Explorer.NewNote(), Copies: slices.Repeat([]int64{1}, len(items))}
+			into.AddHand(deck, slices.Collect(slices.Chunk(items, 1)), int(count))
+		})
+	})
+}
