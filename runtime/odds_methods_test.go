@@ -55,6 +55,7 @@ define deal() = draw(tokens)
 define climb(t) = if t >= 4 then 0 else 1 + climb(t + d3)
 define until(n) = if d3 > 1 then n else until(n)
 define flip(n) = if d3 > 1 then n else 3 - flip(n)
+define twice() = if d8 > 1 then 1 else min(twice() + twice(), 3)
 define tries() = if d4 > 1 then 1 else 1 + tries()
 action drain(actor) { if d2 == 1 and actor.Fuel > 0 { actor.Fuel -= 1, drain(actor) } }
 `
@@ -279,5 +280,5 @@ func checkAgainstSimulator(t *testing.T, g *runtime.Game, code string, d runtime
 
 func isLimit(err error) bool { return err != nil && strings.Contains(rendered(err), "error[limit]") }
 func isInternal(err error) bool {
-	return err != nil && strings.Contains(rendered(err), "error[internal]")
+	return err != nil && strings.Contains(rendered(err), "error[internal-error]")
 }

@@ -11,6 +11,7 @@ package bags
 import (
 	"encoding/binary"
 	"slices"
+	"strconv"
 
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/odds"
@@ -31,6 +32,8 @@ type Bag struct {
 	// Site is the code that made the list, if its order is unknown. Where the order matters, that code must roll at once.
 	Site any
 
+	// isApart is set if each term is one die, and they are in the order of the list.
+	isApart bool
 	// uniqueOf is the bag that this has each item of once, if it was made that way.
 	uniqueOf *Bag
 
@@ -68,7 +71,7 @@ func (*Bag) Sort() string { return "a list of rolls" }
 // Parts lets outcomes with equal bags merge.
 func (b *Bag) Parts() []value.Value {
 	if b.parts == nil {
-		key := append(b.appendShape(nil), byte(b.order))
+		key := strconv.AppendBool(append(b.appendShape(nil), byte(b.order)), b.isApart)
 		for _, items := range b.items {
 			key = binary.AppendUvarint(key, uint64(b.solver.ID(value.List(items...))))
 		}
@@ -205,6 +208,10 @@ func (b *Bag) Reversed() *Bag {
 		result.order = reversed
 	case reversed:
 		result.order = byEntry
+	default:
+		if b.isApart {
+			result.inputs = [][]term{backwards(b.inputs[0])}
+		}
 	}
 	return result
 }

@@ -82,6 +82,9 @@ func (s *Solver) dieOf(weights []dist.Weight, copies []int64) *die {
 
 // A Maker puts a list of rolls together.
 type Maker struct {
+	// KeepsApart keeps each die by itself, which takes more work but lets the list be sliced.
+	KeepsApart bool
+
 	solver *Solver
 	rolled []rolled
 	kept   dist.Weight // the chance that no die has a face that was left out
@@ -147,6 +150,16 @@ func (m *Maker) AddHand(deck *Deck, items [][]value.Value, count int) {
 // add joins a group to an earlier one that is just like it, since the work multiplies with the number of groups.
 func (m *Maker) add(next rolled) {
 	areSame := func(a, b []value.Value) bool { return slices.EqualFunc(a, b, value.Identical) }
+	if m.KeepsApart {
+		m.solver.Spend(next.count)
+		one := next
+		one.count = 1
+		for range next.count {
+			m.rolled = append(m.rolled, one)
+			one.index++
+		}
+		return
+	}
 	m.solver.Spend(len(m.rolled))
 	for i, earlier := range m.rolled {
 		if earlier.die == next.die && earlier.note == next.note && slices.EqualFunc(earlier.items, next.items, areSame) {
@@ -160,7 +173,7 @@ func (m *Maker) add(next rolled) {
 // Bag returns the list, whose order is unknown. site is the code that made it.
 func (m *Maker) Bag(site any) *Bag {
 	bag := m.solver.bagOf(m.rolled)
-	bag.Site = site
+	bag.Site, bag.isApart = site, m.KeepsApart
 	return bag
 }
 

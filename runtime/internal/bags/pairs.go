@@ -93,20 +93,11 @@ func (s *Solver) Pairs(lists [2]*Bag, first, last int, rule func(place int, a, b
 	reader := pairs{turns: last - first + 1}
 	var groups [2][]rolled
 	for input, list := range lists {
-		list = list.positioned()
+		list, before := list.diceBefore([]int{first, last})
 		if list == nil || list.order != lists[0].order || !areRanked(slices.Concat(list.items...)) {
 			return nil
 		}
-		w, _ := list.reader.(window)
-		length, isFixed := lengthOf(list.inputs[0])
-		end := min(length, w.to)
-		if !isFixed || first < 1 || last > end-w.from {
-			return nil
-		}
-		reader.skips[input] = w.from + first - 1
-		if list.order == reversed {
-			reader.skips[input] = end - last
-		}
+		reader.skips[input] = slices.Min(before)
 		groups[input] = list.rolled()
 	}
 	firsts, seconds := lists[0].Items(), lists[1].Items()

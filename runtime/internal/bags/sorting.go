@@ -78,6 +78,9 @@ func (b *Bag) hasOneItemEach() bool {
 // Slice returns at most take items, after passing over some at the front or at the back. It returns nil if that cannot be
 // done without looking at the list.
 func (b *Bag) Slice(isFromFront bool, skip, take int) *Bag {
+	if b.isApart {
+		return b.someDice(isFromFront, skip, take)
+	}
 	slice := b.positioned()
 	if slice == nil {
 		return nil
@@ -99,6 +102,24 @@ func (b *Bag) Slice(isFromFront bool, skip, take int) *Bag {
 		return nil
 	}
 	slice.reader = w
+	return slice
+}
+
+// someDice is Slice for a bag whose dice are apart.
+func (b *Bag) someDice(isFromFront bool, skip, take int) *Bag {
+	terms := b.inputs[0]
+	for _, t := range terms {
+		if length, isFixed := lengthOf([]term{t}); length != 1 || !isFixed || !b.hasOneItemEach() {
+			return nil
+		}
+	}
+	from := min(skip, len(terms))
+	to := min(from+take, len(terms))
+	if !isFromFront {
+		from, to = len(terms)-to, len(terms)-from
+	}
+	slice := b.copied()
+	slice.inputs = [][]term{terms[from:to]}
 	return slice
 }
 

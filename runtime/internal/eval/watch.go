@@ -17,7 +17,7 @@ type Watcher interface {
 
 // IsWeighing reports whether the code that is running only looks at what might happen.
 func (t *Thread) IsWeighing() bool {
-	return t.IsRehearsing || t.isInOdds || t.Run != nil && t.Run.Known != nil
+	return t.IsRehearsing || t.Plan != nil || t.Run != nil && t.Run.Known != nil
 }
 
 func (t *Thread) watchRule(f *Frame, use *lower.Use, applied bool) {

@@ -36,7 +36,7 @@ func (p *pass) comprehension(n *model.Node, takesBag bool) *model.Node {
 	if whole := p.perFace(n); whole != nil {
 		return whole
 	}
-	if whole := p.pairs(n); whole != nil {
+	if whole := p.byPlace(n); whole != nil {
 		return whole
 	}
 	if !p.mayGive(first.Kids[0]) && (!takesBag || !rolls(first.Kids[1])) {
@@ -188,6 +188,7 @@ func (m *comprehension) rerolled(bag *bags.Bag, f *eval.Frame) value.Value {
 		counts[i]++
 	}
 	return m.gather(m.site, func(into *gathering) {
+		into.KeepsApart = false // they are not in the order of the list
 		for i, spread := range w.spreads {
 			into.AddDice(spread, counts[i])
 		}

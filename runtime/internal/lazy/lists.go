@@ -224,21 +224,21 @@ func best(isHighest bool) func(*operation, *bags.Bag, []value.Value) (value.Valu
 
 func end(isFront bool) func(*operation, *bags.Bag, []value.Value) (value.Value, bool) {
 	return func(o *operation, bag *bags.Bag, _ []value.Value) (value.Value, bool) {
-		one := bag.Slice(isFront, 0, 1)
+		one := o.slice(bag, isFront, 0, 1)
 		if one == nil {
 			return value.Value{}, false
 		}
-		return o.ordinary(one.List()), true
+		return o.ordinary(o.listed(value.Of(one))), true
 	}
 }
 
 func slice(isFront bool) func(*operation, *bags.Bag, []value.Value) (value.Value, bool) {
-	return func(_ *operation, bag *bags.Bag, args []value.Value) (value.Value, bool) {
+	return func(o *operation, bag *bags.Bag, args []value.Value) (value.Value, bool) {
 		size, isSmall := eval.Small(args[1])
 		if !isSmall || size < 0 {
 			return value.Value{}, false
 		}
-		return bagOrNot(bag.Slice(isFront, 0, int(size)))
+		return bagOrNot(o.slice(bag, isFront, 0, int(size)))
 	}
 }
 
@@ -254,11 +254,11 @@ func index(o *operation, bag *bags.Bag, args []value.Value) (value.Value, bool) 
 	if !isSmall || place < 1 {
 		return value.Value{}, false
 	}
-	one := bag.Slice(true, int(place-1), 1)
+	one := o.slice(bag, true, int(place-1), 1)
 	if one == nil {
 		return value.Value{}, false
 	}
-	items, _ := one.List().AsList()
+	items, _ := o.listed(value.Of(one)).AsList()
 	if len(items) == 0 {
 		o.startAgain(o.site) // so that the ordinary code finds the fault
 	}

@@ -70,9 +70,11 @@ func (m *pattern) rule(n *model.Node, bagOf func(*model.Node) *model.Node) *mode
 	return rule
 }
 
+// A giver runs a rule for an item, once its holes have been filled.
+type giver func(item value.Value) []value.Value
+
 // compile returns a node that makes a bag from the values of a source and of the pattern's variables.
-// give runs the rule for an item, once its holes have been filled.
-func (m *pattern) compile(n, source, rule *model.Node, create func(over value.Value, lists []*bags.Bag, give func(value.Value) []value.Value) *bags.Bag) *model.Node {
+func (m *pattern) compile(n, source, rule *model.Node, create func(over value.Value, lists []*bags.Bag, give giver) *bags.Bag) *model.Node {
 	kids, site := []*model.Node{source, rule}, siteOf(n)
 	for _, read := range m.bags {
 		kids = append(kids, m.read(read, orBag))
@@ -111,7 +113,7 @@ func (p *pass) perFace(n *model.Node) *model.Node {
 	if rule == nil {
 		return nil
 	}
-	return m.compile(n, p.expr(n.Kids[0].Kids[0], orBag), rule, func(over value.Value, lists []*bags.Bag, give func(value.Value) []value.Value) *bags.Bag {
+	return m.compile(n, p.expr(n.Kids[0].Kids[0], orBag), rule, func(over value.Value, lists []*bags.Bag, give giver) *bags.Bag {
 		return p.question().PerFace(over, lists, siteOf(n), func(face value.Value, counts []int) []value.Value {
 			for _, h := range m.holes {
 				h.Value = value.Int(int64(counts[h.bag]))
@@ -124,8 +126,8 @@ func (p *pass) perFace(n *model.Node) *model.Node {
 	})
 }
 
-// pairs rewrites a comprehension over a range, whose rule reads two bags only as a[i] and b[i]. It returns nil for any other.
-func (p *pass) pairs(n *model.Node) *model.Node {
+// byPlace rewrites a comprehension whose rule reads one or two bags, and only as a[i] and b[i]. It returns nil for any other.
+func (p *pass) byPlace(n *model.Node) *model.Node {
 	m := &pattern{pass: p, loop: n.Kids[0].Slot}
 	rule := m.rule(n, func(n *model.Node) *model.Node {
 		if n.Op == model.Index && m.isBag(n.Kids[0]) && m.isLoop(n.Kids[1]) {
@@ -133,21 +135,13 @@ func (p *pass) pairs(n *model.Node) *model.Node {
 		}
 		return nil
 	})
-	if rule == nil || len(m.bags) != 2 {
+	if rule == nil || len(m.bags) > 2 {
 		return nil
 	}
 	readsPlace := model.Reads(rule, model.Local, model.StepValue).Has(m.loop)
-	return m.compile(n, p.expr(n.Kids[0].Kids[0], ordinary), rule, func(over value.Value, lists []*bags.Bag, give func(value.Value) []value.Value) *bags.Bag {
-		places, isList := over.AsList()
-		if len(places) == 0 && isList {
-			return p.question().AsBag(over, nil)
-		}
-		first, isRange := firstOfRange(places)
-		if !isRange {
-			return nil
-		}
+	return m.compile(n, p.expr(n.Kids[0].Kids[0], ordinary), rule, func(over value.Value, lists []*bags.Bag, give giver) *bags.Bag {
 		given := map[[2]value.Value][]value.Value{}
-		return p.question().Pairs([2]*bags.Bag(lists), first, first+len(places)-1, func(place int, a, b value.Value) []value.Value {
+		giveAt := func(place int, a, b value.Value) []value.Value {
 			items := [2]value.Value{a, b}
 			if _, isKnown := given[items]; !isKnown || readsPlace {
 				for _, h := range m.holes {
@@ -156,18 +150,31 @@ func (p *pass) pairs(n *model.Node) *model.Node {
 				given[items] = give(value.Int(int64(place)))
 			}
 			return given[items]
-		})
+		}
+		places, isRange, ok := placesIn(over)
+		switch {
+		case !ok:
+			return nil
+		case len(places) == 0:
+			return p.question().AsBag(over, nil)
+		case len(lists) == 1:
+			return lists[0].AtPlaces(places, func(place int, item value.Value) []value.Value { return giveAt(place, item, item) })
+		case isRange:
+			return p.question().Pairs([2]*bags.Bag(lists), places[0], places[len(places)-1], giveAt)
+		}
+		return nil
 	})
 }
 
-// firstOfRange returns the first of some numbers, and reports whether each of the others is one more than the last.
-func firstOfRange(numbers []value.Value) (int, bool) {
-	if len(numbers) == 0 {
-		return 0, false
+// placesIn returns a list of small numbers, and whether each is one more than the one before.
+func placesIn(list value.Value) (places []int, isRange, ok bool) {
+	items, ok := list.AsList()
+	isRange = true
+	for i, item := range items {
+		place, isSmall := eval.Small(item)
+		places = append(places, int(place))
+		ok = ok && isSmall
+		isRange = isRange && places[i] == places[0]+i
 	}
-	first, isSmall := eval.Small(numbers[0])
-	for i, number := range numbers {
-		isSmall = isSmall && number == value.Int(first+int64(i))
-	}
-	return int(first), isSmall
+	return places, isRange, ok
 }

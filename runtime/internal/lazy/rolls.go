@@ -19,10 +19,23 @@ type gathering struct {
 	site any
 }
 
+// apart is the site at which a Plan says that another site's dice must be kept apart.
+type apart struct{ site any }
+
+// slice returns part of a bag, or nil if it must be listed. If its order is unknown, keeping its dice apart is tried first.
+func (g *game) slice(bag *bags.Bag, isFromFront bool, skip, take int) *bags.Bag {
+	part := bag.Slice(isFromFront, skip, take)
+	if part == nil && !bag.HasOrder() && !g.Plan.RollsAtOnce(apart{bag.Site}) {
+		g.startAgain(apart{bag.Site})
+	}
+	return part
+}
+
 // gather makes a bag, as a choice of one outcome. add gives it its rolls.
 func (g *game) gather(site any, add func(*gathering)) value.Value {
 	return g.Explorer.Gather(func() (value.Value, *odds.Spread) {
 		into := &gathering{g, g.question().NewMaker(), site}
+		into.KeepsApart = g.Plan.RollsAtOnce(apart{site})
 		add(into)
 		return value.Of(into.Bag(site)), into.Chance()
 	})

@@ -28,6 +28,8 @@ type Chunk struct {
 	Random  bool     // it mentions math.random
 	Returns bool     // its own top level has a return with a value
 
+	usesPairs bool // or next, and so may depend on the order of a table's entries
+
 	source   *source
 	function *lua.LFunction
 	texts    map[lua.LString]value.Value // its constant texts, ready for the Host

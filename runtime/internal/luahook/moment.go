@@ -1,6 +1,7 @@
 package luahook
 
 import (
+	"cmp"
 	"encoding/binary"
 	"maps"
 	"math"
@@ -204,11 +205,12 @@ func (c *copier) copyTable(t *table) *table {
 	copied := &table{written: t.written, origin: t.origin, isLazy: t.isLazy}
 	c.tables, c.copies = append(c.tables, t), append(c.copies, copied)
 	c.note(markTable, t.origin, value.Bool(t.isLazy))
-	for _, size := range []int{t.written, len(t.items), len(t.entries), len(t.inner)} {
+	entries := c.tidied(t.entries)
+	for _, size := range []int{t.written, len(t.items), len(entries), len(t.inner)} {
 		c.note(markPlain, value.Int(int64(size)))
 	}
 	copied.items = c.copyAll(t.items)
-	for _, e := range t.entries {
+	for _, e := range entries {
 		c.note(markPlain, value.Bool(e.kept))
 		copied.entries = append(copied.entries, entry{c.copy(e.key), c.copy(e.value), e.kept})
 	}
@@ -226,4 +228,15 @@ func (c *copier) copyTable(t *table) *table {
 		copied.inner[i] = c.copyTable(t.inner[i])
 	}
 	return copied
+}
+
+// tidied puts the entries of a table that has only numbers for keys in one order, if the chunk cannot tell.
+func (c *copier) tidied(entries []entry) []entry {
+	hasOtherKey := func(e entry) bool { return e.key != nil && e.key.Type() != lua.LTNumber }
+	if len(entries) == 0 || c.s.chunk.usesPairs || slices.ContainsFunc(entries, hasOtherKey) {
+		return entries
+	}
+	entries = slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.value == lua.LNil })
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(lua.LVAsNumber(a.key), lua.LVAsNumber(b.key)) })
+	return entries
 }

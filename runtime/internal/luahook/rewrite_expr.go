@@ -130,6 +130,7 @@ func (r *rewriter) name(e *ast.IdentExpr) ast.Expr {
 	case name == "":
 		return e
 	case basics[name] != nil:
+		r.chunk.usesPairs = r.chunk.usesPairs || name == "pairs" || name == "next"
 		return r.constant(basics[name])
 	case libraries[name] != nil:
 		// A library is never a value, so no block can get hold of one to change it.

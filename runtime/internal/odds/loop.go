@@ -33,6 +33,7 @@ type Loop struct {
 	routes  map[string][]leg // to each place
 
 	ahead   []leg // what is left of the route of the run under way
+	pauses  int   // that have not been paid for
 	merges  int
 	isPlain bool  // its runs have proved not to merge, and so never pause
 	reached *stop // where that run has paused, or nil
@@ -68,13 +69,13 @@ func (x *Explorer) Loop(locals Locals, run func(*Loop) value.Value) value.Value 
 	return outcome.Value
 }
 
-// Pause reports whether the script must end its run here.
+// Pause reports whether the script must end its run here. It never abandons the question, which must not happen
+// inside a script.
 func (l *Loop) Pause(m Moment) (mustEnd bool) {
 	if l.isPlain {
 		return false
 	}
-	const stepsPerPause = 100
-	l.x.Spend(stepsPerPause)
+	l.pauses++
 	place, ok := m.Place()
 	switch {
 	case !ok:
@@ -110,7 +111,7 @@ func (l *Loop) discover() int {
 	task := l.x.startTask(nil)
 	chances := []float64{1} // of each state, after as many rolls as there have been rounds of exploring
 	roundEnd := 1
-	for ; explored < len(l.stops) && (enough < 0 || explored <= 2*enough+fewStates); explored++ {
+	for ; explored < len(l.stops) && (enough < 0 || explored <= enough+enough/4+fewStates); explored++ {
 		// A script that counts its turns has a new state at each, but then there are no more states than turns.
 		if explored == fairTrial && len(l.stops) > 2*fairTrial && l.merges*statesPerMerge < len(l.stops) {
 			l.x.endTask(task)
@@ -171,7 +172,11 @@ func (l *Loop) explore(from int) {
 		route = append(append(route[:0], l.routes[found.place]...), leg{from, x.walk})
 		l.ahead, l.reached = route, nil
 		l.startLeg()
-		return l.run(l)
+		v := l.run(l)
+		const stepsPerPause = 80
+		x.Spend(stepsPerPause * l.pauses)
+		l.pauses = 0
+		return v
 	}
 	found.leftOut = x.each(x.one, run, func(v value.Value, weight dist.Weight) {
 		if l.reached == nil {

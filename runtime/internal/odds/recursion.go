@@ -1,11 +1,8 @@
 package odds
 
 import (
-	"slices"
-
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime/internal/dist"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -13,8 +10,7 @@ import (
 // In each, a call that is met again gives the outcomes found so far, and the rest of its chance is left out.
 // Every pass leaves out less, until that is negligible.
 //
-// Once a pass finds no new outcome, one more writes down how each outcome's chance follows from the others'. If no path
-// makes two calls of the cycle, those equations are linear, and solving them leaves nothing out.
+// That is needed only if some path makes two calls of the cycle. Otherwise equations.go has a quicker and more exact way.
 
 // recursion is the search for cycles, which is Tarjan's.
 type recursion struct {
@@ -31,17 +27,8 @@ type recursion struct {
 
 // member is what a call has while it may be in a cycle.
 type member struct {
-	isMet        bool // in this pass
-	place        int  // in the stack
-	firstUnknown int
-}
-
-type equations struct {
-	rows     []equation
-	members  map[*call]bool
-	isLinear bool
-	// leavesOut is set if the cycle's own rolls leave something out.
-	leavesOut bool
+	isMet bool // in this pass
+	place int  // in the stack
 }
 
 // refuseEquations is called by a method whose weights must be plain chances.
@@ -87,7 +74,7 @@ func (x *Explorer) pass(c *call, run func() value.Value) {
 	c.isMet, c.place = true, len(r.stack)
 	r.stack = append(r.stack, c)
 	r.oldest = len(r.stack)
-	if r.equations != nil && r.equations.members[c] {
+	if r.equations != nil && r.equations.members[c] != nil {
 		x.addEquations(c, run)
 		return
 	}
@@ -107,28 +94,23 @@ func (x *Explorer) passAgain(first *call, run func() value.Value) {
 	x.pass(first, run)
 }
 
-// settle makes passes over the cycle that starts at first, until next to nothing is left out.
+// settle gives the calls of the cycle that starts at first their outcomes, with next to nothing left out.
 func (x *Explorer) settle(first *call, run func() value.Value) {
-	x.Used[MethodRecursion]++
 	r := &x.calls.recursion
-	maySolve := r.equations == nil
-	for {
-		before := mostLeftOut(r.stack[first.place:])
-		x.passAgain(first, run)
-		if r.oldest < first.place { // a new outcome has led back to an older call
-			r.hasGrown = true
+	if r.equations == nil {
+		isSolved := x.solveCycle(first, run)
+		if isSolved {
 			return
 		}
-		if !r.hasGrown && maySolve {
-			maySolve = false
-			isSolved := x.solveCycle(first, run)
-			if isSolved {
-				return
-			}
-		}
+	}
+	x.Used[MethodRecursion]++
+	for r.oldest == first.place {
+		before := mostLeftOut(r.stack[first.place:])
+		x.passAgain(first, run)
 		leftOut := mostLeftOut(r.stack[first.place:])
 		hasStalled := leftOut >= before*(1-1e-9)
 		switch {
+		case r.oldest < first.place:
 		case leftOut < little || hasStalled && leftOut < fairlyLittle:
 			return
 		case hasStalled && !r.hasGrown && first.isCut:
@@ -137,6 +119,7 @@ func (x *Explorer) settle(first *call, run func() value.Value) {
 			x.Check(NeverEnds())
 		}
 	}
+	r.hasGrown = true // a new outcome has led back to an older call
 }
 
 func mostLeftOut(cycle []*call) float64 {
@@ -151,97 +134,4 @@ func mostLeftOut(cycle []*call) float64 {
 func NeverEnds() *diag.Diagnostic {
 	return diag.New(diag.Pos{}, diag.Limit, "this can go on for ever, whatever is rolled").
 		WithFix("look for a loop, or something that calls itself, that has no way out")
-}
-
-// solveCycle tries to give the calls of a cycle, whose outcomes are all known, their final chances.
-func (x *Explorer) solveCycle(first *call, run func() value.Value) bool {
-	r := &x.calls.recursion
-	cycle := slices.Clone(r.stack[first.place:])
-	e := &equations{members: map[*call]bool{}, isLinear: true}
-	for _, c := range cycle {
-		c.firstUnknown = len(e.rows)
-		e.rows = append(e.rows, make([]equation, len(c.outcomes.Outcomes))...)
-		e.members[c] = true
-		e.isLinear = e.isLinear && !c.outcomes.hasMade && !c.isCut
-	}
-	if !e.isLinear {
-		return false
-	}
-	r.equations = e
-	x.passAgain(first, run)
-	r.equations = nil
-	if !e.isLinear || first.isCut || !slices.Equal(cycle, r.stack[first.place:]) {
-		return false
-	}
-	chances, ok := x.solve(e.rows)
-	if !ok {
-		return false
-	}
-	x.Used[MethodEquations]++
-	for _, c := range cycle {
-		x.giveChances(&c.outcomes.Spread, chances[c.firstUnknown:], e.leavesOut)
-	}
-	return true
-}
-
-// giveChances gives a spread's outcomes their chances, and leaves out what those lack.
-func (x *Explorer) giveChances(spread *Spread, chances []dist.Weight, leavesOut bool) {
-	var total dist.Weight
-	spread.Outcomes = slices.Clone(spread.Outcomes)
-	for i := range spread.Outcomes {
-		spread.Outcomes[i].Weight = chances[i]
-		total = total.Add(chances[i])
-	}
-	spread.LeftOut = x.one.Minus(total)
-	if spread.LeftOut.Float() > fairlyLittle {
-		x.Check(NeverEnds())
-	}
-	if !x.Exact && !leavesOut {
-		spread.LeftOut = dist.Weight{} // it is only rounding
-	}
-}
-
-// addEquations explores a call to find the equation of each of its outcomes.
-func (x *Explorer) addEquations(c *call, run func() value.Value) {
-	r := &x.calls.recursion
-	e, cuts := r.equations, x.cuts
-	e.isLinear = e.isLinear && r.assumed.Value.IsNone()
-	t := x.newTally()
-	t.places = c.outcomes.places
-	leftOut := x.each(x.one, run, func(v value.Value, weight dist.Weight) {
-		assumed := r.assumed.Value
-		x.world.Set(&r.assumed, value.Value{})
-		place, isKnown := t.lookUp(v, Locals{})
-		if !isKnown {
-			e.isLinear = false
-			return
-		}
-		row := &e.rows[c.firstUnknown+place]
-		if unknown, _ := assumed.AsInt(); !assumed.IsNone() {
-			row.terms = append(row.terms, term{int(unknown), weight})
-		} else {
-			row.constant = row.constant.Add(weight)
-		}
-	})
-	e.isLinear = e.isLinear && x.cuts == cuts
-	e.leavesOut = e.leavesOut || !leftOut.IsZero()
-}
-
-// spreadFor returns what a call gives its caller. In a pass for equations, each outcome of a call of the cycle has
-// the weight one, and notes the unknown that it stands for.
-func (r *recursion) spreadFor(c *call, one dist.Weight) *Spread {
-	if r.equations == nil || !r.equations.members[c] {
-		return &c.outcomes.Spread
-	}
-	if !r.assumed.Value.IsNone() || !r.equations.isLinear {
-		r.refuseEquations()
-		return &Spread{}
-	}
-	outcomes := slices.Clone(c.outcomes.Outcomes)
-	for i := range outcomes {
-		assumption := state.Write{Slot: &r.assumed, Value: value.Int(int64(c.firstUnknown + i))}
-		outcomes[i].Weight = one
-		outcomes[i].writes = append(slices.Clip(outcomes[i].writes), assumption)
-	}
-	return &Spread{Outcomes: outcomes}
 }

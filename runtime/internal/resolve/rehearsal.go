@@ -13,8 +13,14 @@ import (
 // Whether a spend will go through depends on all that comes before it: an effect may refill the track, and a hook may
 // stop the action. So a move that spends is rehearsed. It is taken with the ordinary code, and then undone.
 
-// rehearsalSteps is the most work that one rehearsal may take. A move that needs more is given the benefit of the doubt.
-const rehearsalSteps = 500_000
+const (
+	// rehearsalSteps is the most work that one rehearsal may take. A move that needs more is given the benefit of the doubt.
+	rehearsalSteps = 500_000
+	// A move that rolls is tried with a few seeds. If each is refused, every way that it can go is explored, unless that takes
+	// more than exploringSteps. It then counts as refused, since offering it would all but surely stop a simulation.
+	rehearsalSeeds = 8
+	exploringSteps = 30_000
+)
 
 // errCannotTell ends a rehearsal that cannot show what would happen.
 var errCannotTell = errors.New("a rehearsal cannot tell what would happen")
@@ -49,12 +55,14 @@ func (r *Resolver) mustBeRefused(a *action, at *diag.Pos, give func(*eval.Run)) 
 	r.Ask, r.Units.OnLoss = h.answer, nil
 	r.Chance.Detach()
 	r.Meter.Lend(rehearsalSteps)
-	r.Meter.Limits.OddsSteps = rehearsalSteps
+	r.Meter.Limits.OddsSteps = exploringSteps
 
-	fault := r.Try(h.take)
-	isRefused := fault != nil && fault.Code == diag.Refused
+	isRefused := h.isRefusedWith(0)
 	if isRefused && (h.hasAsked || r.Chance.Rolled()) {
-		isRefused = h.isRefusedEveryWay()
+		for seed := uint64(1); seed < rehearsalSeeds && isRefused; seed++ {
+			isRefused = h.isRefusedWith(seed)
+		}
+		isRefused = isRefused && h.isRefusedEveryWay()
 	}
 
 	r.Rollback(mark)
@@ -65,6 +73,12 @@ func (r *Resolver) mustBeRefused(a *action, at *diag.Pos, give func(*eval.Run)) 
 		r.Explorer.RoundRead = true
 	}
 	return isRefused
+}
+
+func (h *rehearsal) isRefusedWith(seed uint64) bool {
+	h.Chance.Seed(seed)
+	fault := h.Try(h.take)
+	return fault != nil && fault.Code == diag.Refused
 }
 
 func (h *rehearsal) take() {
@@ -78,16 +92,21 @@ func (h *rehearsal) take() {
 // isRefusedEveryWay explores all the rolls and answers. A path that is refused is dropped, so none must be left.
 func (h *rehearsal) isRefusedEveryWay() bool {
 	var spread odds.Spread
+	mayGoThrough := false
 	fault := h.Try(func() {
 		spread = h.Odds(false, func() func() value.Value {
 			h.EveryWay = h.Explorer
 			return func() value.Value {
 				h.take()
+				mayGoThrough = true
 				return value.Value{}
 			}
 		})
 	})
-	return fault == nil && len(spread.Outcomes) == 0
+	if fault != nil {
+		return fault.Code == diag.Limit && !mayGoThrough
+	}
+	return len(spread.Outcomes) == 0
 }
 
 // answer stands in for the player: with the default at first, and then with each possible answer.
