@@ -55,7 +55,7 @@ define deal() = draw(tokens)
 define climb(t) = if t >= 4 then 0 else 1 + climb(t + d3)
 define until(n) = if d3 > 1 then n else until(n)
 define flip(n) = if d3 > 1 then n else 3 - flip(n)
-define twice() = if d8 > 1 then 1 else min(twice() + twice(), 3)
+define twice() = if d100 > 1 then 1 else min(twice() + twice(), 3)
 define tries() = if d4 > 1 then 1 else 1 + tries()
 action drain(actor) { if d2 == 1 and actor.Fuel > 0 { actor.Fuel -= 1, drain(actor) } }
 `
@@ -172,7 +172,7 @@ func (q *questioner) statement(i int) string {
 func (q *questioner) script() string {
 	if !q.isEndless && q.IntN(3) == 0 {
 		q.isEndless = true
-		return q.fill(0, "until($K)", "flip($K)", "tries()", `lua { local n = 0 while roll("1d4cs1") == 1 do n = (n + 1) % $K end return n }`)
+		return q.fill(0, "until($K)", "flip($K)", "tries()", "twice()", `lua { local n = 0 while roll("1d4cs1") == 1 do n = (n + 1) % $K end return n }`)
 	}
 	return q.fill(0,
 		`lua { local t, n = 0, 0 while t < 1 + $K do t = t + roll("1d3") n = n + 1 end return n }`,
@@ -224,30 +224,21 @@ func TestEachMethodAgreesWithPlainOdds(t *testing.T) {
 			body, last := lines[:strings.LastIndex(lines, "\n")], lines[strings.LastIndex(lines, "\n")+1:]
 			rules, code = load(t, "", questionRules+"action asked() {\n"+body+"\nanswer = "+last+"\n}"), "asked().answer"
 		}
-		briefly := limit.WithTotal(t.Context(), 1_000_000, limit.Exceeded(1_000_000, "steps for plain odds"))
-		want, wantErr := rules.NewTunedGame(runtime.Options{}, plain).ExactOdds(briefly, code)
-		if isLimit(wantErr) {
-			continue
-		}
+		briefly := limit.WithTotal(t.Context(), 400_000, limit.Exceeded(400_000, "steps for plain odds"))
+		want, wantErr := rules.NewTunedGame(runtime.Options{}, runtime.Tuning{IsPlain: true, HasPlainOdds: true}).ExactOdds(briefly, code)
 		g := rules.NewGame(runtime.Options{})
-		exact, err := g.ExactOdds(t.Context(), code)
-		if (err == nil) != (wantErr == nil) || isInternal(err) {
-			t.Errorf("question %d:\n%s\nhas the fault %v, and in a plain game %v", seed, lines, err, wantErr)
-		}
-		if err != nil || wantErr != nil {
-			continue
-		}
-		answered++
-		tolerance := 0.0
-		if isEndless {
-			tolerance = 1e-12
-		}
-		floats := must(g.Odds(t.Context(), code))(t)
-		if difference := differenceBetween(exact, want, tolerance) + differenceBetween(floats, want, 1e-12); difference != "" {
+		if isLimit(wantErr) {
+			floats, err := g.Odds(t.Context(), code)
+			if err == nil {
+				checkAgainstSimulator(t, g, code, floats)
+			}
+		} else if difference := compareOdds(t, g, code, want, wantErr, isEndless); difference != "" {
 			t.Errorf("question %d:\n%s\n%s", seed, lines, difference)
+		} else if wantErr == nil {
+			answered++
 		}
-		if seed%8 == 0 {
-			checkAgainstSimulator(t, g, code, floats)
+		if wantErr == nil && seed%8 == 0 {
+			checkAgainstSimulator(t, g, code, want)
 		}
 		for method, uses := range g.OddsUsage() {
 			used[method] += min(uses, 1)
@@ -262,6 +253,22 @@ func TestEachMethodAgreesWithPlainOdds(t *testing.T) {
 			t.Errorf("no question used method %d", method)
 		}
 	}
+}
+
+// compareOdds returns how a game's answers, in fractions and in floats, differ from what is wanted, or "".
+func compareOdds(t *testing.T, g *runtime.Game, code string, want runtime.Distribution, wantErr error, isEndless bool) string {
+	exact, err := g.ExactOdds(t.Context(), code)
+	switch {
+	case (err == nil) != (wantErr == nil) || isInternal(err):
+		return fmt.Sprintf("has the fault %v, and in a plain game %v", err, wantErr)
+	case err != nil:
+		return ""
+	}
+	tolerance := 0.0
+	if isEndless {
+		tolerance = 1e-12
+	}
+	return differenceBetween(exact, want, tolerance) + differenceBetween(must(g.Odds(t.Context(), code))(t), want, 1e-12)
 }
 
 func checkAgainstSimulator(t *testing.T, g *runtime.Game, code string, d runtime.Distribution) {

@@ -15,6 +15,7 @@ import (
 type calls struct {
 	known   map[string]*call // by key
 	bytes   int
+	depth   int // of the host, at the innermost call
 	records map[any]*calleeRecord
 	// cutShort are the calls whose outcomes depend on the cut-off. They are kept only until the outermost call ends.
 	cutShort []*call
@@ -53,6 +54,8 @@ func (x *Explorer) Call(callee any, inputs func() value.Value, run func() value.
 		}
 		record.isRecursive = record.isRecursive || record.underWay > 0
 		record.underWay++
+		outerDepth := x.calls.depth
+		x.calls.depth = x.host.Depth()
 		var spread *Spread
 		if record.isWorthKeeping() {
 			spread = x.recall(x.keyOf(callee, inputs()), record, run)
@@ -60,6 +63,7 @@ func (x *Explorer) Call(callee any, inputs func() value.Value, run func() value.
 			spread = x.spreadOf(run)
 		}
 		record.underWay--
+		x.calls.depth = outerDepth
 		return spread
 	}).Value
 }
@@ -80,6 +84,10 @@ func (x *Explorer) keyOf(callee any, inputs value.Value) string {
 
 func (x *Explorer) recall(key string, record *calleeRecord, run func() value.Value) *Spread {
 	c := x.calls.known[key]
+	if c == nil && record.underWay > 1 && x.isPastCutOff() {
+		x.cuts++
+		return &Spread{}
+	}
 	if c == nil {
 		record.misses++
 		c = &call{key: key}

@@ -64,6 +64,9 @@ func (x *Explorer) solveCycle(first *call, run func() value.Value) bool {
 			for _, c := range cycle {
 				c.outcomes = x.withChances(e.members[c], chances, isComplete)
 			}
+			if !first.isCut && mostLeftOut(cycle) > fairlyLittle {
+				x.Check(NeverEnds())
+			}
 			return true
 		}
 	}
@@ -83,8 +86,6 @@ func (x *Explorer) withChances(u *unknowns, chances []dist.Weight, isWhole bool)
 	}
 	t.LeftOut = x.one.Minus(total)
 	switch {
-	case t.LeftOut.Float() > fairlyLittle:
-		x.Check(NeverEnds())
 	case x.Exact:
 	case isWhole && t.LeftOut.Float() < rounding:
 		t.LeftOut = dist.Weight{}
@@ -120,7 +121,8 @@ func (x *Explorer) addEquations(c *call, run func() value.Value) {
 		}
 	})
 	u.outcomes = t
-	e.isLinear = e.isLinear && x.cuts == cuts && !t.hasMade
+	c.isCut = c.isCut || x.cuts != cuts
+	e.isLinear = e.isLinear && !t.hasMade
 }
 
 // spreadFor returns what a call gives its caller.

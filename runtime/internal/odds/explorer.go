@@ -123,6 +123,7 @@ type choice struct {
 // A path is given up as left out when it is this long and this unlikely: it is a loop that may never end.
 const (
 	longPath   = 24
+	deepCalls  = 16
 	negligible = 1e-16
 	// little is how much a method may leave out.
 	little = 1e-14
@@ -201,7 +202,7 @@ func (x *Explorer) One() dist.Weight { return x.one }
 func (x *Explorer) choose(find func() *Spread) *Outcome {
 	w := x.walk
 	if w.next == len(w.path) {
-		if w.depth+w.next >= longPath && x.Reach() < x.cutOff && x.looping() {
+		if x.looping() && x.isPastCutOff() {
 			x.cuts++
 			x.Check(ErrGivenUp)
 		}
@@ -228,10 +229,15 @@ func (x *Explorer) choose(find func() *Spread) *Outcome {
 // Reach returns the chance of the path so far, from the start of the question.
 func (x *Explorer) Reach() float64 { return x.walk.reach * x.walk.weight.Float() }
 
+// isPastCutOff reports whether the path is long and unlikely enough to be given up, if it is repeating itself.
+func (x *Explorer) isPastCutOff() bool {
+	return x.walk.depth+x.walk.next >= longPath && x.Reach() < x.cutOff
+}
+
 // looping tells a long path that repeats, through a Lua loop or a recursion, from one that is only nested deeply.
+// A recursion through Call is cut off there instead, so that what it has found is not lost on the way back.
 func (x *Explorer) looping() bool {
-	const deepCalls = 16
-	return x.walk.next >= deepCalls || x.host.Depth() >= deepCalls
+	return x.walk.next >= deepCalls || x.host.Depth()-x.calls.depth >= deepCalls
 }
 
 func (x *Explorer) apply(writes []state.Write) {

@@ -46,9 +46,10 @@ type Resolver struct {
 
 // Tuning changes how quickly a game runs, and never what comes of it. Only tests change it.
 type Tuning struct {
-	// IsPlain caches nothing, specialises nothing, and finds odds by going through every roll.
-	// Such a game is the oracle that the tests compare all others with.
+	// IsPlain caches nothing and specialises nothing. Such a game is the oracle that the tests compare all others with.
 	IsPlain bool
+	// HasPlainOdds finds odds by going through every roll, with none of the methods that save work.
+	HasPlainOdds bool
 	// SpecialiseAfter is how often two profiles must take an action before it is specialised for them.
 	SpecialiseAfter int
 }
@@ -67,7 +68,7 @@ func New(rules *model.Rules, source *chance.Source, tuning Tuning) *Resolver {
 	r.Thread = eval.NewThread(rules, source, host{r})
 	r.Cache.IsOff, r.Profiles.ReusesNone = tuning.IsPlain, tuning.IsPlain
 	r.Blame = func(fault *diag.Diagnostic) { blame.Fault(r.Thread, fault) }
-	r.HasPlainOdds = tuning.IsPlain
+	r.HasPlainOdds = tuning.HasPlainOdds
 	lazy.Install(r.Thread)
 	r.Stats = stats.NewReader(r.Thread)
 	r.Units = units.NewKeeper(r.Stats)
