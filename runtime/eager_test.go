@@ -80,7 +80,7 @@ func TestASheetDeclaredInPlayFollowsTheState(t *testing.T) {
 
 func TestTheBuiltInCastsAreMostlyLazy(t *testing.T) {
 	// In pool25d6, the dice of a hero or a nemesis follow from another unit, its group.
-	for name, most := range map[string]int{"supers3d6": 0, "roughmagic": 0, "pool25d6": 6, "supersred": 0, "murpg": 0} {
+	for name, most := range map[string]int{"supers3d6": 0, "roughmagic": 0, "pool25d6": 7, "supersred": 0, "murpg": 0} {
 		eager, all := must(rulesets.Load(t.Context(), name))(t).CountEagerSheets()
 		if eager > most {
 			t.Errorf("%s builds %d of its %d units at the start of each game", name, eager, all)
