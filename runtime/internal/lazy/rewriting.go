@@ -59,7 +59,6 @@ func (g *game) rewrite(body eval.Body) *model.Node {
 		} else if p.variable(slot).reads > 1 {
 			n = rebinding(n, slot, shared)
 		}
-		n.Effects |= model.Changes
 	}
 	return n
 }
