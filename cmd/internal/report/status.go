@@ -98,16 +98,28 @@ func Status(p Printer, status *runtime.Status) {
 		return
 	}
 	p.In(Bold).Line(strings.TrimSuffix(fmt.Sprintf("Round %d of %s", status.Round, status.Scene), " of "))
-	order := slices.Clone(status.Order)
-	if now := status.Taken - 1; status.Turn != "" && now >= 0 && now < len(order) {
-		order[now] += " (now)"
-	}
-	if len(order) > 0 {
+	if order := turnsOf(status); len(order) > 0 {
 		p.Line(indent + "Order: " + strings.Join(order, ", "))
 	}
 	Standing(p, status)
 	distances(p, status)
 	sideTerms(p, status, false)
+}
+
+// turnsOf returns the round's turns, without those of units that take none.
+func turnsOf(status *runtime.Status) (order []string) {
+	for i, name := range status.Order {
+		takesNone := slices.ContainsFunc(status.Units, func(u runtime.UnitStatus) bool {
+			return u.Name == name && (u.Out || u.Away || u.Bystander)
+		})
+		switch {
+		case status.Turn != "" && i == status.Taken-1:
+			order = append(order, name+" (now)")
+		case !takesNone:
+			order = append(order, name)
+		}
+	}
+	return order
 }
 
 // ForecastKey says how to read what Forecast returns.
