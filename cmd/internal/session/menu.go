@@ -112,8 +112,8 @@ func (st *Step) chooseRow(ctx context.Context, row []int, c choice) (err error) 
 
 // aimedAt returns the moves of a row's action whose target has a name, even if they have another row.
 func (o *offer) aimedAt(row []int, typed string) ([]int, error) {
-	action := o.actionKey(row[0])
-	ofAction := slices.DeleteFunc(slices.Concat(o.rows...), func(place int) bool { return o.actionKey(place) != action })
+	action := o.actions[row[0]]
+	ofAction := slices.DeleteFunc(slices.Concat(o.rows...), func(place int) bool { return o.actions[place] != action })
 	groups := o.byTargets(ofAction)
 	var targets []string
 	for _, group := range groups {

@@ -20,6 +20,7 @@ type offer struct {
 	unit        string
 	round, turn int
 	moves       []runtime.Move
+	actions     []string // as actionKeys gives them
 
 	rows      [][]int // for each number on the menu, the places in moves of those that it leads to, best first
 	level     menuLevel
@@ -75,6 +76,7 @@ func (st *Step) offerMoves(ctx context.Context, status *runtime.Status) error {
 		merit = func(place int) float64 { return meritOf(forecasts[place], status) }
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(merit(b), merit(a)) })
+	next.actions = actionKeys(moves)
 	next.rows = next.firstRows(order)
 	st.show(ctx, next, forecasts, status)
 	return nil
@@ -82,7 +84,7 @@ func (st *Step) offerMoves(ctx context.Context, status *runtime.Status) error {
 
 // firstRows gives each action a row or, if there is room, one for each of its targets, which saves a second menu.
 func (o *offer) firstRows(bestFirst []int) [][]int {
-	actions := grouped(bestFirst, o.actionKey)
+	actions := grouped(bestFirst, func(place int) string { return o.actions[place] })
 	var aimed [][]int
 	for _, action := range actions {
 		aimed = append(aimed, o.byTargets(action)...)
@@ -111,16 +113,17 @@ func meritOf(move MenuMove, status *runtime.Status) (merit float64) {
 	return merit
 }
 
-// actionKey is the same for the moves that are one action through one copy of a trait. Copies that look alike are told
-// apart by the order in which they offer the same move.
-func (o *offer) actionKey(place int) string {
-	earlier := 0
-	for _, other := range o.moves[:place] {
-		if other.Target == o.moves[place].Target && sameMove(other, o.moves[place]) {
-			earlier++
-		}
+// actionKeys returns a key for each move, which is the same for those that are one action through one copy of a trait.
+// Copies that look alike are told apart by the order in which they offer the same move.
+func actionKeys(moves []runtime.Move) []string {
+	keys := make([]string, len(moves))
+	times := map[string]int{}
+	for i, move := range moves {
+		name := moveName(move)
+		times[name]++
+		keys[i] = fmt.Sprint(actionName(move), times[name])
 	}
-	return fmt.Sprint(actionName(o.moves[place]), earlier)
+	return keys
 }
 
 // grouped puts together the places that share a key, and keeps their order.
