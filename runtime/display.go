@@ -6,8 +6,10 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/eval"
 	"github.com/cowl-lang/cowl/runtime/internal/fight"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
+	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 )
 
@@ -154,4 +156,37 @@ func tryToShow(loop *fight.Loop, show func()) {
 	warning := *fault
 	warning.Warning = true
 	loop.Warn(&warning)
+}
+
+func detailsOf(loop *fight.Loop, choices []value.Value) []ChoiceDetail {
+	return eval.Quietly(loop.Thread, func() []ChoiceDetail {
+		details := make([]ChoiceDetail, len(choices))
+		for i, choice := range choices {
+			if held := state.AsHeld(choice); held != nil && held.Trait != nil && held.Holder != nil {
+				read := func(index int) value.Value {
+					return orNone(loop.Stats, func() value.Value { return loop.Stats.Value(held, index) })
+				}
+				details[i].Label = read(model.LabelSpec).Filled()
+				if isWorthShowing(read(model.LevelSpec), read(model.LevelsSpec)) {
+					details[i].Level = read(model.LevelSpec)
+				}
+			} else if resolve.IsMove(choice) {
+				details[i].Move = new(moveOf(loop, choice))
+			}
+		}
+		return details
+	})
+}
+
+// progressOf tells a host how far a call has come when it is asked something.
+func progressOf(loop *fight.Loop) (soFar Trace, status func() *Status) {
+	if loop.Trace != nil {
+		soFar = traceOf(loop.Trace.Root.Children)
+	}
+	return soFar, func() (now *Status) {
+		if loop.Fighting() {
+			tryToShow(loop, func() { now = statusOf(loop) })
+		}
+		return now
+	}
 }

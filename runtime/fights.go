@@ -100,7 +100,9 @@ func (g *Game) Moves(ctx context.Context) (moves []Move, err error) {
 		if u := g.acting(); g.loop.CanAct(u) {
 			legal, _ := g.loop.Moves(u).AsList()
 			for _, v := range legal {
-				moves = append(moves, moveOf(g.loop, v))
+				move := moveOf(g.loop, v)
+				move.Worth = orNone(g.loop.Stats, func() value.Value { return g.loop.WorthOf(v) })
+				moves = append(moves, move)
 			}
 		}
 	})
@@ -118,7 +120,6 @@ func moveOf(loop *fight.Loop, v value.Value) Move {
 	if via := state.AsHeld(parts[3]); via != nil {
 		move.Label = orNone(loop.Stats, func() value.Value { return loop.Stats.Value(via, model.LabelSpec) }).Filled()
 	}
-	move.Worth = orNone(loop.Stats, func() value.Value { return loop.WorthOf(v) })
 	return move
 }
 

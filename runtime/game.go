@@ -30,8 +30,10 @@ type Question struct {
 	Text    string
 	Default value.Value
 	Choices []value.Value // empty if the rules list none
-	Who     string        // the unit whose choice it is; "" for the GM's
-	Side    string        // that unit's side, in a fight
+	// Details has an item for each of the choices.
+	Details []ChoiceDetail
+	Who     string // the unit whose choice it is; "" for the GM's
+	Side    string // that unit's side, in a fight
 	Secret  bool
 	// Several says that the answer, like the default, is a list of any of the choices.
 	Several bool
@@ -43,6 +45,13 @@ type Question struct {
 	SoFar Trace
 	// Status gives how the fight stands at this point, or nil if there is none. Call it only before answering.
 	Status func() *Status
+}
+
+// A ChoiceDetail is what a player needs to know of a choice that is a held trait or a move. For any other it is empty.
+type ChoiceDetail struct {
+	Label string      // what the sheet calls the trait, or ""
+	Level value.Value // none unless it is worth showing
+	Move  *Move       // only to be shown
 }
 
 // A Game is one table's state: its units, decks, variables, dice and any fight. It belongs to one goroutine.
@@ -105,6 +114,7 @@ func (g *Game) newLoop(rules *Ruleset, source *chance.Source) *fight.Loop {
 				Text: q.Text, Default: q.Default, Choices: slices.Clone(q.Choices),
 				Secret: q.Secret, Several: q.Several, Stands: q.Stands, Topic: q.Topic,
 			}
+			question.Details = detailsOf(loop, q.Choices)
 			question.SoFar, question.Status = progressOf(loop)
 			if q.Who != nil {
 				question.Who, question.Side = q.Who.Name(), q.Who.Side()
@@ -117,19 +127,6 @@ func (g *Game) newLoop(rules *Ruleset, source *chance.Source) *fight.Loop {
 		}
 	}
 	return loop
-}
-
-// progressOf tells a host how far a call has come when it is asked something.
-func progressOf(loop *fight.Loop) (soFar Trace, status func() *Status) {
-	if loop.Trace != nil {
-		soFar = traceOf(loop.Trace.Root.Children)
-	}
-	return soFar, func() (now *Status) {
-		if loop.Fighting() {
-			tryToShow(loop, func() { now = statusOf(loop) })
-		}
-		return now
-	}
 }
 
 // Rules returns the game's rules, with whatever has been declared in it.

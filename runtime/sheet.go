@@ -114,14 +114,19 @@ func statOf(r *stats.Reader, u *state.Unit, stat *model.Stat) Stat {
 	return line
 }
 
+// isWorthShowing reports whether a trait's level says anything, given the levels that it may have.
+func isWorthShowing(level, levels value.Value) bool {
+	allowed, _ := levels.AsList()
+	return len(allowed) > 1 || level != value.Int(1)
+}
+
 func entryOf(r *stats.Reader, h *state.Held) Entry {
 	read := func(index int) value.Value { return orNone(r, func() value.Value { return r.Value(h, index) }) }
 	entry := Entry{
 		Noun: h.Trait.Noun, Name: h.Name(), Label: read(model.LabelSpec).Filled(), Note: read(model.NoteSpec).Filled(), About: read(model.AboutSpec).Filled(),
 		Level: read(model.LevelSpec), Applied: h.Entry == nil, Granted: h.Entry != nil && h.Entry.Granted, Off: !derived.IsOn(h),
 	}
-	levels, _ := read(model.LevelsSpec).AsList()
-	entry.HasLevels = len(levels) > 1 || entry.Level != value.Int(1)
+	entry.HasLevels = isWorthShowing(entry.Level, read(model.LevelsSpec))
 	if !entry.Applied && !entry.Granted {
 		entry.Cost = read(model.CostSpec)
 		entry.Price = orNone(r, func() value.Value { return r.Price(h) })

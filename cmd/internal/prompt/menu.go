@@ -3,6 +3,7 @@ package prompt
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,6 +32,9 @@ func printMenu(p report.Printer, menu session.Menu) {
 			forecastKey = report.ForecastKey
 		}
 		notes := cmp.Or(forecast, aboutText(move, menu))
+		if forecast == "" && move.Accuracy != session.Unknown && changesOthers(move, menu) {
+			notes = "no change"
+		}
 		if move.Accuracy == session.Unknown {
 			notes = "(odds not worked out) " + notes
 		}
@@ -54,6 +58,13 @@ func printMenu(p report.Printer, menu session.Menu) {
 		table.Add(strconv.Itoa(menu.BackNumber()), "go back")
 	}
 	table.Print(p)
+}
+
+// changesOthers reports whether a move's action would change a track in another row.
+func changesOthers(move session.MenuMove, menu session.Menu) bool {
+	return slices.ContainsFunc(menu.Moves, func(other session.MenuMove) bool {
+		return other.Action == move.Action && len(other.Forecast.Changes) > 0
+	})
 }
 
 func rowName(move session.MenuMove) string {

@@ -19,13 +19,33 @@ func describe(q runtime.Question) *Question {
 		Text: q.Text, Who: q.Who, Side: q.Side, Secret: q.Secret, Several: q.Several, Stands: q.Stands,
 		Numbered: isNumbered(q), Expected: expected(q),
 	}
-	for _, choice := range q.Choices {
-		described.Choices = append(described.Choices, choiceText(choice))
+	for place := range q.Choices {
+		described.Choices = append(described.Choices, shownChoice(q, place))
 	}
-	if !q.Secret {
+	switch place := slices.Index(q.Choices, q.Default); {
+	case q.Secret:
+	case place >= 0:
+		described.Default = described.Choices[place]
+	default:
 		described.Default = answerText(q, q.Default)
 	}
 	return described
+}
+
+// shownChoice names a choice as a sheet or a menu would.
+func shownChoice(q runtime.Question, place int) string {
+	detail := q.Details[place]
+	if detail.Move != nil {
+		return moveName(*detail.Move)
+	}
+	text := choiceText(q.Choices[place])
+	if !detail.Level.IsNone() {
+		text += " " + detail.Level.String()
+	}
+	if detail.Label != "" {
+		text += " (" + detail.Label + ")"
+	}
+	return text
 }
 
 // answerText writes an answer in words that could be typed.
@@ -111,7 +131,7 @@ func parseAnswer(q runtime.Question, typed string) (answer value.Value, ok bool)
 	case kind == value.KindBool && isTruth:
 		return value.Bool(truth), isAllowed(q, value.Bool(truth))
 	case isNumbered(q):
-		return pickChoice(q.Choices, typed)
+		return pickChoice(q, typed)
 	case len(q.Choices) > 0, kind == value.KindNumber, kind == value.KindNone && isNumber:
 		return number, isNumber && isAllowed(q, number)
 	case kind == value.KindBool, kind == value.KindList, kind == value.KindRecord:
@@ -134,7 +154,7 @@ func parseSeveral(q runtime.Question, typed string) (answer value.Value, ok bool
 	case word == noneOfThem, isZero, isTruth && !truth:
 		return value.List(), true
 	}
-	one := runtime.Question{Choices: q.Choices}
+	one := runtime.Question{Choices: q.Choices, Details: q.Details}
 	var chosen []value.Value
 	for part := range strings.SplitSeq(typed, ",") {
 		words := strings.Fields(part)
@@ -166,7 +186,8 @@ func isAllowed(q runtime.Question, answer value.Value) bool {
 }
 
 // pickChoice finds a choice by its place in the list, or by its name.
-func pickChoice(choices []value.Value, typed string) (value.Value, bool) {
+func pickChoice(q runtime.Question, typed string) (value.Value, bool) {
+	choices := q.Choices
 	place, err := strconv.Atoi(typed)
 	if err == nil && place >= 1 && place <= len(choices) {
 		return choices[place-1], true
@@ -179,6 +200,9 @@ func pickChoice(choices []value.Value, typed string) (value.Value, bool) {
 		typed = drawn.Name()
 	}
 	place = placeOfName(names, typed)
+	if place < 0 {
+		place = placeOfName(describe(q).Choices, typed)
+	}
 	if place < 0 {
 		return value.Value{}, false
 	}

@@ -181,3 +181,16 @@ action turn(actor) {
 }`)
 	b.expect(":play Bout as blue", "<Standings> / Round 1 / Ouch. / Ann loses Dizzy. / It heals. / <menu for Bob>")
 }
+
+func TestChoicesReadAsOnASheetOrAMenu(t *testing.T) {
+	b := newBot(t, `trait power { }
+power Glove { levels = 1..3 }
+patch boxer Ann { power Glove 2 { label = "left" }, power Glove 3 { label = "right" } }
+action low_blow(actor, target) { move = true }`, ":play Bout")
+	b.send(`ask("Which?", none, from = traits(Ann, power) + moves(Ann)).level`)
+	const want = "Glove 2 (left), Glove 3 (right), jab → Bob, low blow → Bob"
+	if got := strings.Join(b.Pending().Choices, ", "); got != want {
+		t.Fatalf("got %s", got)
+	}
+	b.expect("right", "3")
+}

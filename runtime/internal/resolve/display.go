@@ -15,6 +15,12 @@ func (r *Resolver) CallSteadily(define *model.Define, args ...value.Value) value
 	return result
 }
 
+// IsMove reports whether a value is a move.
+func IsMove(v value.Value) bool {
+	_, isMove := v.Thing().(*move)
+	return isMove
+}
+
 // WorthOf returns a move's worth, or none if it has none that can be known before it is made.
 func (r *Resolver) WorthOf(v value.Value) value.Value {
 	m, _ := v.Thing().(*move)
