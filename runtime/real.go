@@ -74,11 +74,12 @@ func (g *Game) realRoll(request chance.Request) (typed string, err error) {
 // usedBy returns the name of the first stat or trait among an action's arguments, or "".
 func usedBy(run *eval.Run) string {
 	for _, param := range run.Params {
-		switch argument := run.Frame.Locals[param.Slot]; argument.Thing().(type) {
-		case *model.Stat, *model.Trait, *state.Held:
-			if param.Slot > model.TargetSlot {
-				return argument.String()
-			}
+		argument := run.Frame.Locals[param.Slot]
+		stat, isStat := argument.Thing().(*model.Stat)
+		_, isTrait := argument.Thing().(*model.Trait)
+		isUsed := isStat && stat.Slot < 0 || isTrait || state.AsHeld(argument) != nil // a track is not rolled with
+		if isUsed && param.Slot > model.TargetSlot {
+			return argument.String()
 		}
 	}
 	return ""
