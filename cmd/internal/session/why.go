@@ -59,15 +59,14 @@ func explain(_ context.Context, st *Step, _ string) error {
 	if st.isAside && len(st.session.step.dialogue.soFar) > 0 {
 		last = explanationOf(runtime.Result{Trace: st.session.step.dialogue.soFar})
 	}
-	if last.refusal != nil {
+	switch {
+	case last.refusal != nil:
 		st.emit(Refused{last.refusal})
-		return nil
-	}
-	if !last.result.HasValue && len(last.result.Trace) == 0 {
+	case !last.result.HasValue && len(last.result.Trace) == 0:
 		st.notify("There is no result to explain yet.")
-		return nil
+	default:
+		st.emit(Explained{last.result})
 	}
-	st.emit(Explained{last.result})
 	if last.truncated {
 		st.notify("That is only the end of it: the rest was too long to keep.")
 	}
