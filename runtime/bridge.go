@@ -23,6 +23,7 @@ func init() {
 		EvalInCopy: evalInCopy,
 		Eval:       evalStatements,
 		ParseList:  parseListFor,
+		NewFighter: newFighter,
 	}
 }
 

@@ -1,6 +1,6 @@
 // Package workbench answers a game designer's questions: what a thing does and costs ([Card], [PriceList]), whether a
-// trait works ([Try]), what it is worth ([Appraise]), what a change of rules does ([Diff]), and how an answer moves with
-// a number ([Sweep]). It returns data, and uses no terminal or disk.
+// trait works ([Try]), what it is worth ([Appraise]), which builds win most ([Minmax]), what a change of rules does
+// ([Diff]), and how an answer moves with a number ([Sweep]). It returns data, and uses no terminal or disk.
 //
 // Errors are as in package runtime. Nothing here changes a game that it is given.
 package workbench

@@ -24,6 +24,7 @@ func Commands() []Command {
 		sim,
 		diff,
 		appraiseCommand,
+		minmaxCommand,
 		try,
 		list,
 

@@ -8,6 +8,7 @@ import (
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/eval"
+	"github.com/cowl-lang/cowl/runtime/internal/fight"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 )
@@ -32,7 +33,13 @@ type Funcs[Ruleset, Game, Trace any] struct {
 	Eval func(ctx context.Context, game *Game, statements ...lang.Item) (value.Value, error)
 	// ParseList reads a list that has no brackets, within the rules' limits.
 	ParseList func(rules *Ruleset, text string) (lang.Expr, error)
+	// NewFighter returns a Fighter, for one goroutine.
+	NewFighter func(rules *Ruleset) Fighter
 }
+
+// A Fighter plays one fight between two sides, as a new game with that seed would, for no more than mostRounds.
+// A fault in it is a TrialError.
+type Fighter func(ctx context.Context, sides [2]string, seed uint64, mostRounds int) (fight.Outcome, error)
 
 // Runtime holds a Funcs[runtime.Ruleset, runtime.Game, runtime.Trace] once package runtime is initialized.
 var Runtime any

@@ -186,23 +186,7 @@ func (s situation) yieldKept(of owner, kept *derived.Kept, yield func(fact, floa
 	yield(f, level)
 }
 
-// health returns the share that is left of the most worn of the tracks that put a unit out.
-func (p *Player) health(u *state.Unit) float64 {
-	if p.loop.Stats.IsOut(u) {
-		return 0
-	}
-	least := 1.0
-	harmful := p.harm[u.Sheet().Of.ID]
-	for _, track := range derived.Of(u).Tracks {
-		if track.Stat == nil || !harmful[track.Stat.ID] || track.Spec.Hidden || track.Slot.Value == state.Unset {
-			continue
-		}
-		if full, _ := p.loop.Stats.Full(u, track.Stat, &track.Spec.Pos).AsFloat(); full > 0 {
-			least = min(least, float64(max(track.Slot.Int(), 0))/full)
-		}
-	}
-	return least
-}
+func (p *Player) health(u *state.Unit) float64 { return p.loop.Health(u, p.harm[u.Sheet().Of.ID]) }
 
 func (p *Player) foes(u *state.Unit) []value.Value {
 	foes, _ := p.loop.Units.Foes(u).AsList()

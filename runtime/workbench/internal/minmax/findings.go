@@ -1,0 +1,237 @@
+package minmax
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime"
+)
+
+// Findings are what a search found.
+type Findings struct {
+	Finalists []Finalist
+	Faults    []Fault
+	// Tried counts the legal builds that fought, and Fights every fight.
+	Tried, Fights int
+	// Free are the nouns that were left out because they cost nothing, and Unlisted the traits that were left out because
+	// they need a value which the rules do not list.
+	Free, Unlisted []string
+}
+
+// A Finalist is one of the best builds, with its record in fresh fights.
+type Finalist struct {
+	Name, Sheet         string
+	Spent               value.Value
+	Wins, Draws, Failed runtime.Rate
+	ByOpponent          []runtime.Rate
+	Purchases           []Purchase
+	Pairs               []Pair
+}
+
+// A Fault is a fight that the rules could not finish.
+type Fault struct {
+	Sheet string
+	Sides [2]string
+	Seed  uint64
+	Err   error
+}
+
+const (
+	mostFinalists = 3
+	// hurriedFights is how many fresh fights each finalist has after an interruption.
+	hurriedFights = 100
+)
+
+// findings chooses the finalists and gives them fresh fights.
+func (s *search) findings(ctx context.Context) (Findings, error) {
+	s.report("choosing among the best builds", stepsBefore+s.generations)
+	chosen := s.chooseFinalists(ctx)
+	if len(chosen) == 0 {
+		return Findings{}, ctx.Err()
+	}
+	var names []string
+	for range chosen {
+		names = append(names, s.unusedName("Minmax"))
+	}
+
+	s.report("playing fresh fights", stepsBefore+s.generations+2)
+	hurried := context.WithoutCancel(ctx)
+	records, err := s.freshRecords(ctx, chosen, s.Trials)
+	if ctx.Err() != nil {
+		records, err = s.freshRecords(hurried, chosen, min(s.Trials, hurriedFights))
+	}
+	if err != nil {
+		return Findings{}, err
+	}
+
+	var found Findings
+	for i, c := range records {
+		s.report("seeing what carries each build", stepsBefore+s.generations+3+2*i)
+		finalist, err := s.finalistOf(hurried, names[i], c)
+		if err != nil {
+			return Findings{}, err
+		}
+		finalist.Purchases, finalist.Pairs = s.carriers(ctx, c)
+		found.Finalists = append(found.Finalists, finalist)
+	}
+	for _, f := range s.failures {
+		found.Faults = append(found.Faults, s.faultOf(hurried, f))
+	}
+	found.Tried, found.Fights = len(s.seen), s.fights
+	for _, w := range s.free {
+		found.Free = append(found.Free, w.noun)
+	}
+	found.Free = slices.Compact(found.Free)
+	for _, w := range s.unlisted {
+		if w.noun != "facet" && !slices.Contains(found.Free, w.noun) {
+			found.Unlisted = append(found.Unlisted, w.name)
+		}
+	}
+	return found, nil
+}
+
+// chooseFinalists returns the best few, cleared of clutter. One that has met a fault is chosen only if all have.
+func (s *search) chooseFinalists(ctx context.Context) []*contender {
+	const shortList, lastFights = 5, 240
+	best := slices.DeleteFunc(slices.Clone(s.best), (*contender).hasFaulted)
+	if len(best) == 0 {
+		best = s.best
+	}
+	best = best[:min(len(best), shortList)]
+	for i, c := range best {
+		best[i] = s.tidied(ctx, c)
+	}
+
+	// The last round of choosing plays its fights to the end.
+	whole := afresh(best)
+	s.fight(ctx, whole, s.newSeries(s.Opponents, math.MaxInt), s.fresh.evenly(lastFights))
+	if ctx.Err() != nil {
+		whole = best
+	}
+	return unlike(whole, mostFinalists)
+}
+
+// tidied returns a contender without the purchases that changed none of its fights, unless the rules need them.
+func (s *search) tidied(ctx context.Context, c *contender) *contender {
+	fights := min(len(c.results), fullRecord)
+	for i := 0; ctx.Err() == nil; {
+		simpler := c.build.simpler()
+		if i >= len(simpler) {
+			break
+		}
+		tried := &contender{build: simpler[i], isLegal: s.check(ctx, simpler[i:i+1])[0].isLegal()}
+		// Most purchases that matter show it in the first few fights.
+		for _, first := range []int{heats[0].fights, fights} {
+			if tried.isLegal && foughtAlike(tried, c, len(tried.results)) {
+				s.fight(ctx, []*contender{tried}, s.choosing, min(first, fights))
+			}
+		}
+		if foughtAlike(tried, c, fights) {
+			c = tried
+		} else {
+			i++
+		}
+	}
+	return c
+}
+
+// simpler returns the build with each line and facet in turn left out, or at its plainest.
+func (b build) simpler() []build {
+	var all []build
+	for i, l := range b {
+		replacedBy := func(other line) build { return b.without(i).with(other).normal() }
+		all = append(all, b.without(i))
+		if !l.ware.isHeld && l.step > 0 {
+			lowest := l
+			lowest.step = 0
+			all = append(all, replacedBy(lowest))
+		}
+		if plain := plainLine(l.ware, l.step); !slices.Equal(plain.options, l.options) {
+			plain.facets = l.facets
+			all = append(all, replacedBy(plain))
+		}
+		for _, facets := range build(l.facets).simpler() {
+			fewer := l
+			fewer.facets = facets
+			all = append(all, replacedBy(fewer))
+		}
+	}
+	return all
+}
+
+// freshRecords has some builds play the fresh series as the texts that will be printed. The most wins come first.
+func (s *search) freshRecords(ctx context.Context, chosen []*contender, fights int) ([]*contender, error) {
+	const name = "Minmax Finalist"
+	var records []*contender
+	var tasks []task
+	for _, c := range chosen {
+		rules, err := s.withText(ctx, s.text(name, c.build))
+		if err != nil {
+			return nil, err
+		}
+		record := &contender{build: c.build, isLegal: true}
+		records = append(records, record)
+		tasks = append(tasks, tasksOf(record, declared{rules: rules, name: name}, s.fresh.evenly(fights))...)
+	}
+	s.playAll(ctx, tasks, s.fresh)
+	rankBy(records, func(c *contender) float64 { return c.wins(len(c.results)).Value() })
+	return records, ctx.Err()
+}
+
+func (s *search) withText(ctx context.Context, sheet string) (*runtime.Ruleset, error) {
+	return s.Rules.With(ctx, runtime.Text("minmax", sheet))
+}
+
+// wins returns how many of its first so many fights it won.
+func (c *contender) wins(fights int) runtime.Rate {
+	return rateOf(c.results[:min(fights, len(c.results))], func(r result) bool { return r.won })
+}
+
+func rateOf(results []result, counts func(result) bool) runtime.Rate {
+	rate := runtime.Rate{Of: len(results)}
+	for _, r := range results {
+		if counts(r) {
+			rate.Count++
+		}
+	}
+	return rate
+}
+
+// finalistOf takes the price from the very text that is printed.
+func (s *search) finalistOf(ctx context.Context, name string, c *contender) (Finalist, error) {
+	f := Finalist{
+		Name:       name,
+		Sheet:      s.text(name, c.build),
+		Wins:       c.wins(len(c.results)),
+		Draws:      rateOf(c.results, func(r result) bool { return r.drew }),
+		Failed:     rateOf(c.results, func(r result) bool { return r.fault != nil }),
+		ByOpponent: s.fresh.winsByOpponent(c),
+	}
+	rules, err := s.withText(ctx, f.Sheet)
+	if err != nil {
+		return f, err
+	}
+	sheet, err := rules.NewGame(runtime.Options{}).Sheet(ctx, name)
+	if len(sheet.Problems) > 0 {
+		return f, sheet.Problems
+	}
+	f.Spent = sheet.Spent
+	return f, err
+}
+
+// faultOf plays a failed fight again with the printed sheet, so that the message has its name.
+func (s *search) faultOf(ctx context.Context, f failure) Fault {
+	name := s.unusedName("Faulty")
+	fault := Fault{Sheet: s.text(name, f.build), Sides: f.in.sides(name, f.number), Seed: f.Seed, Err: f.Err}
+	rules, err := s.withText(ctx, fault.Sheet)
+	if err == nil {
+		_, err = engine.NewFighter(rules)(ctx, fault.Sides, fault.Seed, math.MaxInt)
+	}
+	if again, failed := errors.AsType[*runtime.TrialError](err); failed {
+		fault.Err = again.Err
+	}
+	return fault
+}
