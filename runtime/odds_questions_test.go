@@ -191,3 +191,18 @@ func TestAMoveThatSpendsAfterManyDiceIsNotOffered(t *testing.T) {
 		action blast(actor, amount) { dice = [d100 for i in 1..9], spend(actor, Fuel, amount + 0 * dice[1] * count(text(dice))) }`).NewGame(runtime.Options{})
 	expectValue(t, g, "[can(blast(Ann, 1)), can(blast(Ann, 2))]", "[true, false]")
 }
+
+// Looking at a few dice one question at a time can take more work than going through them all.
+func TestSmallListsThatAreReadInFullAreStillAnswered(t *testing.T) {
+	t.Parallel()
+	rules := load(t, "")
+	for _, code := range []string{
+		"p = pool(9, 10); p[1] * p[2] + p[3] * p[4] - p[5] * p[6] + p[7] - p[8] * p[9]",
+		"p = pool(3, 40); p[1] - p[2] + p[3]",
+	} {
+		want := must(rules.NewTunedGame(runtime.Options{}, runtime.Tuning{HasPlainOdds: true}).Odds(t.Context(), code))(t)
+		if difference := differenceBetween(must(rules.NewGame(runtime.Options{}).Odds(t.Context(), code))(t), want, 1e-12); difference != "" {
+			t.Errorf("%s: %s", code, difference)
+		}
+	}
+}

@@ -11,8 +11,9 @@ import (
 // gcPercent trades a little memory for speed: loading and simulating make much garbage, and keep little.
 const gcPercent = 400
 
-// softMemory is where it stops trading, so that rules which run into a limit do not run out of memory first.
-const softMemory = 1 << 30
+// softMemory is where it stops trading, so that rules which run into a limit, such as odds that are too large,
+// do so within 500 MB.
+const softMemory = 440 << 20
 
 func main() {
 	if os.Getenv("GOMEMLIMIT") == "" {

@@ -59,7 +59,10 @@ func (l *layer) add(next *partial) {
 	l.places[string(key)] = len(l.partials)
 	l.partials = append(l.partials, partial{slices.Clone(next.left), next.dealt, slices.Clone(next.progress), next.weight})
 	l.bytes += bytesPerPartial + 2*len(key) + bytesPerWatch*len(next.progress)
-	l.Spend(2 * stepsPerPartial)
+	if len(l.partials) == l.enough {
+		l.rollAtOnce()
+	}
+	l.Spend(5 * stepsPerPartial)
 	l.CheckSize(len(l.partials), 2*l.bytes) // the layer before is held too
 }
 

@@ -11,6 +11,7 @@ import (
 // A Solver makes and observes the bags of one question.
 type Solver struct {
 	*odds.Explorer
+	plan      *odds.Plan
 	dice      map[string]*die
 	observers map[string]*observer
 	joints    map[string]joint
@@ -19,8 +20,9 @@ type Solver struct {
 }
 
 // NewSolver returns a Solver for an Explorer's question.
-func NewSolver(x *odds.Explorer) *Solver {
+func NewSolver(x *odds.Explorer, plan *odds.Plan) *Solver {
 	return &Solver{
+		plan:      plan,
 		Explorer:  x,
 		dice:      map[string]*die{},
 		observers: map[string]*observer{},
@@ -47,6 +49,22 @@ type group struct {
 	// The hands from one deck share a note, and index tells apart the groups that do.
 	note  *odds.Note
 	index int
+	// origin is the code that rolled it. isPool is set if that, run as written, would go through sets of faces and not orders.
+	origin any
+	isPool bool
+}
+
+// plainCases returns about how many cases the group would have if its code were run as written.
+func (g group) plainCases() float64 {
+	cases := 1.0
+	for i := range g.count {
+		if g.isPool {
+			cases *= float64(g.die.faces()+i) / float64(i+1)
+		} else {
+			cases *= float64(g.die.faces())
+		}
+	}
+	return cases
 }
 
 func (g group) needsNote() bool { return g.note == nil && g.die.faces() > 1 }
@@ -84,8 +102,11 @@ func (s *Solver) dieOf(weights []dist.Weight, copies []int64) *die {
 type Maker struct {
 	// KeepsApart keeps each die by itself, which takes more work but lets the list be sliced.
 	KeepsApart bool
+	// IsPool is set if the code would sort the rolls as it made them.
+	IsPool bool
 
 	solver *Solver
+	site   any
 	rolled []rolled
 	kept   dist.Weight // the chance that no die has a face that was left out
 	left   dist.Weight
@@ -97,8 +118,8 @@ type rolled struct {
 	items [][]value.Value
 }
 
-// NewMaker returns a Maker of an empty list.
-func (s *Solver) NewMaker() *Maker { return &Maker{solver: s, kept: s.One()} }
+// NewMaker returns a Maker of an empty list, for the code at a site.
+func (s *Solver) NewMaker(site any) *Maker { return &Maker{solver: s, site: site, kept: s.One()} }
 
 // AddDice adds independent rolls. Each outcome of the spread is a list of the items that a roll gives.
 func (m *Maker) AddDice(spread *odds.Spread, count int) {
@@ -143,12 +164,13 @@ type Deck struct {
 // AddHand adds the next cards of a deck. items has those that each kind of card gives.
 func (m *Maker) AddHand(deck *Deck, items [][]value.Value, count int) {
 	m.solver.Used[odds.MethodHand]++
-	m.add(rolled{group{m.solver.dieOf(nil, deck.Copies), count, deck.Note, deck.Dealt}, items})
+	m.add(rolled{group{die: m.solver.dieOf(nil, deck.Copies), count: count, note: deck.Note, index: deck.Dealt}, items})
 	deck.Dealt += count
 }
 
 // add joins a group to an earlier one that is just like it, since the work multiplies with the number of groups.
 func (m *Maker) add(next rolled) {
+	next.origin, next.isPool = m.site, m.IsPool
 	areSame := func(a, b []value.Value) bool { return slices.EqualFunc(a, b, value.Identical) }
 	if m.KeepsApart {
 		m.solver.Spend(next.count)
@@ -170,10 +192,10 @@ func (m *Maker) add(next rolled) {
 	m.rolled = append(m.rolled, next)
 }
 
-// Bag returns the list, whose order is unknown. site is the code that made it.
-func (m *Maker) Bag(site any) *Bag {
+// Bag returns the list, whose order is unknown.
+func (m *Maker) Bag() *Bag {
 	bag := m.solver.bagOf(m.rolled)
-	bag.Site, bag.isApart = site, m.KeepsApart
+	bag.Site, bag.isApart = m.site, m.KeepsApart
 	return bag
 }
 
@@ -280,7 +302,7 @@ func (b *Bag) rolled() []rolled {
 
 // Join returns the items of two lists, of which either may be a bag, in an unknown order.
 func (s *Solver) Join(a, b value.Value, site any) *Bag {
-	m := s.NewMaker()
+	m := s.NewMaker(site)
 	for _, list := range []value.Value{a, b} {
 		bag := Of(list)
 		if bag != nil && bag.isWhole() {
@@ -293,7 +315,7 @@ func (s *Solver) Join(a, b value.Value, site any) *Bag {
 		items, _ := list.AsList()
 		m.AddItems(items)
 	}
-	return m.Bag(site)
+	return m.Bag()
 }
 
 // AsBag returns the bag that v is, or one with the items of a list. It returns nil for any other value.

@@ -48,7 +48,7 @@ func (b *Bag) observation(f *fold) *observation {
 	for _, amount := range f.amounts {
 		key = appendInts(key, int(amount))
 	}
-	const stepsPerObservation = 60
+	const stepsPerObservation = 120
 	s.Spend(stepsPerObservation + 2*len(f.amounts))
 	if s.observers[string(key)] == nil {
 		const bytesPerKeyByte = 16

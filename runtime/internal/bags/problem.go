@@ -17,6 +17,8 @@ type problem struct {
 	groups  []group
 	// sources has, for each group, the first that it is dealt with: itself, or the first hand from its deck.
 	sources []int
+	// enough is how many partials show that the dice would be better rolled at once, or 0 if they have too many cases for that.
+	enough int
 }
 
 // A watch is an observation within a problem.
@@ -44,8 +46,33 @@ func newProblem(s *Solver, observations []*observation) *problem {
 		p.watches = append(p.watches, w)
 	}
 	p.key = string(key)
+	p.enough = p.findEnough()
 	s.Spend(len(key))
 	return p
+}
+
+// findEnough weighs a partial against a plain case, which takes far less work.
+func (p *problem) findEnough() int {
+	const casesPerPartial, fewest = 16, 1000
+	cases := 1.0
+	for _, g := range p.groups {
+		cases *= g.plainCases()
+	}
+	if cases > float64(p.Limits().OddsOutcomes) {
+		return 0
+	}
+	return max(fewest, int(cases/casesPerPartial))
+}
+
+// rollAtOnce starts the question again, with the problem's dice rolled where they stand.
+func (p *problem) rollAtOnce() {
+	var err error
+	for _, g := range p.groups {
+		if g.die.faces() > 1 {
+			err = p.plan.RollAtOnce(g.origin)
+		}
+	}
+	p.Check(err)
 }
 
 // number returns the place of a group in the problem, to which it adds the group if that is new.

@@ -79,7 +79,7 @@ func provideBuiltins(t *Thread) {
 
 func (c *Compiler) call(n *model.Node, isUsed bool) Expr {
 	if builtIn := n.BuiltIn(); builtIn != nil {
-		for _, form := range []Form{(*Compiler).summary, c.t.Forms[builtIn.ID]} {
+		for _, form := range []Form{(*Compiler).summary, poolSummary, c.t.Forms[builtIn.ID]} {
 			if form == nil {
 				continue
 			}

@@ -8,6 +8,8 @@ import (
 type Coder interface {
 	model.Ref
 	Code(c *Compiler, n *model.Node) Expr
+	// Merges reports whether the node should be a part, since it may give one value in several ways.
+	Merges() bool
 }
 
 // A Body is code with a frame of its own, as it is given to be rewritten for the odds.

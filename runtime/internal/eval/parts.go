@@ -3,9 +3,11 @@ package eval
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
+	"github.com/cowl-lang/cowl/stdlib/dice"
 )
 
 // For odds, an expression that may roll is explored as a part, whose equal outcomes merge. An operator or a function
@@ -16,6 +18,9 @@ import (
 func (c *Compiler) merges(n *model.Node) bool {
 	if !c.isForOdds || n.Effects&model.Rolls == 0 || n.Op.IsLowered() {
 		return false
+	}
+	if coder, isRewritten := n.Ref.(Coder); isRewritten {
+		return coder.Merges()
 	}
 	isOneChoice := n.Op == model.Dice && len(n.Kids) == 0 || n.Calls(model.FnPool, model.FnPick, model.FnDraw) ||
 		n.Op == model.Conditional && !mayRoll(n.Kids[0]) ||
@@ -126,4 +131,44 @@ func (c *Compiler) joined(nodes []*model.Node, operate func(a, b value.Value) va
 		effects |= n.Effects
 	}
 	return code
+}
+
+// poolTerms has, for some functions of a pool, the end of the dice term that means the same.
+var poolTerms = map[model.BuiltInID]string{model.FnSum: "", model.FnMax: "kh1", model.FnMin: "kl1", model.FnCount: "cs=()"}
+
+// IsDiceTerm reports whether n is such a function, straight of a pool.
+func IsDiceTerm(n *model.Node) bool {
+	if n.BuiltIn() == nil {
+		return false
+	}
+	ending, isKnown := poolTerms[n.BuiltIn().ID]
+	if !isKnown || len(n.Kids) != 1+strings.Count(ending, "(") || len(n.Kids) > 1 && n.Kids[1].Effects != 0 {
+		return false
+	}
+	return n.Kids[0].Calls(model.FnPool) && slices.Equal(n.Kids[0].Site().Places, []int{0, 1})
+}
+
+// poolSummary compiles such a call for odds as that term. It returns nil for other calls.
+func poolSummary(c *Compiler, n *model.Node) Expr {
+	if !c.isForOdds || !IsDiceTerm(n) {
+		return nil
+	}
+	rolled, ending := n.Kids[0], poolTerms[n.BuiltIn().ID]
+	t, args, inFull := c.t, c.exprs(slices.Concat(rolled.Kids, n.Kids[1:])), c.withValues(n)
+	term, err := dice.Parse("()d()" + ending)
+	t.CheckAt(n.Pos, err)
+	return func(f *Frame) value.Value {
+		values, holes := make([]value.Value, len(args)), make([]int64, len(args))
+		areWhole := true
+		for i, arg := range args {
+			values[i] = arg(f)
+			hole, isWhole := values[i].AsInt()
+			holes[i], areWhole = hole, areWhole && isWhole
+		}
+		if filled, err := term.Fill(holes); areWhole && err == nil && holes[0] > 0 {
+			return t.Explorer.Roll(filled)
+		}
+		faces := pool(t, Call{Args: values, At: &n.Pos})
+		return inFull(append([]value.Value{faces}, values[2:]...)...)
+	}
 }

@@ -107,6 +107,8 @@ type deferral struct {
 	*game
 }
 
+func (*deferral) Merges() bool { return false }
+
 func (d *deferral) Code(c *eval.Compiler, n *model.Node) eval.Expr {
 	code := c.Expr(n.Kids[0])
 	return func(f *eval.Frame) value.Value { return d.Explorer.Defer(func() value.Value { return code(f) }) }
@@ -115,9 +117,12 @@ func (d *deferral) Code(c *eval.Compiler, n *model.Node) eval.Expr {
 // A making runs its one part with a variable's value changed: its roll made, or its bag shared or listed.
 type making struct {
 	model.RefMarker
-	slot int
-	make func(value.Value) value.Value
+	slot   int
+	make   func(value.Value) value.Value
+	isRead bool // its part only reads the variable
 }
+
+func (m *making) Merges() bool { return !m.isRead }
 
 func (m *making) Code(c *eval.Compiler, n *model.Node) eval.Expr {
 	inner := c.Operand(n.Kids[0])
@@ -146,7 +151,7 @@ func rebinding(n *model.Node, slot int, make func(value.Value) value.Value) *mod
 		return withKids(&model.Node{Op: model.Sequence}, changing(slot, make), n)
 	}
 	made := inPlaceOf(n, []*model.Node{n}, nil)
-	made.Ref = &making{slot: slot, make: make}
+	made.Ref = &making{slot: slot, make: make, isRead: n.Op == model.Local || n.Op == model.StepValue}
 	return made
 }
 

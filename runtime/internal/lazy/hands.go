@@ -94,9 +94,9 @@ func (d *dealt) Draw(alike []int) int {
 			items[kind][0] = value.Int(int64(alike[kind]))
 		}
 	}
-	maker := d.question().NewMaker()
+	maker := d.question().NewMaker(d.site)
 	d.addHand(maker, items, 1)
-	drawn, _ := maker.Bag(d.site).Unordered().AsList()
+	drawn, _ := maker.Bag().Unordered().AsList()
 	kind, _ := drawn[0].AsInt()
 	return int(kind)
 }

@@ -34,13 +34,13 @@ func Install(t *eval.Thread) {
 // A question is what the package keeps for one Explorer.
 type question struct {
 	*bags.Solver
-	pools map[string]*odds.Spread // by dice term
+	pools map[poolSite]*odds.Spread
 }
 
 func (g *game) question() *question {
 	q, _ := g.Explorer.Bags.(*question)
 	if q == nil {
-		q = &question{bags.NewSolver(g.Explorer), map[string]*odds.Spread{}}
+		q = &question{bags.NewSolver(g.Explorer, g.Plan), map[poolSite]*odds.Spread{}}
 		g.Explorer.Bags = q
 	}
 	return q
@@ -74,8 +74,11 @@ func (g *game) listed(v value.Value) value.Value {
 // A coder is a function that compiles a model.ForOdds node.
 type coder struct {
 	model.RefMarker
-	code func(c *eval.Compiler, n *model.Node) eval.Expr
+	code   func(c *eval.Compiler, n *model.Node) eval.Expr
+	merges bool
 }
+
+func (k *coder) Merges() bool { return k.merges }
 
 func (k *coder) Code(c *eval.Compiler, n *model.Node) eval.Expr { return k.code(c, n) }
 
@@ -83,6 +86,14 @@ func (k *coder) Code(c *eval.Compiler, n *model.Node) eval.Expr { return k.code(
 func inPlaceOf(n *model.Node, kids []*model.Node, code func(c *eval.Compiler, n *model.Node) eval.Expr) *model.Node {
 	made := &model.Node{Op: model.ForOdds, Ref: &coder{code: code}, Pos: n.Pos, Syntax: n.Syntax, Effects: n.Effects | model.Rolls}
 	return withKids(made, kids...)
+}
+
+// merged makes a part of a node that inPlaceOf gave.
+func merged(n *model.Node) *model.Node {
+	if k, isCoder := n.Ref.(*coder); isCoder {
+		k.merges = true
+	}
+	return n
 }
 
 // applied returns a node that gives a function of the value of n.

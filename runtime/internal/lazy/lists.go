@@ -84,7 +84,7 @@ func (p *pass) isWorthwhile(op *listOp, n *model.Node, takesBag bool) bool {
 	isFolded := n.Calls(model.FnSum, model.FnMax, model.FnMin) && list.Op == model.List ||
 		n.Calls(model.FnSum, model.FnMax, model.FnMin, model.FnAny, model.FnAll, model.FnCount) && list.Op == model.Collect
 	switch {
-	case op == joinOp && !takesBag:
+	case op == joinOp && !takesBag, eval.IsDiceTerm(n):
 		return false
 	case isFolded && op.arguments == 1 && !mayDraw(list) && (list.Op == model.List || !p.guess().goesThroughBag(list)):
 		return false // its rolls are summed up one by one as they are made

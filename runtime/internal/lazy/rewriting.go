@@ -16,6 +16,7 @@ type pass struct {
 	*scope
 	// bags are the variables that may hold a bag, or a record with one in it. deferred are those that may hold a roll.
 	bags, deferred model.SlotSet
+	isGuarded      bool        // the code being rewritten runs only if it has a bag to read
 	readsOf        map[int]int // by slot, how many nodes read it
 }
 
@@ -97,10 +98,10 @@ func shared(v value.Value) value.Value {
 	if bag := bags.Of(v); bag != nil {
 		return value.Of(bag.Shared())
 	}
-	shape, fields, isRecord := v.AsRecord()
-	if !isRecord || !slices.ContainsFunc(fields, func(field value.Value) bool { return bags.Of(field) != nil }) {
+	if !hasBag(v) {
 		return v
 	}
+	shape, fields, _ := v.AsRecord()
 	fields = slices.Clone(fields)
 	for i, field := range fields {
 		fields[i] = shared(field)
@@ -109,9 +110,14 @@ func shared(v value.Value) value.Value {
 }
 
 func (p *pass) statement(n *model.Node) *model.Node {
+	if n.Op == model.For && !yields(n) {
+		if whole := p.guarded(n, func() *model.Node { return p.statement(n) }); whole != nil {
+			return whole
+		}
+	}
 	switch {
 	case !n.Op.IsStatement():
-		return p.expr(n, unused)
+		return p.unguarded(n, unused)
 	case p.isStore(n):
 		return withKids(n, p.stored(n.Slot, n.Kids[0]))
 	case n.Op == model.For && !yields(n) && p.mayGive(n.Kids[0]):
@@ -148,6 +154,13 @@ func (p *pass) withKidsRewritten(n *model.Node) *model.Node {
 
 // expr rewrites an expression. It gives a bag only if the need takes one.
 func (p *pass) expr(n *model.Node, need model.Need) *model.Node {
+	if whole := p.guarded(n, func() *model.Node { return p.unguarded(n, need) }); whole != nil {
+		return whole
+	}
+	return p.unguarded(n, need)
+}
+
+func (p *pass) unguarded(n *model.Node, need model.Need) *model.Node {
 	takesBag := need.TakesBags && !need.IsPartial
 	switch {
 	case staysAsWritten(n):
@@ -174,7 +187,7 @@ func (p *pass) expr(n *model.Node, need model.Need) *model.Node {
 		return p.handful(n)
 	}
 	if op := listOpFor(n); op != nil && p.isWorthwhile(op, n, takesBag) {
-		made := p.listOperation(op, n)
+		made := merged(p.listOperation(op, n))
 		return p.listedUnless(takesBag || !op.givesList, made)
 	}
 	return p.withKidsRewritten(n)
@@ -220,7 +233,7 @@ func (p *pass) field(n *model.Node, takesBag bool) *model.Node {
 		return withKids(n, p.withKidsRewritten(owner))
 	}
 	takesBag = takesBag && p.guess().mayGive(owner, n.Member())
-	rewritten := withKids(n, p.expr(owner, model.Need{TakesBags: takesBag, IsPartial: true, Fields: []*model.Member{n.Member()}}))
+	rewritten := withKids(n, p.unguarded(owner, model.Need{TakesBags: takesBag, IsPartial: true, Fields: []*model.Member{n.Member()}}))
 	if !takesBag && p.holdsBags(owner) {
 		return applied(rewritten, p.listed)
 	}

@@ -34,10 +34,10 @@ func (g *game) slice(bag *bags.Bag, isFromFront bool, skip, take int) *bags.Bag 
 // gather makes a bag, as a choice of one outcome. add gives it its rolls.
 func (g *game) gather(site any, add func(*gathering)) value.Value {
 	return g.Explorer.Gather(func() (value.Value, *odds.Spread) {
-		into := &gathering{g, g.question().NewMaker(), site}
+		into := &gathering{g, g.question().NewMaker(site), site}
 		into.KeepsApart = g.Plan.RollsAtOnce(apart{site})
 		add(into)
-		return value.Of(into.Bag(site)), into.Chance()
+		return value.Of(into.Bag()), into.Chance()
 	})
 }
 
@@ -85,26 +85,39 @@ func (p *pass) withArguments(n *model.Node, run func(c eval.Call) value.Value) *
 	})
 }
 
+// A poolSite is a call of pool with one term. A Plan may have it roll a few dice at once, and still leave many in a bag.
+type poolSite struct {
+	site any
+	term string
+}
+
 func (p *pass) pool(n *model.Node) *model.Node {
 	return p.withArguments(n, func(c eval.Call) value.Value {
 		term := eval.PoolTerm(p.Thread, c)
-		one, isEach := oneDieOf(term)
-		if !isEach || term.Count() == 0 || term.Count() > int64(p.Meter.Limits.Dice) {
+		q, site := p.question(), poolSite{siteOf(n), term.String()}
+		if _, isKnown := q.pools[site]; !isKnown {
+			q.pools[site] = p.bagOfPool(term, site)
+		}
+		if q.pools[site] == nil {
 			return p.Builtins[model.FnPool](c)
 		}
-		q := p.question()
-		v, _ := q.Choose(func() *odds.Spread {
-			if q.pools[term.String()] == nil {
-				maker := q.NewMaker()
-				maker.AddDice(q.Faces(one), int(term.Count()))
-				spread := maker.Chance()
-				spread.Outcomes[0].Value = value.Of(maker.Bag(nil).Sorted().Reversed())
-				q.pools[term.String()] = spread
-			}
-			return q.pools[term.String()]
-		})
+		v, _ := q.Choose(func() *odds.Spread { return q.pools[site] })
 		return v
 	})
+}
+
+// bagOfPool returns a spread whose one outcome is a pool's bag, or nil if it must be rolled at once.
+func (g *game) bagOfPool(term dice.Term, site poolSite) *odds.Spread {
+	one, isEach := oneDieOf(term)
+	if !isEach || term.Count() == 0 || term.Count() > int64(g.Meter.Limits.Dice) || g.Plan.RollsAtOnce(site) {
+		return nil
+	}
+	maker := g.question().NewMaker(site)
+	maker.IsPool = true
+	maker.AddDice(g.Explorer.Faces(one), int(term.Count()))
+	spread := maker.Chance()
+	spread.Outcomes[0].Value = value.Of(maker.Bag().Sorted().Reversed())
+	return spread
 }
 
 // oneDieOf returns a term with a count of 1. It reports false unless the term does the same to each of its dice.

@@ -78,7 +78,7 @@ func (x *Explorer) keyOf(callee any, inputs value.Value) string {
 	k.writes = x.world.Since(x.startMark, k.writes[:0])
 	k.writes = slices.DeleteFunc(k.writes, func(w state.Write) bool { return w.Slot.ID&state.Scratch != 0 })
 	k.changes()
-	x.Spend(len(k.key) / keyBytesPerStep)
+	x.Spend(2*stepsPerPath + len(k.key)/keyBytesPerStep)
 	return string(k.key)
 }
 
@@ -163,4 +163,5 @@ func (x *Explorer) finish(c *call) {
 	}
 	x.calls.bytes += len(c.key) + c.outcomes.bytes
 	x.CheckSize(0, x.calls.bytes)
+	x.Spend(stepsPerPath * len(c.outcomes.Outcomes)) // for keeping them
 }

@@ -130,7 +130,8 @@ const (
 	// fairlyLittle is more than rounding and exploding dice leave out.
 	fairlyLittle = 1e-11
 	// stepsPerPath is what going down one path costs, besides the rules' own steps.
-	stepsPerPath = 10
+	stepsPerPath        = 10
+	stepsPerPathGivenUp = 80
 )
 
 // ErrGivenUp abandons one path, whose chance is then left out.
@@ -155,6 +156,7 @@ func (x *Explorer) each(weight dist.Weight, part func() value.Value, visit func(
 			visit(v, w.weight)
 		} else {
 			w.leftOut = w.leftOut.Add(w.weight)
+			x.Spend(stepsPerPathGivenUp)
 		}
 		x.world.Rollback(mark)
 	}
