@@ -13,7 +13,7 @@ const prefix = "github.com/cowl-lang/cowl/runtime/internal/"
 // order lists the packages from the bottom up. Each may import only those before it.
 var order = []string{
 	"bug", "dist", "habit", "luahook", "link", "model", "analysis", "lint", "bind", "trace", "state", "chance", "odds", "bags", "memo",
-	"derived", "lower", "eval", "lazy", "specialize", "blame", "stats", "units", "resolve", "fight", "search", "save", "phrase", "bridge",
+	"derived", "lower", "eval", "dealing", "lazy", "specialize", "blame", "stats", "units", "resolve", "fight", "search", "save", "phrase", "bridge",
 }
 
 func TestEachPackageImportsOnlyThoseBelowIt(t *testing.T) {

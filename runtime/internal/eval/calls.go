@@ -56,13 +56,8 @@ func provideBuiltins(t *Thread) {
 	provide(model.FnRecord, record)
 	provide(model.FnPool, pool)
 	provide(model.FnRoll, roll)
-	provide(model.FnPick, pick)
 	provide(model.FnKeys, keys)
-	provide(model.FnDraw, draw)
-	provide(model.FnShuffle, shuffle)
-	provide(model.FnCard, cardNamed)
 	provide(model.FnFixDice, fixDice)
-	provide(model.FnFixCards, fixCards)
 	provide(model.FnSay, say)
 	provide(model.FnStop, stop)
 	provide(model.FnRedo, redo)
@@ -99,7 +94,7 @@ func (c *Compiler) CallWith(n *model.Node, args []Operand, isUsed bool) Expr {
 	case n.BuiltIn() != nil:
 		return c.callBuiltIn(n, args, isUsed)
 	}
-	return c.t.host.Call(c, n, args, isUsed)
+	return c.t.Host.Call(c, n, args, isUsed)
 }
 
 // An Argument is an operand, and the place that its value goes to.
@@ -197,7 +192,7 @@ func (t *Thread) callPlain(builtIn *model.BuiltIn, args []value.Value, at *diag.
 	v, err := builtIn.Call(t.Meter, args)
 	t.CheckAt(*at, err)
 	if builtIn.IsHosted() {
-		t.host.Admit(v, *at)
+		t.Host.Admit(v, *at)
 	} else if v.Kind() >= value.KindList {
 		t.Sized(v, *at)
 	}

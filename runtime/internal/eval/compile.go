@@ -154,7 +154,7 @@ func (c *Compiler) unmerged(n *model.Node) Expr {
 	case model.InRule:
 		return c.watchedAmount(n, c.inRule(n))
 	case model.Field, model.Index, model.Setting, model.GameState, model.NamedUnit, model.SideUnits, model.Subtotal, model.Lua:
-		return c.t.host.Expr(c, n)
+		return c.t.Host.Expr(c, n)
 	}
 	panic(fmt.Sprintf("op %d is not an expression that can be compiled", n.Op))
 }

@@ -214,8 +214,8 @@ func readRoll(t *Thread, text string, pos diag.Pos) *textRoll {
 	return meaning
 }
 
-// scripted returns the arguments of fix_dice or fix_cards, which may be one list.
-func scripted(t *Thread, c Call) []value.Value {
+// Scripted returns the arguments of fix_dice or fix_cards, which may be one list.
+func Scripted(t *Thread, c Call) []value.Value {
 	if t.Explorer != nil {
 		t.Failf(*c.At, diag.Scripted, "odds weigh every roll, so none can be scripted; pin the step instead")
 	}
@@ -227,11 +227,45 @@ func scripted(t *Thread, c Call) []value.Value {
 
 func fixDice(t *Thread, c Call) value.Value {
 	var faces []int64
-	for _, face := range scripted(t, c) {
+	for _, face := range Scripted(t, c) {
 		faces = append(faces, t.Whole(face, *c.At))
 	}
 	waiting, _ := t.Chance.Waiting()
 	t.CheckAt(*c.At, t.Meter.MakeList(len(waiting)+len(faces)))
 	t.Chance.FixDice(faces...)
 	return value.Value{}
+}
+
+// ItemsPerStep is how many items or rows are gone through for one step of the meter.
+const ItemsPerStep = 4
+
+// WeightedIndex chooses among weights. It rolls from 1 to their total, and each takes that many faces in its turn.
+func WeightedIndex(t *Thread, weights []int64, pos diag.Pos) int {
+	t.Allow(model.Rolls, pos)
+	t.Spend(len(weights)/ItemsPerStep, pos)
+	total := SumOf(weights)
+	if total == 0 {
+		t.Failf(pos, diag.Range, "there is nothing left to pick that has a weight above 0")
+	}
+	if t.Explorer != nil {
+		return t.Explorer.Weighted(weights, total)
+	}
+	face := int64(1)
+	if total > 1 {
+		face = t.Face(1, total, pos)
+	}
+	index := 0
+	for face > weights[index] {
+		face -= weights[index]
+		index++
+	}
+	return index
+}
+
+// SumOf adds up some numbers.
+func SumOf(numbers []int64) (sum int64) {
+	for _, n := range numbers {
+		sum += n
+	}
+	return sum
 }

@@ -16,11 +16,11 @@ func record(t *Thread, c Call) value.Value {
 		names[i] = model.PlainName(field.Name)
 		values[i] = field.Value
 	}
-	return t.Sized(value.Record(t.shapeOf(names), values), *c.At)
+	return t.Sized(value.Record(shapeOf(t, names), values), *c.At)
 }
 
 // shapeOf returns one shape for each list of names, since odds merge only the records that share theirs.
-func (t *Thread) shapeOf(names []string) *value.Shape {
+func shapeOf(t *Thread, names []string) *value.Shape {
 	const mostKept = 4096
 	if t.shapes == nil || len(t.shapes) > mostKept {
 		t.shapes = map[string]*value.Shape{}

@@ -54,7 +54,7 @@ func (c *Compiler) statement(n *model.Node, live *liveness) Stmt {
 	case model.Guard:
 		return c.guard(n, live)
 	case model.Assign, model.Recast:
-		return c.t.host.Stmt(c, n)
+		return c.t.Host.Stmt(c, n)
 	}
 	panic(fmt.Sprintf("op %d is not a statement that can be compiled", n.Op))
 }

@@ -26,11 +26,11 @@ func (t *Thread) LookUp(table *model.Table, key value.Value, column int, pos dia
 	if column != WholeRow {
 		told.Label += "." + table.Headings[column].Text
 	}
-	return t.tellRow(told, func() value.Value { return rowOf(t, table, row, column, pos) })
+	return TellRow(t, told, func() value.Value { return rowOf(t, table, row, column, pos) })
 }
 
-// tellRow returns the row that read gives. In a trace, the rolls in its cells go inside the node.
-func (t *Thread) tellRow(node trace.Node, read func() value.Value) value.Value {
+// TellRow returns the row that read gives. In a trace, the rolls in its cells go inside the node.
+func TellRow(t *Thread, node trace.Node, read func() value.Value) value.Value {
 	if t.Trace == nil {
 		return read()
 	}
@@ -90,8 +90,8 @@ func rollTable(t *Thread, table *model.Table, pos diag.Pos) value.Value {
 		t.Fail(pos, table.NotRolled())
 	}
 	if table.Chances != nil {
-		row := t.weightedIndex(table.Chances, pos)
-		return t.tellRow(trace.Node{Kind: trace.Roll, Label: "weighted roll on " + table.Name(), Pos: pos}, func() value.Value {
+		row := WeightedIndex(t, table.Chances, pos)
+		return TellRow(t, trace.Node{Kind: trace.Roll, Label: "weighted roll on " + table.Name(), Pos: pos}, func() value.Value {
 			return rowOf(t, table, row, WholeRow, pos)
 		})
 	}
@@ -106,8 +106,8 @@ func rollTable(t *Thread, table *model.Table, pos diag.Pos) value.Value {
 	if row < 0 {
 		t.Failf(pos, diag.Table, "%s has no row for %s", table.Name(), total)
 	}
-	return t.tellRow(trace.Node{Kind: trace.Stat, Label: table.Name() + "[" + table.Rows[row].Key.Value.Quoted() + "]"}, func() value.Value {
-		return dealtRow(t, table, row, pos)
+	return TellRow(t, trace.Node{Kind: trace.Stat, Label: table.Name() + "[" + table.Rows[row].Key.Value.Quoted() + "]"}, func() value.Value {
+		return DealtRow(t, table, row, pos)
 	})
 }
 
@@ -127,4 +127,17 @@ func keys(t *Thread, c Call) value.Value {
 		}
 	}
 	return t.NewList(keys, *c.At)
+}
+
+// DealtRow returns a row as draw gives it.
+func DealtRow(t *Thread, table *model.Table, row int, pos diag.Pos) value.Value {
+	if table.ShapeWithKey == nil {
+		return rowOf(t, table, row, WholeRow, pos)
+	}
+	t.CheckAt(pos, t.Meter.MakeList(len(*table.ShapeWithKey)))
+	fields := []value.Value{table.Rows[row].Key.Value}
+	for column := range table.Headings {
+		fields = append(fields, cellOf(t, table, row, column))
+	}
+	return t.Sized(value.Record(table.ShapeWithKey, fields), pos)
 }

@@ -36,7 +36,7 @@ type Thread struct {
 	// Builtins and Forms carry out the built-ins that need a game. Each package adds its own.
 	Builtins [model.BuiltInCount]Builtin
 	Forms    [model.BuiltInCount]Form
-	host     Host
+	Host     Host
 	// Blame is given each fault as it is raised, while the calls that led to it are still under way. It may reword it.
 	Blame func(*diag.Diagnostic)
 
@@ -49,11 +49,10 @@ type Thread struct {
 	RewriteForOdds func(Body) *model.Node
 	HasPlainOdds   bool
 	// OddsUsage counts the uses of each method of the odds, in all questions.
-	OddsUsage  odds.Usage
-	alikeCards map[Seen][]int
-	dice       diceState
-	texts      map[string]value.Value
-	shapes     map[string]*value.Shape // of the records that the rules make
+	OddsUsage odds.Usage
+	dice      diceState
+	texts     map[string]value.Value
+	shapes    map[string]*value.Shape // of the records that the rules make
 
 	// Where is the typed statement being run.
 	Where     diag.Pos
@@ -110,15 +109,14 @@ type Staging struct {
 // NewThread returns a thread at the start of a game.
 func NewThread(rules *model.Rules, source *chance.Source, host Host) *Thread {
 	t := &Thread{
-		World:      *state.NewWorld(rules),
-		Profiles:   derived.NewMaker(rules),
-		Rules:      rules,
-		Meter:      limit.NewMeter(context.Background(), rules.Limits),
-		Chance:     source,
-		host:       host,
-		texts:      map[string]value.Value{},
-		alikeCards: map[Seen][]int{},
-		forgotAt:   -1,
+		World:    *state.NewWorld(rules),
+		Profiles: derived.NewMaker(rules),
+		Rules:    rules,
+		Meter:    limit.NewMeter(context.Background(), rules.Limits),
+		Chance:   source,
+		Host:     host,
+		texts:    map[string]value.Value{},
+		forgotAt: -1,
 	}
 	t.Cache = memo.New(&t.Journal)
 	t.Play = newCompiler(t, false)

@@ -6,6 +6,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/bags"
+	"github.com/cowl-lang/cowl/runtime/internal/dealing"
 	"github.com/cowl-lang/cowl/runtime/internal/eval"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/odds"
@@ -33,8 +34,8 @@ func mayDraw(n *model.Node) bool {
 
 // partialDraw rewrites a draw of which only some fields are read.
 func (p *pass) partialDraw(n *model.Node, fields []*model.Member) *model.Node {
-	seen := eval.SeenBy(fields)
-	return p.withArguments(n, func(c eval.Call) value.Value { return eval.Draw(p.Thread, c, seen) })
+	seen := dealing.SeenBy(fields)
+	return p.withArguments(n, func(c eval.Call) value.Value { return dealing.Draw(p.Thread, c, seen) })
 }
 
 // A dealt is in the slot of a deck or a table from which hands have been dealt, but not looked at.
@@ -185,8 +186,8 @@ func (g *gathering) deckChangedIn(spread *odds.Spread) *dealt {
 	}
 	for _, cards := range g.Rules.Decks {
 		consider(&g.Decks[cards.ID], func() []int64 {
-			eval.See(g.Thread, &g.Decks[cards.ID], eval.SeenWhole)
-			copies, left := make([]int64, card.Suited+card.MaxJokers), eval.Undrawn(g.Thread, cards, diag.Pos{})
+			dealing.See(g.Thread, &g.Decks[cards.ID], dealing.SeenWhole)
+			copies, left := make([]int64, card.Suited+card.MaxJokers), dealing.Undrawn(g.Thread, cards, diag.Pos{})
 			for kind := range copies {
 				copies[kind] = int64(left >> kind & 1)
 			}
@@ -194,7 +195,7 @@ func (g *gathering) deckChangedIn(spread *odds.Spread) *dealt {
 		})
 	}
 	for _, table := range g.Rules.Tables {
-		consider(&g.Tables[table.ID], func() []int64 { return eval.UndrawnRows(g.Thread, table, diag.Pos{}) })
+		consider(&g.Tables[table.ID], func() []int64 { return dealing.UndrawnRows(g.Thread, table, diag.Pos{}) })
 	}
 	return deck
 }

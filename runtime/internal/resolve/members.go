@@ -5,6 +5,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/dealing"
 	"github.com/cowl-lang/cowl/runtime/internal/eval"
 	"github.com/cowl-lang/cowl/runtime/internal/memo"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
@@ -193,11 +194,11 @@ func (r *Resolver) ofDeclared(thing model.Declared, member *model.Member, pos *d
 		}
 	case *model.Deck:
 		if member.Property == model.PropLeft {
-			return value.Int(eval.CardsLeft(r.Thread, thing, *pos))
+			return value.Int(dealing.CardsLeft(r.Thread, thing, *pos))
 		}
 	case *model.Table:
 		if member.Property == model.PropLeft {
-			return value.Int(eval.RowsLeft(r.Thread, thing, *pos))
+			return value.Int(dealing.RowsLeft(r.Thread, thing, *pos))
 		}
 	}
 	// In Lua, noun.Name is worked out as it runs.

@@ -10,6 +10,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/blame"
 	"github.com/cowl-lang/cowl/runtime/internal/chance"
+	"github.com/cowl-lang/cowl/runtime/internal/dealing"
 	"github.com/cowl-lang/cowl/runtime/internal/eval"
 	"github.com/cowl-lang/cowl/runtime/internal/lazy"
 	"github.com/cowl-lang/cowl/runtime/internal/luahook"
@@ -69,6 +70,7 @@ func New(rules *model.Rules, source *chance.Source, tuning Tuning) *Resolver {
 	r.Cache.IsOff, r.Profiles.ReusesNone = tuning.IsPlain, tuning.IsPlain
 	r.Blame = func(fault *diag.Diagnostic) { blame.Fault(r.Thread, fault) }
 	r.HasPlainOdds = tuning.HasPlainOdds
+	dealing.Install(r.Thread)
 	lazy.Install(r.Thread)
 	r.Stats = stats.NewReader(r.Thread)
 	r.Units = units.NewKeeper(r.Stats)

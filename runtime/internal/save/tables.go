@@ -3,7 +3,7 @@ package save
 import (
 	"fmt"
 
-	"github.com/cowl-lang/cowl/runtime/internal/eval"
+	"github.com/cowl-lang/cowl/runtime/internal/dealing"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
@@ -21,7 +21,7 @@ func (c *capturer) tables() {
 			continue
 		}
 		name := nameOf(table).Name
-		for row, times := range eval.DrawnRows(c.game.Thread, table) {
+		for row, times := range dealing.DrawnRows(c.game.Thread, table) {
 			if times > 0 {
 				c.Tables[name] = append(c.Tables[name], DrawnRow{Name: table.RowName(row), Row: row + 1, Times: times})
 			}
@@ -66,5 +66,5 @@ func (r *restorer) drawRows(table *model.Table, saved []DrawnRow) {
 			r.report(Misfit, at, "the table no longer has that row, or has fewer of it")
 		}
 	}
-	eval.SetDrawnRows(r.game.Thread, table, drawn)
+	dealing.SetDrawnRows(r.game.Thread, table, drawn)
 }

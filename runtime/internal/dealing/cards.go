@@ -1,4 +1,4 @@
-package eval
+package dealing
 
 import (
 	"math/bits"
@@ -6,13 +6,14 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/chance"
+	"github.com/cowl-lang/cowl/runtime/internal/eval"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/trace"
 	"github.com/cowl-lang/cowl/stdlib/card"
 )
 
 // Undrawn returns the cards that are still in a deck, as bits.
-func Undrawn(t *Thread, deck *model.Deck, pos diag.Pos) uint64 {
+func Undrawn(t *eval.Thread, deck *model.Deck, pos diag.Pos) uint64 {
 	jokers := t.Whole(t.Steady(deck.Jokers, nil, nil), pos)
 	if jokers < 0 || jokers > card.MaxJokers {
 		t.Failf(deck.Pos, diag.Range, "a deck has from 0 to %d jokers, not %d", card.MaxJokers, jokers)
@@ -23,35 +24,35 @@ func Undrawn(t *Thread, deck *model.Deck, pos diag.Pos) uint64 {
 }
 
 // CardsLeft returns how many cards are still in a deck.
-func CardsLeft(t *Thread, deck *model.Deck, pos diag.Pos) int64 {
+func CardsLeft(t *eval.Thread, deck *model.Deck, pos diag.Pos) int64 {
 	if dealer := DealerIn(t, &t.Decks[deck.ID]); dealer != nil {
 		return dealer.Left()
 	}
 	return int64(bits.OnesCount64(Undrawn(t, deck, pos)))
 }
 
-func draw(t *Thread, c Call) value.Value { return Draw(t, c, SeenWhole) }
+func draw(t *eval.Thread, c eval.Call) value.Value { return Draw(t, c, SeenWhole) }
 
 // Draw carries out a call of draw. For the odds, a card may stand for all that look the same in what is seen of it.
-func Draw(t *Thread, c Call, seen Seen) value.Value {
+func Draw(t *eval.Thread, c eval.Call, seen Seen) value.Value {
 	pos := *c.At
 	if table := dealtTable(t, c.Args[0]); table != nil {
 		return drawRow(t, table, pos)
 	}
-	deck := As[*model.Deck](t, c.Args[0], "deck or table", pos)
+	deck := eval.As[*model.Deck](t, c.Args[0], "deck or table", pos)
 	drawn, isReal := takeCard(t, deck, seen, pos)
 	if t.Trace != nil {
 		t.Trace.Add(&trace.Node{Kind: trace.Roll, Label: "draw from " + deck.Name(), Value: drawn.Value(), Pos: pos, Hidden: isReal})
 	}
-	t.host.Changed()
+	t.Host.Changed()
 	return drawn.Value()
 }
 
 // takeCard takes a card out of a deck. A real one needs no telling, since people have just drawn it.
-func takeCard(t *Thread, deck *model.Deck, seen Seen, pos diag.Pos) (drawn card.Card, isReal bool) {
+func takeCard(t *eval.Thread, deck *model.Deck, seen Seen, pos diag.Pos) (drawn card.Card, isReal bool) {
 	slot := &t.Decks[deck.ID]
 	if dealer := DealerIn(t, slot); dealer != nil {
-		return card.Card(dealer.Draw(firstAlike(t, seen))), false
+		return card.Card(dealer.Draw(firstAlike(seen))), false
 	}
 	left := Undrawn(t, deck, pos)
 	if left == 0 {
@@ -67,7 +68,7 @@ func takeCard(t *Thread, deck *model.Deck, seen Seen, pos diag.Pos) (drawn card.
 	return drawn, isReal
 }
 
-func nextCard(t *Thread, deck *model.Deck, left uint64, pos diag.Pos) (drawn card.Card, isReal bool) {
+func nextCard(t *eval.Thread, deck *model.Deck, left uint64, pos diag.Pos) (drawn card.Card, isReal bool) {
 	drawn, isReal, err := t.Chance.DrawReal(chance.Request{Deck: deck.Name(), Left: left, IsWhole: t.Decks[deck.ID].Int() == 0})
 	if err == nil && !isReal {
 		drawn, err = t.Chance.Card(left)
@@ -76,12 +77,12 @@ func nextCard(t *Thread, deck *model.Deck, left uint64, pos diag.Pos) (drawn car
 	return drawn, isReal
 }
 
-func shuffle(t *Thread, c Call) value.Value {
+func shuffle(t *eval.Thread, c eval.Call) value.Value {
 	if table := dealtTable(t, c.Args[0]); table != nil {
 		shuffleRows(t, table, t.Items(c.Arg(1), *c.At), *c.At)
 		return value.Value{}
 	}
-	deck := As[*model.Deck](t, c.Args[0], "deck or table", *c.At)
+	deck := eval.As[*model.Deck](t, c.Args[0], "deck or table", *c.At)
 	var inUse int64
 	for _, v := range t.Items(c.Arg(1), *c.At) {
 		if !v.IsNone() {
@@ -99,11 +100,11 @@ func shuffle(t *Thread, c Call) value.Value {
 		t.Set(slot, value.Value{})
 	}
 	t.Note("shuffle", deck.Name())
-	t.host.Changed()
+	t.Host.Changed()
 	return value.Value{}
 }
 
-func asCard(t *Thread, v value.Value, pos diag.Pos) card.Card {
+func asCard(t *eval.Thread, v value.Value, pos diag.Pos) card.Card {
 	if c, ok := v.Thing().(card.Card); ok {
 		return c
 	}
@@ -112,11 +113,11 @@ func asCard(t *Thread, v value.Value, pos diag.Pos) card.Card {
 	return c
 }
 
-func cardNamed(t *Thread, c Call) value.Value { return asCard(t, c.Args[0], *c.At).Value() }
+func cardNamed(t *eval.Thread, c eval.Call) value.Value { return asCard(t, c.Args[0], *c.At).Value() }
 
-func fixCards(t *Thread, c Call) value.Value {
+func fixCards(t *eval.Thread, c eval.Call) value.Value {
 	var cards []card.Card
-	for _, v := range scripted(t, c) {
+	for _, v := range eval.Scripted(t, c) {
 		cards = append(cards, asCard(t, v, *c.At))
 	}
 	_, waiting := t.Chance.Waiting()

@@ -1,17 +1,18 @@
-package eval
+package dealing
 
 import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/eval"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/trace"
 )
 
 // dealtTable returns the table that draw or shuffle is given, or nil if it is given anything else.
 // A text that names both a deck and a table means the deck.
-func dealtTable(t *Thread, v value.Value) *model.Table {
+func dealtTable(t *eval.Thread, v value.Value) *model.Table {
 	thing := v.Thing()
 	if v.Kind() == value.KindText {
 		name := t.Rules.NameIn(v)
@@ -24,7 +25,7 @@ func dealtTable(t *Thread, v value.Value) *model.Table {
 }
 
 // DrawnRows returns how many times each row of a table has been drawn since it was shuffled.
-func DrawnRows(t *Thread, table *model.Table) []int64 {
+func DrawnRows(t *eval.Thread, table *model.Table) []int64 {
 	requireKnown(t, &t.Tables[table.ID])
 	drawn := make([]int64, len(table.Rows))
 	counts, _ := t.Cache.Read(&t.Tables[table.ID]).AsList()
@@ -35,9 +36,9 @@ func DrawnRows(t *Thread, table *model.Table) []int64 {
 }
 
 // SetDrawnRows stores what DrawnRows is to return.
-func SetDrawnRows(t *Thread, table *model.Table, drawn []int64) {
+func SetDrawnRows(t *eval.Thread, table *model.Table, drawn []int64) {
 	var state value.Value
-	if sumOf(drawn) > 0 {
+	if eval.SumOf(drawn) > 0 {
 		counts := make([]value.Value, len(drawn))
 		for row, count := range drawn {
 			counts[row] = value.Int(count)
@@ -48,7 +49,7 @@ func SetDrawnRows(t *Thread, table *model.Table, drawn []int64) {
 }
 
 // UndrawnRows returns how many more times each row can be drawn.
-func UndrawnRows(t *Thread, table *model.Table, pos diag.Pos) []int64 {
+func UndrawnRows(t *eval.Thread, table *model.Table, pos diag.Pos) []int64 {
 	if table.Copies == nil {
 		t.Fail(pos, table.NotDealt())
 	}
@@ -61,51 +62,38 @@ func UndrawnRows(t *Thread, table *model.Table, pos diag.Pos) []int64 {
 }
 
 // RowsLeft returns how many more draws a table has.
-func RowsLeft(t *Thread, table *model.Table, pos diag.Pos) int64 {
+func RowsLeft(t *eval.Thread, table *model.Table, pos diag.Pos) int64 {
 	if dealer := DealerIn(t, &t.Tables[table.ID]); dealer != nil {
 		return dealer.Left()
 	}
-	return sumOf(UndrawnRows(t, table, pos))
+	return eval.SumOf(UndrawnRows(t, table, pos))
 }
 
 // takeRow draws a row, and returns its index.
-func takeRow(t *Thread, table *model.Table, pos diag.Pos) int {
+func takeRow(t *eval.Thread, table *model.Table, pos diag.Pos) int {
 	if dealer := DealerIn(t, &t.Tables[table.ID]); dealer != nil {
 		return dealer.Draw(nil)
 	}
 	left := UndrawnRows(t, table, pos)
-	if sumOf(left) == 0 {
+	if eval.SumOf(left) == 0 {
 		t.Fail(pos, diag.New(pos, diag.Range, "%s has no rows left to draw", table.Name()).WithFix("shuffle it when its .left is 0"))
 	}
-	row := t.weightedIndex(left, pos)
+	row := eval.WeightedIndex(t, left, pos)
 	drawn := DrawnRows(t, table)
 	drawn[row]++
 	SetDrawnRows(t, table, drawn)
 	return row
 }
 
-func drawRow(t *Thread, table *model.Table, pos diag.Pos) value.Value {
+func drawRow(t *eval.Thread, table *model.Table, pos diag.Pos) value.Value {
 	row := takeRow(t, table, pos)
-	t.host.Changed()
-	return t.tellRow(trace.Node{Kind: trace.Roll, Label: "draw from " + table.Name(), Pos: pos}, func() value.Value {
-		return dealtRow(t, table, row, pos)
+	t.Host.Changed()
+	return eval.TellRow(t, trace.Node{Kind: trace.Roll, Label: "draw from " + table.Name(), Pos: pos}, func() value.Value {
+		return eval.DealtRow(t, table, row, pos)
 	})
 }
 
-// dealtRow returns a row as draw gives it.
-func dealtRow(t *Thread, table *model.Table, row int, pos diag.Pos) value.Value {
-	if table.ShapeWithKey == nil {
-		return rowOf(t, table, row, WholeRow, pos)
-	}
-	t.CheckAt(pos, t.Meter.MakeList(len(*table.ShapeWithKey)))
-	fields := []value.Value{table.Rows[row].Key.Value}
-	for column := range table.Headings {
-		fields = append(fields, cellOf(t, table, row, column))
-	}
-	return t.Sized(value.Record(table.ShapeWithKey, fields), pos)
-}
-
-func shuffleRows(t *Thread, table *model.Table, inUse []value.Value, pos diag.Pos) {
+func shuffleRows(t *eval.Thread, table *model.Table, inUse []value.Value, pos diag.Pos) {
 	drawn := DrawnRows(t, table)
 	stillOut := make([]int64, len(drawn))
 	for _, v := range inUse {
@@ -116,11 +104,11 @@ func shuffleRows(t *Thread, table *model.Table, inUse []value.Value, pos diag.Po
 	}
 	SetDrawnRows(t, table, stillOut)
 	t.Note("shuffle", table.Name())
-	t.host.Changed()
+	t.Host.Changed()
 }
 
 // drawnRowFor returns the drawn row that gave v, or -1 if every such row is already back in the table.
-func drawnRowFor(t *Thread, table *model.Table, drawn []int64, v value.Value, pos diag.Pos) int {
+func drawnRowFor(t *eval.Thread, table *model.Table, drawn []int64, v value.Value, pos diag.Pos) int {
 	if v.IsNone() {
 		return -1
 	}

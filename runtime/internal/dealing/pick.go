@@ -1,4 +1,4 @@
-package eval
+package dealing
 
 import (
 	"fmt"
@@ -6,14 +6,12 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/eval"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/trace"
 )
 
-// itemsPerStep is how many items or rows are gone through for one step of the meter.
-const itemsPerStep = 4
-
-func pick(t *Thread, c Call) value.Value {
+func pick(t *eval.Thread, c eval.Call) value.Value {
 	const countParam, weightsParam = 1, 2
 	pos := *c.At
 	items := t.Items(c.Args[0], pos)
@@ -41,7 +39,7 @@ func pick(t *Thread, c Call) value.Value {
 }
 
 // weightsFor checks the weights of a list of count items, and returns whole numbers in the same proportions.
-func weightsFor(t *Thread, count int, list value.Value, pos diag.Pos) []int64 {
+func weightsFor(t *eval.Thread, count int, list value.Value, pos diag.Pos) []int64 {
 	given := t.Items(list, pos)
 	if len(given) != count {
 		t.Failf(pos, diag.Range, "pick needs one weight for each item, but the list has %d and the weights are %d", count, len(given))
@@ -53,12 +51,12 @@ func weightsFor(t *Thread, count int, list value.Value, pos diag.Pos) []int64 {
 }
 
 // pickIndex chooses among count items: evenly, if weights is nil.
-func pickIndex(t *Thread, count int, weights []int64, pos diag.Pos) int {
+func pickIndex(t *eval.Thread, count int, weights []int64, pos diag.Pos) int {
 	switch {
 	case count == 0:
 		t.Failf(pos, diag.Range, "there is nothing to pick from an empty list")
 	case weights != nil:
-		return t.weightedIndex(weights, pos)
+		return eval.WeightedIndex(t, weights, pos)
 	case count == 1:
 		return 0
 	}
@@ -66,7 +64,7 @@ func pickIndex(t *Thread, count int, weights []int64, pos diag.Pos) int {
 }
 
 // pickSeveral returns items in the order in which they are picked, and none of them twice.
-func pickSeveral(t *Thread, items []value.Value, weights []int64, count int64, pos diag.Pos) []value.Value {
+func pickSeveral(t *eval.Thread, items []value.Value, weights []int64, count int64, pos diag.Pos) []value.Value {
 	if count < 0 || count > int64(len(items)) {
 		t.Fail(pos, diag.New(pos, diag.Range, "pick cannot take %d from a list of %d", count, len(items)).
 			WithFix("to take as many as there are, give the count as clamp(n, 0, count(list))"))
@@ -74,7 +72,7 @@ func pickSeveral(t *Thread, items []value.Value, weights []int64, count int64, p
 	items = slices.Clone(items)
 	picked := make([]value.Value, count)
 	for n := range picked {
-		t.Spend(len(items)/itemsPerStep, pos)
+		t.Spend(len(items)/eval.ItemsPerStep, pos)
 		i := pickIndex(t, len(items), weights, pos)
 		picked[n] = items[i]
 		items = slices.Delete(items, i, i+1)
@@ -83,34 +81,4 @@ func pickSeveral(t *Thread, items []value.Value, weights []int64, count int64, p
 		}
 	}
 	return picked
-}
-
-// weightedIndex chooses among weights. It rolls from 1 to their total, and each takes that many faces in its turn.
-func (t *Thread) weightedIndex(weights []int64, pos diag.Pos) int {
-	t.Allow(model.Rolls, pos)
-	t.Spend(len(weights)/itemsPerStep, pos)
-	total := sumOf(weights)
-	if total == 0 {
-		t.Failf(pos, diag.Range, "there is nothing left to pick that has a weight above 0")
-	}
-	if t.Explorer != nil {
-		return t.Explorer.Weighted(weights, total)
-	}
-	face := int64(1)
-	if total > 1 {
-		face = t.Face(1, total, pos)
-	}
-	index := 0
-	for face > weights[index] {
-		face -= weights[index]
-		index++
-	}
-	return index
-}
-
-func sumOf(numbers []int64) (sum int64) {
-	for _, n := range numbers {
-		sum += n
-	}
-	return sum
 }

@@ -1,11 +1,13 @@
-package eval
+package dealing
 
 import (
 	"math/bits"
 	"strings"
+	"sync"
 
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/chance"
+	"github.com/cowl-lang/cowl/runtime/internal/eval"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/state"
 	"github.com/cowl-lang/cowl/stdlib/card"
@@ -47,11 +49,22 @@ func SeenBy(members []*model.Member) Seen {
 	return seen
 }
 
-// firstAlike returns, for each card, the first that looks the same.
-func firstAlike(t *Thread, seen Seen) []int {
-	if t.alikeCards[seen] != nil {
-		return t.alikeCards[seen]
+// firstAlike returns, for each card, the first that looks the same, or nil if no two do.
+func firstAlike(seen Seen) []int {
+	if seen == SeenWhole {
+		return nil
 	}
+	return alikeBy()[seen]
+}
+
+var alikeBy = sync.OnceValue(func() (all [2 * seenJoker][]int) {
+	for seen := range all {
+		all[seen] = findAlike(Seen(seen))
+	}
+	return all
+})
+
+func findAlike(seen Seen) []int {
 	alike, firsts := make([]int, card.Suited+card.MaxJokers), map[string]int{}
 	for i := range alike {
 		c := card.Card(i)
@@ -61,18 +74,17 @@ func firstAlike(t *Thread, seen Seen) []int {
 				look.WriteString(property.Quoted() + " ")
 			}
 		}
-		if _, isKnown := firsts[look.String()]; !isKnown || seen == SeenWhole {
+		if _, isKnown := firsts[look.String()]; !isKnown {
 			firsts[look.String()] = i
 		}
 		alike[i] = firsts[look.String()]
 	}
-	t.alikeCards[seen] = alike
 	return alike
 }
 
 // See notes that the question under way, if there is one, reads something of the cards of a deck.
 // It returns all that it reads of them.
-func See(t *Thread, deck *state.Slot, seen Seen) Seen {
+func See(t *eval.Thread, deck *state.Slot, seen Seen) Seen {
 	if t.Plan == nil {
 		return SeenWhole
 	}
@@ -82,12 +94,12 @@ func See(t *Thread, deck *state.Slot, seen Seen) Seen {
 }
 
 // chooseCard has the odds choose among the cards that are left, or among those that stand for their classes.
-func chooseCard(t *Thread, left uint64, seen Seen) card.Card {
+func chooseCard(t *eval.Thread, left uint64, seen Seen) card.Card {
 	count := int64(bits.OnesCount64(left))
 	if seen == SeenWhole {
 		return chance.NthCard(left, t.Explorer.Index(count))
 	}
-	alike := firstAlike(t, seen)
+	alike := firstAlike(seen)
 	weights, standing := make([]int64, len(alike)), map[int]int{}
 	for i, first := range alike {
 		if left&(1<<i) == 0 {
@@ -112,13 +124,13 @@ type Dealer interface {
 }
 
 // DealerIn returns the dealer in the slot of a deck or a table, or nil.
-func DealerIn(t *Thread, slot *state.Slot) Dealer {
+func DealerIn(t *eval.Thread, slot *state.Slot) Dealer {
 	dealer, _ := t.Cache.Read(slot).Thing().(Dealer)
 	return dealer
 }
 
 // requireKnown makes sure that a slot says which cards have been drawn.
-func requireKnown(t *Thread, slot *state.Slot) {
+func requireKnown(t *eval.Thread, slot *state.Slot) {
 	if dealer := DealerIn(t, slot); dealer != nil {
 		dealer.GiveUp()
 	}
