@@ -401,3 +401,16 @@ func TestStateStaysWithTheBuiltInThingThatIsHiddenInPlay(t *testing.T) {
 	eval(t, g, "hero Bob { }; patch unit hero { track Luck = 30 }")
 	expectValue(t, g, "[Bob.HP, Ann.Luck, theirs()]", "[20, 30, [3, 4]]")
 }
+
+func TestDroppingARuleThatABuiltInRulesetHasMovedOnlyWarns(t *testing.T) {
+	t.Parallel()
+	withPatch := func(patch string) (*runtime.Ruleset, error) {
+		return rulesets.Load(t.Context(), "pool25d6", runtime.Text("house.cowl", patch))
+	}
+	warnings := must(withPatch("patch action attempt { drop require dice > 99 }"))(t).Warnings()
+	if len(warnings) != 1 || !strings.Contains(warnings[0].Message, "no require dice > 99") {
+		t.Errorf("the warnings are %v", warnings)
+	}
+	_, err := withPatch("patch action attempt { drop nonesuch }")
+	expectFault(t, err, diag.Unknown, "no nonesuch")
+}

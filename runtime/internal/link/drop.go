@@ -59,6 +59,19 @@ func (l *linker) dropOn(drop *lang.Drop) {
 	before := len(l.Ons)
 	l.Ons = slices.DeleteFunc(l.Ons, func(on On) bool { return matchesWords(on.Hook, drop.Words.Text) })
 	if len(l.Ons) == before {
-		l.report(diag.New(drop.Words.Pos(), diag.Unknown, "no lower layer has %s", drop.Words.Text))
+		fault := diag.New(drop.Words.Pos(), diag.Unknown, "no lower layer has %s", drop.Words.Text)
+		l.reportMissing(fault, drop, slices.ContainsFunc(l.Ons, func(on On) bool { return l.IsBuiltInText(on.Hook.Pos()) }))
 	}
+}
+
+// reportMissing reports a drop that found nothing. A built-in ruleset keeps its names, but may reword or move a rule,
+// and a file that dropped that rule by its words must still load.
+func (l *linker) reportMissing(fault *diag.Diagnostic, drop *lang.Drop, isAmongBuiltIns bool) {
+	first, _, _ := strings.Cut(drop.Words.Text, " ")
+	isByWords := slices.Contains([]string{"before", "after", "on", "modify", "require", "if", "for"}, first) || strings.ContainsAny(drop.Words.Text, "(=")
+	if isAmongBuiltIns && isByWords && !l.IsBuiltInText(drop.Pos()) {
+		fault.Warning = true
+		fault.WithFix("nothing was dropped; cowl help NAME --source shows the built-in rules as they are now")
+	}
+	l.report(fault)
 }

@@ -75,8 +75,10 @@ func (m merger) dropAll(body, changes []lang.Item) []lang.Item {
 			body = append(body, drop)
 			m.doneDrops[drop] = found
 		case !found && !m.doneDrops[drop]:
-			m.report(diag.New(drop.Words.Pos(), diag.Unknown, "there is no %s here to drop", drop.Words.Text).
-				Suggest(drop.Words.Text, slices.Values(m.own.stepsSet(slices.Concat(body, changes)...))))
+			items := slices.Concat(body, changes)
+			fault := diag.New(drop.Words.Pos(), diag.Unknown, "there is no %s here to drop", drop.Words.Text).
+				Suggest(drop.Words.Text, slices.Values(m.own.stepsSet(items...)))
+			m.reportMissing(fault, drop, slices.ContainsFunc(items, func(item lang.Item) bool { return m.IsBuiltInText(item.Pos()) }))
 		}
 	}
 	return body
