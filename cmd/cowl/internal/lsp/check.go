@@ -12,6 +12,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/cowl-lang/cowl/cmd/internal/assist"
+	"github.com/cowl-lang/cowl/lang/diag"
 )
 
 // pause is how long the typing must stop before the rules are read again, unless a question needs them sooner.
@@ -28,7 +29,8 @@ type check struct {
 // A view is the best rules that we have for a document.
 type view struct {
 	assist.View
-	uses string // the document's use lines; when those change, older rules are worthless
+	uses   string    // the document's use lines; when those change, older rules are worthless
+	errors diag.List // that keep the text as it stands from loading
 }
 
 func (s *server) recheck() error {
@@ -116,11 +118,11 @@ func (s *server) viewAfter(ctx context.Context, d *document, latest *load) view 
 	old := s.viewOf(d)
 	switch {
 	case latest.rules != nil:
-		return view{assist.View{Rules: latest.rules}, uses}
+		return view{assist.View{Rules: latest.rules}, uses, latest.errors}
 	case old.Rules != nil && old.Freshness != assist.Partial && old.uses == uses:
-		return view{assist.View{Rules: old.Rules, Freshness: assist.LastGood}, uses}
+		return view{assist.View{Rules: old.Rules, Freshness: assist.LastGood}, uses, latest.errors}
 	}
-	return view{assist.View{Rules: s.library.salvage(ctx, latest), Freshness: assist.Partial}, uses}
+	return view{assist.View{Rules: s.library.salvage(ctx, latest), Freshness: assist.Partial}, uses, latest.errors}
 }
 
 func (d *document) uses() string { return strings.Join(assist.ItemsOf(d.plain, "use"), "\n") }

@@ -18,6 +18,10 @@ var requests = map[string][]string{
 	protocol.MethodTextDocumentCompletion: {"textDocument", "position"},
 	protocol.MethodTextDocumentDefinition: {"textDocument", "position"},
 	protocol.MethodTextDocumentHover:      {"textDocument", "position"},
+	protocol.MethodTextDocumentReferences: {"textDocument", "position"},
+	protocol.MethodTextDocumentCodeAction: {"textDocument", "range"},
+
+	protocol.MethodTextDocumentDocumentSymbol: {"textDocument"},
 }
 
 // guard refuses what the server cannot take, and keeps a bad message or a bug from ending the conversation.

@@ -91,6 +91,7 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 			CompletionProvider: &protocol.CompletionOptions{TriggerCharacters: []string{"."}},
 			CodeLensProvider:   &protocol.CodeLensOptions{},
 			HoverProvider:      yes, DefinitionProvider: yes, DocumentFormattingProvider: yes,
+			CodeActionProvider: yes, DocumentSymbolProvider: yes, ReferencesProvider: yes,
 		},
 	}, nil
 }

@@ -1,0 +1,77 @@
+package assist
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/runtime"
+)
+
+// Written is a sheet, or an entry on one, as its text has it.
+type Written struct {
+	// Path is its place among the text's items, then among those inside that one, and so on.
+	Path       []int
+	Noun, Name string
+	Values     []WrittenValue
+	Inside     []Written
+}
+
+// A WrittenValue is a line like "Strength = +2".
+type WrittenValue struct{ Name, Formula string }
+
+// Sheets returns the sheets that a text declares.
+func (v View) Sheets(text string) (sheets []Written) {
+	top := newScope(cursor{}, v)
+	for i, item := range parse(text) {
+		decl, isDecl := item.(*lang.Decl)
+		if isDecl && top.isUnitNoun(decl.Noun.Text) {
+			sheets = append(sheets, writtenAt([]int{i}, decl))
+		}
+	}
+	return sheets
+}
+
+func writtenAt(path []int, decl *lang.Decl) Written {
+	w := Written{Path: path, Noun: decl.Noun.Text, Name: decl.Name.Text}
+	for i, item := range decl.Body {
+		switch item := item.(type) {
+		case *lang.Decl:
+			w.Inside = append(w.Inside, writtenAt(slices.Concat(path, []int{i}), item))
+		case *lang.Value:
+			if item.Keyword == "" && item.Value != nil {
+				w.Values = append(w.Values, WrittenValue{item.Name.Text, item.Value.Source()})
+			}
+		}
+	}
+	return w
+}
+
+// An Option is a choice that an entry may make.
+type Option struct {
+	Name, Default string
+	Choices       []string // as code; empty unless the rules write them out as a list
+}
+
+// OptionsOf returns the options of a trait.
+func OptionsOf(trait runtime.Declaration) (options []Option) {
+	for _, item := range parse(strings.Join(trait.Items, "\n")) {
+		declared, isValue := item.(*lang.Value)
+		if !isValue || declared.Keyword != "option" {
+			continue
+		}
+		option := Option{Name: declared.Name.Text}
+		if declared.Value != nil {
+			option.Default = declared.Value.Source()
+		}
+		for _, allowed := range assignments(declared.Attrs, "allowed") {
+			if list, isList := allowed.Value.(*lang.List); isList {
+				for _, choice := range list.Items {
+					option.Choices = append(option.Choices, choice.Source())
+				}
+			}
+		}
+		options = append(options, option)
+	}
+	return options
+}
