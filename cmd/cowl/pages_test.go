@@ -28,6 +28,8 @@ func TestPages(t *testing.T) {
 			return err
 		case entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), "."):
 			return fs.SkipDir
+		case entry.Name() == "node_modules":
+			return fs.SkipDir
 		case path.Ext(name) != ".md":
 			return nil
 		}

@@ -24,7 +24,7 @@ func printMenu(p report.Printer, menu session.Menu) {
 	table := report.Table{Indent: "  ", Align: "r"}
 	var distanceKey, forecastKey string
 	for _, move := range menu.Moves[:menu.Listed] {
-		forecast := forecastText(move)
+		forecast := ForecastText(move)
 		if !move.Distance.IsNone() {
 			distanceKey = "distance"
 		}
@@ -106,8 +106,8 @@ func restOfMenu(menu session.Menu) string {
 	return strings.Join(rows, ", ")
 }
 
-// forecastText gives a move's odds, or "" if it changes no track. Odds that are not exact say so.
-func forecastText(move session.MenuMove) string {
+// ForecastText gives a move's odds, or "" if it changes no track. Odds that are not exact say so.
+func ForecastText(move session.MenuMove) string {
 	text := report.Forecast(move.Move, move.Forecast)
 	if move.Accuracy == session.Estimated && text != "" {
 		return "about " + text

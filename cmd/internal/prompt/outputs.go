@@ -50,6 +50,9 @@ func (o *outputs) check(host Host) error {
 }
 
 func (o *outputs) write(s *Session, result study.Study) (err error) {
+	if s.Studied != nil {
+		s.Studied(result)
+	}
 	switch {
 	case o.json:
 		err = s.Out.JSON(result.JSON())

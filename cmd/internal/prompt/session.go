@@ -8,6 +8,7 @@ import (
 
 	"github.com/cowl-lang/cowl/cmd/internal/report"
 	"github.com/cowl-lang/cowl/cmd/internal/session"
+	"github.com/cowl-lang/cowl/cmd/internal/study"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/runtime"
 )
@@ -22,6 +23,8 @@ type Session struct {
 	Console Console
 	// Show, if it is set, gets the game's events in place of [Session.Print], so as to show some in its own way.
 	Show func(session.Event) error
+	// Studied, if it is set, gets what odds and sim find as it is printed, so as to draw it too.
+	Studied func(study.Study)
 
 	Rules  Rules
 	Seed   uint64

@@ -24,8 +24,20 @@ func (s *Session) suggestSim(err error, rules Rules, code string, sweep ...strin
 		faults[0] = fault.WithFix("give sim just what is inside chance, mean or odds, and it will estimate that")
 		return faults
 	}
-	faults[0] = fault.WithFix("estimate it instead: %s", s.simCommand(rules, code, sweep))
+	faults[0] = fault.WithFix("%s%s", estimateInstead, s.simCommand(rules, code, sweep))
 	return faults
+}
+
+const estimateInstead = "estimate it instead: "
+
+// EstimateFor returns the command that an error suggests for a question that is too large, or "".
+func EstimateFor(err error) string {
+	fault := diag.All(err)[0]
+	command, isSuggested := strings.CutPrefix(fault.Fix, estimateInstead)
+	if !isSuggested || fault.Code != diag.Limit {
+		return ""
+	}
+	return command
 }
 
 func (s *Session) simCommand(rules Rules, code string, sweep []string) string {

@@ -32,8 +32,15 @@ func (t *Table) AddLine(text string) {
 	t.lines[len(t.Rows)] = text
 }
 
+// A TableWriter is an output that lays tables out itself, as a web page does.
+type TableWriter interface{ WriteTable(Table) }
+
 // Print writes the table, leaving out any column that is empty.
 func (t *Table) Print(p Printer) {
+	if out, laysOut := p.out.(TableWriter); laysOut && t.lines == nil {
+		out.WriteTable(*t)
+		return
+	}
 	var widths []int
 	for _, row := range append([][]string{t.Header}, t.Rows...) {
 		for i, cell := range row {

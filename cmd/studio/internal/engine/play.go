@@ -1,0 +1,236 @@
+package engine
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/cowl-lang/cowl/cmd/internal/prompt"
+	"github.com/cowl-lang/cowl/cmd/internal/report"
+	"github.com/cowl-lang/cowl/cmd/internal/session"
+	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/runtime"
+)
+
+// A table is the game that is being played by hand.
+type table struct {
+	host      *host
+	screen    *screen
+	session   *prompt.Session
+	menu      *session.Menu // the last that was offered
+	hasResult bool          // something has been rolled or told in this request
+}
+
+type playRequest struct {
+	project
+	// Seed, if it is set, starts a new game, and Save goes on from a saved one. If that fails, the old game stays.
+	Seed, Save string
+	Inputs     []string // as they would be typed at the prompt
+}
+
+// A position is how the game stands after a request.
+type position struct {
+	Output    []block
+	Why       []block // the whole trace of what Output tells of
+	Failed    bool
+	Status    *runtime.Status
+	Turn      string
+	Picked    string
+	Moves     []move
+	Controls  []move // the rows of the menu that are not moves
+	Question  *session.Question
+	RealDice  bool
+	Save      string // the same as :save writes
+	SaveFault string // why there is no Save
+}
+
+type move struct {
+	Input, Name, About, Odds, Distance string
+	Others                             int
+	IsListed                           bool
+}
+
+func (c call) play(ctx context.Context, r playRequest) (position, error) {
+	c.playing.Lock()
+	defer c.playing.Unlock()
+	t := c.table
+	if t == nil || r.Seed != "" || r.Save != "" {
+		var err error
+		t, err = c.newTable(ctx, r)
+		if err != nil {
+			return position{}, err
+		}
+	}
+	t.host.call = c
+	t.host.files = r.Files
+	t.hasResult = false
+	err := t.enter(ctx, r.Inputs)
+	if err != nil && t != c.table && r.Save == "" {
+		return position{}, err
+	}
+	c.table = t
+	if err != nil {
+		t.session.Explain(err)
+	}
+	return t.position(context.WithoutCancel(ctx), err != nil)
+}
+
+func (c call) newTable(ctx context.Context, r playRequest) (*table, error) {
+	t := &table{host: &host{c, r.Files}, screen: new(screen)}
+	seed := prompt.ShortSeed()
+	if r.Seed != "" {
+		var err error
+		seed, err = prompt.ParseSeed(r.Seed)
+		if err != nil {
+			return nil, err
+		}
+	}
+	t.session = newSession(t.host, t.screen, r.rules(), seed)
+	t.session.Show = t.show
+	if r.Save != "" {
+		return t, t.open(ctx, []byte(r.Save))
+	}
+	_, err := t.session.Game(ctx)
+	return t, err
+}
+
+func (t *table) enter(ctx context.Context, inputs []string) error {
+	for _, input := range inputs {
+		menu := t.menu
+		wasWaiting := t.session.Waiting()
+		err := t.session.Enter(ctx, input)
+		if err != nil {
+			if !wasWaiting {
+				t.menu = menu
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+// show keeps out of the log what the page has in view all the time.
+func (t *table) show(event session.Event) error {
+	switch event := event.(type) {
+	case session.Menu:
+		t.menu = &event
+	case session.Narrated:
+		t.hasResult = true
+		t.screen.tell(event.Lines)
+	case session.Evaluated:
+		t.hasResult = true
+		return t.session.Print(event)
+	case session.FightOver:
+		t.screen.tell(event.Ending)
+	case session.Standings, session.Question:
+	default:
+		return t.session.Print(event)
+	}
+	return nil
+}
+
+func (t *table) position(ctx context.Context, failed bool) (position, error) {
+	core := t.session.Core()
+	status, err := core.Status(ctx)
+	if err != nil {
+		t.session.Err.Faults(diag.All(err))
+	}
+	p := position{Output: t.screen.take(), Failed: failed, Status: status, Turn: core.Turn(), Question: core.Pending()}
+	if t.menu != nil && p.Turn != "" && p.Question == nil {
+		p.Picked = t.menu.Picked
+		p.Moves = movesOf(*t.menu)
+		p.Controls = controlsOf(*t.menu)
+	}
+	if t.hasResult && !failed && p.Question == nil {
+		p.Why = t.why(ctx)
+	}
+	save, err := core.Save(ctx, session.Origin{Started: savedRules(t.session.Rules)})
+	if err != nil {
+		p.SaveFault = err.Error()
+	}
+	p.Save = string(save)
+	p.RealDice = session.Summarize(save).Real.Dice
+	return p, nil
+}
+
+// why returns what :why prints, or nothing if it has nothing to explain.
+func (t *table) why(ctx context.Context) []block {
+	err := t.session.Enter(ctx, ":why")
+	printed := t.screen.take()
+	if err != nil {
+		return nil
+	}
+	return printed
+}
+
+func movesOf(menu session.Menu) (moves []move) {
+	for i, row := range menu.Moves {
+		m := move{
+			Input: strconv.Itoa(row.Number), Name: row.Name, About: row.Move.About,
+			Distance: row.Distance.Filled(), Others: row.Others, IsListed: i < menu.Listed,
+		}
+		if m.IsListed {
+			m.Odds = prompt.ForecastText(row)
+		}
+		moves = append(moves, m)
+	}
+	return moves
+}
+
+func controlsOf(menu session.Menu) []move {
+	switch {
+	case menu.Picked == "":
+		return []move{
+			{Input: strconv.Itoa(menu.AutoNumber()), Name: "Let the rules choose"},
+			{Input: strconv.Itoa(menu.EndNumber()), Name: "End the turn"},
+		}
+	case menu.ByValue:
+		return []move{{Input: ":undo", Name: "Go back"}}
+	}
+	return []move{{Input: strconv.Itoa(menu.BackNumber()), Name: "Go back"}}
+}
+
+// open goes on from a save, under the rules that it names. If it names none, those in use are tried.
+func (t *table) open(ctx context.Context, save []byte) error {
+	s := t.session
+	if started := session.Summarize(save).Started; started != nil {
+		s.Rules = prompt.Rules{Settings: started.Settings}
+		for _, layer := range started.Layers {
+			name := layer.BuiltIn
+			if layer.Path != "" {
+				name = t.host.find(layer.Path)
+			}
+			if name == "" {
+				return prompt.Refusal("this game was played with %s", layer.Path).WithFix("open that first, and then the save")
+			}
+			s.Rules.Layers = append(s.Rules.Layers, name)
+		}
+	}
+	err := s.Step(ctx, "the opening of the save", func() error {
+		changes, err := s.Current().Open(ctx, save, false)
+		if err != nil {
+			return err
+		}
+		if changes.Edited {
+			s.Err.In(report.Yellow).Line("The rules have changed since this game was saved.")
+		}
+		s.Warn(changes.Warnings)
+		s.Resumed = true
+		return nil
+	})
+	if err == nil {
+		s.Core().ForgetHistory() // there is nothing to go back to before the save
+	}
+	return err
+}
+
+func savedRules(rules prompt.Rules) *session.SavedRules {
+	saved := &session.SavedRules{Settings: rules.Settings}
+	for _, layer := range rules.Names() {
+		if isBuiltIn(layer) {
+			saved.Layers = append(saved.Layers, session.SavedLayer{BuiltIn: layer})
+		} else {
+			saved.Layers = append(saved.Layers, session.SavedLayer{Path: layer})
+		}
+	}
+	return saved
+}

@@ -1,0 +1,56 @@
+// The builder's edits. Each is made to the open file's text, so Build and Write may be used in any order.
+import { signal } from "@preact/signals";
+import { ask, reasonOf } from "./engine";
+import type { Edit, Offer } from "./protocol";
+import { files, notice, openFile, setFile } from "./workspace";
+
+/** The text before and after each edit, for undoing. */
+const history = signal<{ file: string; before: string; after: string }[]>([]);
+export const editsUnderWay = signal(0);
+let queue = Promise.resolve();
+
+/** Makes a change once those before it are done. */
+export function edit(change: Edit): void {
+  const file = openFile.value;
+  editsUnderWay.value++;
+  queue = queue.then(async () => {
+    const before = files.value[file] ?? "";
+    try {
+      const after = await ask("edit", { ...change, text: before });
+      if (after === before || files.value[file] !== before) return;
+      history.value = [...history.value, { file, before, after }];
+      setFile(file, after);
+    } catch (error) {
+      notice.value = { text: reasonOf(error), isError: true };
+    } finally {
+      editsUnderWay.value--;
+    }
+  });
+}
+
+export function canUndo(): boolean {
+  const last = history.value.at(-1);
+  return last?.file === openFile.value && last.after === files.value[last.file];
+}
+
+export function undo(): void {
+  const last = history.value.at(-1);
+  if (!last || !canUndo()) return;
+  history.value = history.value.slice(0, -1);
+  setFile(last.file, last.before);
+}
+
+/** Adds a trait at its lowest level. */
+export function take(path: number[], { noun, name, listing }: Offer): void {
+  const [lowest = ""] = listing.levels;
+  const showsLevel = listing.levels.length > 1 || lowest !== "1";
+  edit({ path, do: "add", noun, name, value: showsLevel && /^-?\d+$/.test(lowest) ? lowest : "" });
+}
+
+export function pricesOf({ listing }: Offer): string {
+  const mostShown = 5;
+  if (listing.costs.includes("")) return "price varies";
+  if (listing.costs.every((cost) => cost === "0")) return "free";
+  const hasMore = listing.anyLevel || listing.costs.length > mostShown;
+  return listing.costs.slice(0, mostShown).join(" · ") + (hasMore ? " …" : "");
+}

@@ -1,0 +1,61 @@
+import { indentWithTab } from "@codemirror/commands";
+import { EditorState } from "@codemirror/state";
+import { EditorView, keymap } from "@codemirror/view";
+import type { Signal } from "@preact/signals";
+import { basicSetup } from "codemirror";
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { files, isRules, setFile } from "../workspace";
+import { assistance } from "./assist";
+import { cowlLanguage } from "./language";
+
+/** Each file's cursor and undo history, while it is out of view. */
+const states = new Map<string, EditorState>();
+
+function newState(file: string, doc: string): EditorState {
+  return EditorState.create({
+    doc,
+    extensions: [
+      basicSetup,
+      keymap.of([indentWithTab]),
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({ "aria-label": "Text of the file" }),
+      EditorView.updateListener.of((update) => {
+        if (!update.docChanged) return;
+        const text = update.state.doc.toString();
+        if (text !== files.peek()[file]) setFile(file, text);
+      }),
+      isRules(file) ? [cowlLanguage, assistance(file)] : [],
+    ],
+  });
+}
+
+/** Takes in a change that was made outside the editor, as an edit that can be undone. */
+function catchUp(view: EditorView, text: string): void {
+  const old = view.state.doc.toString();
+  if (old === text) return;
+  let from = 0;
+  while (old[from] === text[from]) from++;
+  view.dispatch({ changes: { from, to: old.length, insert: text.slice(from) } });
+}
+
+export function Editor({ file, view }: { file: string; view: Signal<EditorView | undefined> }): VNode {
+  const parent = useRef<HTMLDivElement>(null);
+  const text = files.value[file] ?? "";
+  useLayoutEffect(() => {
+    const opened = new EditorView({
+      state: states.get(file) ?? newState(file, text),
+      parent: parent.current ?? undefined,
+    });
+    view.value = opened;
+    return () => {
+      states.set(file, opened.state);
+      opened.destroy();
+    };
+  }, [file]);
+  useLayoutEffect(() => {
+    const opened = view.peek();
+    if (opened) catchUp(opened, text);
+  }, [file, text]);
+  return <div ref={parent} class="editor" />;
+}

@@ -1,0 +1,159 @@
+import { scaleLinear } from "d3-scale";
+import { line } from "d3-shape";
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Chart, HeatMap, Point } from "../protocol";
+
+const margin = { top: 12, right: 12, bottom: 44, left: 52 };
+const mostDots = 60;
+
+function colour(series: number): string {
+  return `var(--series-${series % 6})`;
+}
+
+export function ChartView({ chart, height = 320 }: { chart: Chart; height?: number }): VNode {
+  const frame = useRef<HTMLElement>(null);
+  const [width, setWidth] = useState(0);
+  useLayoutEffect(() => {
+    const measure = (): void => setWidth(frame.current?.clientWidth ?? 0);
+    const observer = new ResizeObserver(measure);
+    if (frame.current) observer.observe(frame.current);
+    measure();
+    return () => observer.disconnect();
+  }, []);
+  return (
+    <figure ref={frame} class="chart">
+      {chart.heatMaps.map((map) => (
+        <HeatMapView key={map.title} map={map} />
+      ))}
+      {chart.series.length > 0 && width > 0 && <Plot chart={chart} width={width} height={height} />}
+      {chart.series.length > 1 && (
+        <figcaption>
+          {chart.series.map((series, i) => (
+            <span key={i}>
+              <i style={{ background: colour(i) }} />
+              {series.name}
+            </span>
+          ))}
+        </figcaption>
+      )}
+    </figure>
+  );
+}
+
+function Plot({ chart, width, height }: { chart: Chart; width: number; height: number }): VNode {
+  const points = chart.series.flatMap((series) => series.points);
+  const places = [...new Set(points.map((point) => point.x))].sort((a, b) => a - b);
+  const gaps = places.slice(1).map((place, i) => place - (places[i] ?? 0));
+  const step = gaps.length > 0 ? gaps.reduce((a, b) => Math.min(a, b)) : 1;
+  const x = scaleLinear(
+    [(places[0] ?? 0) - step / 2, (places.at(-1) ?? 0) + step / 2],
+    [margin.left, width - margin.right],
+  );
+  const lowest = points.reduce((low, point) => Math.min(low, point.y.low ?? 0, point.y.value), 0);
+  const highest = points.reduce((high, point) => Math.max(high, point.y.high ?? 0, point.y.value), 0);
+  const top = chart.percent ? Math.min(highest, 1) : highest;
+  const y = scaleLinear([lowest, top > lowest ? top : lowest + 1], [height - margin.bottom, margin.top]).nice(5);
+
+  const figure = (value: number): string => (chart.percent ? `${+(value * 100).toFixed(2)}%` : `${+value.toFixed(4)}`);
+  const nameOf = (place: number): string => chart.names[place] ?? `${+place.toFixed(4)}`;
+  const longestName = places.reduce((longest, place) => Math.max(longest, nameOf(place).length), 1);
+  const room = Math.max(2, (width - margin.left) / (longestName * 7 + 14));
+  let ticks = places;
+  if (places.length > room && chart.names.length > 0) {
+    ticks = places.filter((_, i) => i % Math.ceil(places.length / room) === 0);
+  } else if (places.length > room || gaps.some((gap) => gap !== step)) {
+    ticks = x.ticks(room / 2).filter((tick) => step < 1 || Number.isInteger(tick));
+  }
+
+  const barWidth = Math.max(1, Math.min(96, (x(step) - x(0)) * 0.8) / chart.series.length);
+  const path = line<Point>(
+    (point) => x(point.x),
+    (point) => y(point.y.value),
+  );
+  const mark = (point: Point, series: number, count: number): VNode => {
+    const { value, low, high } = point.y;
+    const middle = x(point.x) + (chart.bars ? (series - (chart.series.length - 1) / 2) * barWidth : 0);
+    return (
+      <g key={point.x}>
+        <title>{`${nameOf(point.x)}: ${figure(value)}`}</title>
+        {chart.bars ? (
+          <rect
+            x={middle - barWidth / 2}
+            width={barWidth}
+            y={y(Math.max(value, 0))}
+            height={Math.abs(y(value) - y(0))}
+            rx={2}
+          />
+        ) : (
+          count <= mostDots && <circle cx={middle} cy={y(value)} r={3.5} />
+        )}
+        {low !== null && high !== null && low < high && (
+          <line class="interval" x1={middle} x2={middle} y1={y(low)} y2={y(high)} />
+        )}
+      </g>
+    );
+  };
+
+  return (
+    <svg role="img" aria-label={chart.title} width={width} height={height}>
+      {y.ticks(5).map((tick) => (
+        <g key={tick}>
+          <line class="grid" x1={margin.left} x2={width - margin.right} y1={y(tick)} y2={y(tick)} />
+          <text x={margin.left - 8} y={y(tick) + 4} text-anchor="end">
+            {figure(tick)}
+          </text>
+        </g>
+      ))}
+      {ticks.map((tick) => (
+        <text key={tick} x={x(tick)} y={height - margin.bottom + 18} text-anchor="middle">
+          {nameOf(tick)}
+        </text>
+      ))}
+      <text x={(margin.left + width) / 2} y={height - 4} text-anchor="middle">
+        {`${chart.yLabel}, by ${chart.xLabel}`}
+      </text>
+      {chart.series.map((series, i) => (
+        <g key={i} fill={colour(i)}>
+          {!chart.bars && <path d={path(series.points) ?? ""} fill="none" stroke={colour(i)} stroke-width={2} />}
+          {(chart.bars || series.points.length <= 500) &&
+            series.points.map((point) => mark(point, i, series.points.length))}
+        </g>
+      ))}
+    </svg>
+  );
+}
+
+function HeatMapView({ map }: { map: HeatMap }): VNode {
+  const across = map.columns.values.length;
+  return (
+    <div class="scrolls">
+      <table class="heat">
+        <caption>{map.title}</caption>
+        <thead>
+          <tr>
+            <td />
+            {map.columns.values.map((value) => (
+              <th key={value}>{`${map.columns.name} = ${value}`}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {map.rows.values.map((value, row) => (
+            <tr key={row}>
+              <th>{`${map.rows.name} = ${value}`}</th>
+              {map.cells.slice(row * across, (row + 1) * across).map((cell, column) => (
+                <td
+                  key={column}
+                  style={{ background: `color-mix(in srgb, var(--accent) ${cell.heat * 50}%, transparent)` }}
+                >
+                  {cell.text}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,140 @@
+import { useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { ask } from "../engine";
+import { useQuery } from "../hooks";
+import { openRecipe, recipes } from "../recipes";
+import { makeLink } from "../share";
+import { addFiles, files, freeName, games, setFile } from "../workspace";
+import { Dialog, Fault, onSubmit, TextField, words } from "./controls";
+
+interface Closes {
+  onClose: () => void;
+}
+
+/** With sheetsOnly, it offers just the starters that the builder can work on. */
+export function NewFileDialog(props: Closes & { game?: string; sheetsOnly?: boolean }): VNode {
+  const name = useSignal("");
+  const game = useSignal(props.game || "supers3d6");
+  const starters = useQuery(
+    (options) =>
+      ask(
+        "starters",
+        { game: game.value, name: name.value.trim() || "Untitled", taken: Object.keys(files.value) },
+        options,
+      ),
+    [game.value, name.value],
+  );
+  const offered = starters.value?.filter(
+    ({ kind }) => !props.sheetsOnly || ["character", "minion", "mook"].includes(kind),
+  );
+  const cookbook = useMemo(recipes, []).filter((recipe) => recipe.game === game.value);
+  const closing = (act: () => void) => () => {
+    act();
+    props.onClose();
+  };
+  return (
+    <Dialog title={props.sheetsOnly ? "A new sheet" : "A new file"} onClose={props.onClose}>
+      <div class="row even">
+        <TextField label="Name" text={name} hint="Untitled" />
+        <label class="field">
+          Game
+          <select value={game.value} onChange={(event) => (game.value = event.currentTarget.value)}>
+            {Object.entries(games).map(([id, title]) => (
+              <option key={id} value={id}>
+                {title}
+              </option>
+            ))}
+          </select>
+        </label>
+      </div>
+      <h3>Start from a working example</h3>
+      <Fault text={starters.error} />
+      <div class="row">
+        {offered?.map(({ kind, file, text }) => (
+          <button key={kind} disabled={starters.isStale} onClick={closing(() => addFiles({ [file]: text }))}>
+            {kind === "ruleset" ? "A game of your own" : words(kind)}
+          </button>
+        ))}
+      </div>
+      {!props.sheetsOnly && (
+        <>
+          <h3>Or from the cookbook</h3>
+          <div class="row">
+            {cookbook.map((recipe) => (
+              <button key={recipe.title} class="chip" onClick={closing(() => openRecipe(recipe))}>
+                {recipe.title}
+              </button>
+            ))}
+          </div>
+        </>
+      )}
+    </Dialog>
+  );
+}
+
+/** Keeps a pasted table as a file of its own, which the rules read as they would any other. */
+export function TableDialog({ file, onClose }: Closes & { file: string }): VNode {
+  const name = useSignal("loot");
+  const pasted = useSignal("");
+  const isNamed = /^\p{L}[\p{L}\p{N}_]*$/u.test(name.value);
+  const add = (): void => {
+    let ending = "csv";
+    if (pasted.value.includes("\t")) ending = "tsv";
+    else if (/^\s*\|/m.test(pasted.value)) ending = "md";
+    const folder = file.slice(0, file.lastIndexOf("/") + 1);
+    const path = freeName(`${folder}${name.value}.${ending}`);
+    setFile(path, pasted.value);
+    setFile(file, `${files.value[file]?.trimEnd()}\n\ntable ${name.value} from "${path.slice(folder.length)}"\n`);
+    onClose();
+  };
+  return (
+    <Dialog title="Paste a table" onClose={onClose}>
+      <form class="stack" onSubmit={onSubmit(add)}>
+        <TextField label="Its name, in one word" text={name} />
+        <label class="field code">
+          Cells from a spreadsheet, CSV or Markdown, with the headings first
+          <textarea rows={10} wrap="off" onInput={(event) => (pasted.value = event.currentTarget.value)} />
+        </label>
+        <button class="primary" disabled={!isNamed || !pasted.value.trim()}>
+          Add the table
+        </button>
+      </form>
+    </Dialog>
+  );
+}
+
+export function ShareDialog({ onClose }: Closes): VNode {
+  const { link, names } = useMemo(makeLink, []);
+  const copied = useSignal("");
+  const copy = async (): Promise<void> => {
+    try {
+      await navigator.clipboard.writeText(link);
+      copied.value = "Copied.";
+    } catch {
+      copied.value = "The browser would not copy it. Select the link, and copy it by hand.";
+    }
+  };
+  const isLocal = location.protocol === "file:" || ["127.0.0.1", "localhost"].includes(location.hostname);
+  return (
+    <Dialog title="Share by link" onClose={onClose}>
+      <p>The link itself holds {names.join(", ")}. Nothing is uploaded.</p>
+      <label class="field code">
+        Link
+        <textarea readOnly rows={4} value={link} onFocus={(event) => event.currentTarget.select()} />
+      </label>
+      {isLocal && (
+        <p class="hint">
+          This page is on your own machine. A friend needs their own copy, and puts all from the <code>#</code> on after
+          its address.
+        </p>
+      )}
+      <div class="row">
+        <button class="primary" onClick={() => void copy()}>
+          Copy the link
+        </button>
+        <span role="status">{copied.value}</span>
+      </div>
+    </Dialog>
+  );
+}

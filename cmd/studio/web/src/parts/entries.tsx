@@ -1,0 +1,170 @@
+// The parts of a sheet in the builder.
+import { useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { edit, pricesOf, take } from "../builder";
+import { ask } from "../engine";
+import { useQuery } from "../hooks";
+import type { Entry } from "../protocol";
+import { project } from "../workspace";
+import { Fault, words } from "./controls";
+
+interface FormulaProps {
+  label: string;
+  about?: string;
+  /** As it is written, or "". */
+  formula: string;
+  /** The value if none is written. */
+  otherwise: string;
+  note?: string;
+  isText?: boolean;
+  onChange: (kind: "value" | "text", value: string) => void;
+}
+
+/** A number has steppers, a plain text needs no quotes, and anything else is typed as code. */
+export function FormulaField(props: FormulaProps): VNode {
+  const plainText = /^"([^"\\{}]*)"$/.exec(props.formula)?.[1];
+  const isText = plainText !== undefined || (props.isText && !props.formula);
+  const shown = plainText ?? props.formula;
+  const typed = useSignal(shown);
+  useLayoutEffect(() => {
+    typed.value = shown;
+  }, [shown]);
+  const number = typed.value || props.otherwise;
+  const isWhole = !isText && /^[+-]?\d+$/.test(props.formula || props.otherwise);
+  const stepBy = (change: number): void => {
+    const next = (parseInt(number) || 0) + change;
+    typed.value = next > 0 && props.formula.startsWith("+") ? `+${next}` : `${next}`;
+    props.onChange("value", typed.value);
+  };
+  return (
+    <div class={isWhole ? "field" : "field wide"} title={props.about}>
+      {props.label}
+      <div class="stepper">
+        {isWhole && (
+          <button aria-label={`Lower ${props.label}`} onClick={() => stepBy(-1)}>
+            −
+          </button>
+        )}
+        <input
+          aria-label={props.label}
+          value={typed.value}
+          placeholder={props.otherwise}
+          onInput={(event) => (typed.value = event.currentTarget.value)}
+          onChange={() => props.onChange(isText ? "text" : "value", typed.value)}
+        />
+        {isWhole && (
+          <button aria-label={`Raise ${props.label}`} onClick={() => stepBy(1)}>
+            +
+          </button>
+        )}
+      </div>
+      {props.note && <small>{props.note}</small>}
+    </div>
+  );
+}
+
+export function EntryRow({ entry }: { entry: Entry }): VNode {
+  const { path, noun, name } = entry.written;
+  const isOpen = useSignal(false);
+  const stepBy = (change: number): void => edit({ path, do: "level", value: `${Number(entry.level) + change}` });
+  return (
+    <article class="entry" aria-label={name}>
+      <div class="line">
+        <button class="name" aria-expanded={isOpen.value} onClick={() => (isOpen.value = !isOpen.value)}>
+          <span class="dim">{noun}</span> <b>{name}</b> {entry.label && `(${entry.label})`}
+        </button>
+        {entry.hasLevels && (
+          <div class="stepper">
+            <button aria-label={`Lower ${name}`} onClick={() => stepBy(-1)}>
+              −
+            </button>
+            <span>{entry.level}</span>
+            <button aria-label={`Raise ${name}`} onClick={() => stepBy(1)}>
+              +
+            </button>
+          </div>
+        )}
+        <span class="price">{entry.price && `${entry.price} pt`}</span>
+        <button class="quiet" aria-label={`Remove ${name}`} onClick={() => edit({ path, do: "remove" })}>
+          ✕
+        </button>
+      </div>
+      {isOpen.value && <Details entry={entry} />}
+      {entry.inside.map((inner, i) => (
+        <EntryRow key={`${i} ${inner.written.name}`} entry={inner} />
+      ))}
+    </article>
+  );
+}
+
+function Details({ entry }: { entry: Entry }): VNode {
+  const { path, noun, name, values } = entry.written;
+  const found = useQuery(
+    async (options) => {
+      const rules = project.peek();
+      const [offer] = await ask("catalogue", { ...rules, noun, names: [name] }, options);
+      if (!offer?.listing.facets.length) return { offer, facets: [] };
+      const named = await ask(
+        "catalogue",
+        { ...rules, noun: "facet", names: offer.listing.facets, owner: name },
+        options,
+      );
+      return { offer, facets: named };
+    },
+    [noun, name],
+  );
+  const formulaOf = (option: string): string => values.find((value) => value.name === option)?.formula ?? "";
+  const set = (option: string) => (kind: "value" | "text", value: string) =>
+    edit({ path, do: kind, name: option, value });
+  return (
+    <div class="stack details">
+      {entry.about && <p class="hint">{entry.about}</p>}
+      <Fault text={found.error} />
+      <div class="stats">
+        <FormulaField label="Label" formula={formulaOf("label")} otherwise="" isText onChange={set("label")} />
+        {found.value?.offer?.options.map((option) =>
+          option.choices.length > 0 ? (
+            <label key={option.name} class="field wide">
+              {words(option.name)}
+              <select
+                value={formulaOf(option.name)}
+                onChange={(event) => set(option.name)("value", event.currentTarget.value)}
+              >
+                <option value="">{option.default ? `As usual: ${option.default}` : "Choose…"}</option>
+                {option.choices.map((choice) => (
+                  <option key={choice} value={choice}>
+                    {choice.replaceAll('"', "")}
+                  </option>
+                ))}
+              </select>
+            </label>
+          ) : (
+            <FormulaField
+              key={option.name}
+              label={words(option.name)}
+              formula={formulaOf(option.name)}
+              otherwise={option.default.replaceAll('"', "")}
+              isText={option.default.startsWith('"')}
+              onChange={set(option.name)}
+            />
+          ),
+        )}
+      </div>
+      {found.isStale && <p class="hint">Finding the facets that fit…</p>}
+      <div class="row">
+        {found.value?.facets.map((facet) => (
+          <button
+            key={facet.name}
+            class="chip"
+            title={facet.about}
+            aria-label={`Add ${facet.name}`}
+            onClick={() => take(path, facet)}
+          >
+            + {facet.name} <span class="dim">{pricesOf(facet)}</span>
+          </button>
+        ))}
+      </div>
+    </div>
+  );
+}

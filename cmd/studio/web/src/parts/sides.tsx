@@ -1,0 +1,69 @@
+// Picks who fights, for Balance and Play. The choice is the text that the command line would take.
+import { signal } from "@preact/signals";
+import type { VNode } from "preact";
+import type { Overview } from "../protocol";
+import { layer } from "../workspace";
+
+/** What has been picked under each set of rules. */
+const picked = signal<Record<string, string>>({});
+
+export function fightOf(overview?: Overview): string {
+  return picked.value[layer.value] ?? overview?.scenes[0]?.name ?? "";
+}
+
+export function SidePicker({ overview }: { overview?: Overview }): VNode {
+  const fight = fightOf(overview);
+  const pick = (text: string): void => {
+    picked.value = { ...picked.value, [layer.value]: text };
+  };
+  const scene = overview?.scenes.find(({ name }) => name === fight);
+  const add = (side: number, select: HTMLSelectElement): void => {
+    const written = scene ? [] : fight.split(/(?:^|\s)vs(?:\s|$)/);
+    const sides = [0, 1, ...written.keys()]
+      .slice(0, Math.max(2, written.length))
+      .map((_, i) => written[i]?.trim() ?? "");
+    sides[side] = [sides[side], select.value].filter(Boolean).join(", ");
+    select.value = "";
+    pick(sides.join(" vs "));
+  };
+  const nouns = [...new Set(overview?.units.map((unit) => unit.noun))];
+  return (
+    <div class="stack">
+      <label class="field code">
+        Who fights
+        <input
+          value={fight}
+          placeholder="A, B vs C"
+          spellcheck={false}
+          onInput={(event) => pick(event.currentTarget.value)}
+        />
+      </label>
+      {scene?.about && <p class="hint">{scene.about}</p>}
+      <div class="row">
+        {overview?.scenes.map(({ name }) => (
+          <button key={name} type="button" class="chip" aria-pressed={name === fight} onClick={() => pick(name)}>
+            {name}
+          </button>
+        ))}
+      </div>
+      <div class="row even">
+        {["Add to one side", "Add to the other"].map((label, side) => (
+          <select key={label} aria-label={label} onChange={(event) => add(side, event.currentTarget)}>
+            <option value="">{label}…</option>
+            {nouns.map((noun) => (
+              <optgroup key={noun} label={noun}>
+                {overview?.units
+                  .filter((unit) => unit.noun === noun)
+                  .map((unit) => (
+                    <option key={unit.name} value={unit.word}>
+                      {unit.name}
+                    </option>
+                  ))}
+              </optgroup>
+            ))}
+          </select>
+        ))}
+      </div>
+    </div>
+  );
+}

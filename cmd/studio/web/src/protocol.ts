@@ -1,0 +1,255 @@
+// The requests that the engine answers. Their Go types are in ../../internal/engine.
+
+export type Files = Record<string, string>;
+
+export interface Project {
+  files: Files;
+  /** A built-in ruleset, or one of the files or folders. */
+  layer: string;
+}
+
+export interface Place extends Project {
+  file: string;
+  offset?: number;
+}
+
+export interface Named {
+  noun: string;
+  name: string;
+  word: string;
+  about: string;
+}
+
+export interface Overview {
+  title: string;
+  game: string;
+  scenes: Named[];
+  units: Named[];
+  traits: Named[];
+  traitNouns: string[];
+}
+
+export interface Table {
+  align: string;
+  header: string[];
+  rows: string[][];
+}
+
+export interface Block {
+  spans: { text: string; style: string }[];
+  table: Table | null;
+  story: { kind: string; depth: number; text: string }[];
+}
+
+export interface Point {
+  x: number;
+  y: { value: number; low: number | null; high: number | null };
+}
+
+export interface HeatMap {
+  title: string;
+  rows: { name: string; values: string[] };
+  columns: { name: string; values: string[] };
+  cells: { text: string; heat: number }[];
+}
+
+export interface Chart {
+  title: string;
+  xLabel: string;
+  yLabel: string;
+  names: string[];
+  percent: boolean;
+  bars: boolean;
+  series: { name: string; points: Point[] }[];
+  heatMaps: HeatMap[];
+}
+
+export interface Outcome {
+  output: Block[];
+  failed: boolean;
+  chart: Chart | null;
+  spreadsheet: string;
+  trials: number;
+  samples: { side: string; seed: string }[];
+  estimate: string;
+}
+
+export interface Message {
+  file: string;
+  line: number;
+  from: number;
+  to: number;
+  warning: boolean;
+  text: string;
+  fix: string;
+  edits: { from: number; old: string; new: string }[];
+}
+
+export interface Completion {
+  start: number;
+  candidates: { text: string; kind: number; detail: string; about: string }[];
+}
+
+export interface Hover {
+  start: number;
+  end: number;
+  subjects: { code: string; about: string; total: string }[];
+  prices: string[];
+}
+
+export interface Written {
+  path: number[];
+  noun: string;
+  name: string;
+  values: { name: string; formula: string }[];
+}
+
+export interface Entry {
+  written: Written;
+  level: string;
+  price: string;
+  hasLevels: boolean;
+  about: string;
+  label: string;
+  inside: Entry[];
+}
+
+export interface Stat {
+  name: string;
+  kind: string;
+  value: string;
+  base: string;
+  cost: string;
+  about: string;
+  hidden: boolean;
+}
+
+export interface Draft {
+  written: Written;
+  stats: Stat[];
+  entries: Entry[];
+  spent: string;
+  problems: string[];
+  page: string;
+}
+
+export interface Offer {
+  noun: string;
+  name: string;
+  owner: string;
+  about: string;
+  listing: { levels: string[]; anyLevel: boolean; costs: string[]; facets: string[] };
+  options: { name: string; default: string; choices: string[] }[];
+}
+
+export interface Edit {
+  path: number[];
+  do: "add" | "remove" | "level" | "value" | "text";
+  noun?: string;
+  name?: string;
+  value?: string;
+}
+
+export interface Field {
+  name: string;
+  value: string;
+}
+
+export interface UnitStatus {
+  name: string;
+  side: string;
+  out: boolean;
+  away: boolean;
+  waiting: boolean;
+  tracks: { name: string; left: number; full: number }[];
+  applied: string[];
+  values: Field[];
+}
+
+export interface Status {
+  round: number;
+  over: boolean;
+  winner: string;
+  order: string[];
+  taken: number;
+  units: UnitStatus[];
+  values: Field[];
+}
+
+export interface Move {
+  input: string;
+  name: string;
+  about: string;
+  odds: string;
+  distance: string;
+  others: number;
+  isListed: boolean;
+}
+
+export interface Question {
+  text: string;
+  who: string;
+  secret: boolean;
+  dice: string;
+  deck: string;
+  choices: string[];
+  numbered: boolean;
+  several: boolean;
+  expected: string;
+  default: string;
+}
+
+export interface Position {
+  output: Block[];
+  why: Block[];
+  failed: boolean;
+  status: Status | null;
+  turn: string;
+  picked: string;
+  moves: Move[];
+  controls: Move[];
+  question: Question | null;
+  realDice: boolean;
+  save: string;
+  saveFault: string;
+}
+
+export interface Starter {
+  kind: string;
+  file: string;
+  text: string;
+}
+
+/** Each request, and its result. */
+export interface Methods {
+  overview: [Project, Overview];
+  run: [Project & { input: string; seed: string }, Outcome];
+  test: [Project, Outcome];
+  check: [Place, Message[]];
+  complete: [Place, Completion];
+  hover: [Place, Hover];
+  format: [Place, string];
+  decode: [{ name: string; data: string }, string];
+  starters: [{ game: string; name: string; taken: string[] }, Starter[]];
+  sheets: [Place, Draft[]];
+  catalogue: [Project & { noun: string; names?: string[]; owner?: string }, Offer[]];
+  edit: [Edit & { text: string }, string];
+  play: [Project & { seed?: string; save?: string; inputs: string[] }, Position];
+}
+
+export interface Progress {
+  doing: string;
+  done: number;
+  of: number;
+}
+
+export type ToWorker =
+  | { kind: "boot"; engine: string }
+  | { kind: "start"; id: number; method: string; request: string }
+  | { kind: "stop"; id: number };
+
+export type FromWorker =
+  | { kind: "ready" }
+  | { kind: "failed"; reason: string }
+  | { kind: "progress"; id: number; progress: Progress }
+  | { kind: "reply"; id: number; reply: string };

@@ -1,0 +1,4 @@
+declare module "*.cowl" {
+  const text: string;
+  export default text;
+}

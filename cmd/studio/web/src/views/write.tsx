@@ -1,0 +1,199 @@
+import type { EditorView } from "@codemirror/view";
+import { useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
+import { run } from "../commands";
+import { applyFix, underline } from "../editor/assist";
+import { Editor } from "../editor/editor";
+import { ask, reasonOf, type CallOptions } from "../engine";
+import { Job, useQuery } from "../hooks";
+import { Fault, FileButton, JobStatus, type ViewProps } from "../parts/controls";
+import { NewFileDialog, ShareDialog, TableDialog } from "../parts/dialogs";
+import { Output } from "../parts/output";
+import type { Message, Outcome } from "../protocol";
+import { download, downloadAll, endings, openFiles } from "../share";
+import { choose, files, has, isRules, layer, notice, openFile, project, removeFile, setFile } from "../workspace";
+
+const job = new Job<Outcome>();
+layer.subscribe(() => job.clear());
+
+/** The files as they were when the job started. */
+let triedFiles = files.value;
+
+function start(doing: string, work: (options: CallOptions) => Promise<Outcome>): void {
+  triedFiles = files.value;
+  void job.start(doing, work);
+}
+
+async function format(file: string): Promise<void> {
+  const before = files.value[file];
+  try {
+    const formatted = await ask("format", { ...project.value, file });
+    if (files.value[file] === before) setFile(file, formatted);
+  } catch (error) {
+    notice.value = { text: `Mend this before formatting: ${reasonOf(error)}`, isError: true };
+  }
+}
+
+export function Write({ overview }: ViewProps): VNode {
+  const file = openFile.value;
+  const view = useSignal<EditorView | undefined>(undefined);
+  const dialog = useSignal<"" | "new" | "table" | "share">("");
+  const close = (): void => {
+    dialog.value = "";
+  };
+  return (
+    <div class="page desk">
+      <FileList onNew={() => (dialog.value = "new")} />
+      {file ? (
+        <>
+          <section class="card sheet-of-text">
+            <div class="row toolbar">
+              <b class="grow">{file}</b>
+              {isRules(file) && <button onClick={() => void format(file)}>Format</button>}
+              {isRules(file) && <button onClick={() => (dialog.value = "table")}>Paste a table</button>}
+              {isRules(file) && <button onClick={() => (dialog.value = "share")}>Share</button>}
+              <button onClick={() => download(file, files.value[file] ?? "")}>Download</button>
+              <button onClick={() => removeFile(file)}>Delete</button>
+            </div>
+            <Editor file={file} view={view} />
+          </section>
+          <div class="stack side">
+            <Messages file={file} view={view.value} />
+            <Trials overview={overview} />
+          </div>
+        </>
+      ) : (
+        <section class="card">
+          <p class="empty">The games themselves cannot be edited. Start a new file over one, or open one of yours.</p>
+        </section>
+      )}
+      {dialog.value === "new" && <NewFileDialog game={overview?.game} onClose={close} />}
+      {dialog.value === "table" && <TableDialog file={file} onClose={close} />}
+      {dialog.value === "share" && <ShareDialog onClose={close} />}
+    </div>
+  );
+}
+
+function FileList({ onNew }: { onNew: () => void }): VNode {
+  const names = Object.keys(files.value).sort();
+  return (
+    <section class="stack files" aria-label="Files">
+      <button class="primary" onClick={onNew}>
+        New file
+      </button>
+      <div class="list">
+        {names.map((name) => (
+          <button key={name} aria-current={name === openFile.value} onClick={() => choose(name)}>
+            {name}
+          </button>
+        ))}
+      </div>
+      <div class="row even">
+        <FileButton
+          label="Open files"
+          kind="several"
+          accept={endings.join()}
+          onPick={(picked) => void openFiles(picked)}
+        />
+        <FileButton label="Open a folder" kind="folder" onPick={(picked) => void openFiles(picked)} />
+        <button disabled={names.length === 0} onClick={downloadAll}>
+          Download all
+        </button>
+      </div>
+    </section>
+  );
+}
+
+function Messages({ file, view }: { file: string; view?: EditorView }): VNode {
+  const typingPauseMs = 150;
+  const check = useQuery(
+    (options) => ask("check", { ...project.value, file }, options),
+    [project.value, file],
+    typingPauseMs,
+  );
+  const messages = check.value ?? [];
+  useEffect(() => {
+    if (view && !check.isStale)
+      underline(
+        view,
+        messages.filter((message) => message.file === file),
+      );
+  }, [check.value, view]);
+  const goTo = (message: Message): void => {
+    if (message.file !== file) {
+      choose(message.file);
+      return;
+    }
+    view?.dispatch({ selection: { anchor: Math.min(message.from, view.state.doc.length) }, scrollIntoView: true });
+    view?.focus();
+  };
+  return (
+    <section class="card stack" aria-label="Messages" aria-busy={check.isStale}>
+      <h2>Messages</h2>
+      <Fault text={check.error} />
+      {check.value?.length === 0 && <p class="green">✓ Nothing is wrong.</p>}
+      {messages.map((message, i) => (
+        <div key={i} class={message.warning ? "message warning" : "message"}>
+          {has(message.file) && (
+            <button class="link" onClick={() => goTo(message)}>
+              {message.file === file ? `Line ${message.line}` : `${message.file}, line ${message.line}`}
+            </button>
+          )}
+          <p>{message.text}</p>
+          {message.fix && <p class="hint">{message.fix}</p>}
+          {view &&
+            message.file === file &&
+            message.edits.map((edit) => (
+              <button key={edit.new} onClick={() => applyFix(view, edit)}>
+                Change to {edit.new}
+              </button>
+            ))}
+        </div>
+      ))}
+    </section>
+  );
+}
+
+function Trials({ overview }: ViewProps): VNode {
+  const picked = useSignal("");
+  const traits = overview?.traits.map((trait) => trait.name) ?? [];
+  const trait = traits.includes(picked.value) ? picked.value : traits[0];
+  return (
+    <section class="card stack" aria-label="Trials">
+      <h2>Does it work?</h2>
+      <button disabled={!overview} onClick={() => start("Testing", (options) => ask("test", project.value, options))}>
+        Run the tests
+      </button>
+      {trait && (
+        <div class="row">
+          <select
+            class="grow"
+            aria-label="Trait"
+            value={trait}
+            onChange={(event) => (picked.value = event.currentTarget.value)}
+          >
+            {traits.map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </select>
+          <button
+            title="Play it in fights, to find faults"
+            onClick={() => start("Trying", (options) => run(`:try ${trait}`, options))}
+          >
+            Try
+          </button>
+          <button
+            title="Find what it is worth"
+            onClick={() => start("Appraising", (options) => run(`:appraise -n 500 ${trait}`, options))}
+          >
+            Appraise
+          </button>
+        </div>
+      )}
+      <JobStatus job={job} />
+      {job.result.value && triedFiles !== files.value && <p class="hint">This is from before your last edit.</p>}
+      {job.result.value && <Output blocks={job.result.value.output} />}
+    </section>
+  );
+}
