@@ -13,12 +13,14 @@ import (
 )
 
 func init() {
-	bridge.Runtime = bridge.Funcs[Ruleset, Game, Trace]{
+	bridge.Runtime = bridge.Funcs[Ruleset, Game, Trace, Simulation]{
 		Body:       bodyOf,
 		Bound:      func(rules *Ruleset) *model.Rules { return rules.bound.Rules },
 		Look:       look,
 		Watch:      watch,
 		Abandoned:  func(game *Game) Trace { return traceOf(game.abandoned) },
+		Spar:       spar,
+		Train:      train,
 		WithLayer:  withLayer,
 		EvalInCopy: evalInCopy,
 		Eval:       evalStatements,

@@ -13,6 +13,8 @@ type Appraisal struct {
 	GoingRate  *GoingRate `json:"going_rate"` // nil if nothing else helps in a fight
 	Purchases  []Purchase `json:"purchases"`
 	Skipped    []Skipped  `json:"skipped"`
+	// Mob is the sheet that mobs were made of, or "" if none is weak enough.
+	Mob string `json:"mob,omitempty"`
 	// Luckless are the characters whose duels always go the same way, which makes the estimates very rough.
 	Luckless []string `json:"luckless,omitempty"`
 	// Limits says, for a reader, what the method does not measure.
@@ -21,7 +23,7 @@ type Appraisal struct {
 	Untried int `json:"untried,omitempty"`
 }
 
-const limitsOfMethod = `Only duels between twins count, played by the rules' own tactics. Teamwork, cunning and
+const limitsOfMethod = `Only fights between twins count: alone, in teams and among mobs. Deep cunning and
 anything outside a fight are not measured. The intervals allow for luck, and not for the method.`
 
 // A GoingRate is how often one point, spent on something that helps, beats a twin who has not spent it.
@@ -40,6 +42,12 @@ type Purchase struct {
 	Noun   string  `json:"noun"`
 	Cost   float64 `json:"cost"` // what it adds to the sheets, on average
 	Trials int     `json:"trials"`
+	// Fight is the kind that it is worth most in: "duel", "team" or "mob". Trials, and the figures below, are for that kind.
+	Fight string `json:"fight"`
+	// WinRateByFight has each kind that it was tried in. Those in which it did not stand out had few fights.
+	WinRateByFight map[string]Estimate `json:"win_rate_by_fight"`
+	// Tactics say how the buyers used it, where a search did better than the rules' own tactics.
+	Tactics []string `json:"tactics,omitempty"`
 	// WinRate is how often a buyer beats their twin. A draw counts half.
 	WinRate            Estimate           `json:"win_rate"`
 	WinRateByCharacter map[string]float64 `json:"win_rate_by_character"`
@@ -73,12 +81,13 @@ const (
 )
 
 // appraisal turns measurements into a result, at the going rate of a market.
-func (a *appraiser) appraisal(measured []measurement, market market) Appraisal {
+func (a *appraiser) appraisal(measured []valuation, market market) Appraisal {
 	result := Appraisal{
 		Seed:      a.options.Seed,
 		GoingRate: market.goingRate(),
 		Purchases: []Purchase{},
 		Skipped:   []Skipped{},
+		Mob:       a.weakling,
 		Luckless:  a.luckless(),
 		Limits:    limitsOfMethod,
 	}
@@ -89,7 +98,7 @@ func (a *appraiser) appraisal(measured []measurement, market market) Appraisal {
 		lowerLevelFailed := i > 0 && measured[i-1].err != nil && m.sameThing(measured[i-1].candidate)
 		switch {
 		case m.err == nil:
-			result.Purchases = append(result.Purchases, purchaseOf(m, market.without(m.candidate)))
+			result.Purchases = append(result.Purchases, bestPurchase(m, market.without(m.candidate)))
 		case !lowerLevelFailed:
 			result.Skipped = append(result.Skipped, Skipped{Name: m.label, Why: diag.All(m.err)[0].Message})
 		}
@@ -97,11 +106,29 @@ func (a *appraiser) appraisal(measured []measurement, market market) Appraisal {
 	return result
 }
 
+// bestPurchase prices a purchase by its duels, unless it stands out in another lineup and is worth more there.
+func bestPurchase(v valuation, market market) Purchase {
+	best := purchaseOf(v.measurement, market)
+	for _, m := range v.others {
+		other := purchaseOf(m, market)
+		isWorthMore := best.Worth == nil || other.Worth != nil && other.Worth.Value > best.Worth.Value
+		if m.standsOutFrom(v.measurement) && isWorthMore || best.Verdict == neverUsed && m.cameIntoPlay() {
+			best = other
+		}
+	}
+	best.WinRateByFight = map[string]Estimate{}
+	for _, m := range v.all() {
+		best.WinRateByFight[string(m.lineup)] = m.winRate()
+	}
+	return best
+}
+
 func purchaseOf(m measurement, market market) Purchase {
 	p := Purchase{
 		Name:               m.label,
 		Noun:               m.noun,
 		Cost:               m.price(),
+		Fight:              string(m.lineup),
 		Trials:             m.fights(),
 		WinRate:            m.winRate(),
 		WinRateByCharacter: map[string]float64{},
@@ -109,6 +136,7 @@ func purchaseOf(m measurement, market market) Purchase {
 	}
 	for _, t := range m.tallies {
 		p.WinRateByCharacter[t.name] = t.score()
+		p.Tactics = append(p.Tactics, t.tactics...)
 	}
 	p.MostlyDrawn = p.DrawRate > 0.5
 	p.OffScale = p.WinRate.High > lopsided || p.WinRate.Low < 1-lopsided

@@ -23,13 +23,14 @@ const (
 type AppraiseOptions struct {
 	Trials int // fights for each purchase; 0 means 2,000
 	Seed   uint64
-	On     []string // the characters to try it on; if it is empty, a few of the [Cast]
+	On     []string // the characters to try it on; if it is empty, a few of the [Cast] of the lowest layers
 	// Progress, if it is set, is told what is being tried, and how far that part of the work has come.
 	Progress func(label string, done, of int)
 }
 
 // Appraise estimates what a trait is worth in points, at each of its levels. Sample characters buy it and fight their own
-// twins. The edge that it gives is turned into points at the going rate: the median edge for a point among the rules'
+// twins: alone, in teams and among mobs, and after a search for how to use any move or question that it brings.
+// The edge that it gives is turned into points at the going rate: the median edge for a point among the rules'
 // other purchases that help in a fight.
 //
 // entry is a trait's name. To fix its level, options and facets, write it as on a sheet: "Weapon 2 { facet Keen }".
@@ -52,11 +53,11 @@ func Appraise(ctx context.Context, rules *runtime.Ruleset, entry string, options
 	if err != nil {
 		return Appraisal{}, err
 	}
-	if !slices.ContainsFunc(measured, measurement.cameIntoPlay) {
+	if !slices.ContainsFunc(measured, valuation.cameIntoPlay) {
 		return a.appraisal(measured, market{}), nil
 	}
 	others := slices.DeleteFunc(a.catalogue(ctx, 1), levels[0].sameThing)
-	return a.appraisal(measured, a.sampleMarket(ctx, others)), nil
+	return a.appraisal(measured, a.scaleMarket(ctx, a.sampleMarket(ctx, others), measured)), nil
 }
 
 // lowestLevelsInPlay returns a few levels, from the lowest that is seen to come into play, or else from the first.
@@ -64,7 +65,7 @@ func Appraise(ctx context.Context, rules *runtime.Ruleset, entry string, options
 func (a *appraiser) lowestLevelsInPlay(ctx context.Context, levels []candidate) []candidate {
 	for i, level := range levels {
 		a.options.Progress(level.label, 0, len(levels))
-		m := a.measure(ctx, level, sideOrders*pilot.fights*len(a.subjects), nil)
+		m := a.measure(ctx, trial{candidate: level, lineup: duel, fights: sideOrders * pilot.fights * len(a.subjects), searches: true})
 		if m.err != nil {
 			break
 		}
@@ -76,11 +77,13 @@ func (a *appraiser) lowestLevelsInPlay(ctx context.Context, levels []candidate) 
 }
 
 // measureLevels fails at a fault in the rules, and if nobody can buy the first level.
-func (a *appraiser) measureLevels(ctx context.Context, levels []candidate) ([]measurement, error) {
-	var measured []measurement
+func (a *appraiser) measureLevels(ctx context.Context, levels []candidate) ([]valuation, error) {
+	var measured []valuation
+	lineups := a.lineups
 	for i, level := range levels {
 		a.options.Progress(level.label, i, len(levels))
-		m := a.measure(ctx, level, a.options.Trials, nil)
+		m := a.value(ctx, level, lineups, nil)
+		lineups = m.worthTryingAgain()
 		failure, failedInFight := errors.AsType[*runtime.TrialError](m.err)
 		_, refused := errors.AsType[refusal](m.err)
 		switch {
@@ -112,7 +115,9 @@ func (a *appraiser) sampleMarket(ctx context.Context, candidates []candidate) ma
 		// The work ends with the candidates or with enough of them, so progress is whichever is nearer.
 		done := max(i*enough, len(found.helpful)*len(candidates))
 		a.options.Progress(c.label+" for the going rate", done, enough*len(candidates))
-		m := a.measure(ctx, c, a.options.Trials/2, measurement.settledOrUseless)
+		m := a.measure(ctx, trial{
+			candidate: c, lineup: duel, fights: a.options.Trials / 2, enough: measurement.settledOrUseless, skipsFree: true,
+		})
 		if m.helps() && ctx.Err() == nil {
 			found.helpful = append(found.helpful, m)
 		}
@@ -127,13 +132,19 @@ func AppraiseAll(ctx context.Context, rules *runtime.Ruleset, options AppraiseOp
 	if err != nil {
 		return Appraisal{}, err
 	}
-	var measured []measurement
+	var measured []valuation
+	var lineups []lineup
 	var found market
 	untried := 0
 	candidates := a.catalogue(ctx, fewLevels)
 	for i, c := range candidates {
 		a.options.Progress(c.label, i, len(candidates))
-		m := a.measure(ctx, c, a.options.Trials, measurement.settled)
+		isFirstLevel := i == 0 || !c.sameThing(candidates[i-1])
+		if isFirstLevel {
+			lineups = a.lineups
+		}
+		m := a.value(ctx, c, lineups, measurement.settled)
+		lineups = m.worthTryingAgain()
 		if ctx.Err() != nil {
 			untried = len(candidates) - i
 			found.isSample = true
@@ -143,12 +154,11 @@ func AppraiseAll(ctx context.Context, rules *runtime.Ruleset, options AppraiseOp
 			measured = append(measured, m)
 		}
 		// Only a trait's first level sets the rate, so that one with many does not outvote the rest.
-		isFirstLevel := i == 0 || !c.sameThing(candidates[i-1])
 		if isFirstLevel && m.helps() {
-			found.helpful = append(found.helpful, m)
+			found.helpful = append(found.helpful, m.measurement)
 		}
 	}
-	result := a.appraisal(measured, found)
+	result := a.appraisal(measured, a.scaleMarket(ctx, found, measured))
 	result.Untried = untried
 	slices.SortStableFunc(result.Purchases, func(x, y Purchase) int { return cmp.Compare(y.worthPerPoint(), x.worthPerPoint()) })
 	return result, nil
@@ -158,7 +168,7 @@ func AppraiseAll(ctx context.Context, rules *runtime.Ruleset, options AppraiseOp
 func (a *appraiser) catalogue(ctx context.Context, levels int) []candidate {
 	traits := standaloneTraits(a.rules)
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(traits), func(i, j int) { traits[i], traits[j] = traits[j], traits[i] })
-	candidates := statCandidates(a.subjects[0].sheet)
+	candidates := a.statCandidates(ctx)
 	for _, trait := range traits {
 		atEachLevel, _ := request{trait: trait}.candidates(ctx, a.rules, levels)
 		candidates = append(candidates, atEachLevel...)

@@ -9,6 +9,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 )
 
 // A refusal is why a subject cannot make a purchase. Unlike a fault, it shows nothing wrong with the rules.
@@ -24,7 +25,7 @@ func (a *appraiser) withCopies(ctx context.Context, items map[*subject][]lang.It
 	for _, s := range a.subjects {
 		copies = append(copies, s.copy(s.twin, nil), s.copy(s.buyer, items[s]))
 	}
-	rules, err := engine.WithLayer(ctx, a.withCharge, copies)
+	rules, err := engine.WithLayer(ctx, a.base, copies)
 	if err != nil {
 		return nil, diag.All(err)[0] // the rest repeat it, for the other subjects
 	}
@@ -81,8 +82,8 @@ func (a *appraiser) learnBudget(ctx context.Context) error {
 		for _, problem := range slices.Concat(unchanged.Problems, overspent.Problems) {
 			s.excused = append(s.excused, keyOf(problem))
 		}
-		var result tally
-		a.duel(ctx, rules, s, pilot, &result)
+		result := tally{game: rules.NewGame(runtime.Options{})}
+		a.fight(ctx, s, pilot, &result)
 		sameStats := slices.EqualFunc(overspent.Stats, s.sheet.Stats, func(x, y runtime.Stat) bool { return printAlike(x.Value, y.Value) })
 		if result.cameIntoPlay || result.err != nil || !sameStats {
 			a.refund = true
@@ -138,13 +139,14 @@ func (a *appraiser) buy(ctx context.Context, c candidate, skipFree bool) (*runti
 	}
 
 	tallies := map[*subject]*tally{}
+	game := rules.NewGame(runtime.Options{})
 	refunded := map[*subject][]lang.Item{}
 	for _, s := range a.subjects {
 		if bought[s] == nil {
 			tallies[s] = &tally{name: s.sheet.Name, err: alreadyHeld}
 			continue
 		}
-		price, err := s.priceIn(ctx, rules)
+		price, err := s.priceIn(ctx, game)
 		points, _ := price.AsFloat()
 		// A refusal that leaves the price unknown is worth reporting, since the price may not be zero.
 		isFree := points == 0 && (err == nil || !price.IsNone())
@@ -164,12 +166,18 @@ func (a *appraiser) buy(ctx context.Context, c candidate, skipFree bool) (*runti
 
 // priceIn returns how much more the buyer has spent than the subject, or none if that cannot be worked out.
 // A rule that their purchase breaks is a refusal.
-func (s *subject) priceIn(ctx context.Context, rules *runtime.Ruleset) (price value.Value, err error) {
-	sheet, err := rules.NewGame(runtime.Options{}).Sheet(ctx, s.buyer)
-	if err == nil && !sheet.Spent.IsNone() {
-		price, err = value.Sub(sheet.Spent, s.sheet.Spent)
+func (s *subject) priceIn(ctx context.Context, game *runtime.Game) (price value.Value, err error) {
+	var problems diag.List
+	var spent value.Value
+	err = engine.Look(ctx, game, func(r *resolve.Resolver) {
+		buyer := r.Units.AsUnit(value.Text(s.buyer), diag.Pos{})
+		problems = r.Stats.Problems(buyer)
+		_ = r.Try(func() { spent = r.Stats.Spent(buyer) }) // such a fault is among the problems
+	})
+	if err == nil && !spent.IsNone() {
+		price, err = value.Sub(spent, s.sheet.Spent)
 	}
-	for _, problem := range sheet.Problems {
+	for _, problem := range problems {
 		if !slices.Contains(s.excused, keyOf(problem)) {
 			return price, refusal(strings.ReplaceAll(problem.Message, s.buyer, s.sheet.Name))
 		}

@@ -7,14 +7,17 @@ import (
 	"unicode"
 
 	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/internal/resolve"
 )
 
 // A candidate is something that points can be spent on, which is to be measured.
 type candidate struct {
 	label      string // "Armor 2", "Strength +1"
 	noun, name string
+	isTrait    bool
 	// item returns the line that buys it on a sheet, or nil if that sheet cannot.
 	item func(runtime.Sheet) lang.Item
 }
@@ -24,24 +27,62 @@ func (c candidate) sameThing(other candidate) bool {
 	return c.noun == other.noun && c.name == other.name
 }
 
-// statCandidates returns one more of each stat that has a price.
-func statCandidates(sheet runtime.Sheet) []candidate {
+// statCandidates returns one step up in each stat that has a price.
+func (a *appraiser) statCandidates(ctx context.Context) []candidate {
 	var candidates []candidate
-	for _, stat := range sheet.Stats {
+	game := a.rules.NewGame(runtime.Options{})
+	for _, stat := range a.subjects[0].sheet.Stats {
 		if stat.Cost.IsNone() {
 			continue
 		}
-		raise := func(buyer runtime.Sheet) lang.Item {
-			for _, own := range buyer.Stats {
-				if base, ok := own.Base.AsInt(); ok && own.Name == stat.Name {
-					return assignment(stat.Name, value.Int(base+1))
-				}
+		label, raised := stat.Name+" +1", map[string]lang.Item{}
+		for _, s := range a.subjects {
+			from, to := nextValue(ctx, game, s.sheet, stat.Name)
+			if to.IsNone() {
+				continue
 			}
-			return nil
+			raised[s.sheet.Name] = assignment(stat.Name, to)
+			if oneMore(from) != to {
+				label = stat.Name + " +1 step"
+			}
 		}
-		candidates = append(candidates, candidate{label: stat.Name + " +1", noun: stat.Kind, name: stat.Name, item: raise})
+		raise := func(buyer runtime.Sheet) lang.Item { return raised[buyer.Name] }
+		candidates = append(candidates, candidate{label: label, noun: stat.Kind, name: stat.Name, item: raise})
 	}
 	return candidates
+}
+
+// nextValue returns a stat's value on a sheet, and the next that it allows: the least number above it, or else whatever
+// is listed after it. With no such value, a whole number goes up by 1, and anything else gives none.
+func nextValue(ctx context.Context, game *runtime.Game, sheet runtime.Sheet, name string) (from, to value.Value) {
+	place := slices.IndexFunc(sheet.Stats, func(stat runtime.Stat) bool { return stat.Name == name })
+	if place < 0 {
+		return from, to
+	}
+	from = sheet.Stats[place].Base
+	var allowed []value.Value
+	_ = engine.Look(ctx, game, func(r *resolve.Resolver) { // a list that cannot be worked out counts as no list
+		u := r.Units.AsUnit(value.Text(sheet.Name), diag.Pos{})
+		noun := u.Sheet().Of
+		if spec := noun.Specs[noun.Stats[place].ID]; spec.Allowed != nil {
+			allowed = r.Items(r.Steady(spec.Allowed, u, nil), spec.Pos)
+		}
+	})
+	if from.Kind() == value.KindNumber {
+		allowed = slices.SortedFunc(slices.Values(allowed), value.Order)
+	}
+	at := slices.IndexFunc(allowed, func(v value.Value) bool { return value.Equal(v, from) })
+	if at >= 0 && at+1 < len(allowed) {
+		return from, allowed[at+1]
+	}
+	return from, oneMore(from)
+}
+
+func oneMore(v value.Value) value.Value {
+	if n, isWhole := v.AsInt(); isWhole {
+		return value.Int(n + 1)
+	}
+	return value.Value{}
 }
 
 // standaloneTraits returns what a sheet can list by itself, which leaves out facets.
@@ -77,7 +118,7 @@ func (r request) candidates(ctx context.Context, rules *runtime.Ruleset, most in
 			}
 			return entry
 		}
-		candidates = append(candidates, candidate{label: label, noun: r.trait.Noun, name: r.trait.Name, item: buy})
+		candidates = append(candidates, candidate{label: label, noun: r.trait.Noun, name: r.trait.Name, isTrait: true, item: buy})
 	}
 	return candidates, anyLevel
 }

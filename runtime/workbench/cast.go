@@ -15,6 +15,10 @@ func Cast(ctx context.Context, rules *runtime.Ruleset) ([]runtime.Sheet, error) 
 	if err != nil {
 		return nil, err
 	}
+	return castAmong(sheets), nil
+}
+
+func castAmong(sheets []runtime.Sheet) []runtime.Sheet {
 	weights := map[string]int{}
 	mainNoun := ""
 	for _, sheet := range sheets {
@@ -26,7 +30,7 @@ func Cast(ctx context.Context, rules *runtime.Ruleset) ([]runtime.Sheet, error) 
 			mainNoun = sheet.Noun
 		}
 	}
-	return slices.DeleteFunc(sheets, func(sheet runtime.Sheet) bool { return sheet.Noun != mainNoun }), nil
+	return slices.DeleteFunc(slices.Clone(sheets), func(sheet runtime.Sheet) bool { return sheet.Noun != mainNoun })
 }
 
 // allSheets returns the sheet of every named unit, as a new game has it.

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/internal/search"
 )
 
 // sideOrders is two: the buyer as the first side, and as the second. Fighting in both, on the same seeds, cancels any
@@ -16,56 +19,111 @@ import (
 const sideOrders = 2
 
 // A batch is some fights in each order of the sides. Its number gives it seeds of its own.
-type batch struct{ number, fights int }
+type batch struct {
+	lineup
+	number, fights int
+}
 
 // pilot is the first batch. It shows whether a purchase does anything, before more fights are spent on it.
-var pilot = batch{fights: 16}
+var pilot = batch{lineup: duel, fights: 16}
 
 // batchesOf splits fights so that there is a chance to stop after the pilot, a quarter and a half.
-func batchesOf(fights int) []batch {
+func batchesOf(kind lineup, fights int) []batch {
 	done := min(pilot.fights, fights)
-	batches := []batch{{fights: done}}
+	if kind != duel {
+		done = min(pilot.fights/2, fights) // each is several duels' work
+	}
+	batches := []batch{{lineup: kind, fights: done}}
 	for _, total := range []int{fights / 4, fights / 2, fights} {
 		if total > done {
-			batches = append(batches, batch{number: len(batches), fights: total - done})
+			batches = append(batches, batch{kind, len(batches), total - done})
 			done = total
 		}
 	}
 	return batches
 }
 
-// measure tries a candidate on every subject at once, in about so many fights in all.
-//
-// If enough is not nil, it only screens the candidate: a subject stops if it is free or the pilot shows no effect,
-// and all of them stop once enough holds.
-func (a *appraiser) measure(ctx context.Context, c candidate, fights int, enough func(measurement) bool) measurement {
-	screening := enough != nil
-	rules, tallies, err := a.buy(ctx, c, screening)
+// A trial says how a candidate is to be measured.
+type trial struct {
+	candidate
+	lineup
+	fights   int  // about how many, for all the subjects together
+	searches bool // the buyers first work out how to use it
+	// enough, if it is set, stops the fights early. A subject then stops too if the pilot shows no effect.
+	enough    func(measurement) bool
+	skipsFree bool // a subject for whom it costs nothing is left out
+}
+
+// measure tries a candidate on every subject at once.
+func (a *appraiser) measure(ctx context.Context, t trial) measurement {
+	rules, tallies, err := a.buy(ctx, t.candidate, t.skipsFree)
 	if err != nil {
-		return measurement{candidate: c, err: err}
+		return measurement{trial: t, err: err}
 	}
 	var m measurement
-	fightsEach := 1 + (fights-1)/(sideOrders*len(a.subjects))
-	for _, next := range batchesOf(fightsEach) {
-		mayStop := screening && next.number != pilot.number
-		var duels sync.WaitGroup
-		for s, t := range tallies {
-			if t.err == nil && (t.cameIntoPlay || !mayStop) {
-				duels.Go(func() { a.duel(ctx, rules, s, next, t) })
+	fightsEach := 1 + (t.fights-1)/(sideOrders*len(a.subjects))
+	for _, next := range batchesOf(t.lineup, fightsEach) {
+		mayStop := t.enough != nil && next.number != pilot.number
+		var fights sync.WaitGroup
+		for s, result := range tallies {
+			if result.err != nil || mayStop && !result.cameIntoPlay {
+				continue
 			}
+			fights.Go(func() {
+				if result.game == nil {
+					a.prepare(ctx, rules, s, t, result)
+				}
+				a.fight(ctx, s, next, result)
+			})
 		}
-		duels.Wait()
-		m = a.combine(c, tallies)
-		if m.err != nil || len(m.tallies) == 0 || mayStop && enough(m) {
+		fights.Wait()
+		m = a.combine(t, tallies)
+		if m.err != nil || len(m.tallies) == 0 || mayStop && t.enough(m) {
 			break
 		}
 	}
 	return m
 }
 
+// prepare gives a tally the game that its fights are played in, with the tactics that its buyer finds for the purchase.
+func (a *appraiser) prepare(ctx context.Context, rules *runtime.Ruleset, s *subject, t trial, result *tally) {
+	const turnsPerFight, fewestTurns = 12, 16_000
+	result.game = rules.NewGame(runtime.Options{})
+	if !t.searches || !t.isTrait {
+		return
+	}
+	options := search.Options{Players: search.Players{s.buyer}, Trait: t.name, Turns: max(turnsPerFight*a.options.Trials, fewestTurns)}
+	if t.lineup != duel {
+		options.Turns *= 2
+	}
+	buyers, twins := s.sides(t.lineup)
+	found, err := engine.Train(ctx, result.game, []string{buyers, twins}, options)
+	result.err = s.explained(err)
+	for _, tactic := range found {
+		result.tactics = append(result.tactics, s.inUsersWords(tactic.Text))
+	}
+}
+
+var copyName = regexp.MustCompile(`Appraisal (Twin No\d+ Mate|Twin|Buyer|Mob) No\d+`)
+
+// inUsersWords takes the names of the copies out of a text.
+func (s *subject) inUsersWords(text string) string {
+	return copyName.ReplaceAllStringFunc(text, func(name string) string {
+		switch {
+		case name == s.buyer:
+			return s.sheet.Name
+		case name == s.twin:
+			return "the twin"
+		case strings.HasPrefix(name, s.twin):
+			return "one of the team"
+		}
+		return "one of the mob"
+	})
+}
+
 // combine makes one measurement of the subjects' tallies. It has an error if a fight failed, or if every subject had one.
-func (a *appraiser) combine(c candidate, tallies map[*subject]*tally) measurement {
-	m := measurement{candidate: c}
+func (a *appraiser) combine(asked trial, tallies map[*subject]*tally) measurement {
+	m := measurement{trial: asked}
 	failures := 0
 	var worst error // a failed fight before any other error, and alreadyHeld last
 	for _, s := range a.subjects {
@@ -74,7 +132,9 @@ func (a *appraiser) combine(c candidate, tallies map[*subject]*tally) measuremen
 			continue
 		}
 		if t.err == nil {
-			m.tallies = append(m.tallies, *t)
+			kept := *t
+			kept.game = nil
+			m.tallies = append(m.tallies, kept)
 			continue
 		}
 		failures++
@@ -93,18 +153,17 @@ func isTrialError(err error) bool {
 	return is
 }
 
-// duel adds a batch of fights between a subject's buyer and twin to a tally.
-func (a *appraiser) duel(ctx context.Context, rules *runtime.Ruleset, s *subject, next batch, t *tally) {
+// fight adds a batch of fights between a subject's buyer and twin to a tally.
+func (a *appraiser) fight(ctx context.Context, s *subject, next batch, t *tally) {
 	var control runtime.Simulation
-	if !t.cameIntoPlay {
+	if t.err == nil && !t.cameIntoPlay {
 		control, t.err = a.controlFights(ctx, s, next)
-		if t.err != nil {
-			return
-		}
 	}
-	game := rules.NewGame(runtime.Options{})
+	if t.err != nil {
+		return
+	}
 	for buyerSide := range sideOrders {
-		result, err := s.simulate(ctx, game, buyerSide, next)
+		result, err := s.simulate(ctx, t.game, buyerSide, next)
 		if err != nil {
 			t.err = err
 			return
@@ -124,7 +183,10 @@ func (a *appraiser) controlFights(ctx context.Context, s *subject, b batch) (run
 	if known, ok := s.controls[b]; ok {
 		return known, nil
 	}
-	control, err := s.simulate(ctx, a.control.NewGame(runtime.Options{}), 0, b)
+	if s.controlGame == nil {
+		s.controlGame = a.control.NewGame(runtime.Options{})
+	}
+	control, err := s.simulate(ctx, s.controlGame, 0, b)
 	if err == nil {
 		s.controls[b] = control
 	}
@@ -132,21 +194,26 @@ func (a *appraiser) controlFights(ctx context.Context, s *subject, b batch) (run
 }
 
 func (s *subject) simulate(ctx context.Context, game *runtime.Game, buyerSide int, b batch) (runtime.Simulation, error) {
-	sides := []string{s.twin, s.twin}
-	sides[buyerSide] = s.buyer
-	trials := runtime.Trials{Count: b.fights, Seed: s.seed + uint64(b.number)<<48}
-	result, err := game.SimulateSides(ctx, sides, trials)
-	if failure, ok := errors.AsType[*runtime.TrialError](err); ok {
-		failure.Err = s.explainFault(diag.All(failure.Err)[0])
-	}
-	return result, cmp.Or(err, ctx.Err())
+	buyers, twins := s.sides(b.lineup)
+	sides := []string{twins, twins}
+	sides[buyerSide] = buyers
+	result, err := engine.Spar(ctx, game, sides, b.fights, s.seed+uint64(b.number)<<48)
+	return result, cmp.Or(s.explained(err), ctx.Err())
 }
 
-// explainFault says whose fight a fault was in.
-func (s *subject) explainFault(fault *diag.Diagnostic) *diag.Diagnostic {
-	explained := *fault
-	explained.Related = slices.Clone(fault.Related)
-	return explained.WithNote(diag.Pos{}, "in a fight between two copies of %s", s.sheet.Name)
+// explained says whose fight a fault was in.
+func (s *subject) explained(err error) error {
+	failure, failedInFight := errors.AsType[*runtime.TrialError](err)
+	if !failedInFight {
+		return err
+	}
+	fault := *diag.All(failure.Err)[0]
+	fault.Related = slices.Clone(fault.Related)
+	for i, note := range fault.Related {
+		fault.Related[i].Message = s.inUsersWords(note.Message)
+	}
+	failure.Err = fault.WithNote(diag.Pos{}, "in a fight between two copies of %s", s.sheet.Name)
+	return failure
 }
 
 // wentAlike reports whether two simulations are the same in all but names.

@@ -13,9 +13,12 @@ type tally struct {
 	price        float64
 	fights       int
 	draws        int
-	wins         float64 // a draw counts half
-	cameIntoPlay bool    // some fight went otherwise than it does without the purchase
+	wins         float64  // a draw counts half
+	cameIntoPlay bool     // some fight went otherwise than it does without the purchase
+	tactics      []string // that the buyer found for it
 	err          error
+
+	game *runtime.Game // that its fights are played in
 }
 
 func (t tally) score() float64 { return t.wins / float64(t.fights) }
@@ -47,7 +50,7 @@ func (t tally) variance() float64 {
 
 // A measurement is how a candidate did on all the subjects who could buy it.
 type measurement struct {
-	candidate
+	trial
 	tallies []tally
 	err     error
 }

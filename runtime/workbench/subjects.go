@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -18,9 +19,12 @@ type appraiser struct {
 	options  AppraiseOptions
 	subjects []*subject
 
-	rules      *runtime.Ruleset
-	withCharge *runtime.Ruleset // the rules and declareCharge
-	control    *runtime.Ruleset // withCharge and the subjects' copies, who have bought nothing
+	lineups  []lineup // that there are besides duels
+	weakling string   // the sheet that mobs are made of
+
+	rules   *runtime.Ruleset
+	base    *runtime.Ruleset // the rules, declareCharge and declareCompany
+	control *runtime.Ruleset // base and the subjects' copies, who have bought nothing
 
 	// refund is set if unspent points help in a fight. A buyer then gets the price back, or it would count twice.
 	refund bool
@@ -34,7 +38,8 @@ type subject struct {
 	// excused has the keys of the problems that do not count against a purchase: the sheet's own, and overspending.
 	excused []problemKey
 	// controls are how the copies' fights go when nothing is bought.
-	controls map[batch]runtime.Simulation
+	controls    map[batch]runtime.Simulation
+	controlGame *runtime.Game
 }
 
 // newAppraiser prepares the characters that options name, or else a few who lack the trait.
@@ -48,7 +53,11 @@ func newAppraiser(ctx context.Context, rules *runtime.Ruleset, options AppraiseO
 	}
 	a := &appraiser{options: options, rules: rules}
 
-	sheets, err := a.possibleSubjects(ctx, trait)
+	samples, err := sampleSheets(ctx, rules, trait)
+	if err != nil {
+		return nil, err
+	}
+	sheets, err := a.possibleSubjects(ctx, samples, trait)
 	if err != nil {
 		return nil, err
 	}
@@ -63,11 +72,11 @@ func newAppraiser(ctx context.Context, rules *runtime.Ruleset, options AppraiseO
 	}
 
 	// The trait is declared just once, since a layer that has only sheets is far quicker to add.
-	a.withCharge, err = engine.WithLayer(ctx, rules, declareCharge())
+	a.base, err = engine.WithLayer(ctx, rules, declareCharge())
 	if err != nil {
 		return nil, err
 	}
-	a.control, err = a.withCopies(ctx, nil)
+	err = a.makeControl(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -77,11 +86,45 @@ func newAppraiser(ctx context.Context, rules *runtime.Ruleset, options AppraiseO
 			return nil, err
 		}
 	}
+	err = a.declareCompany(ctx, samples)
+	if err != nil {
+		return nil, err
+	}
 	return a, a.learnBudget(ctx)
 }
 
+func (a *appraiser) makeControl(ctx context.Context) (err error) {
+	a.control, err = a.withCopies(ctx, nil)
+	for _, s := range a.subjects {
+		s.controlGame = nil
+	}
+	return err
+}
+
+// sampleSheets returns the sheets that came with the game. Those of higher layers, such as a GM's scratch characters,
+// would move the going rate, so a layer is added only while there are too few characters to try the trait on.
+func sampleSheets(ctx context.Context, rules *runtime.Ruleset, trait runtime.Declaration) ([]runtime.Sheet, error) {
+	const fewest = 2
+	all, err := allSheets(ctx, rules)
+	layerOf := map[string]int{}
+	for _, sheet := range engine.Bound(rules).Sheets {
+		layerOf[sheet.Name()] = sheet.Decl.Layer
+	}
+	for _, top := range slices.Compact(slices.Sorted(maps.Values(layerOf))) {
+		sheets := slices.DeleteFunc(slices.Clone(all), func(sheet runtime.Sheet) bool { return layerOf[sheet.Name] > top })
+		if len(ableToBuy(castAmong(sheets), trait)) >= fewest {
+			return sheets, err
+		}
+	}
+	return all, err
+}
+
+func ableToBuy(cast []runtime.Sheet, trait runtime.Declaration) []runtime.Sheet {
+	return slices.DeleteFunc(cast, func(s runtime.Sheet) bool { return holds(s, trait) || s.Spent.IsNone() })
+}
+
 // possibleSubjects returns the sheets that the options name, or else some of the cast who lack the trait, cheapest first.
-func (a *appraiser) possibleSubjects(ctx context.Context, trait runtime.Declaration) ([]runtime.Sheet, error) {
+func (a *appraiser) possibleSubjects(ctx context.Context, samples []runtime.Sheet, trait runtime.Declaration) ([]runtime.Sheet, error) {
 	var named []runtime.Sheet
 	for _, name := range a.options.On {
 		sheet, err := a.rules.NewGame(runtime.Options{}).Sheet(ctx, name)
@@ -93,11 +136,7 @@ func (a *appraiser) possibleSubjects(ctx context.Context, trait runtime.Declarat
 	if len(named) > 0 {
 		return named, nil
 	}
-	cast, err := Cast(ctx, a.rules)
-	if err != nil {
-		return nil, err
-	}
-	cast = slices.DeleteFunc(cast, func(s runtime.Sheet) bool { return holds(s, trait) || s.Spent.IsNone() })
+	cast := ableToBuy(castAmong(samples), trait)
 	slices.SortStableFunc(cast, func(x, y runtime.Sheet) int { return cmp.Compare(spent(x), spent(y)) })
 	return evenlySpaced(cast, 2*mostSubjects), nil
 }

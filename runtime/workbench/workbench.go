@@ -13,7 +13,7 @@ import (
 )
 
 // engine runs the syntax trees that this package builds. A name in a tree needs no quoting, whatever it holds.
-var engine = bridge.Runtime.(bridge.Funcs[runtime.Ruleset, runtime.Game, runtime.Trace])
+var engine = bridge.Runtime.(bridge.Funcs[runtime.Ruleset, runtime.Game, runtime.Trace, runtime.Simulation])
 
 func nameNode(text string) *lang.Name { return &lang.Name{Text: text} }
 

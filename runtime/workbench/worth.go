@@ -10,6 +10,8 @@ import (
 type market struct {
 	helpful  []measurement
 	isSample bool // some purchases were left untried
+	// scales say what share of its log-odds in duels a purchase keeps in other lineups.
+	scales map[lineup]Estimate
 }
 
 // without leaves out a stat or trait, so that it does not set its own price.
@@ -63,10 +65,25 @@ func (m market) resampled(random *rand.Rand) market {
 	return market{helpful: drawn}
 }
 
+// leastScale keeps a scale above zero, whatever the noise.
+const leastScale = 0.1
+
+// scaleIn returns a lineup's scale or, if that has not been measured, a guess with a wide interval.
+func (m market) scaleIn(kind lineup) Estimate {
+	if kind != team && kind != mob {
+		return exactly(1)
+	}
+	if scale, isMeasured := m.scales[kind]; isMeasured {
+		return scale
+	}
+	return Estimate{Value: 0.5, Low: 0.2, High: 1}
+}
+
 // worth returns what a purchase's log-odds cost at the going rate. The interval is a bootstrap: every score is redrawn
 // within its error, and the market too if it is only a sample.
 func (m market) worth(purchase measurement) Estimate {
 	const redraws = 2000
+	scale := m.scaleIn(purchase.lineup)
 	winRate := purchase.winRate()
 	random := rand.New(rand.NewPCG(1, 1))
 	worths := make([]float64, redraws)
@@ -77,8 +94,11 @@ func (m market) worth(purchase measurement) Estimate {
 		}
 		score := winRate.shifted(random.NormFloat64())
 		worths[i] = logOdds(score) / quantile(drawn.rates(random.NormFloat64), 0.5)
+		if scale != exactly(1) {
+			worths[i] /= max(scale.shifted(random.NormFloat64()), leastScale)
+		}
 	}
 	slices.Sort(worths)
-	worth := logOdds(winRate.Value) / quantile(m.rates(noNoise), 0.5)
+	worth := logOdds(winRate.Value) / quantile(m.rates(noNoise), 0.5) / max(scale.Value, leastScale)
 	return Estimate{Value: worth, Low: min(worth, quantile(worths, 0.025)), High: max(worth, quantile(worths, 0.975))}
 }

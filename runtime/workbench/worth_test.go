@@ -29,7 +29,7 @@ func TestASampleOfPricesThatDisagreeWidensTheInterval(t *testing.T) {
 func TestBatchesAddUp(t *testing.T) {
 	for _, fights := range []int{1, 13, 16, 17, 64, 250} {
 		total := 0
-		for i, b := range batchesOf(fights) {
+		for i, b := range batchesOf(duel, fights) {
 			total += b.fights
 			if b.number != i || b.fights < 1 {
 				t.Errorf("batch %d of %d fights is %+v", i, fights, b)

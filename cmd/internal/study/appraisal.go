@@ -3,6 +3,7 @@ package study
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/cowl-lang/cowl/cmd/internal/report"
@@ -33,13 +34,14 @@ func (a Appraisal) Print(p report.Printer) {
 		p.Line("")
 		table.Print(p)
 		p.Line("")
+		a.printUses(p)
 		printGoingRate(p, a.GoingRate)
 	}
 	if len(unused) > 0 {
 		p.Line("")
 		p.In(report.Yellow).Linef("Never came into play: %s.", report.Some(unused, mostNamed))
 		p.Linef("Every fight (%d or more) went just the same with it as without, so its worth is unknown, not zero.", fewest)
-		p.Line("It may be for use outside a duel, or need a move that the rules' tactics never choose.")
+		p.Line("It may be for use outside a fight or against other foes, or its move may be no better than what they do already.")
 	}
 	a.printSkipped(p)
 	p.Line("")
@@ -49,6 +51,38 @@ func (a Appraisal) Print(p report.Printer) {
 	}
 	p.In(report.Dim).Line(a.Limits)
 }
+
+// printUses explains the rows that are not for duels, and tells how the buyers used the last level that needed thought.
+func (a Appraisal) printUses(p report.Printer) {
+	var notes, tactics []string
+	isOneThing := true
+	for _, purchase := range a.Purchases {
+		note := map[string]string{
+			"team": "In a team, the buyer and the twin each have two more copies beside them.",
+			"mob":  "Among mobs, the buyer and the twin each lead three of " + a.Mob + ".",
+		}[purchase.Fight]
+		if note != "" && !slices.Contains(notes, note) {
+			notes = append(notes, note)
+		}
+		isOneThing = isOneThing && withoutLevel(purchase.Name) == withoutLevel(a.Purchases[0].Name)
+		if len(purchase.Tactics) > 0 {
+			tactics = append([]string{"How a search found to use " + purchase.Name + ":"}, purchase.Tactics...)
+		}
+	}
+	if isOneThing && tactics != nil {
+		notes = append(notes, strings.Join(tactics, "\n  "))
+	}
+	for _, note := range notes {
+		for line := range strings.SplitSeq(note, "\n") {
+			p.Line(line)
+		}
+	}
+	if notes != nil {
+		p.Line("")
+	}
+}
+
+func withoutLevel(name string) string { return strings.TrimRight(name, " -0123456789") }
 
 func (a Appraisal) printSkipped(p report.Printer) {
 	if len(a.Skipped)+a.Untried > 0 {
@@ -81,6 +115,9 @@ func purchaseCells(purchase workbench.Purchase, characters int) []string {
 		interval = worthRange(*purchase.Worth, purchase.OffScale)
 	}
 	verdict := purchase.Verdict
+	if where := map[string]string{"team": "in a team", "mob": "among mobs"}[purchase.Fight]; where != "" {
+		verdict += fmt.Sprintf(" (%s; %s in duels)", where, Share(purchase.WinRateByFight["duel"].Value))
+	}
 	if purchase.MostlyDrawn {
 		verdict += " (" + Share(purchase.DrawRate) + " draws)"
 	}

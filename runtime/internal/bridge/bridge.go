@@ -11,10 +11,11 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/fight"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
+	"github.com/cowl-lang/cowl/runtime/internal/search"
 )
 
 // Funcs are the functions. The type parameters stand for runtime's types, which this package cannot import.
-type Funcs[Ruleset, Game, Trace any] struct {
+type Funcs[Ruleset, Game, Trace, Simulation any] struct {
 	// Body returns the items of a declaration, after patches and extends. The caller must not change them.
 	Body func(rules *Ruleset, noun, name string) []lang.Item
 	// Bound returns the rules as they are bound.
@@ -25,6 +26,10 @@ type Funcs[Ruleset, Game, Trace any] struct {
 	Watch func(game *Game, watcher eval.Watcher)
 	// Abandoned returns what led up to the fault of a call that has just failed, in a game that keeps a trace.
 	Abandoned func(game *Game) Trace
+	// Spar simulates fights on one core, in a new game that is used for nothing else.
+	Spar func(ctx context.Context, game *Game, sides []string, fights int, seed uint64) (Simulation, error)
+	// Train has such a game follow the tactics that a search finds. Call it before Spar. A fault in the rules is a TrialError.
+	Train func(ctx context.Context, game *Game, sides []string, options search.Options) ([]search.Description, error)
 	// WithLayer returns the rules with some declarations on top, as if they had been typed.
 	WithLayer func(ctx context.Context, rules *Ruleset, declarations []lang.Item) (*Ruleset, error)
 	// EvalInCopy makes one declaration, or runs one statement, in a copy of a game, and returns the copy.
@@ -41,5 +46,5 @@ type Funcs[Ruleset, Game, Trace any] struct {
 // A fault in it is a TrialError.
 type Fighter func(ctx context.Context, sides [2]string, seed uint64, mostRounds int) (fight.Outcome, error)
 
-// Runtime holds a Funcs[runtime.Ruleset, runtime.Game, runtime.Trace] once package runtime is initialized.
+// Runtime holds a Funcs[runtime.Ruleset, runtime.Game, runtime.Trace, runtime.Simulation] once package runtime is initialized.
 var Runtime any

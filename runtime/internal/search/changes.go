@@ -35,7 +35,7 @@ func (l *learner) firstChanges(seen *survey) []change {
 	offers := seen.sorted(l.side)
 	for _, o := range offers {
 		switch {
-		case !o.isPlain() || l.isFamiliar(o):
+		case !o.isPlain() || !l.mayTry(o, seen.offers[o]):
 		case o.kind == takeMove:
 			l.addMove(&a, o, offers, seen)
 		case seen.offers[o].stands:
@@ -45,7 +45,7 @@ func (l *learner) firstChanges(seen *survey) []change {
 			a.add(restTier, always(o).withConditions(whileHurt))
 		}
 	}
-	if l.options.Unlike == "" {
+	if l.options.Trait == "" {
 		l.addGeneral(&a, offers)
 	}
 	for _, t := range l.plan.tactics {
@@ -74,7 +74,7 @@ func (l *learner) untried(changes []change) (kept []change) {
 func (l *learner) addMove(a *agenda, o offer, offers []offer, seen *survey) {
 	plain := always(o)
 	conditional := []*tactic{plain.withConditions(inFirstRound), plain.withConditions(whileHurt), plain.withConditions(whileOtherLow)}
-	if !seen.offers[o].isHomebrew && l.options.Unlike == "" {
+	if !seen.offers[o].isHomebrew && l.options.Trait == "" {
 		a.add(builtInTier, plain)
 		if o.aim != atFoe {
 			a.add(restTier, conditional...)
@@ -94,7 +94,7 @@ func (l *learner) addMove(a *agenda, o offer, offers []offer, seen *survey) {
 		a.add(routinesTier, plain.withSteps(append(buildUp, usual)...))
 		for _, payoff := range offers {
 			isOtherMove := payoff.decision == o.decision && payoff.kind == takeMove && payoff.isPlain() && payoff.name != o.name
-			if !isOtherMove || !seen.offers[payoff].isHomebrew {
+			if !isOtherMove || !seen.offers[payoff].isHomebrew && (o.via == "" || payoff.via != o.via) {
 				continue
 			}
 			tier := restTier
@@ -140,7 +140,7 @@ func (l *learner) sequels(first *tactic, seen *survey) (changes []change) {
 		offers := opened.sorted(l.side)
 		opened.add(known)
 		for _, o := range offers {
-			if _, isKnown := known.offers[o]; isKnown || !o.isPlain() {
+			if _, isKnown := known.offers[o]; isKnown || !o.isPlain() || l.familiar[o.outline()] {
 				continue
 			}
 			if o.decision != t.decision {

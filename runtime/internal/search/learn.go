@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -12,8 +13,9 @@ type Options struct {
 	Players Players
 	// Turns is about how many may be played in all. If it is 0, it depends on how many roles there are.
 	Turns int
-	// Unlike, if it is set, names a side that does not learn. What is on offer to that side too is left to the rules.
-	Unlike string
+	// Trait, if it is set, keeps the search to what that trait adds. The one player holds it, and some other unit is
+	// just like the player but for that.
+	Trait string
 	// Progress, if it is set, is told how many of those turns have been played. The search often ends early.
 	Progress func(done, of int)
 }
@@ -36,7 +38,7 @@ type learner struct {
 	turnsPerFight int
 	lastRound     int64
 	roles         map[string]int // how many each side has
-	familiar      map[offer]bool // what the side Unlike is offered, with no role
+	familiar      map[offer]bool // what those who lack Options.Trait are offered, in outline
 
 	warnings diag.List
 	isOver   bool
@@ -69,7 +71,7 @@ func (l *learner) prepare() []string {
 	const fights, fewestRounds = 16, 20
 	l.turnsPerFight = 1
 	plan := l.plan
-	if l.options.Unlike != "" {
+	if l.options.Trait != "" {
 		plan = &Plan{players: Players{Everyone}}
 	}
 	usual := l.bout(plan)
@@ -90,10 +92,12 @@ func (l *learner) prepare() []string {
 	roles := map[role]bool{}
 	l.roles, l.familiar = map[string]int{}, map[offer]bool{}
 	for o := range usual.survey.offers {
-		if o.side == l.options.Unlike {
-			o.role = role{}
-			l.familiar[o] = true
-		} else if !roles[o.role] {
+		if l.options.Trait != "" && o.unit != l.options.Players[0] {
+			l.familiar[o.outline()] = true
+		}
+	}
+	for o, notes := range usual.survey.offers {
+		if !roles[o.role] && l.mayTry(o, notes) {
 			roles[o.role] = true
 			l.roles[o.side]++
 		}
@@ -101,12 +105,16 @@ func (l *learner) prepare() []string {
 	if l.options.Turns == 0 {
 		l.options.Turns = min(turnsToStart+turnsPerRole*len(roles), mostTurns)
 	}
-	return slices.DeleteFunc(usual.survey.sides(), func(side string) bool { return side == l.options.Unlike })
+	return slices.Sorted(maps.Keys(l.roles))
 }
 
-func (l *learner) isFamiliar(o offer) bool {
-	o.role = role{}
-	return l.familiar[o]
+// mayTry is false for what has nothing to do with Options.Trait. A homebrew rule outside the trait may depend on it.
+func (l *learner) mayTry(o offer, notes offerNotes) bool {
+	if l.options.Trait == "" {
+		return true
+	}
+	isBuyers := o.unit == l.options.Players[0]
+	return isBuyers && (notes.trait == l.options.Trait || notes.isHomebrew && !l.familiar[o.outline()])
 }
 
 // improve races all that a side might do otherwise, and takes up the leaders that prove clear gains.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/eval"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
@@ -25,9 +26,18 @@ type offer struct {
 	option
 }
 
+// outline returns what is left of an offer without who has it, and which way it is taken.
+func (o offer) outline() offer {
+	if o.topic != "" {
+		return offer{decision: decision{topic: o.topic}}
+	}
+	return offer{option: option{name: o.name, via: o.via, choice: o.choice, aim: o.aim}}
+}
+
 type offerNotes struct {
-	isHomebrew bool // it is not built in, so the rules' tactics may know nothing of it
-	stands     bool // a player gives one answer for the whole scene
+	trait      string // the outermost that it comes from, if any
+	isHomebrew bool   // it is not built in, so the rules' tactics may know nothing of it
+	stands     bool   // a player gives one answer for the whole scene
 }
 
 func newSurvey(watched *tactic) *survey {
@@ -40,7 +50,8 @@ func (s *survey) noteTurn(p *Player, u *state.Unit) {
 	}
 	here := decision{role: roleOf(u)}
 	for _, move := range eval.Quietly(p.loop.Thread, func() []value.Value { return p.legalMoves(u) }) {
-		notes := offerNotes{isHomebrew: !p.loop.Rules.Program.IsBuiltInText(resolve.PartsOf(move).Action.Pos)}
+		parts := resolve.PartsOf(move)
+		notes := offerNotes{trait: outermost(parts.Via), isHomebrew: p.isHomebrew(parts.Action.Pos)}
 		aimed := optionOf(u, move)
 		s.offers[offer{here, aimed}] = notes
 		if aimed.aim != atNobody {
@@ -55,11 +66,28 @@ func (s *survey) noteQuestion(p *Player, here decision, q resolve.Question) {
 	if s == nil || s.watched != nil {
 		return
 	}
+	notes := offerNotes{stands: q.Stands}
+	for _, f := range p.loop.Frames() {
+		if f.This != nil && f.This.Holder == q.Who {
+			notes.trait = outermost(f.This)
+		}
+		notes.isHomebrew = notes.isHomebrew || f.Hook != nil && p.isHomebrew(f.Hook.Pos) || f.Run != nil && p.isHomebrew(f.Run.Pos)
+	}
 	for _, o := range answerOptions(q) {
 		if answer, isOffered := p.findAnswer(q, o); isOffered && !value.Equal(answer, q.Default) {
-			s.offers[offer{here, o}] = offerNotes{stands: q.Stands}
+			s.offers[offer{here, o}] = notes
 		}
 	}
+}
+
+func (p *Player) isHomebrew(pos diag.Pos) bool { return !p.loop.Rules.Program.IsBuiltInText(pos) }
+
+// outermost returns the name of the trait that a copy is, or is inside. It is "" for nil.
+func outermost(h *state.Held) (name string) {
+	for ; h != nil; h = h.Parent {
+		name = h.Name()
+	}
+	return name
 }
 
 func (s *survey) noteStart(t *tactic, at situation) {
@@ -81,14 +109,6 @@ func (s *survey) sorted(side string) []offer {
 		return cmp.Or(a.decision.compare(b.decision), a.option.compare(b.option))
 	})
 	return offers
-}
-
-func (s *survey) sides() []string {
-	sides := map[string]bool{}
-	for o := range s.offers {
-		sides[o.side] = true
-	}
-	return slices.Sorted(maps.Keys(sides))
 }
 
 // conditions returns those that split the situations in which the watched tactic started. The plainest come first.
