@@ -2,6 +2,7 @@ package limit
 
 import (
 	"context"
+	"math"
 	"sync/atomic"
 )
 
@@ -22,6 +23,15 @@ func WithTotal(ctx context.Context, steps int, fault error) context.Context {
 	t := &total{fault: fault}
 	t.left.Store(int64(steps))
 	return context.WithValue(ctx, totalKey{}, t)
+}
+
+// Count runs do, and returns about how many steps the evaluations under its context take. A total outside it does not
+// apply to them.
+func Count(ctx context.Context, do func(context.Context)) (steps int64) {
+	t := &total{}
+	t.left.Store(math.MaxInt64)
+	do(context.WithValue(ctx, totalKey{}, t))
+	return math.MaxInt64 - t.left.Load()
 }
 
 // spend counts steps, and returns the fault once there have been too many. A nil total has no bound.

@@ -78,7 +78,8 @@ func (a *appraiser) measure(ctx context.Context, t trial) measurement {
 		}
 		fights.Wait()
 		m = a.combine(t, tallies)
-		if m.err != nil || len(m.tallies) == 0 || mayStop && t.enough(m) {
+		mayEnd := mayStop || t.enough != nil && t.lineup != duel // a pilot in company is dear enough to go by
+		if m.err != nil || len(m.tallies) == 0 || mayEnd && t.enough(m) {
 			break
 		}
 	}
@@ -87,7 +88,7 @@ func (a *appraiser) measure(ctx context.Context, t trial) measurement {
 
 // prepare gives a tally the game that its fights are played in, with the tactics that its buyer finds for the purchase.
 func (a *appraiser) prepare(ctx context.Context, rules *runtime.Ruleset, s *subject, t trial, result *tally) {
-	const turnsPerFight, fewestTurns = 12, 16_000
+	const turnsPerFight, fewestTurns = 20, 30_000
 	result.game = rules.NewGame(runtime.Options{})
 	if !t.searches || !t.isTrait {
 		return

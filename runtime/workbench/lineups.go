@@ -104,7 +104,8 @@ func (v valuation) all() []measurement { return append([]measurement{v.measureme
 func (v valuation) cameIntoPlay() bool { return slices.ContainsFunc(v.all(), measurement.cameIntoPlay) }
 
 // dilution is about the most of its log-odds that a purchase keeps in company, if it helps only the buyer.
-const dilution = 0.6
+// A mob may be too weak to dilute anything.
+var dilution = map[lineup]float64{team: 0.6, mob: 1}
 
 // standsOutFrom reports whether a purchase clearly does more in company than its duels would explain.
 func (m measurement) standsOutFrom(duels measurement) bool {
@@ -114,7 +115,7 @@ func (m measurement) standsOutFrom(duels measurement) bool {
 	}
 	score, standardError := m.score()
 	alone, _ := duels.score()
-	return logOdds(score-standardErrors*standardError) > max(dilution*logOdds(alone), 0)
+	return logOdds(score-standardErrors*standardError) > max(dilution[m.lineup]*logOdds(alone), 0)
 }
 
 // value measures a candidate in duels and in some other lineups. Those get a few fights, and more only if the candidate
@@ -127,7 +128,10 @@ func (a *appraiser) value(ctx context.Context, c candidate, lineups []lineup, en
 	alone, _ := v.score()
 	isDull := func(m measurement) bool {
 		score, standardError := m.score()
-		return !m.cameIntoPlay() || logOdds(score+standardError/2) < dilution*logOdds(alone) || score+standardError/2 < 0.5
+		if v.helps() { // it has a price already, so only a plain sign of a higher one is worth more fights
+			return logOdds(score-standardError) < dilution[m.lineup]*logOdds(alone)
+		}
+		return !m.cameIntoPlay() || score+standardError < 0.5
 	}
 	for _, kind := range lineups {
 		m := a.measure(ctx, trial{

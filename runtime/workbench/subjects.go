@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/limit"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
@@ -35,6 +36,7 @@ type subject struct {
 	sheet       runtime.Sheet
 	buyer, twin string // the names of the copies
 	seed        uint64
+	work        int64 // the steps that the pilot of their duels takes
 	// excused has the keys of the problems that do not count against a purchase: the sheet's own, and overspending.
 	excused []problemKey
 	// controls are how the copies' fights go when nothing is bought.
@@ -138,15 +140,18 @@ func (a *appraiser) possibleSubjects(ctx context.Context, samples []runtime.Shee
 	}
 	cast := ableToBuy(castAmong(samples), trait)
 	slices.SortStableFunc(cast, func(x, y runtime.Sheet) int { return cmp.Compare(spent(x), spent(y)) })
-	return evenlySpaced(cast, 2*mostSubjects), nil
+	return evenlySpaced(cast, 3*mostSubjects), nil
 }
 
-// narrowSubjects keeps a few subjects who can fight, and if it can, only those whose duels mostly have a winner.
+// narrowSubjects keeps a few subjects who can fight, and if it can, only those whose duels mostly have a winner
+// and are not far more work than the others'.
 func (a *appraiser) narrowSubjects(ctx context.Context) error {
 	var firstErr error
 	var able, decisive []*subject
 	for _, s := range a.subjects {
-		control, err := a.controlFights(ctx, s, pilot)
+		var control runtime.Simulation
+		var err error
+		s.work = limit.Count(ctx, func(ctx context.Context) { control, err = a.controlFights(ctx, s, pilot) })
 		if err != nil {
 			firstErr = cmp.Or(firstErr, err)
 			continue
@@ -159,7 +164,7 @@ func (a *appraiser) narrowSubjects(ctx context.Context) error {
 	if len(decisive) > 1 {
 		able = decisive
 	}
-	a.subjects = evenlySpaced(able, mostSubjects)
+	a.subjects = evenlySpaced(quickest(able), mostSubjects)
 	switch {
 	case len(a.subjects) > 0:
 		return ctx.Err()
@@ -167,6 +172,17 @@ func (a *appraiser) narrowSubjects(ctx context.Context) error {
 		return firstErr
 	}
 	return diag.New(diag.Pos{}, diag.Unknown, "these rules have no sample character to try it on").WithFix("declare one that lacks it")
+}
+
+// quickest leaves out the subjects whose duels are slow, as long as enough are left.
+func quickest(subjects []*subject) []*subject {
+	const quickEnough = 16_000 // steps of a pilot
+	if len(subjects) <= mostSubjects {
+		return subjects
+	}
+	byWork := slices.SortedFunc(slices.Values(subjects), func(x, y *subject) int { return cmp.Compare(x.work, y.work) })
+	most := max(byWork[mostSubjects-1].work, quickEnough)
+	return slices.DeleteFunc(subjects, func(s *subject) bool { return s.work > most })
 }
 
 // evenlySpaced returns no more than most of the items, from all along the list.

@@ -33,7 +33,8 @@ type Arena struct {
 
 	tables   [][]*table // by worker and world, each made when first needed
 	lastSeed uint64
-	turns    int // how many have been played, which is the measure of effort
+	turns    int     // how many have been played, which is the measure of effort
+	weight   float64 // how many ordinary turns each counts for; 0 until that is known
 }
 
 // firstSeed is far above the seeds of any simulation, so that no fight is both learnt on and counted.
@@ -59,6 +60,8 @@ type outcome struct {
 	score float64
 }
 
+const fightsPerJob = 16
+
 // A job is a few of a bout's fights.
 type job struct {
 	bout
@@ -67,7 +70,6 @@ type job struct {
 
 // play plays the same fresh seeds in each bout, and replaces their outcomes.
 func (a *Arena) play(ctx context.Context, fights int, bouts ...*bout) error {
-	const fightsPerJob = 16
 	first := firstSeed + a.lastSeed
 	a.lastSeed += uint64(fights)
 	var jobs []job

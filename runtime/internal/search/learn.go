@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/limit"
 )
 
 // Options say who is to learn, and how hard to try.
@@ -22,10 +23,13 @@ type Options struct {
 
 // The turns that a search may play, unless it is told otherwise.
 const (
-	turnsToStart = 250_000
-	turnsPerRole = 60_000
-	mostTurns    = 550_000
+	turnsToStart = 100_000
+	turnsPerRole = 180_000
+	mostTurns    = 1_200_000
 )
+
+// stepsPerTurn is the most work that an ordinary turn takes. A search plays fewer turns if they take more.
+const stepsPerTurn = 80
 
 // A learner improves a plan, for one side at a time.
 type learner struct {
@@ -68,7 +72,7 @@ func Learn(ctx context.Context, arena *Arena, options Options) (*Plan, diag.List
 
 // prepare sizes up the fight, and returns the sides that have anything to decide.
 func (l *learner) prepare() []string {
-	const fights, fewestRounds = 16, 20
+	const fewestRounds = 20
 	l.turnsPerFight = 1
 	plan := l.plan
 	if l.options.Trait != "" {
@@ -76,14 +80,14 @@ func (l *learner) prepare() []string {
 	}
 	usual := l.bout(plan)
 	usual.survey = newSurvey(nil)
-	if !l.play(fights, usual) {
+	if !l.play(fightsPerJob, usual) {
 		return nil
 	}
 	if usual.fault != nil {
 		l.stopAt(usual.fault)
 		return nil
 	}
-	l.turnsPerFight = max(usual.turns/fights, 1)
+	l.turnsPerFight = max(usual.turns/fightsPerJob, 1)
 	l.lastRound = max(3*usual.longestWin, fewestRounds)
 	if usual.longestWin == 0 {
 		l.lastRound = 0 // with nothing but draws, nothing shows how long a win takes
@@ -102,10 +106,24 @@ func (l *learner) prepare() []string {
 			l.roles[o.side]++
 		}
 	}
+	if len(roles) == 0 {
+		return nil
+	}
 	if l.options.Turns == 0 {
 		l.options.Turns = min(turnsToStart+turnsPerRole*len(roles), mostTurns)
 	}
+	l.options.Turns = int(float64(l.options.Turns) / l.weighTurns())
 	return slices.Sorted(maps.Keys(l.roles))
+}
+
+// weighTurns returns how many ordinary turns each of this fight's counts for, by the steps of work that it takes.
+// Steps depend on what a game has cached. But so few fights are one job, which the first worker always gets, so the
+// count is the same each time.
+func (l *learner) weighTurns() float64 {
+	b := l.bout(l.plan)
+	steps := limit.Count(l.ctx, func(ctx context.Context) { l.err = l.arena.play(ctx, fightsPerJob, b) })
+	l.arena.weight = max(float64(steps)/float64(max(b.turns, 1))/stepsPerTurn, 1)
+	return l.arena.weight
 }
 
 // mayTry is false for what has nothing to do with Options.Trait. A homebrew rule outside the trait may depend on it.

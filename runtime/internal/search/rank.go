@@ -20,11 +20,11 @@ type Ranked struct {
 // a plan for the rest of the side's turns, so that a move which only prepares another gets its due. A move that meets
 // a fault is left out. If ctx is canceled, it returns the ranking so far, if there is one, with the context's error.
 func Rank(ctx context.Context, arena *Arena, side string, moves int, progress func(done, of int)) ([]*Ranked, error) {
-	const turnsToLearn, turnsToRank = 40_000, 60_000
+	const turnsToLearn, turnsToRank = 50_000, 70_000
 	const fewestFights, mostFights, finalists = 12, 1000, 3
 	report := func(done, _ int) {
 		if progress != nil {
-			progress(min(done, turnsToLearn+turnsToRank), turnsToLearn+turnsToRank)
+			progress(min(int(float64(done)*arena.weight), turnsToLearn+turnsToRank-1), turnsToLearn+turnsToRank)
 		}
 	}
 	plan, _, err := Learn(ctx, arena, Options{Players: Players{side}, Turns: turnsToLearn, Progress: report})
@@ -47,7 +47,7 @@ func Rank(ctx context.Context, arena *Arena, side string, moves int, progress fu
 			break
 		}
 		report(arena.turns, 0)
-		turnsPerFight := max((arena.turns-turnsBefore)/(fights*len(running)), 1)
+		turnsPerFight := max(int(arena.weight*float64(arena.turns-turnsBefore))/(fights*len(running)), 1)
 		for _, r := range running {
 			r.count()
 			fault = cmp.Or(fault, r.bout.fault)
