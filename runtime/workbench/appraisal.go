@@ -42,7 +42,7 @@ type Purchase struct {
 	Noun   string  `json:"noun"`
 	Cost   float64 `json:"cost"` // what it adds to the sheets, on average
 	Trials int     `json:"trials"`
-	// Fight is the kind that it is worth most in: "duel", "team" or "mob". Trials, and the figures below, are for that kind.
+	// Fight is the kind that it is priced by: "duel", "team" or "mob". Trials, and the figures below, are for that kind.
 	Fight string `json:"fight"`
 	// WinRateByFight has each kind that it was tried in. Those in which it did not stand out had few fights.
 	WinRateByFight map[string]Estimate `json:"win_rate_by_fight"`
@@ -106,13 +106,17 @@ func (a *appraiser) appraisal(measured []valuation, market market) Appraisal {
 	return result
 }
 
-// bestPurchase prices a purchase by its duels, unless it stands out in another lineup and is worth more there.
+// bestPurchase prices a purchase by its duels, unless it stands out in another lineup and is worth far more there.
+// The going rate is from duels, so a purchase that took the best of three on any small difference would look too cheap.
 func bestPurchase(v valuation, market market) Purchase {
+	const farMore = 1.5
 	best := purchaseOf(v.measurement, market)
+	inDuels := best.Worth
 	for _, m := range v.others {
 		other := purchaseOf(m, market)
 		isWorthMore := best.Worth == nil || other.Worth != nil && other.Worth.Value > best.Worth.Value
-		if m.standsOutFrom(v.measurement) && isWorthMore || best.Verdict == neverUsed && m.cameIntoPlay() {
+		beatsDuels := inDuels == nil || other.Worth != nil && other.Worth.Low > farMore*inDuels.Value
+		if m.standsOutFrom(v.measurement) && isWorthMore && beatsDuels || best.Verdict == neverUsed && m.cameIntoPlay() {
 			best = other
 		}
 	}

@@ -105,7 +105,8 @@ func (a *appraiser) measureLevels(ctx context.Context, levels []candidate) ([]va
 
 // sampleMarket tries candidates until enough of them have helped to settle the going rate, or it is interrupted.
 func (a *appraiser) sampleMarket(ctx context.Context, candidates []candidate) market {
-	const enough = 12
+	const enough, fewestFights = 12, 400 // with fewer fights, so little is seen to help that the search for it takes longer
+	fights := max(2*a.options.Trials/5, fewestFights)
 	var found market
 	for i, c := range candidates {
 		if len(found.helpful) >= enough || ctx.Err() != nil {
@@ -116,7 +117,7 @@ func (a *appraiser) sampleMarket(ctx context.Context, candidates []candidate) ma
 		done := max(i*enough, len(found.helpful)*len(candidates))
 		a.options.Progress(c.label+" for the going rate", done, enough*len(candidates))
 		m := a.measure(ctx, trial{
-			candidate: c, lineup: duel, fights: a.options.Trials / 2, enough: measurement.settledOrUseless, skipsFree: true,
+			candidate: c, lineup: duel, fights: fights, enough: measurement.settledOrUseless, skipsFree: true,
 		})
 		if m.helps() && ctx.Err() == nil {
 			found.helpful = append(found.helpful, m)

@@ -88,15 +88,12 @@ func (a *appraiser) measure(ctx context.Context, t trial) measurement {
 
 // prepare gives a tally the game that its fights are played in, with the tactics that its buyer finds for the purchase.
 func (a *appraiser) prepare(ctx context.Context, rules *runtime.Ruleset, s *subject, t trial, result *tally) {
-	const turnsPerFight, fewestTurns = 20, 30_000
+	const turnsPerFight, fewestTurns = 15, 20_000
 	result.game = rules.NewGame(runtime.Options{})
 	if !t.searches || !t.isTrait {
 		return
 	}
 	options := search.Options{Players: search.Players{s.buyer}, Trait: t.name, Turns: max(turnsPerFight*a.options.Trials, fewestTurns)}
-	if t.lineup != duel {
-		options.Turns *= 2
-	}
 	buyers, twins := s.sides(t.lineup)
 	found, err := engine.Train(ctx, result.game, []string{buyers, twins}, options)
 	result.err = s.explained(err)
@@ -156,6 +153,9 @@ func isTrialError(err error) bool {
 
 // fight adds a batch of fights between a subject's buyer and twin to a tally.
 func (a *appraiser) fight(ctx context.Context, s *subject, next batch, t *tally) {
+	if s.isSlow && next.number != pilot.number {
+		next.fights = (next.fights + 1) / 2
+	}
 	var control runtime.Simulation
 	if t.err == nil && !t.cameIntoPlay {
 		control, t.err = a.controlFights(ctx, s, next)

@@ -37,6 +37,7 @@ type subject struct {
 	buyer, twin string // the names of the copies
 	seed        uint64
 	work        int64 // the steps that the pilot of their duels takes
+	isSlow      bool  // they get half the fights, after the pilot
 	// excused has the keys of the problems that do not count against a purchase: the sheet's own, and overspending.
 	excused []problemKey
 	// controls are how the copies' fights go when nothing is bought.
@@ -164,7 +165,7 @@ func (a *appraiser) narrowSubjects(ctx context.Context) error {
 	if len(decisive) > 1 {
 		able = decisive
 	}
-	a.subjects = evenlySpaced(quickest(able), mostSubjects)
+	a.subjects = affordable(able)
 	switch {
 	case len(a.subjects) > 0:
 		return ctx.Err()
@@ -174,15 +175,26 @@ func (a *appraiser) narrowSubjects(ctx context.Context) error {
 	return diag.New(diag.Pos{}, diag.Unknown, "these rules have no sample character to try it on").WithFix("declare one that lacks it")
 }
 
-// quickest leaves out the subjects whose duels are slow, as long as enough are left.
-func quickest(subjects []*subject) []*subject {
-	const quickEnough = 16_000 // steps of a pilot
+// affordable returns a few subjects, and leaves out those whose duels are far more work than the others'. That would
+// favour short fights, and so powers that act at once, but half of the places go to those whose duels last longest.
+func affordable(subjects []*subject) []*subject {
+	const quickEnough, mostTimesSlower = 20_000, 3 // the first is in steps of a pilot
 	if len(subjects) <= mostSubjects {
 		return subjects
 	}
 	byWork := slices.SortedFunc(slices.Values(subjects), func(x, y *subject) int { return cmp.Compare(x.work, y.work) })
-	most := max(byWork[mostSubjects-1].work, quickEnough)
-	return slices.DeleteFunc(subjects, func(s *subject) bool { return s.work > most })
+	usual := max(byWork[mostSubjects-1].work, quickEnough)
+	pool := slices.DeleteFunc(byWork, func(s *subject) bool { return s.work > mostTimesSlower*usual })
+	slices.SortStableFunc(pool, func(x, y *subject) int {
+		return cmp.Compare(y.controls[pilot].MeanRounds(), x.controls[pilot].MeanRounds())
+	})
+	longest, rest := pool[:mostSubjects/2], pool[mostSubjects/2:]
+	slices.SortStableFunc(rest, func(x, y *subject) int { return cmp.Compare(spent(x.sheet), spent(y.sheet)) })
+	chosen := slices.Concat(longest, evenlySpaced(rest, mostSubjects/2))
+	for _, s := range chosen {
+		s.isSlow = 2*s.work > 3*usual
+	}
+	return slices.DeleteFunc(subjects, func(s *subject) bool { return !slices.Contains(chosen, s) })
 }
 
 // evenlySpaced returns no more than most of the items, from all along the list.
