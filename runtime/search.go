@@ -72,6 +72,12 @@ func (g *Game) follow(plan *search.Plan) {
 	}
 }
 
+// followInTrials is follow for a new game that will only play trials, and so is worth specialising.
+func (g *Game) followInTrials(plan *search.Plan) {
+	g.loop.SpecialisesQuestions = !plan.IsEmpty()
+	g.follow(plan)
+}
+
 // seatPlayer gives the game's loop a player if there is a plan.
 func (g *Game) seatPlayer() {
 	g.player = nil

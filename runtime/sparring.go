@@ -41,8 +41,8 @@ func spar(ctx context.Context, g *Game, sides []string, fights int, seed uint64)
 	return simulationOf(&total, first), nil
 }
 
-// train has a new game follow what a search finds, whenever it spars, and returns that in words.
-func train(ctx context.Context, g *Game, sides []string, options search.Options) (_ []search.Description, err error) {
+// searchAlone is a search on one core, to which a faulty move is an error.
+func searchAlone(ctx context.Context, g *Game, sides []string, options search.Options) (_ *search.Plan, err error) {
 	defer contain(&err)
 	between, err := g.bindSides(ctx, sides)
 	if err != nil {
@@ -57,7 +57,5 @@ func train(ctx context.Context, g *Game, sides []string, options search.Options)
 		fault.Warning = false
 		return nil, &TrialError{Err: &fault}
 	}
-	g.loop.SpecialisesQuestions = !plan.IsEmpty()
-	g.follow(plan)
-	return plan.Describe(), nil
+	return plan, nil
 }

@@ -86,8 +86,7 @@ func (g *Game) runTrials(ctx context.Context, trials Trials, prepare func(worker
 				run.stop.Store(true)
 				return
 			}
-			worker.loop.SpecialisesQuestions = !g.plan.IsEmpty()
-			worker.follow(g.plan)
+			worker.followInTrials(g.plan)
 			run.work(ctx, worker, run.prepareAlone(worker, prepare))
 			run.passOnWarnings(worker, g)
 		})

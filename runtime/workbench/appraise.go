@@ -106,7 +106,7 @@ func (a *appraiser) measureLevels(ctx context.Context, levels []candidate) ([]va
 // sampleMarket tries candidates until enough of them have helped to settle the going rate, or it is interrupted.
 func (a *appraiser) sampleMarket(ctx context.Context, candidates []candidate) market {
 	const enough, fewestFights = 12, 400 // with fewer fights, so little is seen to help that the search for it takes longer
-	fights := max(2*a.options.Trials/5, fewestFights)
+	fights := max(a.options.Trials/3, fewestFights)
 	var found market
 	for i, c := range candidates {
 		if len(found.helpful) >= enough || ctx.Err() != nil {

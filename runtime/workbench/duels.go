@@ -49,6 +49,8 @@ type trial struct {
 	lineup
 	fights   int  // about how many, for all the subjects together
 	searches bool // the buyers first work out how to use it
+	// duels, in another lineup, are how it did in those. A buyer who found a use for it there keeps to that.
+	duels *measurement
 	// enough, if it is set, stops the fights early. A subject then stops too if the pilot shows no effect.
 	enough    func(measurement) bool
 	skipsFree bool // a subject for whom it costs nothing is left out
@@ -94,12 +96,32 @@ func (a *appraiser) prepare(ctx context.Context, rules *runtime.Ruleset, s *subj
 		return
 	}
 	options := search.Options{Players: search.Players{s.buyer}, Trait: t.name, Turns: max(turnsPerFight*a.options.Trials, fewestTurns)}
-	buyers, twins := s.sides(t.lineup)
-	found, err := engine.Train(ctx, result.game, []string{buyers, twins}, options)
-	result.err = s.explained(err)
-	for _, tactic := range found {
+	if t.duels != nil && t.duels.helps() {
+		options.Turns /= 3 // it has a price already, which only a large gain would change
+	}
+	result.plan = t.duels.planOf(s)
+	if result.plan == nil {
+		buyers, twins := s.sides(t.lineup)
+		result.plan, result.err = engine.Search(ctx, result.game, []string{buyers, twins}, options)
+		result.err = s.explained(result.err)
+	}
+	engine.Follow(result.game, result.plan)
+	for _, tactic := range result.plan.Describe() {
 		result.tactics = append(result.tactics, s.inUsersWords(tactic.Text))
 	}
+}
+
+// planOf returns the use that a subject found for the purchase, or nil.
+func (m *measurement) planOf(s *subject) *search.Plan {
+	if m == nil {
+		return nil
+	}
+	for _, t := range m.tallies {
+		if t.name == s.sheet.Name && !t.plan.IsEmpty() {
+			return t.plan.OnAnySide()
+		}
+	}
+	return nil
 }
 
 var copyName = regexp.MustCompile(`Appraisal (Twin No\d+ Mate|Twin|Buyer|Mob) No\d+`)

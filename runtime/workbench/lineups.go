@@ -135,7 +135,7 @@ func (a *appraiser) value(ctx context.Context, c candidate, lineups []lineup, en
 	}
 	for _, kind := range lineups {
 		m := a.measure(ctx, trial{
-			candidate: c, lineup: kind, fights: a.options.Trials / 2, searches: true, skipsFree: enough != nil,
+			candidate: c, lineup: kind, fights: a.options.Trials / 2, searches: true, duels: &v.measurement, skipsFree: enough != nil,
 			enough: func(m measurement) bool { return isDull(m) || enough != nil && enough(m) },
 		})
 		if isTrialError(m.err) {
@@ -182,7 +182,7 @@ func (a *appraiser) scaleMarket(ctx context.Context, found market, valued []valu
 		alone := 0.0
 		for i, duels := range strongest[:min(len(strongest), mostTried)] {
 			a.options.Progress(fmt.Sprintf("%s in a %s, for the going rate", duels.label, kind), i, mostTried)
-			m := a.measure(ctx, trial{candidate: duels.candidate, lineup: kind, fights: a.options.Trials / 4, searches: duels.searches})
+			m := a.measure(ctx, trial{candidate: duels.candidate, lineup: kind, fights: a.options.Trials / 4, searches: duels.searches, duels: &duels})
 			if m.err == nil && len(m.tallies) > 0 && ctx.Err() == nil {
 				rate := m.winRate()
 				inCompany = append(inCompany, Estimate{logOdds(rate.Value), logOdds(rate.Low), logOdds(rate.High)})

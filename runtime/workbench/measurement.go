@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/internal/search"
 )
 
 // A tally is how one subject's buyer did against their twin.
@@ -18,6 +19,7 @@ type tally struct {
 	tactics      []string // that the buyer found for it
 	err          error
 
+	plan *search.Plan
 	game *runtime.Game // that its fights are played in
 }
 

@@ -28,8 +28,10 @@ type Funcs[Ruleset, Game, Trace, Simulation any] struct {
 	Abandoned func(game *Game) Trace
 	// Spar simulates fights on one core, in a new game that is used for nothing else.
 	Spar func(ctx context.Context, game *Game, sides []string, fights int, seed uint64) (Simulation, error)
-	// Train has such a game follow the tactics that a search finds. Call it before Spar. A fault in the rules is a TrialError.
-	Train func(ctx context.Context, game *Game, sides []string, options search.Options) ([]search.Description, error)
+	// Search finds a plan, on one core. A fault in the rules is a TrialError.
+	Search func(ctx context.Context, game *Game, sides []string, options search.Options) (*search.Plan, error)
+	// Follow has a game follow a plan whenever it spars. Call it before Spar.
+	Follow func(game *Game, plan *search.Plan)
 	// WithLayer returns the rules with some declarations on top, as if they had been typed.
 	WithLayer func(ctx context.Context, rules *Ruleset, declarations []lang.Item) (*Ruleset, error)
 	// EvalInCopy makes one declaration, or runs one statement, in a copy of a game, and returns the copy.

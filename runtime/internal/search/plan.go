@@ -50,7 +50,7 @@ type decision struct {
 }
 
 func (d decision) covers(other decision) bool {
-	return d.topic == other.topic && d.side == other.side && (d.unit == "" || d.unit == other.unit)
+	return d.topic == other.topic && (d.side == "" || d.side == other.side) && (d.unit == "" || d.unit == other.unit)
 }
 
 func (d decision) compare(other decision) int {
@@ -134,6 +134,17 @@ func adding(tactics ...*tactic) change { return change{add: tactics} }
 func (p *Plan) with(c change) *Plan {
 	kept := slices.DeleteFunc(slices.Clone(p.tactics), func(t *tactic) bool { return slices.Contains(c.drop, t) })
 	return &Plan{p.players, slices.Concat(c.add, kept)}
+}
+
+// OnAnySide returns the plan for the same units, whatever side they are on.
+func (p *Plan) OnAnySide() *Plan {
+	moved := &Plan{players: p.players}
+	for _, t := range p.tactics {
+		anywhere := *t
+		anywhere.side = ""
+		moved.tactics = append(moved.tactics, &anywhere)
+	}
+	return moved
 }
 
 // IsEmpty reports whether the plan leaves everything to the rules.
