@@ -20,7 +20,7 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
-var engine = bridge.Runtime.(bridge.Funcs[runtime.Ruleset, runtime.Game, runtime.Trace])
+var engine = bridge.Runtime.(bridge.Funcs[runtime.Ruleset, runtime.Game, runtime.Trace, runtime.Simulation])
 
 // A Plan says what to search for.
 type Plan struct {
