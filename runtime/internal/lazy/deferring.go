@@ -118,7 +118,7 @@ func (d *deferral) Code(c *eval.Compiler, n *model.Node) eval.Expr {
 type making struct {
 	model.RefMarker
 	slot   int
-	make   func(value.Value) value.Value
+	change func(value.Value) value.Value
 	isRead bool // its part only reads the variable
 }
 
@@ -128,7 +128,7 @@ func (m *making) Code(c *eval.Compiler, n *model.Node) eval.Expr {
 	inner := c.Operand(n.Kids[0])
 	return func(f *eval.Frame) value.Value {
 		before := f.Locals[m.slot]
-		f.Locals[m.slot] = m.make(before)
+		f.Locals[m.slot] = m.change(before)
 		defer func() { f.Locals[m.slot] = before }() // even if the path is given up, the next must find it as it was
 		return inner.In(f)
 	}
@@ -146,22 +146,22 @@ func isRebinding(n *model.Node) bool {
 }
 
 // rebinding returns n, preceded by a change to a variable.
-func rebinding(n *model.Node, slot int, make func(value.Value) value.Value) *model.Node {
+func rebinding(n *model.Node, slot int, change func(value.Value) value.Value) *model.Node {
 	if n.Op.IsStatement() {
-		return withKids(&model.Node{Op: model.Sequence}, changing(slot, make), n)
+		return withKids(&model.Node{Op: model.Sequence}, changing(slot, change), n)
 	}
 	made := inPlaceOf(n, []*model.Node{n}, nil)
-	made.Ref = &making{slot: slot, make: make, isRead: n.Op == model.Local || n.Op == model.StepValue}
+	made.Ref = &making{slot: slot, change: change, isRead: n.Op == model.Local || n.Op == model.StepValue}
 	return made
 }
 
 // changing returns a statement that changes a variable.
-func changing(slot int, make func(value.Value) value.Value) *model.Node {
-	change := inPlaceOf(&model.Node{}, nil, func(*eval.Compiler, *model.Node) eval.Expr {
-		return func(f *eval.Frame) value.Value { return make(f.Locals[slot]) }
+func changing(slot int, change func(value.Value) value.Value) *model.Node {
+	changed := inPlaceOf(&model.Node{}, nil, func(*eval.Compiler, *model.Node) eval.Expr {
+		return func(f *eval.Frame) value.Value { return change(f.Locals[slot]) }
 	})
-	change.Extra = []*model.Node{{Op: model.Local, Slot: slot}}
-	return lower.Store(slot, change)
+	changed.Extra = []*model.Node{{Op: model.Local, Slot: slot}}
+	return lower.Store(slot, changed)
 }
 
 func (g *game) made(v value.Value) value.Value { return g.Explorer.Make(v) }

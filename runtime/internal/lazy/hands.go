@@ -133,10 +133,19 @@ func (g *gathering) deal(spread *odds.Spread, roll func() value.Value, count int
 	deck := g.deckChangedIn(spread)
 	if deck == nil {
 		g.startAgain(g.site)
+		return
 	}
-	tried := *deck
+	items := g.itemsByKind(deck, roll)
+	if deck.Note == nil {
+		deck.Note = g.Explorer.NewNote()
+	}
+	deck.addHand(g.Maker, items, count)
+}
+
+// itemsByKind tries a roll with each kind of card in turn.
+func (g *gathering) itemsByKind(deck *dealt, roll func() value.Value) [][]value.Value {
+	tried, before := *deck, deck.slot.Value
 	tried.site = g.site
-	before := deck.slot.Value
 	byKind, isAlone := g.Explorer.Probe(func() value.Value {
 		g.Set(deck.slot, value.Of(trial{&tried, -1}))
 		items := roll()
@@ -147,24 +156,21 @@ func (g *gathering) deal(spread *odds.Spread, roll func() value.Value, count int
 		}
 		return value.List(value.Int(int64(after.kind)), items)
 	})
+	if !isAlone || !byKind.LeftOut.IsZero() {
+		g.startAgain(g.site)
+	}
 	items := make([][]value.Value, len(deck.Copies))
 	var kinds model.SlotSet
 	for _, outcome := range byKind.Outcomes {
 		parts, _ := outcome.Value.AsList()
-		if !isAlone || !byKind.LeftOut.IsZero() {
-			g.startAgain(g.site)
-		}
 		kind, _ := parts[0].AsInt()
-		if kinds.Has(int(kind)) {
+		if kinds.Has(int(kind)) { // then it rolls something else too
 			g.startAgain(g.site)
 		}
 		kinds.Add(int(kind))
 		items[kind], _ = parts[1].AsList()
 	}
-	if deck.Note == nil {
-		deck.Note = g.Explorer.NewNote()
-	}
-	deck.addHand(g.Maker, items, count)
+	return items
 }
 
 // deckChangedIn returns a deck or a table that the first of some outcomes draws from, or nil.

@@ -60,7 +60,7 @@ func (l *linker) dropOn(drop *lang.Drop) {
 	l.Ons = slices.DeleteFunc(l.Ons, func(on On) bool { return matchesWords(on.Hook, drop.Words.Text) })
 	if len(l.Ons) == before {
 		fault := diag.New(drop.Words.Pos(), diag.Unknown, "no lower layer has %s", drop.Words.Text)
-		l.reportMissing(fault, drop, slices.ContainsFunc(l.Ons, func(on On) bool { return l.IsBuiltInText(on.Hook.Pos()) }))
+		l.reportMissing(fault, drop, slices.ContainsFunc(l.Ons, func(on On) bool { return l.IsBuiltInText(on.Pos()) }))
 	}
 }
 
