@@ -172,6 +172,10 @@ func (f *faults) readKey(cell Cell) (Key, bool) {
 			fix("put the lower number first: %s", rangeText(high, low))
 	case cell.Text == "":
 		f.add(cell.Pos, "this row has no key in its first cell").fix(keyForms)
+	case strings.Contains(cell.Text, "{") && !f.isInRules && !looksNumeric(cell.Text):
+		f.warn(cell.Pos, "the key %s is read as it stands, braces and all", cell.shown()).
+			fix("to have an expression worked out, put it in a later column")
+		return Key{Cell: cell, Word: true}, true
 	case strings.Contains(cell.Text, "{"):
 		f.add(cell.Pos, "the key %s holds an expression, and only values can", cell.shown()).fix(keyForms)
 	case looksNumeric(cell.Text):

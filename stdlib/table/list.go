@@ -2,6 +2,7 @@ package table
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -76,7 +77,7 @@ func (p *page) readLists(run []textLine) {
 		items[i] = marked(line)
 	}
 	if style := p.numberStyle(items); style != noMarker {
-		p.addMarked(items, numberedList, style)
+		p.addMarked(withoutPageNumbers(items), numberedList, style)
 		return
 	}
 	bullets := 0
@@ -92,6 +93,36 @@ func (p *page) readLists(run []textLine) {
 	case len(run) > 0:
 		p.addPlain(run)
 	}
+}
+
+// withoutPageNumbers drops the lines that hold only a number, if those count up as the pages of a copied book do.
+// Otherwise each is the end of an entry that runs over two lines.
+func withoutPageNumbers(items []item) []item {
+	const fewestPages = 3
+	var pages []int
+	for _, it := range items {
+		if page, isPage := it.loneNumber(); isPage {
+			pages = append(pages, page)
+		}
+	}
+	inTurn := 0
+	for i := 1; i < len(pages); i++ {
+		if pages[i] == pages[i-1]+1 {
+			inTurn++
+		}
+	}
+	if len(pages) < fewestPages || 2*inTurn < len(pages) || !slices.IsSorted(pages) {
+		return items
+	}
+	return slices.DeleteFunc(items, func(it item) bool {
+		_, isPage := it.loneNumber()
+		return isPage
+	})
+}
+
+func (it item) loneNumber() (number int, ok bool) {
+	number, err := strconv.Atoi(it.Text)
+	return number, err == nil
 }
 
 // isEnough reports whether so many marked lines make a list of a run. In plain text, a few may be part of an entry.

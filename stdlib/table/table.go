@@ -49,7 +49,10 @@ type Table struct {
 }
 
 // faults gathers everything that is wrong with one table.
-type faults struct{ list, warnings diag.List }
+type faults struct {
+	list, warnings diag.List
+	isInRules      bool // the table is written in a rule text, and not read from a file
+}
 
 func (f *faults) add(pos diag.Pos, format string, args ...any) fault {
 	d := diag.New(pos, diag.Table, format, args...)

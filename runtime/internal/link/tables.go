@@ -24,10 +24,35 @@ func (s *Stack) readTable(layer *Layer, decl *lang.Decl, folder Place) {
 		return
 	}
 	s.Faults = append(s.Faults, rows.Warnings...)
+	if decl.From != nil {
+		s.keepPlainBraces(rows)
+	}
 	if layer.tables == nil {
 		layer.tables = map[*lang.Decl]*table.Table{}
 	}
 	layer.tables[decl] = rows
+}
+
+var braceEscaper = strings.NewReplacer(`\`, `\\`, "{", `\{`)
+
+// keepPlainBraces makes plain text of each cell whose braces hold no expression. A file that was written for another
+// program may use them in its own way.
+func (s *Stack) keepPlainBraces(rows *table.Table) {
+	for _, row := range rows.Rows {
+		for i, cell := range row.Cells {
+			if !strings.Contains(cell.Text, "{") {
+				continue
+			}
+			_, fault := lang.ParseText(cell.Text, cell.Pos, s.Limits)
+			if fault == nil || fault.Code != diag.Syntax {
+				continue
+			}
+			row.Cells[i].Text = braceEscaper.Replace(cell.Text)
+			warning := diag.New(fault.Pos, diag.Table, "this cell is read as it stands, since its braces hold no expression: %s", fault.Message)
+			warning.Warning = true
+			s.Faults = append(s.Faults, warning.WithFix(`correct the expression, or write \{ for a plain brace`))
+		}
+	}
 }
 
 func markdownTable(decl *lang.Decl) (*table.Table, error) {
