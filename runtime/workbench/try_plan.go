@@ -166,7 +166,29 @@ func (m *matchmaker) candidates(ctx context.Context, trait *model.Trait, on []st
 	if len(lacking) == 0 {
 		lacking = m.fighters
 	}
-	return evenlySpaced(lacking, most), nil
+	others, err := m.otherHolders(ctx, trait)
+	return slices.Concat(evenlySpaced(lacking, most), others), err
+}
+
+// otherHolders returns sample units of each other fighting noun that a sheet gives the trait to. It may be meant only for those.
+func (m *matchmaker) otherHolders(ctx context.Context, trait *model.Trait) (holders []runtime.Sheet, err error) {
+	isOfTrait := func(entry *model.Entry) bool { return entry.Trait == trait }
+	for _, mob := range m.mobs {
+		isHolderOfNoun := func(sheet *model.Sheet) bool {
+			return sheet.Of.Name() == mob.Noun && slices.ContainsFunc(sheet.Entries, isOfTrait)
+		}
+		if !slices.ContainsFunc(m.bound.Sheets, isHolderOfNoun) {
+			continue
+		}
+		sheet, err := m.game.Sheet(ctx, mob.Name)
+		if err != nil {
+			return nil, err
+		}
+		if !holdsTrait(sheet, trait) {
+			holders = append(holders, sheet)
+		}
+	}
+	return holders, nil
 }
 
 // A side is some units, as code and in words.
