@@ -304,6 +304,20 @@ func (s *scope) describeAction(v *lang.Value) {
 	}
 }
 
+// reportUnfilled reports a parameter of a move that has neither a default nor a list of choices.
+func (b *binder) reportUnfilled(move *model.Action, param model.Param) {
+	fault := b.errorf(move.Pos, diag.Arguments, "%s is a move, but a turn cannot know what to give as its %s", move.Name(), param.Name)
+	isSame := func(other model.Param) bool { return other.Name == param.Name }
+	for _, ancestor := range slices.Backward(move.Lineage[:len(move.Lineage)-1]) {
+		if slices.ContainsFunc(ancestor.Params, isSame) {
+			fault.WithFix("%[1]s comes from %[2]s: add a line %[1]s = …, or extend an action that has no %[1]s; cowl help %[2]s describes it",
+				param.Name, ancestor.Name())
+			return
+		}
+	}
+	fault.WithFix("give it a default, like %[1]s = 1, or a list to choose from, like %[1]s in 1..3", param.Name)
+}
+
 func (b *binder) checkMove(action *model.Action) {
 	if action.Move == nil || action.Move.Op == model.Const && action.Move.Value == value.Bool(false) {
 		action.Move = nil
@@ -314,8 +328,7 @@ func (b *binder) checkMove(action *model.Action) {
 	for _, param := range action.Params {
 		b.warnOfRangeAsDefault(param)
 		if !param.Optional && param.Slot != model.ActorSlot && param.Slot != model.TargetSlot {
-			b.errorf(action.Pos, diag.Arguments, "%s is a move, but a turn cannot know what to give as its %s", action.Name(), param.Name).
-				WithFix("give it a default, like %[1]s = 1, or a list to choose from, like %[1]s in 1..3", param.Name)
+			b.reportUnfilled(action, param)
 		}
 	}
 	if !action.Steps[model.ActorSlot].IsParam {

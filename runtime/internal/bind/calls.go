@@ -2,6 +2,7 @@ package bind
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -175,6 +176,8 @@ func (s *scope) builtInCall(n *model.Node, builtIn *model.BuiltIn, args []lang.E
 		s.checkDraw(n)
 	case model.FnRecord:
 		s.checkRecord(n)
+	case model.FnSummon:
+		s.checkSummon(n, site)
 	case model.FnApply:
 		s.checkApply(n, site)
 	}
@@ -234,6 +237,19 @@ func (s *scope) mayRedo(call *model.Node) bool {
 		return false
 	}
 	return len(call.Kids) == 0 || call.Kids[0].Op == model.StepValue && call.Kids[0].Slot == s.rule.Slot
+}
+
+// checkSummon warns of a trait that summons a named unit. That works the first time, and then brings the same one back, wounds and all.
+func (s *scope) checkSummon(n *model.Node, site *model.CallSite) {
+	given := n.Kids[slices.Index(site.Places, 0)]
+	isQuoted := strings.HasPrefix(given.Source(), `"`)
+	if given.Op != model.NamedUnit || isQuoted || s.trait == nil || s.Program.IsBuiltInText(n.Pos) {
+		return
+	}
+	name := given.Sheet().Name()
+	warning := diag.New(given.Pos, diag.Suspect, "this summons the same %s every time, who stays hurt or out from earlier fights", name)
+	warning.Warning = true
+	s.warn(warning.WithFix(`for a fresh one, write %s(); if that one individual is meant, write "%s"`, given.Source(), name))
 }
 
 // checkApply reports an option that the applied trait is known to lack.

@@ -185,6 +185,8 @@ func (s *scope) checkAdjustable(slot int, name *lang.Name) {
 		s.faults = append(s.faults, fault)
 	} else if s.rule.Kind == model.After {
 		s.rule.Adjusts = true
+	} else if slot == model.TargetSlot && s.rule.Slot < 0 {
+		s.rule.Redirects = true
 	}
 }
 

@@ -28,6 +28,8 @@ type Host interface {
 	Stmt(c *Compiler, n *model.Node) Stmt
 	// Call compiles a call of an action or a sheet.
 	Call(c *Compiler, n *model.Node, args []Operand, isUsed bool) Expr
+	// WouldRefuse reports whether an action that has yet to start on its body will be refused before any dice.
+	WouldRefuse(run *Run) bool
 	// Changed is told of each change of state.
 	Changed()
 	// Admit fails if a value from the embedding program holds anything of another game.

@@ -290,6 +290,9 @@ func (c *Compiler) mayFire(n *model.Node) Cond {
 			}
 			return false
 		}
+		if use.Kind == model.Before && use.Slot < 0 && f.Run.IsOpened {
+			return false
+		}
 		if use.AddsExtra && f.Run.IsRepeat {
 			if t.Trace != nil {
 				t.noteSkipped(use.Rule, "this "+f.Run.Name()+" is itself a repeat")

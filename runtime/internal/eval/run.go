@@ -29,6 +29,8 @@ type Run struct {
 	Known *model.SlotSet
 	// IsRepeat is set if again or extra made this run.
 	IsRepeat bool
+	// IsOpened is set in a look-ahead at an action whose before hooks have had their turn.
+	IsOpened bool
 
 	redo Expr
 	told []*trace.Node // by slot, while tracing
@@ -55,7 +57,7 @@ func (t *Thread) Begin(action *model.Action, blank []value.Value, at *diag.Pos) 
 	r.Action, r.Frame, r.At = action, f, at
 	r.Actor, r.Wanted, r.Use, r.Known = nil, nil, nil, nil
 	r.Pins, r.Arguments, r.told = r.Pins[:0], r.Arguments[:0], r.told[:0]
-	r.isUnguarded, r.IsRepeat = false, false
+	r.isUnguarded, r.IsRepeat, r.IsOpened = false, false, false
 	return r
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/runtime/internal/lower"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
@@ -42,6 +43,9 @@ func (c *Compiler) statement(n *model.Node, live *liveness) Stmt {
 	case model.Hooks:
 		return c.hooks(n)
 	case model.RunHook:
+		if lower.UseOf(n).Redirects {
+			return c.redirect(n)
+		}
 		return c.runHook(n)
 	case model.AllowRedo:
 		return c.allowRedo(n)

@@ -2,6 +2,7 @@ package link
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -66,6 +67,9 @@ func (l *linker) noun(word *lang.Name) string {
 	if !ok {
 		if fault := l.Missing(word, "kind of thing"); fault != nil {
 			fault.Fix = "start the file with use and the ruleset that has it, or declare it with unit or trait"
+			if nouns := slices.Sorted(l.nouns.Spellings(nil)); len(nouns) > 1 { // every ruleset has facet
+				fault.WithFix("use one of %s; or make the kind yourself, with a line like trait %s { }", strings.Join(nouns, ", "), word.Text)
+			}
 			l.report(fault.Suggest(word.Text, l.nouns.Spellings(nil)))
 		}
 	}

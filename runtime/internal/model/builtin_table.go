@@ -246,7 +246,8 @@ var builtInTable = [BuiltInCount]BuiltIn{
 	FnSummon: {
 		Signature: "summon(unit, side?, ends?, rounds?, source?)", takes: []ArgKind{UnitArg, AnyArg, EventArg, NumberArg, AnyArg},
 		Topic: unitsTopic, Gives: UnitSort, Effects: Changes,
-		About: "Brings a unit into the scene, on the summoner's side unless you say. One that is there already gives a fresh one from its sheet.",
+		About: "Brings a unit into the scene, on the summoner's side unless you say. summon(Wolf()) brings a fresh one. " +
+			"summon(Wolf) brings that individual with its wounds or, if it is there already, a fresh one.",
 	},
 	FnDismiss: {
 		Signature: "dismiss(unit, ends?, rounds?)", takes: []ArgKind{UnitArg, EventArg, NumberArg},

@@ -68,6 +68,7 @@ type Rule struct {
 	Reads     SlotSet // the steps that it reads
 	Adjusts   bool    // it changes or redoes its step, so a pin keeps it from running
 	AddsExtra bool    // it calls extra, so it does not fire on a repeat
+	Redirects bool    // it comes before the action, and may change its target
 	Effects   Effects
 
 	Event int

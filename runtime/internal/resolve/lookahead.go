@@ -64,3 +64,21 @@ func (r *Resolver) compileCan(c *eval.Compiler, n *model.Node) eval.Expr {
 		return value.Bool(r.isAllowed(a, &call.Pos, func(run *eval.Run) { giveAll(run, args, f) }))
 	}
 }
+
+// WouldRefuse looks ahead from the parameters that a run has now. A stop that gives a reason is no refusal.
+func (h host) WouldRefuse(run *eval.Run) bool {
+	give := func(ahead *eval.Run) {
+		ahead.IsOpened = true
+		for _, param := range run.Params {
+			ahead.Give(param.Slot, run.Frame.Locals[param.Slot])
+		}
+		for _, pin := range run.Pins {
+			ahead.Give(pin.Slot, pin.Value)
+		}
+	}
+	isRefused := true
+	h.lookAhead(h.action(run.Action), model.StoppedSlot, run.At, give, func(ahead *eval.Run, _ bool) {
+		isRefused = ahead.Frame.Locals[model.StoppedSlot] == value.Bool(true)
+	})
+	return isRefused
+}
