@@ -68,21 +68,35 @@ func (b build) nameOf(p part) string {
 	return w.name
 }
 
-const (
-	// carrierShare is the share of a finalist's fresh fights that it plays again without each part.
-	carrierShare = 4
-	// mostPaired is how many of the parts that matter most are also taken away two at a time.
-	mostPaired = 5
-	// standardErrors is how far a difference must be from nothing. The bar is high, since many are tried.
-	standardErrors = 2.5
-)
+// standardErrors is how far a difference must be from nothing. The bar is high, since many are tried.
+const standardErrors = 2.5
 
-// carriers takes each part of a finalist away, and returns those that it clearly misses, the most missed first.
+// likelyCarriers returns the few parts of a build whose loss lowers its score most in a few fights.
+func (s *search) likelyCarriers(ctx context.Context, b build) []part {
+	parts := b.parts()
+	if len(parts) <= s.carriers {
+		return parts
+	}
+	var builds []build
+	for _, p := range parts {
+		builds = append(builds, b.lacking(p))
+	}
+	lacking := contendersOf(builds...)
+	s.fight(ctx, lacking, s.choosing, s.probeFights)
+	losses := map[part]float64{}
+	for i, c := range lacking {
+		losses[parts[i]] = -c.mean(s.probeFights)
+	}
+	rankBy(parts, func(p part) float64 { return losses[p] })
+	return parts[:s.carriers]
+}
+
+// carriersOf takes parts of a finalist away, and returns those that it clearly misses, the most missed first.
 // It also returns the pairs among them. If ctx is canceled, it returns none.
-func (s *search) carriers(ctx context.Context, c *contender) (purchases []Purchase, pairs []Pair) {
-	fights := s.fresh.evenly(len(c.results) / carrierShare)
+func (s *search) carriersOf(ctx context.Context, c *contender) (purchases []Purchase, pairs []Pair) {
+	fights := s.fresh.evenly(len(c.results) / s.carrierShare)
 	whole := c.wins(fights)
-	parts := c.build.parts()
+	parts := s.likelyCarriers(ctx, c.build)
 	var builds []build
 	for _, p := range parts {
 		builds = append(builds, c.build.lacking(p))
@@ -100,7 +114,7 @@ func (s *search) carriers(ctx context.Context, c *contender) (purchases []Purcha
 	}
 
 	builds = nil
-	for i, p := range parts[:min(len(parts), mostPaired)] {
+	for i, p := range parts {
 		for j, other := range parts[:i] {
 			// A facet always needs the trait that it is on.
 			if p.ware != other.ware || p.facet != nil && other.facet != nil {

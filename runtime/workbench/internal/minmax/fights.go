@@ -166,19 +166,14 @@ const (
 
 // fight brings each contender's record up to a number of fights. If ctx is canceled, it changes no record.
 func (s *search) fight(ctx context.Context, contenders []*contender, in series, fights int) {
-	s.fightUpTo(ctx, contenders, in, func(*contender) int { return fights })
-}
-
-// fightUpTo is fight with a number for each contender.
-func (s *search) fightUpTo(ctx context.Context, contenders []*contender, in series, fights func(*contender) int) {
-	contenders = slices.DeleteFunc(slices.Clone(contenders), func(c *contender) bool { return len(c.results) >= fights(c) })
+	contenders = slices.DeleteFunc(slices.Clone(contenders), func(c *contender) bool { return len(c.results) >= fights })
 	var builds []build
 	for _, c := range contenders {
 		builds = append(builds, c.build)
 	}
 	var tasks []task
 	for i, sheet := range s.declare(ctx, builds) {
-		tasks = append(tasks, tasksOf(contenders[i], sheet, fights(contenders[i]))...)
+		tasks = append(tasks, tasksOf(contenders[i], sheet, fights)...)
 	}
 	s.playAll(ctx, tasks, in)
 }

@@ -74,7 +74,7 @@ func (s *search) findings(ctx context.Context) (Findings, error) {
 		if err != nil {
 			return Findings{}, err
 		}
-		finalist.Purchases, finalist.Pairs = s.carriers(ctx, c)
+		finalist.Purchases, finalist.Pairs = s.carriersOf(ctx, c)
 		found.Finalists = append(found.Finalists, finalist)
 	}
 	for _, f := range s.failures {
@@ -95,38 +95,50 @@ func (s *search) findings(ctx context.Context) (Findings, error) {
 
 // chooseFinalists returns the best few, cleared of clutter. One that has met a fault is chosen only if all have.
 func (s *search) chooseFinalists(ctx context.Context) []*contender {
-	const shortList, lastFights = 5, 240
+	const shortList = 4
 	best := slices.DeleteFunc(slices.Clone(s.best), (*contender).hasFaulted)
 	if len(best) == 0 {
 		best = s.best
 	}
 	best = best[:min(len(best), shortList)]
-	for i, c := range best {
-		best[i] = s.tidied(ctx, c)
+	var tidy []*contender
+	for _, c := range best {
+		tidy = append(tidy, s.tidied(ctx, c))
 	}
 
 	// The last round of choosing plays its fights to the end.
-	whole := afresh(best)
-	s.fight(ctx, whole, s.newSeries(s.Opponents, math.MaxInt), s.fresh.evenly(lastFights))
+	tidy = afresh(tidy)
+	s.fight(ctx, tidy, s.newSeries(s.Opponents, math.MaxInt), s.fresh.evenly(fullRecord))
 	if ctx.Err() != nil {
-		whole = best
+		return unlike(best, mostFinalists)
 	}
-	return unlike(whole, mostFinalists)
+	return unlike(tidy, mostFinalists)
 }
 
 // tidied returns a contender without the purchases that changed none of its fights, unless the rules need them.
 func (s *search) tidied(ctx context.Context, c *contender) *contender {
-	fights := min(len(c.results), fullRecord)
+	// A few fights are nearly always enough to tell, and are far quicker.
+	fights := min(len(c.results), s.choosing.evenly(fullRecord/2))
+	quick := s.simplest(ctx, c, min(heats[0].fights, fights))
+	s.fight(ctx, []*contender{quick}, s.choosing, fights)
+	if foughtAlike(quick, c, fights) {
+		return quick
+	}
+	return s.simplest(ctx, c, fights)
+}
+
+// simplest makes a build simpler for as long as its first so many fights stay the same.
+func (s *search) simplest(ctx context.Context, c *contender, fights int) *contender {
 	for i := 0; ctx.Err() == nil; {
 		simpler := c.build.simpler()
 		if i >= len(simpler) {
 			break
 		}
 		tried := &contender{build: simpler[i], isLegal: s.check(ctx, simpler[i:i+1])[0].isLegal()}
-		// Most purchases that matter show it in the first few fights.
-		for _, first := range []int{heats[0].fights, fights} {
+		// Most purchases that matter show it at once.
+		for _, first := range []int{min(fightsEach, fights), fights} {
 			if tried.isLegal && foughtAlike(tried, c, len(tried.results)) {
-				s.fight(ctx, []*contender{tried}, s.choosing, min(first, fights))
+				s.fight(ctx, []*contender{tried}, s.choosing, first)
 			}
 		}
 		if foughtAlike(tried, c, fights) {

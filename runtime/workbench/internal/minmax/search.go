@@ -48,8 +48,8 @@ type Plan struct {
 // A search is the state of one run.
 type search struct {
 	Plan
-	random                   *rand.Rand
-	generations, probeFights int
+	random *rand.Rand
+	size
 	// choosing is the series of fights by which builds are chosen, and fresh the one by which they are reported.
 	choosing, fresh series
 
@@ -70,16 +70,14 @@ type search struct {
 	failures     []failure
 }
 
-// The sizes of a generation.
 const (
-	draftsEach = 44
-	bestKept   = 6
+	bestKept = 6
 	// mostAlike is the likeness past which only the better of two builds is kept.
 	mostAlike = 0.75
 	// fullRecord is the number of fights that a build needs to be among the best.
 	fullRecord = 120
 	// longestRecord is the number of fights past which one of the best builds is taken to be known.
-	longestRecord = 480
+	longestRecord = 300
 )
 
 // A heat is a stage of a race. Those who are left bring their records up to some fights, and one in so many goes on.
@@ -96,7 +94,8 @@ func Search(ctx context.Context, plan Plan) (Findings, error) {
 		traitOf:   map[*ware]*model.Trait{},
 		seen:      map[string]bool{},
 	}
-	s.generations, s.probeFights = sizeOfSearch(plan)
+	s.size = sizeFor(plan.Rules)
+	s.generations *= plan.Effort
 	s.choosing = s.newSeries(s.Opponents, math.MaxInt)
 	s.fresh = s.newSeries(s.Opponents, math.MaxInt)
 	s.fresh.firstSeed += shortSeeds // past those of every other series
@@ -121,16 +120,25 @@ func Search(ctx context.Context, plan Plan) (Findings, error) {
 	return s.findings(ctx)
 }
 
-// sizeOfSearch gives smaller rules a larger search, since their fights are quicker. Timing them would make the result
-// depend on the machine.
-func sizeOfSearch(plan Plan) (generations, probeFights int) {
-	switch actions := len(engine.Bound(plan.Rules).Actions); {
+// A size is how much of each kind of work a search does.
+type size struct {
+	generations int // for each step of effort
+	drafts      int // in a generation
+	probeFights int
+	// carriers is how many parts of a finalist are measured, and carrierShare the share of its fights that each plays.
+	carriers, carrierShare int
+}
+
+// sizeFor gives smaller rules a larger search, since their fights are quicker. Timing them would make the result depend
+// on the machine.
+func sizeFor(rules *runtime.Ruleset) size {
+	switch actions := len(engine.Bound(rules).Actions); {
 	case actions <= 20:
-		return 6 * plan.Effort, 72
+		return size{generations: 6, drafts: 44, probeFights: 72, carriers: 6, carrierShare: 2}
 	case actions <= 80:
-		return 4 * plan.Effort, 36
+		return size{generations: 4, drafts: 44, probeFights: 36, carriers: 5, carrierShare: 4}
 	}
-	return 2 * plan.Effort, 24
+	return size{generations: 2, drafts: 36, probeFights: 24, carriers: 4, carrierShare: 6}
 }
 
 // shortSeeds keeps a seed short enough to type.
@@ -169,7 +177,7 @@ func (s *search) begin(ctx context.Context) error {
 	for _, sheet := range s.Examples {
 		drafts = append(drafts, draft{build: s.purchasesOf(sheet)})
 	}
-	for len(drafts) < draftsEach {
+	for len(drafts) < s.drafts {
 		drafts = append(drafts, s.changed(least))
 	}
 	first := s.fit(ctx, drafts)
@@ -255,15 +263,25 @@ func (s *search) middling(ctx context.Context, entrants []*contender) *contender
 	return entrants[0]
 }
 
-// breed makes one generation from the best builds, with the very best as the likeliest parents.
+// anyOfBest returns one of the best builds, and most often the very best.
+func (s *search) anyOfBest() *contender {
+	luck := s.random.Float64()
+	return s.best[int(luck*luck*float64(len(s.best)))]
+}
+
+// breed makes one generation from the best builds.
 func (s *search) breed(ctx context.Context) {
 	var drafts []draft
-	for range draftsEach {
-		luck := s.random.Float64()
-		parent := s.best[int(luck*luck*float64(len(s.best)))]
-		drafts = append(drafts, s.changed(parent.build))
+	for range s.drafts {
+		drafts = append(drafts, s.changed(s.anyOfBest().build))
 	}
 	s.race(ctx, s.fit(ctx, drafts))
+
+	// More fights wear away the luck that helped a build to be chosen.
+	for _, c := range []*contender{s.best[0], s.anyOfBest()} {
+		s.fight(ctx, []*contender{c}, s.choosing, s.choosing.evenly(min(len(c.results)+fullRecord/2, longestRecord)))
+	}
+	rankBy(s.best, (*contender).merit)
 }
 
 // race gives the builds that are new a few fights, and the better ones more, and keeps the best. It returns the new ones.
@@ -286,21 +304,9 @@ func (s *search) race(ctx context.Context, builds []build) []*contender {
 		left = unlike(entrants, bestKept) // so that the search starts from several kinds of build
 	}
 
-	// More fights wear away the luck that helped a build to be chosen.
-	rivals := slices.Concat(s.best, afresh(left))
-	var another *contender
-	if len(s.best) > 0 {
-		another = anyOf(s, s.best)
-	}
-	s.fightUpTo(ctx, rivals, s.choosing, func(c *contender) int {
-		if slices.Index(rivals, c) >= len(s.best) {
-			return s.choosing.evenly(fullRecord)
-		}
-		if c != s.best[0] && c != another {
-			return 0
-		}
-		return s.choosing.evenly(min(len(c.results)+fullRecord/2, longestRecord))
-	})
+	qualifiers := afresh(left)
+	s.fight(ctx, qualifiers, s.choosing, s.choosing.evenly(fullRecord))
+	rivals := slices.Concat(s.best, qualifiers)
 	if ctx.Err() == nil || len(s.best) == 0 {
 		s.best = unlike(rivals, bestKept)
 	}
