@@ -149,6 +149,10 @@ func (s *search) freshWins(ctx context.Context, builds []build, fights int) []ru
 func (p Pair) addsMoreTogether(both runtime.Rate) bool {
 	const leastShare = 0.4
 	first, second := p.Purchases[0].Without, p.Purchases[1].Without
+	// If the second is not missed at all once the first is gone, nor the first once the second is, luck has no part in it.
+	if first == p.Neither && second == p.Neither {
+		return true
+	}
 	together := both.Value() - p.Neither.Value()
 	surplus := together - (first.Value() - p.Neither.Value()) - (second.Value() - p.Neither.Value())
 	return surplus > leastShare*together && isClear(surplus, both, first, second, p.Neither)
