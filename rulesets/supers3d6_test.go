@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/cowl-lang/cowl/lang/value"
+	"github.com/cowl-lang/cowl/rulesets"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
@@ -281,3 +282,16 @@ func declared(t *testing.T, rules *runtime.Ruleset, noun string) []runtime.Decla
 }
 
 func oneOf[T any](random *rand.Rand, items []T) T { return items[random.IntN(len(items))] }
+
+// A heading on a printed sheet must not hide this slip, which would make a power do nothing.
+func TestAKindOfAttackInCapitalsIsWarnedOf(t *testing.T) {
+	t.Parallel()
+	homebrew := runtime.Text("house.cowl", `power Hex { cost = 1, modify attack.damage += 1 when kind == "Physical" or kind == "Mental" }`)
+	rules, err := rulesets.Load(t.Context(), "supers3d6", homebrew)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if warnings := rules.Warnings(); len(warnings) != 2 {
+		t.Errorf("the warnings are %v, want one for each text", warnings)
+	}
+}
