@@ -109,7 +109,7 @@ func (l *learner) race(changes []change, turns, finalists int) []*entrant {
 // isClearGain tries a change on fresh seeds, since the winner of a race owes something to luck. It stops as soon as
 // the gain is clear, or is unlikely to become so within so many turns.
 func (l *learner) isClearGain(c change, turns int) bool {
-	const firstFights, clear, smallestGain = 32, 3.0, 0.01
+	const firstFights, standardErrors, smallestGain = 32, 3.0, 0.01
 	const mostFights = 2048
 	e := l.enter(c)
 	most := min(max(l.fightsIn(turns)/2, 2*firstFights), mostFights)
@@ -119,12 +119,12 @@ func (l *learner) isClearGain(c change, turns int) bool {
 			return false
 		}
 		// A side that never wins can only come closer, which may be a step on the way.
-		winsMore := e.wins.exceeds(clear/2) || !e.hasWon && e.score.count >= 4*firstFights
-		if winsMore && (e.score.exceeds(clear) || e.wins.exceeds(clear)) {
+		winsMore := e.wins.exceeds(standardErrors/2) || !e.hasWon && e.score.count >= 4*firstFights
+		if winsMore && (e.score.exceeds(standardErrors) || e.wins.exceeds(standardErrors)) {
 			return true
 		}
 		atBest := e.score.value() + 1.5*e.score.standardError()
-		needed := clear * e.score.standardError() * math.Sqrt(float64(e.score.count)/float64(most))
+		needed := standardErrors * e.score.standardError() * math.Sqrt(float64(e.score.count)/float64(most))
 		if e.score.count > firstFights && atBest < max(needed, smallestGain) || atBest < 0 {
 			return false
 		}
