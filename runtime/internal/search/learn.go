@@ -25,7 +25,7 @@ type Options struct {
 const (
 	turnsToStart = 100_000
 	turnsPerRole = 180_000
-	mostTurns    = 1_200_000
+	mostTurns    = 720_000
 )
 
 // stepsPerTurn is the most work that an ordinary turn takes. A search plays fewer turns if they take more.
