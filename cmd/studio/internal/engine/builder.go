@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cowl-lang/cowl/cmd/internal/assist"
 	"github.com/cowl-lang/cowl/cmd/internal/report"
@@ -144,6 +145,8 @@ type editRequest struct {
 // edit returns a text with one change to a sheet.
 func (call) edit(_ context.Context, r editRequest) (string, error) {
 	switch r.Do {
+	case "sheet":
+		return strings.TrimRight(r.Text, "\n") + "\n\n" + r.Noun + " " + assist.AfterNoun(r.Name) + " {\n}\n", nil
 	case "add":
 		return assist.AddEntry(r.Text, r.Path, r.Noun, r.Name, r.Value)
 	case "remove":

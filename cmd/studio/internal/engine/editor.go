@@ -103,7 +103,9 @@ func (c call) view(ctx context.Context, p project) assist.View {
 	rules = assist.Salvage(diag.All(err), func(edited map[string]string) (*runtime.Ruleset, diag.List) {
 		files := maps.Clone(p.Files)
 		maps.Copy(files, edited)
-		rules, err := c.load(ctx, files, p.rules())
+		c.loading.Lock()
+		defer c.loading.Unlock()
+		rules, err := c.read(context.WithoutCancel(ctx), files, p.rules()) // not kept, since these are not the user's rules
 		return rules, diag.All(err)
 	})
 	return assist.View{Rules: rules, Freshness: assist.Partial, Rulesets: prompt.BuiltIn()}

@@ -19,7 +19,8 @@ type overview struct {
 	Game       string // the built-in ruleset that they are, or are directly over
 	Scenes     []named
 	Units      []named
-	Traits     []named // those in the user's own files
+	Traits     []named  // those in the user's own files
+	UnitNouns  []string // those that have sheets or, if there are none yet, all
 	TraitNouns []string
 }
 
@@ -44,6 +45,7 @@ func (c call) overview(ctx context.Context, p project) (overview, error) {
 			o.Scenes = append(o.Scenes, item)
 		case slices.Contains(unitNouns, d.Noun):
 			o.Units = append(o.Units, item)
+			o.UnitNouns = append(o.UnitNouns, d.Noun)
 		case slices.Contains(traitNouns, d.Noun):
 			if d.Noun != "facet" { // those go on an entry, and not on a sheet
 				o.TraitNouns = append(o.TraitNouns, d.Noun)
@@ -54,6 +56,10 @@ func (c call) overview(ctx context.Context, p project) (overview, error) {
 		}
 	}
 	o.TraitNouns = slices.Compact(o.TraitNouns)
+	o.UnitNouns = slices.Compact(o.UnitNouns)
+	if len(o.UnitNouns) == 0 {
+		o.UnitNouns = unitNouns
+	}
 	return o, nil
 }
 

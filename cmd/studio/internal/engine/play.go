@@ -46,6 +46,7 @@ type position struct {
 type move struct {
 	Input, Name, About, Odds, Distance string
 	Others                             int
+	IsUnknown                          bool // its odds were tried for, and not found
 	IsListed                           bool
 }
 
@@ -170,6 +171,7 @@ func movesOf(menu session.Menu) (moves []move) {
 		}
 		if m.IsListed {
 			m.Odds = prompt.ForecastText(row)
+			m.IsUnknown = row.Accuracy == session.Unknown
 		}
 		moves = append(moves, m)
 	}

@@ -1,6 +1,6 @@
 import { effect } from "@preact/signals";
 import type { VNode } from "preact";
-import { ask, engineFailure, engineStarts } from "./engine";
+import { ask, engineFailure } from "./engine";
 import { useQuery } from "./hooks";
 import { Banners } from "./parts/banners";
 import { Balance } from "./views/balance";
@@ -31,7 +31,7 @@ export function App(): VNode {
   const typingPauseMs = current === "Write" ? 400 : 0;
   const overview = useQuery(
     async (options) => ({ layer: layer.value, found: await ask("overview", project.value, options) }),
-    [project.value, engineStarts.value],
+    [project.value],
     typingPauseMs,
   );
   const inUse = overview.value?.layer === layer.value ? overview.value.found : undefined;

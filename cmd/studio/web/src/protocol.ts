@@ -26,6 +26,7 @@ export interface Overview {
   scenes: Named[];
   units: Named[];
   traits: Named[];
+  unitNouns: string[];
   traitNouns: string[];
 }
 
@@ -144,7 +145,7 @@ export interface Offer {
 
 export interface Edit {
   path: number[];
-  do: "add" | "remove" | "level" | "value" | "text";
+  do: "sheet" | "add" | "remove" | "level" | "value" | "text";
   noun?: string;
   name?: string;
   value?: string;
@@ -183,6 +184,7 @@ export interface Move {
   odds: string;
   distance: string;
   others: number;
+  isUnknown: boolean;
   isListed: boolean;
 }
 

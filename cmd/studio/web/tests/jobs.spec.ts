@@ -114,6 +114,12 @@ test("build a character", async ({ studio, page }) => {
   await studio.button("Print the sheet").click();
   await expect(page.frameLocator("iframe").getByRole("heading", { name: "Night Owl" })).toBeVisible();
   expect(await studio.download("Download")).toBe(studio.cowl(["sheet", "--html", "-r", "night-owl.cowl", "NightOwl"]));
+
+  await page.keyboard.press("Escape");
+  await studio.button("New sheet").click();
+  await page.getByRole("dialog").getByLabel("Name").fill("Area 51");
+  await studio.button("A blank minion").click();
+  await expect(sheet.getByRole("heading")).toHaveText("Area 51 minion");
 });
 
 test("balance a fight in a game of one's own", async ({ studio, page }) => {

@@ -89,3 +89,14 @@ test("storage that is full, newer or blocked gets a message", async ({ studio, p
   await expect(page.getByRole("alert")).toContainText("will not let the page store");
   await expect(page.getByLabel("Roll or question")).toBeVisible();
 });
+
+test("rules that never end meet a limit, and the page goes on", async ({ studio, page }) => {
+  const odds = studio.region("Odds");
+  await studio.go("Write");
+  await studio.write("define endless(n) = endless(n + 1) + 1\n");
+  await studio.go("Odds");
+  await page.getByLabel("Roll or question").fill("endless(1)");
+  await expect(odds).toContainText("error[limit]");
+  await page.getByLabel("Roll or question").fill("1d4");
+  await expect(odds.getByRole("img", { name: "Odds of 1d4" })).toBeVisible();
+});

@@ -12,8 +12,15 @@ interface Closes {
   onClose: () => void;
 }
 
-/** With sheetsOnly, it offers just the starters that the builder can work on. */
-export function NewFileDialog(props: Closes & { game?: string; sheetsOnly?: boolean }): VNode {
+interface NewFileProps extends Closes {
+  game?: string;
+  /** Offers just the starters that the builder can work on. */
+  sheetsOnly?: boolean;
+  /** Shows other things to make with the name. */
+  alternatives?: (name: string) => VNode;
+}
+
+export function NewFileDialog(props: NewFileProps): VNode {
   const name = useSignal("");
   const game = useSignal(props.game || "supers3d6");
   const starters = useQuery(
@@ -48,7 +55,8 @@ export function NewFileDialog(props: Closes & { game?: string; sheetsOnly?: bool
           </select>
         </label>
       </div>
-      <h3>Start from a working example</h3>
+      {props.alternatives?.(name.value.trim() || "Untitled")}
+      <h3>A new file, from a working example</h3>
       <Fault text={starters.error} />
       <div class="row">
         {offered?.map(({ kind, file, text }) => (

@@ -50,7 +50,9 @@ function MoveList({ moves }: { moves: Move[] }): VNode {
             {move.name}
             {move.others > 0 && <span class="dim">{` or ${move.others} more…`}</span>}
           </b>
-          <span class={move.odds ? "odds" : "hint"}>{move.odds || move.about}</span>
+          <span class={move.odds ? "odds" : "hint"}>
+            {move.isUnknown ? `(Odds not worked out.) ${move.about}` : move.odds || move.about}
+          </span>
         </button>
       ))}
     </div>
@@ -67,7 +69,7 @@ export function QuestionForm({ question }: { question: Question }): VNode {
   }, []);
   const answer = (text: string, shown = text): void => {
     const told = question.secret ? "(secret)" : shown || question.default || "left to Cowl";
-    enter(stands.value ? `${text}!` : text, `${question.text} ${told}`);
+    enter(stands.value ? `${text}!` : text, `${question.who ? `${question.who}: ` : ""}${question.text} → ${told}`);
   };
   const choices = question.expected === "yes or no" ? ["yes", "no"] : question.choices;
   const inputOf = (choice: string, i: number): string => (question.numbered ? `${i + 1}` : choice);

@@ -25,8 +25,12 @@ const story = new Job<Outcome>();
 /** Tells the fight of a seed, under the rules that the study was made with. */
 let replay: ((seed: string, options: CallOptions) => Promise<Outcome>) | undefined;
 
+/** The files as they were when the study started. */
+let studiedFiles = files.value;
+
 function start(heading: string, work: Parameters<typeof study.start>[1]): void {
   title.value = `${heading}, under ${games[layer.value] ?? layer.value}`;
+  studiedFiles = files.value;
   story.clear();
   void study.start(heading, work);
 }
@@ -159,6 +163,7 @@ function Findings(): VNode {
         ) : (
           <p class="empty">Pick a scene or two sides, and run the fights to see who wins, and how often.</p>
         )}
+        {outcome && studiedFiles !== files.value && <p class="hint">This is from before your last edit.</p>}
         <JobStatus job={study} />
         {outcome?.chart && <ChartView chart={outcome.chart} height={240} />}
         {outcome && <Output blocks={withoutReplays(outcome.output)} />}

@@ -8,9 +8,9 @@ import { Catalogue } from "../parts/catalogue";
 import { Dialog, words, type ViewProps } from "../parts/controls";
 import { NewFileDialog } from "../parts/dialogs";
 import { EntryRow, FormulaField } from "../parts/entries";
-import type { Draft, Stat } from "../protocol";
+import type { Draft, Overview, Stat } from "../protocol";
 import { download } from "../share";
-import { openFile, project } from "../workspace";
+import { isRules, openFile, project } from "../workspace";
 
 const picked = signal("");
 
@@ -64,9 +64,43 @@ export function Build({ overview }: ViewProps): VNode {
               : "There is no sheet of yours here. Start a new one, or choose a file that has one.")}
         </p>
       )}
-      {dialog.value === "new" && <NewFileDialog game={overview?.game} sheetsOnly onClose={close} />}
+      {dialog.value === "new" && (
+        <NewFileDialog
+          game={overview?.game}
+          sheetsOnly
+          onClose={close}
+          alternatives={
+            overview && isRules(file)
+              ? (name) => <BlankSheets overview={overview} name={name} onDone={close} />
+              : undefined
+          }
+        />
+      )}
       {dialog.value === "print" && draft && <PrintDialog draft={draft} onClose={close} />}
     </div>
+  );
+}
+
+/** Adds a sheet to the open file, where it can meet the others in a fight. */
+function BlankSheets({ overview, name, onDone }: { overview: Overview; name: string; onDone: () => void }): VNode {
+  const isTaken = overview.units.some((unit) => unit.name.toLowerCase() === name.toLowerCase());
+  const add = (noun: string): void => {
+    edit({ path: [], do: "sheet", noun, name });
+    picked.value = name;
+    onDone();
+  };
+  return (
+    <>
+      <h3>In this file</h3>
+      <div class="row">
+        {overview.unitNouns.map((noun) => (
+          <button key={noun} disabled={isTaken} onClick={() => add(noun)}>
+            A blank {noun}
+          </button>
+        ))}
+        {isTaken && <span class="hint">There is already a sheet called {name}.</span>}
+      </div>
+    </>
   );
 }
 

@@ -42,8 +42,8 @@ export function Odds({ overview }: ViewProps): VNode {
           Put <code>vs</code> between rolls to compare them. Anything in the rules works too.
         </p>
         <TextField label="For each (optional)" text={sweep} hint="bonus = 0..5" class="code" />
-        <h2>Examples</h2>
-        <div class="list">
+        <h3>Examples</h3>
+        <div class="list examples">
           {[...examples, ...(hasNightOwl ? [attack] : [])].map((example) => (
             <button
               key={example.about}
@@ -91,11 +91,11 @@ function Answer({ outcome }: { outcome: Outcome }): VNode {
   const isOfNumbers = chart.xLabel === "value" && chart.title.startsWith("Odds of") && chart.names.length === 0;
   return (
     <>
-      <div class="row">
+      <div class="row answer">
         <span class={trials > 0 ? "badge warn" : "badge"}>
           {trials > 0 ? `Estimate, from ${trials} trials` : "Exact"}
         </span>
-        <span class="grow" />
+        <h2 class="grow">{chart.title}</h2>
         {isOfNumbers && (
           <Choice
             label="Chance of"
