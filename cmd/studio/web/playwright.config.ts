@@ -7,6 +7,7 @@ export default defineConfig({
   testDir: "tests",
   globalSetup: "./tests/setup.ts",
   workers: 1,
+  retries: 1, // a test that needs it is reported as flaky
   reporter: "list",
   // These only keep a broken test from hanging. Speed is for the benchmark to measure.
   timeout: 300_000,

@@ -72,7 +72,7 @@ func (c call) play(ctx context.Context, r playRequest) (position, error) {
 	if err != nil {
 		t.session.Explain(err)
 	}
-	return t.position(context.WithoutCancel(ctx), err != nil)
+	return t.position(context.WithoutCancel(ctx), err != nil), nil
 }
 
 func (c call) newTable(ctx context.Context, r playRequest) (*table, error) {
@@ -129,7 +129,7 @@ func (t *table) show(event session.Event) error {
 	return nil
 }
 
-func (t *table) position(ctx context.Context, failed bool) (position, error) {
+func (t *table) position(ctx context.Context, failed bool) position {
 	core := t.session.Core()
 	status, err := core.Status(ctx)
 	if err != nil {
@@ -150,7 +150,7 @@ func (t *table) position(ctx context.Context, failed bool) (position, error) {
 	}
 	p.Save = string(save)
 	p.RealDice = session.Summarize(save).Real.Dice
-	return p, nil
+	return p
 }
 
 // why returns what :why prints, or nothing if it has nothing to explain.

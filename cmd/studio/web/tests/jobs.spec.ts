@@ -154,6 +154,7 @@ test("balance a fight in a game of one's own", async ({ studio, page }) => {
   await page.getByLabel("Fights", { exact: true }).fill("200");
   await studio.go("Write");
   await studio.pick("Open files", studio.put("house.cowl", "patch power Weapon { cost = 9 }\n"));
+  await expect(page.getByText("Opened house.cowl")).toBeVisible();
   await studio.button("brawl/rules.cowl").click();
   await studio.go("Balance");
   await page.getByLabel("House rule").selectOption("house.cowl");
