@@ -155,7 +155,7 @@ func (s *search) report(label string, done int) {
 	s.Progress(label, done, stepsBefore+s.generations+stepsAfter)
 }
 
-// begin finds the wares and the first builds, and learns what each ware does alone and with others.
+// begin finds the wares and the first builds.
 func (s *search) begin(ctx context.Context) error {
 	s.start = s.check(ctx, []build{nil})[0]
 	if s.From != "" && !s.start.isLegal() && ctx.Err() == nil {
@@ -189,10 +189,14 @@ func (s *search) begin(ctx context.Context) error {
 	}
 	s.choosing.mostRounds = s.roundsToPlay(ctx, first)
 	entrants := s.race(ctx, first)
-	if ctx.Err() != nil {
-		return nil
+	if ctx.Err() == nil {
+		s.learn(ctx, least, entrants)
 	}
+	return nil
+}
 
+// learn tries each ware alone and with others, and enters builds that have the combinations which it finds.
+func (s *search) learn(ctx context.Context, least build, entrants []*contender) {
 	s.report("trying each purchase alone", 1)
 	base := s.middling(ctx, entrants)
 	probes, faulty := s.probeSingly(ctx, base)
@@ -200,7 +204,7 @@ func (s *search) begin(ctx context.Context) error {
 	s.findCombinations(ctx, base, probes)
 
 	// A purchase that failed on a lent sheet is put on a legal one, so that the fault can be reported.
-	drafts = nil
+	var drafts []draft
 	for _, l := range faulty {
 		drafts = append(drafts, draftOf(least, l), draftOf(base.build, l))
 	}
@@ -211,7 +215,6 @@ func (s *search) begin(ctx context.Context) error {
 		}
 	}
 	s.race(ctx, s.fit(ctx, drafts))
-	return nil
 }
 
 // roundsToPlay returns when to cut short the fights that choose builds, since stalemates would take most of the time.

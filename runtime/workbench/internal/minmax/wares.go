@@ -54,7 +54,7 @@ func (s *search) findStats(r *resolve.Resolver, u *state.Unit) {
 		if spec.Cost == nil || stat.Hidden || s.isBanned(stat.Name()) {
 			continue
 		}
-		r.Try(func() {
+		_ = r.Try(func() { // one that cannot be worked out is not for sale
 			base := r.Stats.Base(u, stat, spec.Pos)
 			w := s.newWare("", stat.Name())
 			w.steps = s.choicesOf(valuesOf(r, spec, u, nil, base))
@@ -170,8 +170,9 @@ func (s *search) describe(w *ware, r *resolve.Resolver, h *state.Held) {
 		}
 		o := option{name: spec.Name, isRequired: spec.Default == nil}
 		var base value.Value
-		r.Try(func() { base = r.Stats.BaseValue(h, index) })
-		r.Try(func() { o.choices = s.choicesOf(valuesOf(r, spec, h.Holder, h, base)) })
+		// A value or a list that cannot be worked out counts as none.
+		_ = r.Try(func() { base = r.Stats.BaseValue(h, index) })
+		_ = r.Try(func() { o.choices = s.choicesOf(valuesOf(r, spec, h.Holder, h, base)) })
 		if place := s.placeOf(base, o.choices); place >= 0 && !o.isRequired {
 			o.choices = slices.Delete(o.choices, place, place+1)
 		}
@@ -187,7 +188,7 @@ func (s *search) describe(w *ware, r *resolve.Resolver, h *state.Held) {
 	if slices.ContainsFunc(h.Trait.Decl.Body, s.UsesLevel) {
 		levels = countFrom(1)
 	}
-	r.Try(func() {
+	_ = r.Try(func() {
 		if listed := r.Stats.Value(h, model.LevelsSpec); !listed.IsNone() {
 			levels = r.Items(listed, h.Trait.Pos)
 		}
