@@ -13,6 +13,7 @@ type Outcome struct {
 	Winner       int // -1 for a draw
 	Rounds       int
 	IsUnfinished bool
+	Turns        int
 	// Health is how far each side's units are from being out, on average, from 0 to 1.
 	Health []float64
 }
@@ -52,12 +53,16 @@ func (o *Observer) Play(mostRounds int) Outcome {
 		o.members[place] = append(o.members[place], u)
 	}
 	o.loop.Open()
+	turns := 0
 	for o.loop.Fighting() {
 		if int(o.loop.Fight.Round.Int()) > mostRounds {
-			return Outcome{Winner: -1, Rounds: mostRounds, IsUnfinished: true, Health: o.health()}
+			return Outcome{Winner: -1, Rounds: mostRounds, Turns: turns, IsUnfinished: true, Health: o.health()}
 		}
-		o.loop.Step()
+		if taker := o.loop.Step(); taker != nil {
+			turns++
+		}
 	}
+	o.outcome.Turns = turns
 	return o.outcome
 }
 

@@ -59,6 +59,7 @@ func (in series) winsByOpponent(c *contender) []runtime.Rate {
 
 // A result is how one fight went for a build.
 type result struct {
+	turns     int
 	score     float64
 	won, drew bool
 	rounds    int
@@ -73,7 +74,7 @@ const (
 )
 
 func resultOf(outcome fight.Outcome, side int) result {
-	r := result{won: outcome.Winner == side, drew: outcome.Winner < 0, rounds: outcome.Rounds}
+	r := result{won: outcome.Winner == side, drew: outcome.Winner < 0, rounds: outcome.Rounds, turns: outcome.Turns}
 	lead := 0.0
 	if len(outcome.Health) == 2 {
 		lead = outcome.Health[side] - outcome.Health[1-side]
@@ -205,6 +206,9 @@ func (s *search) playAll(ctx context.Context, tasks []task, in series) {
 	for _, t := range tasks {
 		t.contender.results = append(t.contender.results, t.results...)
 		s.fights += len(t.results)
+		for _, r := range t.results {
+			s.turns += r.turns
+		}
 		if t.contender.isLegal {
 			s.noteFaults(t, in)
 		}

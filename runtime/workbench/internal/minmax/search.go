@@ -67,6 +67,7 @@ type search struct {
 	best         []*contender
 	seen         map[string]bool // the keys of the legal builds that have fought
 	fights       int
+	turns        int // in all of those
 	failures     []failure
 }
 
@@ -110,8 +111,9 @@ func Search(ctx context.Context, plan Plan) (Findings, error) {
 	if err := s.begin(ctx); err != nil {
 		return Findings{}, err
 	}
+	lastTurn := s.turns + s.mostTurns*plan.Effort
 	for generation := range s.generations {
-		if ctx.Err() != nil {
+		if ctx.Err() != nil || s.turns > lastTurn {
 			break
 		}
 		s.report("improving the best builds", stepsBefore+generation)
@@ -125,6 +127,8 @@ type size struct {
 	generations int // for each step of effort
 	drafts      int // in a generation
 	probeFights int
+	// mostTurns, for each step of effort, ends the generations early, as when the best builds fill a fight with allies.
+	mostTurns int
 	// carriers is how many parts of a finalist are measured, and carrierShare the share of its fights that each plays.
 	carriers, carrierShare int
 }
@@ -134,11 +138,11 @@ type size struct {
 func sizeFor(rules *runtime.Ruleset) size {
 	switch actions := len(engine.Bound(rules).Actions); {
 	case actions <= 20:
-		return size{generations: 6, drafts: 44, probeFights: 72, carriers: 6, carrierShare: 2}
+		return size{generations: 6, drafts: 44, probeFights: 72, mostTurns: 2_000_000, carriers: 6, carrierShare: 2}
 	case actions <= 80:
-		return size{generations: 4, drafts: 44, probeFights: 36, carriers: 5, carrierShare: 4}
+		return size{generations: 4, drafts: 44, probeFights: 36, mostTurns: 500_000, carriers: 5, carrierShare: 4}
 	}
-	return size{generations: 2, drafts: 36, probeFights: 24, carriers: 4, carrierShare: 6}
+	return size{generations: 2, drafts: 36, probeFights: 24, mostTurns: 15_000, carriers: 4, carrierShare: 9}
 }
 
 // shortSeeds keeps a seed short enough to type.
