@@ -30,6 +30,7 @@ const (
 // add adds a block to the page, or to the last block of its kind if it carries on that one's numbers.
 func (p *page) add(b *block) {
 	b.isPublished = true
+	b.prose = p.prose
 	if len(p.title) > 0 {
 		b.title = asDisplayed(p.title[0])
 	}

@@ -15,6 +15,7 @@ type grid struct {
 	rows        [][]Cell // as wide as the header; nil for one that has been reported as faulty
 	isPublished bool     // it is on a page, where nobody chose its headings to be used as names
 	captions    []Cell   // the title and other lines above it
+	prose       []Cell   // all the text before it on its page
 }
 
 func (c Cell) isBlank() bool { return c.Text == "" }
@@ -38,6 +39,7 @@ func (g *grid) tidy() {
 	g.dropColumns(g.isSpacer)
 	g.dropColumns(g.repeatsKeys)
 	g.stackParts()
+	g.bringKeysForward()
 	if len(g.header) == 1 {
 		g.numberRows()
 	}
@@ -47,6 +49,30 @@ func (g *grid) tidy() {
 		}
 	}
 	g.nameColumns()
+}
+
+// bringKeysForward moves the one column that is headed by dice to the front, if the first repeats itself and so holds no keys.
+func (g *grid) bringKeysForward() {
+	column := slices.IndexFunc(g.header, namesDice)
+	if column < 1 || slices.ContainsFunc(g.header[column+1:], namesDice) || isWeightHeading(g.header[0]) {
+		return
+	}
+	seen := map[string]bool{}
+	areKeys := g.everyRow(func(row []Cell) bool {
+		isNew := !seen[row[0].Text]
+		seen[row[0].Text] = true
+		return isNew
+	})
+	if areKeys || !g.everyRow(func(row []Cell) bool { return row[column].holdsNumbers() }) {
+		return
+	}
+	for _, row := range append([][]Cell{g.header}, g.rows...) {
+		if row != nil {
+			key := row[column]
+			copy(row[1:], row[:column])
+			row[0] = key
+		}
+	}
 }
 
 // nameColumns names by its place each column that has no heading or, on a page, one that an earlier column has.

@@ -132,6 +132,7 @@ type page struct {
 	isMarkdown bool
 	isSheet    bool // a spreadsheet, whose first row is usually a heading
 	blocks     []*block
+	prose      []Cell // the lines so far that are in no table
 	title      []Cell // the last heading, if there has been one
 }
 
@@ -159,6 +160,7 @@ func (p *page) read(lines []textLine) {
 			p.title = []Cell{title}
 		} else if !underline().MatchString(lines[0].Text) {
 			run = append(run, lines[0])
+			p.prose = append(p.prose, lines[0].Cell)
 		}
 		lines = lines[used:]
 	}

@@ -154,6 +154,9 @@ func TestWhatATableIsRolledWith(t *testing.T) {
 		{"", "Chance", "25%|75%", "weights"},
 		{"Reactions (2d6)", "Roll", "2-6|7-12", "2d6"},
 		{"Roll 2d6.", "Roll", "1-6|7-9|10+", "2d6"},
+		{"When hurt, roll 3d6.\n\n# Injuries\n\n## Blunt", "Roll", "3-9|10-18", "3d6"},
+		{"When hurt, roll 3d6 + Wits.\n\n# Injuries\n\n## Blunt", "Roll", "3-9|10-18", "ambiguous"},
+		{"Roll 3d6, or roll d16+2.\n\n# Injuries\n\n## Blunt", "Roll", "3-9|10-18", "ambiguous"},
 		{"Roll 1d4 times.", "Roll", "1-6", "1d6"},
 		{"", "Roll", "2-6|7-12", "ambiguous && 2d6, or d11+1"},
 		{"", "Name", "Axe|Bow|Club", "1d3"},
@@ -180,5 +183,15 @@ func TestWhatATableIsRolledWith(t *testing.T) {
 				t.Errorf("%+v: got %s", c, roll)
 			}
 		}
+	}
+}
+
+func TestALaterColumnOfDiceIsTheKeyIfTheFirstRepeats(t *testing.T) {
+	got, err := fromPage("|Rating|Monster|d6\n|2|Bog beast|1-2\n|2|Toad|3-5\n|4|Hag|6")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if roll, last := rollOf(got), got.Rows[2]; roll != "d6" || last.Key.Low != 6 || last.Cells[0].Text != "4" || last.Cells[1].Text != "Hag" {
+		t.Errorf("it is rolled with %s, and its last row is %+v", roll, last)
 	}
 }

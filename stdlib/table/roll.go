@@ -105,7 +105,31 @@ func (t *Table) diceForKeys() (Roll, error) {
 	if roll.Terms != nil || err != nil {
 		return roll, err
 	}
-	return t.rollFromKeys()
+	roll, err = t.rollFromKeys()
+	if err == nil {
+		return roll, nil
+	}
+	if named := t.rollsInProse(); len(named) == 1 && !named[0].isPartial {
+		return named[0].Roll, nil
+	}
+	return roll, err
+}
+
+// rollsInProse returns the dice that the page's earlier text says to roll, and that make just the totals that the keys run over.
+func (t *Table) rollsInProse() (fitting []mention) {
+	first, last := t.spans[0].low, t.spans[len(t.spans)-1].high
+	for _, line := range t.prose {
+		if !strings.Contains(strings.ToLower(line.Text), "roll") {
+			continue
+		}
+		for _, m := range mentionsIn(line.Text) {
+			low, high := m.bounds()
+			if low == float64(first) && high == float64(last) && (m.isPartial || !slices.ContainsFunc(fitting, m.sameAs)) {
+				fitting = append(fitting, m)
+			}
+		}
+	}
+	return fitting
 }
 
 func notRolled(pos diag.Pos, format string, args ...any) *diag.Diagnostic {

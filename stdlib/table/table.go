@@ -43,6 +43,7 @@ type Table struct {
 	Warnings diag.List
 
 	captions []Cell         // the lines above it in its file, which may name its dice
+	prose    []Cell         // all the text before it on its page
 	spans    []span         // the number keys, rising
 	exact    map[string]int // the row of each word key
 	loose    map[string]int // the same by looseName, or noRow where several keys share one
@@ -119,7 +120,7 @@ func newCell(raw string, pos diag.Pos) Cell {
 // build makes a table from its headings and rows.
 func (f *faults) build(g grid) (*Table, error) {
 	g.tidy()
-	t := &Table{KeyHeading: g.header[0], Headings: g.header[1:], Rows: make([]Row, 0, len(g.rows)), captions: g.captions}
+	t := &Table{KeyHeading: g.header[0], Headings: g.header[1:], Rows: make([]Row, 0, len(g.rows)), captions: g.captions, prose: g.prose}
 	t.Weighted = g.readWeights()
 	f.checkHeadings(g.header)
 	if len(g.rows) == 0 {
