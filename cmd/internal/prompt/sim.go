@@ -157,6 +157,8 @@ func (o *simOptions) run(ctx context.Context, s *Session, game *runtime.Game, su
 		result, err = r.league(ctx, game, subject)
 	case isFight(game.Rules(), subject):
 		result, err = r.sweepFights(ctx, game, session.Unquoted(subject), sweep)
+	case len(r.search) > 0 && s.Rules.none:
+		return errNeedsRules
 	case len(r.search) > 0:
 		return Usagef(searchNeedsFight)
 	default:

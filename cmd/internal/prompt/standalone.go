@@ -40,6 +40,9 @@ func onCode(work func(ctx context.Context, s *Session, game *runtime.Game, code 
 	}
 }
 
+// errNeedsRules has work that was run without the default rules run again with them.
+var errNeedsRules = errors.New("this needs some rules")
+
 // wordsForTheWholeGame reach a ruleset's units, moves, handlers or facets without naming any of them.
 var wordsForTheWholeGame = []string{"game", "units", "traits", "moves", "fight", "begin", "fire", "facet"}
 

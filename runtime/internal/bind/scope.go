@@ -230,7 +230,7 @@ func (s *scope) step(slot int, at lang.Node) *model.Node {
 		fault := s.errorf(at.Pos(), diag.TooEarly, "%s is read here before %s has set it", step.Name, s.action.Name()).
 			WithFix("move this after the line that sets %s", step.Name)
 		if !s.ownsSteps {
-			fault.WithFix("a rule sees only the steps before its own; use after %s.%s { … }", s.action.Name(), step.Name)
+			fault.WithFix("a rule sees only the steps before its own; modify one that comes after %s, or use after %s.%[1]s { … }", step.Name, s.action.Name())
 		}
 	}
 	s.mentions.Steps[s.placeOf(s.action, slot).folded] = true

@@ -70,7 +70,11 @@ func (k *Keeper) changeSheet(u *state.Unit, sheet, given, bought value.Value, ow
 		}
 	}
 	k.Trace = recorder
-	k.Note(u.Name(), "takes the form of", u.Sheet().Name())
+	if u.Sheet() == u.Origin {
+		k.Note(u.Name(), "changes back")
+	} else {
+		k.Note(u.Name(), "takes the form of", u.Sheet().Name())
+	}
 	return stillOwed
 }
 
