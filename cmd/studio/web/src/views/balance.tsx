@@ -9,7 +9,7 @@ import { Output } from "../parts/output";
 import { fightOf, SidePicker } from "../parts/sides";
 import type { Block, Outcome } from "../protocol";
 import { download } from "../share";
-import { files, games, isRules, layer, project, remembered } from "../workspace";
+import { files, freeName, games, isRules, layer, project, remembered } from "../workspace";
 
 /** The fight that is picked may need the user's own sheets, which a plain game lacks. */
 const sceneOfEveryGame = "Showdown";
@@ -28,8 +28,8 @@ let replay: ((seed: string, options: CallOptions) => Promise<Outcome>) | undefin
 /** The files as they were when the study started. */
 let studiedFiles = files.value;
 
-function start(heading: string, work: Parameters<typeof study.start>[1]): void {
-  title.value = `${heading}, under ${games[layer.value] ?? layer.value}`;
+function start(heading: string, work: Parameters<typeof study.start>[1], rules = layer.value): void {
+  title.value = `${heading}, under ${games[rules] ?? rules}`;
   studiedFiles = files.value;
   story.clear();
   void study.start(heading, work);
@@ -57,13 +57,41 @@ function simulate(fight: string): void {
   });
 }
 
-/** Leaves out the commands that replay a fight, since there are buttons for those. */
-function withoutReplays(blocks: Block[]): Block[] {
+/** Shows what a file changes. A built-in game's own tests take far longer than the rest, so they come second. */
+function compare(file: string, base: string, scene: string): void {
+  const sim = scene ? `-n ${count.value} --sim ${quoted(scene)} ` : "";
+  const command = `:diff ${sim}${quoted(file)}`;
+  const own = files.value;
+  start(
+    `What ${file} changes`,
+    async (options, show) => {
+      if (!Object.hasOwn(games, base)) return run(command, options, { files: own, layer: base });
+      const untested = freeName("untested.cowl");
+      const quick = await run(command, options, { files: { ...own, [untested]: `use ${base}` }, layer: untested });
+      const soFar = {
+        ...quick,
+        output: replaceText(quick.output, /^ *The old rules have no passing tests/, "  Not run yet.\n"),
+      };
+      if (quick.failed || options.stop?.aborted) return soFar;
+      show(soFar);
+      const onProgress = (): void => options.onProgress?.({ doing: "Running the game's own tests", done: 0, of: 0 });
+      onProgress();
+      const whole = await run(command, { ...options, onProgress }, { files: own, layer: base });
+      return options.stop?.aborted ? soFar : whole;
+    },
+    base,
+  );
+}
+
+function replaceText(blocks: Block[], line: RegExp, text: string): Block[] {
   return blocks.map((block) => ({
     ...block,
-    spans: block.spans.filter((span) => !/^A (win|loss) for .*:seed/.test(span.text)),
+    spans: block.spans.map((span) => (line.test(span.text) ? { ...span, text } : span)),
   }));
 }
+
+/** The commands that replay a fight are left out, since there are buttons for those. */
+const replayLine = /^A (win|loss) for .*:seed/;
 
 export function Balance({ overview }: ViewProps): VNode {
   const fight = fightOf(overview);
@@ -72,12 +100,6 @@ export function Balance({ overview }: ViewProps): VNode {
     (name) => isRules(name) && name !== layer.value && !name.startsWith(`${layer.value}/`),
   );
   const changed = others.includes(houseRule.value) ? houseRule.value : others[0];
-  const compare = (file: string, base: string, scene: string): void => {
-    const sim = scene ? `-n ${count.value} --sim ${quoted(scene)} ` : "";
-    start(`What ${file} changes`, (options) =>
-      run(`:diff ${sim}${quoted(file)}`, options, { files: files.value, layer: base }),
-    );
-  };
   return (
     <div class="page split">
       <div class="stack">
@@ -166,7 +188,7 @@ function Findings(): VNode {
         {outcome && studiedFiles !== files.value && <p class="hint">This is from before your last edit.</p>}
         <JobStatus job={study} />
         {outcome?.chart && <ChartView chart={outcome.chart} height={240} />}
-        {outcome && <Output blocks={withoutReplays(outcome.output)} />}
+        {outcome && <Output blocks={replaceText(outcome.output, replayLine, "")} />}
         {outcome?.chart && (
           <div class="row">
             {outcome.samples.map((sample) => (
