@@ -166,6 +166,39 @@ test("balance a fight in a game of one's own", async ({ studio, page }) => {
   await expect(findings).toContainText(/^character .*\{\n[^}]*/m.exec(best)?.[0] ?? "a sheet");
 });
 
+test("run a round robin, and search for tactics", async ({ studio, page }) => {
+  const brawl = join(examples, "brawl");
+  const findings = studio.region("Findings");
+  await studio.go("Write");
+  await studio.pick("Open a folder", brawl);
+  await expect(page.getByRole("status").first()).toContainText("Opened");
+  await studio.go("Balance");
+  await studio.button("Round robin").click();
+  await expect(findings.getByRole("row", { name: /Brick/ }).first()).toContainText("%");
+
+  await page.getByLabel("Add to one side").selectOption("Ace");
+  await page.getByLabel("Add to the other").selectOption("Brick");
+  await page.getByLabel("Search for better tactics first").check();
+  await studio.button("Run the fights").click();
+  await expect(findings).toContainText("1000 fights");
+  const flags = ["--seed", "1", "-n", "1000", "--search", "all", "--csv"];
+  const expected = studio.cowl(["sim", "-r", brawl, ...flags, "Ace vs Brick"]);
+  expect(rounded(await studio.download("Download CSV"))).toBe(rounded(expected));
+});
+
+test("simulate the Showdown of each built-in game", async ({ studio, page }) => {
+  await studio.go("Balance");
+  await page.getByLabel("Fights", { exact: true }).fill("20");
+  for (const game of ["supers3d6", "roughmagic", "pool25d6", "supersred", "murpg"]) {
+    await studio.use(game);
+    await studio.button("Showdown").click();
+    await studio.button("Run the fights").click();
+    await expect(studio.region("Findings")).toContainText("20 fights");
+    const expected = studio.cowl(["sim", "-r", game, "--seed", "1", "-n", "20", "--csv", "Showdown"]);
+    await expect.poll(async () => rounded(await studio.download("Download CSV"))).toBe(rounded(expected));
+  }
+});
+
 const duel = `unit fighter { track Body = 20, stat out = self.Body <= 0 }
 fighter Ace { }
 fighter Brick { }
