@@ -1,8 +1,10 @@
 package lang
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/cowl-lang/cowl/lang/diag"
 )
@@ -14,6 +16,9 @@ var signFixes = map[string]string{
 	"|":  "write or; a table's row starts its line with |",
 	"!":  "write not, or != for \"is not\"",
 	"=":  "write == to compare two values",
+	"=>": `write >= for "at least"`,
+	"=<": `write <= for "at most"`,
+	"<>": `write != for "is not"`,
 	"@":  "put a value after its owner's name and a dot",
 	"^":  "write pow(a, b)",
 	"?":  "write if … then … else …",
@@ -21,6 +26,53 @@ var signFixes = map[string]string{
 	"/=": "write it out, with its rounding: x = floor(x / 2)",
 	"…":  "write a range with two dots, like 1..3",
 	"½":  "write 1/2",
+}
+
+// respellings are the signs that have just one likely meaning, longest first.
+var respellings = []struct{ typed, meant string }{
+	{"&&", "and"}, {"||", "or"}, {"//", "#"}, {"=>", ">="}, {"=<", "<="}, {"<>", "!="},
+	{"&", "and"}, {"!", "not"}, {"=", "=="}, {"…", ".."}, {"½", "1/2"},
+}
+
+// suggestRespelling adds an edit to the fault at a sign that is out of place.
+func suggestRespelling(fault *diag.Diagnostic, t *token) {
+	if t.kind != punctToken {
+		return
+	}
+	source := fault.Pos.Source
+	start := t.start
+	if strings.HasSuffix(source.Text[:t.end], "<>") {
+		start-- // the < was taken for a comparison
+	}
+	line, _, _ := strings.Cut(source.Text[start:], "\n")
+	if quoted, _, isClosed := strings.Cut(line[1:], "'"); t.is("'") && isClosed && !strings.Contains(quoted, `"`) {
+		fault.WithEdit(fault.Pos, "'"+quoted+"'", `"`+quoted+`"`)
+		return
+	}
+	for _, sign := range respellings {
+		if !strings.HasPrefix(line, sign.typed) || len(sign.typed) < len(t.text) {
+			continue
+		}
+		fault.WithEdit(source.At(start), sign.typed, spaced(sign.meant, source.Text[:start], line[len(sign.typed):]))
+		if sign.typed != t.text {
+			fault.Fix = cmp.Or(signFixes[sign.typed], fault.Fix)
+		}
+		return
+	}
+}
+
+// spaced keeps a word from running into the texts on either side. A sign needs no space.
+func spaced(word, before, after string) string {
+	if !unicode.IsLetter(rune(word[0])) {
+		return word
+	}
+	if !strings.HasSuffix(before, " ") && !strings.HasSuffix(before, "(") {
+		word = " " + word
+	}
+	if !strings.HasPrefix(after, " ") {
+		word += " "
+	}
+	return word
 }
 
 // unexpected returns the error for finding t where wanted, which may be "", should be.
@@ -79,11 +131,15 @@ func (p *parser) blame(line []token, index int, example string) {
 		t = &line[index]
 	}
 	p.fault = diag.From(unexpected(t, ""), p.source.At(t.start))
+	suggestRespelling(p.fault, t)
 	switch {
 	case t.is(":") && index > 0:
 		rest := strings.TrimSpace(p.source.Text[t.end:end])
 		p.fault.Message = "a value is set with =, not with a colon"
 		p.fault.Fix = fmt.Sprintf("write %s = %s", spell(p.source, line[:index]), rest)
+		p.fault.WithEdit(p.fault.Pos, ":", " =")
+	case t.isExactly(ifKeyword) && strings.Contains(example, " when "):
+		p.fault.WithFix("write when in place of if").WithEdit(p.fault.Pos, "if", "when")
 	case p.fault.Fix != "":
 	case example != "":
 		p.fault.Fix = "write it like this: " + example

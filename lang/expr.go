@@ -61,6 +61,7 @@ func (p *exprParser) expect(text string) {
 func (p *exprParser) fail(at *token, fault *diag.Diagnostic) Expr {
 	if p.fault == nil {
 		p.fault = diag.From(fault, p.source.At(at.start))
+		suggestRespelling(p.fault, at)
 	}
 	return &Literal{exprSpan: p.from(at.start)}
 }

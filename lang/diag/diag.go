@@ -52,6 +52,7 @@ type Diagnostic struct {
 	Message string // what is wrong
 	Fix     string // the likely remedy; may be empty
 	Related []Note // other places that take part
+	Edit    *Edit  // makes the Fix, if one change to the text does
 
 	cause error
 }
@@ -60,6 +61,12 @@ type Diagnostic struct {
 type Note struct {
 	Pos     Pos
 	Message string
+}
+
+// An Edit puts New in place of the text Old, which starts at Pos.
+type Edit struct {
+	Pos      Pos
+	Old, New string
 }
 
 // New returns an error at pos. Code that does not know the place passes Pos{}, and its caller uses [From].
@@ -83,6 +90,12 @@ func From(err error, pos Pos) *Diagnostic {
 // WithFix sets the remedy and returns d.
 func (d *Diagnostic) WithFix(format string, args ...any) *Diagnostic {
 	d.Fix = fmt.Sprintf(format, args...)
+	return d
+}
+
+// WithEdit sets the change to the text that makes the remedy, and returns d.
+func (d *Diagnostic) WithEdit(pos Pos, old, replacement string) *Diagnostic {
+	d.Edit = &Edit{pos, old, replacement}
 	return d
 }
 

@@ -20,10 +20,29 @@ var (
 	onlyWordParts = regexp.MustCompile(`^[\pL\pN_ ]+$`)
 )
 
-// Fixes returns the edits that a fault suggests for a misspelt name, as places in the fault's own source.
-func Fixes(fault *diag.Diagnostic) (fixes []Fix) {
+// Fixes returns the edits that a fault suggests, as places in the fault's own source. At most one of them is wanted.
+func Fixes(fault *diag.Diagnostic) []Fix {
+	edit := fault.Edit
+	switch {
+	case !fault.Pos.Known():
+		return nil
+	case edit == nil:
+		return respellings(fault)
+	case edit.Pos.Source != fault.Pos.Source || !strings.HasPrefix(edit.Pos.Source.Text[edit.Pos.Offset:], edit.Old):
+		return nil
+	}
+	return []Fix{{Start: edit.Pos.Offset, End: edit.Pos.Offset + len(edit.Old), Text: edit.New}}
+}
+
+// Title says what a fix does to the text that it was made for.
+func (f Fix) Title(text string) string {
+	return "Change " + text[f.Start:f.End] + " to " + strings.TrimSpace(f.Text)
+}
+
+// respellings returns an edit for each name that a fault suggests in place of a misspelt one.
+func respellings(fault *diag.Diagnostic) (fixes []Fix) {
 	suggested := suggestion.FindStringSubmatch(fault.Fix)
-	if suggested == nil || fault.Code != diag.Unknown || !fault.Pos.Known() {
+	if suggested == nil {
 		return nil
 	}
 	name, isInHeader := misspeltName(fault)

@@ -66,7 +66,8 @@ func (s *scope) callee(e lang.Expr) model.Callee {
 			return n.Sheet()
 		}
 		if !isNone(n) {
-			s.errorf(e.Pos(), diag.Type, "this cannot be called").WithFix("to multiply, write * before the bracket")
+			fault := s.errorf(e.Pos(), diag.Type, "this cannot be called").WithFix("to multiply, write * before the bracket")
+			putAfter(fault, e, " * ")
 		}
 		return nil
 	}

@@ -100,8 +100,9 @@ func (d *declBinder) entryTrait(item *lang.Decl, on *model.Trait, sheet *model.S
 		trait, _ := d.choose(item.Name, found).(*model.Trait)
 		return trait
 	case len(wholes) > 0 && !wasDropped:
-		d.errorf(item.Pos(), diag.Syntax, "an entry starts with its noun").
+		fault := d.errorf(item.Pos(), diag.Syntax, "an entry starts with its noun").
 			WithFix("write %s %s", wholes[0].Header().Noun, wholes[0].Name())
+		putBefore(fault, item.Noun, wholes[0].Header().Noun+" ")
 	case len(nouns) == 0:
 		d.unknownNoun(item)
 	default:
@@ -114,8 +115,10 @@ func (d *declBinder) unknownNoun(item *lang.Decl) {
 	fault := d.missing(item.Noun, "kind of trait", slices.Values(model.NamesOf(d.TraitNouns)))
 	if traits, _ := d.Things.Find(item.Noun.Text, model.Is[*model.Trait]); len(traits) > 0 {
 		fault.WithFix("put its noun in front: %s %s", traits[0].Header().Noun, item.Source())
+		putBefore(fault, item.Noun, traits[0].Header().Noun+" ")
 	} else if d.Member(item.Noun.Text).Stat != nil {
 		fault.WithFix("write %s = %s", item.Noun.Text, item.Name.Text)
+		putAfter(fault, item.Noun, " =")
 	}
 }
 
@@ -134,7 +137,7 @@ func (d *declBinder) unknownEntry(item *lang.Decl, noun string, fits func(model.
 			fault.Message = "the facet " + other.Name() + " fits only " + other.Owner.Name()
 			fault.Fix = ""
 		} else {
-			fault.WithFix("write %s %s", other.Noun, other.Name())
+			fault.WithFix("write %s %s", other.Noun, other.Name()).WithEdit(item.Noun.Pos(), item.Noun.Source(), other.Noun)
 		}
 	}
 }

@@ -120,7 +120,8 @@ func (s *scope) thing(name *lang.Name, thing model.Declared) *model.Node {
 		n.Ref = thing
 		s.mentions.Values[value.Fold(thing.Name())] = true
 		if model.IsState(thing) {
-			s.errorf(name.Pos(), diag.Misplaced, "%s is a state of the game", name.Text).WithFix("write game.%s", thing.Name())
+			fault := s.errorf(name.Pos(), diag.Misplaced, "%s is a state of the game", name.Text).WithFix("write game.%s", thing.Name())
+			putBefore(fault, name, "game.")
 		}
 	default:
 		return constant(thing.Header().Value, name)

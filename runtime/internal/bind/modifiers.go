@@ -49,6 +49,7 @@ func (r *ruleBinder) modifier(item *lang.Modify) *model.Rule {
 	r.bindType(rule, item)
 	rule.When = r.formula(item.When, "a when", model.BoolSort)
 	inner := r.innerScope()
+	inner.warnOfSwappedSigns(item.Op, item.Value)
 	v := inner.expr(item.Value)
 	if rule.Change != model.Settle && (op != model.Plus || rule.Type != "") {
 		inner.checkType(v, model.NumberSort)
@@ -139,6 +140,7 @@ func (r *ruleBinder) bindTarget(rule *model.Rule, item *lang.Modify) bool {
 		WithFix("name a stat of the holder, like self.Name, or a step, like action.step")
 	if bare, ok := item.Target.(*lang.Name); ok && r.Member(bare.Text).Stat != nil {
 		fault.WithFix("write self.%s", bare.Text)
+		putBefore(fault, bare, "self.")
 	}
 	return false
 }
@@ -154,8 +156,9 @@ func (r *ruleBinder) bindStatTarget(rule *model.Rule, name *lang.Name) bool {
 		r.errorf(name.Pos(), diag.Misplaced, "%s is a state, which effects change and modifiers do not", stat.Name()).
 			WithFix("set it in a hook")
 	case stat.Noun == "track" && !rule.OfFull:
-		r.errorf(name.Pos(), diag.Misplaced, "%s is a track, and a modifier changes only its full value", stat.Name()).
+		fault := r.errorf(name.Pos(), diag.Misplaced, "%s is a track, and a modifier changes only its full value", stat.Name()).
 			WithFix("write self.full.%s", stat.Name())
+		putBefore(fault, name, "full.")
 	}
 	return true
 }

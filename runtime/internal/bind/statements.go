@@ -92,6 +92,7 @@ func (s *scope) assignName(item *lang.Value) *model.Node {
 	if item.Value == nil {
 		s.errorf(item.Pos(), diag.Syntax, "%s has no value", item.Name.Text).WithFix("write %s = …", item.Name.Text)
 	}
+	s.warnOfSwappedSigns("=", item.Value)
 	v := s.bindShared(item.Value, func() *model.Node { return s.expr(item.Value) })
 	slot := s.stepSlot(item.Name)
 	if !s.ownsSteps || slot < 0 || s.findLocal(item.Name.Text) != nil {
@@ -256,6 +257,7 @@ func (s *scope) assign(item *lang.Assign) *model.Node {
 		s.unknownOperator(item.Op, item)
 		return nil
 	}
+	s.warnOfSwappedSigns(item.Op, item.Value)
 	if name, ok := item.Target.(*lang.Name); ok {
 		isKnown := s.meansLocalOrStep(name)
 		if !isKnown {

@@ -2,6 +2,7 @@ package bind
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -152,13 +153,26 @@ func (b *binder) bindTrait(trait *model.Trait) {
 			if isConduct {
 				continue
 			}
-			fault := b.misplaced(item, "in a trait")
-			if _, isEntry := item.(*lang.Decl); isEntry {
-				fault.WithFix("to give it with this trait, write grant %s", model.Excerpt(item.Source()))
-			} else if _, isEffect := item.(*lang.Assign); isEffect {
-				fault.WithFix("write modify %s, or put it in a hook", model.Excerpt(item.Source()))
-			}
+			suggestTraitItem(b.misplaced(item, "in a trait"), trait, item)
 		}
+	}
+}
+
+// suggestTraitItem says what was likely meant by an item that a trait cannot hold.
+func suggestTraitItem(fault *diag.Diagnostic, trait *model.Trait, item lang.Item) {
+	switch item := item.(type) {
+	case *lang.Decl:
+		if noun := item.Noun; trait.Shape.Index(value.FieldOf(noun.Text)) >= 0 {
+			rest := strings.TrimSpace(strings.TrimPrefix(item.Source(), noun.Source()))
+			fault.WithFix("write %s = %s", noun.Text, model.Excerpt(rest))
+			putAfter(fault, noun, " =")
+			return
+		}
+		fault.WithFix("to give it with this trait, write grant %s", model.Excerpt(item.Source()))
+		putBefore(fault, item.Noun, "grant ")
+	case *lang.Assign:
+		fault.WithFix("write modify %s, or put it in a hook", model.Excerpt(item.Source()))
+		putBefore(fault, item.Target, "modify ")
 	}
 }
 
@@ -170,6 +184,9 @@ func (d *declBinder) bindValue(trait *model.Trait, v *lang.Value) {
 	spec := trait.Specs[index]
 	if v.Value == nil && spec.Kind != model.Option && spec.Kind != model.State {
 		d.errorf(v.Pos(), diag.Syntax, "%s has no value", spec.Name).WithFix("write %s = …", spec.Name)
+	}
+	if index == model.LevelsSpec {
+		d.warnOfDashAsRange(v.Value)
 	}
 	d.bindSpec(spec, v.Value, v.Attrs, "a trait's value", attributesOf[spec.Kind])
 	if literal, ok := v.Value.(*lang.Literal); ok && index == model.AboutSpec {

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
@@ -20,6 +21,9 @@ func (s *scope) checkType(n *model.Node, allowed ...model.Sort) *model.Node {
 	case *model.Stat:
 		fault.Message = of.Name() + " by itself is the " + of.Noun + ", not anyone's value of it"
 		fault.WithFix("say whose it is, like %s.%s", s.likelyOwner(), of.Name())
+		if name, isName := n.Syntax.(*lang.Name); isName {
+			putBefore(fault, name, s.likelyOwner()+".")
+		}
 	case *model.Action:
 		if n.Known.Sort == model.RecordSort && len(*of.Shape) > 1 {
 			fault.WithFix("pick one of its steps, like %s(…).%s", of.Name(), (*of.Shape)[len(*of.Shape)-2])

@@ -185,7 +185,9 @@ func (d *declBinder) misplacedOnSheet(item lang.Item) {
 	}
 	if traits, _ := d.Things.Find(item.Source(), model.Is[*model.Trait]); len(traits) > 0 {
 		fault.WithFix("put its noun in front: %s %s", traits[0].Header().Noun, traits[0].Name())
+		putBefore(fault, item, traits[0].Header().Noun+" ")
 	} else if sum, ok := eval.Expr.(*lang.Binary); ok {
 		fault.WithFix("write %s = %s%s", sum.Left.Source(), sum.Op, sum.Right.Source())
+		putAfter(fault, sum.Left, " =")
 	}
 }

@@ -35,7 +35,7 @@ func (l *linker) declare(item lang.Item, layer *Layer) {
 	fault := diag.New(item.Pos(), diag.Misplaced, "this cannot stand at the top of a file").
 		WithFix("move it inside the trait, unit, action or test that it belongs to")
 	if v, ok := item.(*lang.Value); ok && v.Keyword == "" {
-		fault.Fix = "write setting " + v.Source()
+		fault.WithFix("write setting %s", v.Source()).WithEdit(v.Name.Pos(), v.Name.Source(), "setting "+v.Name.Source())
 	}
 	l.report(fault)
 }

@@ -84,7 +84,7 @@ func (l *linter) checkComparedTexts() {
 		}
 		typed, usual := value.Text(c.text).Quoted(), value.Text(spellings[0].text).Quoted()
 		warning := l.suspect(c.pos, "the rules only ever write %s, and %s is not equal to that, since case counts in a text", usual, typed)
-		warning.WithFix("write %s", usual)
+		warning.WithFix("write %s", usual).WithEdit(c.pos, typed, usual)
 		if at := spellings[0].pos; at.Known() && !l.Program.IsBuiltInText(at) {
 			warning.WithNote(at, "as it is written here")
 		}

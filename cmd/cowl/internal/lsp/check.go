@@ -31,6 +31,7 @@ type view struct {
 	assist.View
 	uses   string    // the document's use lines; when those change, older rules are worthless
 	errors diag.List // that keep the text as it stands from loading
+	read   []string  // the files that the rules came from, unless they are partial
 }
 
 func (s *server) recheck() error {
@@ -118,11 +119,11 @@ func (s *server) viewAfter(ctx context.Context, d *document, latest *load) view 
 	old := s.viewOf(d)
 	switch {
 	case latest.rules != nil:
-		return view{assist.View{Rules: latest.rules}, uses, latest.errors}
+		return view{assist.View{Rules: latest.rules}, uses, latest.errors, latest.read}
 	case old.Rules != nil && old.Freshness != assist.Partial && old.uses == uses:
-		return view{assist.View{Rules: old.Rules, Freshness: assist.LastGood}, uses, latest.errors}
+		return view{assist.View{Rules: old.Rules, Freshness: assist.LastGood}, uses, latest.errors, old.read}
 	}
-	return view{assist.View{Rules: s.library.salvage(ctx, latest), Freshness: assist.Partial}, uses, latest.errors}
+	return view{assist.View{Rules: s.library.salvage(ctx, latest), Freshness: assist.Partial}, uses, latest.errors, nil}
 }
 
 func (d *document) uses() string { return strings.Join(assist.ItemsOf(d.plain, "use"), "\n") }

@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"testing/fstest"
 
 	"github.com/cowl-lang/cowl/cmd/internal/assist"
@@ -146,10 +147,26 @@ type load struct {
 	root   string
 	rules  *runtime.Ruleset
 	errors diag.List
+	read   []string // the files that the rules came from
+}
+
+// A readLog is an overlay that notes which files are opened.
+type readLog struct {
+	overlay
+	mutex sync.Mutex
+	names map[string]bool
+}
+
+func (r *readLog) Open(name string) (fs.File, error) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.names[name] = true
+	return r.overlay.Open(name)
 }
 
 func (l *library) load(ctx context.Context, files overlay, root string, builtIn bool) *load {
-	source := runtime.FS(files, root)
+	logged := &readLog{overlay: files, names: map[string]bool{}}
+	source := runtime.FS(logged, root)
 	if builtIn {
 		source = runtime.Named(root)
 	}
@@ -157,7 +174,7 @@ func (l *library) load(ctx context.Context, files overlay, root string, builtIn 
 	if err != nil {
 		return &load{files: files, root: root, errors: diag.All(err)}
 	}
-	return &load{files: files, root: root, rules: rules}
+	return &load{files: files, root: root, rules: rules, read: slices.Sorted(maps.Keys(logged.names))}
 }
 
 // salvage returns what loads of some broken rules, or else nil.

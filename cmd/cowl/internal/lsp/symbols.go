@@ -2,9 +2,12 @@ package lsp
 
 import (
 	"context"
+	"maps"
+	"path/filepath"
 	"slices"
 
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"github.com/cowl-lang/cowl/cmd/internal/assist"
 )
@@ -48,7 +51,7 @@ func (d *document) outline(symbols []assist.Symbol) (lines protocol.DocumentSymb
 	return lines
 }
 
-// References looks in the open files that are loaded together with this one.
+// References looks in the files that are loaded together with this one.
 func (s *server) References(ctx context.Context, params *protocol.ReferenceParams) (places []protocol.Location, _ error) {
 	d, v, ok := s.settled(params.TextDocument.URI)
 	if !ok {
@@ -63,12 +66,11 @@ func (s *server) References(ctx context.Context, params *protocol.ReferenceParam
 			declarations = append(declarations, place)
 		}
 	}
-	for _, other := range s.check.documents {
-		if s.viewOf(other).Rules != v.Rules {
-			continue
-		}
+	texts := s.textsLoadedWith(d, v)
+	for _, id := range slices.Sorted(maps.Keys(texts)) {
+		other := texts[id]
 		for _, name := range v.References(ctx, d.plain, offset, other.plain) {
-			place := protocol.Location{URI: other.uri, Range: other.span(name.Start, name.End)}
+			place := protocol.Location{URI: id, Range: other.span(name.Start, name.End)}
 			isHere := func(declared protocol.Location) bool {
 				return declared.URI == place.URI && declared.Range.Start == place.Range.Start
 			}
@@ -78,4 +80,24 @@ func (s *server) References(ctx context.Context, params *protocol.ReferenceParam
 		}
 	}
 	return places, nil
+}
+
+// textsLoadedWith returns a document and the other files of its rules, as the editor has them or else as they are on disk.
+func (s *server) textsLoadedWith(d *document, v view) map[uri.URI]*text {
+	texts := map[uri.URI]*text{}
+	isOpen := map[string]bool{}
+	for _, other := range s.check.documents {
+		isRead := other.volume == d.volume && !other.builtIn && slices.Contains(v.read, other.name)
+		if other.isRules() && (isRead || s.viewOf(other).Rules == v.Rules) {
+			texts[other.uri] = other.text
+			isOpen[other.name] = true
+		}
+	}
+	onDisk := newOverlay(d.volume, nil)
+	for _, name := range v.read {
+		if !isOpen[name] {
+			texts[uri.File(filepath.Join(d.volume, filepath.FromSlash(name)))] = newText(onDisk.rulesIn(name))
+		}
+	}
+	return texts
 }

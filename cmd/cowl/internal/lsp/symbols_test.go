@@ -57,3 +57,15 @@ func TestAQuickFixMendsAMisspeltName(t *testing.T) {
 		e.equal(edits, want)
 	}
 }
+
+func TestReferencesReachFilesThatAreNotOpen(t *testing.T) {
+	e := start(t, map[string]string{"game.cowl": heroes, "stranger.cowl": "use \"./game.cowl\"\nhero Cy { power Iron Skin }\n"})
+	at := e.write("a.cowl", "use \"./game.cowl\"\nhero Bo { power Iron‸ Skin }\n")
+	at["context"] = object{"includeDeclaration": false}
+	var places []struct {
+		URI   string
+		Range span
+	}
+	e.ask("textDocument/references", at, &places)
+	e.equal(places, "[{"+e.uri("a.cowl")+" {{1 16} {1 25}}} {"+e.uri("game.cowl")+" {{3 17} {3 26}}}]")
+}

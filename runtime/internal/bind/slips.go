@@ -1,0 +1,53 @@
+package bind
+
+import (
+	"strings"
+
+	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
+)
+
+// putBefore gives a fault the edit that puts some words in front of a node.
+func putBefore(fault *diag.Diagnostic, node lang.Node, words string) {
+	fault.WithEdit(node.Pos(), node.Source(), words+node.Source())
+}
+
+// putAfter gives a fault the edit that puts some words after a node.
+func putAfter(fault *diag.Diagnostic, node lang.Node, words string) {
+	fault.WithEdit(node.Pos(), node.Source(), node.Source()+words)
+}
+
+// warnOfDashAsRange warns of levels written as a book writes them, like 1-3.
+func (b *binder) warnOfDashAsRange(levels lang.Expr) {
+	difference, isBinary := levels.(*lang.Binary)
+	if !isBinary || difference.Op != "-" {
+		return
+	}
+	low, isLowPlain := difference.Left.(*lang.Literal)
+	high, isHighPlain := difference.Right.(*lang.Literal)
+	if !isLowPlain || !isHighPlain {
+		return
+	}
+	meant := low.Source() + ".." + high.Source()
+	warning := diag.New(levels.Pos(), diag.Suspect, "%s is a subtraction, and not a range of levels", levels.Source())
+	warning.Warning = true
+	b.warn(warning.WithFix("write %s", meant).WithEdit(levels.Pos(), levels.Source(), meant))
+}
+
+// warnOfSwappedSigns warns of "x =- 1", which sets x to -1. "x = -1" and "x =-1" are taken as meant.
+func (s *scope) warnOfSwappedSigns(op string, assigned lang.Expr) {
+	if op != "=" || assigned == nil {
+		return
+	}
+	written := assigned.Source()
+	pos := assigned.Pos()
+	startsWithLoneSign := strings.HasPrefix(written, "- ") || strings.HasPrefix(written, "+ ")
+	if !startsWithLoneSign || !strings.HasSuffix(pos.Source.Text[:pos.Offset], "=") {
+		return
+	}
+	sign := written[:1]
+	pos = pos.Source.At(pos.Offset - 1)
+	warning := diag.New(pos, diag.Suspect, "=%s sets the value, and does not change it by so much", sign)
+	warning.Warning = true
+	s.faults = append(s.faults, warning.WithFix("write %s=", sign).WithEdit(pos, "="+sign, sign+"="))
+}
