@@ -66,6 +66,26 @@ func (g *Game) Sheet(ctx context.Context, name string) (sheet Sheet, err error) 
 	return sheet, err
 }
 
+// ExplainSheet returns how the figures of [Game.Sheet] come about. The trace has a happening for each stat, for each track's
+// full value, and last for what the unit has spent. Outside a fight, that one holds each price.
+func (g *Game) ExplainSheet(ctx context.Context, name string) (Trace, error) {
+	defer g.goBack(g.checkpoint())
+	return g.play(ctx, true, func() {
+		r := g.loop.Stats
+		u := g.unitNamed(name)
+		for _, stat := range u.Sheet().Of.Stats {
+			switch spec := u.Sheet().Of.Specs[stat.ID]; {
+			case spec.Hidden, stat == r.Rules.Out:
+			case spec.Kind == model.Track:
+				orNone(r, func() value.Value { return r.Full(u, stat, &spec.Pos) })
+			default:
+				orNone(r, func() value.Value { return r.Stat(u, stat, &spec.Pos) })
+			}
+		}
+		orNone(r, func() value.Value { return r.Spent(u) })
+	})
+}
+
 func (g *Game) sheetOf(u *state.Unit) Sheet {
 	r := g.loop.Stats
 	sheet := Sheet{Name: u.Name(), Noun: u.Sheet().Noun, About: u.Sheet().About, Note: u.Sheet().Note, Problems: r.Problems(u)}

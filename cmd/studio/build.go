@@ -30,32 +30,41 @@ func buildPage() ([]byte, error) {
 
 	bundle := func(entry string) (string, error) { return output(web, "node", "bundle.js", entry) }
 	script, scriptErr := bundle("src/main.tsx")
+	starter, starterErr := bundle("src/start.ts")
 	style, styleErr := bundle("src/style.css")
 	worker, workerErr := bundle("src/worker.ts")
 	support, supportErr := wasmSupport(root)
 	manual, manualErr := manualPages(os.DirFS(root))
 	template, templateErr := os.ReadFile(filepath.Join(web, "index.html"))
-	if err := errors.Join(scriptErr, styleErr, workerErr, supportErr, manualErr, templateErr); err != nil {
+	if err := errors.Join(scriptErr, starterErr, styleErr, workerErr, supportErr, manualErr, templateErr); err != nil {
 		return nil, err
 	}
 	engine, err := packedEngine(root, web)
 	if err != nil {
 		return nil, err
 	}
-	// Marshal escapes "<", so nothing in the data can end its element.
-	data, err := json.Marshal(map[string]any{"worker": support + worker, "manual": manual})
-	if err != nil {
-		return nil, err
-	}
-	digest := sha256.Sum256([]byte(script))
 	blanks := strings.NewReplacer(
 		"{{script}}", script,
-		"{{digest}}", base64.StdEncoding.EncodeToString(digest[:]),
+		"{{starter}}", starter,
+		"{{digests}}", digestOf(script)+" "+digestOf(starter),
 		"{{style}}", style,
-		"{{data}}", string(data),
+		"{{worker}}", asJSON(support+worker),
+		"{{manual}}", asJSON(manual),
 		"{{engine}}", engine,
 	)
 	return []byte(blanks.Replace(string(template))), nil
+}
+
+// digestOf returns what lets one script run under the page's content security policy.
+func digestOf(script string) string {
+	digest := sha256.Sum256([]byte(script))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(digest[:]) + "'"
+}
+
+// asJSON escapes "<", so nothing in the data can end its element.
+func asJSON[Data string | map[string]string](data Data) string {
+	text, _ := json.Marshal(data) // texts cannot fail
+	return string(text)
 }
 
 // installPackages installs the page's npm packages, unless those of this lock file are there already.

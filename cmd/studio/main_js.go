@@ -13,6 +13,7 @@ import (
 // main gives the page's worker the functions that web/src/worker.ts declares, and then waits for calls.
 func main() {
 	debug.SetGCPercent(400) // the collector has no core of its own here
+	ballast = make([]byte, 16<<20)
 	e := engine.New()
 	running := map[int]context.CancelFunc{}
 
@@ -75,3 +76,6 @@ func letMessagesIn() {
 	<-over
 	pause.last = time.Now()
 }
+
+// ballast makes the heap look large from the start, so that nothing is collected while the first rules load.
+var ballast []byte

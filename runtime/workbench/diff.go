@@ -33,7 +33,8 @@ type DeclarationChange struct {
 // TestChanges are how the old rules' tests fare under the new.
 type TestChanges struct {
 	Passed  int           `json:"passed_before"`
-	Failing []TestFailure `json:"failing_now"` // of those that passed
+	Failing []TestFailure `json:"failing_now"`       // of those that passed
+	Skipped bool          `json:"skipped,omitempty"` // none was run
 }
 
 // A TestFailure is a test that fails under the new rules only.
@@ -43,10 +44,20 @@ type TestFailure struct {
 	Why   string `json:"why"`
 }
 
+// DiffOptions say how [Diff] runs the old rules' tests, which is most of its work.
+type DiffOptions struct {
+	SkipTests bool
+	// Progress, if it is set, is told how many runs of a test are done. Its calls do not overlap.
+	Progress func(done, of int)
+}
+
 // Diff finds what two rulesets declare differently, which sheets change, and which tests of the old rules stop passing.
 // To see how play changes, put one question to a game of each, and use [CompareOdds] or [CompareFights].
-func Diff(ctx context.Context, before, after *runtime.Ruleset) (Changes, error) {
-	tests := testChanges(ctx, before, after)
+func Diff(ctx context.Context, before, after *runtime.Ruleset, options DiffOptions) (Changes, error) {
+	tests := TestChanges{Skipped: true, Failing: []TestFailure{}}
+	if !options.SkipTests {
+		tests = testChanges(ctx, before, after, options.Progress)
+	}
 	// This comes last, since it also reports an interruption that has cut the tests short.
 	sheets, err := sheetChanges(ctx, before, after)
 	if err != nil {
@@ -104,16 +115,27 @@ func declarationChanges(before, after *runtime.Ruleset) []DeclarationChange {
 	return changes
 }
 
-func testChanges(ctx context.Context, before, after *runtime.Ruleset) TestChanges {
+func testChanges(ctx context.Context, before, after *runtime.Ruleset, progress func(done, of int)) TestChanges {
 	tests := before.Tests(ctx)
+	var counting sync.Mutex
+	done := 0
+	count := func() {
+		counting.Lock()
+		defer counting.Unlock()
+		done++
+		if progress != nil {
+			progress(done, 2*len(tests))
+		}
+	}
+
 	var passed []runtime.Test
-	for i, err := range runTests(ctx, tests) {
+	for i, err := range runTests(ctx, tests, count) {
 		if err == nil {
 			passed = append(passed, tests[i].Against(after))
 		}
 	}
 	changes := TestChanges{Passed: len(passed), Failing: []TestFailure{}}
-	for i, err := range runTests(ctx, passed) {
+	for i, err := range runTests(ctx, passed, count) {
 		if err != nil {
 			failure := TestFailure{Name: passed[i].Name, Place: passed[i].Pos.FileLine(), Why: diag.All(err)[0].Message}
 			changes.Failing = append(changes.Failing, failure)
@@ -123,7 +145,7 @@ func testChanges(ctx context.Context, before, after *runtime.Ruleset) TestChange
 }
 
 // runTests runs tests on every core, and returns each one's error.
-func runTests(ctx context.Context, tests []runtime.Test) []error {
+func runTests(ctx context.Context, tests []runtime.Test, afterEach func()) []error {
 	const seed = 1
 	queue := make(chan int, len(tests))
 	for i := range tests {
@@ -137,6 +159,7 @@ func runTests(ctx context.Context, tests []runtime.Test) []error {
 		workers.Go(func() {
 			for i := range queue {
 				errs[i] = tests[i].Run(ctx, seed)
+				afterEach()
 			}
 		})
 	}

@@ -42,7 +42,7 @@ func ExampleDiff() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	changes, err := workbench.Diff(ctx, rules, housed)
+	changes, err := workbench.Diff(ctx, rules, housed, workbench.DiffOptions{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -84,15 +84,12 @@ func declOn(text string, path []int) (*lang.Decl, error) {
 	var found *lang.Decl
 	items := parse(text)
 	for _, i := range path {
-		if i < 0 || i >= len(items) {
+		decls := declsIn(items)
+		if i < 0 || i >= len(decls) {
 			return nil, errMoved
 		}
-		decl, isDecl := items[i].(*lang.Decl)
-		if !isDecl {
-			return nil, errMoved
-		}
-		found = decl
-		items = decl.Body
+		found = decls[i]
+		items = found.Body
 	}
 	if found == nil {
 		return nil, errMoved

@@ -35,6 +35,7 @@ func TestAnEditChangesOneThingAndKeepsTheRest(t *testing.T) {
 		{"hero A { power B, power C }", remove(0, 0), "hero A { power C }"},
 		{"hero A { power B, power C }", remove(0, 1), "hero A { power B }"},
 		{"hero A { power B }", remove(0, 1), refused},
+		{"use game\nhero A { x = 1, power B, y = 2, power C }", remove(0, 1), "use game\nhero A { x = 1, power B, y = 2 }"},
 		{"hero A { power B { x = 1 } }", level("3"), "hero A { power B 3 { x = 1 } }"},
 		{"hero A { power B -1 }", level("2"), "hero A { power B 2 }"},
 		{"hero A { power B { level = 1 } }", level("2"), "hero A { power B { level = 2 } }"},

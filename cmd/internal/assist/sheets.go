@@ -10,7 +10,8 @@ import (
 
 // Written is a sheet, or an entry on one, as its text has it.
 type Written struct {
-	// Path is its place among the text's items, then among those inside that one, and so on.
+	// Path is its place among the text's declarations, then among those inside that one, and so on.
+	// So of all the edits, only taking an entry out changes the path of another.
 	Path       []int
 	Noun, Name string
 	Values     []WrittenValue
@@ -23,9 +24,8 @@ type WrittenValue struct{ Name, Formula string }
 // Sheets returns the sheets that a text declares.
 func (v View) Sheets(text string) (sheets []Written) {
 	top := newScope(cursor{}, v)
-	for i, item := range parse(text) {
-		decl, isDecl := item.(*lang.Decl)
-		if isDecl && top.isUnitNoun(decl.Noun.Text) {
+	for i, decl := range declsIn(parse(text)) {
+		if top.isUnitNoun(decl.Noun.Text) {
 			sheets = append(sheets, writtenAt([]int{i}, decl))
 		}
 	}
@@ -34,17 +34,25 @@ func (v View) Sheets(text string) (sheets []Written) {
 
 func writtenAt(path []int, decl *lang.Decl) Written {
 	w := Written{Path: path, Noun: decl.Noun.Text, Name: decl.Name.Text}
-	for i, item := range decl.Body {
-		switch item := item.(type) {
-		case *lang.Decl:
-			w.Inside = append(w.Inside, writtenAt(slices.Concat(path, []int{i}), item))
-		case *lang.Value:
-			if item.Keyword == "" && item.Value != nil {
-				w.Values = append(w.Values, WrittenValue{item.Name.Text, item.Value.Source()})
-			}
+	for i, inner := range declsIn(decl.Body) {
+		w.Inside = append(w.Inside, writtenAt(slices.Concat(path, []int{i}), inner))
+	}
+	for _, item := range decl.Body {
+		set, isValue := item.(*lang.Value)
+		if isValue && set.Keyword == "" && set.Value != nil {
+			w.Values = append(w.Values, WrittenValue{set.Name.Text, set.Value.Source()})
 		}
 	}
 	return w
+}
+
+func declsIn(items []lang.Item) (decls []*lang.Decl) {
+	for _, item := range items {
+		if decl, isDecl := item.(*lang.Decl); isDecl {
+			decls = append(decls, decl)
+		}
+	}
+	return decls
 }
 
 // An Option is a choice that an entry may make.

@@ -27,6 +27,7 @@ cowl diff -r examples/brawl --set stat_cap=2
 		options := new(diffOptions)
 		flags.StringArrayVar(&options.odds, "odds", nil, "compare the exact odds of `CODE`; repeats")
 		flags.StringArrayVar(&options.sims, "sim", nil, "compare simulations of a `SCENE` or code; repeats")
+		flags.BoolVar(&options.noTests, "no-tests", false, "do not run OLD's tests")
 		options.trials.declare(flags)
 		JSONFlag(flags, &options.json)
 		return options.run
@@ -36,6 +37,7 @@ cowl diff -r examples/brawl --set stat_cap=2
 type diffOptions struct {
 	odds, sims []string
 	trials     trialFlags
+	noTests    bool
 	json       bool
 }
 
@@ -58,7 +60,11 @@ func (o *diffOptions) run(ctx context.Context, s *Session, paths []string) error
 	if err != nil {
 		return err
 	}
-	changes, err := workbench.Diff(ctx, both[0].rules, both[1].rules)
+	changes, err := workbench.Diff(ctx, both[0].rules, both[1].rules, workbench.DiffOptions{
+		SkipTests: o.noTests,
+		Progress:  func(done, of int) { r.progress.Show("the old rules' tests", done, of) },
+	})
+	r.progress.Clear()
 	if err != nil {
 		return err
 	}

@@ -68,7 +68,7 @@ func (o *minmaxOptions) run(ctx context.Context, s *Session, game *runtime.Game,
 	}
 	// On the command line, the sheet must be in a file that is loaded last.
 	replayer := simulator{session: s, rules: Rules{Layers: s.Rules.Names(), Settings: s.Rules.Settings}.With(study.FaultFile)}
-	replay := func(fault workbench.BuildFault) string { return replayer.replay("fight", fault.Scene, fault.Seed) }
+	replay := func(fault workbench.BuildFault) string { return replayer.replay("fight", fault.Scene, fault.Seed).Text }
 	study.Builds{BestBuilds: result, Interrupted: ctx.Err() != nil, InREPL: s.InREPL, Replay: replay}.Print(s.Out)
 	return ctx.Err()
 }

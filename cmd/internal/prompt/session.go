@@ -25,6 +25,10 @@ type Session struct {
 	Show func(session.Event) error
 	// Studied, if it is set, gets what odds and sim find as it is printed, so as to draw it too.
 	Studied func(study.Study)
+	// Offered, if it is set, gets each replay before it is printed, so as to show a button in place of its text.
+	Offered func(Replay)
+	// LateOdds is that of [session.Options].
+	LateOdds bool
 
 	Rules  Rules
 	Seed   uint64
@@ -76,6 +80,7 @@ func (s *Session) start(ctx context.Context) error {
 		Seed:         s.Seed,
 		OneOff:       !s.InREPL,
 		AnswersShown: s.InREPL && (s.Console == nil || !s.Console.Scripted()),
+		LateOdds:     s.LateOdds,
 		Stream:       show,
 		Checkpoint:   s.checkpoint,
 	})

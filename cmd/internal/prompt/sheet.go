@@ -24,6 +24,7 @@ cowl sheet -r examples/brawl --html --out ace.html Ace
 cowl sheet -r examples/brawl --html --out ambush.html Ambush`,
 	Setup: func(flags *pflag.FlagSet) Run {
 		options := new(sheetOptions)
+		flags.BoolVar(&options.why, "why", false, "show how each value and price comes about")
 		JSONFlag(flags, &options.json)
 		flags.BoolVar(&options.markdown, "md", false, "print a page of Markdown")
 		flags.BoolVar(&options.html, "html", false, "print a web page, ready for a printer")
@@ -34,6 +35,7 @@ cowl sheet -r examples/brawl --html --out ambush.html Ambush`,
 
 type sheetOptions struct {
 	json, markdown, html bool
+	why                  bool
 	out                  string
 }
 
@@ -43,6 +45,10 @@ func (o *sheetOptions) run(ctx context.Context, s *Session, game *runtime.Game, 
 		return Usagef("choose just one of --json, --md and --html")
 	case o.out != "" && !o.markdown && !o.html:
 		return Usagef("--out goes with --md or --html")
+	case o.why && (o.json || o.markdown || o.html):
+		return Usagef("--why does not go with --json, --md or --html")
+	case o.why:
+		return explainSheet(ctx, s, game, session.Unquoted(name))
 	}
 	found, err := game.Sheet(ctx, session.Unquoted(name))
 	if err != nil && game.Rules().IsScene(session.Unquoted(name)) {
@@ -66,6 +72,14 @@ func (o *sheetOptions) run(ctx context.Context, s *Session, game *runtime.Game, 
 	}
 	report.Sheet(s.Out, found)
 	return nil
+}
+
+func explainSheet(ctx context.Context, s *Session, game *runtime.Game, name string) error {
+	trace, err := game.ExplainSheet(ctx, name)
+	if err != nil {
+		return err
+	}
+	return s.Print(session.Explained{Result: runtime.Result{Trace: trace}})
 }
 
 func (s *Session) warnOfMissingTables(found runtime.Sheet) {

@@ -5,9 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -108,24 +105,9 @@ func (r *simulator) warn(warnings diag.List) {
 // nameSeed says how to meet a trial's fault again.
 func (r *simulator) nameSeed(err error, command, subject string) error {
 	if failure, ok := errors.AsType[*runtime.TrialError](err); ok {
-		return WithNote(failure.Err, fmt.Sprintf("in the trial with seed %d, which this repeats: %s", failure.Seed, r.replay(command, subject, failure.Seed)))
+		return WithNote(failure.Err, fmt.Sprintf("in the trial with seed %d, which this repeats: %s", failure.Seed, r.offerReplay(command, subject, failure.Seed)))
 	}
 	return err
-}
-
-// replay returns what to type to run one trial again.
-func (r *simulator) replay(command, subject string, seed uint64) string {
-	var searches []string
-	if command == "fight" {
-		searches = searchWords(r.search)
-	}
-	switch {
-	case !r.session.InREPL:
-		return strings.Join(slices.Concat([]string{"cowl", command}, r.rules.Flags(), searches, []string{"--seed", strconv.FormatUint(seed, 10), ShellWord(subject)}), " ")
-	case command == "fight":
-		subject = strings.Join(slices.Concat([]string{":fight"}, searches, []string{subject}), " ")
-	}
-	return fmt.Sprintf(":seed %d, and then %s", seed, subject)
 }
 
 type simOptions struct {
@@ -187,7 +169,7 @@ func (r *simulator) sweepFights(ctx context.Context, game *runtime.Game, scene s
 	if results[0].Trials == 0 {
 		return nil, err
 	}
-	replay := func(seed uint64) string { return r.replay("fight", scene, seed) }
+	replay := func(seed uint64) string { return r.offerReplay("fight", scene, seed) }
 	fights := study.Fights{
 		Scene: scene, Sweep: sweep, Seed: r.session.Seed, Results: results,
 		Openings: openings, Sides: sweptSides(scene, sweep), Replay: replay,

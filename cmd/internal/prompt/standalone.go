@@ -100,3 +100,26 @@ func rulesMayMend(err error) bool {
 	code := diag.All(err)[0].Code
 	return code != diag.Limit && code != diag.File
 }
+
+// AsksOddsOfPlainDice reports whether an input is :odds of just dice and numbers, which no rules can change.
+func AsksOddsOfPlainDice(input string) bool {
+	phrase, isOdds := strings.CutPrefix(input, ":odds ")
+	return isOdds && !slices.ContainsFunc(codesIn(phrase, nil), func(code string) bool { return !isPlainDice(code) })
+}
+
+func isPlainDice(code string) bool {
+	items, faults := lang.Parse(&diag.Source{Text: code}, limit.Limits{}.OrDefaults())
+	if len(items) != 1 || len(faults) > 0 {
+		return false
+	}
+	isPlain := true
+	lang.Inspect(items[0], func(node lang.Node) bool {
+		switch node.(type) {
+		case nil, *lang.Eval, *lang.Dice, *lang.Literal, *lang.Unary, *lang.Binary:
+		default:
+			isPlain = false
+		}
+		return isPlain
+	})
+	return isPlain
+}

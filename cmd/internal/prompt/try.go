@@ -59,7 +59,11 @@ func (o *tryOptions) run(ctx context.Context, s *Session, game *runtime.Game, tr
 	}
 
 	s.Warn(result.Warnings)
-	shown := study.Tryout{Tryout: result, Seed: s.Seed, Replay: func(seed uint64) string { return o.replayCommand(s, trait, seed) }}
+	replay := func(seed uint64) string {
+		command := o.replayCommand(s, trait, seed)
+		return s.offer(Replay{Text: command, Input: command, Seed: s.Seed})
+	}
+	shown := study.Tryout{Tryout: result, Seed: s.Seed, Replay: replay}
 	if o.json {
 		err = s.Out.JSON(shown.JSON())
 	} else {

@@ -53,20 +53,30 @@ func Odds(p Printer, d runtime.Distribution, all bool) {
 	}
 }
 
-func oddsRows(d runtime.Distribution, numeric, all bool) []oddsRow {
-	outcomes := d.Outcomes
-	isWhole := d.LeftOut == 0
-	rows := make([]oddsRow, len(outcomes))
+// Tails returns for each outcome the chance of at least its value, and of at most its value.
+func Tails(d runtime.Distribution) (atLeast, atMost []float64) {
+	count := len(d.Outcomes)
+	atLeast = make([]float64, count)
+	atMost = make([]float64, count)
 	var below, above float64
-	for i, o := range outcomes {
+	for i, o := range d.Outcomes {
 		below += o.P
-		rows[i] = oddsRow{label: o.Value.String(), p: certainIf(isWhole && len(rows) == 1, o.P), exact: o.Exact}
-		rows[i].atMost = certainIf(isWhole && i == len(rows)-1, below)
+		atMost[i] = certainIf(d.LeftOut == 0 && i == count-1, below)
 	}
 	// Summing from each end keeps the small chances in both tails right.
-	for i, o := range slices.Backward(outcomes) {
+	for i, o := range slices.Backward(d.Outcomes) {
 		above += o.P
-		rows[i].atLeast = certainIf(i == 0, above)
+		atLeast[i] = certainIf(i == 0, above)
+	}
+	return atLeast, atMost
+}
+
+func oddsRows(d runtime.Distribution, numeric, all bool) []oddsRow {
+	atLeast, atMost := Tails(d)
+	rows := make([]oddsRow, len(d.Outcomes))
+	for i, o := range d.Outcomes {
+		p := certainIf(d.LeftOut == 0 && len(rows) == 1, o.P)
+		rows[i] = oddsRow{label: o.Value.String(), p: p, atLeast: atLeast[i], atMost: atMost[i], exact: o.Exact}
 	}
 	switch {
 	case all || len(rows) <= mostOddsRows || rows[0].exact != nil:

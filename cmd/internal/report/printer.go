@@ -107,9 +107,28 @@ func (p Printer) JSON(v any) error {
 	return nil
 }
 
+// A SheetWriter is an output that offers the text of a sheet for use, as a web page does.
+type SheetWriter interface{ WriteSheet(text string) }
+
+// SheetText writes the text of a sheet that is ready to paste.
+func (p Printer) SheetText(text string) {
+	if out, offers := p.out.(SheetWriter); offers {
+		out.WriteSheet(Printable(text))
+		return
+	}
+	p.Line(text)
+}
+
+// A FaultWriter is an output that lays faults out itself, as a web page does.
+type FaultWriter interface{ WriteFault(*diag.Diagnostic) }
+
 // Faults writes errors and warnings, each with its place, its line and its fix.
 func (p Printer) Faults(faults diag.List) {
 	for _, fault := range faults {
+		if out, laysOut := p.out.(FaultWriter); laysOut {
+			out.WriteFault(fault)
+			continue
+		}
 		style := Red
 		if fault.Warning {
 			style = Yellow

@@ -64,9 +64,14 @@ func Value(p Printer, v value.Value) {
 	}
 }
 
+// A TraceWriter is an output that lays a trace out itself, as a web page does.
+type TraceWriter interface{ WriteTrace(runtime.Trace) }
+
 // Why writes a whole trace, and then the value.
 func Why(p Printer, result runtime.Result) {
-	if len(result.Trace) > 0 {
+	if out, laysOut := p.out.(TraceWriter); laysOut {
+		out.WriteTrace(result.Trace)
+	} else if len(result.Trace) > 0 {
 		p.Line(result.Trace.String())
 	}
 	if result.HasValue {

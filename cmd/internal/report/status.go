@@ -23,7 +23,9 @@ func Standing(p Printer, status *runtime.Status) {
 	}
 	table.Print(p.In(Cyan))
 	if len(status.Values) > 0 {
-		p.In(Cyan).Line(table.Indent + oneLine(present.FieldsText(status.Values)))
+		overall := Table{Indent: table.Indent}
+		overall.Add(present.FieldsText(status.Values))
+		overall.Print(p.In(Cyan))
 	}
 }
 

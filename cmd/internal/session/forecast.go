@@ -26,33 +26,61 @@ func unforecast(moves []runtime.Move) []MenuMove {
 	return forecasts
 }
 
+// Forecast returns a row of the menu that is on offer, with its forecast. An estimate takes as long as ctx allows.
+func (s *Session) Forecast(ctx context.Context, menu Menu, row int) (MenuMove, error) {
+	o := s.hand.offered
+	if o == nil || s.step != nil || len(menu.Moves) != len(o.rows) || row < 0 || row >= len(o.rows) {
+		return MenuMove{}, refusal("that move is not on offer")
+	}
+	moves, err := s.game.Moves(ctx) // those that were offered are good only until the game changes
+	if err != nil {
+		return MenuMove{}, err
+	}
+	if !slices.EqualFunc(moves, o.moves, sameMove) {
+		return MenuMove{}, refusal("that move is not on offer")
+	}
+	all := unforecast(moves)
+	place := o.rows[row][0]
+	s.estimate(ctx, all, s.workOut(ctx, all, []int{place}))
+	move := menu.Moves[row]
+	move.Forecast = all[place].Forecast
+	move.Accuracy = all[place].Accuracy
+	return move, ctx.Err()
+}
+
 // forecast works out what the moves in some places are likely to do, unless that has been tried. all is the turn's moves.
 func (s *Session) forecast(ctx context.Context, all []MenuMove, places []int) {
-	exactCtx, cancel := context.WithTimeout(ctx, exactTimeout)
+	unknown := s.workOut(ctx, all, places)
+	ctx, cancel := context.WithTimeout(ctx, estimateTimeout)
 	defer cancel()
-	var unknown []int
+	s.estimate(ctx, all, unknown)
+}
+
+// workOut fills in the exact forecasts in some places, and returns the places that it had no time for.
+func (s *Session) workOut(ctx context.Context, all []MenuMove, places []int) (unknown []int) {
+	ctx, cancel := context.WithTimeout(ctx, exactTimeout)
+	defer cancel()
 	for _, place := range places {
 		move := &all[place]
 		if move.isTried {
 			continue
 		}
 		move.isTried = true
-		forecast, err := s.game.Forecast(exactCtx, move.Move)
+		forecast, err := s.game.Forecast(ctx, move.Move)
 		if err != nil {
 			unknown = append(unknown, place)
 			continue
 		}
 		move.Forecast, move.Accuracy = forecast, Exact
 	}
-	if len(unknown) > 0 {
-		s.estimate(ctx, all, unknown)
-	}
+	return unknown
 }
 
 // estimate fills in the forecasts in some places from trials, as far as it has time for.
 func (s *Session) estimate(ctx context.Context, all []MenuMove, places []int) {
-	ctx, cancel := context.WithTimeout(ctx, estimateTimeout)
-	defer cancel()
+	if len(places) == 0 {
+		return
+	}
 	game, err := s.copyOfGame(ctx)
 	if err != nil {
 		return

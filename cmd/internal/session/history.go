@@ -51,6 +51,12 @@ func (s *Session) returnTo(m moment) bool {
 	return true
 }
 
+// CanUndo reports whether :undo has anything to take back.
+func (s *Session) CanUndo() bool {
+	isNarrowed := s.hand.offered != nil && s.hand.offered.isNarrowed()
+	return len(s.history.moments) > 0 || isNarrowed
+}
+
 // ForgetHistory makes the present the earliest moment that :undo can reach, as after opening a save at the start.
 func (s *Session) ForgetHistory() { s.history = history{} }
 

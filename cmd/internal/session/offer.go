@@ -189,7 +189,9 @@ func (st *Step) show(ctx context.Context, o *offer, forecasts []MenuMove, status
 	for _, row := range o.rows[:menu.Listed] {
 		listed = append(listed, row[0])
 	}
-	s.forecast(ctx, forecasts, listed)
+	if !s.options.LateOdds {
+		s.forecast(ctx, forecasts, listed)
+	}
 	for i, row := range o.rows {
 		best := forecasts[row[0]]
 		best.Number = o.numberOf(i)

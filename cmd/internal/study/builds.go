@@ -84,7 +84,7 @@ func (b Builds) printBuild(p report.Printer, build workbench.Build) {
 	if len(build.CarriedBy) == 0 && !b.Interrupted {
 		p.Line("# No one purchase clearly carries it.")
 	}
-	p.Line(build.Sheet)
+	p.SheetText(build.Sheet)
 }
 
 // roughShare is for a rate from a few hundred fights.

@@ -59,8 +59,10 @@ func (d Diff) Print(p report.Printer) {
 	for _, sheet := range d.Sheets {
 		printSheetChange(p, sheet)
 	}
-	p.In(report.Bold).Line("\nTests")
-	printTests(p, d.Tests)
+	if !d.Tests.Skipped {
+		p.In(report.Bold).Line("\nTests")
+		printTests(p, d.Tests)
+	}
 	for _, question := range d.Questions {
 		p.Line("")
 		question.Print(p)

@@ -210,8 +210,7 @@ func (o Odds) Chart() Chart {
 	values := o.values()
 	places, names := axis(values)
 	c := Chart{Title: "Odds of " + title, XLabel: "value", YLabel: "chance", Percent: true, Names: names}
-	// Between fractions there is no next value at which a line could come down to zero.
-	c.Bars = names != nil || !allWhole(values) || len(o.Answers) == 1 && len(values) <= mostRows
+	c.Bars = o.hasBars(values, names)
 	for _, a := range o.Answers {
 		series := Series{Name: o.label(a)}
 		for i, v := range values {
@@ -225,6 +224,11 @@ func (o Odds) Chart() Chart {
 		c.Series = append(c.Series, series)
 	}
 	return c
+}
+
+func (o Odds) hasBars(values []value.Value, names []string) bool {
+	// Between fractions there is no next value at which a line could come down to zero.
+	return names != nil || !allWhole(values) || len(o.Answers) == 1 && len(values) <= mostRows
 }
 
 func allWhole(values []value.Value) bool {

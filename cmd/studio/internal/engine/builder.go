@@ -22,7 +22,8 @@ type draft struct {
 	Entries  []pricedEntry
 	Spent    value.Value
 	Problems []string
-	Page     string // to print
+	Tables   []runtime.SheetTable // to play from
+	Page     string               // to print
 }
 
 type pricedEntry struct {
@@ -45,7 +46,7 @@ func (c call) sheets(ctx context.Context, p place) (drafts []draft, _ error) {
 		if err != nil {
 			sheet = runtime.Sheet{Name: written.Name, Noun: written.Noun, Problems: diag.All(err)}
 		}
-		d := draft{Written: written, Stats: sheet.Stats, Entries: priced(written.Inside, sheet.Entries), Spent: sheet.Spent}
+		d := draft{Written: written, Stats: sheet.Stats, Entries: priced(written.Inside, sheet.Entries), Spent: sheet.Spent, Tables: sheet.Tables}
 		for _, problem := range sheet.Problems {
 			d.Problems = append(d.Problems, problem.Message)
 		}

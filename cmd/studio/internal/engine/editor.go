@@ -31,22 +31,6 @@ func pageOffset(text string, byteOffset int) int {
 	return len(utf16.Encode([]rune(text[:min(byteOffset, len(text))])))
 }
 
-// A message is an error or a warning. Its range counts only if it is in the file that was asked about.
-type message struct {
-	File      string
-	Line      int
-	From, To  int
-	Warning   bool
-	Text, Fix string
-	Edits     []replacement
-}
-
-// A replacement is a one-click fix, for the text Old at From.
-type replacement struct {
-	From     int
-	Old, New string
-}
-
 func (c call) check(ctx context.Context, p place) (messages []message, _ error) {
 	rules, err := c.load(ctx, p.Files, p.rules())
 	faults := diag.All(err)
@@ -64,31 +48,6 @@ func (c call) check(ctx context.Context, p place) (messages []message, _ error) 
 		messages = append(messages, p.messageOf(fault))
 	}
 	return messages, ctx.Err()
-}
-
-// messageOf places a fault in built-in rules at the user's own part in it, if it names one.
-func (p project) messageOf(fault *diag.Diagnostic) message {
-	m := message{Warning: fault.Warning, Text: fault.Message, Fix: fault.Fix}
-	pos := fault.Pos
-	for _, note := range fault.Related {
-		if !p.holds(pos) && p.holds(note.Pos) {
-			pos = note.Pos
-		}
-	}
-	if !pos.Known() {
-		return m
-	}
-	text := pos.Source.Text
-	m.File = pos.Source.Name
-	m.Line = pos.Line()
-	m.From = pageOffset(text, pos.Offset)
-	m.To = pageOffset(text, pos.Offset+len(assist.FirstToken(text[pos.Offset:])))
-	if pos == fault.Pos {
-		for _, fix := range assist.Fixes(fault) {
-			m.Edits = append(m.Edits, replacement{pageOffset(text, fix.Start), text[fix.Start:fix.End], fix.Text})
-		}
-	}
-	return m
 }
 
 // view returns the best rules that there are for a project, which may have errors.

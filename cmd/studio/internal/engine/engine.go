@@ -19,7 +19,7 @@ type Progress func(doing string, done, of int)
 // An Engine holds what lasts between requests: loaded rules, and the game being played. Requests may overlap.
 type Engine struct {
 	loading  sync.Mutex
-	builtIn  map[string]*runtime.Ruleset
+	builtIn  map[string]loadOnce
 	recent   []loaded
 	lastGood map[string]*runtime.Ruleset // by layer, for help in a file that has errors
 
@@ -27,9 +27,11 @@ type Engine struct {
 	table   *table
 }
 
+type loadOnce func() (*runtime.Ruleset, error)
+
 // New returns an engine that has loaded nothing yet.
 func New() *Engine {
-	return &Engine{builtIn: map[string]*runtime.Ruleset{}, lastGood: map[string]*runtime.Ruleset{}}
+	return &Engine{builtIn: map[string]loadOnce{}, lastGood: map[string]*runtime.Ruleset{}}
 }
 
 // A call is one request in progress.
@@ -53,7 +55,12 @@ var methods = map[string]method{
 	"sheets":    typed(call.sheets),
 	"catalogue": typed(call.catalogue),
 	"edit":      typed(call.edit),
+	"explain":   typed(call.explain),
+	"opening":   typed(call.opening),
+	"handout":   typed(call.handout),
 	"play":      typed(call.play),
+	"forecast":  typed(call.forecast),
+	"unit":      typed(call.unit),
 }
 
 func typed[Request, Result any](answer func(call, context.Context, Request) (Result, error)) method {

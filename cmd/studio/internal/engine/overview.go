@@ -16,7 +16,7 @@ import (
 // An overview is what the page's pickers offer under some rules.
 type overview struct {
 	Title      string
-	Game       string // the built-in ruleset that they are, or are directly over
+	Game       string // the built-in ruleset that they are, or are over
 	Scenes     []named
 	Units      []named
 	Traits     []named  // those in the user's own files
@@ -31,7 +31,7 @@ func (c call) overview(ctx context.Context, p project) (overview, error) {
 	if err != nil {
 		return overview{}, err
 	}
-	o := overview{Title: rules.Title(), Game: gameUsedBy(p.Files[p.Layer])}
+	o := overview{Title: rules.Title(), Game: gameUnder(p.Files, p.Layer)}
 	if isBuiltIn(p.Layer) {
 		o.Game = p.Layer
 	}
@@ -61,15 +61,6 @@ func (c call) overview(ctx context.Context, p project) (overview, error) {
 		o.UnitNouns = unitNouns
 	}
 	return o, nil
-}
-
-// holds reports whether a place is in one of the user's files.
-func (p project) holds(pos diag.Pos) bool {
-	if !pos.Known() {
-		return false
-	}
-	_, found := p.Files[pos.Source.Name]
-	return found
 }
 
 func namesOf(all []runtime.Declaration, noun string) (names []string) {

@@ -2,13 +2,14 @@ package engine
 
 import (
 	"context"
-	"strconv"
+	"errors"
 
 	"github.com/cowl-lang/cowl/cmd/internal/prompt"
 	"github.com/cowl-lang/cowl/cmd/internal/report"
 	"github.com/cowl-lang/cowl/cmd/internal/session"
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/runtime"
+	"github.com/cowl-lang/cowl/runtime/present"
 )
 
 // A table is the game that is being played by hand.
@@ -18,7 +19,10 @@ type table struct {
 	session   *prompt.Session
 	menu      *session.Menu // the last that was offered
 	hasResult bool          // something has been rolled or told in this request
+	isOpening bool          // a save
 }
+
+var errNoGame = errors.New("no game is being played")
 
 type playRequest struct {
 	project
@@ -30,9 +34,11 @@ type playRequest struct {
 // A position is how the game stands after a request.
 type position struct {
 	Output    []block
-	Why       []block // the whole trace of what Output tells of
+	Why       []happening // the trace of what Output tells of
 	Failed    bool
 	Status    *runtime.Status
+	Terms     []sideTerms
+	CanUndo   bool
 	Turn      string
 	Picked    string
 	Moves     []move
@@ -43,12 +49,8 @@ type position struct {
 	SaveFault string // why there is no Save
 }
 
-type move struct {
-	Input, Name, About, Odds, Distance string
-	Others                             int
-	IsUnknown                          bool // its odds were tried for, and not found
-	IsListed                           bool
-}
+// sideTerms are what a scene says of a side, such as what it must do to win.
+type sideTerms struct{ Side, Text string }
 
 func (c call) play(ctx context.Context, r playRequest) (position, error) {
 	c.playing.Lock()
@@ -63,6 +65,7 @@ func (c call) play(ctx context.Context, r playRequest) (position, error) {
 	}
 	t.host.call = c
 	t.host.files = r.Files
+	t.screen.project = r.project
 	t.hasResult = false
 	err := t.enter(ctx, r.Inputs)
 	if err != nil && t != c.table && r.Save == "" {
@@ -76,7 +79,7 @@ func (c call) play(ctx context.Context, r playRequest) (position, error) {
 }
 
 func (c call) newTable(ctx context.Context, r playRequest) (*table, error) {
-	t := &table{host: &host{c, r.Files}, screen: new(screen)}
+	t := &table{host: &host{c, r.Files}, screen: &screen{project: r.project}}
 	seed := prompt.ShortSeed()
 	if r.Seed != "" {
 		var err error
@@ -122,6 +125,10 @@ func (t *table) show(event session.Event) error {
 		return t.session.Print(event)
 	case session.FightOver:
 		t.screen.tell(event.Ending)
+	case session.Overview:
+		if !t.isOpening {
+			return t.session.Print(event)
+		}
 	case session.Standings, session.Question:
 	default:
 		return t.session.Print(event)
@@ -136,13 +143,20 @@ func (t *table) position(ctx context.Context, failed bool) position {
 		t.session.Err.Faults(diag.All(err))
 	}
 	p := position{Output: t.screen.take(), Failed: failed, Status: status, Turn: core.Turn(), Question: core.Pending()}
+	p.CanUndo = core.CanUndo() || p.Question != nil
+	if status != nil {
+		p.Terms = termsOf(status)
+	}
 	if t.menu != nil && p.Turn != "" && p.Question == nil {
 		p.Picked = t.menu.Picked
 		p.Moves = movesOf(*t.menu)
 		p.Controls = controlsOf(*t.menu)
 	}
-	if t.hasResult && !failed && p.Question == nil {
-		p.Why = t.why(ctx)
+	if t.hasResult && !failed {
+		p.Why = whyOf(ctx, t.session, t.screen)
+	}
+	if p.Question != nil && holdsSecret(p.Why) {
+		p.Why = nil // the others have yet to choose
 	}
 	save, err := core.Save(ctx, session.Origin{Started: savedRules(t.session.Rules)})
 	if err != nil {
@@ -153,46 +167,41 @@ func (t *table) position(ctx context.Context, failed bool) position {
 	return p
 }
 
-// why returns what :why prints, or nothing if it has nothing to explain.
-func (t *table) why(ctx context.Context) []block {
-	err := t.session.Enter(ctx, ":why")
-	printed := t.screen.take()
+func termsOf(status *runtime.Status) (all []sideTerms) {
+	for _, terms := range status.Terms {
+		all = append(all, sideTerms{terms.Side, present.TermsText(terms, false)})
+	}
+	return all
+}
+
+// A unitSheet is a unit in the game as it stands now.
+type unitSheet struct {
+	Output []block
+	Why    []happening
+}
+
+// unit looks at a unit's sheet, and leaves the game as it is.
+func (c call) unit(ctx context.Context, r struct{ Name string }) (unitSheet, error) {
+	c.playing.Lock()
+	defer c.playing.Unlock()
+	if c.table == nil {
+		return unitSheet{}, errNoGame
+	}
+	game := c.table.session.Core().Game()
+	sheet, err := game.Sheet(ctx, r.Name)
 	if err != nil {
-		return nil
+		return unitSheet{}, err
 	}
-	return printed
-}
-
-func movesOf(menu session.Menu) (moves []move) {
-	for i, row := range menu.Moves {
-		m := move{
-			Input: strconv.Itoa(row.Number), Name: row.Name, About: row.Move.About,
-			Distance: row.Distance.Filled(), Others: row.Others, IsListed: i < menu.Listed,
-		}
-		if m.IsListed {
-			m.Odds = prompt.ForecastText(row)
-			m.IsUnknown = row.Accuracy == session.Unknown
-		}
-		moves = append(moves, m)
-	}
-	return moves
-}
-
-func controlsOf(menu session.Menu) []move {
-	switch {
-	case menu.Picked == "":
-		return []move{
-			{Input: strconv.Itoa(menu.AutoNumber()), Name: "Let the rules choose"},
-			{Input: strconv.Itoa(menu.EndNumber()), Name: "End the turn"},
-		}
-	case menu.ByValue:
-		return []move{{Input: ":undo", Name: "Go back"}}
-	}
-	return []move{{Input: strconv.Itoa(menu.BackNumber()), Name: "Go back"}}
+	out := &screen{project: c.table.screen.project}
+	report.Sheet(out.printer(), sheet)
+	figures, err := figuresOf(ctx, game, r.Name)
+	return unitSheet{out.take(), figures}, err
 }
 
 // open goes on from a save, under the rules that it names. If it names none, those in use are tried.
 func (t *table) open(ctx context.Context, save []byte) error {
+	t.isOpening = true
+	defer func() { t.isOpening = false }()
 	s := t.session
 	if started := session.Summarize(save).Started; started != nil {
 		s.Rules = prompt.Rules{Settings: started.Settings}

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/cowl-lang/cowl/cmd/internal/prompt"
@@ -11,7 +10,6 @@ import (
 	"github.com/cowl-lang/cowl/cmd/internal/session"
 	"github.com/cowl-lang/cowl/cmd/internal/study"
 	"github.com/cowl-lang/cowl/lang/diag"
-	"github.com/cowl-lang/cowl/runtime"
 )
 
 type runRequest struct {
@@ -23,19 +21,24 @@ type runRequest struct {
 // An outcome is what came of a command.
 type outcome struct {
 	Output []block
+	Why    []happening // the trace of what Output tells of
 	Failed bool
 
 	// These are set by odds and sim.
 	Chart       *study.Chart
+	Tails       []tail
 	Spreadsheet string // as CSV
 	Trials      int    // 0 if the result is exact
-	Samples     []sample
 	// Estimate is the command that estimates what odds found too large.
 	Estimate string
 }
 
-// A sample is the seed of a fight that a side wins.
-type sample struct{ Side, Seed string }
+// A tail is the odds again, as the chance of at least or at most each value.
+type tail struct {
+	Name   string
+	Chart  study.Chart
+	Output []block
+}
 
 // run runs one command in a game of its own.
 func (c call) run(ctx context.Context, r runRequest) (result outcome, err error) {
@@ -43,13 +46,22 @@ func (c call) run(ctx context.Context, r runRequest) (result outcome, err error)
 	if err != nil {
 		return result, err
 	}
-	out := new(screen)
+	if prompt.AsksOddsOfPlainDice(r.Input) {
+		// So the page's first chart need not wait for the rules, and an error in those does not keep it back.
+		r.project = project{Layer: noRules}
+	}
+	out := &screen{project: r.project}
 	s := newSession(&host{c, r.Files}, out, r.rules(), seed)
 	s.Studied = result.note
+	hasResult := false
 	s.Show = func(event session.Event) error {
-		if told, isStory := event.(session.Narrated); isStory {
-			out.tell(told.Lines)
+		switch event := event.(type) {
+		case session.Narrated:
+			hasResult = true
+			out.tell(event.Lines)
 			return nil
+		case session.Evaluated:
+			hasResult = true
 		}
 		return s.Print(event)
 	}
@@ -63,6 +75,9 @@ func (c call) run(ctx context.Context, r runRequest) (result outcome, err error)
 		s.Explain(err)
 	}
 	result.Output = out.take()
+	if hasResult && err == nil {
+		result.Why = whyOf(ctx, s, out)
+	}
 	return result, nil
 }
 
@@ -74,21 +89,14 @@ func (o *outcome) note(found study.Study) {
 	switch found := found.(type) {
 	case study.Odds:
 		o.Trials = found.Answers[0].Trials
+		for _, t := range found.Tails() {
+			out := new(screen)
+			t.Print(out.printer())
+			o.Tails = append(o.Tails, tail{t.Name(), t.Chart(), out.take()})
+		}
 	case study.Fights:
 		o.Trials = found.Results[0].Trials
-		if len(found.Sweep) == 0 {
-			o.Samples = samplesOf(found.Results[0])
-		}
 	}
-}
-
-func samplesOf(fights runtime.Simulation) (samples []sample) {
-	for _, side := range fights.Sides {
-		if side.SampleWin != nil {
-			samples = append(samples, sample{side.Name, strconv.FormatUint(*side.SampleWin, 10)})
-		}
-	}
-	return samples
 }
 
 // test runs the tests of the layer in use, from the seed that cowl test uses.
@@ -98,7 +106,7 @@ func (c call) test(ctx context.Context, p project) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
-	out := new(screen)
+	out := &screen{project: p}
 	printer := out.printer()
 	tests := rules.Tests(ctx)
 	failed := 0

@@ -68,7 +68,7 @@ export function App(): VNode {
           <button onClick={() => (tab.value = "Write")}>Mend it in Write</button>
         </p>
       )}
-      <main aria-busy={isStarting}>
+      <main key={current} aria-busy={isStarting}>
         <View overview={inUse} />
       </main>
       {isStarting && (

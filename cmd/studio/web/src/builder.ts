@@ -1,5 +1,5 @@
 // The builder's edits. Each is made to the open file's text, so Build and Write may be used in any order.
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import { ask, reasonOf } from "./engine";
 import type { Edit, Offer } from "./protocol";
 import { files, notice, openFile, setFile } from "./workspace";
@@ -7,37 +7,50 @@ import { files, notice, openFile, setFile } from "./workspace";
 /** The text before and after each edit, for undoing. */
 const history = signal<{ file: string; before: string; after: string }[]>([]);
 export const editsUnderWay = signal(0);
+/** An entry is found by its place, which a removal or an undo may change. These count those asked for, and those made. */
+export const shiftsAsked = signal(0);
+export const shiftsMade = signal(0);
 let queue = Promise.resolve();
 
 /** Makes a change once those before it are done. */
 export function edit(change: Edit): void {
   const file = openFile.value;
+  const shifts = change.do === "remove" ? 1 : 0;
   editsUnderWay.value++;
+  shiftsAsked.value += shifts;
   queue = queue.then(async () => {
     const before = files.value[file] ?? "";
+    let after = before;
     try {
-      const after = await ask("edit", { ...change, text: before });
-      if (after === before || files.value[file] !== before) return;
-      history.value = [...history.value, { file, before, after }];
-      setFile(file, after);
+      after = await ask("edit", { ...change, text: before });
     } catch (error) {
       notice.value = { text: reasonOf(error), isError: true };
-    } finally {
-      editsUnderWay.value--;
     }
+    batch(() => {
+      if (after !== before && files.value[file] === before) {
+        history.value = [...history.value, { file, before, after }];
+        setFile(file, after);
+      }
+      shiftsMade.value += shifts;
+      editsUnderWay.value--;
+    });
   });
 }
 
 export function canUndo(): boolean {
   const last = history.value.at(-1);
-  return last?.file === openFile.value && last.after === files.value[last.file];
+  return editsUnderWay.value === 0 && last?.file === openFile.value && last.after === files.value[last.file];
 }
 
 export function undo(): void {
   const last = history.value.at(-1);
   if (!last || !canUndo()) return;
-  history.value = history.value.slice(0, -1);
-  setFile(last.file, last.before);
+  batch(() => {
+    history.value = history.value.slice(0, -1);
+    setFile(last.file, last.before);
+    shiftsAsked.value++;
+    shiftsMade.value++;
+  });
 }
 
 /** Adds a trait at its lowest level. */

@@ -5,13 +5,20 @@ import { project, remembered } from "./workspace";
 
 export const seed = remembered("seed", "1");
 
-export function run(
+/** An outcome, and the rules that it came from. */
+export type Finding = Outcome & { rules: Project };
+
+export async function run(
   input: string,
   options: CallOptions,
   rules: Project = project.value,
   from = seed.value,
-): Promise<Outcome> {
-  return ask("run", { ...rules, input, seed: from.trim() }, options);
+): Promise<Finding> {
+  return { ...(await ask("run", { ...rules, input, seed: from.trim() }, options)), rules };
+}
+
+export function anySeed(): string {
+  return `${Math.ceil(Math.random() * 999_999)}`;
 }
 
 /** Quotes a flag's value, or a path, for the prompt. */

@@ -1,6 +1,6 @@
 // The page's side of the worker.
 import { signal } from "@preact/signals";
-import { embedded, packedEngine } from "./embedded";
+import { newWorker, packedEngine } from "./embedded";
 import type { FromWorker, Methods, Progress, ToWorker } from "./protocol";
 
 export interface CallOptions {
@@ -25,10 +25,9 @@ const patienceMs = 3000;
 const pending = new Map<number, Pending>();
 let lastId = 0;
 let isReady = false;
-let worker = startWorker();
+let worker = boot(window.firstWorker ?? newWorker());
 
-function startWorker(): Worker {
-  const started = new Worker(URL.createObjectURL(new Blob([embedded.worker], { type: "text/javascript" })));
+function boot(started: Worker): Worker {
   started.onmessage = ({ data }: MessageEvent<FromWorker>) => receive(data);
   started.onerror = (event) => receive({ kind: "failed", reason: event.message });
   started.postMessage({ kind: "boot", engine: packedEngine() } satisfies ToWorker);
@@ -58,7 +57,7 @@ function restart(reason: string): void {
   worker.terminate();
   isReady = false;
   for (const call of [...pending.values()]) call.settle({ error: reason });
-  worker = startWorker();
+  worker = boot(newWorker());
 }
 
 function stopCall(id: number): void {

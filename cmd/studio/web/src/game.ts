@@ -1,60 +1,104 @@
 // The game being played by hand. The engine holds it, and a save of it is stored after every step.
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import { ask, engineStarts } from "./engine";
 import { Job } from "./hooks";
-import type { Block, Files, Position } from "./protocol";
-import { files, project, savedGame, setSavedGame } from "./workspace";
+import type { Files, MoveOdds, Position } from "./protocol";
+import { addEntry, earlierSave, forgetStory, markUndone } from "./story";
+import { files, notice, project, savedGame, setSavedGame } from "./workspace";
 
-export interface LogEntry {
-  id: number;
-  asked: string;
-  blocks: Block[];
-  why: Block[];
+interface Step {
+  /** How the story shows it. */
+  asked?: string;
+  inputs?: string[];
+  /** Where to start from, in place of the game that the engine holds. */
+  from?: { seed: string } | { save: string };
+  isNewStory?: boolean;
+  isUndo?: boolean;
 }
 
-const mostLogEntries = 200;
-
 export const position = signal<Position | undefined>(undefined);
-export const log = signal<LogEntry[]>([]);
+/** The odds of each of the position's moves, as far as they are known. */
+export const moveOdds = signal<(MoveOdds | null)[]>([]);
 export const step = new Job<void>();
 /** The files as the game last read them. */
-export const filesInPlay = signal<Files | undefined>(undefined);
+const filesInPlay = signal<Files | undefined>(undefined);
 
 /** Which start of the engine holds the game. */
 let holder = -1;
-let lastEntry = 0;
+let forecasting = new AbortController();
 
-function send(asked: string, inputs: string[], start?: { seed: string } | { save: string }): Promise<void> {
+function send({ asked = "", inputs = [], from, isNewStory, isUndo }: Step): Promise<void> {
   if (step.progress.value) return Promise.resolve();
-  const isLost = holder !== engineStarts.value && savedGame.value !== "";
-  const opening = start ?? (isLost ? { save: savedGame.value } : undefined);
+  forecasting.abort();
+  const opening = from ?? (isLost() ? { save: savedGame.value } : undefined);
   const rules = project.value;
   return step.start("Playing", async (options) => {
     const next = await ask("play", { ...rules, ...opening, inputs }, options);
     holder = engineStarts.value;
-    const earlier = start ? [] : log.value.slice(-mostLogEntries);
-    log.value = [...earlier, { id: ++lastEntry, asked, blocks: next.output, why: next.why }];
-    position.value = next;
-    if (opening || !filesInPlay.value || (inputs[0] === ":reload" && !next.failed)) filesInPlay.value = rules.files;
-    if (next.save && next.save !== savedGame.value) setSavedGame(next.save);
+    batch(() => {
+      if (next.save && next.save !== savedGame.value) setSavedGame(next.save);
+      if (isNewStory) forgetStory();
+      if (isUndo && !next.failed) markUndone(next.save);
+      addEntry(asked, next);
+      position.value = next;
+      moveOdds.value = next.moves.map((move) => move.odds);
+      if (opening || !filesInPlay.value || (inputs[0] === ":reload" && !next.failed)) filesInPlay.value = rules.files;
+    });
+    void forecast();
   });
 }
 
-/** Takes one input of the prompt. The log shows it as `asked`. */
+/** A restart of the engine forgets the game. */
+function isLost(): boolean {
+  return holder !== engineStarts.value && savedGame.value !== "";
+}
+
+/** Works out the odds of one move after another, until the next step. */
+async function forecast(): Promise<void> {
+  forecasting = new AbortController();
+  const stop = forecasting.signal;
+  for (const [row, known] of moveOdds.value.entries()) {
+    const found = known ?? (await ask("forecast", { row }, { stop }).catch(() => ({ text: "", isUnknown: true })));
+    if (stop.aborted) return;
+    moveOdds.value = moveOdds.value.with(row, found);
+  }
+}
+
+/** Takes one input of the prompt. The story shows it as `asked`. */
 export function enter(input: string, asked = input): void {
-  void send(asked, [input]);
+  void send({ asked, inputs: [input], isUndo: /^\s*:undo\b/.test(input) });
+}
+
+export function canUndo(): boolean {
+  return position.value?.canUndo === true || earlierSave() !== "";
+}
+
+/** The engine's history starts where the game was opened. Before that, there are the story's saves. */
+export function undo(): void {
+  if (position.value?.canUndo && !isLost()) enter(":undo", "");
+  else if (earlierSave()) void send({ from: { save: earlierSave() }, isUndo: true });
 }
 
 export function startGame(inputs: string[], seed: string): Promise<void> {
-  return send("", inputs, { seed });
+  return send({ inputs, from: { seed }, isNewStory: true });
 }
 
 export function openSave(save: string): Promise<void> {
-  return send("", [], { save });
+  return send({ asked: "The game goes on from a save.", from: { save }, isNewStory: true });
 }
 
-export function resumeGame(): void {
-  if (!position.value && savedGame.value) void openSave(savedGame.value);
+/** Lets the user have back a game that another has just replaced. */
+export async function replacing(start: () => Promise<void>): Promise<void> {
+  const old = savedGame.value;
+  await start();
+  if (old && old !== savedGame.value) {
+    notice.value = { text: "This game replaced the one before.", undo: () => void openSave(old) };
+  }
+}
+
+/** Gives the engine the stored game, if it lacks it. */
+export function resumeGame(): Promise<void> {
+  return isLost() ? send({}) : Promise.resolve();
 }
 
 export function haveRulesChanged(): boolean {

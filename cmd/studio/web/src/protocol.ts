@@ -36,10 +36,41 @@ export interface Table {
   rows: string[][];
 }
 
+/** A request to run that shows one trial again. */
+export interface Replay {
+  input: string;
+  seed: string;
+}
+
+export interface Span {
+  text: string;
+  style: string;
+  replay: Replay | null;
+}
+
+export interface StoryLine {
+  kind: string;
+  depth: number;
+  text: string;
+}
+
+export interface Happening {
+  kind: string;
+  text: string;
+  formula: string;
+  file: string;
+  line: number;
+  isMinor: boolean;
+  inside: Happening[];
+}
+
 export interface Block {
-  spans: { text: string; style: string }[];
+  spans: Span[];
   table: Table | null;
-  story: { kind: string; depth: number; text: string }[];
+  story: StoryLine[];
+  fault: Message | null;
+  trace: Happening[];
+  sheet: string;
 }
 
 export interface Point {
@@ -67,23 +98,40 @@ export interface Chart {
 
 export interface Outcome {
   output: Block[];
+  why: Happening[];
   failed: boolean;
   chart: Chart | null;
+  tails: { name: string; chart: Chart; output: Block[] }[];
   spreadsheet: string;
   trials: number;
-  samples: { side: string; seed: string }[];
   estimate: string;
 }
 
-export interface Message {
+export interface Location {
   file: string;
   line: number;
   from: number;
   to: number;
+  isOwn: boolean;
+  before: string;
+  word: string;
+  after: string;
+}
+
+export interface Replacement {
+  title: string;
+  from: number;
+  old: string;
+  new: string;
+}
+
+export interface Message {
   warning: boolean;
   text: string;
   fix: string;
-  edits: { from: number; old: string; new: string }[];
+  place: Location | null;
+  notes: { spans: Span[]; place: Location | null }[];
+  edits: Replacement[];
 }
 
 export interface Completion {
@@ -131,6 +179,7 @@ export interface Draft {
   entries: Entry[];
   spent: string;
   problems: string[];
+  tables: { headings: string[]; rows: string[][] }[];
   page: string;
 }
 
@@ -162,6 +211,7 @@ export interface UnitStatus {
   out: boolean;
   away: boolean;
   waiting: boolean;
+  bystander: boolean;
   tracks: { name: string; left: number; full: number }[];
   applied: string[];
   values: Field[];
@@ -177,14 +227,18 @@ export interface Status {
   values: Field[];
 }
 
+export interface MoveOdds {
+  text: string;
+  isUnknown: boolean;
+}
+
 export interface Move {
   input: string;
   name: string;
   about: string;
-  odds: string;
+  odds: MoveOdds | null;
   distance: string;
   others: number;
-  isUnknown: boolean;
   isListed: boolean;
 }
 
@@ -192,6 +246,7 @@ export interface Question {
   text: string;
   who: string;
   secret: boolean;
+  stands: boolean;
   dice: string;
   deck: string;
   choices: string[];
@@ -203,9 +258,11 @@ export interface Question {
 
 export interface Position {
   output: Block[];
-  why: Block[];
+  why: Happening[];
   failed: boolean;
   status: Status | null;
+  terms: { side: string; text: string }[];
+  canUndo: boolean;
   turn: string;
   picked: string;
   moves: Move[];
@@ -237,6 +294,11 @@ export interface Methods {
   catalogue: [Project & { noun: string; names?: string[]; owner?: string }, Offer[]];
   edit: [Edit & { text: string }, string];
   play: [Project & { seed?: string; save?: string; inputs: string[] }, Position];
+  forecast: [{ row: number }, MoveOdds];
+  unit: [{ name: string }, { output: Block[]; why: Happening[] }];
+  explain: [Project & { name: string }, Happening[]];
+  opening: [Project & { scene: string }, Status];
+  handout: [Project & { scene: string }, string];
 }
 
 export interface Progress {

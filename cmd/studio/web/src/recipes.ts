@@ -1,5 +1,5 @@
 import { marked, type Tokens } from "marked";
-import { embedded } from "./embedded";
+import { manualPage } from "./embedded";
 import { addFiles, tab } from "./workspace";
 
 export interface Recipe {
@@ -20,7 +20,7 @@ export function slug(heading: string): string {
 export function recipes(): Recipe[] {
   const found: Recipe[] = [];
   let title = "";
-  for (const token of marked.lexer(embedded.manual["docs/cookbook.md"] ?? "")) {
+  for (const token of marked.lexer(manualPage("docs/cookbook.md"))) {
     if (token.type === "heading") title = (token as Tokens.Heading).text;
     if (token.type === "code" && token.lang === "cowl") {
       const { text } = token as Tokens.Code;

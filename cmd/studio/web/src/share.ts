@@ -2,7 +2,7 @@
 import { deflateSync, inflateSync, strFromU8, strToU8, zipSync } from "fflate";
 import { ask, reasonOf } from "./engine";
 import type { Files } from "./protocol";
-import { isFiles } from "./storage";
+import { checksum, isFiles } from "./storage";
 import { addFiles, files, layer, notice, openFile, tab } from "./workspace";
 
 const mostBytes = 2_000_000;
@@ -10,7 +10,7 @@ const mostFiles = 500;
 const linkStart = "#cowl1=";
 export const endings = [".cowl", ".lua", ".csv", ".tsv", ".md", ".txt"];
 
-function isUsable(path: string): boolean {
+export function isUsable(path: string): boolean {
   const isPlain = path.split("/").every((part) => /^[^.\\\p{C}][^\\\p{C}]*$/u.test(part));
   return isPlain && path.length <= 300 && [...endings, ".starter"].some((end) => path.toLowerCase().endsWith(end));
 }
@@ -89,11 +89,6 @@ export function relativeTo(file: string, target: string): string {
     else if (part !== "." && part !== "") parts.push(part);
   }
   return parts.join("/");
-}
-
-/** A sum that shows whether a link has been changed on its way, which deflate alone may not. */
-function checksum(text: string): number {
-  return strToU8(text).reduce((sum, byte) => (sum * 31 + byte) % 1_000_000_007, 0);
 }
 
 export function makeLink(): { link: string; names: string[] } {

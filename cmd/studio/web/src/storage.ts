@@ -13,6 +13,12 @@ export type Trouble = "blocked" | "full" | "unreadable" | "other tab";
 
 export const workKey = "cowl-studio.work";
 const viewKey = "cowl-studio.view";
+const storyKey = "cowl-studio.story";
+
+/** A sum that shows whether a text has been changed. Links hold it, so it must stay as it is. */
+export function checksum(text: string): number {
+  return new TextEncoder().encode(text).reduce((sum, byte) => (sum * 31 + byte) % 1_000_000_007, 0);
+}
 
 export function isFiles(value: unknown): value is Files {
   const isRecord = typeof value === "object" && value !== null && !Array.isArray(value);
@@ -61,7 +67,28 @@ export function writeWork(work: Work): Trouble | undefined {
     lastSeen = text;
     return undefined;
   } catch (error) {
-    return error instanceof DOMException && error.name === "QuotaExceededError" ? "full" : "blocked";
+    if (!(error instanceof DOMException && error.name === "QuotaExceededError")) return "blocked";
+    if (localStorage.getItem(storyKey) === null) return "full";
+    localStorage.removeItem(storyKey);
+    return writeWork(work);
+  }
+}
+
+/** Returns the story that was stored with a game, if it is whole. It gives way to work, so it may be lost without a word. */
+export function readStory(game: string): string | undefined {
+  try {
+    const { version, sum, story } = JSON.parse(localStorage.getItem(storyKey) ?? "") as Record<string, unknown>;
+    return version === 1 && typeof story === "string" && sum === checksum(game + story) ? story : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeStory(game: string, story: string): void {
+  try {
+    localStorage.setItem(storyKey, JSON.stringify({ version: 1, sum: checksum(game + story), story }));
+  } catch {
+    // writeWork reports storage that is full or blocked.
   }
 }
 

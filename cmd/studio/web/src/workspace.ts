@@ -64,6 +64,17 @@ export function choose(fileOrGame: string): void {
   chosen.value = fileOrGame;
 }
 
+/** Where the editor should put its cursor, once it shows that file. */
+export const wantedPlace = signal<{ file: string; line: number; from?: number } | undefined>(undefined);
+
+export function showInEditor(place: { file: string; line: number; from?: number }): void {
+  batch(() => {
+    choose(place.file);
+    tab.value = "Write";
+    wantedPlace.value = place;
+  });
+}
+
 let hasUnsavedWork = false;
 
 function save(): void {
@@ -91,7 +102,17 @@ export function removeFile(name: string): void {
   notice.value = { text: `Deleted ${name}.`, undo: () => addFiles({ [name]: text }) };
 }
 
-function isTaken(name: string): boolean {
+export function renameFile(old: string, name: string): void {
+  batch(() => {
+    files.value = Object.fromEntries(
+      Object.entries(files.value).map(([key, text]) => [key === old ? name : key, text]),
+    );
+    choose(name);
+  });
+  save();
+}
+
+export function isTaken(name: string): boolean {
   const overlaps = (other: string): boolean => `${other}/`.startsWith(`${name}/`) || name.startsWith(`${other}/`);
   return Object.hasOwn(games, name) || Object.keys(files.value).some(overlaps);
 }

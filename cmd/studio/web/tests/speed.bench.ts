@@ -20,6 +20,7 @@ test("speed", async ({ studio, page }) => {
 
   report("size, MB", statSync(process.env.STUDIO_PAGE ?? "").size / 1e6, "8");
   report("first chart, ms", await timeOf(".chart svg", "Odds of"), "3000");
+  report("ready, with the rules read, ms", await timeOf("main", 'main aria-busy="false"'), "3000");
   const firstPaint = await page.evaluate(() => performance.getEntriesByName("first-contentful-paint")[0]?.startTime);
   report("something to read, ms", firstPaint ?? NaN, "at once");
   await page.evaluate(() =>
@@ -39,5 +40,6 @@ test("speed", async ({ studio, page }) => {
     await studio.write(example.replace("cost = level", `cost = missing${i}`));
     messages.push(await sinceInput('[aria-label="Messages"]', `missing${i}`));
   }
+  report("edit to message, slowest ms", Math.max(...messages), "1000");
   report("edit to message, median ms", median(messages), "1000");
 });

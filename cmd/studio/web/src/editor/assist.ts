@@ -1,10 +1,10 @@
 // Connects the editor to the engine's messages, completion and hover.
 import { autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
-import { lintGutter, setDiagnostics } from "@codemirror/lint";
+import { lintGutter, setDiagnostics, type Diagnostic } from "@codemirror/lint";
 import type { Extension } from "@codemirror/state";
 import { hoverTooltip, type EditorView, type Tooltip } from "@codemirror/view";
 import { ask } from "../engine";
-import type { Message } from "../protocol";
+import type { Message, Replacement } from "../protocol";
 import { project } from "../workspace";
 
 /** CodeMirror's icon for each assist.Kind. */
@@ -42,21 +42,21 @@ export function assistance(file: string): Extension {
 }
 
 /** Makes a fix, unless the text has changed under it. */
-export function applyFix(view: EditorView, edit: Message["edits"][number]): void {
+export function applyFix(view: EditorView, edit: Replacement): void {
   const to = edit.from + edit.old.length;
   if (view.state.sliceDoc(edit.from, to) !== edit.old) return;
   view.dispatch({ changes: { from: edit.from, to, insert: edit.new } });
   view.focus();
 }
 
-export function underline(view: EditorView, messages: Message[]): void {
+export function underline(view: EditorView, file: string, messages: Message[]): void {
   const end = view.state.doc.length;
-  const diagnostics = messages.map((message) => ({
-    from: Math.min(message.from, end),
-    to: Math.min(message.to, end),
-    severity: message.warning ? ("warning" as const) : ("error" as const),
-    message: [message.text, message.fix].filter(Boolean).join("\n"),
-    actions: message.edits.map((edit) => ({ name: `Change to ${edit.new}`, apply: () => applyFix(view, edit) })),
-  }));
+  const diagnostics = messages.flatMap(({ place, warning, text, fix, edits }): Diagnostic[] => {
+    if (place?.file !== file) return [];
+    const actions = edits.map((edit) => ({ name: edit.title, apply: () => applyFix(view, edit) }));
+    const message = [text, fix].filter(Boolean).join("\n");
+    const severity = warning ? "warning" : "error";
+    return [{ from: Math.min(place.from, end), to: Math.min(place.to, end), severity, message, actions }];
+  });
   view.dispatch(setDiagnostics(view.state, diagnostics));
 }

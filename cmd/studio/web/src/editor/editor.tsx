@@ -5,7 +5,7 @@ import type { Signal } from "@preact/signals";
 import { basicSetup } from "codemirror";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { files, isRules, setFile } from "../workspace";
+import { files, isRules, setFile, wantedPlace } from "../workspace";
 import { assistance } from "./assist";
 import { cowlLanguage } from "./language";
 
@@ -57,5 +57,15 @@ export function Editor({ file, view }: { file: string; view: Signal<EditorView |
     const opened = view.peek();
     if (opened) catchUp(opened, text);
   }, [file, text]);
+  useLayoutEffect(() => {
+    const opened = view.peek();
+    const place = wantedPlace.value;
+    if (!opened || place?.file !== file) return;
+    wantedPlace.value = undefined;
+    const { doc } = opened.state;
+    const anchor = Math.min(place.from ?? doc.line(Math.min(place.line, doc.lines)).from, doc.length);
+    opened.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+    opened.focus();
+  }, [file, wantedPlace.value]);
   return <div ref={parent} class="editor" />;
 }

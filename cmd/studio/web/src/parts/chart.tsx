@@ -1,6 +1,6 @@
 import { scaleLinear } from "d3-scale";
 import { line } from "d3-shape";
-import type { VNode } from "preact";
+import type { TargetedPointerEvent, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Chart, HeatMap, Point } from "../protocol";
 
@@ -9,6 +9,13 @@ const mostDots = 60;
 
 function colour(series: number): string {
   return `var(--series-${series % 6})`;
+}
+
+/** Never rounds what is merely unlikely to 0%, or what is merely likely to 100%. */
+function percent(chance: number): string {
+  if (chance > 0 && chance < 0.0001) return `${+(chance * 100).toPrecision(2)}%`;
+  if (chance >= 0.99995 && chance < 1 - 1e-13) return ">99.99%";
+  return `${+(chance * 100).toFixed(2)}%`;
 }
 
 export function ChartView({ chart, height = 320 }: { chart: Chart; height?: number }): VNode {
@@ -42,6 +49,7 @@ export function ChartView({ chart, height = 320 }: { chart: Chart; height?: numb
 }
 
 function Plot({ chart, width, height }: { chart: Chart; width: number; height: number }): VNode {
+  const [pointedAt, setPointedAt] = useState<number | undefined>(undefined);
   const points = chart.series.flatMap((series) => series.points);
   const places = [...new Set(points.map((point) => point.x))].sort((a, b) => a - b);
   const gaps = places.slice(1).map((place, i) => place - (places[i] ?? 0));
@@ -55,7 +63,7 @@ function Plot({ chart, width, height }: { chart: Chart; width: number; height: n
   const top = chart.percent ? Math.min(highest, 1) : highest;
   const y = scaleLinear([lowest, top > lowest ? top : lowest + 1], [height - margin.bottom, margin.top]).nice(5);
 
-  const figure = (value: number): string => (chart.percent ? `${+(value * 100).toFixed(2)}%` : `${+value.toFixed(4)}`);
+  const figure = (value: number): string => (chart.percent ? percent(value) : `${+value.toFixed(4)}`);
   const nameOf = (place: number): string => chart.names[place] ?? `${+place.toFixed(4)}`;
   const longestName = places.reduce((longest, place) => Math.max(longest, nameOf(place).length), 1);
   const room = Math.max(2, (width - margin.left) / (longestName * 7 + 14));
@@ -76,7 +84,7 @@ function Plot({ chart, width, height }: { chart: Chart; width: number; height: n
     const middle = x(point.x) + (chart.bars ? (series - (chart.series.length - 1) / 2) * barWidth : 0);
     return (
       <g key={point.x}>
-        <title>{`${nameOf(point.x)}: ${figure(value)}`}</title>
+        <desc>{`${nameOf(point.x)}: ${figure(value)}`}</desc>
         {chart.bars ? (
           <rect
             x={middle - barWidth / 2}
@@ -95,53 +103,98 @@ function Plot({ chart, width, height }: { chart: Chart; width: number; height: n
     );
   };
 
+  const point = (event: TargetedPointerEvent<SVGSVGElement>): void => {
+    const wanted = x.invert(event.clientX - event.currentTarget.getBoundingClientRect().left);
+    setPointedAt(places.reduce((a, b) => (Math.abs(b - wanted) < Math.abs(a - wanted) ? b : a), Infinity));
+  };
+  const pointed = places.find((place) => place === pointedAt);
+
   return (
-    <svg role="img" aria-label={chart.title} width={width} height={height}>
-      {y.ticks(5).map((tick) => (
-        <g key={tick}>
-          <line class="grid" x1={margin.left} x2={width - margin.right} y1={y(tick)} y2={y(tick)} />
-          <text x={margin.left - 8} y={y(tick) + 4} text-anchor="end">
-            {figure(tick)}
+    <>
+      <svg
+        role="img"
+        aria-label={chart.title}
+        width={width}
+        height={height}
+        onPointerMove={point}
+        onPointerDown={point}
+        onPointerLeave={(event) => event.pointerType === "mouse" && setPointedAt(undefined)}
+      >
+        {pointed !== undefined && (
+          <line class="guide" x1={x(pointed)} x2={x(pointed)} y1={margin.top} y2={height - margin.bottom} />
+        )}
+        {y.ticks(5).map((tick) => (
+          <g key={tick}>
+            <line class="grid" x1={margin.left} x2={width - margin.right} y1={y(tick)} y2={y(tick)} />
+            <text x={margin.left - 8} y={y(tick) + 4} text-anchor="end">
+              {figure(tick)}
+            </text>
+          </g>
+        ))}
+        {ticks.map((tick) => (
+          <text key={tick} x={x(tick)} y={height - margin.bottom + 18} text-anchor="middle">
+            {nameOf(tick)}
           </text>
-        </g>
-      ))}
-      {ticks.map((tick) => (
-        <text key={tick} x={x(tick)} y={height - margin.bottom + 18} text-anchor="middle">
-          {nameOf(tick)}
+        ))}
+        <text x={(margin.left + width) / 2} y={height - 4} text-anchor="middle">
+          {`${chart.yLabel}, by ${chart.xLabel}`}
         </text>
-      ))}
-      <text x={(margin.left + width) / 2} y={height - 4} text-anchor="middle">
-        {`${chart.yLabel}, by ${chart.xLabel}`}
-      </text>
-      {chart.series.map((series, i) => (
-        <g key={i} fill={colour(i)}>
-          {!chart.bars && <path d={path(series.points) ?? ""} fill="none" stroke={colour(i)} stroke-width={2} />}
-          {(chart.bars || series.points.length <= 500) &&
-            series.points.map((point) => mark(point, i, series.points.length))}
-        </g>
-      ))}
-    </svg>
+        {chart.series.map((series, i) => (
+          <g key={i} fill={colour(i)}>
+            {!chart.bars && <path d={path(series.points) ?? ""} fill="none" stroke={colour(i)} stroke-width={2} />}
+            {(chart.bars || series.points.length <= 500) &&
+              series.points.map((point) => mark(point, i, series.points.length))}
+          </g>
+        ))}
+      </svg>
+      {pointed !== undefined && (
+        <div
+          class="readout"
+          style={x(pointed) < width / 2 ? { left: `${x(pointed) + 16}px` } : { right: `${width - x(pointed) + 16}px` }}
+        >
+          <b>{`${chart.xLabel} ${nameOf(pointed)}`}</b>
+          <span class="dim">{chart.yLabel}</span>
+          {chart.series.map((series, i) => {
+            const found = series.points.find((point) => point.x === pointed);
+            return (
+              found && (
+                <span key={i}>
+                  <i style={{ background: colour(i) }} />
+                  {figure(found.y.value)}
+                </span>
+              )
+            );
+          })}
+        </div>
+      )}
+    </>
   );
 }
 
 function HeatMapView({ map }: { map: HeatMap }): VNode {
   const across = map.columns.values.length;
   return (
-    <div class="scrolls">
+    <div class="scrolls" tabIndex={0}>
       <table class="heat">
         <caption>{map.title}</caption>
         <thead>
           <tr>
             <td />
+            <th colSpan={across}>{map.columns.name}</th>
+          </tr>
+          <tr>
+            <th scope="col">{map.rows.name}</th>
             {map.columns.values.map((value) => (
-              <th key={value}>{`${map.columns.name} = ${value}`}</th>
+              <th key={value} scope="col">
+                {value}
+              </th>
             ))}
           </tr>
         </thead>
         <tbody>
           {map.rows.values.map((value, row) => (
             <tr key={row}>
-              <th>{`${map.rows.name} = ${value}`}</th>
+              <th scope="row">{value}</th>
               {map.cells.slice(row * across, (row + 1) * across).map((cell, column) => (
                 <td
                   key={column}

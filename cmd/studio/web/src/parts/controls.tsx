@@ -25,6 +25,15 @@ export function TextField(props: { label: string; text: Signal<string>; hint?: s
   );
 }
 
+export function Checkbox({ label, isOn }: { label: string; isOn: Signal<boolean> }): VNode {
+  return (
+    <label class="check">
+      <input type="checkbox" checked={isOn.value} onChange={(event) => (isOn.value = event.currentTarget.checked)} />
+      {label}
+    </label>
+  );
+}
+
 export function Choice(props: {
   label: string;
   options: string[];
@@ -90,12 +99,23 @@ export function Running({
   );
 }
 
-export function Dialog(props: { title: string; onClose: () => void; children: ComponentChildren }): VNode {
+export function Dialog(props: {
+  title: string;
+  isWide?: boolean;
+  onClose: () => void;
+  children: ComponentChildren;
+}): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
-  useLayoutEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(() => {
+    const opener = document.activeElement;
+    dialog.current?.showModal();
+    return () => {
+      if (opener instanceof HTMLElement) setTimeout(() => document.activeElement === document.body && opener.focus());
+    };
+  }, []);
   return (
-    <dialog ref={dialog} aria-labelledby={titleId} onClose={props.onClose}>
+    <dialog ref={dialog} class={props.isWide ? "wide" : undefined} aria-labelledby={titleId} onClose={props.onClose}>
       <h2 id={titleId}>{props.title}</h2>
       {props.children}
       <button class="quiet close" aria-label="Close" onClick={() => dialog.current?.close()}>

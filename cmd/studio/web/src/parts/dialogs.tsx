@@ -4,8 +4,8 @@ import { useMemo } from "preact/hooks";
 import { ask } from "../engine";
 import { useQuery } from "../hooks";
 import { openRecipe, recipes } from "../recipes";
-import { makeLink } from "../share";
-import { addFiles, files, freeName, games, setFile } from "../workspace";
+import { isUsable, makeLink } from "../share";
+import { addFiles, files, freeName, games, isTaken, renameFile, savedGame, setFile } from "../workspace";
 import { Dialog, Fault, onSubmit, TextField, words } from "./controls";
 
 interface Closes {
@@ -106,6 +106,36 @@ export function TableDialog({ file, onClose }: Closes & { file: string }): VNode
         </label>
         <button class="primary" disabled={!isNamed || !pasted.value.trim()}>
           Add the table
+        </button>
+      </form>
+    </Dialog>
+  );
+}
+
+export function RenameDialog({ file, onClose }: Closes & { file: string }): VNode {
+  const typed = useSignal(file);
+  const ending = file.slice(file.lastIndexOf("."));
+  const name = typed.value.trim().endsWith(ending) ? typed.value.trim() : typed.value.trim() + ending;
+  let fault = "";
+  if (!isUsable(name)) fault = "A name cannot be empty, start with a dot, or hold a backslash.";
+  else if (name !== file && isTaken(name)) fault = "That name is taken.";
+  const mention = `${file.slice(file.lastIndexOf("/") + 1)}"`;
+  const users = Object.keys(files.value).filter((other) => other !== file && files.value[other]?.includes(mention));
+  const rename = (): void => {
+    renameFile(file, name);
+    onClose();
+  };
+  return (
+    <Dialog title="Rename the file" onClose={onClose}>
+      <form class="stack" onSubmit={onSubmit(rename)}>
+        <TextField label="New name" text={typed} />
+        {users.length > 0 && <p class="hint">Change the name in {users.join(", ")} too.</p>}
+        {savedGame.value.includes(mention) && (
+          <p class="hint">The game in Play was saved with the old name, and needs that to go on after a reload.</p>
+        )}
+        <Fault text={fault} />
+        <button class="primary" disabled={fault !== ""}>
+          Rename
         </button>
       </form>
     </Dialog>

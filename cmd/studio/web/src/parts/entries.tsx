@@ -2,7 +2,7 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { edit, pricesOf, take } from "../builder";
+import { edit, editsUnderWay, pricesOf, take } from "../builder";
 import { ask } from "../engine";
 import { useQuery } from "../hooks";
 import type { Entry } from "../protocol";
@@ -18,6 +18,7 @@ interface FormulaProps {
   otherwise: string;
   note?: string;
   isText?: boolean;
+  onExplain?: () => void;
   onChange: (kind: "value" | "text", value: string) => void;
 }
 
@@ -28,7 +29,7 @@ export function FormulaField(props: FormulaProps): VNode {
   const shown = plainText ?? props.formula;
   const typed = useSignal(shown);
   useLayoutEffect(() => {
-    typed.value = shown;
+    if (editsUnderWay.peek() === 0) typed.value = shown; // or else a later click has overtaken it
   }, [shown]);
   const number = typed.value || props.otherwise;
   const isWhole = !isText && /^[+-]?\d+$/.test(props.formula || props.otherwise);
@@ -59,40 +60,63 @@ export function FormulaField(props: FormulaProps): VNode {
           </button>
         )}
       </div>
-      {props.note && <small>{props.note}</small>}
+      {props.note && (
+        <button class="link note" title="Why?" onClick={props.onExplain}>
+          {props.note}
+        </button>
+      )}
     </div>
   );
 }
 
-export function EntryRow({ entry }: { entry: Entry }): VNode {
+/** Shows how a figure comes about, given the words that start its line in the sheet's trace. */
+export type Explain = (start: string) => void;
+
+export function EntryRow({ entry, isStale, explain }: { entry: Entry; isStale: boolean; explain: Explain }): VNode {
   const { path, noun, name } = entry.written;
   const isOpen = useSignal(false);
-  const stepBy = (change: number): void => edit({ path, do: "level", value: `${Number(entry.level) + change}` });
+  // The level follows each click at once, and the sheet catches up.
+  const level = useSignal(entry.level);
+  useLayoutEffect(() => {
+    if (!isStale) level.value = entry.level;
+  }, [entry, isStale]);
+  const stepBy = (change: number): void => {
+    level.value = `${Number(level.value) + change}`;
+    edit({ path, do: "level", value: level.value });
+  };
   return (
     <article class="entry" aria-label={name}>
       <div class="line">
         <button class="name" aria-expanded={isOpen.value} onClick={() => (isOpen.value = !isOpen.value)}>
-          <span class="dim">{noun}</span> <b>{name}</b> {entry.label && `(${entry.label})`}
+          <span>
+            <span class="dim">{noun}</span> <b>{name}</b> {entry.label && `(${entry.label})`}
+          </span>
         </button>
         {entry.hasLevels && (
           <div class="stepper">
             <button aria-label={`Lower ${name}`} onClick={() => stepBy(-1)}>
               −
             </button>
-            <span>{entry.level}</span>
+            <span>{level.value}</span>
             <button aria-label={`Raise ${name}`} onClick={() => stepBy(1)}>
               +
             </button>
           </div>
         )}
-        <span class="price">{entry.price && `${entry.price} pt`}</span>
+        {entry.price ? (
+          <button class="link price" title="Why?" onClick={() => explain(`price of ${name}`)}>
+            {entry.price} pt
+          </button>
+        ) : (
+          <span class="price" />
+        )}
         <button class="quiet" aria-label={`Remove ${name}`} onClick={() => edit({ path, do: "remove" })}>
           ✕
         </button>
       </div>
       {isOpen.value && <Details entry={entry} />}
       {entry.inside.map((inner, i) => (
-        <EntryRow key={`${i} ${inner.written.name}`} entry={inner} />
+        <EntryRow key={`${i} ${inner.written.name}`} entry={inner} isStale={isStale} explain={explain} />
       ))}
     </article>
   );

@@ -11,11 +11,12 @@ export function fightOf(overview?: Overview): string {
   return picked.value[layer.value] ?? overview?.scenes[0]?.name ?? "";
 }
 
+function pick(fight: string): void {
+  picked.value = { ...picked.value, [layer.value]: fight };
+}
+
 export function SidePicker({ overview }: { overview?: Overview }): VNode {
   const fight = fightOf(overview);
-  const pick = (text: string): void => {
-    picked.value = { ...picked.value, [layer.value]: text };
-  };
   const scene = overview?.scenes.find(({ name }) => name === fight);
   const add = (side: number, select: HTMLSelectElement): void => {
     const written = scene ? [] : fight.split(/(?:^|\s)vs(?:\s|$)/);

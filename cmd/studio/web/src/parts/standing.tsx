@@ -1,44 +1,78 @@
+import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { enter } from "../game";
-import type { Field, Status, UnitStatus } from "../protocol";
-import { words } from "./controls";
+import { ask } from "../engine";
+import { resumeGame } from "../game";
+import { useQuery } from "../hooks";
+import type { Field, Position, Status, UnitStatus } from "../protocol";
+import { Dialog, Fault, words } from "./controls";
+import { Output } from "./output";
+import { Why } from "./why";
 
-export function Standing({ status, turn }: { status: Status; turn: string }): VNode {
+export function Standing({ status, now }: { status: Status; now: Position }): VNode {
   const sides = [...new Set(status.units.map((unit) => unit.side))];
+  const current = status.over || !(now.turn || now.question) ? -1 : status.taken - 1;
+  const takesTurns = (name: string): boolean =>
+    !status.units.some((unit) => unit.name === name && (unit.out || unit.away || unit.bystander));
   return (
     <>
       <h2>{status.round > 0 ? `Round ${status.round}` : "Before the first round"}</h2>
       {!status.over && status.order.length > 0 && (
         <ol class="order" aria-label="Order of turns">
-          {status.order.map((name, i) => (
-            <li key={i} aria-current={i === status.taken - 1 && name === turn}>
-              {name}
-            </li>
-          ))}
+          {status.order.map(
+            (name, i) =>
+              (i === current || takesTurns(name)) && (
+                <li key={i} aria-current={i === current}>
+                  {name}
+                </li>
+              ),
+          )}
         </ol>
       )}
       <Fields fields={status.values} />
-      {sides.map((side) => (
-        <div key={side} class="stack tight">
-          <h3>{side}</h3>
-          {status.units
-            .filter((unit) => unit.side === side)
-            .map((unit) => (
-              <Unit key={unit.name} unit={unit} isUp={unit.name === turn} />
-            ))}
-        </div>
-      ))}
+      {sides.map((side) => {
+        const terms = now.terms.find((terms) => terms.side === side)?.text;
+        return (
+          <div key={side} class="side-units">
+            <h3>{side}</h3>
+            {terms && <p class="hint">{terms}</p>}
+            {status.units
+              .filter((unit) => unit.side === side)
+              .map((unit) => (
+                <Unit key={unit.name} unit={unit} isUp={unit.name === status.order[current]} />
+              ))}
+          </div>
+        );
+      })}
     </>
   );
 }
 
+function UnitDialog({ name, onClose }: { name: string; onClose: () => void }): VNode {
+  const sheet = useQuery((options) => resumeGame().then(() => ask("unit", { name }, options)), [name]);
+  return (
+    <Dialog title={`${name}, as things stand`} isWide onClose={onClose}>
+      <Fault text={sheet.error} />
+      {sheet.value && (
+        <div class="halves">
+          <Output blocks={sheet.value.output} />
+          <div class="stack">
+            <h3>Where the figures come from</h3>
+            <Why trace={sheet.value.why} />
+          </div>
+        </div>
+      )}
+    </Dialog>
+  );
+}
+
 function Unit({ unit, isUp }: { unit: UnitStatus; isUp: boolean }): VNode {
+  const isOpen = useSignal(false);
   const absence = unit.waiting ? "yet to arrive" : unit.away && "away";
   const marks = [unit.out && "out", absence, ...unit.applied].filter(Boolean);
   return (
     <article class={unit.out || unit.away ? "unit gone" : "unit"} aria-label={unit.name} aria-current={isUp}>
       <div class="row">
-        <button class="link" title="Show the sheet" onClick={() => enter(`:sheet ${unit.name}`, "")}>
+        <button class="link" title="Show the sheet" onClick={() => (isOpen.value = true)}>
           {unit.name}
         </button>
         {marks.map((mark, i) => (
@@ -57,6 +91,7 @@ function Unit({ unit, isUp }: { unit: UnitStatus; isUp: boolean }): VNode {
           </div>
         ))}
       <Fields fields={unit.values} />
+      {isOpen.value && <UnitDialog name={unit.name} onClose={() => (isOpen.value = false)} />}
     </article>
   );
 }

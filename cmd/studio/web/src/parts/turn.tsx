@@ -2,11 +2,15 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { enter } from "../game";
-import type { Move, Position, Question } from "../protocol";
-import { onSubmit } from "./controls";
+import { enter, moveOdds } from "../game";
+import type { Move, MoveOdds, Position, Question } from "../protocol";
+import { Checkbox, onSubmit } from "./controls";
+
+/** With more choices than this, typing may be quicker than looking. */
+const mostToScan = 12;
 
 export function Moves({ now }: { now: Position }): VNode {
+  const keepsTurn = useSignal(false);
   if (!now.turn) {
     const ending = now.status?.winner
       ? `The fight is over: a win for ${now.status.winner}.`
@@ -17,10 +21,32 @@ export function Moves({ now }: { now: Position }): VNode {
       </p>
     );
   }
-  const rest = now.moves.filter((move) => !move.isListed);
+  const title = now.picked ? `${now.turn}: ${now.picked}` : `${now.turn}'s turn`;
+  const make = (move: Move): void => {
+    if (move.others > 0) {
+      enter(move.input, "");
+      return;
+    }
+    enter(
+      keepsTurn.value ? `${move.input}+` : move.input,
+      [now.turn, now.picked, move.name].filter(Boolean).join(": "),
+    );
+    keepsTurn.value = false;
+  };
+  const buttons = (areListed: boolean): VNode => (
+    <div class="list moves">
+      {now.moves.map(
+        (move, row) =>
+          move.isListed === areListed && (
+            <MoveButton key={move.input} move={move} odds={moveOdds.value[row]} onClick={() => make(move)} />
+          ),
+      )}
+    </div>
+  );
+  const unlisted = now.moves.filter((move) => !move.isListed).length;
   return (
     <>
-      <h2>{now.picked ? `${now.turn}: ${now.picked}` : `${now.turn}'s turn`}</h2>
+      <h2>{title}</h2>
       <div class="row">
         {now.controls.map((control) => (
           <button key={control.name} onClick={() => enter(control.input, "")}>
@@ -28,34 +54,31 @@ export function Moves({ now }: { now: Position }): VNode {
           </button>
         ))}
       </div>
-      {now.moves.some((move) => move.odds) && <p class="hint">Each shows its average change, and the chance of any.</p>}
-      <MoveList moves={now.moves.filter((move) => move.isListed)} />
-      {rest.length > 0 && (
+      {buttons(true)}
+      {unlisted > 0 && (
         <details>
-          <summary>{rest.length} more</summary>
-          <MoveList moves={rest} />
+          <summary>{unlisted} more</summary>
+          {buttons(false)}
         </details>
       )}
+      <Checkbox label="Keep the turn, for another move" isOn={keepsTurn} />
+      <p class="hint">“Body -1.5 (60%)” means that Body falls by 1.5 on average, and changes 60% of the time.</p>
     </>
   );
 }
 
-function MoveList({ moves }: { moves: Move[] }): VNode {
+/** The odds come later, and have their room from the start so that no button moves under the pointer. */
+function MoveButton({ move, odds, onClick }: { move: Move; odds?: MoveOdds | null; onClick: () => void }): VNode {
+  const notes = odds?.isUnknown ? `(No odds: this move can fail.) ${move.about}` : move.about;
   return (
-    <div class="list moves">
-      {moves.map((move) => (
-        <button key={move.input} title={move.about} onClick={() => enter(move.input, "")}>
-          <b>
-            {move.distance && <span class="distance">{move.distance}</span>}
-            {move.name}
-            {move.others > 0 && <span class="dim">{` or ${move.others} more…`}</span>}
-          </b>
-          <span class={move.odds ? "odds" : "hint"}>
-            {move.isUnknown ? `(Odds not worked out.) ${move.about}` : move.odds || move.about}
-          </span>
-        </button>
-      ))}
-    </div>
+    <button title={[odds?.text, move.about].filter(Boolean).join("\n")} data-pending={!odds} onClick={onClick}>
+      <b>
+        {move.distance && <span class="distance">{move.distance}</span>}
+        {move.name}
+        {move.others > 0 && <span class="dim">{` or ${move.others} more…`}</span>}
+      </b>
+      <span class={odds?.text ? "notes odds" : "notes hint"}>{odds?.text || notes}</span>
+    </button>
   );
 }
 
@@ -69,7 +92,8 @@ export function QuestionForm({ question }: { question: Question }): VNode {
   }, []);
   const answer = (text: string, shown = text): void => {
     const told = question.secret ? "(secret)" : shown || question.default || "left to Cowl";
-    enter(stands.value ? `${text}!` : text, `${question.who ? `${question.who}: ` : ""}${question.text} → ${told}`);
+    const isToStand = stands.value && !(isRoll && text);
+    enter(isToStand ? `${text}!` : text, `${question.who ? `${question.who}: ` : ""}${question.text} → ${told}`);
   };
   const choices = question.expected === "yes or no" ? ["yes", "no"] : question.choices;
   const inputOf = (choice: string, i: number): string => (question.numbered ? `${i + 1}` : choice);
@@ -77,11 +101,12 @@ export function QuestionForm({ question }: { question: Question }): VNode {
   const toggle = (item: string): void => {
     typed.value = (ticked.includes(item) ? ticked.filter((other) => other !== item) : [...ticked, item]).join(", ");
   };
+  const isTyped = choices.length === 0 || choices.length > mostToScan;
   return (
     <form class="stack" onSubmit={onSubmit(() => answer(typed.value))}>
       <h2>{isRoll ? question.text : `${question.who || "GM"}: ${question.text}`}</h2>
       {question.secret && <p class="hint">This choice is secret, so the others should look away.</p>}
-      <div class="row">
+      <div class="row choices">
         {choices.map((choice, i) => (
           <button
             key={i}
@@ -94,27 +119,35 @@ export function QuestionForm({ question }: { question: Question }): VNode {
         ))}
       </div>
       <div class="row end">
-        <label class="field grow">
-          {`Type ${question.expected}`}
-          <input
-            ref={input}
-            class={question.secret ? "secret" : undefined}
-            autocomplete="off"
-            value={typed.value}
-            onInput={(event) => (typed.value = event.currentTarget.value)}
-          />
-        </label>
-        <button class="primary" disabled={!typed.value.trim()}>
-          Answer
-        </button>
+        {isTyped && (
+          <label class="field grow">
+            {`Type ${question.expected}`}
+            <input
+              ref={input}
+              class={question.secret ? "secret" : undefined}
+              autocomplete="off"
+              value={typed.value}
+              onInput={(event) => (typed.value = event.currentTarget.value)}
+            />
+          </label>
+        )}
+        {(isTyped || question.several) && (
+          <button class="primary" disabled={!typed.value.trim()}>
+            Answer
+          </button>
+        )}
       </div>
       <button type="button" onClick={() => answer("")}>
         {isRoll || !question.default ? "Leave it to Cowl" : `Leave it to Cowl: ${question.default}`}
       </button>
-      <label class="check">
-        <input type="checkbox" onChange={(event) => (stands.value = event.currentTarget.checked)} />
-        Do the same for the rest of the scene
-      </label>
+      {question.stands ? (
+        <p class="hint">This answer stands for the scene.</p>
+      ) : (
+        <Checkbox
+          label={isRoll ? "Leave all such rolls to Cowl in this scene" : "Do the same for the rest of the scene"}
+          isOn={stands}
+        />
+      )}
     </form>
   );
 }

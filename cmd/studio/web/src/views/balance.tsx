@@ -1,15 +1,14 @@
-import { signal } from "@preact/signals";
+import { signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { quoted, run, seed, sweepFlags } from "../commands";
-import type { CallOptions } from "../engine";
+import { useEffect, useRef } from "preact/hooks";
+import { quoted, run, seed, sweepFlags, type Finding } from "../commands";
 import { Job } from "../hooks";
 import { ChartView } from "../parts/chart";
-import { JobStatus, onSubmit, TextField, type ViewProps } from "../parts/controls";
-import { Output } from "../parts/output";
+import { Checkbox, JobStatus, onSubmit, TextField, type ViewProps } from "../parts/controls";
+import { FindingView } from "../parts/output";
 import { fightOf, SidePicker } from "../parts/sides";
-import type { Block, Outcome } from "../protocol";
 import { download } from "../share";
-import { files, freeName, games, isRules, layer, project, remembered } from "../workspace";
+import { files, games, isRules, layer, project, remembered } from "../workspace";
 
 /** The fight that is picked may need the user's own sheets, which a plain game lacks. */
 const sceneOfEveryGame = "Showdown";
@@ -18,21 +17,13 @@ const count = remembered("fights", "1000");
 const sweep = signal("");
 const searches = signal(false);
 const houseRule = signal("");
-const title = signal("");
-const study = new Job<Outcome>();
-const story = new Job<Outcome>();
+const study = new Job<Finding>();
+/** What the study is, and any slower work that it has left out. */
+const heading = signal<{ title: string; rest?: { label: string; start: () => void } } | undefined>(undefined);
 
-/** Tells the fight of a seed, under the rules that the study was made with. */
-let replay: ((seed: string, options: CallOptions) => Promise<Outcome>) | undefined;
-
-/** The files as they were when the study started. */
-let studiedFiles = files.value;
-
-function start(heading: string, work: Parameters<typeof study.start>[1], rules = layer.value): void {
-  title.value = `${heading}, under ${games[rules] ?? rules}`;
-  studiedFiles = files.value;
-  story.clear();
-  void study.start(heading, work);
+function start(title: string, work: Parameters<typeof study.start>[1], rules = layer.value): void {
+  heading.value = { title: `${title}, under ${games[rules] ?? rules}` };
+  void study.start(title, work);
 }
 
 /** Simulates a few fights and then more, so that there is soon something to see. A seed's first fights are always the same. */
@@ -41,171 +32,160 @@ function simulate(fight: string): void {
   const from = seed.value;
   const search = searches.value ? "--search all " : "";
   const flags = search + sweepFlags(sweep.value);
-  const wanted = count.value.trim();
+  const wanted = count.value.replace(/[\s,]/g, "");
   const early = search ? [] : [20, 100, 500, 2500, 12_500].filter((n) => n * 2 <= Number(wanted));
-  replay = (sample, options) => run(`:fight ${search}${fight}`, options, rules, sample);
   start(fight, async (options, show) => {
-    let best: Outcome | undefined;
+    let best: Finding | undefined;
     for (const n of [...early, wanted]) {
-      const outcome = await run(`:sim -n ${n} ${flags}${fight}`, options, rules, from);
-      if (options.stop?.aborted) return best && (flags || best.trials > outcome.trials) ? best : outcome;
-      if (outcome.failed) return outcome;
-      best = outcome;
-      show(outcome);
+      const finding = await run(`:sim -n ${n} ${flags}${fight}`, options, rules, from);
+      if (options.stop?.aborted) return best && (flags || best.trials > finding.trials) ? best : finding;
+      if (finding.failed) return finding;
+      best = finding;
+      show(finding);
     }
-    return best as Outcome;
+    return best as Finding;
   });
 }
 
-/** Shows what a file changes. A built-in game's own tests take far longer than the rest, so they come second. */
-function compare(file: string, base: string, scene: string): void {
-  const sim = scene ? `-n ${count.value} --sim ${quoted(scene)} ` : "";
-  const command = `:diff ${sim}${quoted(file)}`;
-  const own = files.value;
+/** Shows what a file changes. A built-in game's own tests take far longer than the rest, so they wait to be asked for. */
+function compare(file: string, base: string, scene: string, runsTests = !Object.hasOwn(games, base)): void {
+  const sim = scene ? `-n ${count.value.replace(/[\s,]/g, "")} --sim ${quoted(scene)} ` : "";
+  const command = `:diff ${runsTests ? "" : "--no-tests "}${sim}${quoted(file)}`;
+  const earlier = runsTests && heading.value?.rest ? study.result.value : undefined;
   start(
     `What ${file} changes`,
     async (options, show) => {
-      if (!Object.hasOwn(games, base)) return run(command, options, { files: own, layer: base });
-      const untested = freeName("untested.cowl");
-      const quick = await run(command, options, { files: { ...own, [untested]: `use ${base}` }, layer: untested });
-      const soFar = {
-        ...quick,
-        output: replaceText(quick.output, /^ *The old rules have no passing tests/, "  Not run yet.\n"),
-      };
-      if (quick.failed || options.stop?.aborted) return soFar;
-      show(soFar);
-      const onProgress = (): void => options.onProgress?.({ doing: "Running the game's own tests", done: 0, of: 0 });
-      onProgress();
-      const whole = await run(command, { ...options, onProgress }, { files: own, layer: base });
-      return options.stop?.aborted ? soFar : whole;
+      if (earlier) show(earlier);
+      const finding = await run(command, options, { files: files.value, layer: base });
+      return earlier && options.stop?.aborted ? earlier : finding;
     },
     base,
   );
+  if (runsTests || !heading.value) return;
+  const rest = { label: `Run the tests of ${games[base]} too (slow)`, start: () => compare(file, base, scene, true) };
+  heading.value = { ...heading.value, rest };
 }
-
-function replaceText(blocks: Block[], line: RegExp, text: string): Block[] {
-  return blocks.map((block) => ({
-    ...block,
-    spans: block.spans.map((span) => (line.test(span.text) ? { ...span, text } : span)),
-  }));
-}
-
-/** The commands that replay a fight are left out, since there are buttons for those. */
-const replayLine = /^A (win|loss) for .*:seed/;
 
 export function Balance({ overview }: ViewProps): VNode {
   const fight = fightOf(overview);
+  return (
+    <div class="page split">
+      <form class="card stack" onSubmit={onSubmit(() => simulate(fight))}>
+        <h1>Balance a fight</h1>
+        <SidePicker overview={overview} />
+        <TextField label="For each (optional)" text={sweep} hint="n = 5..9, with Thugs(size = n)" class="code" />
+        <div class="row even">
+          <TextField label="Fights" text={count} />
+          <TextField label="Seed" text={seed} />
+        </div>
+        <Checkbox label="Search for better tactics first (slow)" isOn={searches} />
+        <button class="primary" disabled={!overview || !fight.trim()}>
+          Run the fights
+        </button>
+      </form>
+      <Findings />
+      <div class="stack">
+        <HouseRules overview={overview} />
+        <Strongest overview={overview} />
+      </div>
+    </div>
+  );
+}
+
+function HouseRules({ overview }: ViewProps): VNode {
   const game = overview?.game ?? "";
   const others = Object.keys(files.value).filter(
     (name) => isRules(name) && name !== layer.value && !name.startsWith(`${layer.value}/`),
   );
   const changed = others.includes(houseRule.value) ? houseRule.value : others[0];
   return (
-    <div class="page split">
-      <div class="stack">
-        <form class="card stack" onSubmit={onSubmit(() => simulate(fight))}>
-          <h1>Balance a fight</h1>
-          <SidePicker overview={overview} />
-          <TextField label="For each (optional)" text={sweep} hint="n = 2..8, with Thugs(size = n)" class="code" />
-          <div class="row even">
-            <TextField label="Fights" text={count} />
-            <TextField label="Seed" text={seed} />
-          </div>
-          <label class="check">
-            <input
-              type="checkbox"
-              checked={searches.value}
-              onChange={(event) => (searches.value = event.currentTarget.checked)}
-            />
-            Search for better tactics first (slow)
-          </label>
-          <button class="primary" disabled={!overview || !fight.trim()}>
-            Run the fights
+    <section class="card stack">
+      <h2>What does a house rule change?</h2>
+      {changed ? (
+        <div class="row">
+          <select
+            class="grow"
+            aria-label="House rule"
+            value={changed}
+            onChange={(event) => (houseRule.value = event.currentTarget.value)}
+          >
+            {others.map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </select>
+          <button disabled={!overview} onClick={() => compare(changed, layer.value, fightOf(overview))}>
+            Compare
           </button>
-        </form>
-        <section class="card stack">
-          <h2>What does a house rule change?</h2>
-          {changed ? (
-            <div class="row">
-              <select
-                class="grow"
-                aria-label="House rule"
-                value={changed}
-                onChange={(event) => (houseRule.value = event.currentTarget.value)}
-              >
-                {others.map((name) => (
-                  <option key={name}>{name}</option>
-                ))}
-              </select>
-              <button disabled={!overview} onClick={() => compare(changed, layer.value, fight)}>
-                Compare
-              </button>
-            </div>
-          ) : (
-            <p class="hint">Put the rule in a file of its own, in Write, to see what it does to this fight.</p>
-          )}
-          {game && game !== layer.value && (
-            <button onClick={() => compare(layer.value, game, sceneOfEveryGame)}>
-              Compare this file with plain {games[game]}
-            </button>
-          )}
-          <h2>Who is strongest?</h2>
-          <div class="row">
-            <button
-              disabled={!overview}
-              onClick={() => start("Everyone against everyone", (options) => run(":sim --round-robin -n 100", options))}
-            >
-              Round robin
-            </button>
-            <button
-              disabled={!overview}
-              onClick={() => start("The builds that win most", (options) => run(":minmax --effort 1 -n 200", options))}
-            >
-              Find the best builds
-            </button>
-          </div>
-        </section>
+        </div>
+      ) : (
+        <p class="hint">Put the rule in a file of its own, in Write, to see what it does to this fight.</p>
+      )}
+      {game && game !== layer.value && (
+        <button onClick={() => compare(layer.value, game, sceneOfEveryGame)}>
+          Compare this file with plain {games[game]}
+        </button>
+      )}
+    </section>
+  );
+}
+
+function Strongest({ overview }: ViewProps): VNode {
+  const budget = useSignal("");
+  const from = useSignal("");
+  const against = useSignal("");
+  const findBuilds = (): void => {
+    const flags = Object.entries({ budget, from, against })
+      .filter(([, typed]) => typed.value.trim())
+      .map(([flag, typed]) => ` --${flag} ${quoted(typed.value.trim())}`);
+    start("The builds that win most", (options) => run(`:minmax --effort 1 -n 200${flags.join("")}`, options));
+  };
+  const roundRobin = (): void =>
+    start("Everyone against everyone", (options) => run(":sim --round-robin -n 100", options));
+  return (
+    <section class="card stack">
+      <h2>Who is strongest?</h2>
+      <div class="row">
+        <button disabled={!overview} onClick={roundRobin}>
+          Round robin
+        </button>
+        <button disabled={!overview} onClick={findBuilds}>
+          Find the best builds
+        </button>
       </div>
-      <Findings />
-    </div>
+      <details>
+        <summary>Which builds</summary>
+        <div class="stack">
+          <TextField label="Points to spend" text={budget} hint="what the rules allow" />
+          <TextField label="Keep this sheet, and spend the rest" text={from} hint="start from nothing" />
+          <TextField label="To beat" text={against} hint="each of the cast" />
+        </div>
+      </details>
+    </section>
   );
 }
 
 function Findings(): VNode {
-  const outcome = study.result.value;
-  const read = (sample: string): void => {
-    const tell = replay;
-    if (tell) void story.start("Playing", (options) => tell(sample, options));
-  };
+  const finding = study.result.value;
+  const { title, rest } = heading.value ?? {};
+  const card = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (study.progress.peek()) card.current?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  }, [heading.value]);
   return (
-    <div class="stack">
-      <section class="card stack" aria-label="Findings">
-        {title.value ? (
-          <h2>{title.value}</h2>
-        ) : (
-          <p class="empty">Pick a scene or two sides, and run the fights to see who wins, and how often.</p>
-        )}
-        {outcome && studiedFiles !== files.value && <p class="hint">This is from before your last edit.</p>}
-        <JobStatus job={study} />
-        {outcome?.chart && <ChartView chart={outcome.chart} height={240} />}
-        {outcome && <Output blocks={replaceText(outcome.output, replayLine, "")} />}
-        {outcome?.chart && (
-          <div class="row">
-            {outcome.samples.map((sample) => (
-              <button key={sample.side} onClick={() => read(sample.seed)}>
-                Read a win for {sample.side}
-              </button>
-            ))}
-            <button onClick={() => download("fights.csv", outcome.spreadsheet)}>Download CSV</button>
-          </div>
-        )}
-      </section>
-      {(story.result.value || story.progress.value || story.error.value) && (
-        <section class="card stack" aria-label="Sample fight">
-          <JobStatus job={story} />
-          <Output blocks={story.result.value?.output ?? []} />
-        </section>
+    <section ref={card} class="card stack result" aria-label="Findings">
+      {title ? (
+        <h2>{title}</h2>
+      ) : (
+        <p class="empty">Pick a scene or two sides, and run the fights to see who wins, and how often.</p>
       )}
-    </div>
+      {finding && finding.rules.files !== files.value && <p class="hint">This is from before your last edit.</p>}
+      <JobStatus job={study} />
+      {finding?.chart && <ChartView chart={finding.chart} height={240} />}
+      {finding && <FindingView finding={finding} />}
+      <div class="row">
+        {finding?.chart && <button onClick={() => download("fights.csv", finding.spreadsheet)}>Download CSV</button>}
+        {finding && !finding.failed && rest && <button onClick={rest.start}>{rest.label}</button>}
+      </div>
+    </section>
   );
 }

@@ -1,15 +1,18 @@
 import { signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
-import { canUndo, edit, editsUnderWay, undo } from "../builder";
+import { useEffect, useRef } from "preact/hooks";
+import { canUndo, edit, editsUnderWay, shiftsAsked, shiftsMade, undo } from "../builder";
 import { ask } from "../engine";
 import { useQuery } from "../hooks";
 import { Catalogue } from "../parts/catalogue";
-import { Dialog, words, type ViewProps } from "../parts/controls";
+import { Dialog, Fault, words, type ViewProps } from "../parts/controls";
 import { NewFileDialog } from "../parts/dialogs";
-import { EntryRow, FormulaField } from "../parts/entries";
+import { EntryRow, FormulaField, type Explain } from "../parts/entries";
+import { TableView } from "../parts/output";
+import { PrintDialog } from "../parts/print";
+import { Why } from "../parts/why";
 import type { Draft, Overview, Stat } from "../protocol";
-import { download } from "../share";
+import { pathsWhere } from "../trace";
 import { isRules, openFile, project } from "../workspace";
 
 const picked = signal("");
@@ -21,10 +24,14 @@ export function Build({ overview }: ViewProps): VNode {
     dialog.value = "";
   };
   const sheets = useQuery(
-    async (options) => (file ? ask("sheets", { ...project.value, file }, options) : []),
-    [project.value, file],
+    async (options) => {
+      const shifts = shiftsMade.value;
+      return { file, shifts, drafts: file ? await ask("sheets", { ...project.value, file }, options) : [] };
+    },
+    [project.value, file, shiftsMade.value],
   );
-  const drafts = sheets.value ?? [];
+  const drafts = sheets.value?.file === file ? sheets.value.drafts : [];
+  const hasShifted = sheets.value?.shifts !== shiftsAsked.value;
   const draft = drafts.find(({ written }) => written.name === picked.value) ?? drafts[0];
   return (
     <div class="page builder">
@@ -52,7 +59,12 @@ export function Build({ overview }: ViewProps): VNode {
       </div>
       {draft ? (
         <>
-          <Sheet draft={draft} isStale={sheets.isStale || editsUnderWay.value > 0} />
+          <Sheet
+            key={draft.written.name}
+            draft={draft}
+            isStale={sheets.isStale || editsUnderWay.value > 0}
+            hasShifted={hasShifted}
+          />
           {overview && <Catalogue key={file} nouns={overview.traitNouns} sheet={draft} />}
         </>
       ) : (
@@ -76,7 +88,7 @@ export function Build({ overview }: ViewProps): VNode {
           }
         />
       )}
-      {dialog.value === "print" && draft && <PrintDialog draft={draft} onClose={close} />}
+      {dialog.value === "print" && draft && <PrintDialog name={draft.written.name} page={draft.page} onClose={close} />}
     </div>
   );
 }
@@ -104,8 +116,21 @@ function BlankSheets({ overview, name, onDone }: { overview: Overview; name: str
   );
 }
 
-function Sheet({ draft, isStale }: { draft: Draft; isStale: boolean }): VNode {
+interface SheetProps {
+  draft: Draft;
+  isStale: boolean;
+  /** The entries in view may not be in the places that the text now has them. */
+  hasShifted: boolean;
+}
+
+function Sheet({ draft, isStale, hasShifted }: SheetProps): VNode {
   const { written } = draft;
+  const asked = useSignal("");
+  const explain: Explain = (start) => (asked.value = start);
+  const card = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (hasShifted && card.current?.contains(document.activeElement)) card.current.focus({ preventScroll: true });
+  }, [hasShifted]);
   const formulaOf = (stat: Stat): string | undefined =>
     written.values.find(({ name }) => name.toLowerCase() === stat.name.toLowerCase())?.formula;
   const stats = draft.stats.filter((stat) => !stat.hidden && stat.kind === "stat");
@@ -120,12 +145,13 @@ function Sheet({ draft, isStale }: { draft: Draft; isStale: boolean }): VNode {
         formula={formulaOf(stat) ?? ""}
         otherwise={stat.base}
         note={notes.filter(Boolean).join(", ")}
+        onExplain={() => explain(stat.value === stat.base ? `price of ${stat.name}` : `${written.name}.${stat.name} =`)}
         onChange={(kind, value) => edit({ path: written.path, do: kind, name: stat.name, value })}
       />
     );
   };
   return (
-    <section class="card stack" aria-label="Sheet" aria-busy={isStale}>
+    <section ref={card} tabIndex={-1} class="card stack" aria-label="Sheet" aria-busy={isStale}>
       <div class="row total">
         <h1 class="grow">
           {written.name} <span class="dim">{written.noun}</span>
@@ -136,6 +162,9 @@ function Sheet({ draft, isStale }: { draft: Draft; isStale: boolean }): VNode {
           </span>
         )}
         <output aria-label="Spent">{draft.spent ? `${draft.spent} spent` : "No total yet"}</output>
+        <button class="link" onClick={() => explain(`${written.name}.spent`)}>
+          Why?
+        </button>
       </div>
       {draft.problems.map((problem, i) => (
         <p key={i} class="message warning">
@@ -147,27 +176,29 @@ function Sheet({ draft, isStale }: { draft: Draft; isStale: boolean }): VNode {
         <summary>Other values</summary>
         <div class="stats">{stats.filter((stat) => !isMain(stat)).map(field)}</div>
       </details>
-      {/* An entry is found by its place, which an edit may change, so these wait until the sheet has caught up. */}
-      <div class="entries" onClickCapture={(event) => isStale && event.stopPropagation()}>
+      <fieldset class="entries" disabled={hasShifted}>
         {draft.entries.map((entry, i) => (
-          <EntryRow key={`${i} ${entry.written.name}`} entry={entry} />
+          <EntryRow key={`${i} ${entry.written.name}`} entry={entry} isStale={isStale} explain={explain} />
+        ))}
+      </fieldset>
+      {draft.tables.length > 0 && <h3>In play</h3>}
+      <div class="output columns">
+        {draft.tables.map(({ headings, rows }, i) => (
+          <TableView key={i} table={{ align: "", header: headings, rows }} />
         ))}
       </div>
+      {asked.value && <SheetWhy name={written.name} start={asked.value} onClose={() => (asked.value = "")} />}
     </section>
   );
 }
 
-function PrintDialog({ draft, onClose }: { draft: Draft; onClose: () => void }): VNode {
-  const frame = useRef<HTMLIFrameElement>(null);
+function SheetWhy({ name, start, onClose }: { name: string; start: string; onClose: () => void }): VNode {
+  const { value: trace, error } = useQuery((options) => ask("explain", { ...project.value, name }, options), [name]);
+  const found = trace ? pathsWhere(trace, ({ text }) => `${text} `.startsWith(start)) : [];
   return (
-    <Dialog title="The printed sheet" onClose={onClose}>
-      <div class="row">
-        <button class="primary" onClick={() => frame.current?.contentWindow?.print()}>
-          Print
-        </button>
-        <button onClick={() => download(`${draft.written.name}.html`, draft.page)}>Download</button>
-      </div>
-      <iframe ref={frame} title="Printed sheet" sandbox="allow-same-origin allow-modals" srcdoc={draft.page} />
+    <Dialog title={`The figures of ${name}`} isWide onClose={onClose}>
+      <Fault text={error} />
+      {trace && <Why trace={trace} focus={found.length === 1 ? found[0] : trace.slice(-1)} />}
     </Dialog>
   );
 }

@@ -2,23 +2,16 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { reasonOf } from "../engine";
-import { enter, haveRulesChanged, log, openSave, position, resumeGame, startGame, step } from "../game";
+import { canUndo, enter, haveRulesChanged, openSave, position, replacing, resumeGame, step, undo } from "../game";
 import { Dialog, Fault, FileButton, JobStatus, onSubmit, TextField, type ViewProps } from "../parts/controls";
 import { Output } from "../parts/output";
-import { fightOf, SidePicker } from "../parts/sides";
+import { Setup } from "../parts/setup";
 import { Standing } from "../parts/standing";
 import { Moves, QuestionForm } from "../parts/turn";
 import type { Position } from "../protocol";
 import { download, readText } from "../share";
-import { notice, savedGame } from "../workspace";
-
-/** Lets the user have back a game that another has just replaced. */
-async function replacing(start: () => Promise<void>): Promise<void> {
-  const old = savedGame.value;
-  await start();
-  if (old && old !== savedGame.value)
-    notice.value = { text: "This game replaced the one before.", undo: () => void openSave(old) };
-}
+import { story } from "../story";
+import { savedGame } from "../workspace";
 
 function openSaveFile([file]: File[]): void {
   if (!file) return;
@@ -33,7 +26,7 @@ function openSaveFile([file]: File[]): void {
 
 export function Play({ overview }: ViewProps): VNode {
   const isSettingUp = useSignal(false);
-  useEffect(resumeGame, []);
+  useEffect(() => void resumeGame(), []);
   const close = (): void => {
     isSettingUp.value = false;
   };
@@ -63,39 +56,10 @@ export function Play({ overview }: ViewProps): VNode {
   );
 }
 
-function Setup({ overview, onStarted }: ViewProps & { onStarted: () => void }): VNode {
-  const played = useSignal("");
-  const seed = useSignal("");
-  const hasRealDice = useSignal(false);
-  const fight = fightOf(overview);
-  const start = async (): Promise<void> => {
-    const inputs = [...(hasRealDice.value ? [":dice ask"] : []), `:play ${fight} as ${played.value.trim() || "all"}`];
-    await replacing(() => startGame(inputs, seed.value.trim() || `${Math.ceil(Math.random() * 999_999)}`));
-    if (!step.error.value) onStarted();
-  };
-  return (
-    <form class="stack" onSubmit={onSubmit(start)}>
-      <SidePicker overview={overview} />
-      <div class="row even">
-        <TextField label="Side or unit that you play" text={played} hint="all" />
-        <TextField label="Seed" text={seed} hint="any" />
-      </div>
-      <label class="check">
-        <input type="checkbox" onChange={(event) => (hasRealDice.value = event.currentTarget.checked)} />
-        We roll real dice
-      </label>
-      <button class="primary" disabled={!overview || !fight.trim()}>
-        Start the fight
-      </button>
-      <JobStatus job={step} />
-    </form>
-  );
-}
-
 function Table({ now, onNew }: { now: Position; onNew: () => void }): VNode {
   const typed = useSignal("");
-  const story = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => story.current?.scrollTo(0, story.current.scrollHeight), [log.value]);
+  const log = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => log.current?.scrollTo(0, log.current.scrollHeight), [story.value]);
   const turn = useRef<HTMLElement>(null);
   useEffect(() => {
     // The button that was pressed may be gone, and the keyboard should not have to start from the top.
@@ -110,7 +74,9 @@ function Table({ now, onNew }: { now: Position; onNew: () => void }): VNode {
   return (
     <div class="page table">
       <div class="row toolbar">
-        <button onClick={() => enter(":undo", "Undo")}>Undo</button>
+        <button disabled={!canUndo()} onClick={undo}>
+          Undo
+        </button>
         <button disabled={!now.turn || now.question !== null} onClick={() => enter(":hint", "Hint")}>
           Hint
         </button>
@@ -130,33 +96,27 @@ function Table({ now, onNew }: { now: Position; onNew: () => void }): VNode {
         </button>
       </div>
       <section class="card stack" aria-label="Standing">
-        {now.status ? <Standing status={now.status} turn={now.turn} /> : <p class="empty">No fight is under way.</p>}
+        {now.status ? <Standing status={now.status} now={now} /> : <p class="empty">No fight is under way.</p>}
       </section>
-      <section class="card stack story-card" aria-label="Story">
-        <div ref={story} class="log" role="log" tabIndex={0}>
-          {log.value.map((entry) => (
-            <div key={entry.id}>
+      <section class="card story-card" aria-label="Story">
+        <div ref={log} class="log" role="log" tabIndex={0}>
+          {story.value.map((entry) => (
+            <div key={entry.id} class={entry.isUndone ? "undone" : undefined}>
               {entry.asked && <p class="asked">{entry.asked}</p>}
-              <Output blocks={entry.blocks} />
-              {entry.why.length > 0 && (
-                <details class="why">
-                  <summary>Why?</summary>
-                  <Output blocks={entry.why} />
-                </details>
-              )}
+              <Output blocks={entry.blocks} why={entry.why} />
             </div>
           ))}
         </div>
-        <form class="row end" onSubmit={onSubmit(submit)}>
-          <TextField label="Anything else" text={typed} hint="3d6 + 2, or :help" class="code grow" />
-          <button>Enter</button>
-        </form>
       </section>
       <section ref={turn} tabIndex={-1} class="card stack" aria-label="Turn" aria-busy={isBusy}>
         <JobStatus job={step} floats />
-        {now.question ? <QuestionForm key={log.value.at(-1)?.id} question={now.question} /> : <Moves now={now} />}
+        {now.question ? <QuestionForm key={story.value.at(-1)?.id} question={now.question} /> : <Moves now={now} />}
         <Fault text={now.saveFault && `The game could not be saved: ${now.saveFault}`} />
       </section>
+      <form class="card row end prompt" onSubmit={onSubmit(submit)}>
+        <TextField label="Anything else" text={typed} hint="3d6 + 2, or :help" class="code grow" />
+        <button>Enter</button>
+      </form>
     </div>
   );
 }

@@ -2,27 +2,24 @@ import type { EditorView } from "@codemirror/view";
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { run } from "../commands";
+import { run, type Finding } from "../commands";
 import { applyFix, underline } from "../editor/assist";
 import { Editor } from "../editor/editor";
 import { ask, reasonOf, type CallOptions } from "../engine";
 import { Job, useQuery } from "../hooks";
 import { Fault, FileButton, JobStatus, type ViewProps } from "../parts/controls";
-import { NewFileDialog, ShareDialog, TableDialog } from "../parts/dialogs";
-import { Output } from "../parts/output";
-import type { Message, Outcome } from "../protocol";
+import { NewFileDialog, RenameDialog, ShareDialog, TableDialog } from "../parts/dialogs";
+import { MessageView } from "../parts/message";
+import { FindingView } from "../parts/output";
 import { download, downloadAll, endings, openFiles } from "../share";
-import { choose, files, has, isRules, layer, notice, openFile, project, removeFile, setFile } from "../workspace";
+import { choose, files, isRules, layer, notice, openFile, project, removeFile, setFile } from "../workspace";
 
-const job = new Job<Outcome>();
+const job = new Job<Finding>();
 layer.subscribe(() => job.clear());
 
-/** The files as they were when the job started. */
-let triedFiles = files.value;
-
-function start(doing: string, work: (options: CallOptions) => Promise<Outcome>): void {
-  triedFiles = files.value;
-  void job.start(doing, work);
+async function runTests(options: CallOptions): Promise<Finding> {
+  const rules = project.value;
+  return { ...(await ask("test", rules, options)), rules };
 }
 
 async function format(file: string): Promise<void> {
@@ -38,7 +35,7 @@ async function format(file: string): Promise<void> {
 export function Write({ overview }: ViewProps): VNode {
   const file = openFile.value;
   const view = useSignal<EditorView | undefined>(undefined);
-  const dialog = useSignal<"" | "new" | "table" | "share">("");
+  const dialog = useSignal<"" | "new" | "table" | "share" | "rename">("");
   const close = (): void => {
     dialog.value = "";
   };
@@ -54,6 +51,7 @@ export function Write({ overview }: ViewProps): VNode {
               {isRules(file) && <button onClick={() => (dialog.value = "table")}>Paste a table</button>}
               {isRules(file) && <button onClick={() => (dialog.value = "share")}>Share</button>}
               <button onClick={() => download(file, files.value[file] ?? "")}>Download</button>
+              <button onClick={() => (dialog.value = "rename")}>Rename</button>
               <button onClick={() => removeFile(file)}>Delete</button>
             </div>
             <Editor file={file} view={view} />
@@ -70,6 +68,7 @@ export function Write({ overview }: ViewProps): VNode {
       )}
       {dialog.value === "new" && <NewFileDialog game={overview?.game} onClose={close} />}
       {dialog.value === "table" && <TableDialog file={file} onClose={close} />}
+      {dialog.value === "rename" && <RenameDialog file={file} onClose={close} />}
       {dialog.value === "share" && <ShareDialog onClose={close} />}
     </div>
   );
@@ -114,42 +113,23 @@ function Messages({ file, view }: { file: string; view?: EditorView }): VNode {
   );
   const messages = check.value ?? [];
   useEffect(() => {
-    if (view && !check.isStale)
-      underline(
-        view,
-        messages.filter((message) => message.file === file),
-      );
+    if (view && !check.isStale) underline(view, file, messages);
   }, [check.value, view]);
-  const goTo = (message: Message): void => {
-    if (message.file !== file) {
-      choose(message.file);
-      return;
-    }
-    view?.dispatch({ selection: { anchor: Math.min(message.from, view.state.doc.length) }, scrollIntoView: true });
-    view?.focus();
-  };
   return (
     <section class="card stack" aria-label="Messages" aria-busy={check.isStale}>
       <h2>Messages</h2>
       <Fault text={check.error} />
       {check.value?.length === 0 && <p class="green">✓ Nothing is wrong.</p>}
       {messages.map((message, i) => (
-        <div key={i} class={message.warning ? "message warning" : "message"}>
-          {has(message.file) && (
-            <button class="link" onClick={() => goTo(message)}>
-              {message.file === file ? `Line ${message.line}` : `${message.file}, line ${message.line}`}
-            </button>
-          )}
-          <p>{message.text}</p>
-          {message.fix && <p class="hint">{message.fix}</p>}
+        <MessageView key={i} message={message} isBesideEditor>
           {view &&
-            message.file === file &&
+            message.place?.file === file &&
             message.edits.map((edit) => (
               <button key={edit.new} onClick={() => applyFix(view, edit)}>
-                Change to {edit.new}
+                {edit.title}
               </button>
             ))}
-        </div>
+        </MessageView>
       ))}
     </section>
   );
@@ -162,7 +142,7 @@ function Trials({ overview }: ViewProps): VNode {
   return (
     <section class="card stack" aria-label="Trials">
       <h2>Does it work?</h2>
-      <button disabled={!overview} onClick={() => start("Testing", (options) => ask("test", project.value, options))}>
+      <button disabled={!overview} onClick={() => void job.start("Testing", runTests)}>
         Run the tests
       </button>
       {trait && (
@@ -179,21 +159,23 @@ function Trials({ overview }: ViewProps): VNode {
           </select>
           <button
             title="Play it in fights, to find faults"
-            onClick={() => start("Trying", (options) => run(`:try ${trait}`, options))}
+            onClick={() => void job.start("Trying", (options) => run(`:try ${trait}`, options))}
           >
             Try
           </button>
           <button
             title="Find what it is worth"
-            onClick={() => start("Appraising", (options) => run(`:appraise -n 500 ${trait}`, options))}
+            onClick={() => void job.start("Appraising", (options) => run(`:appraise -n 500 ${trait}`, options))}
           >
             Appraise
           </button>
         </div>
       )}
       <JobStatus job={job} />
-      {job.result.value && triedFiles !== files.value && <p class="hint">This is from before your last edit.</p>}
-      {job.result.value && <Output blocks={job.result.value.output} />}
+      {job.result.value && job.result.value.rules.files !== files.value && (
+        <p class="hint">This is from before your last edit.</p>
+      )}
+      {job.result.value && <FindingView finding={job.result.value} />}
     </section>
   );
 }
