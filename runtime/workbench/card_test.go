@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -81,6 +82,27 @@ func TestEachKindOfThingHasACardInEachGame(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestAPriceOnASheetCountsWhatElseItHas(t *testing.T) {
+	rules, err := loadBuiltIn(t, "roughmagic").With(t.Context(), runtime.Text("zed.cowl", `
+		character Zed { power Blast, power Flight }
+		character Zed Later extends Zed { power Absorption }`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	wanted, _ := rules.Lookup("Absorption")
+	wanted = slices.DeleteFunc(wanted, func(d runtime.Declaration) bool { return d.Noun != "power" })
+	listed, _ := PriceList(t.Context(), rules, wanted)
+	prices, err := PricesOn(t.Context(), rules, "Zed", wanted)
+	if err != nil {
+		t.Fatal(err)
+	}
+	later, _ := rules.NewGame(runtime.Options{}).Sheet(t.Context(), "Zed Later")
+	paid := later.Entries[len(later.Entries)-1].Price
+	if prices[0][0] != paid || listed[0].Costs[0] == paid {
+		t.Errorf("Zed pays %s, was quoted %s, and the list has %s", paid, prices[0][0], listed[0].Costs[0])
 	}
 }
 

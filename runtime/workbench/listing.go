@@ -41,6 +41,27 @@ func PriceList(ctx context.Context, rules *runtime.Ruleset, declarations []runti
 	return listings, ctx.Err()
 }
 
+// PricesOn returns the [Listing.Costs] of some traits to the sheet of a name, since a price may depend on what else that has.
+// A facet, and a declaration that is not a trait, have none.
+func PricesOn(ctx context.Context, rules *runtime.Ruleset, name string, declarations []runtime.Declaration) ([][]value.Value, error) {
+	sheet, err := rules.NewGame(runtime.Options{}).Sheet(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	c, err := newCatalog(ctx, rules)
+	if err != nil {
+		return nil, err
+	}
+	prices := make([][]value.Value, len(declarations))
+	for i, d := range declarations {
+		if trait, isTrait := c.find(d).(*model.Trait); isTrait && !trait.IsFacet && ctx.Err() == nil {
+			levels, _ := c.levels(ctx, trait)
+			prices[i] = c.costs(ctx, trait, levels, sheet)
+		}
+	}
+	return prices, ctx.Err()
+}
+
 func isTraitNoun(rules *runtime.Ruleset, noun string) bool {
 	return slices.Contains(model.NamesOf(engine.Bound(rules).TraitNouns), noun)
 }

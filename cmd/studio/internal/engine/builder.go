@@ -12,7 +12,6 @@ import (
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
 	"github.com/cowl-lang/cowl/runtime/present"
-	"github.com/cowl-lang/cowl/runtime/workbench"
 )
 
 // A draft is a sheet as it is written, with what the rules make of it.
@@ -80,61 +79,6 @@ func priced(written []assist.Written, built []runtime.Entry) (entries []pricedEn
 	return entries
 }
 
-type catalogueRequest struct {
-	project
-	Noun string
-	// Names, if there are any, are the only traits to list. Owner is the trait that they are the facets of.
-	Names []string
-	Owner string
-}
-
-// An offer is a trait that a sheet may take.
-type offer struct {
-	Noun, Name, Owner, About string
-	Listing                  *workbench.Listing
-	Options                  []assist.Option
-}
-
-func (c call) catalogue(ctx context.Context, r catalogueRequest) (offers []offer, _ error) {
-	rules, err := c.load(ctx, r.Files, r.rules())
-	if err != nil {
-		return nil, err
-	}
-	declarations, err := rules.List(r.Noun)
-	if err != nil {
-		return nil, err
-	}
-	if len(r.Names) > 0 {
-		declarations = pickNamed(declarations, r.Names, r.Owner)
-	}
-	listings, err := workbench.PriceList(ctx, rules, declarations)
-	if err != nil {
-		return nil, err
-	}
-	for i, d := range declarations {
-		if listings[i] != nil {
-			offers = append(offers, offer{d.Noun, d.Name, d.Owner, d.About, listings[i], assist.OptionsOf(d)})
-		}
-	}
-	return offers, nil
-}
-
-// pickNamed returns one declaration for each name. Facets may share a name, and the owner's own then comes first.
-func pickNamed(all []runtime.Declaration, names []string, owner string) (picked []runtime.Declaration) {
-	for _, name := range names {
-		same := slices.DeleteFunc(slices.Clone(all), func(d runtime.Declaration) bool { return d.Name != name })
-		if len(same) == 0 {
-			continue
-		}
-		i := slices.IndexFunc(same, func(d runtime.Declaration) bool { return d.Owner == owner })
-		if i < 0 {
-			i = slices.IndexFunc(same, func(d runtime.Declaration) bool { return d.Owner == "" })
-		}
-		picked = append(picked, same[max(i, 0)])
-	}
-	return picked
-}
-
 type editRequest struct {
 	Text       string
 	Path       []int
@@ -146,7 +90,7 @@ type editRequest struct {
 // edit returns a text with one change to a sheet.
 func (call) edit(_ context.Context, r editRequest) (string, error) {
 	switch r.Do {
-	case "sheet":
+	case "declare":
 		return strings.TrimRight(r.Text, "\n") + "\n\n" + r.Noun + " " + assist.AfterNoun(r.Name) + " {\n}\n", nil
 	case "add":
 		return assist.AddEntry(r.Text, r.Path, r.Noun, r.Name, r.Value)

@@ -54,6 +54,7 @@ var methods = map[string]method{
 	"starters":  typed(call.starters),
 	"sheets":    typed(call.sheets),
 	"catalogue": typed(call.catalogue),
+	"prices":    typed(call.prices),
 	"edit":      typed(call.edit),
 	"explain":   typed(call.explain),
 	"opening":   typed(call.opening),

@@ -10,10 +10,10 @@ import (
 
 // A move is a row of a turn's menu.
 type move struct {
-	Input, Name, About, Distance string
-	Others                       int
-	IsListed                     bool
-	Odds                         *odds // nil until it has been asked for
+	Input, Name, Action, About, Distance string
+	Others                               int
+	IsListed                             bool
+	Odds                                 *odds // nil until it has been asked for
 }
 
 // odds are what a move is likely to do.
@@ -29,7 +29,7 @@ func oddsOf(row session.MenuMove) *odds {
 func movesOf(menu session.Menu) (moves []move) {
 	for i, row := range menu.Moves {
 		m := move{
-			Input: strconv.Itoa(row.Number), Name: row.Name, About: row.Move.About,
+			Input: strconv.Itoa(row.Number), Name: row.Name, Action: row.Action, About: row.Move.About,
 			Distance: row.Distance.Filled(), Others: row.Others, IsListed: i < menu.Listed,
 		}
 		if row.Accuracy != session.Unknown {

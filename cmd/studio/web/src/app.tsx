@@ -9,7 +9,7 @@ import { Manual } from "./views/manual";
 import { Odds } from "./views/odds";
 import { Play } from "./views/play";
 import { Write } from "./views/write";
-import { choose, files, games, isRules, layer, openFile, project, remembered, tab } from "./workspace";
+import { choose, files, games, isRules, layer, notice, openFile, project, remembered, tab } from "./workspace";
 
 const views = { Odds, Build, Write, Balance, Play, Manual };
 
@@ -25,6 +25,11 @@ function applyTheme(): void {
 }
 effect(applyTheme);
 prefersDark.addEventListener("change", applyTheme);
+
+function goTo(name: string): void {
+  if (!notice.value?.undo) notice.value = undefined;
+  tab.value = name;
+}
 
 export function App(): VNode {
   const [current, View] = Object.entries(views).find(([name]) => name === tab.value) ?? ["Odds", Odds];
@@ -47,7 +52,7 @@ export function App(): VNode {
         </span>
         <nav aria-label="Views">
           {Object.keys(views).map((name) => (
-            <button key={name} aria-current={name === current && "page"} onClick={() => (tab.value = name)}>
+            <button key={name} aria-current={name === current && "page"} onClick={() => goTo(name)}>
               {name}
             </button>
           ))}

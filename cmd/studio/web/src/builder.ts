@@ -60,10 +60,10 @@ export function take(path: number[], { noun, name, listing }: Offer): void {
   edit({ path, do: "add", noun, name, value: showsLevel && /^-?\d+$/.test(lowest) ? lowest : "" });
 }
 
-export function pricesOf({ listing }: Offer): string {
+export function pricesOf({ listing }: Offer, costs = listing.costs): string {
   const mostShown = 5;
-  if (listing.costs.includes("")) return "price varies";
-  if (listing.costs.every((cost) => cost === "0")) return "free";
-  const hasMore = listing.anyLevel || listing.costs.length > mostShown;
-  return listing.costs.slice(0, mostShown).join(" · ") + (hasMore ? " …" : "");
+  if (costs.includes("")) return "price varies";
+  if (costs.every((cost) => cost === "0")) return "free";
+  const hasMore = listing.anyLevel || costs.length > mostShown;
+  return costs.slice(0, mostShown).join(" · ") + (hasMore ? " …" : "");
 }

@@ -6,14 +6,16 @@ import type { FromWorker, Methods, Progress, ToWorker } from "./protocol";
 export interface CallOptions {
   /** Asks the engine to stop. It still replies, with what it has found so far. */
   stop?: AbortSignal;
-  /** Restarts the engine if it does not stop soon. */
-  insist?: boolean;
+  /** Restarts the engine if it has not replied soon after this. */
+  abandon?: AbortSignal;
   onProgress?: (progress: Progress) => void;
 }
 
 interface Pending {
   start: ToWorker;
   options: CallOptions;
+  /** It is about the game in play, which a new engine lacks. */
+  usesGame: boolean;
   settle: (reply: { result?: unknown; error?: string }) => void;
 }
 
@@ -21,7 +23,7 @@ interface Pending {
 export const engineStarts = signal(0);
 export const engineFailure = signal("");
 
-const patienceMs = 3000;
+const patienceMs = 1000;
 const pending = new Map<number, Pending>();
 let lastId = 0;
 let isReady = false;
@@ -53,10 +55,11 @@ function receive(message: FromWorker): void {
   }
 }
 
-function restart(reason: string): void {
+/** The calls that are given up, or else all, get the reason as their error. The rest are sent again. */
+function restart(reason: string, isGivenUp: (call: Pending) => boolean = () => true): void {
   worker.terminate();
   isReady = false;
-  for (const call of [...pending.values()]) call.settle({ error: reason });
+  for (const call of [...pending.values()].filter(isGivenUp)) call.settle({ error: reason });
   worker = boot(newWorker());
 }
 
@@ -68,11 +71,12 @@ function stopCall(id: number): void {
     return;
   }
   worker.postMessage({ kind: "stop", id } satisfies ToWorker);
-  if (call.options.insist) {
-    setTimeout(() => {
-      if (pending.has(id)) restart("Stopped.");
-    }, patienceMs);
-  }
+}
+
+function abandonCall(id: number): void {
+  setTimeout(() => {
+    if (pending.has(id)) restart("Stopped.", (call) => call.options.stop?.aborted === true || call.usesGame);
+  }, patienceMs);
 }
 
 /** Sends the engine a request. An error that it gives is written for the user. */
@@ -81,6 +85,7 @@ export function ask<M extends keyof Methods>(
   request: Methods[M][0],
   options: CallOptions = {},
 ): Promise<Methods[M][1]> {
+  if (options.stop?.aborted) return Promise.reject(new Error("Stopped."));
   const id = ++lastId;
   const start: ToWorker = { kind: "start", id, method, request: JSON.stringify(request) };
   return new Promise((resolve, reject) => {
@@ -89,8 +94,9 @@ export function ask<M extends keyof Methods>(
       if (error === undefined) resolve(result as Methods[M][1]);
       else reject(new Error(error));
     };
-    pending.set(id, { start, options, settle });
+    pending.set(id, { start, options, settle, usesGame: ["play", "forecast", "unit"].includes(method) });
     options.stop?.addEventListener("abort", () => stopCall(id));
+    options.abandon?.addEventListener("abort", () => abandonCall(id));
     if (isReady) worker.postMessage(start);
   });
 }

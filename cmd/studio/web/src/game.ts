@@ -90,8 +90,9 @@ export function openSave(save: string): Promise<void> {
 /** Lets the user have back a game that another has just replaced. */
 export async function replacing(start: () => Promise<void>): Promise<void> {
   const old = savedGame.value;
+  const wasOver = position.value?.status?.over;
   await start();
-  if (old && old !== savedGame.value) {
+  if (old && old !== savedGame.value && !wasOver) {
     notice.value = { text: "This game replaced the one before.", undo: () => void openSave(old) };
   }
 }

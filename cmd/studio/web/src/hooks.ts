@@ -34,13 +34,19 @@ export function useQuery<T>(load: (options: CallOptions) => Promise<T>, inputs: 
   return { ...answer, stop, isStale: !answer.inputs?.every((input, i) => input === inputs[i]) };
 }
 
+/** How long work that nobody wants any more may take to end by itself. */
+const patienceMs = 3000;
+
 /** Long work that the user starts and may stop. It goes on while another tab of the page is in view. */
 export class Job<T> {
   readonly result: Signal<T | undefined> = signal();
   readonly error = signal("");
   /** Set while it runs. */
   readonly progress: Signal<Progress | undefined> = signal();
+  /** It has been asked to stop, and is summing up what it has found. */
+  readonly isStopping = signal(false);
   private stopper?: AbortController;
+  private abandoner?: AbortController;
 
   /** The work may call show with its results so far. */
   async start(doing: string, work: (options: CallOptions, show: (soFar: T) => void) => Promise<T>): Promise<void> {
@@ -52,22 +58,30 @@ export class Job<T> {
         if (this.stopper === stopper) target.value = value;
       };
     this.stopper = stopper;
+    this.abandoner = new AbortController();
+    const options = { stop: stopper.signal, abandon: this.abandoner.signal, onProgress: ifLatest(this.progress) };
     this.progress.value = { doing, done: 0, of: 0 };
     const show = ifLatest(this.result);
     try {
-      show(await work({ stop: stopper.signal, insist: true, onProgress: ifLatest(this.progress) }, show));
+      show(await work(options, show));
     } catch (error) {
       ifLatest(this.error)(stopper.signal.aborted ? "Stopped." : reasonOf(error));
     }
     ifLatest(this.progress)(undefined);
   }
 
+  /** The first call waits for the results so far, and a second gives them up. */
   stop(): void {
+    if (this.isStopping.value) this.abandoner?.abort();
+    this.isStopping.value = true;
     this.stopper?.abort();
   }
 
   clear(): void {
-    this.stop();
+    const { stopper, abandoner } = this;
+    stopper?.abort();
+    setTimeout(() => abandoner?.abort(), patienceMs);
+    this.isStopping.value = false;
     this.stopper = undefined;
     this.result.value = undefined;
     this.progress.value = undefined;

@@ -168,6 +168,7 @@ export interface Stat {
   kind: string;
   value: string;
   base: string;
+  full: string;
   cost: string;
   about: string;
   hidden: boolean;
@@ -194,7 +195,7 @@ export interface Offer {
 
 export interface Edit {
   path: number[];
-  do: "sheet" | "add" | "remove" | "level" | "value" | "text";
+  do: "declare" | "add" | "remove" | "level" | "value" | "text";
   noun?: string;
   name?: string;
   value?: string;
@@ -235,6 +236,7 @@ export interface MoveOdds {
 export interface Move {
   input: string;
   name: string;
+  action: string;
   about: string;
   odds: MoveOdds | null;
   distance: string;
@@ -292,6 +294,7 @@ export interface Methods {
   starters: [{ game: string; name: string; taken: string[] }, Starter[]];
   sheets: [Place, Draft[]];
   catalogue: [Project & { noun: string; names?: string[]; owner?: string }, Offer[]];
+  prices: [Project & { noun: string; sheet: string }, { name: string; costs: string[] }[]];
   edit: [Edit & { text: string }, string];
   play: [Project & { seed?: string; save?: string; inputs: string[] }, Position];
   forecast: [{ row: number }, MoveOdds];

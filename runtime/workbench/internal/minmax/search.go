@@ -127,6 +127,8 @@ type size struct {
 	generations int // for each step of effort
 	drafts      int // in a generation
 	probeFights int
+	// effortToLearn is the least at which purchases are tried alone and together, which in large rules is most of a short search.
+	effortToLearn int
 	// mostTurns, for each step of effort, ends the generations early, as when the best builds fill a fight with allies.
 	mostTurns int
 	// carriers is how many parts of a finalist are measured, and carrierShare the share of its fights that each plays.
@@ -142,7 +144,7 @@ func sizeFor(rules *runtime.Ruleset) size {
 	case actions <= 80:
 		return size{generations: 4, drafts: 44, probeFights: 36, mostTurns: 500_000, carriers: 5, carrierShare: 4}
 	}
-	return size{generations: 2, drafts: 36, probeFights: 24, mostTurns: 15_000, carriers: 4, carrierShare: 9}
+	return size{generations: 2, drafts: 36, probeFights: 24, effortToLearn: 2, mostTurns: 15_000, carriers: 4, carrierShare: 9}
 }
 
 // shortSeeds keeps a seed short enough to type.
@@ -193,7 +195,7 @@ func (s *search) begin(ctx context.Context) error {
 	}
 	s.choosing.mostRounds = s.roundsToPlay(ctx, first)
 	entrants := s.race(ctx, first)
-	if ctx.Err() == nil {
+	if ctx.Err() == nil && s.Effort >= s.effortToLearn {
 		s.learn(ctx, least, entrants)
 	}
 	return nil

@@ -1,54 +1,88 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { pricesOf, take } from "../builder";
+import { edit, pricesOf, take } from "../builder";
 import { ask } from "../engine";
 import { useQuery } from "../hooks";
-import type { Draft } from "../protocol";
+import type { Draft, Offer, Overview } from "../protocol";
 import { project } from "../workspace";
 import { Fault, TextField, words } from "./controls";
 
-export function Catalogue({ nouns, sheet }: { nouns: string[]; sheet: Draft }): VNode {
+/** Returns the noun that a sheet has most of. */
+function usualNoun(nouns: string[], sheet: Draft): string | undefined {
+  const count = (noun: string): number => sheet.entries.filter(({ written }) => written.noun === noun).length;
+  const weight = (noun: string): number => (noun === "power" ? Infinity : count(noun));
+  return nouns.toSorted((a, b) => weight(b) - weight(a))[0];
+}
+
+export function Catalogue({ overview, sheet }: { overview: Overview; sheet: Draft }): VNode {
+  const editingPauseMs = 300;
   const search = useSignal("");
-  const picked = useSignal(
-    [sheet.entries.at(-1)?.written.noun, "power"].findLast((noun) => nouns.includes(noun ?? "")) ?? nouns[0],
-  );
+  const picked = useSignal(usualNoun(overview.traitNouns, sheet) ?? "");
   const noun = picked.value;
-  // The builder changes only sheets, so the prices stand for as long as it is in view.
+  const { path, name: holder } = sheet.written;
   const offers = useQuery(
     async (options) => (noun ? ask("catalogue", { ...project.peek(), noun }, options) : []),
-    [noun],
+    [noun, overview.traits.length],
   );
-  const wanted = search.value.trim().toLowerCase();
+  const quotes = useQuery(
+    async (options) => ({ noun, holder, all: await ask("prices", { ...project.value, noun, sheet: holder }, options) }),
+    [noun, holder, project.value],
+    editingPauseMs,
+  );
+  const priceOf = (offer: Offer): string => {
+    const isForThis = quotes.value?.noun === noun && quotes.value.holder === holder;
+    const costs = quotes.value?.all.find(({ name }) => name === offer.name)?.costs;
+    return isForThis && costs ? pricesOf(offer, costs) : "…";
+  };
+  const isHeld = (name: string): boolean =>
+    sheet.entries.some(({ written }) => written.noun === noun && written.name === name);
+
+  const typed = search.value.trim();
+  const wanted = typed.toLowerCase();
   const isNamed = (name: string): number => Number(name.toLowerCase().includes(wanted));
   const found = (offers.isStale ? [] : (offers.value ?? []))
     .filter(({ name, about }) => `${name} ${about}`.toLowerCase().includes(wanted))
     .sort((a, b) => isNamed(b.name) - isNamed(a.name));
+  const invent = (): void => {
+    edit({ path: [], do: "declare", noun, name: typed });
+    edit({ path, do: "add", noun, name: typed });
+    search.value = "";
+  };
   return (
     <section class="card stack catalogue" aria-label="Catalogue">
       <h2>Catalogue</h2>
       <div class="row">
-        {nouns.map((name) => (
+        {overview.traitNouns.map((name) => (
           <button key={name} class="chip" aria-pressed={name === noun} onClick={() => (picked.value = name)}>
             {words(name)}
           </button>
         ))}
       </div>
-      <TextField label="Search" text={search} hint="A name, or what it does" />
+      <TextField label="Search" text={search} hint="A name, what it does, or a name of your own" />
       <Fault text={offers.error} />
-      <div class="list">
+      <div class="list" data-stale={quotes.isStale}>
         {found.map((offer) => (
-          <button key={offer.name} aria-label={`Add ${offer.name}`} onClick={() => take(sheet.written.path, offer)}>
+          <button key={offer.name} aria-label={`Add ${offer.name}`} onClick={() => take(path, offer)}>
             <span class="row">
-              <b class="grow">+ {offer.name}</b>
-              <span class="price" title="Its price at each level">
-                {pricesOf(offer)}
+              <b>+ {offer.name}</b>
+              <span class="grow hint">{isHeld(offer.name) && "on the sheet"}</span>
+              <span class="price" title={`Its price to ${holder}, at each level`}>
+                {priceOf(offer)}
               </span>
             </span>
             <span class="hint">{offer.about}</span>
           </button>
         ))}
-        {found.length === 0 && (
-          <p class="empty">{offers.isStale ? "Working out the prices…" : "Nothing of this kind fits."}</p>
+        {typed && !offers.isStale && !found.some(({ name }) => name.toLowerCase() === wanted) && (
+          <button onClick={invent}>
+            <b>{`+ Make up the ${noun} “${typed}”`}</b>
+            <span class="hint">It goes in your file, and Write can give it a price and rules.</span>
+          </button>
+        )}
+        {found.length === 0 && (offers.isStale || !typed) && (
+          <p class="empty">
+            {offers.isStale ? "Reading the catalogue…" : "There are none yet. Type a name to make one up."}
+          </p>
         )}
       </div>
     </section>

@@ -4,7 +4,10 @@ import type { TargetedPointerEvent, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Chart, HeatMap, Point } from "../protocol";
 
-const margin = { top: 12, right: 12, bottom: 44, left: 52 };
+const usualMargin = { top: 12, right: 12, bottom: 44, left: 52 };
+const letterWidth = 7;
+/** Names that do not fit side by side are slanted, unless there are more than one for this many pixels. */
+const narrowestName = 16;
 const mostDots = 60;
 
 function colour(series: number): string {
@@ -48,7 +51,13 @@ export function ChartView({ chart, height = 320 }: { chart: Chart; height?: numb
   );
 }
 
-function Plot({ chart, width, height }: { chart: Chart; width: number; height: number }): VNode {
+function Plot({ chart, width, height: usualHeight }: { chart: Chart; width: number; height: number }): VNode {
+  const nameWidth = chart.names.reduce((widest, name) => Math.max(widest, Math.min(name.length, 20) * letterWidth), 0);
+  const widthEach = (width - usualMargin.left) / chart.names.length;
+  const isSlanted = nameWidth > widthEach && widthEach >= narrowestName;
+  const slantHeight = isSlanted ? nameWidth * 0.65 : 0;
+  const margin = { ...usualMargin, bottom: usualMargin.bottom + slantHeight };
+  const height = usualHeight + slantHeight;
   const [pointedAt, setPointedAt] = useState<number | undefined>(undefined);
   const points = chart.series.flatMap((series) => series.points);
   const places = [...new Set(points.map((point) => point.x))].sort((a, b) => a - b);
@@ -66,10 +75,10 @@ function Plot({ chart, width, height }: { chart: Chart; width: number; height: n
   const figure = (value: number): string => (chart.percent ? percent(value) : `${+value.toFixed(4)}`);
   const nameOf = (place: number): string => chart.names[place] ?? `${+place.toFixed(4)}`;
   const longestName = places.reduce((longest, place) => Math.max(longest, nameOf(place).length), 1);
-  const room = Math.max(2, (width - margin.left) / (longestName * 7 + 14));
+  const room = Math.max(2, (width - margin.left) / (longestName * letterWidth + 14));
   let ticks = places;
-  if (places.length > room && chart.names.length > 0) {
-    ticks = places.filter((_, i) => i % Math.ceil(places.length / room) === 0);
+  if (chart.names.length > 0) {
+    ticks = places.filter((_, i) => isSlanted || nameWidth <= widthEach || i % Math.ceil(places.length / room) === 0);
   } else if (places.length > room || gaps.some((gap) => gap !== step)) {
     ticks = x.ticks(room / 2).filter((tick) => step < 1 || Number.isInteger(tick));
   }
@@ -132,7 +141,11 @@ function Plot({ chart, width, height }: { chart: Chart; width: number; height: n
           </g>
         ))}
         {ticks.map((tick) => (
-          <text key={tick} x={x(tick)} y={height - margin.bottom + 18} text-anchor="middle">
+          <text
+            key={tick}
+            transform={`translate(${x(tick)} ${height - margin.bottom + 18}) rotate(${isSlanted ? -45 : 0})`}
+            text-anchor={isSlanted ? "end" : "middle"}
+          >
             {nameOf(tick)}
           </text>
         ))}

@@ -68,32 +68,30 @@ export function Fault({ text }: { text: string }): VNode | null {
 export function JobStatus<T>({ job, floats }: { job: Job<T>; floats?: boolean }): VNode {
   const progress = job.progress.value;
   return progress ? (
-    <Running progress={progress} floats={floats} onStop={() => job.stop()} />
+    <Running progress={progress} floats={floats} isStopping={job.isStopping.value} onStop={() => job.stop()} />
   ) : (
     <Fault text={job.error.value} />
   );
 }
 
 /** For work that is usually quick, it floats over the page, and appears only after a moment. */
-export function Running({
-  progress,
-  floats,
-  onStop,
-}: {
+export function Running(props: {
   progress: Progress;
   floats?: boolean;
+  isStopping?: boolean;
   onStop: () => void;
 }): VNode {
+  const { progress, floats, isStopping, onStop } = props;
   return (
     <div class={floats ? "running floats" : "running"}>
-      <span>{progress.doing}</span>
-      {progress.of > 0 ? (
+      <span>{isStopping ? "Summing up what it has found" : progress.doing}</span>
+      {progress.of > 0 && !isStopping ? (
         <progress aria-label="Progress" value={progress.done} max={progress.of} />
       ) : (
         <progress aria-label="Progress" />
       )}
       <button type="button" onClick={onStop}>
-        Stop
+        {isStopping ? "Give up" : "Stop"}
       </button>
     </div>
   );

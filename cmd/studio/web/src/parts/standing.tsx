@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import { ask } from "../engine";
 import { resumeGame } from "../game";
 import { useQuery } from "../hooks";
@@ -67,10 +68,16 @@ function UnitDialog({ name, onClose }: { name: string; onClose: () => void }): V
 
 function Unit({ unit, isUp }: { unit: UnitStatus; isUp: boolean }): VNode {
   const isOpen = useSignal(false);
+  const card = useRef<HTMLElement>(null);
+  useEffect(() => {
+    // On a phone the whole page would scroll, away from the moves.
+    const panel = card.current?.closest("section");
+    if (isUp && panel && panel.scrollHeight > panel.clientHeight) card.current?.scrollIntoView({ block: "nearest" });
+  }, [isUp]);
   const absence = unit.waiting ? "yet to arrive" : unit.away && "away";
   const marks = [unit.out && "out", absence, ...unit.applied].filter(Boolean);
   return (
-    <article class={unit.out || unit.away ? "unit gone" : "unit"} aria-label={unit.name} aria-current={isUp}>
+    <article ref={card} class={unit.out || unit.away ? "unit gone" : "unit"} aria-label={unit.name} aria-current={isUp}>
       <div class="row">
         <button class="link" title="Show the sheet" onClick={() => (isOpen.value = true)}>
           {unit.name}

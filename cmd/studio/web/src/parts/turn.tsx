@@ -33,12 +33,23 @@ export function Moves({ now }: { now: Position }): VNode {
     );
     keepsTurn.value = false;
   };
+  const notesOf = (move: Move, odds?: MoveOdds | null): string => {
+    if (odds?.isUnknown) return `(No odds: this move can fail.) ${move.about}`;
+    const changesOthers = now.moves.some((other, row) => other.action === move.action && moveOdds.value[row]?.text);
+    return odds && changesOthers ? "No change." : move.about;
+  };
   const buttons = (areListed: boolean): VNode => (
     <div class="list moves">
       {now.moves.map(
         (move, row) =>
           move.isListed === areListed && (
-            <MoveButton key={move.input} move={move} odds={moveOdds.value[row]} onClick={() => make(move)} />
+            <MoveButton
+              key={move.input}
+              move={move}
+              odds={moveOdds.value[row]}
+              notes={notesOf(move, moveOdds.value[row])}
+              onClick={() => make(move)}
+            />
           ),
       )}
     </div>
@@ -68,8 +79,8 @@ export function Moves({ now }: { now: Position }): VNode {
 }
 
 /** The odds come later, and have their room from the start so that no button moves under the pointer. */
-function MoveButton({ move, odds, onClick }: { move: Move; odds?: MoveOdds | null; onClick: () => void }): VNode {
-  const notes = odds?.isUnknown ? `(No odds: this move can fail.) ${move.about}` : move.about;
+function MoveButton(props: { move: Move; odds?: MoveOdds | null; notes: string; onClick: () => void }): VNode {
+  const { move, odds, notes, onClick } = props;
   return (
     <button title={[odds?.text, move.about].filter(Boolean).join("\n")} data-pending={!odds} onClick={onClick}>
       <b>
@@ -101,11 +112,16 @@ export function QuestionForm({ question }: { question: Question }): VNode {
   const toggle = (item: string): void => {
     typed.value = (ticked.includes(item) ? ticked.filter((other) => other !== item) : [...ticked, item]).join(", ");
   };
+  const submit = (): void => {
+    const names = ticked.map((item) => choices.find((choice, i) => inputOf(choice, i) === item) ?? item);
+    answer(typed.value, question.several ? names.join(", ") : typed.value);
+  };
   const isTyped = choices.length === 0 || choices.length > mostToScan;
   return (
-    <form class="stack" onSubmit={onSubmit(() => answer(typed.value))}>
+    <form class="stack" onSubmit={onSubmit(submit)}>
       <h2>{isRoll ? question.text : `${question.who || "GM"}: ${question.text}`}</h2>
       {question.secret && <p class="hint">This choice is secret, so the others should look away.</p>}
+      {question.several && <p class="hint">Pick as many as apply.</p>}
       <div class="row choices">
         {choices.map((choice, i) => (
           <button

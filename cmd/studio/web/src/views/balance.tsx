@@ -19,7 +19,9 @@ const searches = signal(false);
 const houseRule = signal("");
 const study = new Job<Finding>();
 /** What the study is, and any slower work that it has left out. */
-const heading = signal<{ title: string; rest?: { label: string; start: () => void } } | undefined>(undefined);
+const heading = signal<{ title: string; advice?: string; rest?: { label: string; start: () => void } } | undefined>(
+  undefined,
+);
 
 function start(title: string, work: Parameters<typeof study.start>[1], rules = layer.value): void {
   heading.value = { title: `${title}, under ${games[rules] ?? rules}` };
@@ -27,18 +29,16 @@ function start(title: string, work: Parameters<typeof study.start>[1], rules = l
 }
 
 /** Simulates a few fights and then more, so that there is soon something to see. A seed's first fights are always the same. */
-function simulate(fight: string): void {
+function simulate(title: string, counts: (number | string)[], rest: string): void {
   const rules = project.value;
   const from = seed.value;
-  const search = searches.value ? "--search all " : "";
-  const flags = search + sweepFlags(sweep.value);
-  const wanted = count.value.replace(/[\s,]/g, "");
-  const early = search ? [] : [20, 100, 500, 2500, 12_500].filter((n) => n * 2 <= Number(wanted));
-  start(fight, async (options, show) => {
+  start(title, async (options, show) => {
     let best: Finding | undefined;
-    for (const n of [...early, wanted]) {
-      const finding = await run(`:sim -n ${n} ${flags}${fight}`, options, rules, from);
-      if (options.stop?.aborted) return best && (flags || best.trials > finding.trials) ? best : finding;
+    for (const n of counts) {
+      const finding = await run(`:sim -n ${n} ${rest}`, options, rules, from);
+      // A run of several matches that is stopped has left some out.
+      const isWorse = /^--(for|round-robin)/.test(rest) || (best?.trials ?? 0) > finding.trials;
+      if (options.stop?.aborted) return best && isWorse ? best : finding;
       if (finding.failed) return finding;
       best = finding;
       show(finding);
@@ -47,9 +47,22 @@ function simulate(fight: string): void {
   });
 }
 
+function wantedCount(): string {
+  return count.value.replace(/[\s,]/g, "");
+}
+
+function runFights(fight: string): void {
+  const early = searches.value ? [] : [20, 100, 500, 2500, 12_500].filter((n) => n * 2 <= Number(wantedCount()));
+  simulate(
+    fight,
+    [...early, wantedCount()],
+    `${sweepFlags(sweep.value)}${searches.value ? "--search all " : ""}${fight}`,
+  );
+}
+
 /** Shows what a file changes. A built-in game's own tests take far longer than the rest, so they wait to be asked for. */
 function compare(file: string, base: string, scene: string, runsTests = !Object.hasOwn(games, base)): void {
-  const sim = scene ? `-n ${count.value.replace(/[\s,]/g, "")} --sim ${quoted(scene)} ` : "";
+  const sim = scene ? `-n ${wantedCount()} --sim ${quoted(scene)} ` : "";
   const command = `:diff ${runsTests ? "" : "--no-tests "}${sim}${quoted(file)}`;
   const earlier = runsTests && heading.value?.rest ? study.result.value : undefined;
   start(
@@ -70,7 +83,7 @@ export function Balance({ overview }: ViewProps): VNode {
   const fight = fightOf(overview);
   return (
     <div class="page split">
-      <form class="card stack" onSubmit={onSubmit(() => simulate(fight))}>
+      <form class="card stack" onSubmit={onSubmit(() => runFights(fight))}>
         <h1>Balance a fight</h1>
         <SidePicker overview={overview} />
         <TextField label="For each (optional)" text={sweep} hint="n = 5..9, with Thugs(size = n)" class="code" />
@@ -133,14 +146,16 @@ function Strongest({ overview }: ViewProps): VNode {
   const budget = useSignal("");
   const from = useSignal("");
   const against = useSignal("");
+  const effort = useSignal("1");
   const findBuilds = (): void => {
-    const flags = Object.entries({ budget, from, against })
+    const flags = Object.entries({ budget, from, against, effort })
       .filter(([, typed]) => typed.value.trim())
       .map(([flag, typed]) => ` --${flag} ${quoted(typed.value.trim())}`);
-    start("The builds that win most", (options) => run(`:minmax --effort 1 -n 200${flags.join("")}`, options));
+    start("The builds that win most", (options) => run(`:minmax -n 200${flags.join("")}`, options));
+    if (heading.value)
+      heading.value = { ...heading.value, advice: "A large game takes minutes. Stop gives the best so far." };
   };
-  const roundRobin = (): void =>
-    start("Everyone against everyone", (options) => run(":sim --round-robin -n 100", options));
+  const roundRobin = (): void => simulate("Everyone against everyone", [10, 100], "--round-robin");
   return (
     <section class="card stack">
       <h2>Who is strongest?</h2>
@@ -158,6 +173,7 @@ function Strongest({ overview }: ViewProps): VNode {
           <TextField label="Points to spend" text={budget} hint="what the rules allow" />
           <TextField label="Keep this sheet, and spend the rest" text={from} hint="start from nothing" />
           <TextField label="To beat" text={against} hint="each of the cast" />
+          <TextField label="Effort: 1 is a quick look, and 10 is thorough" text={effort} hint="10" />
         </div>
       </details>
     </section>
@@ -180,6 +196,7 @@ function Findings(): VNode {
       )}
       {finding && finding.rules.files !== files.value && <p class="hint">This is from before your last edit.</p>}
       <JobStatus job={study} />
+      {study.progress.value && heading.value?.advice && <p class="hint">{heading.value.advice}</p>}
       {finding?.chart && <ChartView chart={finding.chart} height={240} />}
       {finding && <FindingView finding={finding} />}
       <div class="row">

@@ -65,7 +65,7 @@ export function Build({ overview }: ViewProps): VNode {
             isStale={sheets.isStale || editsUnderWay.value > 0}
             hasShifted={hasShifted}
           />
-          {overview && <Catalogue key={file} nouns={overview.traitNouns} sheet={draft} />}
+          {overview && <Catalogue key={file} overview={overview} sheet={draft} />}
         </>
       ) : (
         <p class="card empty">
@@ -97,7 +97,7 @@ export function Build({ overview }: ViewProps): VNode {
 function BlankSheets({ overview, name, onDone }: { overview: Overview; name: string; onDone: () => void }): VNode {
   const isTaken = overview.units.some((unit) => unit.name.toLowerCase() === name.toLowerCase());
   const add = (noun: string): void => {
-    edit({ path: [], do: "sheet", noun, name });
+    edit({ path: [], do: "declare", noun, name });
     picked.value = name;
     onDone();
   };
@@ -133,10 +133,14 @@ function Sheet({ draft, isStale, hasShifted }: SheetProps): VNode {
   }, [hasShifted]);
   const formulaOf = (stat: Stat): string | undefined =>
     written.values.find(({ name }) => name.toLowerCase() === stat.name.toLowerCase())?.formula;
-  const stats = draft.stats.filter((stat) => !stat.hidden && stat.kind === "stat");
+  const stats = draft.stats.filter((stat) => !stat.hidden && stat.kind !== "state");
   const isMain = (stat: Stat): boolean => stat.cost !== "" || formulaOf(stat) !== undefined;
   const field = (stat: Stat): VNode => {
-    const notes = [stat.cost && `costs ${stat.cost}`, stat.value !== stat.base && `${stat.value} in all`];
+    const isTrack = stat.kind === "track";
+    const total = isTrack ? stat.full : stat.value;
+    const notes = [stat.cost && `costs ${stat.cost}`, total !== stat.base && `${total} in all`];
+    const line =
+      total === stat.base ? `price of ${stat.name}` : `${written.name}.${isTrack ? "full." : ""}${stat.name} =`;
     return (
       <FormulaField
         key={stat.name}
@@ -145,7 +149,7 @@ function Sheet({ draft, isStale, hasShifted }: SheetProps): VNode {
         formula={formulaOf(stat) ?? ""}
         otherwise={stat.base}
         note={notes.filter(Boolean).join(", ")}
-        onExplain={() => explain(stat.value === stat.base ? `price of ${stat.name}` : `${written.name}.${stat.name} =`)}
+        onExplain={() => explain(line)}
         onChange={(kind, value) => edit({ path: written.path, do: kind, name: stat.name, value })}
       />
     );

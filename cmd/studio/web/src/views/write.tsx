@@ -176,6 +176,11 @@ function Trials({ overview }: ViewProps): VNode {
         <p class="hint">This is from before your last edit.</p>
       )}
       {job.result.value && <FindingView finding={job.result.value} />}
+      {job.result.value && (
+        <div class="row">
+          <button onClick={() => job.clear()}>Clear</button>
+        </div>
+      )}
     </section>
   );
 }
