@@ -56,7 +56,11 @@ func (c call) play(ctx context.Context, r playRequest) (position, error) {
 	c.playing.Lock()
 	defer c.playing.Unlock()
 	t := c.table
-	if t == nil || r.Seed != "" || r.Save != "" {
+	isNew := r.Seed != "" || r.Save != ""
+	if t == nil && !isNew {
+		return position{}, errNoGame
+	}
+	if isNew {
 		var err error
 		t, err = c.newTable(ctx, r)
 		if err != nil {

@@ -19,8 +19,8 @@ interface Pending {
   settle: (reply: { result?: unknown; error?: string }) => void;
 }
 
-/** How many times the engine has started. A restart forgets the game in play, which is then opened from its save. */
-export const engineStarts = signal(0);
+/** A restart forgets the game in play, which is then opened from its save. */
+export const engineRestarts = signal(0);
 export const engineFailure = signal("");
 
 const patienceMs = 1000;
@@ -41,7 +41,6 @@ function receive(message: FromWorker): void {
     case "ready":
       isReady = true;
       for (const { start } of pending.values()) worker.postMessage(start);
-      engineStarts.value++;
       break;
     case "progress":
       pending.get(message.id)?.options.onProgress?.(message.progress);
@@ -58,6 +57,7 @@ function receive(message: FromWorker): void {
 /** The calls that are given up, or else all, get the reason as their error. The rest are sent again. */
 function restart(reason: string, isGivenUp: (call: Pending) => boolean = () => true): void {
   worker.terminate();
+  engineRestarts.value++;
   isReady = false;
   for (const call of [...pending.values()].filter(isGivenUp)) call.settle({ error: reason });
   worker = boot(newWorker());

@@ -1,6 +1,6 @@
 // The game being played by hand. The engine holds it, and a save of it is stored after every step.
 import { batch, signal } from "@preact/signals";
-import { ask, engineStarts } from "./engine";
+import { ask, engineRestarts } from "./engine";
 import { Job } from "./hooks";
 import type { Files, MoveOdds, Position } from "./protocol";
 import { addEntry, earlierSave, forgetStory, markUndone } from "./story";
@@ -23,7 +23,7 @@ export const step = new Job<void>();
 /** The files as the game last read them. */
 const filesInPlay = signal<Files | undefined>(undefined);
 
-/** Which start of the engine holds the game. */
+/** How many restarts there had been when the engine last held the game. */
 let holder = -1;
 let forecasting = new AbortController();
 
@@ -34,7 +34,7 @@ function send({ asked = "", inputs = [], from, isNewStory, isUndo }: Step): Prom
   const rules = project.value;
   return step.start("Playing", async (options) => {
     const next = await ask("play", { ...rules, ...opening, inputs }, options);
-    holder = engineStarts.value;
+    holder = engineRestarts.value;
     batch(() => {
       if (next.save && next.save !== savedGame.value) setSavedGame(next.save);
       if (isNewStory) forgetStory();
@@ -50,7 +50,7 @@ function send({ asked = "", inputs = [], from, isNewStory, isUndo }: Step): Prom
 
 /** A restart of the engine forgets the game. */
 function isLost(): boolean {
-  return holder !== engineStarts.value && savedGame.value !== "";
+  return holder !== engineRestarts.value && savedGame.value !== "";
 }
 
 /** Works out the odds of one move after another, until the next step. */

@@ -22,7 +22,8 @@ export function pathOfLine(trace: Happening[], lines: StoryLine[], index: number
     const path = pathsWhere(trace, (happening) => [text, `“${text}”`].includes(happening.text)).at(-1 - later);
     if (path) return path;
   }
-  return [];
+  // Its action began before these lines.
+  return enclosingAction(pathsWhere(trace, ({ kind }) => kind === "roll").at(-1) ?? []);
 }
 
 /** Returns the start of a path, as far as its last action that worked out a number. */

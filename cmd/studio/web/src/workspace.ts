@@ -68,6 +68,7 @@ export function choose(fileOrGame: string): void {
 export const wantedPlace = signal<{ file: string; line: number; from?: number } | undefined>(undefined);
 
 export function showInEditor(place: { file: string; line: number; from?: number }): void {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   batch(() => {
     choose(place.file);
     tab.value = "Write";

@@ -96,7 +96,7 @@ test("rules that never end meet a limit, and the page goes on", async ({ studio,
   await studio.write("define endless(n) = endless(n + 1) + 1\n");
   await studio.go("Odds");
   await page.getByLabel("Roll or question").fill("endless(1)");
-  await expect(odds).toContainText("error[limit]");
+  await expect(odds).toContainText(/Error: .*limit/);
   await page.getByLabel("Roll or question").fill("1d4");
   await expect(odds.getByRole("img", { name: "Odds of 1d4" })).toBeVisible();
 });

@@ -9,6 +9,8 @@ export const address = pathToFileURL(process.env.STUDIO_PAGE ?? "").href;
 export const examples = join(import.meta.dirname, "../../../../examples");
 export const example = readFileSync(join(import.meta.dirname, "../src/example.cowl"), "utf8");
 
+export const games = ["supers3d6", "roughmagic", "pool25d6", "supersred", "murpg"];
+
 export class Studio {
   constructor(
     readonly page: Page,

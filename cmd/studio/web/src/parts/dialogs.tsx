@@ -5,7 +5,7 @@ import { ask } from "../engine";
 import { useQuery } from "../hooks";
 import { openRecipe, recipes } from "../recipes";
 import { isUsable, makeLink } from "../share";
-import { addFiles, files, freeName, games, isTaken, renameFile, savedGame, setFile } from "../workspace";
+import { addFiles, files, freeName, games, isTaken, layer, renameFile, savedGame, setFile } from "../workspace";
 import { Dialog, Fault, onSubmit, TextField, words } from "./controls";
 
 interface Closes {
@@ -22,20 +22,17 @@ interface NewFileProps extends Closes {
 
 export function NewFileDialog(props: NewFileProps): VNode {
   const name = useSignal("");
-  const game = useSignal(props.game || "supers3d6");
+  const picked = useSignal("");
+  const game = picked.value || props.game || (Object.hasOwn(games, layer.value) ? layer.value : "supers3d6");
   const starters = useQuery(
     (options) =>
-      ask(
-        "starters",
-        { game: game.value, name: name.value.trim() || "Untitled", taken: Object.keys(files.value) },
-        options,
-      ),
-    [game.value, name.value],
+      ask("starters", { game: game, name: name.value.trim() || "Untitled", taken: Object.keys(files.value) }, options),
+    [game, name.value],
   );
   const offered = starters.value?.filter(
     ({ kind }) => !props.sheetsOnly || ["character", "minion", "mook"].includes(kind),
   );
-  const cookbook = useMemo(recipes, []).filter((recipe) => recipe.game === game.value);
+  const cookbook = useMemo(recipes, []).filter((recipe) => recipe.game === game);
   const closing = (act: () => void) => () => {
     act();
     props.onClose();
@@ -46,7 +43,7 @@ export function NewFileDialog(props: NewFileProps): VNode {
         <TextField label="Name" text={name} hint="Untitled" />
         <label class="field">
           Game
-          <select value={game.value} onChange={(event) => (game.value = event.currentTarget.value)}>
+          <select value={game} onChange={(event) => (picked.value = event.currentTarget.value)}>
             {Object.entries(games).map(([id, title]) => (
               <option key={id} value={id}>
                 {title}

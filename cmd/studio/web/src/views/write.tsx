@@ -125,7 +125,7 @@ function Messages({ file, view }: { file: string; view?: EditorView }): VNode {
           {view &&
             message.place?.file === file &&
             message.edits.map((edit) => (
-              <button key={edit.new} onClick={() => applyFix(view, edit)}>
+              <button key={edit.new} disabled={check.isStale} onClick={() => applyFix(view, edit)}>
                 {edit.title}
               </button>
             ))}

@@ -1,0 +1,99 @@
+// The builder, checked against the command line.
+import { expect } from "@playwright/test";
+import { example, games, test } from "./studio";
+
+test("build a character", async ({ studio, page }) => {
+  const sheet = studio.region("Sheet");
+  const expectSameTotal = async (): Promise<string> => {
+    await expect(sheet).toHaveAttribute("aria-busy", "false");
+    const total = await page.getByLabel("Spent").textContent();
+    await studio.go("Write");
+    const text = await studio.download("Download");
+    const { spent } = JSON.parse(studio.cowl(["sheet", "--json", "-r", "night-owl.cowl", "NightOwl"])) as {
+      spent: number;
+    };
+    expect(total).toBe(`${spent} spent`);
+    await studio.go("Build");
+    return text;
+  };
+  await studio.go("Build");
+  await expect(sheet).toContainText("Night Owl");
+  await expectSameTotal();
+
+  await studio.button("Raise Strength").click();
+  await page.getByLabel("Search").fill("blaster");
+  await studio.button("Add Blaster").click();
+  const blaster = sheet.getByRole("article", { name: "Blaster" });
+  await studio.button(/power Blaster/, blaster).click();
+  await blaster.getByLabel("Label").fill('<b>"Owl" {bolts}</b>');
+  await blaster.getByLabel("Label").press("Enter");
+  await expect(blaster).toContainText('(<b>"Owl" {bolts}</b>)');
+  await studio.button(/^Add /, blaster).first().click();
+  await expect(blaster.getByRole("article")).toBeVisible();
+  await studio.button("Remove Armor").click();
+  await expect(sheet).not.toContainText("Armor");
+  await expect(sheet).toContainText("problem");
+
+  const text = await expectSameTotal();
+  expect(text).toContain("Strength = +3");
+  expect(text.match(/#.*/g)).toEqual(example.match(/#.*/g));
+  await studio.button("Print the sheet").click();
+  await expect(page.frameLocator("iframe").getByRole("heading", { name: "Night Owl" })).toBeVisible();
+  expect(await studio.download("Download")).toBe(studio.cowl(["sheet", "--html", "-r", "night-owl.cowl", "NightOwl"]));
+
+  await page.keyboard.press("Escape");
+  await studio.button("New sheet").click();
+  await page.getByRole("dialog").getByLabel("Name").fill("Area 51");
+  await studio.button("A blank minion").click();
+  await expect(sheet.getByRole("heading", { level: 1 })).toHaveText("Area 51 minion");
+});
+
+test("quick clicks all count, and a price explains itself", async ({ studio, page }) => {
+  const sheet = studio.region("Sheet");
+  await studio.go("Build");
+  await expect(sheet).toHaveAttribute("aria-busy", "false");
+  await studio.button("Raise Mind").click();
+  await studio.button("Raise Armor").dblclick();
+  await studio.button("Remove Athletics").dblclick();
+  await expect(sheet).not.toContainText("Athletics");
+  await expect(sheet).toHaveAttribute("aria-busy", "false");
+  await expect(sheet.getByRole("article", { name: "Armor" })).toContainText("20 pt");
+  await expect(page.getByLabel("Spent")).toHaveText("39 spent");
+
+  await studio.button("20 pt").click();
+  await expect(page.locator('.happening[aria-current="true"]')).toContainText("price of Armor 3 = 20");
+});
+
+test("build in each game, at the prices that the catalogue gives", async ({ studio, page }) => {
+  const sheet = studio.region("Sheet");
+  const offers = studio.region("Catalogue").locator('[data-stale="false"] > button');
+  const spent = async (): Promise<number> => {
+    await expect(sheet).toHaveAttribute("aria-busy", "false");
+    return parseInt((await page.getByLabel("Spent").textContent()) ?? "");
+  };
+  for (const game of games) {
+    await studio.use(game);
+    await studio.go("Build");
+    await studio.button("New sheet").click();
+    await page.getByRole("dialog").getByLabel("Name").fill(`Zed ${game}`);
+    await expect(page.getByRole("dialog").getByLabel("Game")).toHaveValue(game);
+    await studio.button("Character").click();
+    await expect(sheet).toContainText(`Zed ${game}`);
+    const before = await spent();
+    const offer = offers
+      .filter({ hasNotText: "on the sheet", has: page.locator(".price", { hasText: /^\d/ }) })
+      .first();
+    const price = parseInt(await offer.locator(".price").innerText());
+    await offer.click();
+    await expect(page.getByLabel("Spent")).toHaveText(`${before + price} spent`);
+
+    await page.getByLabel("Search").fill("Tap Dancing");
+    await studio.button(/Make up the/).click();
+    await expect(sheet.getByRole("article", { name: "Tap Dancing" })).toBeVisible();
+    const total = await spent();
+    await studio.go("Write");
+    await studio.download("Download");
+    const printed = studio.cowl(["sheet", "--json", "-r", `zed-${game}.cowl`, `Zed ${game}`]);
+    expect(JSON.parse(printed)).toMatchObject({ spent: total });
+  }
+});
