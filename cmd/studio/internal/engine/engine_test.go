@@ -2,12 +2,14 @@ package engine
 
 import (
 	"encoding/json"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/cowl-lang/cowl/cmd/internal/prompt"
+	"github.com/cowl-lang/cowl/cmd/internal/study"
 )
 
 // ask sends a request as the page does, and reads the parts of the reply that Result has.
@@ -71,5 +73,95 @@ func TestAMissingFileIsAMessage(t *testing.T) {
 	messages := ask[[]message](t, New(), "check", place{project: p, File: "a.cowl"})
 	if len(messages) != 1 || !strings.Contains(messages[0].Text, "gone.csv") {
 		t.Errorf("got %v", messages)
+	}
+}
+
+func TestTheFirstUseLeadsToAGame(t *testing.T) {
+	files := map[string]string{
+		"house.cowl": "use murpg", "cast/ada.cowl": `use "../house.cowl"`,
+		"a.cowl": `use "./b.cowl"`, "b.cowl": `use "./a.cowl"`,
+	}
+	for file, want := range map[string]string{"house.cowl": "murpg", "cast/ada.cowl": "murpg", "a.cowl": ""} {
+		if got := gameUnder(files, file); got != want {
+			t.Errorf("%s is over %q, want %q", file, got, want)
+		}
+	}
+}
+
+func TestAMoveWithNoGameStartsNone(t *testing.T) {
+	reply := New().Call(t.Context(), "play", []byte(`{"layer": "murpg", "inputs": ["1"]}`), nil)
+	if !strings.Contains(string(reply), errNoGame.Error()) {
+		t.Errorf("got %s", reply)
+	}
+}
+
+func TestASecretHasNoWhyWhileAnotherIsChoosing(t *testing.T) {
+	const rules = `unit fighter { track Body = 5 }
+fighter Ace { }
+fighter Brick { }
+on round_start {
+  for each in game.units {
+    bid = ask("Bid?", 1, from = [1, 2], who = each, secret = true)
+    say("{each} has bid.")
+  }
+}
+action turn(actor) { say("{actor} waits.") }`
+	type seen struct {
+		Why      []happening
+		Question *struct{ Who string }
+	}
+	e := New()
+	p := project{Files: map[string]string{"a.cowl": rules}, Layer: "a.cowl"}
+	waiting := ask[seen](t, e, "play", playRequest{project: p, Seed: "1", Inputs: []string{":play Ace vs Brick", "2"}})
+	if waiting.Question == nil || len(waiting.Why) > 0 {
+		t.Errorf("with one bid made, got %+v", waiting)
+	}
+	if after := ask[seen](t, e, "play", playRequest{project: p, Inputs: []string{"1"}}); len(after.Why) == 0 {
+		t.Errorf("with both made, got %+v", after)
+	}
+}
+
+func TestOnlyAReplayThatWasOfferedBecomesOne(t *testing.T) {
+	out := new(screen)
+	out.offer(prompt.Replay{Text: ":seed 7, and then :fight Duel", Input: ":fight Duel", Seed: 7})
+	out.printer().Line("A win: :seed 7, and then :fight Duel")
+	out.printer().Line("Ace says :seed 8, and then :fight Duel")
+	var replays []replay
+	for _, written := range out.take()[0].Spans {
+		if written.Replay != nil {
+			replays = append(replays, *written.Replay)
+		}
+	}
+	if !slices.Equal(replays, []replay{{":fight Duel", "7"}}) {
+		t.Errorf("got %v", replays)
+	}
+}
+
+func TestTailsAgreeWithAskingForEach(t *testing.T) {
+	e := New()
+	p := project{Layer: "pool25d6"}
+	chartOf := func(input string) outcome { return ask[outcome](t, e, "run", runRequest{p, input, "1"}) }
+	codes := []string{"2 * 1d4", "1d6 + 3"}
+	tails := chartOf(":odds " + strings.Join(codes, " vs ")).Tails
+	for i, comparison := range []string{">=", "<="} {
+		for j, code := range codes {
+			asked := chartOf(":odds --for n=2..9 " + code + " " + comparison + " n").Chart.Series[0].Points
+			isSame := func(a, b study.Point) bool { return a.X == b.X && math.Abs(a.Y.Value-b.Y.Value) < 1e-12 }
+			if drawn := tails[i].Chart.Series[j].Points; !slices.EqualFunc(drawn, asked, isSame) {
+				t.Errorf("%s %s n is drawn as %v, want %v", code, comparison, drawn, asked)
+			}
+		}
+	}
+}
+
+func TestOnlyPlainDiceDoWithoutTheRules(t *testing.T) {
+	for input, want := range map[string]bool{
+		":odds 3d6 + 2 >= 13": true, ":odds (2d6!) vs -1d4": true,
+		":odds max(3d6, 4)": false, ":odds (n)d6": false, ":odds 3d6 vs bonus": false, `:odds "{Ace.Body}"`: false,
+		":odds 3d6 +": false, ":sim 3d6": false,
+	} {
+		if got := prompt.AsksOddsOfPlainDice(input); got != want {
+			t.Errorf("%s: got %v", input, got)
+		}
 	}
 }

@@ -79,10 +79,11 @@ test("build in each game, at the prices that the catalogue gives", async ({ stud
     await expect(page.getByRole("dialog").getByLabel("Game")).toHaveValue(game);
     await studio.button("Character").click();
     await expect(sheet).toContainText(`Zed ${game}`);
+    const label = await offers.filter({ hasText: "on the sheet" }).first().getAttribute("aria-label");
+    await studio.button(label?.replace("Add", "Remove") ?? "?").click();
+    const offer = offers.and(studio.button(label ?? "?")).filter({ hasNotText: "on the sheet" });
+    await expect(offer).toBeVisible();
     const before = await spent();
-    const offer = offers
-      .filter({ hasNotText: "on the sheet", has: page.locator(".price", { hasText: /^\d/ }) })
-      .first();
     const price = parseInt(await offer.locator(".price").innerText());
     await offer.click();
     await expect(page.getByLabel("Spent")).toHaveText(`${before + price} spent`);

@@ -64,7 +64,7 @@ test("play a fight, and go on with it at the command line", async ({ studio, pag
   await story.getByText(/margin 13/).click();
   await expect(page.getByRole("dialog")).toContainText("margin = 13max(swing - guard, 0)");
   await page.getByLabel("Find a number or a name").fill("17");
-  await expect(page.locator(".happening")).toHaveText(["swing = 173d6", "3d6 → 176, 6, 5"]);
+  await expect(page.locator(".happening")).toHaveText(["swing = 17", "3d6 → 176, 6, 5"]);
   await studio.button("Close").click();
   await enter(":undo step");
   await expect(story).toContainText("Took back");
