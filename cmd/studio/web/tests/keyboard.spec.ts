@@ -1,6 +1,6 @@
 // The page without a mouse, and on a phone.
 import { expect, type Locator, type Page } from "@playwright/test";
-import { test } from "./studio";
+import { example, test } from "./studio";
 
 /** Presses Tab until a control has the focus, and then some other key. */
 async function press(page: Page, control: Locator, key = "Enter"): Promise<void> {
@@ -70,4 +70,13 @@ test("no view is wider than a phone", async ({ studio, page }) => {
   await studio.button("Start the fight").click();
   await expect(studio.region("Turn")).toBeInViewport();
   await expectToFit();
+});
+
+test("lines that a phone's keyboard types at once change nothing else", async ({ studio, page }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  await studio.go("Write");
+  await studio.editor.press("ControlOrMeta+End");
+  await expect(page.locator(".cm-gap")).toBeAttached();
+  await page.keyboard.insertText("\n# one\n# two\n");
+  expect(await studio.download("Download")).toBe(`${example}\n# one\n# two\n`);
 });

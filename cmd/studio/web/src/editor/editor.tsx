@@ -12,12 +12,25 @@ import { cowlLanguage } from "./language";
 /** Each file's cursor and undo history, while it is out of view. */
 const states = new Map<string, EditorState>();
 
+/**
+ * Takes several lines that come as one keystroke, as from dictation or a phone's clipboard. Left to read those back
+ * from the page, CodeMirror 6.44 drops a line break at the top of the part that it has drawn.
+ */
+const linesTypedAtOnce = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || !data?.includes("\n")) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.paste", scrollIntoView: true });
+    return true;
+  },
+});
+
 function newState(file: string, doc: string): EditorState {
   return EditorState.create({
     doc,
     extensions: [
       basicSetup,
       keymap.of([indentWithTab]),
+      linesTypedAtOnce,
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "Text of the file" }),
       EditorView.updateListener.of((update) => {

@@ -164,11 +164,15 @@ export function TableView({ table }: { table: Table }): VNode {
         {table.header.length > 0 && (
           <thead>
             <tr>
-              {columns.map((i) => (
-                <th key={i} class={align(i)}>
-                  {table.header[i]}
-                </th>
-              ))}
+              {columns.map((i) =>
+                table.header[i] ? (
+                  <th key={i} class={align(i)}>
+                    {table.header[i]}
+                  </th>
+                ) : (
+                  <td key={i} />
+                ),
+              )}
             </tr>
           </thead>
         )}

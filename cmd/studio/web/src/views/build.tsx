@@ -185,7 +185,7 @@ function Sheet({ draft, isStale, hasShifted }: SheetProps): VNode {
           <EntryRow key={`${i} ${entry.written.name}`} entry={entry} isStale={isStale} explain={explain} />
         ))}
       </fieldset>
-      {draft.tables.length > 0 && <h3>In play</h3>}
+      {draft.tables.length > 0 && <h2>In play</h2>}
       <div class="output columns">
         {draft.tables.map(({ headings, rows }, i) => (
           <TableView key={i} table={{ align: "", header: headings, rows }} />

@@ -46,7 +46,7 @@ export function Write({ overview }: ViewProps): VNode {
         <>
           <section class="card sheet-of-text">
             <div class="row toolbar">
-              <b class="grow">{file}</b>
+              <h1 class="grow">{file}</h1>
               {isRules(file) && <button onClick={() => void format(file)}>Format</button>}
               {isRules(file) && <button onClick={() => (dialog.value = "table")}>Paste a table</button>}
               {isRules(file) && <button onClick={() => (dialog.value = "share")}>Share</button>}
