@@ -15,6 +15,7 @@ linters:
       exclude-functions:
         - (*github.com/cowl-lang/cowl/lang/diag.Diagnostic).Suggest
         - (*github.com/cowl-lang/cowl/lang/diag.Diagnostic).WithFix
+        - (*github.com/cowl-lang/cowl/lang/diag.Diagnostic).WithEdit
         - (*github.com/cowl-lang/cowl/lang/diag.Diagnostic).WithNote
         - (*github.com/cowl-lang/cowl/runtime/internal/bind.binder).errorf
         - (*github.com/cowl-lang/cowl/runtime/internal/bind.binder).misplaced
