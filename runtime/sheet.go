@@ -52,6 +52,8 @@ type Entry struct {
 	Granted   bool
 	Applied   bool // play gave it
 	Off       bool
+	// Pos is where it is written, which may be on a sheet that this one extends. It is unknown if play gave it.
+	Pos diag.Pos `json:"-"`
 }
 
 // An EntryOption is a choice made in an entry.
@@ -145,6 +147,9 @@ func entryOf(r *stats.Reader, h *state.Held) Entry {
 	entry := Entry{
 		Noun: h.Trait.Noun, Name: h.Name(), Label: read(model.LabelSpec).Filled(), Note: read(model.NoteSpec).Filled(), About: read(model.AboutSpec).Filled(),
 		Level: read(model.LevelSpec), Applied: h.Entry == nil, Granted: h.Entry != nil && h.Entry.Granted, Off: !derived.IsOn(h),
+	}
+	if h.Entry != nil {
+		entry.Pos = h.Entry.Pos
 	}
 	entry.HasLevels = isWorthShowing(entry.Level, read(model.LevelsSpec))
 	if !entry.Applied && !entry.Granted {

@@ -44,7 +44,7 @@ func FS(fsys fs.FS, path string) Source {
 
 func at(volume *link.Volume, path string) Source {
 	return Source{func(ctx context.Context, _ *Loader, stack *link.Stack) *link.Layer {
-		return stack.Add(ctx, link.Place{Volume: volume, Path: path}, diag.Pos{})
+		return stack.Add(ctx, link.Place{Volume: stack.SharedVolume(volume), Path: path}, diag.Pos{})
 	}}
 }
 

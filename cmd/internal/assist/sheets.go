@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime"
 )
 
@@ -13,13 +14,25 @@ type Written struct {
 	// Path is its place among the text's declarations, then among those inside that one, and so on.
 	// So of all the edits, only taking an entry out changes the path of another.
 	Path       []int
+	Offset     int
 	Noun, Name string
 	Values     []WrittenValue
 	Inside     []Written
 }
 
 // A WrittenValue is a line like "Strength = +2".
-type WrittenValue struct{ Name, Formula string }
+type WrittenValue struct {
+	Name, Formula string
+	Text          *string // what the formula says, if it is just a text
+}
+
+func writtenValue(set *lang.Value) WrittenValue {
+	written := WrittenValue{Name: set.Name.Text, Formula: set.Value.Source()}
+	if literal, isLiteral := set.Value.(*lang.Literal); isLiteral && literal.Value.Kind() == value.KindText {
+		written.Text = new(literal.Value.Filled())
+	}
+	return written
+}
 
 // Sheets returns the sheets that a text declares.
 func (v View) Sheets(text string) (sheets []Written) {
@@ -33,14 +46,14 @@ func (v View) Sheets(text string) (sheets []Written) {
 }
 
 func writtenAt(path []int, decl *lang.Decl) Written {
-	w := Written{Path: path, Noun: decl.Noun.Text, Name: decl.Name.Text}
+	w := Written{Path: path, Offset: decl.Pos().Offset, Noun: decl.Noun.Text, Name: decl.Name.Text}
 	for i, inner := range declsIn(decl.Body) {
 		w.Inside = append(w.Inside, writtenAt(slices.Concat(path, []int{i}), inner))
 	}
 	for _, item := range decl.Body {
 		set, isValue := item.(*lang.Value)
 		if isValue && set.Keyword == "" && set.Value != nil {
-			w.Values = append(w.Values, WrittenValue{set.Name.Text, set.Value.Source()})
+			w.Values = append(w.Values, writtenValue(set))
 		}
 	}
 	return w

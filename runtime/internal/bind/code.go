@@ -20,6 +20,9 @@ func (r *Bound) Code(budget link.Budget, items []lang.Item, variables []string, 
 	}
 	body := s.block(items)
 	s.reportMistakes()
+	if s.typed {
+		b.warnOfUnusedValue(items)
+	}
 	code := &model.Code{Result: s.size}
 	s.size++
 	if last := len(body.Kids) - 1; last >= 0 && !isTest {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cowl-lang/cowl/lang"
 	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
 // putBefore gives a fault the edit that puts some words in front of a node.
@@ -50,4 +51,30 @@ func (s *scope) warnOfSwappedSigns(op string, assigned lang.Expr) {
 	warning := diag.New(pos, diag.Suspect, "=%s sets the value, and does not change it by so much", sign)
 	warning.Warning = true
 	s.faults = append(s.faults, warning.WithFix("write %s=", sign).WithEdit(pos, "="+sign, sign+"="))
+}
+
+// warnOfUnusedValue warns of typed code like "3d6, 2d10", whose value is just that of its last part.
+func (b *binder) warnOfUnusedValue(items []lang.Item) {
+	for _, item := range items[:max(len(items)-1, 0)] {
+		if _, isValue := item.(*lang.Eval); !isValue || mayHaveEffects(item) {
+			continue
+		}
+		last := items[len(items)-1]
+		warning := diag.New(item.Pos(), diag.Suspect, "%s plays no part: the answer is only for %s",
+			model.Excerpt(item.Source()), model.Excerpt(last.Source()))
+		warning.Warning = true
+		b.warn(warning.WithFix("a comma or a new line starts afresh; join the two with a sign, or compare their odds with vs"))
+		return
+	}
+}
+
+func mayHaveEffects(item lang.Item) (found bool) {
+	lang.Inspect(item, func(node lang.Node) bool {
+		switch node.(type) {
+		case *lang.Call, *lang.Lua:
+			found = true
+		}
+		return !found
+	})
+	return found
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -105,6 +106,20 @@ func (s *Stack) BuiltIn() []string {
 		}
 	}
 	return names
+}
+
+// SharedVolume returns the volume of an earlier layer that has the same file system as own, or else own.
+// A file that two sources both lead to is then read once.
+func (s *Stack) SharedVolume(own *Volume) *Volume {
+	if own == Disk || own == s.Library || !reflect.ValueOf(own.FS).Comparable() {
+		return own
+	}
+	for _, layer := range s.Layers {
+		if volume := layer.home.Volume; volume != nil && volume != s.Library && volume.FS == own.FS {
+			return volume
+		}
+	}
+	return own
 }
 
 // AddNamed reads a built-in ruleset. It returns nil after a fault.

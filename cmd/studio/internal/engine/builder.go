@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -17,7 +18,7 @@ import (
 // A draft is a sheet as it is written, with what the rules make of it.
 type draft struct {
 	Written  assist.Written
-	Stats    []runtime.Stat
+	Stats    []stat
 	Entries  []pricedEntry
 	Spent    value.Value
 	Problems []string
@@ -25,8 +26,25 @@ type draft struct {
 	Page     string               // to print
 }
 
+type stat struct {
+	Name, Kind, About       string
+	Value, Base, Full, Cost value.Value
+	IsText                  bool
+}
+
+func statsOf(sheet runtime.Sheet) (stats []stat) {
+	for _, s := range sheet.Stats {
+		if !s.Hidden && s.Kind != "state" {
+			stats = append(stats, stat{s.Name, s.Kind, s.About, s.Value, s.Base, s.Full, s.Cost, s.Base.Kind() == value.KindText})
+		}
+	}
+	return stats
+}
+
 type pricedEntry struct {
-	Written      assist.Written
+	Written assist.Written
+	// IsElsewhere says that another sheet or a patch gives it, so Written has only its noun and name.
+	IsElsewhere  bool
 	Level, Price value.Value
 	HasLevels    bool
 	About, Label string
@@ -45,7 +63,7 @@ func (c call) sheets(ctx context.Context, p place) (drafts []draft, _ error) {
 		if err != nil {
 			sheet = runtime.Sheet{Name: written.Name, Noun: written.Noun, Problems: diag.All(err)}
 		}
-		d := draft{Written: written, Stats: sheet.Stats, Entries: priced(written.Inside, sheet.Entries), Spent: sheet.Spent, Tables: sheet.Tables}
+		d := draft{Written: written, Stats: statsOf(sheet), Entries: priced(p.File, written.Inside, sheet.Entries), Spent: sheet.Spent, Tables: sheet.Tables}
 		for _, problem := range sheet.Problems {
 			d.Problems = append(d.Problems, problem.Message)
 		}
@@ -58,23 +76,29 @@ func (c call) sheets(ctx context.Context, p place) (drafts []draft, _ error) {
 	return drafts, ctx.Err()
 }
 
-// priced pairs each written entry with the one that the rules made of it. Copies of a trait pair off in order.
-func priced(written []assist.Written, built []runtime.Entry) (entries []pricedEntry) {
-	left := slices.Clone(built)
+// priced pairs each entry that is written in a file with the one that the rules made of it. Those from elsewhere come first.
+func priced(file string, written []assist.Written, built []runtime.Entry) (entries []pricedEntry) {
+	isMadeOf := func(e runtime.Entry, w assist.Written) bool {
+		return e.Pos.Known() && e.Pos.Source.Name == file && e.Pos.Offset == w.Offset
+	}
+	add := func(e runtime.Entry, w assist.Written, isElsewhere bool) {
+		w.Name = cmp.Or(e.Name, w.Name) // as the catalogue spells it
+		entries = append(entries, pricedEntry{
+			Written: w, IsElsewhere: isElsewhere, Level: e.Level, Price: e.Price, HasLevels: e.HasLevels,
+			About: e.About, Label: e.Label, Inside: priced(file, w.Inside, e.Inside),
+		})
+	}
+	for _, e := range built {
+		if !e.Granted && !slices.ContainsFunc(written, func(w assist.Written) bool { return isMadeOf(e, w) }) {
+			add(e, assist.Written{Noun: e.Noun}, true)
+		}
+	}
 	for _, w := range written {
 		var match runtime.Entry
-		i := slices.IndexFunc(left, func(e runtime.Entry) bool {
-			return !e.Granted && value.Fold(e.Noun) == value.Fold(w.Noun) && value.Fold(e.Name) == value.Fold(w.Name)
-		})
-		if i >= 0 {
-			match = left[i]
-			left = slices.Delete(left, i, i+1)
-			w.Name = match.Name // as the catalogue spells it
+		if i := slices.IndexFunc(built, func(e runtime.Entry) bool { return isMadeOf(e, w) }); i >= 0 {
+			match = built[i]
 		}
-		entries = append(entries, pricedEntry{
-			Written: w, Level: match.Level, Price: match.Price, HasLevels: match.HasLevels,
-			About: match.About, Label: match.Label, Inside: priced(w.Inside, match.Inside),
-		})
+		add(match, w, false)
 	}
 	return entries
 }

@@ -35,6 +35,11 @@ func TestEveryGameCanBeBuiltForAndPlayed(t *testing.T) {
 			e := New()
 			starters := ask[[]newFile](t, e, "starters", startersRequest{Game: game, Name: "Zed"})
 			starter := starters[slices.IndexFunc(starters, func(f newFile) bool { return f.Kind == "character" })]
+			for _, offered := range starters {
+				if strings.Contains(offered.Text, " cowl ") {
+					t.Errorf("the starter %s tells of the command line:\n%s", offered.Kind, offered.Text)
+				}
+			}
 			p := project{Files: map[string]string{starter.File: starter.Text}, Layer: starter.File}
 			file := place{project: p, File: starter.File}
 			if messages := ask[[]message](t, e, "check", file); len(messages) > 0 {
@@ -163,5 +168,56 @@ func TestOnlyPlainDiceDoWithoutTheRules(t *testing.T) {
 		if got := prompt.AsksOddsOfPlainDice(input); got != want {
 			t.Errorf("%s: got %v", input, got)
 		}
+	}
+}
+
+func TestAnHeirsEntriesAreToldFromThoseThatItInherits(t *testing.T) {
+	const text = `use supers3d6
+character Base { power Weapon 1 { label = "Knife" } }
+character Heir extends Base { power Weapon 3 { label = "Axe" } }`
+	type entry struct {
+		Label, Level string
+		IsElsewhere  bool
+	}
+	file := place{project: project{Files: map[string]string{"a.cowl": text}, Layer: "a.cowl"}, File: "a.cowl"}
+	sheets := ask[[]struct{ Entries []entry }](t, New(), "sheets", file)
+	if want := []entry{{"Knife", "1", true}, {"Axe", "3", false}}; !slices.Equal(sheets[1].Entries, want) {
+		t.Errorf("got %v, want %v", sheets[1].Entries, want)
+	}
+}
+
+const tinyGame = `unit fighter { track Body = 5 }
+fighter Ace { }
+fighter Brick { }
+action turn(actor) { say("{actor} waits.") }
+`
+
+func TestAHouseRuleMayUseTheRulesThatItIsComparedWith(t *testing.T) {
+	files := map[string]string{"game.cowl": tinyGame, "house.cowl": "use \"./game.cowl\"\npatch fighter Ace { Body = 6 }"}
+	request := runRequest{project{Files: files, Layer: "game.cowl"}, ":diff house.cowl", "1"}
+	found := ask[struct {
+		Failed bool
+		Output json.RawMessage
+	}](t, New(), "run", request)
+	if found.Failed || !strings.Contains(string(found.Output), "+ Body = 6") {
+		t.Errorf("got %s", found.Output)
+	}
+}
+
+func TestASaveOpensUnderARenamedFileAndNoOther(t *testing.T) {
+	under := func(name, text string) project { return project{Files: map[string]string{name: text}, Layer: name} }
+	type seen struct {
+		Save   string
+		Layers []string
+	}
+	start := playRequest{project: under("old.cowl", tinyGame), Seed: "1", Inputs: []string{":play Ace vs Brick"}}
+	save := ask[seen](t, New(), "play", start).Save
+	renamed := ask[seen](t, New(), "play", playRequest{project: under("new.cowl", tinyGame), Save: save})
+	if !slices.Equal(renamed.Layers, []string{"new.cowl"}) {
+		t.Errorf("it goes on under %v", renamed.Layers)
+	}
+	other, _ := json.Marshal(playRequest{project: under("new.cowl", tinyGame+"fighter Cy { }"), Save: save})
+	if reply := New().Call(t.Context(), "play", other, nil); !strings.Contains(string(reply), "played with old.cowl") {
+		t.Errorf("under other rules, got %s", reply)
 	}
 }

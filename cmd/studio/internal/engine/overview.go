@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -99,7 +100,17 @@ func (call) starters(_ context.Context, r startersRequest) ([]newFile, error) {
 	}
 	var files []newFile
 	for _, kind := range slices.Sorted(maps.Keys(offered)) {
-		files = append(files, newFile{kind, file, offered[kind].Fill(r.Name, file, []string{"use " + r.Game})})
+		files = append(files, newFile{kind, file, withoutCommands(offered[kind].Fill(r.Name, file, []string{"use " + r.Game}))})
 	}
 	return files, nil
+}
+
+var (
+	commandsAfterColon = regexp.MustCompile(`:(\n# +cowl .*)+`)
+	commandAlone       = regexp.MustCompile(`(?m)^# +cowl .*\n| (See )?cowl list .*`)
+)
+
+// withoutCommands takes the advice for a terminal out of a starter's comments.
+func withoutCommands(text string) string {
+	return commandAlone.ReplaceAllString(commandsAfterColon.ReplaceAllString(text, "."), "")
 }

@@ -45,8 +45,10 @@ type position struct {
 	Controls  []move // the rows of the menu that are not moves
 	Question  *session.Question
 	RealDice  bool
-	Save      string // the same as :save writes
-	SaveFault string // why there is no Save
+	Save      string   // the same as :save writes
+	SaveFault string   // why there is no Save
+	Layers    []string // the rules that it is played under
+	Digest    string   // of those
 }
 
 // sideTerms are what a scene says of a side, such as what it must do to win.
@@ -167,7 +169,10 @@ func (t *table) position(ctx context.Context, failed bool) position {
 		p.SaveFault = err.Error()
 	}
 	p.Save = string(save)
-	p.RealDice = session.Summarize(save).Real.Dice
+	summary := session.Summarize(save)
+	p.RealDice = summary.Real.Dice
+	p.Layers = t.session.Rules.Names()
+	p.Digest = summary.Game.Digest
 	return p
 }
 
@@ -200,52 +205,4 @@ func (c call) unit(ctx context.Context, r struct{ Name string }) (unitSheet, err
 	report.Sheet(out.printer(), sheet)
 	figures, err := figuresOf(ctx, game, r.Name)
 	return unitSheet{out.take(), figures}, err
-}
-
-// open goes on from a save, under the rules that it names. If it names none, those in use are tried.
-func (t *table) open(ctx context.Context, save []byte) error {
-	t.isOpening = true
-	defer func() { t.isOpening = false }()
-	s := t.session
-	if started := session.Summarize(save).Started; started != nil {
-		s.Rules = prompt.Rules{Settings: started.Settings}
-		for _, layer := range started.Layers {
-			name := layer.BuiltIn
-			if layer.Path != "" {
-				name = t.host.find(layer.Path)
-			}
-			if name == "" {
-				return prompt.Refusal("this game was played with %s", layer.Path).WithFix("open that first, and then the save")
-			}
-			s.Rules.Layers = append(s.Rules.Layers, name)
-		}
-	}
-	err := s.Step(ctx, "the opening of the save", func() error {
-		changes, err := s.Current().Open(ctx, save, false)
-		if err != nil {
-			return err
-		}
-		if changes.Edited {
-			s.Err.In(report.Yellow).Line("The rules have changed since this game was saved.")
-		}
-		s.Warn(changes.Warnings)
-		s.Resumed = true
-		return nil
-	})
-	if err == nil {
-		s.Core().ForgetHistory() // there is nothing to go back to before the save
-	}
-	return err
-}
-
-func savedRules(rules prompt.Rules) *session.SavedRules {
-	saved := &session.SavedRules{Settings: rules.Settings}
-	for _, layer := range rules.Names() {
-		if isBuiltIn(layer) {
-			saved.Layers = append(saved.Layers, session.SavedLayer{BuiltIn: layer})
-		} else {
-			saved.Layers = append(saved.Layers, session.SavedLayer{Path: layer})
-		}
-	}
-	return saved
 }

@@ -1,9 +1,7 @@
 // Runs the prompt's commands for the page's forms.
 import { ask, type CallOptions } from "./engine";
 import type { Outcome, Project } from "./protocol";
-import { project, remembered } from "./workspace";
-
-export const seed = remembered("seed", "1");
+import { project } from "./workspace";
 
 /** An outcome, and the rules that it came from. */
 export type Finding = Outcome & { rules: Project };
@@ -12,7 +10,7 @@ export async function run(
   input: string,
   options: CallOptions,
   rules: Project = project.value,
-  from = seed.value,
+  from = "1",
 ): Promise<Finding> {
   return { ...(await ask("run", { ...rules, input, seed: from.trim() }, options)), rules };
 }

@@ -3,7 +3,8 @@ import { batch, signal } from "@preact/signals";
 import { ask, engineRestarts } from "./engine";
 import { Job } from "./hooks";
 import type { Files, MoveOdds, Position } from "./protocol";
-import { addEntry, earlierSave, forgetStory, markUndone } from "./story";
+import { filesOf } from "./share";
+import { addEntry, earlierSave, markUndone, restoreStory, story } from "./story";
 import { files, notice, project, savedGame, setSavedGame } from "./workspace";
 
 interface Step {
@@ -20,16 +21,18 @@ export const position = signal<Position | undefined>(undefined);
 /** The odds of each of the position's moves, as far as they are known. */
 export const moveOdds = signal<(MoveOdds | null)[]>([]);
 export const step = new Job<void>();
-/** The files as the game last read them. */
-const filesInPlay = signal<Files | undefined>(undefined);
+/** The files that the game's rules were read from, by the digest of those rules. An undo may bring earlier rules back. */
+const filesRead = new Map<string, Files>();
 
 /** How many restarts there had been when the engine last held the game. */
 let holder = -1;
+let replacedNotice: typeof notice.value;
 let forecasting = new AbortController();
 
 function send({ asked = "", inputs = [], from, isNewStory, isUndo }: Step): Promise<void> {
   if (step.progress.value) return Promise.resolve();
   forecasting.abort();
+  if (notice.value === replacedNotice && inputs.length > 0) notice.value = undefined;
   const opening = from ?? (isLost() ? { save: savedGame.value } : undefined);
   const rules = project.value;
   return step.start("Playing", async (options) => {
@@ -37,12 +40,19 @@ function send({ asked = "", inputs = [], from, isNewStory, isUndo }: Step): Prom
     holder = engineRestarts.value;
     batch(() => {
       if (next.save && next.save !== savedGame.value) setSavedGame(next.save);
-      if (isNewStory) forgetStory();
+      if (isNewStory) story.value = [];
       if (isUndo && !next.failed) markUndone(next.save);
-      addEntry(asked, next);
+      // A save that waits at a question tells again what led up to that.
+      const isRetold = opening !== undefined && !isNewStory && inputs.length === 0 && story.value.length > 0;
+      addEntry(
+        asked,
+        isRetold ? { ...next, why: [], output: next.output.filter((block) => block.story.length === 0) } : next,
+      );
+      if (opening || (inputs[0]?.trim() === ":reload" && !next.failed)) {
+        filesRead.set(next.digest, filesOf(next.layers, rules.files));
+      }
       position.value = next;
       moveOdds.value = next.moves.map((move) => move.odds);
-      if (opening || !filesInPlay.value || (inputs[0] === ":reload" && !next.failed)) filesInPlay.value = rules.files;
     });
     void forecast();
   });
@@ -87,14 +97,23 @@ export function openSave(save: string): Promise<void> {
   return send({ asked: "The game goes on from a save.", from: { save }, isNewStory: true });
 }
 
-/** Lets the user have back a game that another has just replaced. */
+/** Lets the user have back a game that another has just replaced, until the new one is played. */
 export async function replacing(start: () => Promise<void>): Promise<void> {
-  const old = savedGame.value;
+  const save = savedGame.value;
+  const told = story.value;
   const wasOver = position.value?.status?.over;
   await start();
-  if (old && old !== savedGame.value && !wasOver) {
-    notice.value = { text: "This game replaced the one before.", undo: () => void openSave(old) };
-  }
+  if (!save || save === savedGame.value || wasOver) return;
+  const bringBack = async (): Promise<void> => {
+    await openSave(save);
+    if (!step.error.value) restoreStory(told);
+  };
+  replacedNotice = {
+    text: "This game replaced the one before.",
+    undoLabel: "Bring that back",
+    undo: () => void replacing(bringBack),
+  };
+  notice.value = replacedNotice;
 }
 
 /** Gives the engine the stored game, if it lacks it. */
@@ -102,6 +121,11 @@ export function resumeGame(): Promise<void> {
   return isLost() ? send({}) : Promise.resolve();
 }
 
-export function haveRulesChanged(): boolean {
-  return Object.entries(filesInPlay.value ?? {}).some(([name, text]) => (files.value[name] ?? text) !== text);
+/** Opens the game again if it was played with a file that has just been renamed, so that its save has the new name. */
+export async function followRenaming(old: string): Promise<void> {
+  if (savedGame.value.includes(`"path": ${JSON.stringify(old)}`)) await send({ from: { save: savedGame.value } });
+}
+
+export function haveRulesChanged({ digest }: Position): boolean {
+  return Object.entries(filesRead.get(digest) ?? {}).some(([name, text]) => (files.value[name] ?? text) !== text);
 }

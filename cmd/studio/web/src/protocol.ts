@@ -146,15 +146,22 @@ export interface Hover {
   prices: string[];
 }
 
+export interface WrittenValue {
+  name: string;
+  formula: string;
+  text: string | null;
+}
+
 export interface Written {
   path: number[];
   noun: string;
   name: string;
-  values: { name: string; formula: string }[];
+  values: WrittenValue[];
 }
 
 export interface Entry {
   written: Written;
+  isElsewhere: boolean;
   level: string;
   price: string;
   hasLevels: boolean;
@@ -171,7 +178,7 @@ export interface Stat {
   full: string;
   cost: string;
   about: string;
-  hidden: boolean;
+  isText: boolean;
 }
 
 export interface Draft {
@@ -273,6 +280,8 @@ export interface Position {
   realDice: boolean;
   save: string;
   saveFault: string;
+  layers: string[];
+  digest: string;
 }
 
 export interface Starter {

@@ -1,5 +1,5 @@
 // Work on its way in and out of the page: files, folders and links.
-import { deflateSync, inflateSync, strFromU8, strToU8, zipSync } from "fflate";
+import { deflateSync, inflateSync, strFromU8, strToU8, unzipSync, zipSync, type UnzipFileInfo } from "fflate";
 import { ask, reasonOf } from "./engine";
 import type { Files } from "./protocol";
 import { checksum, isFiles } from "./storage";
@@ -37,9 +37,29 @@ export async function readText(file: File): Promise<string> {
   return ask("decode", { name: file.name, data: toBase64(new Uint8Array(await file.arrayBuffer())) });
 }
 
+/** Returns the files in a zip, or else the file itself. */
+async function unzipped(file: File): Promise<File[]> {
+  if (file.webkitRelativePath || !/\.zip$/i.test(file.name)) return [file];
+  let room = 10 * mostBytes;
+  const filter = ({ name, originalSize }: UnzipFileInfo): boolean => {
+    room -= originalSize;
+    if (room < 0) throw new Error("too large");
+    return !name.endsWith("/");
+  };
+  const entries = unzipSync(new Uint8Array(await file.arrayBuffer()), { filter });
+  return Object.entries(entries).map(([name, bytes]) => new File([new Uint8Array(bytes)], name));
+}
+
 /** Adds the files that the user picked, and says which were left out. */
-export async function openFiles(picked: File[]): Promise<void> {
+export async function openFiles(chosen: File[]): Promise<void> {
   const pathOf = (file: File): string => file.webkitRelativePath || file.name;
+  let picked: File[];
+  try {
+    picked = (await Promise.all(chosen.map(unzipped))).flat();
+  } catch {
+    notice.value = { text: "That zip is damaged or too large. Unpack it, and open its folder.", isError: true };
+    return;
+  }
   const usable = picked.filter((file) => isUsable(pathOf(file)));
   if (usable.length > mostFiles) {
     notice.value = { text: `That is more than ${mostFiles} files. Open a smaller folder.`, isError: true };
@@ -64,12 +84,12 @@ export async function openFiles(picked: File[]): Promise<void> {
   notice.value = { text: [`Opened ${what}.`, ...faults].join(" "), isError: faults.length > 0 };
 }
 
-/** Returns the open file, the rest of its layer, and whatever files and folders those name. */
-function filesInUse(): Files {
-  const all = Object.entries(files.value);
+/** Returns the files of a layer, and whatever files and folders those name. */
+export function filesOf(layers: string[], from = files.value): Files {
+  const all = Object.entries(from);
   const isUnder = (name: string, path: string): boolean => `${name}/`.startsWith(`${path}/`);
-  const used: Files = { [openFile.value]: files.value[openFile.value] ?? "" };
-  const paths = new Set([layer.value]);
+  const used: Files = {};
+  const paths = new Set(layers);
   for (const path of paths) {
     for (const [name, text] of all.filter(([name]) => isUnder(name, path))) {
       used[name] = text;
@@ -92,7 +112,7 @@ export function relativeTo(file: string, target: string): string {
 }
 
 export function makeLink(): { link: string; names: string[] } {
-  const shared = filesInUse();
+  const shared = filesOf([openFile.value, layer.value]);
   const packed = deflateSync(strToU8(JSON.stringify({ files: shared, sum: checksum(JSON.stringify(shared)) })));
   const fragment = toBase64(packed).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
   return { link: location.href.replace(/#.*/, "") + linkStart + fragment, names: Object.keys(shared) };

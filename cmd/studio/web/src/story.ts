@@ -23,8 +23,13 @@ const roomForEntries = 600_000;
 
 export const story = signal(JSON.parse(readStory(savedGame.value) ?? "[]") as Entry[]);
 
-export function forgetStory(): void {
-  story.value = [];
+export function restoreStory(entries: Entry[]): void {
+  story.value = entries;
+  store();
+}
+
+function store(): void {
+  if (!trouble.value) writeStory(savedGame.value, packed(story.value));
 }
 
 export function addEntry(asked: string, { output, why, save }: Position): void {
@@ -34,7 +39,7 @@ export function addEntry(asked: string, { output, why, save }: Position): void {
     const entry = { id: (last?.id ?? 0) + 1, asked, blocks: output, why, save, sum, isUndone: false };
     story.value = [...story.value.slice(-mostEntries), entry];
   }
-  if (!trouble.value) writeStory(savedGame.value, packed(story.value));
+  store();
 }
 
 /** Marks what has followed a save as taken back. */

@@ -25,7 +25,9 @@ const firstFile = "night-owl.cowl";
 export const files = signal<Files>(stored.work?.files ?? { [firstFile]: example });
 export const savedGame = signal(stored.work?.game ?? "");
 export const trouble = signal(stored.trouble);
-export const notice = signal<{ text: string; isError?: boolean; undo?: () => void } | undefined>(undefined);
+export const notice = signal<{ text: string; isError?: boolean; undo?: () => void; undoLabel?: string } | undefined>(
+  undefined,
+);
 export const tab = remembered("tab", "Odds");
 
 /** A file, or a built-in game. */

@@ -98,3 +98,21 @@ test("build in each game, at the prices that the catalogue gives", async ({ stud
     expect(JSON.parse(printed)).toMatchObject({ spent: total });
   }
 });
+
+test("a text needs no quotes, whatever it holds", async ({ studio, page }) => {
+  await studio.go("Write");
+  await studio.write("use supers3d6\ncharacter Zed { }\n");
+  await studio.go("Build");
+  await page.getByText("Other values").click();
+  for (const text of ['Afraid of "heights" {and} owls', "Rash"]) {
+    await page.getByLabel("Negative").fill(text);
+    await page.getByLabel("Negative").press("Enter");
+    await studio.go("Write");
+    await expect(studio.editor).toContainText(text.slice(0, 4));
+    await studio.download("Download");
+    const printed = studio.cowl(["sheet", "--json", "-r", "night-owl.cowl", "Zed"]);
+    expect(JSON.parse(printed)).toMatchObject({ values: { negative: text } });
+    await studio.go("Build");
+    await expect(page.getByLabel("Negative")).toHaveValue(text);
+  }
+});

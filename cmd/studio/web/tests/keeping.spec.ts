@@ -1,6 +1,7 @@
 // Nothing that a user, a stranger or the browser does may lose work.
 import { expect } from "@playwright/test";
-import { address, test } from "./studio";
+import { join } from "node:path";
+import { address, examples, test } from "./studio";
 
 const workKey = "cowl-studio.work";
 
@@ -30,6 +31,7 @@ test("a link or a file is added beside the user's work, and stays text", async (
   await expect(studio.editor).toHaveText("# café");
   await studio.button("night-owl.cowl").click();
   await studio.button("Delete").click();
+  await studio.button("Delete it").click();
   await studio.button("Undo").click();
   await expect(studio.editor).toHaveText("# mine");
 });
@@ -99,4 +101,21 @@ test("rules that never end meet a limit, and the page goes on", async ({ studio,
   await expect(odds).toContainText(/Error: .*limit/);
   await page.getByLabel("Roll or question").fill("1d4");
   await expect(odds.getByRole("img", { name: "Odds of 1d4" })).toBeVisible();
+});
+
+test("all the files go out as a zip, and come back", async ({ studio, page }) => {
+  await studio.go("Write");
+  await studio.pick("Open a folder", join(examples, "brawl"));
+  await expect(page.getByRole("status").first()).toContainText("Opened");
+  const names = studio.region("Files").locator(".list button");
+  const before = await names.allTextContents();
+  await studio.download("Download all");
+  await page.evaluate(() => localStorage.clear());
+  await page.reload();
+  await studio.go("Write");
+  await expect(names).toHaveCount(1);
+  await studio.pick("Open files", join(studio.folder, "cowl-files.zip"));
+  await expect(names).toHaveText(before);
+  await studio.pick("Open files", studio.put("bad.zip", "not a zip"));
+  await expect(page.getByRole("alert")).toContainText("That zip is damaged");
 });

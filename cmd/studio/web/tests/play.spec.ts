@@ -163,3 +163,40 @@ test("play one unit, look at a sheet, and print a handout", async ({ studio, pag
   await page.getByLabel("Find a number or a name").fill("body");
   await expect(page.locator('.happening[aria-current="true"]').first()).toHaveText("Bladesman.full.Body = 7");
 });
+
+test("a game follows its rules through an edit, an undo and a renaming", async ({ studio, page }) => {
+  const ace = page.getByRole("article", { name: "Ace" });
+  await startDuel(studio);
+  await studio.go("Write");
+  await studio.write(duel.replace("Body = 20", "Body = 30"));
+  await studio.go("Play");
+  await studio.button("Use the edited rules").click();
+  await expect(ace).toContainText("/30");
+  await studio.button("Undo").click();
+  await expect(ace).toContainText("/20");
+  await studio.button("Use the edited rules").click();
+  await expect(studio.button("Use the edited rules")).toBeHidden();
+
+  await studio.go("Write");
+  await studio.button("Rename").click();
+  await page.getByLabel("New name").fill("joust");
+  await page.keyboard.press("Enter");
+  await studio.use("murpg");
+  await studio.go("Play");
+  await expect(page.getByText("Played under joust.cowl")).toBeVisible();
+  await page.reload();
+  await expect(ace).toContainText("/30");
+});
+
+test("a game that another has replaced comes back with its story", async ({ studio, page }) => {
+  await startDuel(studio);
+  await attack(studio);
+  const told = await page.getByRole("log").innerText();
+  await studio.button("New fight").click();
+  await studio.button("Start the fight").click();
+  await studio.button("Bring that back").click();
+  await expect(page.getByRole("log")).toHaveText(told, { useInnerText: true });
+  await expect(studio.button("Bring that back")).toBeVisible();
+  await attack(studio);
+  await expect(studio.button("Bring that back")).toBeHidden();
+});

@@ -15,8 +15,8 @@ const troubles: Record<Trouble, string> = {
 export function Banners(): VNode {
   const told = notice.value;
   const undo = (): void => {
-    told?.undo?.();
     notice.value = undefined;
+    told?.undo?.();
   };
   const startAfresh = (): void => {
     download("cowl-studio-stored.txt", storedText());
@@ -40,7 +40,7 @@ export function Banners(): VNode {
       {told && (
         <p class={told.isError ? "banner error" : "banner"} role={told.isError ? "alert" : "status"}>
           <span>{told.text}</span>
-          {told.undo && <button onClick={undo}>Undo</button>}
+          {told.undo && <button onClick={undo}>{told.undoLabel ?? "Undo"}</button>}
           <button onClick={() => (notice.value = undefined)}>Dismiss</button>
         </p>
       )}

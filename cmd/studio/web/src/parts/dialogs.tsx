@@ -2,10 +2,11 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { ask } from "../engine";
+import { followRenaming } from "../game";
 import { useQuery } from "../hooks";
 import { openRecipe, recipes } from "../recipes";
 import { isUsable, makeLink } from "../share";
-import { addFiles, files, freeName, games, isTaken, layer, renameFile, savedGame, setFile } from "../workspace";
+import { addFiles, files, freeName, games, isTaken, layer, removeFile, renameFile, setFile } from "../workspace";
 import { Dialog, Fault, onSubmit, TextField, words } from "./controls";
 
 interface Closes {
@@ -53,7 +54,7 @@ export function NewFileDialog(props: NewFileProps): VNode {
         </label>
       </div>
       {props.alternatives?.(name.value.trim() || "Untitled")}
-      <h3>A new file, from a working example</h3>
+      <h3>A new file for {games[game]}, from a working example</h3>
       <Fault text={starters.error} />
       <div class="row">
         {offered?.map(({ kind, file, text }) => (
@@ -80,13 +81,15 @@ export function NewFileDialog(props: NewFileProps): VNode {
 
 /** Keeps a pasted table as a file of its own, which the rules read as they would any other. */
 export function TableDialog({ file, onClose }: Closes & { file: string }): VNode {
-  const name = useSignal("loot");
+  const isDeclared = (table: string): boolean => new RegExp(`^table ${table}\\b`, "mi").test(files.value[file] ?? "");
+  const name = useSignal(isDeclared("loot") ? "" : "loot");
   const pasted = useSignal("");
   const isNamed = /^\p{L}[\p{L}\p{N}_]*$/u.test(name.value);
+  const isRepeat = isNamed && isDeclared(name.value);
   const add = (): void => {
     let ending = "csv";
     if (pasted.value.includes("\t")) ending = "tsv";
-    else if (/^\s*\|/m.test(pasted.value)) ending = "md";
+    else if (/^\s*(\||:?-{3,}:?\s*\|)/m.test(pasted.value)) ending = "md";
     const folder = file.slice(0, file.lastIndexOf("/") + 1);
     const path = freeName(`${folder}${name.value}.${ending}`);
     setFile(path, pasted.value);
@@ -101,7 +104,8 @@ export function TableDialog({ file, onClose }: Closes & { file: string }): VNode
           Cells from a spreadsheet, CSV or Markdown, with the headings first
           <textarea rows={10} wrap="off" onInput={(event) => (pasted.value = event.currentTarget.value)} />
         </label>
-        <button class="primary" disabled={!isNamed || !pasted.value.trim()}>
+        <Fault text={isRepeat ? "This file already has a table of that name." : ""} />
+        <button class="primary" disabled={!isNamed || isRepeat || !pasted.value.trim()}>
           Add the table
         </button>
       </form>
@@ -120,6 +124,7 @@ export function RenameDialog({ file, onClose }: Closes & { file: string }): VNod
   const users = Object.keys(files.value).filter((other) => other !== file && files.value[other]?.includes(mention));
   const rename = (): void => {
     renameFile(file, name);
+    void followRenaming(file);
     onClose();
   };
   return (
@@ -127,14 +132,29 @@ export function RenameDialog({ file, onClose }: Closes & { file: string }): VNod
       <form class="stack" onSubmit={onSubmit(rename)}>
         <TextField label="New name" text={typed} />
         {users.length > 0 && <p class="hint">Change the name in {users.join(", ")} too.</p>}
-        {savedGame.value.includes(mention) && (
-          <p class="hint">The game in Play was saved with the old name, and needs that to go on after a reload.</p>
-        )}
         <Fault text={fault} />
         <button class="primary" disabled={fault !== ""}>
           Rename
         </button>
       </form>
+    </Dialog>
+  );
+}
+
+export function DeleteDialog({ file, onClose }: Closes & { file: string }): VNode {
+  const remove = (): void => {
+    onClose();
+    removeFile(file);
+  };
+  return (
+    <Dialog title={`Delete ${file}?`} onClose={onClose}>
+      <p>This browser has the only copy, unless you have downloaded one.</p>
+      <div class="row">
+        <button onClick={onClose}>Keep it</button>
+        <button class="red" onClick={remove}>
+          Delete it
+        </button>
+      </div>
     </Dialog>
   );
 }

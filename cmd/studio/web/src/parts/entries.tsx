@@ -5,15 +5,14 @@ import { useLayoutEffect } from "preact/hooks";
 import { edit, editsUnderWay, pricesOf, take } from "../builder";
 import { ask } from "../engine";
 import { useQuery } from "../hooks";
-import type { Entry } from "../protocol";
+import type { Entry, WrittenValue } from "../protocol";
 import { project } from "../workspace";
 import { Fault, words } from "./controls";
 
 interface FormulaProps {
   label: string;
   about?: string;
-  /** As it is written, or "". */
-  formula: string;
+  written?: WrittenValue;
   /** The value if none is written. */
   otherwise: string;
   note?: string;
@@ -24,18 +23,18 @@ interface FormulaProps {
 
 /** A number has steppers, a plain text needs no quotes, and anything else is typed as code. */
 export function FormulaField(props: FormulaProps): VNode {
-  const plainText = /^"([^"\\{}]*)"$/.exec(props.formula)?.[1];
-  const isText = plainText !== undefined || (props.isText && !props.formula);
-  const shown = plainText ?? props.formula;
+  const formula = props.written?.formula ?? "";
+  const isText = props.written ? props.written.text !== null : props.isText;
+  const shown = props.written?.text ?? formula;
   const typed = useSignal(shown);
   useLayoutEffect(() => {
     if (editsUnderWay.peek() === 0) typed.value = shown; // or else a later click has overtaken it
   }, [shown]);
   const number = typed.value || props.otherwise;
-  const isWhole = !isText && /^[+-]?\d+$/.test(props.formula || props.otherwise);
+  const isWhole = !isText && /^[+-]?\d+$/.test(formula || props.otherwise);
   const stepBy = (change: number): void => {
     const next = (parseInt(number) || 0) + change;
-    typed.value = next > 0 && props.formula.startsWith("+") ? `+${next}` : `${next}`;
+    typed.value = next > 0 && formula.startsWith("+") ? `+${next}` : `${next}`;
     props.onChange("value", typed.value);
   };
   return (
@@ -92,7 +91,10 @@ export function EntryRow({ entry, isStale, explain }: { entry: Entry; isStale: b
             <span class="dim">{noun}</span> <b>{name}</b> {entry.label && `(${entry.label})`}
           </span>
         </button>
-        {entry.hasLevels && (
+        {entry.isElsewhere && (
+          <span class="hint">{entry.hasLevels ? `level ${entry.level}, inherited` : "inherited"}</span>
+        )}
+        {entry.hasLevels && !entry.isElsewhere && (
           <div class="stepper">
             <button aria-label={`Lower ${name}`} onClick={() => stepBy(-1)}>
               −
@@ -110,11 +112,19 @@ export function EntryRow({ entry, isStale, explain }: { entry: Entry; isStale: b
         ) : (
           <span class="price" />
         )}
-        <button class="quiet" aria-label={`Remove ${name}`} onClick={() => edit({ path, do: "remove" })}>
+        <button
+          class="quiet"
+          style={{ visibility: entry.isElsewhere ? "hidden" : undefined }}
+          aria-label={`Remove ${name}`}
+          onClick={() => edit({ path, do: "remove" })}
+        >
           ✕
         </button>
       </div>
-      {isOpen.value && <Details entry={entry} />}
+      {isOpen.value && !entry.isElsewhere && <Details entry={entry} />}
+      {isOpen.value && entry.isElsewhere && (
+        <p class="hint details">{`${entry.about} It comes from a sheet that this one extends, or from a patch, so change it there.`}</p>
+      )}
       {entry.inside.map((inner, i) => (
         <EntryRow key={`${i} ${inner.written.name}`} entry={inner} isStale={isStale} explain={explain} />
       ))}
@@ -138,7 +148,7 @@ function Details({ entry }: { entry: Entry }): VNode {
     },
     [noun, name],
   );
-  const formulaOf = (option: string): string => values.find((value) => value.name === option)?.formula ?? "";
+  const valueOf = (option: string): WrittenValue | undefined => values.find((value) => value.name === option);
   const set = (option: string) => (kind: "value" | "text", value: string) =>
     edit({ path, do: kind, name: option, value });
   return (
@@ -146,13 +156,13 @@ function Details({ entry }: { entry: Entry }): VNode {
       {entry.about && <p class="hint">{entry.about}</p>}
       <Fault text={found.error} />
       <div class="stats">
-        <FormulaField label="Label" formula={formulaOf("label")} otherwise="" isText onChange={set("label")} />
+        <FormulaField label="Label" written={valueOf("label")} otherwise="" isText onChange={set("label")} />
         {found.value?.offer?.options.map((option) =>
           option.choices.length > 0 ? (
             <label key={option.name} class="field wide">
               {words(option.name)}
               <select
-                value={formulaOf(option.name)}
+                value={valueOf(option.name)?.formula ?? ""}
                 onChange={(event) => set(option.name)("value", event.currentTarget.value)}
               >
                 <option value="">{option.default ? `As usual: ${option.default}` : "Choose…"}</option>
@@ -167,7 +177,7 @@ function Details({ entry }: { entry: Entry }): VNode {
             <FormulaField
               key={option.name}
               label={words(option.name)}
-              formula={formulaOf(option.name)}
+              written={valueOf(option.name)}
               otherwise={option.default.replaceAll('"', "")}
               isText={option.default.startsWith('"')}
               onChange={set(option.name)}

@@ -8,7 +8,12 @@ import { useQuery } from "../hooks";
 import { project } from "../workspace";
 import { Checkbox, JobStatus, onSubmit, TextField, type ViewProps } from "./controls";
 import { PrintDialog } from "./print";
-import { fightOf, SidePicker } from "./sides";
+import { fightOf, isFight, SidePicker } from "./sides";
+
+/** A name such as Cloak and Dagger must not be taken for two. */
+function asOneWord(name: string): string {
+  return / (and|as) /.test(name) ? name.replaceAll(" ", "") : name;
+}
 
 export function Setup({ overview, onStarted }: ViewProps & { onStarted: () => void }): VNode {
   const leftToRules = useSignal<string[]>([]);
@@ -30,7 +35,7 @@ export function Setup({ overview, onStarted }: ViewProps & { onStarted: () => vo
   };
   const startFight = (): Promise<void> => {
     if (played.length === units.length) return start([`:play ${scene} as all`]);
-    return start([played.length > 0 ? `:play ${scene} as ${played.join(" and ")}` : `:fight ${scene}`]);
+    return start([played.length > 0 ? `:play ${scene} as ${played.map(asOneWord).join(" and ")}` : `:fight ${scene}`]);
   };
   return (
     <>
@@ -53,7 +58,7 @@ export function Setup({ overview, onStarted }: ViewProps & { onStarted: () => vo
           <TextField label="Seed" text={seed} hint="any" />
           <Checkbox label="We roll real dice" isOn={hasRealDice} />
         </div>
-        <button class="primary" disabled={!overview || !scene || opening.isStale}>
+        <button class="primary" disabled={!isFight(scene, overview) || opening.isStale}>
           Start the fight
         </button>
         <JobStatus job={step} />

@@ -1,18 +1,25 @@
 // Picks who fights, for Balance and Play. The choice is the text that the command line would take.
-import { signal } from "@preact/signals";
 import type { VNode } from "preact";
 import type { Overview } from "../protocol";
-import { layer } from "../workspace";
+import { layer, remembered } from "../workspace";
 
-/** What has been picked under each set of rules. */
-const picked = signal<Record<string, string>>({});
+/** The rules that a fight was last picked under, and on the next line that fight. */
+const picked = remembered("fight", "");
 
 export function fightOf(overview?: Overview): string {
-  return picked.value[layer.value] ?? overview?.scenes[0]?.name ?? "";
+  const [rules, fight = ""] = picked.value.split("\n");
+  return rules === layer.value ? fight : (overview?.scenes[0]?.name ?? "");
 }
 
 function pick(fight: string): void {
-  picked.value = { ...picked.value, [layer.value]: fight };
+  picked.value = `${layer.value}\n${fight}`;
+}
+
+/** Reports whether a text is a scene's name, or has something on each side of a vs. */
+export function isFight(fight: string, overview?: Overview): boolean {
+  const typed = fight.trim().toLowerCase();
+  const isScene = overview?.scenes.some(({ name, word }) => [name.toLowerCase(), word.toLowerCase()].includes(typed));
+  return overview !== undefined && (isScene === true || /\S\s+(vs\.?|versus)\s+\S/.test(typed));
 }
 
 export function SidePicker({ overview }: { overview?: Overview }): VNode {
@@ -39,7 +46,15 @@ export function SidePicker({ overview }: { overview?: Overview }): VNode {
           onInput={(event) => pick(event.currentTarget.value)}
         />
       </label>
-      {scene?.about && <p class="hint">{scene.about}</p>}
+      <p class="hint">
+        {scene ? (
+          scene.about
+        ) : (
+          <>
+            Pick a scene, or write two sides like <code>Ace, Brick vs Thugs(size = 5)</code>.
+          </>
+        )}
+      </p>
       <div class="row">
         {overview?.scenes.map(({ name }) => (
           <button key={name} type="button" class="chip" aria-pressed={name === fight} onClick={() => pick(name)}>

@@ -104,7 +104,10 @@ export function QuestionForm({ question }: { question: Question }): VNode {
   const answer = (text: string, shown = text): void => {
     const told = question.secret ? "(secret)" : shown || question.default || "left to Cowl";
     const isToStand = stands.value && !(isRoll && text);
-    enter(isToStand ? `${text}!` : text, `${question.who ? `${question.who}: ` : ""}${question.text} → ${told}`);
+    enter(
+      isToStand ? `${text}!` : text,
+      `${question.who && !isRoll ? `${question.who}: ` : ""}${question.text} → ${told}`,
+    );
   };
   const choices = question.expected === "yes or no" ? ["yes", "no"] : question.choices;
   const inputOf = (choice: string, i: number): string => (question.numbered ? `${i + 1}` : choice);

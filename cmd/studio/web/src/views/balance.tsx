@@ -1,12 +1,13 @@
 import { signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { quoted, run, seed, sweepFlags, type Finding } from "../commands";
+import { anySeed, quoted, run, sweepFlags, type Finding } from "../commands";
+import { ask } from "../engine";
 import { Job } from "../hooks";
 import { ChartView } from "../parts/chart";
-import { Checkbox, JobStatus, onSubmit, TextField, type ViewProps } from "../parts/controls";
+import { Checkbox, Fault, JobStatus, onSubmit, TextField, type ViewProps } from "../parts/controls";
 import { FindingView } from "../parts/output";
-import { fightOf, SidePicker } from "../parts/sides";
+import { fightOf, isFight, SidePicker } from "../parts/sides";
 import { download } from "../share";
 import { files, games, isRules, layer, project, remembered } from "../workspace";
 
@@ -14,12 +15,13 @@ import { files, games, isRules, layer, project, remembered } from "../workspace"
 const sceneOfEveryGame = "Showdown";
 
 const count = remembered("fights", "1000");
+const seed = remembered("seed", "1");
 const sweep = signal("");
 const searches = signal(false);
 const houseRule = signal("");
 const study = new Job<Finding>();
 /** What the study is, and any slower work that it has left out. */
-const heading = signal<{ title: string; advice?: string; rest?: { label: string; start: () => void } } | undefined>(
+const heading = signal<{ title: string; note?: string; rest?: { label: string; start: () => void } } | undefined>(
   undefined,
 );
 
@@ -29,9 +31,9 @@ function start(title: string, work: Parameters<typeof study.start>[1], rules = l
 }
 
 /** Simulates a few fights and then more, so that there is soon something to see. A seed's first fights are always the same. */
-function simulate(title: string, counts: (number | string)[], rest: string): void {
+function simulate(title: string, counts: number[], rest: string): void {
   const rules = project.value;
-  const from = seed.value;
+  const from = wantedSeed();
   start(title, async (options, show) => {
     let best: Finding | undefined;
     for (const n of counts) {
@@ -47,12 +49,18 @@ function simulate(title: string, counts: (number | string)[], rest: string): voi
   });
 }
 
-function wantedCount(): string {
-  return count.value.replace(/[\s,]/g, "");
+/** Returns NaN unless it is a whole number from 1 up. */
+function wantedCount(): number {
+  const digits = count.value.replace(/[\s,]/g, "");
+  return /^0*[1-9]\d{0,9}$/.test(digits) ? Number(digits) : NaN;
+}
+
+function wantedSeed(): string {
+  return seed.value.trim() || anySeed();
 }
 
 function runFights(fight: string): void {
-  const early = searches.value ? [] : [20, 100, 500, 2500, 12_500].filter((n) => n * 2 <= Number(wantedCount()));
+  const early = searches.value ? [] : [20, 100, 500, 2500, 12_500].filter((n) => n * 2 <= wantedCount());
   simulate(
     fight,
     [...early, wantedCount()],
@@ -62,14 +70,21 @@ function runFights(fight: string): void {
 
 /** Shows what a file changes. A built-in game's own tests take far longer than the rest, so they wait to be asked for. */
 function compare(file: string, base: string, scene: string, runsTests = !Object.hasOwn(games, base)): void {
-  const sim = scene ? `-n ${wantedCount()} --sim ${quoted(scene)} ` : "";
-  const command = `:diff ${runsTests ? "" : "--no-tests "}${sim}${quoted(file)}`;
+  const from = wantedSeed();
+  const rules = { files: files.value, layer: base };
   const earlier = runsTests && heading.value?.rest ? study.result.value : undefined;
   start(
     `What ${file} changes`,
     async (options, show) => {
       if (earlier) show(earlier);
-      const finding = await run(command, options, { files: files.value, layer: base });
+      const isKnown = await ask("opening", { ...rules, scene }, options).then(Boolean, () => false);
+      const fight = isKnown || !Object.hasOwn(games, base) ? scene : sceneOfEveryGame;
+      if (scene && fight !== scene && heading.value) {
+        const note = `Plain ${games[base]} lacks what ${scene} needs, so the fights below are its own ${fight}.`;
+        heading.value = { ...heading.value, note };
+      }
+      const sim = fight && wantedCount() ? `-n ${wantedCount()} --sim ${quoted(fight)} ` : "";
+      const finding = await run(`:diff ${runsTests ? "" : "--no-tests "}${sim}${quoted(file)}`, options, rules, from);
       return earlier && options.stop?.aborted ? earlier : finding;
     },
     base,
@@ -89,10 +104,11 @@ export function Balance({ overview }: ViewProps): VNode {
         <TextField label="For each (optional)" text={sweep} hint="n = 5..9, with Thugs(size = n)" class="code" />
         <div class="row even">
           <TextField label="Fights" text={count} />
-          <TextField label="Seed" text={seed} />
+          <TextField label="Seed" text={seed} hint="any" />
         </div>
+        <Fault text={wantedCount() ? "" : "Fights takes a whole number, such as 1000."} />
         <Checkbox label="Search for better tactics first (slow)" isOn={searches} />
-        <button class="primary" disabled={!overview || !fight.trim()}>
+        <button class="primary" disabled={!isFight(fight, overview) || !wantedCount()}>
           Run the fights
         </button>
       </form>
@@ -107,8 +123,12 @@ export function Balance({ overview }: ViewProps): VNode {
 
 function HouseRules({ overview }: ViewProps): VNode {
   const game = overview?.game ?? "";
+  const isOfOtherGame = (name: string): boolean =>
+    Object.keys(games).some(
+      (other) => other !== game && new RegExp(`^use ${other}\\b`, "m").test(files.value[name] ?? ""),
+    );
   const others = Object.keys(files.value).filter(
-    (name) => isRules(name) && name !== layer.value && !name.startsWith(`${layer.value}/`),
+    (name) => isRules(name) && !`${name}/`.startsWith(`${layer.value}/`) && !isOfOtherGame(name),
   );
   const changed = others.includes(houseRule.value) ? houseRule.value : others[0];
   return (
@@ -134,7 +154,7 @@ function HouseRules({ overview }: ViewProps): VNode {
         <p class="hint">Put the rule in a file of its own, in Write, to see what it does to this fight.</p>
       )}
       {game && game !== layer.value && (
-        <button onClick={() => compare(layer.value, game, sceneOfEveryGame)}>
+        <button onClick={() => compare(layer.value, game, fightOf(overview))}>
           Compare this file with plain {games[game]}
         </button>
       )}
@@ -151,9 +171,11 @@ function Strongest({ overview }: ViewProps): VNode {
     const flags = Object.entries({ budget, from, against, effort })
       .filter(([, typed]) => typed.value.trim())
       .map(([flag, typed]) => ` --${flag} ${quoted(typed.value.trim())}`);
-    start("The builds that win most", (options) => run(`:minmax -n 200${flags.join("")}`, options));
+    start("The builds that win most", (options) =>
+      run(`:minmax -n 200${flags.join("")}`, options, project.value, wantedSeed()),
+    );
     if (heading.value)
-      heading.value = { ...heading.value, advice: "A large game takes minutes. Stop gives the best so far." };
+      heading.value = { ...heading.value, note: "A large game takes minutes, and Stop gives the best so far." };
   };
   const roundRobin = (): void => simulate("Everyone against everyone", [10, 100], "--round-robin");
   return (
@@ -182,7 +204,7 @@ function Strongest({ overview }: ViewProps): VNode {
 
 function Findings(): VNode {
   const finding = study.result.value;
-  const { title, rest } = heading.value ?? {};
+  const { title, note, rest } = heading.value ?? {};
   const card = useRef<HTMLElement>(null);
   useEffect(() => {
     if (study.progress.peek()) card.current?.scrollIntoView({ block: "nearest", behavior: "smooth" });
@@ -196,7 +218,7 @@ function Findings(): VNode {
       )}
       {finding && finding.rules.files !== files.value && <p class="hint">This is from before your last edit.</p>}
       <JobStatus job={study} />
-      {study.progress.value && heading.value?.advice && <p class="hint">{heading.value.advice}</p>}
+      {note && <p class="hint">{note}</p>}
       {finding?.chart && <ChartView chart={finding.chart} height={240} />}
       {finding && <FindingView finding={finding} />}
       <div class="row">

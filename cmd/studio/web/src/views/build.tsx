@@ -11,11 +11,16 @@ import { EntryRow, FormulaField, type Explain } from "../parts/entries";
 import { TableView } from "../parts/output";
 import { PrintDialog } from "../parts/print";
 import { Why } from "../parts/why";
-import type { Draft, Overview, Stat } from "../protocol";
+import type { Draft, Overview, Stat, WrittenValue } from "../protocol";
 import { pathsWhere } from "../trace";
 import { isRules, openFile, project } from "../workspace";
 
 const picked = signal("");
+
+/** The rules take names that differ only in case, spaces and punctuation for the same. */
+function spelling(name: string): string {
+  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+}
 
 export function Build({ overview }: ViewProps): VNode {
   const file = openFile.value;
@@ -95,7 +100,7 @@ export function Build({ overview }: ViewProps): VNode {
 
 /** Adds a sheet to the open file, where it can meet the others in a fight. */
 function BlankSheets({ overview, name, onDone }: { overview: Overview; name: string; onDone: () => void }): VNode {
-  const isTaken = overview.units.some((unit) => unit.name.toLowerCase() === name.toLowerCase());
+  const isTaken = overview.units.some((unit) => spelling(unit.name) === spelling(name));
   const add = (noun: string): void => {
     edit({ path: [], do: "declare", noun, name });
     picked.value = name;
@@ -131,10 +136,11 @@ function Sheet({ draft, isStale, hasShifted }: SheetProps): VNode {
   useEffect(() => {
     if (hasShifted && card.current?.contains(document.activeElement)) card.current.focus({ preventScroll: true });
   }, [hasShifted]);
-  const formulaOf = (stat: Stat): string | undefined =>
-    written.values.find(({ name }) => name.toLowerCase() === stat.name.toLowerCase())?.formula;
-  const stats = draft.stats.filter((stat) => !stat.hidden && stat.kind !== "state");
-  const isMain = (stat: Stat): boolean => stat.cost !== "" || formulaOf(stat) !== undefined;
+  const valueOf = (stat: Stat): WrittenValue | undefined =>
+    written.values.find(({ name }) => spelling(name) === spelling(stat.name));
+  const { stats } = draft;
+  const hasCosts = stats.some((stat) => stat.cost !== "");
+  const isMain = (stat: Stat): boolean => stat.cost !== "" || valueOf(stat) !== undefined;
   const field = (stat: Stat): VNode => {
     const isTrack = stat.kind === "track";
     const total = isTrack ? stat.full : stat.value;
@@ -146,7 +152,8 @@ function Sheet({ draft, isStale, hasShifted }: SheetProps): VNode {
         key={stat.name}
         label={words(stat.name)}
         about={stat.about}
-        formula={formulaOf(stat) ?? ""}
+        written={valueOf(stat)}
+        isText={stat.isText}
         otherwise={stat.base}
         note={notes.filter(Boolean).join(", ")}
         onExplain={() => explain(line)}
@@ -176,7 +183,7 @@ function Sheet({ draft, isStale, hasShifted }: SheetProps): VNode {
         </p>
       ))}
       <div class="stats">{stats.filter(isMain).map(field)}</div>
-      <details>
+      <details open={!hasCosts || undefined}>
         <summary>Other values</summary>
         <div class="stats">{stats.filter((stat) => !isMain(stat)).map(field)}</div>
       </details>

@@ -11,7 +11,7 @@ import { Moves, QuestionForm } from "../parts/turn";
 import type { Position } from "../protocol";
 import { download, readText } from "../share";
 import { story } from "../story";
-import { savedGame } from "../workspace";
+import { games, savedGame } from "../workspace";
 
 function openSaveFile([file]: File[]): void {
   if (!file) return;
@@ -87,8 +87,8 @@ function Table({ now, onNew }: { now: Position; onNew: () => void }): VNode {
         >
           Real dice
         </button>
-        {haveRulesChanged() && <button onClick={() => enter(":reload", "")}>Use the edited rules</button>}
-        <span class="grow" />
+        {haveRulesChanged(now) && <button onClick={() => enter(":reload", "")}>Use the edited rules</button>}
+        <span class="grow hint">Played under {now.layers.map((name) => games[name] ?? name).join(", ")}</span>
         <button onClick={onNew}>New fight</button>
         <FileButton label="Open a save" onPick={openSaveFile} />
         <button disabled={!now.save} onClick={() => download("game.json", now.save)}>

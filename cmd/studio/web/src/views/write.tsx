@@ -8,11 +8,11 @@ import { Editor } from "../editor/editor";
 import { ask, reasonOf, type CallOptions } from "../engine";
 import { Job, useQuery } from "../hooks";
 import { Fault, FileButton, JobStatus, type ViewProps } from "../parts/controls";
-import { NewFileDialog, RenameDialog, ShareDialog, TableDialog } from "../parts/dialogs";
+import { DeleteDialog, NewFileDialog, RenameDialog, ShareDialog, TableDialog } from "../parts/dialogs";
 import { MessageView } from "../parts/message";
 import { FindingView } from "../parts/output";
 import { download, downloadAll, endings, openFiles } from "../share";
-import { choose, files, isRules, layer, notice, openFile, project, removeFile, setFile } from "../workspace";
+import { choose, files, isRules, layer, notice, openFile, project, setFile } from "../workspace";
 
 const job = new Job<Finding>();
 layer.subscribe(() => job.clear());
@@ -35,7 +35,7 @@ async function format(file: string): Promise<void> {
 export function Write({ overview }: ViewProps): VNode {
   const file = openFile.value;
   const view = useSignal<EditorView | undefined>(undefined);
-  const dialog = useSignal<"" | "new" | "table" | "share" | "rename">("");
+  const dialog = useSignal<"" | "new" | "table" | "share" | "rename" | "delete">("");
   const close = (): void => {
     dialog.value = "";
   };
@@ -52,7 +52,7 @@ export function Write({ overview }: ViewProps): VNode {
               {isRules(file) && <button onClick={() => (dialog.value = "share")}>Share</button>}
               <button onClick={() => download(file, files.value[file] ?? "")}>Download</button>
               <button onClick={() => (dialog.value = "rename")}>Rename</button>
-              <button onClick={() => removeFile(file)}>Delete</button>
+              <button onClick={() => (dialog.value = "delete")}>Delete</button>
             </div>
             <Editor file={file} view={view} />
           </section>
@@ -69,6 +69,7 @@ export function Write({ overview }: ViewProps): VNode {
       {dialog.value === "new" && <NewFileDialog game={overview?.game} onClose={close} />}
       {dialog.value === "table" && <TableDialog file={file} onClose={close} />}
       {dialog.value === "rename" && <RenameDialog file={file} onClose={close} />}
+      {dialog.value === "delete" && <DeleteDialog file={file} onClose={close} />}
       {dialog.value === "share" && <ShareDialog onClose={close} />}
     </div>
   );
@@ -92,7 +93,7 @@ function FileList({ onNew }: { onNew: () => void }): VNode {
         <FileButton
           label="Open files"
           kind="several"
-          accept={endings.join()}
+          accept={[...endings, ".zip"].join()}
           onPick={(picked) => void openFiles(picked)}
         />
         <FileButton label="Open a folder" kind="folder" onPick={(picked) => void openFiles(picked)} />
