@@ -68,6 +68,11 @@ func (p *page) table(part string) (*Table, error) {
 		return nil, f.err()
 	}
 	offered := surest(blocks)
+	if offered[0].kind == plainList {
+		if err := p.checkNotMarkup(); err != nil {
+			return nil, err
+		}
+	}
 	chosen := offered
 	if part != "" {
 		chosen = blocksNamed(part, blocks)

@@ -36,6 +36,19 @@ func (p *page) addPlain(lines []textLine) {
 	p.add(b)
 }
 
+// directive matches a line such as ".. note::".
+var directive = lazyRegexp(`(?m)^[ \t]*\.\. [\w-]+::`)
+
+// checkNotMarkup reports a page of reStructuredText, whose every line would pass for an entry of a plain list.
+func (p *page) checkNotMarkup() error {
+	var f faults
+	if at := directive().FindStringIndex(p.source.Text); at != nil {
+		f.add(p.source.At(at[0]), "%s is written in reStructuredText, so its lines are not a list of entries", p.source.Name).
+			fix("write the rows as a numbered list, or as a table with bars")
+	}
+	return f.err()
+}
+
 // titlesOver returns how many of a plain list's first lines are not entries. It warns the block of a guess.
 func (p *page) titlesOver(lines []textLine, b *block) int {
 	if len(lines) < 3 {

@@ -195,3 +195,9 @@ func TestALaterColumnOfDiceIsTheKeyIfTheFirstRepeats(t *testing.T) {
 		t.Errorf("it is rolled with %s, and its last row is %+v", roll, last)
 	}
 }
+
+func TestMarkupIsNotAListOfEntries(t *testing.T) {
+	const text = ".. entry::\n  :roll: 1\n\n  flea\n\n.. entry::\n  :roll: 2\n\n  tick"
+	_, err := fromText(text)
+	wantFault(t, text, err, "t:1:1 && reStructuredText")
+}
