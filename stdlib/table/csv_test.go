@@ -65,6 +65,15 @@ func TestCSVKeepsWhatIsMeant(t *testing.T) {
 	}
 }
 
+func TestQuotesThatWereNotDoubled(t *testing.T) {
+	checkReads(t, fromCSV, map[string]string{
+		"k,v,w\n1, \"The \"Ox\" Inn, shut\" ,\"a\"": `k v w; 1:1 "The \"Ox\" Inn, shut" "a"`,
+		"k,v\n1,\"A sign, \"Go\"\"\n2,b":            `k v; 1:1 "A sign, \"Go\""; 2:2 "b"`,
+		"k,v\n1,\"Hi\" he said\n2,\"b\"":            `k v; 1:1 "\"Hi\" he said"; 2:2 "b"`,
+		"k\tv\n1\t\"Hi, you\" or \"Bye\"":           `k v; 1:1 "\"Hi, you\" or \"Bye\""`,
+	})
+}
+
 func TestCSVFaults(t *testing.T) {
 	faults := map[string]string{
 		"":                           "no table",
@@ -74,7 +83,8 @@ func TestCSVFaults(t *testing.T) {
 		"k,v,w\n1,Gem, cut,\n2,a,":   "t:2:1 && has 4 cells",
 		"k,v,w\n1,a":                 "t:2:1 && has 2 cells",
 		"k,v\n1,\"Rope\n2,Gem":       "t:2:3 && quote",
-		"k,v\n1,\"Hi\" he\n2,\"b\"":  "t:2:3 && quote",
+		"k,v\n1,\"Hi, you\" he\n2,b": "t:2:3 && quote",
+		"k,v\n1,\"6\" pole\"\n2,b":   "t:2:3 && quote",
 		"k;v\n1;1.200":               `t:2:3 && "1.200" is ambiguous && 1200`,
 		"k;v\n1;1,200":               "ambiguous",
 		"k\tv\n1\t0,5":               "t:2:3 && decimal comma && 0.5",

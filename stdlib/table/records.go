@@ -90,13 +90,40 @@ func (f *faults) readRecords(source *diag.Source, start int, separator byte) (re
 			if strings.HasPrefix(text[offset:], `"`) {
 				offset++
 			}
-			r.fields[i] = newField(cell, source.At(offset))
+			r.fields[i] = newField(strings.ReplaceAll(cell, plainQuote, `"`), source.At(offset))
 		}
 		if slices.ContainsFunc(r.fields, field.filled) {
 			records = append(records, r)
 			lastEnd = start + int(reader.InputOffset())
 		}
 	}
+}
+
+// plainQuote stands for a quote that is part of a text, to hide it from encoding/csv. No decoded file holds this byte.
+const plainQuote = "\xff"
+
+// undoubledQuotes matches a quoted cell around quoted words, as in "The "Lucky" Inn".
+// Each inner pair must open and close as in prose, so that none could be the edge of a cell.
+var undoubledQuotes = lazyRegexp(`^"(?:[^"\n]*[ (]"[\pL\pN][^"\n]*")+[^"\n]*"`)
+
+// looseQuotes returns the length of a cell that starts with a quote and was typed without doubling the others,
+// and whether its outer quotes are no part of its text. The length is 0 if the cell's end is in doubt.
+func looseQuotes(text, ends string) (length int, isWrapped bool) {
+	endsCell := func(rest string) bool {
+		rest = strings.TrimLeft(rest, " \r")
+		return rest == "" || strings.Contains(ends, rest[:1])
+	}
+	if cell := undoubledQuotes().FindString(text); cell != "" && endsCell(text[len(cell):]) {
+		return len(cell), true
+	}
+	length = strings.IndexAny(text, ends)
+	if length < 0 {
+		length = len(text)
+	}
+	if strings.Count(text[:length], `"`)%2 != 0 {
+		return 0, false
+	}
+	return length, false
 }
 
 // tidyQuotes returns the source's text with the padding around quoted cells moved inside the quotes, where
@@ -108,19 +135,36 @@ func (f *faults) tidyQuotes(source *diag.Source, start int, separator byte) stri
 	ends := string([]byte{separator, '\n'})
 	padsCell := func(r rune) bool { return isPadding(r) && !strings.ContainsRune(ends, r) }
 	skipPadding := func(from int) int { return len(text) - len(strings.TrimLeftFunc(text[from:], padsCell)) }
+	wrap := func(opening, closing, end int) {
+		copy(tidy[start+1:], text[start:opening])
+		copy(tidy[closing:], text[closing+1:end])
+		tidy[start], tidy[end-1] = '"', '"'
+	}
 	for start < len(text) {
 		end := skipPadding(start)
 		if opening := end; strings.HasPrefix(text[opening:], `"`) {
 			closing := closingQuote(text, opening)
 			end = skipPadding(min(closing+1, len(text)))
-			if closing == len(text) || end < len(text) && !strings.Contains(ends, text[end:end+1]) {
+			isClosed := closing < len(text) && (end == len(text) || strings.Contains(ends, text[end:end+1]))
+			length, isWrapped := 0, false
+			if !isClosed {
+				length, isWrapped = looseQuotes(text[opening:], ends)
+			}
+			switch {
+			case isClosed:
+				wrap(opening, closing, end)
+			case isWrapped:
+				closing = opening + length - 1
+				end = skipPadding(closing + 1)
+				hideQuotes(tidy[opening+1 : closing])
+				wrap(opening, closing, end)
+			case length > 0:
+				end = opening + length
+				hideQuotes(tidy[opening:end])
+			default:
 				cell := Cell{Text: text[opening+1 : closing]}
 				f.add(source.At(opening), "the cell %s starts with a quote, but does not end with one", cell.shown()).
 					fix(`put quotes around the whole cell and double each quote inside it, as in """Halt"" he said"`)
-			} else {
-				copy(tidy[start+1:], text[start:opening])
-				copy(tidy[closing:], text[closing+1:end])
-				tidy[start], tidy[end-1] = '"', '"'
 			}
 		}
 		rest := strings.IndexAny(text[end:], ends)
@@ -130,6 +174,14 @@ func (f *faults) tidyQuotes(source *diag.Source, start int, separator byte) stri
 		start = end + rest + 1
 	}
 	return string(tidy)
+}
+
+func hideQuotes(text []byte) {
+	for i, c := range text {
+		if c == '"' {
+			text[i] = plainQuote[0]
+		}
+	}
 }
 
 // closingQuote returns the offset of the next quote that is not doubled, or len(text).
