@@ -14,7 +14,7 @@ import (
 
 // addPlain adds a list that has an entry on each line.
 func (p *page) addPlain(lines []textLine) {
-	lines = slices.DeleteFunc(slices.Clone(lines), isBlockID)
+	lines = withoutComments(slices.DeleteFunc(slices.Clone(lines), isBlockID))
 	if len(lines) == 0 {
 		return
 	}
@@ -34,6 +34,22 @@ func (p *page) addPlain(lines []textLine) {
 			fix("if that is meant, remove the blank lines; if not, number the entries, or end each part's title with a colon")
 	}
 	p.add(b)
+}
+
+// comment matches a line that is meant for no reader of the list, but not "#1 fan" or the colour #ff8800.
+var comment = lazyRegexp(`^(?://|#!|#+[a-fA-F]*[^\P{L}a-fA-F])`)
+
+func isComment(l textLine) bool {
+	return strings.Contains("#/", l.Text[:1]) && comment().MatchString(l.Text)
+}
+
+// withoutComments drops a list's comments, unless they are so many that they must be its entries, as hashtags would be.
+func withoutComments(lines []textLine) []textLine {
+	entries := slices.DeleteFunc(slices.Clone(lines), isComment)
+	if 2*len(entries) <= len(lines) {
+		return lines
+	}
+	return entries
 }
 
 // directive matches a line such as ".. note::".
