@@ -67,6 +67,7 @@ func TestCSVKeepsWhatIsMeant(t *testing.T) {
 
 func TestQuotesThatWereNotDoubled(t *testing.T) {
 	checkReads(t, fromCSV, map[string]string{
+		"\"1\",a; b\n\"2\",c; d":                    `1:1 "a; b"; 2:2 "c; d"`,
 		"k,v,w\n1, \"The \"Ox\" Inn, shut\" ,\"a\"": `k v w; 1:1 "The \"Ox\" Inn, shut" "a"`,
 		"k,v\n1,\"A sign, \"Go\"\"\n2,b":            `k v; 1:1 "A sign, \"Go\""; 2:2 "b"`,
 		"k,v\n1,\"Hi\" he said\n2,\"b\"":            `k v; 1:1 "\"Hi\" he said"; 2:2 "b"`,

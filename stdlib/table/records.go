@@ -106,6 +106,9 @@ const plainQuote = "\xff"
 // Each inner pair must open and close as in prose, so that none could be the edge of a cell.
 var undoubledQuotes = lazyRegexp(`^"(?:[^"\n]*[ (]"[\pL\pN][^"\n]*")+[^"\n]*"`)
 
+// quotedCell matches a whole cell and a separator, which suggests that the file has another separator than was thought.
+var quotedCell = lazyRegexp(`^"[^"]*" *[,;|\t]`)
+
 // looseQuotes returns the length of a cell that starts with a quote and was typed without doubling the others,
 // and whether its outer quotes are no part of its text. The length is 0 if the cell's end is in doubt.
 func looseQuotes(text, ends string) (length int, isWrapped bool) {
@@ -113,14 +116,15 @@ func looseQuotes(text, ends string) (length int, isWrapped bool) {
 		rest = strings.TrimLeft(rest, " \r")
 		return rest == "" || strings.Contains(ends, rest[:1])
 	}
-	if cell := undoubledQuotes().FindString(text); cell != "" && endsCell(text[len(cell):]) {
+	const longestCell = 4 << 10 // or each cell of a long line could search all the rest of it
+	if cell := undoubledQuotes().FindString(text[:min(len(text), longestCell)]); cell != "" && endsCell(text[len(cell):]) {
 		return len(cell), true
 	}
 	length = strings.IndexAny(text, ends)
 	if length < 0 {
 		length = len(text)
 	}
-	if strings.Count(text[:length], `"`)%2 != 0 {
+	if strings.Count(text[:length], `"`)%2 != 0 || quotedCell().MatchString(text[:length]) {
 		return 0, false
 	}
 	return length, false
