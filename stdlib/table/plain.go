@@ -36,11 +36,14 @@ func (p *page) addPlain(lines []textLine) {
 	p.add(b)
 }
 
-// comment matches a line that is meant for no reader of the list, but not "#1 fan" or the colour #ff8800.
-var comment = lazyRegexp(`^(?://|#!|#+[a-fA-F]*[^\P{L}a-fA-F])`)
+var (
+	// comment matches "// note", "#note" and "#!note", but not "#1 fan".
+	comment = lazyRegexp(`^(?://|#!|#+\pL)`)
+	colour  = lazyRegexp(`^#[[:xdigit:]]{6}\b`)
+)
 
 func isComment(l textLine) bool {
-	return strings.Contains("#/", l.Text[:1]) && comment().MatchString(l.Text)
+	return strings.Contains("#/", l.Text[:1]) && comment().MatchString(l.Text) && !colour().MatchString(l.Text)
 }
 
 // withoutComments drops a list's comments, unless they are so many that they must be its entries, as hashtags would be.

@@ -85,6 +85,7 @@ var lists = map[string]string{
 	"Omens\nIt rains.\nIt snows.\nRun!":        `1:1 "It rains."; 2:2 "It snows."; 3:3 "Run!"`,
 	"#Bugs\nflea\n// was rare\ntick\n#1 louse": `1:1 "flea"; 2:2 "tick"; 3:3 "#1 louse"`,
 	"#lost\n#found\n#ff8800":                   `1:1 "#lost"; 2:2 "#found"; 3:3 "#ff8800"`,
+	"#Dead ends\nred\n#ff8800\nblue":           `1:1 "red"; 2:2 "#ff8800"; 3:3 "blue"`,
 	"- flea\n- 2 ticks":                        `1:1 "flea"; 2:2 "2 ticks"`,
 	"Bugs\n1. flea\n2) 2d6 ticks\n3: 10":       `1:1 "flea"; 2:2 "2d6 ticks"; 3:3 10`,
 	"1-2 flea\n3 - 4 10 ticks\n5 a louse":      `1:2 "flea"; 3:4 "10 ticks"; 5:5 "a louse"`,
