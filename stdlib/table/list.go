@@ -91,7 +91,7 @@ func (p *page) readLists(run []textLine) {
 	case bullets > 0 && p.isEnough(bullets, len(run)):
 		p.addMarked(items, bulletedList, bullet)
 	case len(run) > 0:
-		p.addPlain(run)
+		p.addPlainLists(run)
 	}
 }
 

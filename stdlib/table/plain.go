@@ -12,6 +12,39 @@ import (
 
 // Nothing marks the entries of a plain list, so nothing says for sure whether its first line is one.
 
+// addPlainLists adds lines as one list, or as several if each part between blank lines has a title.
+func (p *page) addPlainLists(lines []textLine) {
+	parts := partsBetweenGaps(lines)
+	if len(parts) < 2 || slices.ContainsFunc(parts, lacksTitle) {
+		p.addPlain(lines)
+		return
+	}
+	pageTitle := p.title
+	for _, part := range parts {
+		p.title = []Cell{part[0].Cell}
+		p.addPlain(part[1:])
+	}
+	p.title = pageTitle
+}
+
+func partsBetweenGaps(lines []textLine) (parts [][]textLine) {
+	start := 0
+	for i := 1; i < len(lines); i++ {
+		if lines[i].afterGap {
+			parts = append(parts, lines[start:i])
+			start = i
+		}
+	}
+	return append(parts, lines[start:])
+}
+
+// lacksTitle reports whether a part is anything but a few words over longer entries.
+func lacksTitle(part []textLine) bool {
+	const fewestEntries = 3
+	entries := part[1:]
+	return len(entries) < fewestEntries || !mayBeHeading(part[0]) || slices.ContainsFunc(entries, mayBeHeading)
+}
+
 // addPlain adds a list that has an entry on each line.
 func (p *page) addPlain(lines []textLine) {
 	lines = withoutComments(slices.DeleteFunc(slices.Clone(lines), isBlockID))

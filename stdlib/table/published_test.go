@@ -210,3 +210,17 @@ func TestMarkupIsNotAListOfEntries(t *testing.T) {
 	_, err := fromText(text)
 	wantFault(t, text, err, "t:1:1 && reStructuredText")
 }
+
+func TestTitledPartsOfAPlainListAreSeparateLists(t *testing.T) {
+	const text = "Day\nIt rains.\nIt snows.\nIt clears.\n\nLate night\nAn owl calls twice\nA bat flies past\nA dog barks far off"
+	_, err := fromText(text)
+	wantFault(t, text, err, "#Day or #Late night")
+
+	got := show(table.FromText(&diag.Source{Name: "t", Text: text}, "Day"))
+	if want := `column1 column2; 1:1 "It rains."; 2:2 "It snows."; 3:3 "It clears."`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	checkReads(t, fromText, map[string]string{
+		"a\nb\nc\nd\n\ne\nf\ng\nh": `1:1 "a"; 2:2 "b"; 3:3 "c"; 4:4 "d"; 5:5 "e"; 6:6 "f"; 7:7 "g"; 8:8 "h"`,
+	})
+}
