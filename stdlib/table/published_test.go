@@ -169,7 +169,7 @@ func TestWhatATableIsRolledWith(t *testing.T) {
 		{"Roll 1d4 times.", "Roll", "1-6", "1d6"},
 		{"", "Roll", "2-6|7-12", "ambiguous && 2d6, or d11+1"},
 		{"", "Name", "Axe|Bow|Club", "1d3"},
-		{"", "Roll", "1|2|4", "no row for 3"},
+		{"", "Roll", "1|2|4", "no row for 3 && add the row"},
 		{"", "Roll", "1|2+", "open end"},
 		{"", "Roll", "1|Axe", "is a word"},
 		{"", "2d6 + Wits", "1-6|7-12", "more than a sum"},

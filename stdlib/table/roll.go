@@ -182,7 +182,8 @@ func (t *Table) rollFromKeys() (Roll, error) {
 		last := t.spans[i].high
 		isNext := s.low == last+1 || isD66 && follows(last, s.low)
 		if !isNext {
-			return Roll{}, notRolled(t.Rows[s.row].Key.Pos, "it names no dice, and has no row for %s", rangeText(last+1, s.low-1))
+			return Roll{}, notRolled(t.Rows[s.row].Key.Pos, "it names no dice, and has no row for %s", rangeText(last+1, s.low-1)).
+				WithFix("add the row or widen a range; if the dice cannot roll that, head the first column with them")
 		}
 	}
 	switch {
