@@ -14,6 +14,10 @@ import (
 
 // addPlainLists adds lines as one list, or as several if each part between blank lines has a title.
 func (p *page) addPlainLists(lines []textLine) {
+	lines = withoutComments(slices.DeleteFunc(slices.Clone(lines), isBlockID))
+	if len(lines) == 0 {
+		return
+	}
 	parts := partsBetweenGaps(lines)
 	if len(parts) < 2 || slices.ContainsFunc(parts, lacksTitle) {
 		p.addPlain(lines)
@@ -22,7 +26,11 @@ func (p *page) addPlainLists(lines []textLine) {
 	pageTitle := p.title
 	for _, part := range parts {
 		p.title = []Cell{part[0].Cell}
-		p.addPlain(part[1:])
+		b := &block{kind: plainList, grid: grid{header: blankCells(1, part[0].Pos), captions: p.captionsFrom(nil)}}
+		for _, line := range part[1:] {
+			b.rows = append(b.rows, []Cell{line.Cell})
+		}
+		p.add(b)
 	}
 	p.title = pageTitle
 }
@@ -47,10 +55,6 @@ func lacksTitle(part []textLine) bool {
 
 // addPlain adds a list that has an entry on each line.
 func (p *page) addPlain(lines []textLine) {
-	lines = withoutComments(slices.DeleteFunc(slices.Clone(lines), isBlockID))
-	if len(lines) == 0 {
-		return
-	}
 	b := &block{kind: plainList, grid: grid{header: blankCells(1, lines[0].Pos), captions: p.captionsFrom(nil)}}
 	titles := p.titlesOver(lines, b)
 	b.captions = p.captionsFrom(lines[:titles])

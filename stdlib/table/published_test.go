@@ -212,12 +212,12 @@ func TestMarkupIsNotAListOfEntries(t *testing.T) {
 }
 
 func TestTitledPartsOfAPlainListAreSeparateLists(t *testing.T) {
-	const text = "Day\nIt rains.\nIt snows.\nIt clears.\n\nLate night\nAn owl calls twice\nA bat flies past\nA dog barks far off"
+	const text = "Day\nIt rains 1d2 days.\nIt snows.\nIt clears.\n\nLate night\nAn owl calls twice\nA bat flies past\nA dog barks far off"
 	_, err := fromText(text)
 	wantFault(t, text, err, "#Day or #Late night")
 
 	got := show(table.FromText(&diag.Source{Name: "t", Text: text}, "Day"))
-	if want := `column1 column2; 1:1 "It rains."; 2:2 "It snows."; 3:3 "It clears."`; got != want {
+	if want := `column1 column2; 1:1 "It rains 1d2 days."; 2:2 "It snows."; 3:3 "It clears."`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	checkReads(t, fromText, map[string]string{
