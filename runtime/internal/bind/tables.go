@@ -5,11 +5,14 @@ import (
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang"
+	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/analysis"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/stdlib/table"
 )
+
+const bracesInCells = `braces in a cell hold an expression; write \{ for a plain brace`
 
 func rowType(t *model.Table) model.Type {
 	if t.Table == nil || len(t.Headings) == 1 {
@@ -62,7 +65,7 @@ func (b *binder) bindTable(t *model.Table) {
 			e, fault := lang.ParseText(cell.Text, cell.Pos, b.Limits)
 			if fault != nil {
 				if fault.Fix == "" {
-					fault.WithFix(`braces in a cell hold an expression; write \{ for a plain brace`)
+					fault.WithFix(bracesInCells)
 				}
 				b.reportAt(fault, cell.Pos)
 				continue
@@ -74,7 +77,13 @@ func (b *binder) bindTable(t *model.Table) {
 				t.Formulas[r] = make([]*model.Routine, len(row.Cells))
 			}
 			s := b.newScope()
+			earlier := len(b.faults)
 			t.Formulas[r][c] = s.routine(s.expr(e))
+			for _, fault := range b.faults[earlier:] {
+				if fault.Code == diag.Unknown {
+					fault.WithNote(diag.Pos{}, bracesInCells) // it may be another program's placeholder
+				}
+			}
 			t.Routines = append(t.Routines, t.Formulas[r][c])
 		}
 	}

@@ -29,9 +29,15 @@ test("write homebrew", async ({ studio, page }) => {
   await expect(studio.editor).toContainText("character Zed { power Blaster}");
 
   await studio.button("Paste a table").click();
-  await page.getByLabel("Cells from a spreadsheet").fill("1d6\tfind\n1-5\trope\n6\tgem\n");
+  await page.getByRole("textbox", { name: "Cells from a spreadsheet" }).fill("1d6\tfind\n1-5\trope\n6\tgem\n");
+  await studio.button("Add the table").click();
+  await studio.button("Paste a table").click();
+  await page.getByLabel("Its name").fill("gear");
+  await page.getByRole("textbox", { name: "Cells from a spreadsheet" }).fill("A rope, frayed\nA lamp\nA pole\nA sack");
   await studio.button("Add the table").click();
   await studio.go("Odds");
+  await page.getByLabel("Roll or question").fill("roll(gear)");
+  await expect(studio.region("Odds").getByRole("row", { name: /A rope, frayed/ })).toContainText("25.00%");
   await page.getByLabel("Roll or question").fill("roll(loot)");
   await expect(studio.region("Odds").getByRole("row", { name: /gem/ })).toContainText("16.67%");
 

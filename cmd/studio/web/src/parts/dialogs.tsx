@@ -6,7 +6,7 @@ import { followRenaming } from "../game";
 import { useQuery } from "../hooks";
 import { openRecipe, recipes } from "../recipes";
 import { isUsable, makeLink } from "../share";
-import { addFiles, files, freeName, games, isTaken, layer, removeFile, renameFile, setFile } from "../workspace";
+import { addFiles, files, games, isTaken, layer, removeFile, renameFile } from "../workspace";
 import { Dialog, Fault, onSubmit, TextField, words } from "./controls";
 
 interface Closes {
@@ -75,40 +75,6 @@ export function NewFileDialog(props: NewFileProps): VNode {
           </div>
         </>
       )}
-    </Dialog>
-  );
-}
-
-/** Keeps a pasted table as a file of its own, which the rules read as they would any other. */
-export function TableDialog({ file, onClose }: Closes & { file: string }): VNode {
-  const isDeclared = (table: string): boolean => new RegExp(`^table ${table}\\b`, "mi").test(files.value[file] ?? "");
-  const name = useSignal(isDeclared("loot") ? "" : "loot");
-  const pasted = useSignal("");
-  const isNamed = /^\p{L}[\p{L}\p{N}_]*$/u.test(name.value);
-  const isRepeat = isNamed && isDeclared(name.value);
-  const add = (): void => {
-    let ending = "csv";
-    if (pasted.value.includes("\t")) ending = "tsv";
-    else if (/^\s*(\||:?-{3,}:?\s*\|)/m.test(pasted.value)) ending = "md";
-    const folder = file.slice(0, file.lastIndexOf("/") + 1);
-    const path = freeName(`${folder}${name.value}.${ending}`);
-    setFile(path, pasted.value);
-    setFile(file, `${files.value[file]?.trimEnd()}\n\ntable ${name.value} from "${path.slice(folder.length)}"\n`);
-    onClose();
-  };
-  return (
-    <Dialog title="Paste a table" onClose={onClose}>
-      <form class="stack" onSubmit={onSubmit(add)}>
-        <TextField label="Its name, in one word" text={name} />
-        <label class="field code">
-          Cells from a spreadsheet, CSV or Markdown, with the headings first
-          <textarea rows={10} wrap="off" onInput={(event) => (pasted.value = event.currentTarget.value)} />
-        </label>
-        <Fault text={isRepeat ? "This file already has a table of that name." : ""} />
-        <button class="primary" disabled={!isNamed || isRepeat || !pasted.value.trim()}>
-          Add the table
-        </button>
-      </form>
     </Dialog>
   );
 }

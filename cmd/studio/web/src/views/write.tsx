@@ -8,9 +8,10 @@ import { Editor } from "../editor/editor";
 import { ask, reasonOf, type CallOptions } from "../engine";
 import { Job, useQuery } from "../hooks";
 import { Fault, FileButton, JobStatus, type ViewProps } from "../parts/controls";
-import { DeleteDialog, NewFileDialog, RenameDialog, ShareDialog, TableDialog } from "../parts/dialogs";
+import { DeleteDialog, NewFileDialog, RenameDialog, ShareDialog } from "../parts/dialogs";
 import { MessageView } from "../parts/message";
 import { FindingView } from "../parts/output";
+import { TableDialog } from "../parts/paste";
 import { download, downloadAll, endings, openFiles } from "../share";
 import { choose, files, isRules, layer, notice, openFile, project, setFile } from "../workspace";
 
