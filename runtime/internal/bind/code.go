@@ -20,9 +20,6 @@ func (r *Bound) Code(budget link.Budget, items []lang.Item, variables []string, 
 	}
 	body := s.block(items)
 	s.reportMistakes()
-	if s.typed {
-		b.warnOfUnusedValue(items)
-	}
 	code := &model.Code{Result: s.size}
 	s.size++
 	if last := len(body.Kids) - 1; last >= 0 && !isTest {
@@ -37,6 +34,9 @@ func (r *Bound) Code(budget link.Budget, items []lang.Item, variables []string, 
 	b.checkRemainingFields()
 	if !b.faults.Failed() && !b.incomplete {
 		b.checkSuspects(nil, nil)
+		if s.typed {
+			b.warnOfUnusedValue(items)
+		}
 	}
 	return code, append(b.faults, b.warnings...)
 }
