@@ -101,8 +101,8 @@ func TestAPriceOnASheetCountsWhatElseItHas(t *testing.T) {
 	}
 	later, _ := rules.NewGame(runtime.Options{}).Sheet(t.Context(), "Zed Later")
 	paid := later.Entries[len(later.Entries)-1].Price
-	if prices[0][0] != paid || listed[0].Costs[0] == paid {
-		t.Errorf("Zed pays %s, was quoted %s, and the list has %s", paid, prices[0][0], listed[0].Costs[0])
+	if prices[0].Costs[0] != paid || listed[0].Costs[0] == paid {
+		t.Errorf("Zed pays %s, was quoted %s, and the list has %s", paid, prices[0].Costs[0], listed[0].Costs[0])
 	}
 }
 

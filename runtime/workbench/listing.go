@@ -41,9 +41,9 @@ func PriceList(ctx context.Context, rules *runtime.Ruleset, declarations []runti
 	return listings, ctx.Err()
 }
 
-// PricesOn returns the [Listing.Costs] of some traits to the sheet of a name, since a price may depend on what else that has.
-// A facet, and a declaration that is not a trait, have none.
-func PricesOn(ctx context.Context, rules *runtime.Ruleset, name string, declarations []runtime.Declaration) ([][]value.Value, error) {
+// PricesOn is [PriceList] for the sheet of a name, since a price may depend on what else that has. It is quicker too:
+// it lists no Facets, and gives a facet only its levels.
+func PricesOn(ctx context.Context, rules *runtime.Ruleset, name string, declarations []runtime.Declaration) ([]*Listing, error) {
 	sheet, err := rules.NewGame(runtime.Options{}).Sheet(ctx, name)
 	if err != nil {
 		return nil, err
@@ -52,14 +52,20 @@ func PricesOn(ctx context.Context, rules *runtime.Ruleset, name string, declarat
 	if err != nil {
 		return nil, err
 	}
-	prices := make([][]value.Value, len(declarations))
+	listings := make([]*Listing, len(declarations))
 	for i, d := range declarations {
-		if trait, isTrait := c.find(d).(*model.Trait); isTrait && !trait.IsFacet && ctx.Err() == nil {
-			levels, _ := c.levels(ctx, trait)
-			prices[i] = c.costs(ctx, trait, levels, sheet)
+		trait, isTrait := c.find(d).(*model.Trait)
+		if !isTrait || ctx.Err() != nil {
+			continue
 		}
+		listing := new(Listing)
+		listing.Levels, listing.AnyLevel = c.levels(ctx, trait)
+		if !trait.IsFacet {
+			listing.Costs = c.costs(ctx, trait, listing.Levels, sheet)
+		}
+		listings[i] = listing
 	}
-	return prices, ctx.Err()
+	return listings, ctx.Err()
 }
 
 func isTraitNoun(rules *runtime.Ruleset, noun string) bool {

@@ -3,6 +3,7 @@ package assist
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -158,4 +159,29 @@ func cutItem(text string, item lang.Node) string {
 		return trimmed + after[1:]
 	}
 	return before + after
+}
+
+var plainWords = regexp.MustCompile(`^\pL[\pL\pN'’]*(?:[ -][\pL\pN'’]+)*$`)
+
+// AsFormula returns what was typed in a form as code. Plain words become the name that they spell, or else a text.
+func (v View) AsFormula(typed string) string {
+	typed = strings.TrimSpace(typed)
+	if !plainWords.MatchString(typed) || v.Rules == nil {
+		return typed
+	}
+	if written, isValue := parseItem("x = " + typed).(*lang.Value); isValue {
+		switch written.Value.(type) {
+		case *lang.Literal, *lang.Dice, *lang.Conditional, *lang.Unary:
+			return typed
+		case *lang.Binary:
+			if strings.ContainsAny(typed, "0123456789") { // like d6-1, but not Hand-to-hand
+				return typed
+			}
+		}
+	}
+	found, _ := v.Rules.Lookup(typed) // words that name nothing are a text
+	if len(found) == 1 && found[0].Signature == "" && found[0].Noun != "event" {
+		return found[0].Word
+	}
+	return value.Text(typed).Quoted()
 }

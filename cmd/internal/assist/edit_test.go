@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/cowl-lang/cowl/cmd/internal/assist"
+	"github.com/cowl-lang/cowl/runtime"
 )
 
 func TestAnEditChangesOneThingAndKeepsTheRest(t *testing.T) {
@@ -48,6 +49,21 @@ func TestAnEditChangesOneThingAndKeepsTheRest(t *testing.T) {
 		got, err := c.edit(c.before)
 		if got != c.want || (err != nil) != (c.want == refused) {
 			t.Errorf("%q became %q (%v), want %q", c.before, got, err, c.want)
+		}
+	}
+}
+
+func TestWordsInAFormBecomeANameOrAText(t *testing.T) {
+	rules, err := runtime.Loader{}.Load(t.Context(), runtime.Text("game.cowl", "trait skill { }\nskill Close Combat { }"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for typed, want := range map[string]string{
+		"close combat": "CloseCombat", "fire": `"fire"`, "max": `"max"`, "Hand-to-hand": `"Hand-to-hand"`, "Zoë's own": `"Zoë's own"`,
+		"3": "3", "d6": "d6", "d6-1": "d6-1", "true": "true", "none": "none", "self.Might + 1": "self.Might + 1", "": "",
+	} {
+		if got := (assist.View{Rules: rules}).AsFormula(typed); got != want {
+			t.Errorf("%s became %s, want %s", typed, got, want)
 		}
 	}
 }

@@ -27,8 +27,8 @@ type Session struct {
 	Studied func(study.Study)
 	// Offered, if it is set, gets each replay before it is printed, so as to show a button in place of its text.
 	Offered func(Replay)
-	// LateOdds is that of [session.Options].
-	LateOdds bool
+	// These are those of [session.Options].
+	LateOdds, UndoesAnswers bool
 
 	Rules  Rules
 	Seed   uint64
@@ -77,12 +77,13 @@ func (s *Session) start(ctx context.Context) error {
 		show = s.Print
 	}
 	core := session.New(rules, session.Options{
-		Seed:         s.Seed,
-		OneOff:       !s.InREPL,
-		AnswersShown: s.InREPL && (s.Console == nil || !s.Console.Scripted()),
-		LateOdds:     s.LateOdds,
-		Stream:       show,
-		Checkpoint:   s.checkpoint,
+		Seed:          s.Seed,
+		OneOff:        !s.InREPL,
+		AnswersShown:  s.InREPL && (s.Console == nil || !s.Console.Scripted()),
+		LateOdds:      s.LateOdds,
+		UndoesAnswers: s.UndoesAnswers,
+		Stream:        show,
+		Checkpoint:    s.checkpoint,
 	})
 	if err := s.Script(core.Game()); err != nil {
 		return err

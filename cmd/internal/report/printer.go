@@ -107,6 +107,15 @@ func (p Printer) JSON(v any) error {
 	return nil
 }
 
+// A ChartDrawer is an output that may draw each study's chart, as a web page does.
+type ChartDrawer interface{ DrawsCharts() bool }
+
+// HasCharts reports whether a chart is drawn beside what is printed, so that no text need stand in for it.
+func (p Printer) HasCharts() bool {
+	out, mayDraw := p.out.(ChartDrawer)
+	return mayDraw && out.DrawsCharts()
+}
+
 // A SheetWriter is an output that offers the text of a sheet for use, as a web page does.
 type SheetWriter interface{ WriteSheet(text string) }
 

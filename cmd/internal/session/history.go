@@ -17,7 +17,7 @@ type moment struct {
 	step        string    // the name of that step
 	depth       int       // of the game's own history
 	restoreHost func()    // nil if the host keeps no state
-	lastAnswer  *answered // of that step, if the dice were real
+	lastAnswer  *answered // of that step, if answers are undone one at a time
 }
 
 // A history is the moments that :undo can go back to, oldest first.

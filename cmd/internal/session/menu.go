@@ -77,8 +77,10 @@ func (st *Step) choose(ctx context.Context, c choice) error {
 	case o.isNarrowed():
 		st.forgetMenu()
 	case c.number == menu.AutoNumber():
+		st.before.step = "letting the rules choose"
 		st.queueAutoPlay()
 	default:
+		st.before.step = "ending the turn"
 		st.queueEndOfTurn()
 	}
 	return nil

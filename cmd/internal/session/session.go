@@ -21,6 +21,8 @@ type Options struct {
 	OneOff bool
 	// AnswersShown says that each answer is on show as it is given, so that the narration need not repeat it.
 	AnswersShown bool
+	// UndoesAnswers makes :undo take back one answer at a time, as it always does with real dice.
+	UndoesAnswers bool
 	// LateOdds leaves the forecasts out of a menu where it can, so that it comes at once. [Session.Forecast] gives them.
 	LateOdds bool
 	// Stream, if it is set, gets each event as it happens, and the events are not returned.

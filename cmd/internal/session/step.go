@@ -19,7 +19,7 @@ type Step struct {
 	tasks   []task
 
 	dialogue   dialogue
-	lastAnswer *answered // nil unless the dice are real
+	lastAnswer *answered // nil unless answers are undone one at a time
 	narrator   present.Narrator
 	budget     budget
 

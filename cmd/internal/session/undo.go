@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -14,10 +15,12 @@ type answered struct {
 	real Real
 }
 
+func (s *Session) undoesAnswers() bool { return s.options.UndoesAnswers || s.real != (Real{}) }
+
 // noteAnswer keeps what it takes to come back to the pending question.
 func (st *Step) noteAnswer(input string) {
 	s := st.session
-	if s.real == (Real{}) {
+	if !s.undoesAnswers() {
 		return
 	}
 	before := &answered{step: *st, at: s.now(answerName(st.dialogue.pending, input)), real: s.real}
@@ -30,6 +33,9 @@ func (st *Step) noteAnswer(input string) {
 func answerName(question *Question, input string) string {
 	if input = strings.TrimSpace(input); input == "" || question.Secret {
 		return "the last answer"
+	}
+	if place, err := strconv.Atoi(input); err == nil && question.Numbered && place >= 1 && place <= len(question.Choices) {
+		return question.Choices[place-1]
 	}
 	return input
 }
@@ -124,7 +130,7 @@ func (st *Step) undoWhileWaiting(ctx context.Context, argument string) ([]Event,
 // dropSavedReply takes back an answer that came with a saved game, and reports whether there was one.
 func (st *Step) dropSavedReply() bool {
 	replies := st.dialogue.replies
-	if st.session.real == (Real{}) || len(replies) == 0 {
+	if !st.session.undoesAnswers() || len(replies) == 0 {
 		return false
 	}
 	st.dialogue = dialogue{replies: replies[:len(replies)-1]}

@@ -99,16 +99,20 @@ var shades = []string{"··", "░░", "▒▒", "▓▓", "██"}
 func printHeatMaps(p report.Printer, maps []HeatMap) {
 	margin := 0.0
 	for _, h := range maps {
-		p.In(report.Bold).Line(h.Title)
-		h.table().Print(p)
-		p.Line("")
+		if !p.HasCharts() {
+			p.In(report.Bold).Line(h.Title)
+			h.table().Print(p)
+			p.Line("")
+		}
 		for _, cell := range h.Cells {
 			if e := cell.figure; e.Interval() != nil {
 				margin = max(margin, e.High-e.Value, e.Value-e.Low)
 			}
 		}
 	}
-	p.In(report.Dim).Line(strings.Join(shades, "") + " " + maps[0].Scale())
+	if !p.HasCharts() {
+		p.In(report.Dim).Line(strings.Join(shades, "") + " " + maps[0].Scale())
+	}
 	switch {
 	case margin > 0 && maps[0].isRate:
 		p.Linef("The widest 95%% interval is ±%s.", Share(margin))

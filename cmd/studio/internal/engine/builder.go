@@ -104,7 +104,7 @@ func priced(file string, written []assist.Written, built []runtime.Entry) (entri
 }
 
 type editRequest struct {
-	Text       string
+	place
 	Path       []int
 	Do         string
 	Noun, Name string
@@ -112,23 +112,24 @@ type editRequest struct {
 }
 
 // edit returns a text with one change to a sheet.
-func (call) edit(_ context.Context, r editRequest) (string, error) {
+func (c call) edit(_ context.Context, r editRequest) (string, error) {
+	text := r.text()
 	switch r.Do {
 	case "declare":
-		return strings.TrimRight(r.Text, "\n") + "\n\n" + r.Noun + " " + assist.AfterNoun(r.Name) + " {\n}\n", nil
+		return strings.TrimRight(text, "\n") + "\n\n" + r.Noun + " " + assist.AfterNoun(r.Name) + " {\n}\n", nil
 	case "add":
-		return assist.AddEntry(r.Text, r.Path, r.Noun, r.Name, r.Value)
+		return assist.AddEntry(text, r.Path, r.Noun, r.Name, r.Value)
 	case "remove":
-		return assist.RemoveItem(r.Text, r.Path)
+		return assist.RemoveItem(text, r.Path)
 	case "level":
-		return assist.SetLevel(r.Text, r.Path, r.Value)
+		return assist.SetLevel(text, r.Path, r.Value)
 	case "value":
-		return assist.SetValue(r.Text, r.Path, r.Name, r.Value)
+		return assist.SetValue(text, r.Path, r.Name, c.recentView(r.project).AsFormula(r.Value))
 	case "text":
 		if r.Value == "" {
-			return assist.SetValue(r.Text, r.Path, r.Name, "")
+			return assist.SetValue(text, r.Path, r.Name, "")
 		}
-		return assist.SetValue(r.Text, r.Path, r.Name, value.Text(report.Printable(r.Value)).Quoted())
+		return assist.SetValue(text, r.Path, r.Name, value.Text(report.Printable(r.Value)).Quoted())
 	}
 	return "", fmt.Errorf("there is no edit called %q", r.Do)
 }

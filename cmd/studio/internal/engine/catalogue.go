@@ -51,13 +51,19 @@ func (c call) catalogue(ctx context.Context, r catalogueRequest) (offers []offer
 
 type pricesRequest struct {
 	project
-	Noun, Sheet string
+	Sheet string
+	// Noun asks for all of a kind, and Held for some that are on the sheet.
+	Noun string
+	Held []traitName
 }
 
-// A quote is what a trait would cost one sheet, at each level.
+// A traitName's Owner is the entry that it is in, if any.
+type traitName struct{ Noun, Name, Owner string }
+
+// A quote is a trait's levels, and what each would cost one sheet.
 type quote struct {
-	Name  string
-	Costs []value.Value
+	Trait   traitName
+	Listing *workbench.Listing
 }
 
 func (c call) prices(ctx context.Context, r pricesRequest) (quotes []quote, _ error) {
@@ -65,13 +71,26 @@ func (c call) prices(ctx context.Context, r pricesRequest) (quotes []quote, _ er
 	if err != nil {
 		return nil, err
 	}
-	declarations, err := rules.List(r.Noun)
-	if err != nil {
-		return nil, err
+	all := rules.Declarations()
+	ofNoun := func(noun string) []runtime.Declaration {
+		return slices.DeleteFunc(slices.Clone(all), func(d runtime.Declaration) bool { return value.Fold(d.Noun) != value.Fold(noun) })
 	}
-	prices, err := workbench.PricesOn(ctx, rules, r.Sheet, declarations)
-	for i, costs := range prices {
-		quotes = append(quotes, quote{declarations[i].Name, costs})
+	declarations := ofNoun(r.Noun)
+	var names []traitName
+	for _, d := range declarations {
+		names = append(names, traitName{Noun: d.Noun, Name: d.Name})
+	}
+	for _, held := range r.Held {
+		for _, d := range pickNamed(ofNoun(held.Noun), []string{held.Name}, held.Owner) {
+			declarations = append(declarations, d)
+			names = append(names, held)
+		}
+	}
+	listings, err := workbench.PricesOn(ctx, rules, r.Sheet, declarations)
+	for i, listing := range listings {
+		if listing != nil {
+			quotes = append(quotes, quote{names[i], listing})
+		}
 	}
 	return quotes, err
 }

@@ -221,3 +221,18 @@ func TestASaveOpensUnderARenamedFileAndNoOther(t *testing.T) {
 		t.Errorf("under other rules, got %s", reply)
 	}
 }
+
+func TestUndoTakesBackOneAnswer(t *testing.T) {
+	type seen struct{ Save string }
+	e := New()
+	play := func(seed string, inputs ...string) string {
+		return ask[seen](t, e, "play", playRequest{project: project{Layer: "murpg"}, Seed: seed, Inputs: inputs}).Save
+	}
+	saves := []string{play("1", ":play Showdown as all"), play("", "yes"), play("", "all attack")}
+	play("", "all attack")
+	for _, want := range slices.Backward(saves) {
+		if got := play("", ":undo"); got != want {
+			t.Fatalf("the undo led to %s, want %s", got, want)
+		}
+	}
+}

@@ -21,7 +21,7 @@ func newSession(h *host, out *screen, rules prompt.Rules, seed uint64) *prompt.S
 	printer := out.printer()
 	return &prompt.Session{
 		Out: printer, Err: printer, Host: h, Commands: prompt.Commands(),
-		Rules: rules, Seed: seed, Seeded: true, InREPL: true, Offered: out.offer, LateOdds: true,
+		Rules: rules, Seed: seed, Seeded: true, InREPL: true, Offered: out.offer, LateOdds: true, UndoesAnswers: true,
 	}
 }
 

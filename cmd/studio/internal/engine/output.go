@@ -35,9 +35,10 @@ type replay struct{ Input, Seed string }
 
 // A screen gathers what is printed, with its styles and tables kept for the page to lay out.
 type screen struct {
-	project project
-	blocks  []block
-	offered []prompt.Replay
+	project   project
+	hasCharts bool
+	blocks    []block
+	offered   []prompt.Replay
 }
 
 func (s *screen) printer() report.Printer { return report.NewPrinter(s, true) }
@@ -89,6 +90,9 @@ func (s *screen) WriteTrace(trace runtime.Trace) {
 		s.blocks = append(s.blocks, block{Trace: happeningsOf(trace)})
 	}
 }
+
+// DrawsCharts makes a screen a [report.ChartDrawer].
+func (s *screen) DrawsCharts() bool { return s.hasCharts }
 
 // WriteSheet makes a screen a [report.SheetWriter].
 func (s *screen) WriteSheet(text string) { s.blocks = append(s.blocks, block{Sheet: text}) }

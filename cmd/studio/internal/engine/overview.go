@@ -107,7 +107,7 @@ func (call) starters(_ context.Context, r startersRequest) ([]newFile, error) {
 
 var (
 	commandsAfterColon = regexp.MustCompile(`:(\n# +cowl .*)+`)
-	commandAlone       = regexp.MustCompile(`(?m)^# +cowl .*\n| (See )?cowl list .*`)
+	commandAlone       = regexp.MustCompile(`(?m)^# +cowl .*\n| (See )?cowl list .*| Every \.cowl file in this folder .*`)
 )
 
 // withoutCommands takes the advice for a terminal out of a starter's comments.

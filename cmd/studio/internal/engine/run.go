@@ -50,7 +50,7 @@ func (c call) run(ctx context.Context, r runRequest) (result outcome, err error)
 		// So the page's first chart need not wait for the rules, and an error in those does not keep it back.
 		r.project = project{Layer: noRules}
 	}
-	out := &screen{project: r.project}
+	out := &screen{project: r.project, hasCharts: true}
 	s := newSession(&host{c, r.Files}, out, r.rules(), seed)
 	s.Studied = result.note
 	hasResult := false

@@ -1,8 +1,8 @@
 // The builder's edits. Each is made to the open file's text, so Build and Write may be used in any order.
 import { batch, signal } from "@preact/signals";
 import { ask, reasonOf } from "./engine";
-import type { Edit, Offer } from "./protocol";
-import { files, notice, openFile, setFile } from "./workspace";
+import type { Edit, Listing, Offer } from "./protocol";
+import { files, notice, openFile, project, setFile } from "./workspace";
 
 /** The text before and after each edit, for undoing. */
 const history = signal<{ file: string; before: string; after: string }[]>([]);
@@ -12,8 +12,10 @@ export const shiftsAsked = signal(0);
 export const shiftsMade = signal(0);
 let queue = Promise.resolve();
 
+let refusal: typeof notice.value;
+
 /** Makes a change once those before it are done. */
-export function edit(change: Edit): void {
+export function edit(change: Edit, ifRefused?: () => void): void {
   const file = openFile.value;
   const shifts = change.do === "remove" ? 1 : 0;
   editsUnderWay.value++;
@@ -22,9 +24,12 @@ export function edit(change: Edit): void {
     const before = files.value[file] ?? "";
     let after = before;
     try {
-      after = await ask("edit", { ...change, text: before });
+      after = await ask("edit", { ...change, ...project.value, file });
+      if (notice.value === refusal) notice.value = undefined;
     } catch (error) {
-      notice.value = { text: reasonOf(error), isError: true };
+      refusal = { text: reasonOf(error), isError: true };
+      notice.value = refusal;
+      ifRefused?.();
     }
     batch(() => {
       if (after !== before && files.value[file] === before) {
@@ -58,6 +63,17 @@ export function take(path: number[], { noun, name, listing }: Offer): void {
   const [lowest = ""] = listing.levels;
   const showsLevel = listing.levels.length > 1 || lowest !== "1";
   edit({ path, do: "add", noun, name, value: showsLevel && /^-?\d+$/.test(lowest) ? lowest : "" });
+}
+
+/** Returns the level above or below one, if there is any. Without a listing, any number will do. */
+export function nextLevel(level: number, direction: 1 | -1, listing?: Listing): number | undefined {
+  const levels =
+    listing?.levels
+      .map(Number)
+      .filter(Number.isInteger)
+      .sort((a, b) => a - b) ?? [];
+  if (!listing || (listing.anyLevel && level + direction >= (levels[0] ?? 1))) return level + direction;
+  return direction === 1 ? levels.find((other) => other > level) : levels.findLast((other) => other < level);
 }
 
 export function pricesOf({ listing }: Offer, costs = listing.costs): string {

@@ -19,9 +19,9 @@ export function anySeed(): string {
   return `${Math.ceil(Math.random() * 999_999)}`;
 }
 
-/** Quotes a flag's value, or a path, for the prompt. */
+/** Quotes a flag's value, or a path, for the prompt. That would drop straight quotes inside it, and the language reads curly ones too. */
 export function quoted(text: string): string {
-  return text.includes('"') ? `'${text}'` : `"${text}"`;
+  return `"${text.replace(/"([^"]*)"/g, "“$1”")}"`;
 }
 
 /** Returns the flags for a text like "n = 1..5; size = 2, 4". */

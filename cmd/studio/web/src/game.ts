@@ -4,7 +4,7 @@ import { ask, engineRestarts } from "./engine";
 import { Job } from "./hooks";
 import type { Files, MoveOdds, Position } from "./protocol";
 import { filesOf } from "./share";
-import { addEntry, earlierSave, markUndone, restoreStory, story } from "./story";
+import { addEntry, earlierEntry, markUndone, restoreStory, story } from "./story";
 import { files, notice, project, savedGame, setSavedGame } from "./workspace";
 
 interface Step {
@@ -80,13 +80,16 @@ export function enter(input: string, asked = input): void {
 }
 
 export function canUndo(): boolean {
-  return position.value?.canUndo === true || earlierSave() !== "";
+  const earlier = earlierEntry();
+  if (position.value?.picked) return true;
+  return earlier !== undefined && (position.value?.canUndo === true || earlier.save !== "");
 }
 
 /** The engine's history starts where the game was opened. Before that, there are the story's saves. */
 export function undo(): void {
+  const save = earlierEntry()?.save;
   if (position.value?.canUndo && !isLost()) enter(":undo", "");
-  else if (earlierSave()) void send({ from: { save: earlierSave() }, isUndo: true });
+  else if (save) void send({ from: { save }, isUndo: true });
 }
 
 export function startGame(inputs: string[], seed: string): Promise<void> {

@@ -191,12 +191,25 @@ export interface Draft {
   page: string;
 }
 
+export interface TraitName {
+  noun: string;
+  name: string;
+  owner: string;
+}
+
+export interface Listing {
+  levels: string[];
+  anyLevel: boolean;
+  costs: string[];
+  facets: string[];
+}
+
 export interface Offer {
   noun: string;
   name: string;
   owner: string;
   about: string;
-  listing: { levels: string[]; anyLevel: boolean; costs: string[]; facets: string[] };
+  listing: Listing;
   options: { name: string; default: string; choices: string[] }[];
 }
 
@@ -303,8 +316,8 @@ export interface Methods {
   starters: [{ game: string; name: string; taken: string[] }, Starter[]];
   sheets: [Place, Draft[]];
   catalogue: [Project & { noun: string; names?: string[]; owner?: string }, Offer[]];
-  prices: [Project & { noun: string; sheet: string }, { name: string; costs: string[] }[]];
-  edit: [Edit & { text: string }, string];
+  prices: [Project & { sheet: string; noun?: string; held?: TraitName[] }, { trait: TraitName; listing: Listing }[]];
+  edit: [Edit & Place, string];
   play: [Project & { seed?: string; save?: string; inputs: string[] }, Position];
   forecast: [{ row: number }, MoveOdds];
   unit: [{ name: string }, { output: Block[]; why: Happening[] }];

@@ -46,13 +46,16 @@ export function addEntry(asked: string, { output, why, save }: Position): void {
 export function markUndone(save: string): void {
   const sum = checksum(save);
   const kept = story.value.findLastIndex((entry) => !entry.isUndone && entry.sum === sum);
-  if (kept >= 0) story.value = story.value.map((entry, i) => (i > kept ? { ...entry, isUndone: true } : entry));
+  // If no entry has that save, it is not known which are still in the past, so none may be gone back to.
+  const mark = (entry: Entry, i: number): Entry =>
+    kept < 0 ? { ...entry, save: "" } : { ...entry, isUndone: entry.isUndone || i > kept };
+  story.value = story.value.map(mark);
 }
 
-/** Returns the save from before the last step, or "". */
-export function earlierSave(): string {
+/** Returns the entry from before the last step. */
+export function earlierEntry(): Entry | undefined {
   const now = story.value.at(-1)?.sum;
-  return story.value.findLast((entry) => !entry.isUndone && entry.sum !== now)?.save ?? "";
+  return story.value.findLast((entry) => !entry.isUndone && entry.sum !== now);
 }
 
 function packed(entries: Entry[]): string {

@@ -20,6 +20,7 @@ export function remembered(name: string, first: string): Signal<string> {
 }
 
 const stored = readWork();
+const clashFolder = "opened";
 const firstFile = "night-owl.cowl";
 
 export const files = signal<Files>(stored.work?.files ?? { [firstFile]: example });
@@ -49,7 +50,9 @@ function layerOf(file: string): string | undefined {
   const all = Object.entries(files.value).filter(([name]) => isRules(name));
   const folder = file.slice(0, file.lastIndexOf("/") + 1);
   const isBeside = (name: string): boolean => name.startsWith(folder) && !name.slice(folder.length).includes("/");
-  const isInRuleset = folder !== "" && all.some(([name, text]) => isBeside(name) && /^ruleset\s/m.test(text));
+  // Files that were only put in a folder to keep their names apart load as they did outside it.
+  const isOwnFolder = folder !== "" && !new RegExp(`^${clashFolder}(-\\d+)?/$`).test(folder);
+  const isInRuleset = isOwnFolder && all.some(([name, text]) => isBeside(name) && /^ruleset\s/m.test(text));
   if (isInRuleset && !/^use\s/m.test(files.value[file] ?? "")) return folder.slice(0, -1);
   if (isRules(file)) return file;
   return all.find(([, text]) => text.includes(`"${file.slice(folder.length)}`))?.[0];
@@ -61,6 +64,11 @@ export const layer = computed(() => {
 });
 
 export const project = computed<Project>(() => ({ files: files.value, layer: layer.value }));
+
+/** Returns the line that brings a layer into a file that is in no folder. */
+export function useLine(name: string): string {
+  return Object.hasOwn(games, name) ? `use ${name}` : `use "./${name}"`;
+}
 
 export function choose(fileOrGame: string): void {
   chosen.value = fileOrGame;
@@ -138,7 +146,7 @@ export function addFiles(added: Files): string[] {
     return Object.hasOwn(games, folders[0] ?? "") || folders.some((_, i) => has(folders.slice(0, i + 1).join("/")));
   };
   const clashes = names.some((name) => isBlocked(name) || (isTaken(name) && files.value[name] !== added[name]));
-  const folder = freeName("opened");
+  const folder = freeName(clashFolder);
   const place = (name: string): string => {
     if (!clashes) return name;
     return names.length === 1 && !isBlocked(name) ? freeName(name) : `${folder}/${name}`;
@@ -165,8 +173,13 @@ export function keepBothTabs(): void {
     if (chosen.value === name) choose(copy);
   }
   if (theirs?.game && theirs.game !== savedGame.value) {
-    if (savedGame.value) files.value = { ...files.value, [freeName("other-tab.json")]: theirs.game };
-    else savedGame.value = theirs.game;
+    if (savedGame.value) {
+      const name = freeName("other-tab.json");
+      files.value = { ...files.value, [name]: theirs.game };
+      notice.value = { text: `The other tab's game is kept in Write, as ${name}.` };
+    } else {
+      savedGame.value = theirs.game;
+    }
   }
   save();
 }

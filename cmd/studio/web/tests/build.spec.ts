@@ -116,3 +116,26 @@ test("a text needs no quotes, whatever it holds", async ({ studio, page }) => {
     await expect(page.getByLabel("Negative")).toHaveValue(text);
   }
 });
+
+test("a level steps through those that the rules allow, and an option takes words", async ({ studio, page }) => {
+  const sheet = studio.region("Sheet");
+  await studio.go("Write");
+  await studio.write(`unit hero { }
+trait power { option theme = none }
+power Odd { levels = [1, 3, 5], cost = level }
+power Open { cost = 10 * level }
+hero Zed { power Odd, power Open }
+`);
+  await studio.go("Build");
+  await studio.button("Raise Open").click();
+  await studio.button("Raise Odd").click();
+  await expect(page.getByLabel("Spent")).toHaveText("23 spent");
+  await studio.button("Raise Odd").click();
+  await expect(studio.button("Raise Odd")).toBeDisabled();
+
+  await studio.button("power Odd", sheet).click();
+  await page.getByLabel("Theme").fill("cold fire");
+  await page.getByLabel("Theme").press("Enter");
+  await studio.go("Write");
+  await expect(studio.editor).toContainText('power Odd 5 { theme = "cold fire" }');
+});

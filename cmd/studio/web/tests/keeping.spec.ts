@@ -119,3 +119,20 @@ test("all the files go out as a zip, and come back", async ({ studio, page }) =>
   await studio.pick("Open files", studio.put("bad.zip", "not a zip"));
   await expect(page.getByRole("alert")).toContainText("That zip is damaged");
 });
+
+test("files that are moved aside for their names keep their meaning", async ({ studio, page }) => {
+  const game = (edge: number): string => `ruleset Mine { }\nsetting edge = ${edge}\n`;
+  await studio.go("Write");
+  await studio.pick("Open files", studio.put("mine.cowl", game(1)));
+  await expect(page.getByText("Opened mine.cowl")).toBeVisible();
+  await studio.pick("Open files", [
+    studio.put("mine.cowl", game(8)),
+    studio.put("easy.cowl", 'use "mine.cowl"\npatch setting edge = 5\n'),
+  ]);
+  await studio.go("Odds");
+  await page.getByLabel("Roll or question").fill("edge");
+  for (const [rules, edge] of Object.entries({ "opened/mine.cowl": 8, "opened/easy.cowl": 5, "mine.cowl": 1 })) {
+    await studio.use(rules);
+    await expect(studio.region("Odds")).toContainText(`mean ${edge},`);
+  }
+});

@@ -23,6 +23,8 @@ test("ask the odds", async ({ studio, page }) => {
 
   await ask("3d6 + bonus >= target", "bonus = 0..2; target = 12, 13");
   await expectSameAs("odds", "3d6 + bonus >= target", "--for", "bonus=0..2", "--for", "target=12,13");
+  await ask('if w == "a b" then d6 else d8', 'w = "a b", "c"');
+  await expectSameAs("odds", 'if w == "a b" then d6 else d8', "--for", 'w="a b","c"');
   await ask("melee(NightOwl, Electron).hit");
   await expectSameAs("odds", "-r", "night-owl.cowl", "melee(NightOwl, Electron).hit");
   await ask("3d6 +");

@@ -54,7 +54,7 @@ export class Studio {
     return readFileSync(path, "utf8");
   }
 
-  async pick(button: string, path: string): Promise<void> {
+  async pick(button: string, path: string | string[]): Promise<void> {
     const chooser = this.page.waitForEvent("filechooser");
     await this.button(button).click();
     await (await chooser).setFiles(path);

@@ -31,7 +31,7 @@ export function Catalogue({ overview, sheet }: { overview: Overview; sheet: Draf
   );
   const priceOf = (offer: Offer): string => {
     const isForThis = quotes.value?.noun === noun && quotes.value.holder === holder;
-    const costs = quotes.value?.all.find(({ name }) => name === offer.name)?.costs;
+    const costs = quotes.value?.all.find(({ trait }) => trait.name === offer.name)?.listing.costs;
     return isForThis && costs ? pricesOf(offer, costs) : "…";
   };
   const isHeld = (name: string): boolean =>

@@ -4,9 +4,9 @@ import { useMemo } from "preact/hooks";
 import { ask } from "../engine";
 import { followRenaming } from "../game";
 import { useQuery } from "../hooks";
-import { openRecipe, recipes } from "../recipes";
+import { openRecipe, recipes, slug } from "../recipes";
 import { isUsable, makeLink } from "../share";
-import { addFiles, files, games, isTaken, layer, removeFile, renameFile } from "../workspace";
+import { addFiles, files, freeName, games, isTaken, layer, removeFile, renameFile, useLine } from "../workspace";
 import { Dialog, Fault, onSubmit, TextField, words } from "./controls";
 
 interface Closes {
@@ -34,6 +34,9 @@ export function NewFileDialog(props: NewFileProps): VNode {
     ({ kind }) => !props.sheetsOnly || ["character", "minion", "mook"].includes(kind),
   );
   const cookbook = useMemo(recipes, []).filter((recipe) => recipe.game === game);
+  const addEmpty = (): void => {
+    addFiles({ [freeName(`${slug(name.value.trim()) || "untitled"}.cowl`)]: `${useLine(layer.value)}\n\n` });
+  };
   const closing = (act: () => void) => () => {
     act();
     props.onClose();
@@ -65,6 +68,10 @@ export function NewFileDialog(props: NewFileProps): VNode {
       </div>
       {!props.sheetsOnly && (
         <>
+          <h3>Or with nothing in it</h3>
+          <div class="row">
+            <button onClick={closing(addEmpty)}>A file over {games[layer.value] ?? layer.value}</button>
+          </div>
           <h3>Or from the cookbook</h3>
           <div class="row">
             {cookbook.map((recipe) => (

@@ -2,10 +2,10 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { edit, editsUnderWay, pricesOf, take } from "../builder";
+import { edit, editsUnderWay, nextLevel, pricesOf, take } from "../builder";
 import { ask } from "../engine";
 import { useQuery } from "../hooks";
-import type { Entry, WrittenValue } from "../protocol";
+import type { Entry, Listing, TraitName, WrittenValue } from "../protocol";
 import { project } from "../workspace";
 import { Fault, words } from "./controls";
 
@@ -18,7 +18,9 @@ interface FormulaProps {
   note?: string;
   isText?: boolean;
   onExplain?: () => void;
-  onChange: (kind: "value" | "text", value: string) => void;
+  /** Where the value is, and its name. */
+  path: number[];
+  name: string;
 }
 
 /** A number has steppers, a plain text needs no quotes, and anything else is typed as code. */
@@ -32,10 +34,12 @@ export function FormulaField(props: FormulaProps): VNode {
   }, [shown]);
   const number = typed.value || props.otherwise;
   const isWhole = !isText && /^[+-]?\d+$/.test(formula || props.otherwise);
+  const write = (kind: "value" | "text"): void =>
+    edit({ path: props.path, do: kind, name: props.name, value: typed.value }, () => (typed.value = shown));
   const stepBy = (change: number): void => {
     const next = (parseInt(number) || 0) + change;
     typed.value = next > 0 && formula.startsWith("+") ? `+${next}` : `${next}`;
-    props.onChange("value", typed.value);
+    write("value");
   };
   return (
     <div class={isWhole ? "field" : "field wide"} title={props.about}>
@@ -51,7 +55,7 @@ export function FormulaField(props: FormulaProps): VNode {
           value={typed.value}
           placeholder={props.otherwise}
           onInput={(event) => (typed.value = event.currentTarget.value)}
-          onChange={() => props.onChange(isText ? "text" : "value", typed.value)}
+          onChange={() => write(isText ? "text" : "value")}
         />
         {isWhole && (
           <button aria-label={`Raise ${props.label}`} onClick={() => stepBy(1)}>
@@ -71,7 +75,17 @@ export function FormulaField(props: FormulaProps): VNode {
 /** Shows how a figure comes about, given the words that start its line in the sheet's trace. */
 export type Explain = (start: string) => void;
 
-export function EntryRow({ entry, isStale, explain }: { entry: Entry; isStale: boolean; explain: Explain }): VNode {
+interface EntryProps {
+  entry: Entry;
+  /** The entry that it is in, if any. */
+  owner?: string;
+  isStale: boolean;
+  explain: Explain;
+  listingOf: (trait: TraitName) => Listing | undefined;
+}
+
+export function EntryRow({ entry, owner = "", ...shared }: EntryProps): VNode {
+  const { isStale, explain, listingOf } = shared;
   const { path, noun, name } = entry.written;
   const isOpen = useSignal(false);
   // The level follows each click at once, and the sheet catches up.
@@ -79,9 +93,21 @@ export function EntryRow({ entry, isStale, explain }: { entry: Entry; isStale: b
   useLayoutEffect(() => {
     if (!isStale) level.value = entry.level;
   }, [entry, isStale]);
-  const stepBy = (change: number): void => {
-    level.value = `${Number(level.value) + change}`;
-    edit({ path, do: "level", value: level.value });
+  const listing = listingOf({ noun, name, owner });
+  const hasLevels = entry.hasLevels || (listing?.levels.length ?? 0) > 1;
+  const stepButton = (direction: 1 | -1, label: string, sign: string): VNode => {
+    const step = (): void => {
+      const next = nextLevel(Number(level.value), direction, listing);
+      if (next === undefined) return;
+      level.value = `${next}`;
+      edit({ path, do: "level", value: level.value });
+    };
+    const isAtEnd = nextLevel(Number(level.value), direction, listing) === undefined;
+    return (
+      <button aria-label={`${label} ${name}`} aria-disabled={isAtEnd} onClick={step}>
+        {sign}
+      </button>
+    );
   };
   return (
     <article class="entry" aria-label={name}>
@@ -94,15 +120,11 @@ export function EntryRow({ entry, isStale, explain }: { entry: Entry; isStale: b
         {entry.isElsewhere && (
           <span class="hint">{entry.hasLevels ? `level ${entry.level}, inherited` : "inherited"}</span>
         )}
-        {entry.hasLevels && !entry.isElsewhere && (
+        {hasLevels && !entry.isElsewhere && (
           <div class="stepper">
-            <button aria-label={`Lower ${name}`} onClick={() => stepBy(-1)}>
-              −
-            </button>
+            {stepButton(-1, "Lower", "−")}
             <span>{level.value}</span>
-            <button aria-label={`Raise ${name}`} onClick={() => stepBy(1)}>
-              +
-            </button>
+            {stepButton(1, "Raise", "+")}
           </div>
         )}
         {entry.price ? (
@@ -126,7 +148,7 @@ export function EntryRow({ entry, isStale, explain }: { entry: Entry; isStale: b
         <p class="hint details">{`${entry.about} It comes from a sheet that this one extends, or from a patch, so change it there.`}</p>
       )}
       {entry.inside.map((inner, i) => (
-        <EntryRow key={`${i} ${inner.written.name}`} entry={inner} isStale={isStale} explain={explain} />
+        <EntryRow key={`${i} ${inner.written.name}`} entry={inner} owner={name} {...shared} />
       ))}
     </article>
   );
@@ -149,21 +171,19 @@ function Details({ entry }: { entry: Entry }): VNode {
     [noun, name],
   );
   const valueOf = (option: string): WrittenValue | undefined => values.find((value) => value.name === option);
-  const set = (option: string) => (kind: "value" | "text", value: string) =>
-    edit({ path, do: kind, name: option, value });
   return (
     <div class="stack details">
       {entry.about && <p class="hint">{entry.about}</p>}
       <Fault text={found.error} />
       <div class="stats">
-        <FormulaField label="Label" written={valueOf("label")} otherwise="" isText onChange={set("label")} />
+        <FormulaField label="Label" written={valueOf("label")} otherwise="" isText path={path} name="label" />
         {found.value?.offer?.options.map((option) =>
           option.choices.length > 0 ? (
             <label key={option.name} class="field wide">
               {words(option.name)}
               <select
                 value={valueOf(option.name)?.formula ?? ""}
-                onChange={(event) => set(option.name)("value", event.currentTarget.value)}
+                onChange={(event) => edit({ path, do: "value", name: option.name, value: event.currentTarget.value })}
               >
                 <option value="">{option.default ? `As usual: ${option.default}` : "Choose…"}</option>
                 {option.choices.map((choice) => (
@@ -180,7 +200,8 @@ function Details({ entry }: { entry: Entry }): VNode {
               written={valueOf(option.name)}
               otherwise={option.default.replaceAll('"', "")}
               isText={option.default.startsWith('"')}
-              onChange={set(option.name)}
+              path={path}
+              name={option.name}
             />
           ),
         )}

@@ -5,7 +5,7 @@ import { run, type Finding } from "../commands";
 import { useQuery } from "../hooks";
 import type { Block, Happening, Project, Replay, Span, StoryLine, Table } from "../protocol";
 import { pathOfLine, type Path } from "../trace";
-import { addFiles, games, tab } from "../workspace";
+import { addFiles, tab, useLine } from "../workspace";
 import { Dialog, Fault, Running } from "./controls";
 import { MessageView } from "./message";
 import { Why, WhyDialog } from "./why";
@@ -141,8 +141,7 @@ function Story({ lines, onExplain }: { lines: StoryLine[]; onExplain?: (line: St
 
 function SheetText({ text, rules }: { text: string; rules?: Project }): VNode {
   const build = (layer: string): void => {
-    const used = Object.hasOwn(games, layer) ? layer : `"./${layer}"`;
-    addFiles({ "found-build.cowl": `use ${used}\n\n${text}\n` });
+    addFiles({ "found-build.cowl": `${useLine(layer)}\n\n${text}\n` });
     tab.value = "Build";
   };
   return (

@@ -73,7 +73,7 @@ export function Moves({ now }: { now: Position }): VNode {
         </details>
       )}
       <Checkbox label="Keep the turn, for another move" isOn={keepsTurn} />
-      <p class="hint">“Body -1.5 (60%)” means that Body falls by 1.5 on average, and changes 60% of the time.</p>
+      <p class="hint">Odds such as “-1.5 (60%)” are the average change, and the chance of any.</p>
     </>
   );
 }

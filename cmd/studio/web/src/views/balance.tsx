@@ -17,6 +17,7 @@ const sceneOfEveryGame = "Showdown";
 const count = remembered("fights", "1000");
 const seed = remembered("seed", "1");
 const sweep = signal("");
+layer.subscribe(() => (sweep.value = ""));
 const searches = signal(false);
 const houseRule = signal("");
 const study = new Job<Finding>();
@@ -80,7 +81,7 @@ function compare(file: string, base: string, scene: string, runsTests = !Object.
       const isKnown = await ask("opening", { ...rules, scene }, options).then(Boolean, () => false);
       const fight = isKnown || !Object.hasOwn(games, base) ? scene : sceneOfEveryGame;
       if (scene && fight !== scene && heading.value) {
-        const note = `Plain ${games[base]} lacks what ${scene} needs, so the fights below are its own ${fight}.`;
+        const note = `The fights below are the game's own ${fight}, since ${scene} needs a sheet of yours, or "For each", which Compare does not use.`;
         heading.value = { ...heading.value, note };
       }
       const sim = fight && wantedCount() ? `-n ${wantedCount()} --sim ${quoted(fight)} ` : "";
@@ -124,6 +125,7 @@ export function Balance({ overview }: ViewProps): VNode {
 function HouseRules({ overview }: ViewProps): VNode {
   const game = overview?.game ?? "";
   const isOfOtherGame = (name: string): boolean =>
+    /^ruleset\s/m.test(files.value[name] ?? "") ||
     Object.keys(games).some(
       (other) => other !== game && new RegExp(`^use ${other}\\b`, "m").test(files.value[name] ?? ""),
     );

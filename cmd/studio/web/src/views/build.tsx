@@ -11,7 +11,7 @@ import { EntryRow, FormulaField, type Explain } from "../parts/entries";
 import { TableView } from "../parts/output";
 import { PrintDialog } from "../parts/print";
 import { Why } from "../parts/why";
-import type { Draft, Overview, Stat, WrittenValue } from "../protocol";
+import type { Draft, Entry, Listing, Overview, Stat, TraitName, WrittenValue } from "../protocol";
 import { pathsWhere } from "../trace";
 import { isRules, openFile, project } from "../workspace";
 
@@ -78,7 +78,7 @@ export function Build({ overview }: ViewProps): VNode {
           {!sheets.isStale &&
             (sheets.error
               ? "The sheets will be back once the error is mended or undone."
-              : "There is no sheet of yours here. Start a new one, or choose a file that has one.")}
+              : "There is no sheet of yours here. Start a new one, or choose a file that has one. A patch of a sheet is changed in Write.")}
         </p>
       )}
       {dialog.value === "new" && (
@@ -121,6 +121,10 @@ function BlankSheets({ overview, name, onDone }: { overview: Overview; name: str
   );
 }
 
+function namesOf(entries: Entry[], owner = ""): TraitName[] {
+  return entries.flatMap(({ written: { noun, name }, inside }) => [{ noun, name, owner }, ...namesOf(inside, name)]);
+}
+
 interface SheetProps {
   draft: Draft;
   isStale: boolean;
@@ -136,6 +140,13 @@ function Sheet({ draft, isStale, hasShifted }: SheetProps): VNode {
   useEffect(() => {
     if (hasShifted && card.current?.contains(document.activeElement)) card.current.focus({ preventScroll: true });
   }, [hasShifted]);
+  const held = namesOf(draft.entries);
+  const quotes = useQuery(
+    (options) => ask("prices", { ...project.peek(), sheet: written.name, held }, options),
+    [JSON.stringify(held)],
+  );
+  const listingOf = ({ noun, name, owner }: TraitName): Listing | undefined =>
+    quotes.value?.find(({ trait }) => trait.noun === noun && trait.name === name && trait.owner === owner)?.listing;
   const valueOf = (stat: Stat): WrittenValue | undefined =>
     written.values.find(({ name }) => spelling(name) === spelling(stat.name));
   const { stats } = draft;
@@ -157,7 +168,8 @@ function Sheet({ draft, isStale, hasShifted }: SheetProps): VNode {
         otherwise={stat.base}
         note={notes.filter(Boolean).join(", ")}
         onExplain={() => explain(line)}
-        onChange={(kind, value) => edit({ path: written.path, do: kind, name: stat.name, value })}
+        path={written.path}
+        name={stat.name}
       />
     );
   };
@@ -189,7 +201,13 @@ function Sheet({ draft, isStale, hasShifted }: SheetProps): VNode {
       </details>
       <fieldset class="entries" disabled={hasShifted}>
         {draft.entries.map((entry, i) => (
-          <EntryRow key={`${i} ${entry.written.name}`} entry={entry} isStale={isStale} explain={explain} />
+          <EntryRow
+            key={`${i} ${entry.written.name}`}
+            entry={entry}
+            isStale={isStale}
+            explain={explain}
+            listingOf={listingOf}
+          />
         ))}
       </fieldset>
       {draft.tables.length > 0 && <h2>In play</h2>}

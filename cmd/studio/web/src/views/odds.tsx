@@ -122,8 +122,7 @@ function Answer({ finding }: { finding: Finding }): VNode {
   const tail = tails.find(({ name }) => words(name) === mode.value);
   const chart = tail?.chart ?? finding.chart;
   const warnings = finding.output.filter((block) => block.fault);
-  const figures =
-    chart.heatMaps.length > 0 && trials === 0 ? [] : (tail ?? finding).output.filter((block) => !block.fault);
+  const figures = (tail ?? finding).output.filter((block) => !block.fault);
   return (
     <>
       <div class="row answer">

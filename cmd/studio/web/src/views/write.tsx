@@ -6,6 +6,7 @@ import { run, type Finding } from "../commands";
 import { applyFix, underline } from "../editor/assist";
 import { Editor } from "../editor/editor";
 import { ask, reasonOf, type CallOptions } from "../engine";
+import { openSave, replacing } from "../game";
 import { Job, useQuery } from "../hooks";
 import { Fault, FileButton, JobStatus, type ViewProps } from "../parts/controls";
 import { DeleteDialog, NewFileDialog, RenameDialog, ShareDialog } from "../parts/dialogs";
@@ -13,7 +14,7 @@ import { MessageView } from "../parts/message";
 import { FindingView } from "../parts/output";
 import { TableDialog } from "../parts/paste";
 import { download, downloadAll, endings, openFiles } from "../share";
-import { choose, files, isRules, layer, notice, openFile, project, setFile } from "../workspace";
+import { choose, files, games, isRules, layer, notice, openFile, project, setFile, tab } from "../workspace";
 
 const job = new Job<Finding>();
 layer.subscribe(() => job.clear());
@@ -31,6 +32,11 @@ async function format(file: string): Promise<void> {
   } catch (error) {
     notice.value = { text: `Mend this before formatting: ${reasonOf(error)}`, isError: true };
   }
+}
+
+function playSave(file: string): void {
+  void replacing(() => openSave(files.value[file] ?? ""));
+  tab.value = "Play";
 }
 
 export function Write({ overview }: ViewProps): VNode {
@@ -51,6 +57,7 @@ export function Write({ overview }: ViewProps): VNode {
               {isRules(file) && <button onClick={() => void format(file)}>Format</button>}
               {isRules(file) && <button onClick={() => (dialog.value = "table")}>Paste a table</button>}
               {isRules(file) && <button onClick={() => (dialog.value = "share")}>Share</button>}
+              {file.endsWith(".json") && <button onClick={() => playSave(file)}>Open in Play</button>}
               <button onClick={() => download(file, files.value[file] ?? "")}>Download</button>
               <button onClick={() => (dialog.value = "rename")}>Rename</button>
               <button onClick={() => (dialog.value = "delete")}>Delete</button>
@@ -58,8 +65,14 @@ export function Write({ overview }: ViewProps): VNode {
             <Editor file={file} view={view} />
           </section>
           <div class="stack side">
-            <Messages file={file} view={view.value} />
-            <Trials overview={overview} />
+            {Object.hasOwn(games, layer.value) ? (
+              <p class="card hint">None of your rules read this file.</p>
+            ) : (
+              <>
+                <Messages file={file} view={view.value} />
+                <Trials overview={overview} />
+              </>
+            )}
           </div>
         </>
       ) : (
