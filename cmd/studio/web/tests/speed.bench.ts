@@ -20,7 +20,7 @@ test("speed", async ({ studio, page }) => {
 
   report("size, MB", statSync(process.env.STUDIO_PAGE ?? "").size / 1e6, "8");
   report("first chart, ms", await timeOf(".chart svg", "Odds of"), "3000");
-  report("ready, with the rules read, ms", await timeOf("main", 'main aria-busy="false"'), "3000");
+  report("ready, with the rules read, ms", await timeOf('main[aria-busy="false"] h1', ""), "3000");
   const firstPaint = await page.evaluate(() => performance.getEntriesByName("first-contentful-paint")[0]?.startTime);
   report("something to read, ms", firstPaint ?? NaN, "at once");
   await page.evaluate(() =>
