@@ -27,7 +27,7 @@ type Session struct {
 	Studied func(study.Study)
 	// Offered, if it is set, gets each replay before it is printed, so as to show a button in place of its text.
 	Offered func(Replay)
-	// These are those of [session.Options].
+	// These are passed on to [session.Options], which explains them.
 	LateOdds, UndoesAnswers bool
 
 	Rules  Rules

@@ -29,8 +29,13 @@ func (a Answer) estimate(p float64) workbench.Estimate {
 	return workbench.EstimateRate(runtime.Rate{Count: int(math.Round(p * float64(a.Trials))), Of: a.Trials})
 }
 
+// search returns the place of a value among the outcomes, or else that of the next one above it.
+func (a Answer) search(v value.Value) (place int, found bool) {
+	return slices.BinarySearchFunc(a.Outcomes, v, func(o runtime.Outcome, v value.Value) int { return value.Order(o.Value, v) })
+}
+
 func (a Answer) outcome(v value.Value) runtime.Outcome {
-	i, found := slices.BinarySearchFunc(a.Outcomes, v, func(o runtime.Outcome, v value.Value) int { return value.Order(o.Value, v) })
+	i, found := a.search(v)
 	if !found {
 		return runtime.Outcome{Value: v}
 	}

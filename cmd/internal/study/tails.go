@@ -6,7 +6,6 @@ import (
 
 	"github.com/cowl-lang/cowl/cmd/internal/report"
 	"github.com/cowl-lang/cowl/lang/value"
-	"github.com/cowl-lang/cowl/runtime"
 )
 
 // A Tail shows some odds as the chance of at least, or at most, each value.
@@ -37,7 +36,7 @@ func (t Tail) chances(a Answer, values []value.Value) []float64 {
 	atLeast, atMost := report.Tails(a.Distribution)
 	chances := make([]float64, len(values))
 	for i, v := range values {
-		next, found := slices.BinarySearchFunc(a.Outcomes, v, func(o runtime.Outcome, v value.Value) int { return value.Order(o.Value, v) })
+		next, found := a.search(v)
 		switch {
 		case t.AtMost && found:
 			chances[i] = atMost[next]

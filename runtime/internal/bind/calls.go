@@ -248,8 +248,7 @@ func (s *scope) checkSummon(n *model.Node, site *model.CallSite) {
 		return
 	}
 	name := given.Sheet().Name()
-	warning := diag.New(given.Pos, diag.Suspect, "this summons the same %s every time, who stays hurt or out from earlier fights", name)
-	warning.Warning = true
+	warning := suspect(given.Pos, "this summons the same %s every time, who stays hurt or out from earlier fights", name)
 	s.warn(warning.WithFix(`for a fresh one, write %s(); if that one individual is meant, write "%s"`, given.Source(), name))
 }
 

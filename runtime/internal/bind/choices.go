@@ -45,8 +45,7 @@ func (s *scope) bindChoice(param *model.Param, written lang.Named) {
 // warnOfRangeAsDefault warns of "name = 1..3" in a move, which is one move whose parameter is the whole list.
 func (b *binder) warnOfRangeAsDefault(param model.Param) {
 	if n := param.Default; n != nil && n.Op == model.Range && !b.Program.IsBuiltInText(n.Pos) {
-		warning := diag.New(n.Pos, diag.Suspect, "%s is this whole list, and not a choice from it", param.Name)
-		warning.Warning = true
+		warning := suspect(n.Pos, "%s is this whole list, and not a choice from it", param.Name)
 		b.warn(warning.WithFix("to offer a move for each value, write %s in %s", param.Name, n.Source()))
 	}
 }

@@ -70,8 +70,7 @@ func (d *declBinder) bindTerms(side *model.Side, items []lang.Item) {
 	}
 	d.checkTerms(side, given)
 	if side.Name.Filled() == "bystanders" && len(items) == 0 {
-		warning := diag.New(side.Units.Body.Pos, diag.Suspect, "this side fights like any other, whatever it is called")
-		warning.Warning = true
+		warning := suspect(side.Units.Body.Pos, "this side fights like any other, whatever it is called")
 		d.warn(warning.WithFix("add { bystanders = true } after its units"))
 	}
 }

@@ -8,6 +8,13 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 )
 
+// suspect returns a warning about something that runs, but is almost surely not what was meant.
+func suspect(pos diag.Pos, format string, args ...any) *diag.Diagnostic {
+	warning := diag.New(pos, diag.Suspect, format, args...)
+	warning.Warning = true
+	return warning
+}
+
 // putBefore gives a fault the edit that puts some words in front of a node.
 func putBefore(fault *diag.Diagnostic, node lang.Node, words string) {
 	fault.WithEdit(node.Pos(), node.Source(), words+node.Source())
@@ -30,8 +37,7 @@ func (b *binder) warnOfDashAsRange(levels lang.Expr) {
 		return
 	}
 	meant := low.Source() + ".." + high.Source()
-	warning := diag.New(levels.Pos(), diag.Suspect, "%s is a subtraction, and not a range of levels", levels.Source())
-	warning.Warning = true
+	warning := suspect(levels.Pos(), "%s is a subtraction, and not a range of levels", levels.Source())
 	b.warn(warning.WithFix("write %s", meant).WithEdit(levels.Pos(), levels.Source(), meant))
 }
 
@@ -48,8 +54,7 @@ func (s *scope) warnOfSwappedSigns(op string, assigned lang.Expr) {
 	}
 	sign := written[:1]
 	pos = pos.Source.At(pos.Offset - 1)
-	warning := diag.New(pos, diag.Suspect, "=%s sets the value, and does not change it by so much", sign)
-	warning.Warning = true
+	warning := suspect(pos, "=%s sets the value, and does not change it by so much", sign)
 	s.faults = append(s.faults, warning.WithFix("write %s=", sign).WithEdit(pos, "="+sign, sign+"="))
 }
 
@@ -60,9 +65,8 @@ func (b *binder) warnOfUnusedValue(items []lang.Item) {
 			continue
 		}
 		last := items[len(items)-1]
-		warning := diag.New(item.Pos(), diag.Suspect, "%s plays no part: the answer is only for %s",
+		warning := suspect(item.Pos(), "%s plays no part: the answer is only for %s",
 			model.Excerpt(item.Source()), model.Excerpt(last.Source()))
-		warning.Warning = true
 		b.warn(warning.WithFix("a comma or a new line starts afresh; join the two with a sign, or compare their odds with vs"))
 		return
 	}

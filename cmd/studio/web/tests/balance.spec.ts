@@ -6,9 +6,7 @@ import { examples, games, rounded, test } from "./studio";
 test("balance a fight in a game of one's own", async ({ studio, page }) => {
   const brawl = join(examples, "brawl");
   const findings = studio.region("Findings");
-  await studio.go("Write");
-  await studio.pick("Open a folder", brawl);
-  await expect(page.getByRole("status").first()).toContainText("Opened");
+  await studio.openFolder(brawl);
   await page.getByLabel("Trait").selectOption("Thorns");
   await studio.button("Appraise").click();
   await expect(studio.region("Trials").getByRole("table").first()).toBeVisible();
@@ -56,9 +54,7 @@ test("balance a fight in a game of one's own", async ({ studio, page }) => {
 test("run a round robin, and search for tactics", async ({ studio, page }) => {
   const brawl = join(examples, "brawl");
   const findings = studio.region("Findings");
-  await studio.go("Write");
-  await studio.pick("Open a folder", brawl);
-  await expect(page.getByRole("status").first()).toContainText("Opened");
+  await studio.openFolder(brawl);
   await studio.go("Balance");
   await studio.button("Round robin").click();
   await expect(findings.getByRole("row", { name: /Brick/ }).first()).toContainText("%");

@@ -104,9 +104,7 @@ test("rules that never end meet a limit, and the page goes on", async ({ studio,
 });
 
 test("all the files go out as a zip, and come back", async ({ studio, page }) => {
-  await studio.go("Write");
-  await studio.pick("Open a folder", join(examples, "brawl"));
-  await expect(page.getByRole("status").first()).toContainText("Opened");
+  await studio.openFolder(join(examples, "brawl"));
   const names = studio.region("Files").locator(".list button");
   const before = await names.allTextContents();
   await studio.download("Download all");

@@ -60,6 +60,12 @@ export class Studio {
     await (await chooser).setFiles(path);
   }
 
+  async openFolder(path: string): Promise<void> {
+    await this.go("Write");
+    await this.pick("Open a folder", path);
+    await expect(this.page.getByRole("status").first()).toContainText("Opened");
+  }
+
   put(name: string, content: string | Buffer): string {
     const path = join(this.folder, name);
     writeFileSync(path, content);
