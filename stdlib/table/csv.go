@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,23 +13,37 @@ import (
 //
 // It finds the separator, and skips a title and empty rows and columns. What a spreadsheet has spoiled,
 // and what could be read in two ways, is a fault rather than a guess.
-func FromCSV(source *diag.Source) (*Table, error) {
+func FromCSV(source *diag.Source) (*Table, error) { return fromSheet(source, "") }
+
+// fromSheet reads a spreadsheet or, if column is not empty, only the column with that heading.
+func fromSheet(source *diag.Source, column string) (*Table, error) {
 	var f faults
 	separator, start := findSeparator(source)
 	records := f.readRecords(source, start, separator)
 	if err := f.err(); err != nil {
 		return nil, err
 	}
+	if list := oneRow(records); list != nil && column == "" {
+		return f.build(grid{header: blankCells(1, list[0].Pos), rows: asRows(list), origin: inSheet})
+	}
 	isList := isOneColumn(records)
-	t, err := fromRecords(source, records, separator)
+	t, err := fromRecords(source, records, separator, column)
 	if err != nil && isList {
 		records = f.readRecords(source, start, separator) // aligning them has moved their cells
-		return fromColumn(source, records, separator)
+		return fromColumn(source, records, separator, column)
 	}
 	return t, err
 }
 
-func fromRecords(source *diag.Source, records []record, separator byte) (*Table, error) {
+// oneRow returns the cells of a spreadsheet that is a single long row, and so a list. Otherwise it returns nil.
+func oneRow(records []record) []Cell {
+	if len(records) != 1 || records[0].count(field.filled) < fewestInLine || records[0].key().dice() {
+		return nil
+	}
+	return slices.DeleteFunc(cellsOf(records[0].fields), Cell.isBlank)
+}
+
+func fromRecords(source *diag.Source, records []record, separator byte, wantedColumn string) (*Table, error) {
 	var f faults
 	first := findHeader(records)
 	if first < 0 {
@@ -37,8 +52,11 @@ func fromRecords(source *diag.Source, records []record, separator byte) (*Table,
 		return nil, f.err()
 	}
 	head, body := records[first], records[first+1:]
-	if len(body) > 0 && head.key().holdsNumbers() && body[0].key().holdsNumbers() && !head.isAllNumbers() {
+	if f.isOrdinaryRow(head, body) {
 		head, body = blankRecord(head), records[first:]
+	}
+	if len(head.fields) == 2 && separator == ',' {
+		f.rejoinTexts(source, body)
 	}
 	header, rows := f.align(head, body, separator)
 	f.checkHeader(header)
@@ -51,7 +69,12 @@ func fromRecords(source *diag.Source, records []record, separator byte) (*Table,
 	if isWeightHeading(header[0].Cell) && slices.ContainsFunc(rows, func(row []field) bool { return row != nil && !isNumberKey(row[0].Text) }) {
 		f.readDecimals(rows, 0, separator)
 	}
-	g := grid{header: cellsOf(header), rows: make([][]Cell, len(rows))}
+	g := grid{header: cellsOf(header), rows: make([][]Cell, len(rows)), origin: inSheet, wantedColumn: wantedColumn}
+	g.prose = []Cell{fileTitle(source)}
+	if wantedColumn != "" && !slices.ContainsFunc(g.header, func(heading Cell) bool { return isCalled(heading, wantedColumn) }) {
+		f.add(g.header[0].Pos, "%s has no column called %s", source.Name, wantedColumn).
+			fix("end the file's name with # and one of the headings in this row")
+	}
 	for i, row := range rows {
 		g.rows[i] = cellsOf(row)
 	}
@@ -61,18 +84,26 @@ func fromRecords(source *diag.Source, records []record, separator byte) (*Table,
 	return f.build(g)
 }
 
-// isAllNumbers reports whether a row could be the headings of a chart, which is looked up by two numbers.
-func (r record) isAllNumbers() bool {
-	return r.count(field.filled) > 2 && r.count(field.numeric) == r.count(field.filled)
-}
-
-// blankRecord returns the headings of a file that has none, given its first row.
-func blankRecord(first record) record {
-	fields := make([]field, len(first.fields))
-	for i, c := range first.fields {
-		fields[i].Pos = c.Pos
+// rejoinTexts mends the numbered rows of a two-column file whose text has commas but no quotes around it.
+func (f *faults) rejoinTexts(source *diag.Source, body []record) {
+	var first *field
+	for i, r := range body {
+		if r.count(field.filled) <= 2 || !r.fields[0].holdsNumbers() {
+			continue
+		}
+		line, _, _ := strings.Cut(source.Text[r.fields[0].Pos.Offset:], "\n")
+		_, text, _ := strings.Cut(line, ",")
+		// In a sentence a space follows each comma. Any other comma may start a cell that lacks a heading.
+		if strings.Count(text, ", ") != len(r.fields)-2 || strings.Count(text, ",") != len(r.fields)-2 {
+			continue
+		}
+		body[i].fields = []field{r.fields[0], {Cell: newCell(strings.TrimSpace(text), r.fields[1].Pos)}}
+		first = cmp.Or(first, &r.fields[0])
 	}
-	return record{fields: fields}
+	if first != nil {
+		f.warn(first.Pos, "the row %s has more commas than the first row, so they are read as part of its text", first.shown()).
+			fix("put double quotes around a cell that holds a comma")
+	}
 }
 
 func cellsOf(fields []field) []Cell {
@@ -86,45 +117,6 @@ func cellsOf(fields []field) []Cell {
 func (c field) numeric() bool { return c.Value.Kind() == value.KindNumber || isNumberKey(c.Text) }
 
 func (c field) dice() bool { return namesDice(c.Cell) }
-
-// findHeader returns the place of the row of headings, below any titles, or -1.
-func findHeader(records []record) int {
-	for i, r := range records {
-		if r.count(field.filled) > 1 && !isTitle(r, records[i+1:]) || lacksKeyHeading(r, records[i+1:]) {
-			return i
-		}
-	}
-	return -1
-}
-
-// isTitle reports whether a row of several cells is a title above the headings. It needs good evidence,
-// because mistaking the headings for a title would silently lose a row.
-func isTitle(r record, below []record) bool {
-	if r.key().dice() || r.key().numeric() {
-		return false
-	}
-	const mostTitleRows = 8
-	for i, next := range below[:min(len(below), mostTitleRows)] {
-		if next.key().numeric() || i+1 == len(below) {
-			break
-		}
-		numbersFollow := below[i+1].key().numeric()
-		wider := next.count(field.filled) > r.count(field.filled) && next.count(field.numeric) == 0
-		if numbersFollow && (wider || next.key().dice()) || wider && next.afterGap && !below[i+1].afterGap {
-			return true
-		}
-	}
-	return false
-}
-
-// lacksKeyHeading reports whether r is a lone heading over the values of the row right under it.
-func lacksKeyHeading(r record, below []record) bool {
-	if len(below) == 0 || below[0].afterGap || below[0].key().dice() || below[0].count(field.filled) != 2 {
-		return false
-	}
-	return r.count(field.filled) == 1 &&
-		slices.IndexFunc(r.fields, field.filled) > slices.IndexFunc(below[0].fields, field.filled)
-}
 
 // align returns the headings and rows without their empty columns. A row of the wrong width is reported, and nil.
 func (f *faults) align(head record, body []record, separator byte) (header []field, rows [][]field) {
@@ -164,21 +156,11 @@ func (f *faults) align(head record, body []record, separator byte) (header []fie
 
 var separatorNames = map[byte]string{',': "a comma", ';': "a semicolon", '\t': "a tab", '|': "a bar"}
 
-// checkHeader looks for signs that what was taken for the headings is something else.
-func (f *faults) checkHeader(header []field) {
-	if key := header[0]; strings.ContainsAny(key.Text, ";\t|") {
-		f.add(key.Pos, "the heading %s looks like several headings in one cell", key.shown()).
-			fix("use one separator in the whole file, and remove any title above the headings")
-	}
-	// A table may have numbers for all its headings, but a single number suggests that this is a row of values.
-	numbers := slices.DeleteFunc(slices.Clone(header), func(c field) bool { return c.asTyped || !c.numeric() })
-	if len(numbers) == 1 && !header[0].numeric() {
-		f.missingHeadings(numbers[0].Cell)
-	}
-}
-
 // dropStrayRows reports the notes, totals and repeated headings that would pass for rows with word keys.
 func (f *faults) dropStrayRows(header []field, rows [][]field) {
+	if header[0].dice() && len(header) > 2 && keysRunOn(asRows(cellsOf(header[1:]))) {
+		return // its keys run along the top
+	}
 	numbered := slices.ContainsFunc(rows, func(row []field) bool { return row != nil && row[0].numeric() })
 	rolled := numbered && header[0].dice()
 	for i, row := range rows {

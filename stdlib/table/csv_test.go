@@ -79,8 +79,8 @@ func TestCSVFaults(t *testing.T) {
 	faults := map[string]string{
 		"":                           "no table",
 		"k,v\n":                      "no rows",
-		"Axe,3\nBow,4":               "should hold the headings",
-		"k,v\n1,Gem, cut":            "t:2:1 && has 3 cells && a comma",
+		"Axe,3\nBow,far":             "should hold the headings",
+		"k,v\n1,Gem,cut":             "t:2:1 && has 3 cells && a comma",
 		"k,v,w\n1,Gem, cut,\n2,a,":   "t:2:1 && has 4 cells",
 		"k,v,w\n1,a":                 "t:2:1 && has 2 cells",
 		"k,v\n1,\"Rope\n2,Gem":       "t:2:3 && quote",
@@ -117,6 +117,9 @@ func FuzzRead(f *testing.F) {
 	}
 	for text := range pages {
 		f.Add(text)
+	}
+	for _, c := range layouts {
+		f.Add(c.text)
 	}
 	f.Add("|k|v\n|..0|a\n|5+|b\n|Q♥|c")
 	base := mustRead(f, "|k|v\n|..3|a\n|4+|b\n|word|c")

@@ -25,14 +25,26 @@ func (f *faults) index(t *Table) (*Table, error) {
 	if t.Weighted && !t.weightsAreKeys() {
 		keyed = nil
 	}
+	var repeats []Key
 	for i, row := range keyed {
-		if key := row.Key; !key.Word {
+		key := row.Key
+		first, isRepeated := t.exact[key.Text]
+		switch {
+		case !key.Word:
 			t.spans = append(t.spans, span{key.Low, key.High, i})
-		} else if first, repeated := t.exact[key.Text]; repeated {
-			f.clash(t.Rows[first].Key, key)
-		} else {
+		case !isRepeated:
 			t.addWord(key.Text, i)
+		case !t.forgivesSlips():
+			f.clash(t.Rows[first].Key, key)
+		default:
+			// A file's first column may be a kind or a group, and its rows can still be rolled.
+			t.addWord(key.Text, noRow)
+			repeats = append(repeats, key)
 		}
+	}
+	if repeats != nil {
+		f.warn(repeats[0].Pos, "the key %s is repeated, so its rows can be rolled but not looked up", repeats[0].shown()).
+			fix("give each row a key of its own, or number the rows in a new first column")
 	}
 	slices.SortFunc(t.spans, func(a, b span) int { return cmp.Or(cmp.Compare(a.low, b.low), cmp.Compare(a.row, b.row)) })
 	var furthest span
@@ -47,6 +59,7 @@ func (f *faults) index(t *Table) (*Table, error) {
 	if err := f.err(); err != nil {
 		return nil, err
 	}
+	t.Warnings = f.warnings
 	return t, nil
 }
 

@@ -11,14 +11,28 @@ import (
 
 // A grid is a table as it is laid out in print. Its methods undo the layout.
 type grid struct {
-	header      []Cell   // all blank if it has none
-	rows        [][]Cell // as wide as the header; nil for one that has been reported as faulty
-	isPublished bool     // it is on a page, where nobody chose its headings to be used as names
-	captions    []Cell   // the title and other lines above it
-	prose       []Cell   // all the text before it on its page
+	header       []Cell   // all blank if it has none
+	rows         [][]Cell // as wide as the header; nil for one that has been reported as faulty
+	captions     []Cell   // the title and other lines above it
+	prose        []Cell   // all the text before it on its page
+	origin       origin
+	isMarkdown   bool
+	wantedColumn string // may be the heading of the only column to keep
 }
 
+// An origin is where a table was written. The further from the rules, the more ways it may be laid out.
+type origin uint8
+
+const (
+	inRules origin = iota
+	inSheet
+	onPage // where nobody chose its headings to be used as names
+)
+
 func (c Cell) isBlank() bool { return c.Text == "" }
+
+// isFiller reports whether a cell is blank, or holds only the dash that stands for nothing.
+func (c Cell) isFiller() bool { return strings.Trim(c.Text, "-–—") == "" }
 
 func allBlank(cells []Cell) bool {
 	return !slices.ContainsFunc(cells, func(c Cell) bool { return !c.isBlank() })
@@ -31,14 +45,24 @@ func (c Cell) holdsNumbers() bool { return len(readSpans(withoutEmphasis(c.Text)
 
 // tidy leaves one row for each result, with its key first, under headings that all have names.
 func (g *grid) tidy() {
-	g.rows = slices.DeleteFunc(g.rows, func(row []Cell) bool { return row != nil && allBlank(row) })
+	g.dropBlankRows()
 	g.raiseHeadings()
+	if g.origin == onPage {
+		g.dropSubheadings()
+	}
+	if g.isMarkdown {
+		g.dropMarkup()
+	}
 	for i, heading := range g.header {
 		g.header[i] = unstyled(heading)
 	}
 	g.dropColumns(g.isSpacer)
 	g.dropColumns(g.repeatsKeys)
-	g.stackParts()
+	if g.origin != inRules && !slices.ContainsFunc(g.rows, isFaulty) {
+		g.undoLayout()
+	} else {
+		g.stackParts()
+	}
 	g.bringKeysForward()
 	if len(g.header) == 1 {
 		g.numberRows()
@@ -48,7 +72,52 @@ func (g *grid) tidy() {
 			row[0] = unstyled(row[0])
 		}
 	}
+	g.openEnds()
 	g.nameColumns()
+}
+
+func isFaulty(row []Cell) bool { return row == nil }
+
+func (g *grid) dropBlankRows() {
+	g.rows = slices.DeleteFunc(g.rows, func(row []Cell) bool { return row != nil && allBlank(row) })
+}
+
+func (g *grid) dropMarkup() {
+	for _, row := range append([][]Cell{g.header}, g.rows...) {
+		for i, cell := range row {
+			row[i] = asDisplayed(cell)
+		}
+	}
+	g.dropBlankRows()
+}
+
+// openEnds reads a key such as "6-" as the rest of the numbers, if it lies beyond all the other keys on one side.
+func (g *grid) openEnds() {
+	for _, row := range g.rows {
+		if row == nil {
+			continue
+		}
+		digits, isOpen := strings.CutSuffix(plainSigns(row[0].Text), "-")
+		if !isOpen || !isNumberKey(digits) {
+			continue
+		}
+		end := readSpans(digits)[0]
+		var above, below bool
+		for _, other := range g.rows {
+			if other != nil && other[0].holdsNumbers() {
+				above = above || lowOf(other[0]) > end.low
+				below = below || lowOf(other[0]) < end.low
+			}
+		}
+		switch {
+		case above && !below:
+			row[0] = newCell(digits+" or less", row[0].Pos)
+		case below && !above:
+			row[0] = newCell(digits+"+", row[0].Pos)
+		default:
+			return
+		}
+	}
 }
 
 // bringKeysForward moves the one column that is headed by dice to the front, if the first repeats itself and so holds no keys.
@@ -80,26 +149,34 @@ func (g *grid) nameColumns() {
 	taken := map[string]bool{}
 	for i, heading := range g.header {
 		name := strings.ToLower(heading.Text)
-		if heading.isBlank() || g.isPublished && taken[name] {
-			g.header[i] = newCell("column"+strconv.Itoa(i+1), heading.Pos)
+		if heading.isBlank() || g.origin == onPage && taken[name] {
+			g.header[i] = newCell(placeName(i), heading.Pos)
 		}
 		taken[name] = true
 	}
 }
 
-// raiseHeadings finds headings that stand in the first row under a blank one, as some editors leave them.
+func placeName(column int) string { return "column" + strconv.Itoa(column+1) }
+
+// raiseHeadings finds headings that stand in the first row: under blank ones, as some editors leave them, or under a title.
 func (g *grid) raiseHeadings() {
-	if !allBlank(g.header) || len(g.rows) < 2 || g.rows[0] == nil || g.rows[1] == nil {
+	if len(g.rows) < 2 || g.rows[0] == nil || g.rows[1] == nil {
 		return
 	}
 	first, second := g.rows[0], g.rows[1]
 	if len(first) == 1 || first[0].holdsNumbers() {
 		return
 	}
-	if second[0].holdsNumbers() || isBold(first) && !isBold(second) {
-		g.header = first
-		g.rows = g.rows[1:]
+	isUnderTitle := g.origin == onPage && !namesDice(g.header[0]) && namesDice(first[0]) && second[0].holdsNumbers()
+	isUnderBlanks := allBlank(g.header) && (second[0].holdsNumbers() || isBold(first) && !isBold(second))
+	if !isUnderTitle && !isUnderBlanks {
+		return
 	}
+	if !allBlank(g.header) {
+		g.captions = append(slices.Clip(g.captions), joined(g.header, " "))
+	}
+	g.header = first
+	g.rows = g.rows[1:]
 }
 
 func isBold(row []Cell) bool {
@@ -137,7 +214,7 @@ func (g *grid) repeatsKeys(column int) bool {
 
 // stackParts puts one under another the halves, or more parts, that are printed side by side.
 func (g *grid) stackParts() {
-	if slices.ContainsFunc(g.rows, func(row []Cell) bool { return row == nil }) {
+	if slices.ContainsFunc(g.rows, isFaulty) {
 		return
 	}
 	for width := 1; width <= len(g.header)/2; width++ {
@@ -173,11 +250,10 @@ func (g *grid) headingsRepeat(width int) (all, keys bool) {
 }
 
 func (g *grid) stacked(width int) (rows [][]Cell) {
-	isFiller := func(c Cell) bool { return strings.Trim(c.Text, "-–—") == "" }
 	for start := 0; start < len(g.header); start += width {
 		for _, row := range g.rows {
 			part := row[start : start+width : start+width]
-			if slices.ContainsFunc(part, func(c Cell) bool { return !isFiller(c) }) {
+			if slices.ContainsFunc(part, func(c Cell) bool { return !c.isFiller() }) {
 				rows = append(rows, part)
 			}
 		}

@@ -15,18 +15,22 @@ const (
 	openHigh = math.MaxInt64
 
 	keyEnd   = `([-+]?(?:` + wholeForm + `))(?:\.00?)?`
+	orWord   = `(?:or|and|o|ou|et|oder|und)`
+	afterKey = ".):*†" // the stop in a numbered list, or the mark of a footnote
 	keyForms = "write a whole number (3), a range (3-5), an open range (11+ or ..0) or a word"
 )
 
 var (
 	singleKey  = lazyRegexp(`^` + keyEnd + `$`)
-	rangeKey   = lazyRegexp(`^` + keyEnd + ` *(?:-|\.{2,3}|to) *` + keyEnd + `$`)
+	rangeKey   = lazyRegexp(`^` + keyEnd + ` *(?:-|\.{2,3}|to|bis|à|a|al) *` + keyEnd + `$`)
 	atLeastKey = lazyRegexp(`^(?:` + keyEnd +
-		` *(?:\+|\.{2,3}|(?:or|and) (?:more|higher|above|over|greater|up))|(?:>=|≥) *` + keyEnd + `)$`)
+		` *(?:\+|\.{2,3}|` + orWord + ` (?:more|higher|above|over|greater|up|más|mais|plus|più|mehr|höher))|(?:>=|≥) *` + keyEnd + `)$`)
 	atMostKey = lazyRegexp(`^(?:` + keyEnd +
-		` *(?:or|and) (?:less|lower|below|under|fewer)|(?:\.{2,3}|<=|≤|up to) *` + keyEnd + `)$`)
+		` *` + orWord + ` (?:less|lower|below|under|fewer|menos|moins|meno|weniger)|(?:\.{2,3}|<=|≤|up to) *` + keyEnd + `)$`)
 
-	// rangeInWords matches the likes of "3 or 4", "3 bis 5" and "under 3".
+	beyondKey = lazyRegexp(`^([<>]) *` + keyEnd + `$`)
+
+	// rangeInWords matches the likes of "3 or 4", "3 till 5" and "under 3".
 	rangeInWords = lazyRegexp(`^[-+]?\d+ +\pL+ +[-+]?\d+$|^[-+]?\d+ (?:or|and|to|plus)\b|` +
 		`^(?:under|over|below|above|from|between|at least|at most|(?:less|more|fewer|greater) than) [-+]?\d`)
 )
@@ -52,6 +56,12 @@ func readEnds(text string) (low, high int64, ok bool) {
 		if top, zeros := zerosAsTop(m[2]); zeros && low > 0 {
 			high = top
 		}
+		if m[2] == "0" && 1 < low && low < 10 {
+			high = 10 // as a d10 shows it
+		}
+		if high < low && low < 0 {
+			low, high = high, low // books count down from zero: -5 to -9
+		}
 		return low, high, lowOK && highOK
 	}
 	if m := atLeastKey().FindStringSubmatch(text); m != nil {
@@ -61,6 +71,13 @@ func readEnds(text string) (low, high int64, ok bool) {
 	if m := atMostKey().FindStringSubmatch(text); m != nil {
 		high, ok = readEnd(m[1] + m[2])
 		return openLow, high, ok
+	}
+	if m := beyondKey().FindStringSubmatch(text); m != nil {
+		end, ok := readEnd(m[2])
+		if m[1] == "<" {
+			return openLow, end - 1, ok
+		}
+		return end + 1, openHigh, ok
 	}
 	return 0, 0, false
 }
@@ -116,7 +133,7 @@ func readSpans(text string) (spans []span) {
 		return nil
 	}
 	if !strings.HasSuffix(text, "..") {
-		text = strings.TrimRight(text, ".):")
+		text = strings.TrimRight(text, afterKey)
 	}
 	parts := []string{text}
 	if !isNumberKey(text) {
@@ -144,17 +161,17 @@ func readSpans(text string) (spans []span) {
 }
 
 // readKeys returns the keys in a cell, or none after a fault.
-func (f *faults) readKeys(cell Cell) (keys []Key) {
+func (f *faults) readKeys(cell Cell, from origin) (keys []Key) {
 	spans := readSpans(cell.Text)
 	isPlain := isNumberKey(cell.Text) || slices.ContainsFunc(spans, func(s span) bool { return s.low > s.high })
 	if spans == nil || isPlain {
-		if key, ok := f.readKey(cell); ok {
+		if key, ok := f.readKey(cell, from); ok {
 			return []Key{key}
 		}
 		return nil
 	}
 	if len(spans) == 1 {
-		cell = newCell(strings.TrimRight(cell.Text, ".):"), cell.Pos)
+		cell = newCell(strings.TrimRight(cell.Text, afterKey), cell.Pos)
 	}
 	for _, s := range spans {
 		keys = append(keys, Key{Cell: cell, Low: s.low, High: s.high})
@@ -162,7 +179,7 @@ func (f *faults) readKeys(cell Cell) (keys []Key) {
 	return keys
 }
 
-func (f *faults) readKey(cell Cell) (Key, bool) {
+func (f *faults) readKey(cell Cell, from origin) (Key, bool) {
 	low, high, isNumber := readEnds(cell.Text)
 	switch {
 	case isNumber && low <= high:
@@ -170,9 +187,12 @@ func (f *faults) readKey(cell Cell) (Key, bool) {
 	case isNumber:
 		f.add(cell.Pos, "the range %s runs backwards, from %d down to %d", cell.shown(), low, high).
 			fix("put the lower number first: %s", rangeText(high, low))
+	case cell.Text == "" && from != inRules:
+		f.add(cell.Pos, "this row has no key in its first cell").
+			fix("%s; if each column is a list of its own, end the file's name with # and one heading", keyForms)
 	case cell.Text == "":
 		f.add(cell.Pos, "this row has no key in its first cell").fix(keyForms)
-	case strings.Contains(cell.Text, "{") && !f.isInRules && !looksNumeric(cell.Text):
+	case strings.Contains(cell.Text, "{") && from != inRules && !looksNumeric(cell.Text):
 		f.warn(cell.Pos, "the key %s is read as it stands, braces and all", cell.shown()).
 			fix("to have an expression worked out, put it in a later column")
 		return Key{Cell: cell, Word: true}, true

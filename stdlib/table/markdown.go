@@ -17,7 +17,7 @@ var ruleLine = lazyRegexp(`^\|(?:[\s\p{Zs}]*:?[-–—]+:?[\s\p{Zs}]*(?:[|+]|$))
 
 // FromMarkdown reads the rows of the table declared at at. Its error is a [diag.List] of every fault found.
 func FromMarkdown(at diag.Pos, lines []Line) (*Table, error) {
-	f := faults{isInRules: true}
+	var f faults
 	var header []Cell
 	var rows [][]Cell
 	for i, line := range lines {

@@ -7,133 +7,25 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 )
 
-// FromPage reads the table in a decoded Markdown file, or its list if it has no table.
-// Where there are several, part is the title or the number of one. Its error is a [diag.List] of every fault found.
-func FromPage(source *diag.Source, part string) (*Table, error) {
-	p := page{source: source, isMarkdown: true}
-	p.read(markdownLines(source))
-	t, err := p.table(part)
-	if err != nil {
-		return nil, err
-	}
-	for r, row := range t.Rows {
-		if r > 0 && &row.Cells[0] == &t.Rows[r-1].Cells[0] {
-			continue // the rows of a key such as "1, 3" share their cells
-		}
-		for i, cell := range row.Cells {
-			row.Cells[i] = asDisplayed(cell)
-		}
-	}
-	return t, nil
-}
-
-// FromText is FromPage for a plain text file, which most often holds a list with an entry on each line.
-func FromText(source *diag.Source, part string) (*Table, error) {
-	lines := linesOf(source)
-	if part == "" && isSpreadsheet(lines) {
-		return FromCSV(source)
-	}
-	p := page{source: source}
-	p.read(lines)
-	return p.table(part)
-}
-
-// A textLine is a line of a file that is not blank.
-type textLine struct {
-	Cell
-	indent   int
-	afterGap bool // a blank line comes before it
-}
-
-func linesOf(source *diag.Source) (lines []textLine) {
-	offset := 0
-	afterGap := false
-	for raw := range strings.Lines(source.Text) {
-		line := newLine(raw, source.At(offset))
-		offset += len(raw)
-		if line.isBlank() {
-			afterGap = true
-			continue
-		}
-		line.afterGap = afterGap
-		lines = append(lines, line)
-		afterGap = false
-	}
-	return lines
-}
-
-func newLine(raw string, pos diag.Pos) textLine {
-	const tabWidth = 4
-	padding := raw[:len(raw)-len(strings.TrimLeft(raw, " \t"))]
-	return textLine{Cell: newCell(raw, pos), indent: len(padding) + (tabWidth-1)*strings.Count(padding, "\t")}
-}
-
-// from returns the rest of a line's text.
-func (l textLine) from(offset int) Cell {
-	return newCell(l.Text[offset:], diag.Pos{Source: l.Pos.Source, Offset: l.Pos.Offset + offset})
-}
-
-// hiddenMarks has what opens and what closes each part of a page that holds no table.
-var hiddenMarks = [][2]string{{"```", "```"}, {"~~~", "~~~"}, {"<!--", "-->"}}
-
-// markdownLines returns a page's lines without front matter, code, comments and the marks of a quotation.
-func markdownLines(source *diag.Source) (shown []textLine) {
-	lines := linesOf(source)
-	if len(lines) > 0 && lines[0].Text == "---" {
-		end := slices.IndexFunc(lines[1:], func(l textLine) bool { return l.Text == "---" })
-		lines = lines[end+2:]
-	}
-	closer := ""
-	for _, line := range lines {
-		if quoted := strings.TrimLeft(line.Text, "> "); strings.HasPrefix(line.Text, ">") {
-			line.Cell = line.from(len(line.Text) - len(quoted))
-		}
-		rest := line.Text
-		for _, marks := range hiddenMarks {
-			if after, opens := strings.CutPrefix(line.Text, marks[0]); opens && closer == "" {
-				closer, rest = marks[1], after
-			}
-		}
-		if closer == "" && !line.isBlank() {
-			shown = append(shown, line)
-		}
-		if strings.Contains(rest, closer) {
-			closer = ""
-		}
-	}
-	return shown
-}
-
-// spreadsheetHeadings matches a first row of cells that starts with dice, a roll or a weight.
-var spreadsheetHeadings = lazyRegexp(`(?i)^"?(?:\d*d[\d%]+|roll|weight)"?(?:\t|[,;]\S)`)
-
-// numberColumn matches a last cell that holds a number or a range.
-var numberColumn = lazyRegexp(`(?:;|\D,) ?\d[-\d]*$`)
-
-// isSpreadsheet reports whether a text file has columns, as one that a spreadsheet saves does.
-func isSpreadsheet(lines []textLine) bool {
-	if len(lines) < 2 {
-		return false
-	}
-	if spreadsheetHeadings().MatchString(lines[0].Text) {
-		return true
-	}
-	if !slices.ContainsFunc(lines[1:], func(l textLine) bool { return !numberColumn().MatchString(l.Text) }) {
-		return true
-	}
-	allHaveTabs := !slices.ContainsFunc(lines, func(l textLine) bool { return !strings.Contains(l.Text, "\t") })
-	isList := (marked(lines[0]).marker != noMarker) && strings.Count(lines[0].Text, "\t") == 1
-	return allHaveTabs && !isList
-}
-
 // A page is a file that may hold prose and several tables or lists.
 type page struct {
 	source     *diag.Source
 	isMarkdown bool
 	isSheet    bool // a spreadsheet, whose first row is usually a heading
 	blocks     []*block
-	prose      []Cell // the lines so far that are in no table
-	title      []Cell // the last heading, if there has been one
+	prose      []Cell    // the lines so far that are in no table
+	title      []Cell    // the last heading, if there has been one
+	sections   []section // every heading so far
+	open       []section // the last of them, and those that it lies in
+}
+
+// A section is a heading and the text up to the next one.
+type section struct {
+	title  Cell
+	level  int // 1 for the highest
+	lines  []textLine
+	above  []Cell // the titles of the sections that it lies in
+	before []Cell // the page's prose up to it
 }
 
 var (
@@ -151,33 +43,71 @@ func (p *page) read(lines []textLine) {
 	}
 	for len(lines) > 0 {
 		used := 1
-		if length := tableLength(lines); length > 0 {
-			p.addTable(lines[:length], run)
+		if length := barredLength(lines); length > 0 {
+			p.addBarred(lines[:length], run)
 			run = nil
 			used = length
-		} else if title, isTitle := p.titleAt(lines, len(run) == 0); isTitle {
+		} else if length := htmlLength(lines); length > 0 {
+			p.addHTML(lines[:length], run)
+			run = nil
+			used = length
+		} else if isBlockID(lines[0]) {
 			endRun()
-			p.title = []Cell{title}
+			if len(p.blocks) > 0 {
+				p.blocks[len(p.blocks)-1].id = lines[0].Cell
+			}
+		} else if s, isTitle := p.sectionAt(lines, len(run) == 0); isTitle {
+			endRun()
+			p.startSection(s)
 		} else if !underline().MatchString(lines[0].Text) {
 			run = append(run, lines[0])
-			p.prose = append(p.prose, lines[0].Cell)
+			p.addProse(lines[0])
 		}
 		lines = lines[used:]
 	}
 	endRun()
+	p.addNumberedSections()
 }
 
-// titleAt returns the first of some lines, if it is marked as a heading.
-func (p *page) titleAt(lines []textLine, startsRun bool) (title Cell, isTitle bool) {
+func (p *page) addProse(line textLine) {
+	p.prose = append(p.prose, line.Cell)
+	if last := len(p.sections) - 1; last >= 0 {
+		p.sections[last].lines = append(p.sections[last].lines, line)
+	}
+}
+
+// sectionAt returns the section that the first of some lines starts, if it is marked as a heading.
+func (p *page) sectionAt(lines []textLine, startsRun bool) (s section, isTitle bool) {
 	line := lines[0]
 	if marks := headingMarks().FindString(line.Text); marks != "" {
-		return line.from(len(marks)), true
+		return section{title: line.from(len(marks)), level: strings.Count(marks, "#")}, true
 	}
 	if marked(line).marker >= bullet || underline().MatchString(line.Text) || !startsRun && !line.afterGap {
-		return Cell{}, false
+		return section{}, false
 	}
 	isUnderlined := len(lines) > 1 && !lines[1].afterGap && underline().MatchString(lines[1].Text)
-	return line.Cell, isUnderlined || !p.isMarkdown && line.indent == 0 && strings.HasSuffix(line.Text, ":")
+	return section{title: line.Cell, level: 1}, isUnderlined || !p.isMarkdown && line.indent == 0 && strings.HasSuffix(line.Text, ":")
+}
+
+// startSection makes a heading the title of what follows.
+func (p *page) startSection(s section) {
+	for len(p.open) > 0 && p.open[len(p.open)-1].level >= s.level {
+		p.open = p.open[:len(p.open)-1]
+	}
+	s.above = p.outline()
+	s.before = p.prose
+	p.open = append(p.open, s)
+	p.sections = append(p.sections, s)
+	p.title = []Cell{s.title}
+	p.prose = append(p.prose, s.title)
+}
+
+// outline returns the titles of the sections that have not ended, the highest first.
+func (p *page) outline() (titles []Cell) {
+	for _, s := range p.open {
+		titles = append(titles, s.title)
+	}
+	return titles
 }
 
 // captionsFrom returns the last heading, and the last few of the lines that lead up to a table or a list.
@@ -188,4 +118,9 @@ func (p *page) captionsFrom(before []textLine) []Cell {
 		captions = append(captions, line.Cell)
 	}
 	return captions
+}
+
+// isBlockID reports whether a line is the name that a note-taking program gives to the table or list above it.
+func isBlockID(l textLine) bool {
+	return strings.HasPrefix(l.Text, "^") && !strings.Contains(l.Text, " ")
 }

@@ -37,7 +37,15 @@ func (t *Table) Patched(patch *Table) (*Table, error) {
 	for row := range patch.Rows {
 		m.place(row)
 	}
-	return new(faults).index(&Table{KeyHeading: t.KeyHeading, Headings: t.Headings, Rows: m.rows, Weighted: t.Weighted && patch.Weighted, captions: t.captions, prose: t.prose})
+	return new(faults).index(&Table{
+		KeyHeading: t.KeyHeading,
+		Headings:   t.Headings,
+		Rows:       m.rows,
+		Weighted:   t.Weighted && patch.Weighted,
+		origin:     max(t.origin, patch.origin),
+		captions:   t.captions,
+		prose:      t.prose,
+	})
 }
 
 // columnsIn returns where patch has each of t's value columns, if the two have the same headings.

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,11 +13,18 @@ import (
 
 // addPlainLists adds lines as one list, or as several if each part between blank lines has a title.
 func (p *page) addPlainLists(lines []textLine) {
-	lines = withoutComments(slices.DeleteFunc(slices.Clone(lines), isBlockID))
+	lines = withoutComments(lines)
 	if len(lines) == 0 {
 		return
 	}
-	parts := partsBetweenGaps(lines)
+	parts := dividedWhere(lines, func(i int) bool { return lines[i].afterGap })
+	if p.addListsInLines(parts) {
+		return
+	}
+	if entries := longEntries(lines, parts); entries != nil {
+		p.addLongEntries(entries)
+		return
+	}
 	if len(parts) < 2 || slices.ContainsFunc(parts, lacksTitle) {
 		p.addPlain(lines)
 		return
@@ -35,17 +41,6 @@ func (p *page) addPlainLists(lines []textLine) {
 	p.title = pageTitle
 }
 
-func partsBetweenGaps(lines []textLine) (parts [][]textLine) {
-	start := 0
-	for i := 1; i < len(lines); i++ {
-		if lines[i].afterGap {
-			parts = append(parts, lines[start:i])
-			start = i
-		}
-	}
-	return append(parts, lines[start:])
-}
-
 // lacksTitle reports whether a part is anything but a few words over longer entries.
 func lacksTitle(part []textLine) bool {
 	const fewestEntries = 3
@@ -54,7 +49,7 @@ func lacksTitle(part []textLine) bool {
 }
 
 // addPlain adds a list that has an entry on each line.
-func (p *page) addPlain(lines []textLine) {
+func (p *page) addPlain(lines []textLine) *block {
 	b := &block{kind: plainList, grid: grid{header: blankCells(1, lines[0].Pos), captions: p.captionsFrom(nil)}}
 	titles := p.titlesOver(lines, b)
 	b.captions = p.captionsFrom(lines[:titles])
@@ -71,6 +66,7 @@ func (p *page) addPlain(lines []textLine) {
 			fix("if that is meant, remove the blank lines; if not, number the entries, or end each part's title with a colon")
 	}
 	p.add(b)
+	return b
 }
 
 var (
@@ -121,23 +117,32 @@ func (p *page) titlesOver(lines []textLine, b *block) int {
 				fix("end it with a colon if it is one, or remove the blank line if it is an entry")
 		}
 		return 1
-	case !p.isSheet || len(p.title) > 0 || isRound(len(lines)) || !mayBeHeading(first) || isInOrder(lines):
+	case !p.isSheet || len(p.title) > 0 || !mayBeHeading(first):
 		return 0
-	case !isRound(len(rest)) && !standsOut(first, rest):
-		b.faults.warn(first.Pos, "%s is taken as the column's heading, and is never rolled", first.shown()).
+	case isRound(len(rest)) || standsOut(first, rest) || p.isInFileName(first):
+		return 1
+	case !isRound(len(lines)) && !isInOrder(lines):
+		b.faults.warn(first.Pos, "%s is taken as an entry, since nothing shows that it is the column's heading", first.shown()).
 			fix("end it with a colon if it is one, or put a heading above it if it is an entry")
 	}
-	return 1
+	return 0
 }
 
-var headingWords = strings.Fields("name names item items result results entry entries description text value table list")
+// isInFileName reports whether a line is among the words of its file's name, as "Omen" is in dark_omens.csv.
+func (p *page) isInFileName(line textLine) bool {
+	const fewestLetters = 3
+	name := strings.TrimSuffix(value.Fold(line.Text), "s")
+	return len(name) >= fewestLetters && strings.Contains(value.Fold(fileTitle(p.source).Text), name)
+}
+
+var headingWords = strings.Fields(
+	"name names item items result results entry entries description desc text value values table list title effect outcome")
 
 // isTitle reports whether a first line is a usual heading, the file's name, a few words over sentences,
 // or a number or die that counts the other lines.
 func (p *page) isTitle(first textLine, rest []textLine) bool {
 	name := value.Fold(first.Text)
-	file := path.Base(p.source.Name)
-	if slices.Contains(headingWords, name) || name == value.Fold(strings.TrimSuffix(file, path.Ext(file))) && len(name) > 1 {
+	if slices.Contains(headingWords, name) || name == value.Fold(fileTitle(p.source).Text) && len(name) > 1 {
 		return true
 	}
 	isPhrase := func(l textLine) bool { return !strings.ContainsAny(l.Text[len(l.Text)-1:], `.!?"`) }
@@ -173,10 +178,18 @@ func isInOrder(lines []textLine) bool {
 	return len(lines) >= enough && slices.IsSortedFunc(lines[:enough], byName)
 }
 
-// standsOut reports whether only the first line starts with a capital.
+// standsOut reports whether a first line differs from all the rest: in starting with a capital or not, in being all capitals,
+// in being a few words over longer entries, or in breaking their alphabetical order.
 func standsOut(first textLine, rest []textLine) bool {
 	isCapital := func(l textLine) bool { return unicode.IsUpper([]rune(l.Text)[0]) }
-	return isCapital(first) && !slices.ContainsFunc(rest, isCapital)
+	isNotCapital := func(l textLine) bool { return !isCapital(l) }
+	isShouted := func(l textLine) bool { return isCapital(l) && l.Text == strings.ToUpper(l.Text) }
+	for _, has := range []func(textLine) bool{isCapital, isNotCapital, isShouted, mayBeHeading} {
+		if has(first) && !slices.ContainsFunc(rest, has) {
+			return true
+		}
+	}
+	return isInOrder(rest) && value.Fold(first.Text) > value.Fold(rest[0].Text)
 }
 
 // isOneColumn reports whether most rows of a spreadsheet have one cell. The others then hold the separator as text.
@@ -191,7 +204,7 @@ func isOneColumn(records []record) bool {
 }
 
 // fromColumn reads a spreadsheet of one column as a list.
-func fromColumn(source *diag.Source, records []record, separator byte) (*Table, error) {
+func fromColumn(source *diag.Source, records []record, separator byte, part string) (*Table, error) {
 	var f faults
 	lines := make([]textLine, len(records))
 	for i, r := range records {
@@ -208,5 +221,5 @@ func fromColumn(source *diag.Source, records []record, separator byte) (*Table, 
 	}
 	p := page{source: source, isSheet: true}
 	p.read(lines)
-	return p.table("")
+	return p.table(part)
 }

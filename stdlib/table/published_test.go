@@ -12,23 +12,23 @@ import (
 func fromPage(text string) (*table.Table, error) { return partOfPage(text, "") }
 
 func partOfPage(text, part string) (*table.Table, error) {
-	return table.FromPage(&diag.Source{Name: "t", Text: text}, part)
+	return table.FromFile(&diag.Source{Name: "t.md", Text: text}, part)
 }
 
 func fromText(text string) (*table.Table, error) {
-	return table.FromText(&diag.Source{Name: "t", Text: text}, "")
+	return table.FromFile(&diag.Source{Name: "t.txt", Text: text}, "")
 }
 
 // rollOf writes what a table is rolled with, or why it is not.
 func rollOf(t *table.Table) string {
-	if t.Weighted {
-		return "weights"
-	}
 	roll, err := t.Roll()
 	if err != nil {
 		return diag.All(err)[0].Render()
 	}
 	text := strings.Trim(fmt.Sprint(roll.Terms), "[]")
+	if roll.Weights != nil {
+		text = "weights"
+	}
 	if roll.Plus != 0 {
 		text += fmt.Sprintf(" %+d", roll.Plus)
 	}
@@ -141,7 +141,7 @@ func TestSpreadsheetsWithNoHeadingsOrOneColumn(t *testing.T) {
 		"Name\nAda\nBo":                    `1:1 "Ada"; 2:2 "Bo"`,
 		"Bug\nflea\ntick":                  `1:1 "flea"; 2:2 "tick"`,
 		"#!use(more.csv)\nBug\nflea\ntick": `1:1 "flea"; 2:2 "tick"`,
-		"Ada\nBo\nCy":                      `1:1 "Bo"; 2:2 "Cy" (warned)`,
+		"Ada\nBo\nCy":                      `1:1 "Ada"; 2:2 "Bo"; 3:3 "Cy" (warned)`,
 		"It rains.\nA dog, wet\nIt snows.": `1:1 "It rains."; 2:2 "A dog, wet"; 3:3 "It snows."`,
 		"weight;v\n0,5;a\n1,5;b":           `weight v; 1:0 "a"; 1:0 "b"`,
 	})
@@ -208,7 +208,7 @@ func TestALaterColumnOfDiceIsTheKeyIfTheFirstRepeats(t *testing.T) {
 func TestMarkupIsNotAListOfEntries(t *testing.T) {
 	const text = ".. entry::\n  :roll: 1\n\n  flea\n\n.. entry::\n  :roll: 2\n\n  tick"
 	_, err := fromText(text)
-	wantFault(t, text, err, "t:1:1 && reStructuredText")
+	wantFault(t, text, err, "t.txt:1:1 && reStructuredText")
 }
 
 func TestTitledPartsOfAPlainListAreSeparateLists(t *testing.T) {
@@ -216,7 +216,7 @@ func TestTitledPartsOfAPlainListAreSeparateLists(t *testing.T) {
 	_, err := fromText(text)
 	wantFault(t, text, err, "#Day or #Late night")
 
-	got := show(table.FromText(&diag.Source{Name: "t", Text: text}, "Day"))
+	got := show(table.FromFile(&diag.Source{Name: "t.txt", Text: text}, "Day"))
 	if want := `column1 column2; 1:1 "It rains 1d2 days."; 2:2 "It snows."; 3:3 "It clears."`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

@@ -25,9 +25,11 @@ func (c field) filled() bool { return c.Text != "" }
 // key returns the first field that is not empty.
 func (r record) key() field { return r.fields[slices.IndexFunc(r.fields, field.filled)] }
 
-func (r record) count(counts func(field) bool) (n int) {
-	for _, c := range r.fields {
-		if counts(c) {
+func (r record) count(counts func(field) bool) int { return count(r.fields, counts) }
+
+func count[T any](all []T, counts func(T) bool) (n int) {
+	for _, each := range all {
+		if counts(each) {
 			n++
 		}
 	}

@@ -4,60 +4,23 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/cowl-lang/cowl/lang/diag"
+	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/stdlib/dice"
 )
 
-// A Roll is what a table is rolled with: the sum of some dice and a number.
+// A Roll is what a table is rolled with: the sum of some dice and a number, or else a weight for each row.
 type Roll struct {
 	Terms []dice.Term
 	Plus  int64
-	// Keys finds the row for a total. It is the table itself or, if that is keyed by words, its rows under other keys.
+	// Keys finds the row for a total. It is the table itself, or its rows under other keys.
 	Keys *Table
+	// Weights, if not nil, says how likely each row is, and the fields above are unset.
+	Weights []value.Value
+	// Warning names a guess that the roll rests on, if there was one.
+	Warning *diag.Diagnostic
 }
-
-// A mention is dice that a heading or a caption names.
-type mention struct {
-	Roll
-	text string
-	// isPartial says that something else is added, as in "2d6 + Wits", so the dice alone are not the roll.
-	isPartial bool
-}
-
-// looseTerm is a dice term as books print it. German ones write W for d.
-const looseTerm = `\d*[dw](?:\d+|%|f\b)(?:(?:k[hl]?|d[hl]|!)\d*)*`
-
-// foreignDice matches the 2k6 of Polish and Czech, the 2T6 of Swedish and the 2к6 or 2д6 of Russian.
-// It needs a count and a usual die, since K4 or T6 may be a name, and 5k3 keeps three dice of five.
-var foreignDice = lazyRegexp(`(^|[^\pL\pN])([1-4])[ktкд](4|6|8|10|12|20|100)\b`)
-
-// diceInText has groups for a sign before the dice, the dice, a number added to them, and a sign after.
-var diceInText = lazyRegexp(`(\+ ?|^|[^\pL\pN])(` + looseTerm + `(?: ?\+ ?` + looseTerm + `)*)` +
-	`( ?\+ ?\d{1,9}\b|-\d{1,9}\b| - \d{1,9}$)?( ?[+*×]| ?x ?\d| ?- ?\d*d\d|\pL)?`)
-
-// mentionsIn returns the different rolls that a text names.
-func mentionsIn(text string) (found []mention) {
-	const mostMentions = 50
-	text = foreignDice().ReplaceAllString(plainKey(withoutEmphasis(text)), "${1}${2}d${3}")
-	for _, parts := range diceInText().FindAllStringSubmatch(text, mostMentions) {
-		before, terms, plus, after := parts[1], parts[2], parts[3], parts[4]
-		m := mention{text: terms + plus, isPartial: strings.HasPrefix(before, "+") || after != ""}
-		m.Plus, _ = strconv.ParseInt(strings.ReplaceAll(plus, " ", ""), 10, 64)
-		for notation := range strings.SplitSeq(strings.NewReplacer(" ", "", "w", "d", "d00", "d100").Replace(terms), "+") {
-			term, err := dice.Parse(notation)
-			m.isPartial = m.isPartial || err != nil
-			m.Terms = append(m.Terms, term)
-		}
-		if !slices.ContainsFunc(found, m.sameAs) {
-			found = append(found, m)
-		}
-	}
-	return found
-}
-
-func (m mention) sameAs(other mention) bool { return plainDie(m.text) == plainDie(other.text) }
 
 func (r Roll) bounds() (low, high float64) {
 	low, high = float64(r.Plus), float64(r.Plus)
@@ -71,20 +34,38 @@ func (r Roll) bounds() (low, high float64) {
 
 func (r Roll) isOneDie() bool { return len(r.Terms) == 1 && r.Terms[0].Count() == 1 }
 
-// Roll works out what to roll on a table that is not Weighted: the dice in its first heading, or else those in a caption
+// Roll works out what to roll on a table: its weights, or the dice in its first heading, or else those in a caption
 // that fit its keys, or else the one die that its keys leave no doubt of. It does not check that every total has a row.
 // Its error is a [diag.Diagnostic] that says why the table cannot be rolled.
 func (t *Table) Roll() (Roll, error) {
-	keys := t
-	if len(t.spans) == 0 && !namesDice(t.KeyHeading) && !isWeightHeading(t.KeyHeading) {
-		var err error
-		keys, err = t.withNumberKeys()
-		if err != nil {
-			return Roll{}, err
-		}
+	if t.Weighted {
+		return Roll{Weights: weightsIn(t.grid().column(0))}, nil
 	}
-	roll, err := keys.diceForKeys()
-	roll.Keys = keys
+	if len(t.spans) == 0 && !namesDice(t.KeyHeading) && !isWeightHeading(t.KeyHeading) {
+		return t.rollForWords()
+	}
+	if roll, ok := t.rollByDigits(); ok {
+		return roll, nil
+	}
+	if roll, ok := t.rollByThresholds(); ok {
+		return roll, nil
+	}
+	roll, err := t.rollOnKeys()
+	if err == nil || namesDice(t.KeyHeading) {
+		return roll, err
+	}
+	if heading, rolls := t.grid().rollsBetweenBounds(); rolls != nil {
+		return t.rollOn(heading, rolls)
+	}
+	return roll, err
+}
+
+// rollOnKeys returns the roll whose totals are a table's own keys.
+func (t *Table) rollOnKeys() (Roll, error) {
+	roll, err := t.diceForKeys()
+	if err == nil && roll.Keys == nil && roll.Weights == nil {
+		roll.Keys = t.withZeroAsTop(roll)
+	}
 	return roll, err
 }
 
@@ -120,13 +101,10 @@ func (t *Table) diceForKeys() (Roll, error) {
 	return roll, err
 }
 
-// rollsInProse returns the dice that the page's earlier text says to roll, and that make just the totals that the keys run over.
+// rollsInProse returns the dice that a file's name or its earlier text names, and that make just the totals that the keys run over.
 func (t *Table) rollsInProse() (fitting []mention) {
 	first, last := t.spans[0].low, t.spans[len(t.spans)-1].high
 	for _, line := range t.prose {
-		if !strings.Contains(strings.ToLower(line.Text), "roll") {
-			continue
-		}
 		for _, m := range mentionsIn(line.Text) {
 			low, high := m.bounds()
 			if low == float64(first) && high == float64(last) && (m.isPartial || !slices.ContainsFunc(fitting, m.sameAs)) {
@@ -177,22 +155,14 @@ func (t *Table) rollFromCaptions() (Roll, error) {
 
 func (t *Table) rollFromKeys() (Roll, error) {
 	low, high := t.spans[0].low, t.spans[len(t.spans)-1].high
-	isD66 := low == 11 && high == 66 && t.findNumber(17, 17) == noRow
-	for i, s := range t.spans[1:] {
-		last := t.spans[i].high
-		isNext := s.low == last+1 || isD66 && follows(last, s.low)
-		if !isNext {
-			return Roll{}, notRolled(t.Rows[s.row].Key.Pos, "it names no dice, and has no row for %s", rangeText(last+1, s.low-1)).
-				WithFix("add the row or widen a range; if the dice cannot roll that, head the first column with them")
-		}
+	if gap := t.firstGap(); gap >= 0 {
+		return t.rollOverGaps(gap)
 	}
+	isOneEach := high-low+1 == int64(len(t.spans))
 	switch {
-	case isD66:
-		term, err := dice.Parse("d66")
-		return Roll{Terms: []dice.Term{term}}, err
 	case low == openLow || high == openHigh:
 		return Roll{}, notRolled(t.KeyHeading.Pos, "it names no dice, and its keys have an open end")
-	case low == 1 || low == 0 && (high == 99 || high == 999 || high == 9999):
+	case low == 1 || low == 0 && (isOneEach || high == 9 || high == 99 || high == 999 || high == 9999):
 		term, err := dice.Sum(1, high-low+1)
 		return Roll{Terms: []dice.Term{term}, Plus: low - 1}, err
 	}
@@ -202,6 +172,12 @@ func (t *Table) rollFromKeys() (Roll, error) {
 		return Roll{}, fault.WithFix("head its first column %dd%d, or %s to make every number as likely", low, high/low, even)
 	}
 	return Roll{}, fault.WithFix("head its first column with dice, such as %s", even)
+}
+
+func guess(pos diag.Pos, format string, args ...any) *diag.Diagnostic {
+	warning := diag.New(pos, diag.Table, format, args...)
+	warning.Warning = true
+	return warning
 }
 
 func signed(n int64) string {

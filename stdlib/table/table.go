@@ -42,6 +42,7 @@ type Table struct {
 	// Warnings names the guesses that reading it took.
 	Warnings diag.List
 
+	origin   origin
 	captions []Cell         // the lines above it in its file, which may name its dice
 	prose    []Cell         // all the text before it on its page
 	spans    []span         // the number keys, rising
@@ -49,10 +50,15 @@ type Table struct {
 	loose    map[string]int // the same by looseName, or noRow where several keys share one
 }
 
+// longTable is how many rows a table has if its numbering or its first column is too long to mend at a glance.
+const longTable = 10
+
+// forgivesSlips reports whether a table is rolled, with a warning, despite a slip that leaves no doubt of the odds.
+func (t *Table) forgivesSlips() bool { return t.origin != inRules && len(t.Rows) >= longTable }
+
 // faults gathers everything that is wrong with one table.
 type faults struct {
 	list, warnings diag.List
-	isInRules      bool // the table is written in a rule text, and not read from a file
 }
 
 func (f *faults) add(pos diag.Pos, format string, args ...any) fault {
@@ -62,8 +68,7 @@ func (f *faults) add(pos diag.Pos, format string, args ...any) fault {
 }
 
 func (f *faults) warn(pos diag.Pos, format string, args ...any) fault {
-	d := diag.New(pos, diag.Table, format, args...)
-	d.Warning = true
+	d := guess(pos, format, args...)
 	f.warnings = append(f.warnings, d)
 	return fault{d}
 }
@@ -120,7 +125,8 @@ func newCell(raw string, pos diag.Pos) Cell {
 // build makes a table from its headings and rows.
 func (f *faults) build(g grid) (*Table, error) {
 	g.tidy()
-	t := &Table{KeyHeading: g.header[0], Headings: g.header[1:], Rows: make([]Row, 0, len(g.rows)), captions: g.captions, prose: g.prose}
+	f.recount(&g)
+	t := &Table{KeyHeading: g.header[0], Headings: g.header[1:], Rows: make([]Row, 0, len(g.rows)), origin: g.origin, captions: g.captions, prose: g.prose}
 	t.Weighted = g.readWeights()
 	f.checkHeadings(g.header)
 	if len(g.rows) == 0 {
@@ -134,14 +140,13 @@ func (f *faults) build(g grid) (*Table, error) {
 			t.Rows = append(t.Rows, Row{Key: weightKey(cells[0]), Cells: cells[1:]})
 			continue
 		}
-		for _, key := range f.readKeys(cells[0]) {
+		for _, key := range f.readKeys(cells[0], g.origin) {
 			t.Rows = append(t.Rows, Row{Key: key, Cells: cells[1:]})
 		}
 	}
 	t.placeZeros()
 	f.checkWordsAmongNumbers(t.Rows)
 	f.checkPercentileDice(t)
-	t.Warnings = f.warnings
 	return f.index(t)
 }
 

@@ -123,6 +123,10 @@ func TestKeys(t *testing.T) {
 		{"k", "..-3|-2..-1|0|+1|2–3|4 - 5|6 to 7|8…9|1,200|1,201-2,000|2001+", ":-3 -2:-1 0:0 1:1 2:3 4:5 6:7 8:9 1200:1200 1201:2000 2001:"},
 		{"k", "−9 or less|−4–−3|-2-1|3.0|5..", ":-9 -4:-3 -2:1 3:3 5:"},
 		{"k", "≤0|１－２|11 or more", ":0 1:2 11:"},
+		{"k", "<3|3 bis 4|5*|6 a 7|>7", ":2 3:4 5:5 6:7 8:"},
+		{"k", "10+|7-9|6-", "10: 7:9 :6"},
+		{"k", "1 o menos|2-8|9-", ":1 2:8 9:"},
+		{"k", "-5 to -9|1-8|9-0", "-9:-5 1:8 9:10"},
 		{"k", "1st|10♠|2nd level|A+|A-", "1st 10♠ 2nd level A+ A-"},
 		{"d100", "01–95|96–00", "1:95 96:100"},
 		{"d%", "00|01–99", "100:100 1:99"},
@@ -151,9 +155,9 @@ func TestKeys(t *testing.T) {
 func TestKeyFaults(t *testing.T) {
 	faults := map[string]string{
 		"5-3": "backwards && 3-5", "1-9|2|4-12": "t:2:2 && t:3:2 && t:4:2 && both hold 4-9", "3|03": "repeated && t:2:2 && t:3:2",
-		"a|b|a": "repeated && t:2:2 && t:4:2", "5+|..5": "both hold 5", "1|1O": "among number keys", " ": "no key", "{x}": "expression",
+		"a|b|a": "repeated && t:2:2 && t:4:2", "5+|..5": "both hold 5", "1|3-|5": "cannot be read", "1|1O": "among number keys", " ": "no key", "{x}": "expression",
 	}
-	for _, key := range []string{"1-2-3", "1.5", "1.200", "1/2", "½", "3-", "<3", "2,5", "3 bis 5", "under 3", "6*", "99999999999999999999"} {
+	for _, key := range []string{"1-2-3", "1.5", "1.200", "1/2", "½", "3-", "2,5", "3 till 5", "under 3", "99999999999999999999"} {
 		faults[key] = "cannot be read"
 	}
 	for keys, want := range faults {
@@ -248,7 +252,14 @@ func checkRowsAreFound(t *testing.T, in *table.Table) {
 	if in.Weighted {
 		return
 	}
+	words := map[string]int{}
+	for _, row := range in.Rows {
+		words[row.Key.Text]++
+	}
 	for i, row := range in.Rows {
+		if row.Key.Word && words[row.Key.Text] > 1 {
+			continue
+		}
 		first, last := value.Int(row.Key.Low), value.Int(row.Key.High)
 		if row.Key.Word {
 			first, last = row.Key.Value, row.Key.Value

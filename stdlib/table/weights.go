@@ -1,6 +1,7 @@
 package table
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang/value"
@@ -17,20 +18,11 @@ func (g *grid) readWeights() bool {
 	if isWeightHeading(g.header[0]) && g.everyRow(func(row []Cell) bool { return isWeight(row[0].Value) }) {
 		return true
 	}
-	isHeadedPercent := g.header[0].Text == "%"
-	percents := make([]value.Value, len(g.rows))
-	total := value.Int(0)
-	for i, row := range g.rows {
-		if row == nil || !isHeadedPercent && !strings.HasSuffix(row[0].Text, "%") {
-			return false
-		}
-		percents[i], _ = readNumber(strings.TrimRight(row[0].Text, " %"))
-		if !isWeight(percents[i]) {
-			return false
-		}
-		total, _ = value.Add(total, percents[i]) // a sum that fails is not 100
+	if slices.ContainsFunc(g.rows, isFaulty) || g.header[0].Text != "%" && !g.everyRow(isPercent) {
+		return false
 	}
-	if !value.Equal(total, value.Int(100)) {
+	percents := weightsIn(g.column(0))
+	if !addsUpTo(percents, 100) {
 		return false
 	}
 	for i, row := range g.rows {
@@ -38,6 +30,32 @@ func (g *grid) readWeights() bool {
 	}
 	return true
 }
+
+// weightsIn returns the numbers or percentages in a column, or nil if it holds anything else.
+func weightsIn(column [][]Cell) []value.Value {
+	weights := make([]value.Value, len(column))
+	for i, row := range column {
+		weights[i] = row[0].Value
+		if percent, isPercent := strings.CutSuffix(row[0].Text, "%"); isPercent {
+			weights[i], _ = readNumber(strings.TrimSpace(percent))
+		}
+		if !isWeight(weights[i]) {
+			return nil
+		}
+	}
+	return weights
+}
+
+// addsUpTo reports whether some weights have a total. A sum that fails does not.
+func addsUpTo(weights []value.Value, want int64) bool {
+	total := value.Int(0)
+	for _, weight := range weights {
+		total, _ = value.Add(total, weight)
+	}
+	return value.Equal(total, value.Int(want))
+}
+
+func isPercent(row []Cell) bool { return strings.HasSuffix(row[0].Text, "%") }
 
 func isWeight(v value.Value) bool {
 	return v.Kind() == value.KindNumber && value.Order(v, value.Int(0)) >= 0

@@ -16,34 +16,14 @@ import (
 
 // WeighRows works out how a table is rolled and dealt. It fails if the table is headed by dice that do not fit its rows.
 func WeighRows(t *model.Table, budget link.Budget) error {
-	if t.Weighted {
+	var err error
+	t.Roll, err = t.Table.Roll()
+	if t.Roll.Weights != nil {
 		readWeights(t)
 		return nil
 	}
-	return readDice(t, budget)
-}
-
-func readWeights(t *model.Table) {
-	weights := make([]value.Value, len(t.Rows))
-	for i, row := range t.Rows {
-		weights[i] = row.Key.Value
-	}
-	chances, err := model.WholeWeights(weights)
-	if err != nil {
-		t.Unrollable = diag.All(err)[0]
-		return
-	}
-	t.Chances = chances
-	if !slices.ContainsFunc(weights, func(weight value.Value) bool { return !weight.IsWhole() }) {
-		t.Copies = chances
-	}
-}
-
-func readDice(t *model.Table, budget link.Budget) error {
 	t.Copies = keyWidths(t.Rows)
 	_, _, isHeadedByDice := t.Dice()
-	var err error
-	t.Roll, err = t.Table.Roll()
 	if err == nil && (isHeadedByDice || !hasKeyForEachSide(t)) {
 		err = coverTotals(t, budget)
 	}
@@ -55,6 +35,19 @@ func readDice(t *model.Table, budget link.Budget) error {
 		t.Unrollable = diag.All(err)[0] // it may be only for looking up
 	}
 	return nil
+}
+
+func readWeights(t *model.Table) {
+	weights := t.Roll.Weights
+	chances, err := model.WholeWeights(weights)
+	if err != nil {
+		t.Unrollable = diag.All(err)[0]
+		return
+	}
+	t.Chances = chances
+	if !slices.ContainsFunc(weights, func(weight value.Value) bool { return !weight.IsWhole() }) {
+		t.Copies = chances
+	}
 }
 
 // hasKeyForEachSide reports whether a table's keys are just the faces of its one die, which then need not be listed.

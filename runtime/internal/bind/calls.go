@@ -168,6 +168,7 @@ func (s *scope) builtInCall(n *model.Node, builtIn *model.BuiltIn, args []lang.E
 			if table.Unrollable != nil {
 				s.reportAt(table.NotRolled(), n.Kids[0].Pos)
 			}
+			s.warnOfGuessedOdds(table)
 		} else {
 			s.checkType(n.Kids[0], model.TextSort)
 		}

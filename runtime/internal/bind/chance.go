@@ -54,6 +54,7 @@ func (s *scope) checkDraw(n *model.Node) {
 		if from.Copies == nil {
 			s.reportAt(from.NotDealt(), n.Kids[0].Pos)
 		}
+		s.warnOfGuessedOdds(from)
 		n.Known = randomRowType(from)
 	}
 }

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
 	"github.com/cowl-lang/cowl/runtime/internal/analysis"
+	"github.com/cowl-lang/cowl/runtime/internal/link"
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/stdlib/table"
 )
@@ -27,6 +29,13 @@ func randomRowType(t *model.Table) model.Type {
 		return model.Type{Sort: model.RecordSort}
 	}
 	return rowType(t)
+}
+
+// warnOfGuessedOdds is for a table that is rolled or dealt. One that is only looked up needs no odds.
+func (b *binder) warnOfGuessedOdds(t *model.Table) {
+	if warning := t.Roll.Warning; warning != nil && t.Unrollable == nil && !slices.Contains(b.warnings, warning) {
+		b.warn(warning)
+	}
 }
 
 func (b *binder) declareTable(t *model.Table) {
@@ -53,6 +62,7 @@ func (b *binder) bindTable(t *model.Table) {
 		return
 	}
 	t.Formulas = make([][]*model.Routine, len(t.Rows))
+	var doubts diag.List
 	for r, row := range t.Rows {
 		if row.Key.Word {
 			b.mentions.Texts.Add(row.Key.Value, row.Key.Pos)
@@ -62,29 +72,77 @@ func (b *binder) bindTable(t *model.Table) {
 				b.noteText(cell.Value, cell.Pos)
 				continue
 			}
-			e, fault := lang.ParseText(cell.Text, cell.Pos, b.Limits)
-			if fault != nil {
-				if fault.Fix == "" {
-					fault.WithFix(bracesInCells)
-				}
-				b.reportAt(fault, cell.Pos)
+			earlier := len(b.faults)
+			formula := b.bindCell(cell)
+			if faults := b.faults[earlier:]; len(faults) > 0 && isPlainText(cell, faults[0]) {
+				doubts = append(doubts, faults[0])
+				b.faults = b.faults[:earlier]
 				continue
 			}
-			if template, ok := e.(*lang.Template); ok && len(template.Parts) == 1 {
-				e = template.Parts[0]
+			if formula == nil {
+				continue
 			}
 			if t.Formulas[r] == nil {
 				t.Formulas[r] = make([]*model.Routine, len(row.Cells))
 			}
-			s := b.newScope()
-			earlier := len(b.faults)
-			t.Formulas[r][c] = s.routine(s.expr(e))
-			for _, fault := range b.faults[earlier:] {
-				if fault.Code == diag.Unknown {
-					fault.WithNote(diag.Pos{}, bracesInCells) // it may be another program's placeholder
-				}
-			}
-			t.Routines = append(t.Routines, t.Formulas[r][c])
+			t.Formulas[r][c] = formula
+			t.Routines = append(t.Routines, formula)
 		}
 	}
+	if doubts != nil {
+		b.warnOfPlainBraces(doubts)
+	}
+}
+
+// bindCell returns the routine that fills in a cell, or nil if the cell cannot be parsed.
+func (b *binder) bindCell(cell table.Cell) *model.Routine {
+	e, fault := lang.ParseText(cell.Text, cell.Pos, b.Limits)
+	if fault != nil {
+		if fault.Fix == "" {
+			fault.WithFix(bracesInCells)
+		}
+		b.reportAt(fault, cell.Pos)
+		return nil
+	}
+	if template, ok := e.(*lang.Template); ok && len(template.Parts) == 1 {
+		e = template.Parts[0]
+	}
+	s := b.newScope()
+	earlier := len(b.faults)
+	formula := s.routine(s.expr(e))
+	for _, fault := range b.faults[earlier:] {
+		if fault.Code == diag.Unknown {
+			fault.WithNote(diag.Pos{}, bracesInCells)
+		}
+	}
+	return formula
+}
+
+// isPlainText reports whether a cell with a fault is in a file that uses braces in its own way, as one written for
+// another program may: they hold no expression, or only a placeholder such as {Place}.
+func isPlainText(cell table.Cell, fault *diag.Diagnostic) bool {
+	if !link.IsTableFile(cell.Pos.Source.Name) {
+		return false
+	}
+	if fault.Code == diag.Syntax {
+		return true
+	}
+	for _, afterBrace := range strings.Split(cell.Text, "{")[1:] {
+		inside, _, _ := strings.Cut(afterBrace, "}")
+		if strings.ContainsAny(inside, "()[]+*") {
+			return false
+		}
+	}
+	return true
+}
+
+// warnOfPlainBraces warns once for all the cells of a table that are kept as text.
+func (b *binder) warnOfPlainBraces(doubts diag.List) {
+	first := doubts[0]
+	warning := diag.New(first.Pos, diag.Table, "this cell is read as it stands, braces and all: %s", first.Message)
+	warning.Warning = true
+	if len(doubts) > 1 {
+		warning.WithNote(doubts[1].Pos, "so are later cells, %d in all", len(doubts))
+	}
+	b.warn(warning.WithFix("%s", cmp.Or(first.Fix, bracesInCells)))
 }

@@ -140,8 +140,10 @@ func rowGives(table *model.Table, row int, v value.Value) (may, surely bool) {
 	shape, fields, isRecord := v.AsRecord()
 	switch {
 	case table.ShapeWithKey != nil:
-		isRow := isRecord && slices.Equal(*shape, *table.ShapeWithKey) && value.Identical(fields[0], table.Rows[row].Key.Value)
-		return isRow, isRow
+		if !isRecord || !slices.Equal(*shape, *table.ShapeWithKey) || !value.Identical(fields[0], table.Rows[row].Key.Value) {
+			return false, false
+		}
+		fields = fields[1:] // in a file, several rows may have one key
 	case len(table.Headings) == 1:
 		fields = []value.Value{v}
 	case !isRecord || !slices.Equal(*shape, *table.Shape):

@@ -92,14 +92,14 @@ func rollTable(t *Thread, table *model.Table, pos diag.Pos) value.Value {
 	if table.Chances != nil {
 		row := WeightedIndex(t, table.Chances, pos)
 		return TellRow(t, trace.Node{Kind: trace.Roll, Label: "weighted roll on " + table.Name(), Pos: pos}, func() value.Value {
-			return rowOf(t, table, row, WholeRow, pos)
+			return DealtRow(t, table, row, pos)
 		})
 	}
 	total := value.Int(table.Roll.Plus)
 	for _, term := range table.Roll.Terms {
 		total = t.Add(total, t.roll(term, pos), pos)
 	}
-	if table.ShapeWithKey == nil {
+	if table.Roll.Keys == table.Table {
 		return t.LookUp(table, total, WholeRow, pos)
 	}
 	row := table.Roll.Keys.Find(total)

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang"
@@ -24,35 +25,10 @@ func (s *Stack) readTable(layer *Layer, decl *lang.Decl, folder Place) {
 		return
 	}
 	s.Faults = append(s.Faults, rows.Warnings...)
-	if decl.From != nil {
-		s.keepPlainBraces(rows)
-	}
 	if layer.tables == nil {
 		layer.tables = map[*lang.Decl]*table.Table{}
 	}
 	layer.tables[decl] = rows
-}
-
-var braceEscaper = strings.NewReplacer(`\`, `\\`, "{", `\{`)
-
-// keepPlainBraces makes plain text of each cell whose braces hold no expression. A file that was written for another
-// program may use them in its own way.
-func (s *Stack) keepPlainBraces(rows *table.Table) {
-	for _, row := range rows.Rows {
-		for i, cell := range row.Cells {
-			if !strings.Contains(cell.Text, "{") {
-				continue
-			}
-			_, fault := lang.ParseText(cell.Text, cell.Pos, s.Limits)
-			if fault == nil || fault.Code != diag.Syntax {
-				continue
-			}
-			row.Cells[i].Text = braceEscaper.Replace(cell.Text)
-			warning := diag.New(fault.Pos, diag.Table, "this cell is read as it stands, since its braces hold no expression: %s", fault.Message)
-			warning.Warning = true
-			s.Faults = append(s.Faults, warning.WithFix(`correct the expression, or write \{ for a plain brace`))
-		}
-	}
 }
 
 func markdownTable(decl *lang.Decl) (*table.Table, error) {
@@ -81,13 +57,7 @@ func (s *Stack) fileTable(decl *lang.Decl, folder, home Place) (*table.Table, er
 		return nil, err
 	}
 	s.warnOnce(file, warning)
-	switch file.extension() {
-	case ".md":
-		return table.FromPage(source, part)
-	case ".txt":
-		return table.FromText(source, part)
-	}
-	return table.FromCSV(source)
+	return table.FromFile(source, part)
 }
 
 // cutPart divides "page.md#Title" into the file's name and the part of it that is wanted.
@@ -96,9 +66,14 @@ func cutPart(target string) (name, part string) {
 		if r != '#' {
 			continue
 		}
-		if extension := (Place{Path: target[:i]}).extension(); extension == ".md" || extension == ".txt" {
+		if IsTableFile(target[:i]) {
 			return target[:i], strings.TrimSpace(target[i+1:])
 		}
 	}
 	return target, ""
+}
+
+// IsTableFile reports whether a name is that of a file that a table can be read from.
+func IsTableFile(name string) bool {
+	return slices.Contains(tableExtensions, Place{Path: name}.extension())
 }

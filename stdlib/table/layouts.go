@@ -1,0 +1,219 @@
+package table
+
+import (
+	"slices"
+	"strings"
+)
+
+// undoLayout rearranges a file's table that is not printed with one result on each row. No row is faulty.
+func (g *grid) undoLayout() {
+	if len(g.rows) == 0 {
+		return
+	}
+	g.turnUpright()
+	g.unpackNumberedCells()
+	g.stackParts()
+	g.keepWantedColumn()
+	g.joinTwoDice()
+	if g.origin == onPage {
+		g.joinRunOnRows()
+	}
+}
+
+// column returns the cells of one column, each as a row by itself.
+func (g *grid) column(column int) [][]Cell {
+	cells := make([][]Cell, len(g.rows))
+	for i, row := range g.rows {
+		cells[i] = row[column : column+1]
+	}
+	return cells
+}
+
+func asRows(cells []Cell) [][]Cell { return slices.Collect(slices.Chunk(cells, 1)) }
+
+// mostlyHasNumberKeys reports whether at least half of the rows start with numbers.
+func (g *grid) mostlyHasNumberKeys() bool {
+	numbered := count(g.rows, func(row []Cell) bool { return row != nil && row[0].holdsNumbers() })
+	return numbered > 1 && 2*numbered >= len(g.rows)
+}
+
+// dropSubheadings removes, from among numbered rows, those that only name a group of them or repeat the headings.
+func (g *grid) dropSubheadings() {
+	if len(g.header) < 2 || !g.mostlyHasNumberKeys() {
+		return
+	}
+	sameText := func(a, b Cell) bool { return withoutEmphasis(a.Text) == withoutEmphasis(b.Text) }
+	g.rows = slices.DeleteFunc(g.rows, func(row []Cell) bool {
+		if row == nil || row[0].holdsNumbers() {
+			return false
+		}
+		isLabel := allBlank(row[1:]) || row[0].isBlank() && isBold(row) && allBlank(row[2:])
+		return isLabel || slices.EqualFunc(row, g.header, sameText)
+	})
+}
+
+// joinRunOnRows adds each row that has no key to the numbered row above it, whose text it carries on.
+func (g *grid) joinRunOnRows() {
+	keyed := slices.DeleteFunc(slices.Clone(g.rows), func(row []Cell) bool { return row[0].isBlank() })
+	if len(keyed) == len(g.rows) || g.rows[0][0].isBlank() || !keysRunOn(keyed) {
+		return
+	}
+	hasSecondKey := func(row []Cell) bool { return row[0].isBlank() && row[1].holdsNumbers() }
+	if slices.ContainsFunc(g.rows, hasSecondKey) {
+		return
+	}
+	var above []Cell
+	for _, row := range g.rows {
+		if !row[0].isBlank() {
+			above = row
+			continue
+		}
+		for i := 1; i < len(row); i++ {
+			above[i] = joined([]Cell{above[i], row[i]}, " ")
+		}
+	}
+	g.rows = keyed
+}
+
+// turnUpright turns a table whose keys run along its top. They may go on in further rows, each above its own results.
+func (g *grid) turnUpright() {
+	const fewestKeys = 3
+	rows := g.rows
+	if !allBlank(g.header) {
+		rows = slices.Concat([][]Cell{g.header}, rows)
+	}
+	corner := rows[0][0]
+	labels := 1
+	switch {
+	case corner.holdsNumbers() && g.origin == onPage:
+		labels = 0
+	case !namesDice(corner) && (g.origin != onPage || len(rows) > 2 && !strings.EqualFold(corner.Text, "roll")):
+		return
+	}
+	isKeys := func(row []Cell) bool {
+		keys := slices.DeleteFunc(slices.Clone(row[labels:]), Cell.isFiller)
+		return len(keys) > 0 && keysRunOn(asRows(keys))
+	}
+	if len(rows) < 2 || len(rows[0]) < labels+fewestKeys || !isKeys(rows[0]) || rows[1][0].holdsNumbers() {
+		return
+	}
+	height := len(rows)
+	if next := slices.IndexFunc(rows[2:], isKeys); next >= 0 && len(rows)%(next+2) == 0 && lowOf(lastFilled(rows[next+2])) > lowOf(lastFilled(rows[0])) {
+		height = next + 2
+	}
+	var upright [][]Cell
+	for band := range slices.Chunk(rows, height) {
+		upright = append(upright, transposed(band)[labels:]...)
+	}
+	g.header = blankCells(height, corner.Pos)
+	if labels > 0 {
+		g.header = transposed(rows[:height])[0]
+	}
+	g.rows = slices.DeleteFunc(upright, func(row []Cell) bool { return row[0].isFiller() && allBlank(row[1:]) })
+}
+
+func lastFilled(row []Cell) Cell {
+	filled := slices.DeleteFunc(slices.Clone(row), Cell.isFiller)
+	return filled[len(filled)-1]
+}
+
+func transposed(rows [][]Cell) [][]Cell {
+	columns := make([][]Cell, len(rows[0]))
+	for _, row := range rows {
+		for i, cell := range row {
+			columns[i] = append(columns[i], cell)
+		}
+	}
+	return columns
+}
+
+// unpackNumberedCells makes a row of each cell, in a table that only lays out a list: "1. Axe | 4. Mace".
+func (g *grid) unpackNumberedCells() {
+	if g.origin != onPage {
+		return
+	}
+	cells := slices.Concat(g.rows...)
+	hasHeadings := !marked(textLine{Cell: g.header[0]}).hasNumber()
+	if !hasHeadings {
+		cells = slices.Concat(g.header, cells)
+	}
+	var rows [][]Cell
+	for _, cell := range slices.DeleteFunc(cells, Cell.isFiller) {
+		entry := marked(textLine{Cell: cell})
+		if !entry.hasNumber() || entry.body.isBlank() {
+			return
+		}
+		rows = append(rows, []Cell{entry.key, entry.body})
+	}
+	if len(rows) < 2 || !keysRunOn(rows) {
+		return
+	}
+	if hasHeadings {
+		g.captions = append(g.captions, g.header[0])
+	}
+	g.header = blankCells(2, g.header[0].Pos)
+	g.rows = rows
+}
+
+// keepWantedColumn leaves only the column that was asked for, with the nearest keys on its left.
+// If that column holds rolls itself, as those for one terrain among several, it leaves them and the results.
+func (g *grid) keepWantedColumn() {
+	wanted := slices.IndexFunc(g.header, func(heading Cell) bool { return isCalled(heading, g.wantedColumn) })
+	if wanted < 0 {
+		return
+	}
+	kept := []int{wanted}
+	if g.holdsRolls(wanted) {
+		kept = append(kept, g.resultsFor(wanted)...)
+	} else {
+		for column := wanted - 1; column >= 0 && len(kept) == 1; column-- {
+			if g.holdsRolls(column) || column == 0 && (g.mostlyHasNumberKeys() || isWeightHeading(g.header[0])) {
+				kept = []int{column, wanted}
+			}
+		}
+	}
+	pick := func(row []Cell) (cells []Cell) {
+		for _, column := range kept {
+			cells = append(cells, row[column])
+		}
+		return cells
+	}
+	g.header = pick(g.header)
+	var rows [][]Cell
+	for _, row := range g.rows {
+		if !row[kept[0]].isFiller() {
+			rows = append(rows, pick(row))
+		}
+	}
+	g.rows = rows
+}
+
+// holdsRolls reports whether a column's numbers follow one another, and it is headed by dice or has ranges.
+func (g *grid) holdsRolls(column int) bool {
+	keys := slices.DeleteFunc(g.column(column), func(row []Cell) bool { return row[0].isFiller() })
+	if len(keys) == 0 || !keysRunOn(keys) {
+		return false
+	}
+	isRange := func(row []Cell) bool { return !row[0].Value.IsWhole() }
+	return len(mentionsIn(g.header[column].Text)) > 0 || slices.ContainsFunc(keys, isRange)
+}
+
+// resultsFor returns the columns that a column of rolls picks from: the next that hold no rolls, or else the earlier ones.
+func (g *grid) resultsFor(rolls int) (columns []int) {
+	for column := rolls + 1; column < len(g.header); column++ {
+		if !g.holdsRolls(column) {
+			columns = append(columns, column)
+		} else if columns != nil {
+			break
+		}
+	}
+	if columns != nil {
+		return columns
+	}
+	for column := range rolls {
+		if !g.holdsRolls(column) {
+			columns = append(columns, column)
+		}
+	}
+	return columns
+}
