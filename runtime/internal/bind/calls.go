@@ -153,8 +153,8 @@ func (s *scope) builtInCall(n *model.Node, builtIn *model.BuiltIn, args []lang.E
 		s.checkControl(builtIn, n, isStatement)
 	}
 	switch builtIn.ID {
-	case model.FnFaces, model.FnModifiers:
-		if !s.inSay || n.Kids[0].Op != model.StepValue {
+	case model.FnFaces, model.FnModifiers, model.FnAdjustments:
+		if !s.inSay || n.KidsByPlace()[0].Op != model.StepValue {
 			s.errorf(n.Pos, diag.Misplaced, "%s tells how a step came about, and only inside say", builtIn.Name()).
 				WithFix(`write it like say("rolls {%s(step)}")`, builtIn.Name())
 		}

@@ -132,7 +132,7 @@ func (t *Thread) Within(op model.Operator, v, bound value.Value, pos *diag.Pos) 
 		if op == model.NoLessThan {
 			label = "min"
 		}
-		t.Trace.Add(&trace.Node{Kind: trace.Bound, Label: label, Value: bound})
+		t.Trace.Add(&trace.Node{Kind: trace.Bound, Label: label, Value: bound, Was: v})
 	}
 	return kept
 }

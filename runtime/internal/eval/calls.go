@@ -63,7 +63,8 @@ func provideBuiltins(t *Thread) {
 	provide(model.FnRedo, redo)
 	for id, form := range map[model.BuiltInID]Form{
 		model.FnSay: (*Compiler).onlyIfHeard, model.FnFaces: (*Compiler).working, model.FnModifiers: (*Compiler).working,
-		model.FnWhy: (*Compiler).why, model.FnFails: (*Compiler).fails,
+		model.FnAdjustments: (*Compiler).adjustments,
+		model.FnWhy:         (*Compiler).why, model.FnFails: (*Compiler).fails,
 		model.FnChance: (*Compiler).question, model.FnMean: (*Compiler).question, model.FnOdds: (*Compiler).question,
 		model.FnMin: (*Compiler).extreme, model.FnMax: (*Compiler).extreme,
 		model.FnFloor: (*Compiler).roundedQuotient, model.FnCeil: (*Compiler).roundedQuotient,

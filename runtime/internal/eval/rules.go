@@ -259,7 +259,7 @@ func (t *Thread) change(f *Frame, n *model.Node, v value.Value, amount Operand) 
 		return t.Operate(n.Operator, v, amount.In(f), &n.Pos)
 	}
 	rule := lower.UseOf(n).Rule
-	told := t.Trace.Open(&trace.Node{Kind: trace.Modifier, Label: rule.Owner, Pos: rule.Pos})
+	told := t.Trace.Open(&trace.Node{Kind: trace.Modifier, Label: rule.Owner, Pos: rule.Pos, Was: v})
 	by := amount.In(f)
 	told.Value = t.Operate(n.Operator, v, by, &n.Pos)
 	told.Detail = describeChange(t, rule, by)

@@ -43,11 +43,12 @@ func (c *Compiler) strongest(n *model.Node) Expr {
 			}
 		}
 		for i, b := range bids {
-			stronger := outranking(bids, i, neutral)
+			stronger, was := outranking(bids, i, neutral), v
 			if stronger < 0 {
 				v = t.Operate(op, v, b.by, &b.Pos)
 			}
 			if b.told != nil {
+				b.told.Was = was
 				tellBid(b, bids, stronger, v)
 			}
 		}

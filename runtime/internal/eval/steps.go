@@ -42,7 +42,7 @@ func (c *Compiler) explainStep(n *model.Node, live *liveness) Stmt {
 		f.Run.told[n.Slot] = told
 		set(f)
 		if isGiven {
-			told.Detail = "given"
+			told.Detail = trace.Given
 		}
 		told.Value = f.Locals[n.Slot] // a question in a hook shows the trace so far
 		stopped := after(f)
@@ -117,7 +117,7 @@ func (t *Thread) Round(rounding model.Rounding, v value.Value, pos *diag.Pos) va
 	}
 	whole := t.callPlain(rounding.Function(), []value.Value{v}, pos)
 	if t.Trace != nil {
-		t.Trace.Add(&trace.Node{Kind: trace.Rounded, Label: rounding.String(), Value: whole, Detail: v.String()})
+		t.Trace.Add(&trace.Node{Kind: trace.Rounded, Label: rounding.String(), Value: whole, Detail: v.String(), Was: v})
 	}
 	return whole
 }

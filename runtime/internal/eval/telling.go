@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -54,10 +53,29 @@ func (c *Compiler) working(n *model.Node) Expr {
 		describe = (*trace.Node).Faces
 	}
 	return func(f *Frame) value.Value {
-		if told := f.Run.told; slot < len(told) && told[slot] != nil {
-			return value.Text(describe(told[slot]))
+		return value.Text(describe(f.Run.traceOf(slot)))
+	}
+}
+
+// traceOf returns how a step came about, which is empty if that was not recorded.
+func (r *Run) traceOf(slot int) *trace.Node {
+	if slot < len(r.told) && r.told[slot] != nil {
+		return r.told[slot]
+	}
+	return &trace.Node{}
+}
+
+// adjustments compiles adjustments(step, from).
+func (c *Compiler) adjustments(n *model.Node) Expr {
+	kids := n.KidsByPlace()
+	slot, args := kids[0].Slot, c.exprs(kids)
+	return func(f *Frame) value.Value {
+		told, now := f.Run.traceOf(slot), args[0](f)
+		action := strings.ReplaceAll(f.Run.Name(), "_", " ")
+		if len(args) == 1 {
+			return value.Text(told.AdjustmentsToRoll(now, action))
 		}
-		return value.Text("")
+		return value.Text(told.Adjustments(args[1](f), now, action))
 	}
 }
 
@@ -83,10 +101,7 @@ func (c *Compiler) why(call *model.Node) Expr {
 }
 
 func (c *Compiler) fails(n *model.Node) Expr {
-	t, kids := c.t, slices.Clone(n.Kids)
-	if n.Site().Places[0] != 0 {
-		slices.Reverse(kids)
-	}
+	t, kids := c.t, n.KidsByPlace()
 	attempt, words := c.forEffect(kids[0]), c.exprs(kids[1:])
 	return func(f *Frame) value.Value {
 		t.Cache.Volatile()

@@ -67,6 +67,7 @@ const (
 	FnSay
 	FnFaces
 	FnModifiers
+	FnAdjustments
 	FnStop
 	FnRedo
 	FnThisMove
@@ -287,6 +288,11 @@ var builtInTable = [BuiltInCount]BuiltIn{
 		Signature: "modifiers(step)", takes: []ArgKind{AnyArg},
 		Topic: actionsTopic, Gives: TextSort, Flags: ReadsCode,
 		About: "Inside say, what changed a step, like \"Sharp +1, Tired -2\". It is empty if nothing did.",
+	},
+	FnAdjustments: {
+		Signature: "adjustments(step, from?)", takes: []ArgKind{AnyArg, NumberArg},
+		Topic: actionsTopic, Gives: TextSort, Flags: ReadsCode,
+		About: "Inside say, the amounts that lead from a number to the step's value, like \"Sharp +1, Tired -2\", so that a sum adds up whatever changed the step. Without a number, it starts from the step's dice.",
 	},
 	FnStop: {
 		Signature: "stop(reason?)", takes: []ArgKind{AnyArg},

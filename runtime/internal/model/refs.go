@@ -72,3 +72,11 @@ func (n *Node) Calls(ids ...BuiltInID) bool {
 	builtIn := n.BuiltIn()
 	return builtIn != nil && slices.Contains(ids, builtIn.ID)
 }
+
+// KidsByPlace returns the arguments of a call that has one or two, in the order of the parameters.
+func (n *Node) KidsByPlace() []*Node {
+	if len(n.Kids) == 2 && n.Site().Places[0] != 0 {
+		return []*Node{n.Kids[1], n.Kids[0]}
+	}
+	return n.Kids
+}

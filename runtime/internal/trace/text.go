@@ -77,7 +77,7 @@ func (n *Node) Faces() string {
 		switch {
 		case child.Kind == Roll && child.Detail != "":
 			faces = append(faces, child.Detail)
-		case child.Kind == Modifier && strings.HasPrefix(child.Detail, "="):
+		case child.settles():
 			faces = []string{child.Faces()}
 		case child.Kind == Hook:
 			for _, inner := range child.Children {
@@ -102,18 +102,14 @@ func (n *Node) change() string {
 
 // Modifiers returns what changed a step, such as "Sharp +1, Tired -2".
 func (n *Node) Modifiers() string {
-	var changes []string
-	for _, child := range n.Children {
+	var told []string
+	for _, c := range n.changes() {
 		switch {
-		case child.Kind == Modifier && child.Detail != "+0" && child.Detail != "-0":
-			changes = append(changes, child.Line())
-		case child.Kind == Hook:
-			for _, inner := range child.Children {
-				if (inner.Kind == Effect || inner.Kind == Step) && inner.Label == n.Label {
-					changes = append(changes, child.Label+" "+inner.change())
-				}
-			}
+		case c.Kind == Modifier && c.Detail != "+0" && c.Detail != "-0":
+			told = append(told, c.Line())
+		case c.Kind == Effect || c.Kind == Step:
+			told = append(told, c.by+" "+c.change())
 		}
 	}
-	return strings.Join(changes, ", ")
+	return strings.Join(told, ", ")
 }

@@ -32,6 +32,9 @@ const (
 	Turn     Kind = "turn"     // the unit
 )
 
+// Given is the Detail of a step that was pinned.
+const Given = "given"
+
 // A Node is one thing that happened, and what happened inside it.
 type Node struct {
 	Kind     Kind
@@ -39,7 +42,7 @@ type Node struct {
 	Value    value.Value
 	Detail   string
 	Pos      diag.Pos
-	Was      value.Value // the old value of an adjusted step
+	Was      value.Value // the value before a modifier, a bound, a rounding or an adjustment
 	Hidden   bool        // bookkeeping or a secret, which a telling at the table leaves out
 	Speaks   bool        // an action or event whose rules say whatever is worth telling
 	Children []*Node
