@@ -253,24 +253,34 @@ func (c *catalog) isBought(ctx context.Context, trait *model.Trait) bool {
 
 // appliedTraits returns the traits that some action or rule applies by name.
 func (c *catalog) appliedTraits() map[*model.Trait]bool {
+	var rules []*model.Rule
+	for _, trait := range c.bound.Traits {
+		rules = append(rules, trait.Rules...)
+	}
 	isApplied := map[*model.Trait]bool{}
+	for _, trait := range appliedBy(rules, c.bound.Actions) {
+		isApplied[trait] = true
+	}
+	return isApplied
+}
+
+// appliedBy returns the traits that some rules and actions name in a call of apply.
+func appliedBy(rules []*model.Rule, actions []*model.Action) (applied []*model.Trait) {
 	note := func(n *model.Node) {
 		if !n.Calls(model.FnApply) {
 			return
 		}
 		for _, argument := range n.Kids {
 			if trait, isTrait := value.As[*model.Trait](argument.Value); isTrait {
-				isApplied[trait] = true
+				applied = append(applied, trait)
 			}
 		}
 	}
-	for _, action := range c.bound.Actions {
+	for _, action := range actions {
 		action.Body.Body.Walk(note)
 	}
-	for _, trait := range c.bound.Traits {
-		for _, rule := range trait.Rules {
-			rule.Body.Body.Walk(note)
-		}
+	for _, rule := range rules {
+		rule.Body.Body.Walk(note)
 	}
-	return isApplied
+	return applied
 }

@@ -27,6 +27,8 @@ type ruleCount struct {
 	part   *model.Trait
 	rule   *model.Rule   // or else
 	action *model.Action // this
+	// isPassedOn says that the trait applies this part, so that anyone may hold it.
+	isPassedOn bool
 
 	// seeds are those of the fights in which it applied.
 	seeds       []uint64
@@ -37,7 +39,7 @@ type ruleCount struct {
 func newRuleCounts(p *tryPlan) *ruleCounts {
 	c := &ruleCounts{byRule: map[*model.Rule]*ruleCount{}, byAction: map[*model.Action]*ruleCount{}}
 	add := func(part *model.Trait, text string, pos diag.Pos) *ruleCount {
-		count := &ruleCount{RuleUse: RuleUse{Owner: part.Name(), Rule: text, Pos: pos}, part: part}
+		count := &ruleCount{RuleUse: RuleUse{Owner: part.Name(), Rule: text, Pos: pos}, part: part, isPassedOn: p.isPassedOn[part]}
 		c.all = append(c.all, count)
 		return count
 	}
@@ -78,15 +80,15 @@ func (b *build) mayHave(part *model.Trait) bool {
 	return !isOptional || isAsked || b.facet != nil && b.facet.trait.Name() == part.Name()
 }
 
-func (c *ruleCounts) isHolder(u *state.Unit) bool {
-	return u != nil && slices.Contains(c.bout.holders, u.Name())
+func (c *ruleCounts) isHolder(u *state.Unit, count *ruleCount) bool {
+	return u != nil && (count.isPassedOn || slices.Contains(c.bout.holders, u.Name()))
 }
 
 // Rule counts a rule of the trait, if it is a holder's.
 func (c *ruleCounts) Rule(rule *model.Rule, holder *state.Unit, applied, isWeighed bool) {
 	c.effort++
 	count := c.byRule[rule]
-	if count == nil || !c.isHolder(holder) {
+	if count == nil || !c.isHolder(holder, count) {
 		return
 	}
 	switch {
@@ -110,7 +112,7 @@ func isStanding(rule *model.Rule) bool {
 func (c *ruleCounts) Action(action *model.Action, actor *state.Unit) {
 	c.effort++
 	for _, ancestor := range action.Lineage {
-		if count := c.byAction[ancestor]; count != nil && c.isHolder(actor) {
+		if count := c.byAction[ancestor]; count != nil && c.isHolder(actor, count) {
 			count.Times++
 			c.noteFight(count)
 		}

@@ -13,7 +13,7 @@ import (
 // How many excerpts a tryout has, and how many fights are searched for each.
 const (
 	mostExcerpts      = 2
-	mostExcerptFights = 3
+	mostExcerptFights = 12
 )
 
 // How many lines an excerpt has up to the moment at which a rule applies, after it, and for what the rule itself does.
@@ -29,14 +29,8 @@ func (p *tryPlan) excerpts(ctx context.Context, counts *ruleCounts) []Excerpt {
 	ranked := slices.Clone(counts.all)
 	slices.SortStableFunc(ranked, func(x, y *ruleCount) int { return min(y.Times, 1) - min(x.Times, 1) })
 	for _, count := range ranked {
-		for _, seed := range count.seeds[:min(len(count.seeds), mostExcerptFights)] {
-			b := p.boutOf(seed)
-			lines := count.atWork(b, p.play(ctx, seed, nil).steps)
-			isNew := len(lines) > 0 && !slices.ContainsFunc(excerpts, func(e Excerpt) bool { return e.Lines[0] == lines[0] })
-			if isNew {
-				excerpts = append(excerpts, Excerpt{seed, b.title, lines})
-				break
-			}
+		if excerpt := p.excerptOf(ctx, count, excerpts); excerpt != nil {
+			excerpts = append(excerpts, *excerpt)
 		}
 		if len(excerpts) == mostExcerpts {
 			break
@@ -45,9 +39,48 @@ func (p *tryPlan) excerpts(ctx context.Context, counts *ruleCounts) []Excerpt {
 	return excerpts
 }
 
-// atWork tells the first moment of a fight at which a rule applied: the action that it was part of, and then its own part.
-func (c *ruleCount) atWork(b *bout, steps []runtime.Trace) []string {
-	path := pathTo(nil, slices.Concat(steps...), func(path []*runtime.Happening) bool { return c.isAt(b, path) })
+// excerptOf finds a moment, not yet shown, at which a rule changed something or, failing that, at which it applied.
+func (p *tryPlan) excerptOf(ctx context.Context, count *ruleCount, shown []Excerpt) *Excerpt {
+	var idle *Excerpt
+	for _, seed := range count.seeds[:min(len(count.seeds), mostExcerptFights)] {
+		b, trace := p.boutOf(seed), slices.Concat(p.play(ctx, seed, nil).steps...)
+		first := func(isWanted func(*runtime.Happening) bool) *Excerpt {
+			lines := count.atWork(pathTo(nil, trace, func(path []*runtime.Happening) bool {
+				return count.isAt(b, path) && isWanted(path[len(path)-1])
+			}))
+			if len(lines) == 0 || slices.ContainsFunc(shown, func(e Excerpt) bool { return e.Lines[0] == lines[0] }) {
+				return nil
+			}
+			return &Excerpt{seed, b.title, lines}
+		}
+		if excerpt := first(changesSomething); excerpt != nil {
+			return excerpt
+		}
+		if idle == nil {
+			idle = first(func(*runtime.Happening) bool { return true })
+		}
+	}
+	return idle
+}
+
+// changesSomething is false for a modifier such as +0, and for a hook that only looked.
+func changesSomething(h *runtime.Happening) bool {
+	switch h.Kind {
+	case "modifier":
+		return !slices.Contains([]string{"+0", "×1"}, h.Detail)
+	case "hook":
+		for inner := range h.Inside.All {
+			if slices.Contains([]string{"effect", "note", "news", "say", "step"}, inner.Kind) {
+				return true
+			}
+		}
+		return false
+	}
+	return true
+}
+
+// atWork tells the moment at the end of a path: the action that the rule was part of, and then its own part.
+func (c *ruleCount) atWork(path []*runtime.Happening) []string {
 	if path == nil {
 		return nil
 	}
@@ -97,7 +130,7 @@ func around(path []*runtime.Happening) []string {
 func (c *ruleCount) isAt(b *bout, path []*runtime.Happening) bool {
 	// The label of an action is its call, such as attack(Ace, Brick).
 	hasHolderAfter := func(h *runtime.Happening, before string) bool {
-		return slices.ContainsFunc(b.holders, func(holder string) bool { return strings.Contains(h.Label, before+holder) })
+		return c.isPassedOn || slices.ContainsFunc(b.holders, func(holder string) bool { return strings.Contains(h.Label, before+holder) })
 	}
 	end := path[len(path)-1]
 	if c.action != nil {

@@ -19,8 +19,11 @@ import (
 type tryPlan struct {
 	rules *runtime.Ruleset // with a scene for each bout
 	trait *model.Trait
-	// parts are the traits whose rules are counted: the one that is tried, its facets and its grants.
+	// parts are the traits whose rules are counted: the one that is tried, its facets, its grants, and the user's own
+	// conditions that any of those applies.
 	parts []*model.Trait
+	// isPassedOn has the parts that are applied or come with one that is. They count whoever holds them.
+	isPassedOn map[*model.Trait]bool
 	// actions has those that each of the parts gives.
 	actions map[*model.Trait][]*model.Action
 	bouts   []*bout
@@ -105,12 +108,22 @@ func (p *tryPlan) findParts(declared runtime.Declaration) {
 	p.trait, _ = c.find(declared).(*model.Trait)
 	p.parts = append([]*model.Trait{p.trait}, p.trait.Facets...)
 	p.actions = map[*model.Trait][]*model.Action{}
+	p.isPassedOn = map[*model.Trait]bool{}
+	add := func(trait *model.Trait, isPassedOn bool) {
+		if !slices.Contains(p.parts, trait) {
+			p.parts = append(p.parts, trait)
+			p.isPassedOn[trait] = isPassedOn
+		}
+	}
 	for i := 0; i < len(p.parts); i++ {
 		part := p.parts[i]
 		p.actions[part] = c.actionsOf(part)
 		for _, grant := range part.Entries {
-			if !slices.Contains(p.parts, grant.Trait) {
-				p.parts = append(p.parts, grant.Trait)
+			add(grant.Trait, p.isPassedOn[part])
+		}
+		for _, applied := range appliedBy(part.Rules, p.actions[part]) {
+			if !c.bound.Program.IsBuiltInText(applied.Pos) {
+				add(applied, true)
 			}
 		}
 	}

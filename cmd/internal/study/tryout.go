@@ -44,21 +44,38 @@ func (t Tryout) Print(p report.Printer) {
 		p.Line("")
 		p.In(report.Dim).Line("The whole of the first: " + t.Replay(t.Examples[0].Seed))
 	}
+	t.warnOfThinEvidence(p)
 	if len(t.Faults) > 0 {
 		p.Line("")
 	}
+}
+
+// warnOfThinEvidence names the rules that applied in too few fights for "no faults" to mean much.
+func (t Tryout) warnOfThinEvidence(p report.Printer) {
+	const enoughFights, mostNamed = 10, 3
+	var seldom []string
+	for _, use := range t.Rules {
+		if use.Applied > 0 && use.Applied < min(enoughFights, use.Of) {
+			seldom = append(seldom, fmt.Sprintf("%s applied in only %s", t.describe(use), report.Count(use.Applied, "fight")))
+		}
+	}
+	if len(seldom) > 0 && len(t.Faults) == 0 {
+		p.Line("")
+		p.In(report.Yellow).Linef("The evidence is thin: %s. Write a test to be sure.", report.Some(seldom, mostNamed))
+	}
+}
+
+func (t Tryout) describe(use workbench.RuleUse) string {
+	if use.Owner != t.Name {
+		return use.Owner + ": " + use.Rule
+	}
+	return use.Rule
 }
 
 func (t Tryout) printRules(p report.Printer) {
 	if len(t.Rules) == 0 {
 		p.Line("It has no modifiers, hooks or actions of its own to count. The game's rules may still read it.")
 		return
-	}
-	describe := func(use workbench.RuleUse) string {
-		if use.Owner != t.Name {
-			return use.Owner + ": " + use.Rule
-		}
-		return use.Rule
 	}
 	applied := report.Table{Align: "rr", Header: []string{"in fights", "times", "rule"}}
 	var never []workbench.RuleUse
@@ -71,7 +88,7 @@ func (t Tryout) printRules(p report.Printer) {
 		if use.Times > 0 {
 			times = fmt.Sprint(use.Times)
 		}
-		applied.Add(fmt.Sprintf("%d of %d", use.Applied, use.Of), times, describe(use))
+		applied.Add(fmt.Sprintf("%d of %d", use.Applied, use.Of), times, t.describe(use))
 	}
 	if len(applied.Rows) > 0 {
 		applied.Print(p)
@@ -83,7 +100,7 @@ func (t Tryout) printRules(p report.Printer) {
 		p.In(report.Yellow).Line("Never applied:")
 	}
 	for _, use := range never {
-		p.Linef("  %s  %s", describe(use), use.Pos.FileLine())
+		p.Linef("  %s  %s", t.describe(use), use.Pos.FileLine())
 		p.Linef("    In %s, %s.", report.Count(use.Of, "fight"), use.Remark)
 	}
 }
