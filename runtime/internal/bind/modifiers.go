@@ -119,6 +119,9 @@ func (r *ruleBinder) bindTarget(rule *model.Rule, item *lang.Modify) bool {
 	}
 	actionName, _ := owner.(*lang.Name)
 	switch {
+	case actionName != nil && name != nil && r.meansAnothersStat(item, actionName, name):
+		r.reportAnothersStat(item, actionName, name)
+		return false
 	case item.Reach == "" && isName(owner, "self"):
 		rule.Which = r.formula(key, "the stat that a modifier picks")
 		if key != nil {
