@@ -2,6 +2,7 @@ package workbench
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -105,6 +106,9 @@ func sentencePart(before, words string) string {
 	return before + words
 }
 
+// attributesFirst matches a value's attributes, or their opening brace, at the start of some text.
+var attributesFirst = regexp.MustCompile(`^\{([^"#{}]|"[^"]*")*\}?\s*`)
+
 // remarkOn returns the comment that follows some code on its line, as a sentence. Authors explain a value there.
 func remarkOn(code lang.Node) string {
 	pos := code.Pos()
@@ -112,7 +116,7 @@ func remarkOn(code lang.Node) string {
 		return ""
 	}
 	rest, _, _ := strings.Cut(pos.Source.Text[pos.Offset+len(code.Source()):], "\n")
-	comment, isComment := strings.CutPrefix(strings.TrimSpace(rest), "#")
+	comment, isComment := strings.CutPrefix(attributesFirst.ReplaceAllString(strings.TrimSpace(rest), ""), "#")
 	if !isComment {
 		return ""
 	}

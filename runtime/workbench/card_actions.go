@@ -98,6 +98,7 @@ func parameters(speaker phrase.Speaker, action *model.Action) CardSection {
 // A stepUse is what is known of one step, to judge whether a GM would want to modify it.
 type stepUse struct {
 	model.Step
+	slot      int
 	formula   *model.Node // the first that sets it, or a parameter's default
 	changedBy []string
 	isRead    bool // by some trait's rule
@@ -119,7 +120,7 @@ func (w *cardWriter) steps(speaker phrase.Speaker, action *model.Action) {
 	var tested, others []string
 	for _, step := range all {
 		switch {
-		case slices.Contains(ranked, step):
+		case slices.ContainsFunc(ranked, func(chosen *stepUse) bool { return chosen == step || chosen.input(all) == step }):
 			changers := sentenceOn("changed by ", phrase.Some(step.changedBy, 2))
 			section.Rows = append(section.Rows, []string{step.Name, paragraph(step.describe(speaker), changers)})
 		case step.isRead:
@@ -136,7 +137,7 @@ func (w *cardWriter) steps(speaker phrase.Speaker, action *model.Action) {
 	if number < 0 {
 		return
 	}
-	modifier := action.Name() + "." + ranked[number].Name
+	modifier := action.Name() + "." + cmp.Or(ranked[number].input(all), ranked[number]).Name
 	examples := CardSection{Heading: "To change it, write in a trait"}
 	examples.Rows = append(examples.Rows, []string{"modify " + modifier + " += 1", "when the holder does it"})
 	if slices.ContainsFunc(action.Params, func(p model.Param) bool { return p.Slot == model.TargetSlot }) {
@@ -159,11 +160,32 @@ func (s *stepUse) describe(speaker phrase.Speaker) string {
 	case s.formula.Known.Sort != model.BoolSort || s.formula.Op == model.Const || s.formula.Op == model.StepValue:
 		words = "starts as " + words
 	}
-	remark := ""
-	if s.formula.Syntax != nil {
-		remark = remarkOn(s.formula.Syntax)
+	return paragraph(s.remark(), phrase.Sentence(words))
+}
+
+// remark returns the comment beside a step's formula.
+func (s *stepUse) remark() string {
+	if s.formula == nil || s.formula.Syntax == nil {
+		return ""
 	}
-	return paragraph(remark, phrase.Sentence(words))
+	return remarkOn(s.formula.Syntax)
+}
+
+// input returns the first step with a remark that goes into the sum of a bounded step, as force goes into damage, or nil.
+// A bonus to the bounded step gets past whatever its sum takes off, so a GM more often wants the input.
+func (s *stepUse) input(all []*stepUse) (input *stepUse) {
+	if s.formula == nil || s.Min == nil && s.Max == nil {
+		return nil
+	}
+	s.formula.Walk(func(n *model.Node) {
+		for _, other := range all {
+			isTerm := func(kid *model.Node) bool { return kid.Op == model.StepValue && kid.Slot == other.slot }
+			if input == nil && n.Op == model.Arithmetic && slices.ContainsFunc(n.Kids, isTerm) && other.remark() != "" {
+				input = other
+			}
+		}
+	})
+	return input
 }
 
 // interest ranks a step by how many traits change it. One that is rolled, or that its author has bounded, ranks high too.
@@ -202,7 +224,7 @@ func (c *catalog) stepsOf(action *model.Action) []*stepUse {
 			return reaches(rule) && rule.Slot == slot && (rule.Kind == model.ModifyStep || rule.Adjusts)
 		}
 		reads := func(rule *model.Rule) bool { return reaches(rule) && rule.Reads.Has(slot) }
-		step := &stepUse{action.Steps[slot], formula, c.traitsWith(changes), len(c.traitsWith(reads)) > 0}
+		step := &stepUse{action.Steps[slot], slot, formula, c.traitsWith(changes), len(c.traitsWith(reads)) > 0}
 		if !action.IsGiven(slot) || len(step.changedBy) > 0 {
 			steps = append(steps, step)
 		}

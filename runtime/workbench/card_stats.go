@@ -132,6 +132,9 @@ func pricesOf(r *resolve.Resolver, u *state.Unit, spec *model.Spec, allowed []va
 	if spec.Cost == nil {
 		return nil
 	}
+	if readsSelf(spec.Cost.Body) {
+		return []string{"its price depends on the rest of the sheet"}
+	}
 	if len(allowed) == 0 {
 		allowed = []value.Value{value.Int(1), value.Int(2), value.Int(3)}
 	}

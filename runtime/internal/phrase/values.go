@@ -375,7 +375,10 @@ func (s Speaker) call(n *model.Node) string {
 		if arg := n.Kids[0]; arg.Op == model.Self || arg.Op == model.StepValue && arg.Slot <= model.TargetSlot {
 			return s.owned(arg, name)
 		}
-		return fill("%s of %s", name, s.operand(n.Kids[0]))
+		// Of anything but a unit, only the name can say that "of" fits: white(3) is not "white of 3".
+		if strings.HasSuffix(define.Name(), "_of") || name == "half" {
+			return fill("%s of %s", name, s.operand(n.Kids[0]))
+		}
 	}
 	return ""
 }
