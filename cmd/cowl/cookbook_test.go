@@ -81,3 +81,35 @@ func TestRecipesHoldUpInAFight(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRecipeForGoingOutWorksInEveryGame(t *testing.T) {
+	t.Parallel()
+	watcher, _, _ := strings.Cut(recipes(t)["When someone goes out"], "\ncharacter ")
+	for _, game := range []string{"supers3d6", "roughmagic", "supersred", "murpg", "pool25d6"} {
+		file := strings.Replace(watcher, "supers3d6", game, 1) + `
+			state heard = []
+			condition Listening { after goes_out { game.heard += [self] } }
+			condition Banished { modify self.out = true }
+			action banish_twice() {
+			  begin(Showdown)
+			  victim = game.units[1]
+			  apply(victim, Listening)
+			  for n in 1..2 {
+			    apply(victim, Banished)
+			    fire(turn_end, game.units[2])
+			    fire(turn_start, game.units[2])
+			    remove(victim, Banished)
+			    fire(turn_end, game.units[2])
+			  }
+			  is_right = game.heard == [victim, victim]
+			}`
+		rules, err := runtime.Loader{Library: rulesets.Library()}.Load(t.Context(), runtime.Text("recipe", file))
+		if err != nil {
+			t.Fatalf("%s: %v", game, err)
+		}
+		result, err := rules.NewGame(runtime.Options{Seed: 1}).Eval(t.Context(), "banish_twice().is_right")
+		if err != nil || result.Value.String() != "true" {
+			t.Errorf("%s: going out twice was not heard twice: %v", game, err)
+		}
+	}
+}
