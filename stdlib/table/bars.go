@@ -84,6 +84,10 @@ func (r *tableReader) addRow(cells []Cell, pos diag.Pos) {
 		r.end() // another table starts, with no break between them
 		r.block = &block{kind: barredTable, grid: grid{captions: r.captions}}
 	}
+	if len(r.header) == 1 && len(r.rows) == 0 && len(cells) > 1 {
+		r.captions = append(r.captions, r.header[0]) // it is a title across the table's whole width
+		r.header = nil
+	}
 	switch {
 	case r.header == nil && len(cells) > 1 && cells[0].holdsNumbers():
 		r.header = blankCells(len(cells), pos)

@@ -21,8 +21,9 @@ const (
 	noBlock blockKind = iota
 	plainList
 	bulletedList
-	sectionList
+	fewSections // which may be only the page's chapters
 	numberedList
+	manySections
 	barredTable
 )
 

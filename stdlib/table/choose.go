@@ -55,6 +55,11 @@ func (p *page) table(part string) (*Table, error) {
 }
 
 func (p *page) build(b *block, part string) (*Table, error) {
+	const fewestEntries = 6
+	if p.isMarkdown && b.kind == plainList && len(b.rows) < fewestEntries {
+		b.faults.warn(b.header[0].Pos, "there is no table or marked list here, so these %d lines are taken as the entries", len(b.rows)).
+			fix("start each entry with a number or a dash")
+	}
 	b.isMarkdown = p.isMarkdown
 	b.prose = slices.Concat([]Cell{fileTitle(p.source)}, b.prose)
 	if !isCalled(b.title, part) {

@@ -34,6 +34,8 @@ func (f *faults) index(t *Table) (*Table, error) {
 			t.spans = append(t.spans, span{key.Low, key.High, i})
 		case !isRepeated:
 			t.addWord(key.Text, i)
+		case key.isFiller() && t.origin != inRules:
+			// A dash marks a row that no roll gives.
 		case !t.forgivesSlips():
 			f.clash(t.Rows[first].Key, key)
 		default:

@@ -17,6 +17,7 @@ type grid struct {
 	prose        []Cell   // all the text before it on its page
 	origin       origin
 	isMarkdown   bool
+	isUnnumbered bool   // its keys are only its rows' places
 	wantedColumn string // may be the heading of the only column to keep
 }
 
@@ -292,6 +293,7 @@ func follows(last, next int64) bool {
 
 // numberRows gives a single column the keys 1, 2, 3 and so on. Its heading may name the dice, as a caption does.
 func (g *grid) numberRows() {
+	g.isUnnumbered = true
 	g.captions = append(g.captions, g.header[0])
 	g.header = []Cell{{Pos: g.header[0].Pos}, g.header[0]}
 	for i, row := range g.rows {

@@ -60,10 +60,7 @@ func (p *page) addHTML(lines, before []textLine) {
 			}
 			cells = append(cells, cell)
 		}
-		isTitle := r.header == nil && len(cells) == 1 && strings.Contains(rowText, "colspan")
-		if isTitle {
-			r.captions = append(r.captions, cells[0])
-		} else if cells != nil {
+		if cells != nil {
 			r.addRow(cells, cells[0].Pos)
 		}
 	}

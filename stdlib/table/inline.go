@@ -5,21 +5,23 @@ import (
 	"strings"
 )
 
-// fewestInLine is how many things with commas between them are surely a list, and not a sentence or a row of headings.
+// fewestInLine is how many things on one line are surely a list, and not a sentence or a row of headings.
 const fewestInLine = 6
 
-// addListsInLines adds the paragraphs that are lists with commas between their entries. It reports whether the text had any.
-// Lines that each have many commas are more likely rows, so only a line by itself counts, or lines that end in a comma.
+// addListsInLines adds the paragraphs that are lists with a mark between their entries. It reports whether there were any.
+// Lines that each have many such marks are more likely rows, so only a line by itself counts, or lines that end in a comma.
 func (p *page) addListsInLines(paragraphs [][]textLine) (found bool) {
+	const mostTitleLines = 2
 	var before []textLine
 	for _, lines := range paragraphs {
 		start := len(lines) - 1
 		for start > 0 && strings.HasSuffix(lines[start-1].Text, ",") {
 			start--
 		}
-		label, entries := entriesBetweenCommas(lines[start:])
-		const mostTitleLines = 2
-		if entries == nil || start > mostTitleLines || slices.ContainsFunc(lines[:start], hasComma) {
+		divider := dividerIn(lines[start])
+		label, entries := entriesBetween(divider, lines[start:])
+		hasDivider := func(line textLine) bool { return strings.Contains(line.Text, divider) }
+		if entries == nil || start > mostTitleLines || slices.ContainsFunc(lines[:start], hasDivider) {
 			before = lines
 			continue
 		}
@@ -32,25 +34,33 @@ func (p *page) addListsInLines(paragraphs [][]textLine) (found bool) {
 	return found
 }
 
-func hasComma(line textLine) bool { return strings.Contains(line.Text, ",") }
+// dividerIn returns the mark that most likely stands between a line's entries.
+func dividerIn(line textLine) string {
+	for _, mark := range []string{" • ", " · ", " | ", " / "} {
+		if strings.Count(line.Text, mark) >= fewestInLine-1 {
+			return mark
+		}
+	}
+	return ","
+}
 
-// entriesBetweenCommas returns the entries of a list such as "Dwarves: Ada, Bo, Cy", and its label if it has one.
+// entriesBetween returns the entries of a list such as "Dwarves: Ada, Bo, Cy", and its label if it has one.
 // It returns no entries for other text.
-func entriesBetweenCommas(lines []textLine) (label, entries []Cell) {
-	const mostWords = 4
+func entriesBetween(divider string, lines []textLine) (label, entries []Cell) {
+	const mostWords = 4 // between commas, which sentences have too
 	for i, line := range lines {
 		offset := 0
-		if colon := strings.Index(line.Text, ":"); i == 0 && colon >= 0 && !strings.Contains(line.Text[:colon], ",") {
-			offset = colon + len(line.Text[colon:]) - len(strings.TrimLeft(line.Text[colon:], ":*_"))
+		if colon := strings.Index(line.Text, ":"); i == 0 && colon >= 0 && !strings.Contains(line.Text[:colon], divider) {
+			offset = len(line.Text) - len(strings.TrimLeft(line.Text[colon:], ":*_"))
 			label = []Cell{newCell(line.Text[:offset], line.Pos)}
 		}
-		for text := range strings.SplitSeq(strings.TrimSuffix(line.Text[offset:], "."), ",") {
-			entry := newCell(text, line.Pos)
-			entry.Pos.Offset += offset
-			offset += len(text) + len(",")
-			if len(strings.Fields(text)) > mostWords {
+		for text := range strings.SplitSeq(strings.TrimSuffix(line.Text[offset:], "."), divider) {
+			if divider == "," && len(strings.Fields(text)) > mostWords {
 				return nil, nil
 			}
+			entry := newCell(text, line.Pos)
+			entry.Pos.Offset += offset
+			offset += len(text) + len(divider)
 			if !entry.isBlank() {
 				entries = append(entries, entry)
 			}

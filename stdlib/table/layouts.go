@@ -17,6 +17,7 @@ func (g *grid) undoLayout() {
 	g.joinTwoDice()
 	if g.origin == onPage {
 		g.joinRunOnRows()
+		g.findKeysAfterWords()
 	}
 }
 
@@ -216,4 +217,35 @@ func (g *grid) resultsFor(rolls int) (columns []int) {
 		}
 	}
 	return columns
+}
+
+// wordsBeforeKey matches a few words that may stand before a key, and has a group for emphasis that opens before them.
+var wordsBeforeKey = lazyRegexp(`^([*_]*)[^\d.*_]{1,24}`)
+
+// findKeysAfterWords finds the keys of a list whose entries all start alike, as "On 1-4: rain" and "On 5-6: sun" do.
+// If the numbers only count the entries, they stay in the text.
+func (g *grid) findKeysAfterWords() {
+	if len(g.header) > 1 {
+		return
+	}
+	words := wordsBeforeKey().FindStringSubmatch(g.rows[0][0].Text)
+	if words == nil {
+		return
+	}
+	var rows [][]Cell
+	onlyCounts := true
+	for i, row := range g.rows {
+		rest, startsAlike := strings.CutPrefix(row[0].Text, words[0])
+		entry := marked(textLine{Cell: newCell(words[1]+rest, row[0].Pos)})
+		if !startsAlike || !entry.hasNumber() {
+			return
+		}
+		rows = append(rows, []Cell{entry.key, entry.body})
+		onlyCounts = onlyCounts && entry.low == int64(i+1) && entry.high == entry.low
+	}
+	if !onlyCounts && keysRunOn(rows) {
+		g.captions = append(g.captions, g.header[0])
+		g.header = blankCells(2, g.header[0].Pos)
+		g.rows = rows
+	}
 }

@@ -34,6 +34,14 @@ var layouts = []struct{ name, file, text, want string }{
 	{"so does a column for each level", "t.md", "|d2|1|2|3|\n|1|a|b|c|\n|2|d|e|f|", `d2 1 2 3; 1:1 "a" "b" "c"; 2:2 "d" "e" "f"`},
 	{"numbers inside the cells", "t.md", "|Arms||\n|-|-|\n|1. Axe|3. Mace|\n|2. Bow||", `1:1 "Axe"; 3:3 "Mace"; 2:2 "Bow"`},
 	{"a title in the header", "t.md", "|Night|sky|\n|-|-|\n|d2|star|\n|1|a|\n|2|b|", `d2 star; 1:1 "a"; 2:2 "b"`},
+	{"a title across the top", "t.md", "+---+---+\n| Sky   |\n+===+===+\n| d2 | v |\n+---+---+\n| 1 | a |\n| 2 | b |", `d2 v; 1:1 "a"; 2:2 "b"`},
+	{"captions below", "t.md#Night", "|1|a|\n|2|b|\n\nTable: Day\n\n|1|c|\n|-|-|\n|2|d|\n\nTable: Night", `1:1 "c"; 2:2 "d"`},
+	{"captions above", "t.md#Night", "Table: Day\n\n|1|a|\n|2|b|\n\nTable: Night\n\n|1|c|\n|2|d|", `1:1 "c"; 2:2 "d"`},
+	{"rows that no roll gives", "t.md", "|d1|v|\n|—|a|\n|—|b|\n|1|c|", `d1 v; — "a"; — "b"; 1:1 "c"`},
+	{"keys after words", "t.md", "- **On 1-4** : rain\n- **On 5** : sun", `1:4 "rain"; 5:5 "sun"`},
+	{"numbers that only count", "t.md", "- Gate 1: shut\n- Gate 2: open", `1:1 "Gate 1: shut"; 2:2 "Gate 2: open"`},
+	{"slashes", "t.txt", "a, or b / c / d / e / f / g", `1:1 "a, or b"; 2:2 "c"; 3:3 "d"; 4:4 "e"; 5:5 "f"; 6:6 "g"`},
+	{"prose", "t.md", "# Rain\nIt may rain.\n\nAsk the GM.", `1:1 "It may rain."; 2:2 "Ask the GM." (warned)`},
 	{"subheadings", "t.md", "|n|v|\n|**Near**||\n|1|a|\n||**Far**|\n|n|v|\n|2|b|\n|3|c|", `n v; 1:1 "a"; 2:2 "b"; 3:3 "c"`},
 	{"a text over two rows", "t.md", "|d2|v|\n|1|a long|\n||tale|\n|2|b|", `d2 v; 1:1 "a long tale"; 2:2 "b"`},
 	{"links as keys, and with bars", "t.md", "|k|v|\n|[Axe](x)|[[p|big]]|\n|Bow|{|", `k v; Axe "big"; Bow "\{"`},
@@ -143,6 +151,8 @@ func TestOddsOfFiles(t *testing.T) {
 		{"levels", "level,v\n1,a\n26,b\n71,c", "has no row for 2-25"},
 		{"from 00", "d100,v\n00-04,a\n05-99,b", "1/20 19/20"},
 		{"from 0", "id,v\n0,a\n1,b\n2,c", "1/3 1/3 1/3"},
+		{"names that are numbers", "ID,v\n1001,a\n1002,b", "1/2 1/2"},
+		{"dice that go unused", "Roll 3d6 for the sky:\nrain\nsun", "1/2 1/2 (warned)"},
 		{"a die for each digit", "d222,v\n111-112,a\n121-211,b\n212-222,c", "1/4 3/8 3/8"},
 		{"frequencies", "v,Frequency,cost\na,3,x\nb,1,y", "3/4 1/4"},
 		{"percentages", "v,share\na,25%\nb,75%", "1/4 3/4"},
@@ -213,6 +223,13 @@ func TestD66WrittenAsPairs(t *testing.T) {
 func TestAFilesNameMayNameItsDice(t *testing.T) {
 	got, err := fromFile("moods-2d6.txt", "2-6 sour\n7-12 sweet")
 	if err != nil || rollOf(got) != "2d6" {
+		t.Errorf("got %s", show(got, err))
+	}
+}
+
+func TestManyNumberedSectionsOutrankTheListsInThem(t *testing.T) {
+	got, err := fromPage(numbered("# %d Job %d\n1. a\n2. b", 11, 12, 13, 14, 15, 16, 21, 22, 23, 24, 25, 26))
+	if err != nil || len(got.Rows) != 12 || rollOf(got) != "1d12" {
 		t.Errorf("got %s", show(got, err))
 	}
 }

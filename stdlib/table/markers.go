@@ -29,10 +29,10 @@ var (
 	bulletMark = lazyRegexp(`^(?:[-*+•◦▪●–—]\s+(?:\[[ x]\] )?|[•◦▪●])`)
 	// numberMark has groups for emphasis that opens, the key, emphasis that closes, and what sets the key off.
 	numberMark = lazyRegexp(`^([*_]*)[(\[#]?(\d+(?:(?: ?[-–—] ?| to | bis |, ?)\d+)*?\+?)([*_]*)` +
-		`(\\?[.:)\]]+[*_]*(?:\s+|\b|$)|\s*\t\s*|\s+[-–—=|]\s+|[-–—,;|]\s*|\s+)(\D|$)`)
+		`(\\?[.:)\]]+[*_]*(?:\s+|\b|$)|\s*\t\s*|\s+[-–—=|:→]\s+|[-–—,;|]\s*|\s+)(\D|$)`)
 	// numberBeforeDigits is for an entry that itself starts with a number, as in "3. 2d6 wolves" or "4-6 10 coins".
 	numberBeforeDigits = lazyRegexp(`^([*_]*)[(\[#]?(\d+(?:(?: ?[-–—] ?| to | bis |, )\d+\b)*\+?)([*_]*)` +
-		`(\\?[.:)\]]+[*_]*\s+|\s*\t\s*|\s+[-–—=|]\s+|\s+)(\d)`)
+		`(\\?[.:)\]]+[*_]*\s+|\s*\t\s*|\s+[-–—=|:→]\s+|\s+)(\d)`)
 )
 
 func marked(line textLine) item {

@@ -46,12 +46,12 @@ func (p *page) read(lines []textLine) {
 		if length := barredLength(lines); length > 0 {
 			p.addBarred(lines[:length], run)
 			run = nil
-			used = length
+			used = length + p.takeCaptionBelow(lines[length:])
 		} else if length := htmlLength(lines); length > 0 {
 			p.addHTML(lines[:length], run)
 			run = nil
 			used = length
-		} else if isBlockID(lines[0]) {
+		} else if namesBlockAbove(lines[0]) {
 			endRun()
 			if len(p.blocks) > 0 {
 				p.blocks[len(p.blocks)-1].id = lines[0].Cell
@@ -67,6 +67,22 @@ func (p *page) read(lines []textLine) {
 	}
 	endRun()
 	p.addNumberedSections()
+}
+
+// takeCaptionBelow gives the last table a caption such as "Table: Loot" from under it, and returns how many lines that took.
+// Such a caption may stand above its table instead, and then that table has one already.
+func (p *page) takeCaptionBelow(after []textLine) int {
+	const mark = "Table:"
+	isCaption := func(c Cell) bool { return strings.HasPrefix(c.Text, mark) }
+	if len(p.blocks) == 0 || len(after) == 0 || !isCaption(after[0].Cell) {
+		return 0
+	}
+	last := p.blocks[len(p.blocks)-1]
+	if slices.ContainsFunc(last.captions, isCaption) {
+		return 0
+	}
+	last.captions = append(last.captions, after[0].from(len(mark)))
+	return 1
 }
 
 func (p *page) addProse(line textLine) {
@@ -120,7 +136,7 @@ func (p *page) captionsFrom(before []textLine) []Cell {
 	return captions
 }
 
-// isBlockID reports whether a line is the name that a note-taking program gives to the table or list above it.
-func isBlockID(l textLine) bool {
+// namesBlockAbove reports whether a line is the name, such as "^loot", that a note-taking program gives to the block above it.
+func namesBlockAbove(l textLine) bool {
 	return strings.HasPrefix(l.Text, "^") && !strings.Contains(l.Text, " ")
 }

@@ -1,9 +1,11 @@
 package table
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/cowl-lang/cowl/lang/diag"
 	"github.com/cowl-lang/cowl/lang/value"
@@ -93,12 +95,24 @@ func (t *Table) diceForKeys() (Roll, error) {
 	}
 	roll, err = t.rollFromKeys()
 	if err == nil {
+		roll.Warning = cmp.Or(roll.Warning, t.unusedDice())
 		return roll, nil
 	}
 	if named := t.rollsInProse(); len(named) == 1 && !named[0].isPartial {
 		return named[0].Roll, nil
 	}
 	return roll, err
+}
+
+// unusedDice returns a warning if a list has no numbers, and the text above it names dice that are not what it is rolled with.
+func (t *Table) unusedDice() *diag.Diagnostic {
+	for _, caption := range t.captions {
+		if named := mentionsIn(caption.Text); t.isUnnumbered && named != nil {
+			return guess(caption.Pos, "this names %s, but the list has no numbers, so each of its %d entries is as likely", named[0].text, len(t.Rows)).
+				WithFix("start each entry with the roll that gives it, like 1-3")
+		}
+	}
+	return nil
 }
 
 // rollsInProse returns the dice that a file's name or its earlier text names, and that make just the totals that the keys run over.
@@ -160,6 +174,8 @@ func (t *Table) rollFromKeys() (Roll, error) {
 	}
 	isOneEach := high-low+1 == int64(len(t.spans))
 	switch {
+	case strings.EqualFold(t.KeyHeading.Text, "id") && isOneEach && low > 1:
+		return t.rollEvenly()
 	case low == openLow || high == openHigh:
 		return Roll{}, notRolled(t.KeyHeading.Pos, "it names no dice, and its keys have an open end")
 	case low == 1 || low == 0 && (isOneEach || high == 9 || high == 99 || high == 999 || high == 9999):

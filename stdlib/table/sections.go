@@ -15,7 +15,10 @@ func (p *page) addNumberedSections() {
 			continue
 		}
 		first := p.sections[start]
-		b := &block{kind: sectionList, outline: first.above, grid: grid{header: blankCells(2, first.title.Pos), rows: rows, origin: onPage, prose: first.before}}
+		b := &block{kind: fewSections, outline: first.above, grid: grid{header: blankCells(2, first.title.Pos), rows: rows, origin: onPage, prose: first.before}}
+		if len(rows) >= longTable {
+			b.kind = manySections
+		}
 		if len(first.above) > 0 {
 			b.title = first.above[len(first.above)-1]
 			b.captions = []Cell{b.title}

@@ -42,12 +42,13 @@ type Table struct {
 	// Warnings names the guesses that reading it took.
 	Warnings diag.List
 
-	origin   origin
-	captions []Cell         // the lines above it in its file, which may name its dice
-	prose    []Cell         // all the text before it on its page
-	spans    []span         // the number keys, rising
-	exact    map[string]int // the row of each word key
-	loose    map[string]int // the same by looseName, or noRow where several keys share one
+	origin       origin
+	isUnnumbered bool           // its keys are only its rows' places
+	captions     []Cell         // the lines above it in its file, which may name its dice
+	prose        []Cell         // all the text before it on its page
+	spans        []span         // the number keys, rising
+	exact        map[string]int // the row of each word key
+	loose        map[string]int // the same by looseName, or noRow where several keys share one
 }
 
 // longTable is how many rows a table has if its numbering or its first column is too long to mend at a glance.
@@ -126,7 +127,7 @@ func newCell(raw string, pos diag.Pos) Cell {
 func (f *faults) build(g grid) (*Table, error) {
 	g.tidy()
 	f.recount(&g)
-	t := &Table{KeyHeading: g.header[0], Headings: g.header[1:], Rows: make([]Row, 0, len(g.rows)), origin: g.origin, captions: g.captions, prose: g.prose}
+	t := &Table{KeyHeading: g.header[0], Headings: g.header[1:], Rows: make([]Row, 0, len(g.rows)), origin: g.origin, isUnnumbered: g.isUnnumbered, captions: g.captions, prose: g.prose}
 	t.Weighted = g.readWeights()
 	f.checkHeadings(g.header)
 	if len(g.rows) == 0 {
