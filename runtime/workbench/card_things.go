@@ -12,6 +12,7 @@ import (
 	"github.com/cowl-lang/cowl/runtime/internal/model"
 	"github.com/cowl-lang/cowl/runtime/internal/phrase"
 	"github.com/cowl-lang/cowl/runtime/internal/resolve"
+	"github.com/cowl-lang/cowl/stdlib/table"
 )
 
 func (w *cardWriter) table(table *model.Table) {
@@ -30,7 +31,7 @@ func (w *cardWriter) table(table *model.Table) {
 
 	uses := CardSection{Heading: "To use it"}
 	if table.Unrollable == nil {
-		uses.Rows = append(uses.Rows, []string{"roll(" + w.word + ")", "takes a row at random"})
+		uses.Rows = append(uses.Rows, []string{"roll(" + w.word + ")", "takes a row " + howRolled(table.Roll)})
 	}
 	if len(table.Rows) > 0 && !table.Weighted {
 		key := table.Rows[len(table.Rows)/2].Key
@@ -41,6 +42,22 @@ func (w *cardWriter) table(table *model.Table) {
 		uses.Rows = append(uses.Rows, []string{w.word + "[" + example + "]", "looks up a row"})
 	}
 	w.add(uses)
+}
+
+// howRolled lets a GM see that a file's table was read as meant.
+func howRolled(roll table.Roll) string {
+	if roll.Weights != nil {
+		return "at random, by its weight"
+	}
+	terms := make([]string, len(roll.Terms))
+	for i, term := range roll.Terms {
+		terms[i] = term.String()
+	}
+	sum := strings.Join(terms, "+")
+	if roll.Plus != 0 {
+		sum += fmt.Sprintf("%+d", roll.Plus)
+	}
+	return "at random, with " + sum
 }
 
 func (w *cardWriter) global(ctx context.Context, global *model.Global) {

@@ -50,9 +50,13 @@ var publishedCell = lazyRegexp(`^(?:\\.|\[\[[^\[\]]*\]\]|[^|])*`)
 
 // splitPublished returns the cells of a page's row, where a brace need not be closed.
 func splitPublished(line textLine) (cells []Cell) {
+	closed := true
 	for start := len(line.Text) - len(strings.TrimPrefix(line.Text, "|")); start < len(line.Text) || cells == nil; {
 		rest := line.Text[start:]
-		length, closed := cellLength(rest)
+		var length int
+		if closed { // or each cell would search all the rest of the line again
+			length, closed = cellLength(rest)
+		}
 		if !closed || strings.Contains(rest[:length], "[[") {
 			length = len(publishedCell().FindString(rest))
 		}

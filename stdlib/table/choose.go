@@ -46,7 +46,7 @@ func (p *page) table(part string) (*Table, error) {
 			fix("say which, by ending the file's name with %s", partsOf(offered, blocks))
 	case len(chosen) == 0:
 		f.add(p.source.At(0), "%s has no table or list called %s", p.source.Name, part).
-			fix("end the file's name with %s", partsOf(offered, blocks))
+			fix("end the file's name with %s, or say where the table is, like #lines 10-30", partsOf(offered, blocks))
 	default:
 		f.add(chosen[1].header[0].Pos, "%s has %d tables or lists called %s", p.source.Name, len(chosen), part).
 			fix("end the file's name with %s", partsOf(chosen, blocks))

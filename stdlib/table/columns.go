@@ -17,9 +17,8 @@ func withLaterColumns(rows [][]Cell, next int64) [][]Cell {
 			if at == nil {
 				break
 			}
-			text, rest := splitAtKey(entry, at)
-			shortened = append(shortened, text)
-			later = append(later, rest)
+			shortened = append(shortened, newCell(entry.Text[:at[0]], entry.Pos))
+			later = append(later, []Cell{newCell(entry.Text[at[2]:at[3]], entry.Pos), newCell(entry.Text[at[1]:], entry.Pos)})
 			next = high + 1
 		}
 		if len(later) < max(2, len(column)-1) {
@@ -40,8 +39,8 @@ func withRunInEntries(rows [][]Cell) [][]Cell {
 	var all [][]Cell
 	last := len(rows) - 1
 	for i, row := range rows[:last] {
-		leadsOn := func(entry []Cell) bool { return follows(highOf(entry[0]), lowOf(rows[i+1][0])) }
-		if entries := entriesIn(row, leadsOn); leadsOn(entries[len(entries)-1]) {
+		leadsOn := func(key Cell) bool { return follows(highOf(key), lowOf(rows[i+1][0])) }
+		if entries := entriesIn(row, leadsOn); leadsOn(entries[len(entries)-1][0]) {
 			all = append(all, entries...)
 		} else {
 			all = append(all, row)
@@ -49,31 +48,28 @@ func withRunInEntries(rows [][]Cell) [][]Cell {
 	}
 	// No key follows the last line, so it needs other evidence: earlier lines were split, or it holds several keys.
 	const mostByChance = 3
-	if entries := entriesIn(rows[last], func([]Cell) bool { return false }); len(all) > last || len(entries) > mostByChance {
+	if entries := entriesIn(rows[last], func(Cell) bool { return false }); len(all) > last || len(entries) > mostByChance {
 		return append(all, entries...)
 	}
 	return append(all, rows[last])
 }
 
-// entriesIn divides an entry at each number in its text that could be the next key, until it comes to the last entry.
-func entriesIn(row []Cell, isLast func(entry []Cell) bool) (entries [][]Cell) {
-	const mostEntries = 100
-	for !isLast(row) && len(entries) < mostEntries {
-		at, _ := findKey(row[1].Text, highOf(row[0])+1)
-		if at == nil {
+// entriesIn divides an entry at each number in its text that could be the next key, until it comes to the last key.
+func entriesIn(row []Cell, isLast func(key Cell) bool) (entries [][]Cell) {
+	text, pos := row[1].Text, row[1].Pos
+	key := row[0]
+	start := 0
+	for _, at := range laterNumber().FindAllStringSubmatchIndex(text, -1) {
+		if isLast(key) {
 			break
 		}
-		text, rest := splitAtKey(row[1], at)
-		entries = append(entries, []Cell{row[0], text})
-		row = rest
+		next := newCell(text[at[2]:at[3]], pos)
+		if next.holdsNumbers() && follows(highOf(key), lowOf(next)) {
+			entries = append(entries, []Cell{key, newCell(text[start:at[0]], pos)})
+			key, start = next, at[1]
+		}
 	}
-	return append(entries, row)
-}
-
-// splitAtKey returns the text before a match of laterNumber, and the key and the text that start there.
-func splitAtKey(entry Cell, at []int) (before Cell, rest []Cell) {
-	key, after := entry.Text[at[2]:at[3]], entry.Text[at[1]:]
-	return newCell(entry.Text[:at[0]], entry.Pos), []Cell{newCell(key, entry.Pos), newCell(after, entry.Pos)}
+	return append(entries, []Cell{key, newCell(text[start:], pos)})
 }
 
 // findKey returns where laterNumber matches a key that starts at low, and where that key ends.

@@ -17,7 +17,7 @@ func (f *faults) recount(g *grid) {
 		keys[i] = row[0]
 	}
 	named := mentionsIn(g.header[0].Text)
-	if named == nil {
+	if named == nil && isPlainKeyHeading(g.header[0]) {
 		for _, caption := range g.captions {
 			named = append(named, mentionsIn(caption.Text)...)
 		}

@@ -88,3 +88,8 @@ func (f *faults) checkPercentileDice(t *Table) {
 			fix("to read them as tens and units, write d100")
 	}
 }
+
+// isPlainKeyHeading reports whether a first heading leaves its keys to be rolls, and not levels or the like.
+func isPlainKeyHeading(heading Cell) bool {
+	return heading.Text == placeName(0) || heading.Text == "#" || strings.EqualFold(heading.Text, "roll")
+}

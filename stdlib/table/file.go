@@ -1,8 +1,10 @@
 package table
 
 import (
+	"cmp"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -11,9 +13,16 @@ import (
 // FromFile reads a table from a decoded file: a Markdown page if its name ends in .md, plain text if in .txt,
 // and otherwise a spreadsheet, as [FromCSV] does. A page with no table gives its list.
 //
-// part, if not empty, is the title or the number of one of several tables, or the heading of one column.
+// part, if not empty, is the title or the number of one of several tables, the heading of one column, or "lines 10-30".
 // The error is a [diag.List] of every fault found.
 func FromFile(source *diag.Source, part string) (*Table, error) {
+	if ends := lineRange().FindStringSubmatch(plainSigns(part)); ends != nil {
+		excerpt, err := excerptOf(source, ends[1], ends[2])
+		if err != nil {
+			return nil, err
+		}
+		source, part = excerpt, ""
+	}
 	switch strings.ToLower(path.Ext(source.Name)) {
 	case ".md":
 		return fromMarkdownPage(source, part)
@@ -21,6 +30,22 @@ func FromFile(source *diag.Source, part string) (*Table, error) {
 		return fromText(source, part)
 	}
 	return fromSheet(source, part)
+}
+
+var lineRange = lazyRegexp(`(?i)^lines? (\d{1,9})(?: ?(?:-|to) ?(\d{1,9}))?$`)
+
+// excerptOf returns a file with only some of its lines. Those before are left blank, so that the rest keep their numbers.
+func excerptOf(source *diag.Source, from, to string) (*diag.Source, error) {
+	lines := slices.Collect(strings.Lines(source.Text))
+	first, _ := strconv.Atoi(from)
+	last, _ := strconv.Atoi(cmp.Or(to, from))
+	if first < 1 || first > last || last > len(lines) {
+		var f faults
+		f.add(source.At(0), "%s has no lines %d to %d", source.Name, first, last).
+			fix("give the first and the last line of the table, from 1 to %d", len(lines))
+		return nil, f.err()
+	}
+	return &diag.Source{Name: source.Name, Text: strings.Repeat("\n", first-1) + strings.Join(lines[first-1:last], "")}, nil
 }
 
 // fromMarkdownPage looks in a page's blocks of code only if the rest has no table and no marked list.

@@ -2,7 +2,6 @@ package table
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/cowl-lang/cowl/stdlib/dice"
 )
@@ -50,7 +49,7 @@ func (t *Table) rollByThresholds() (roll Roll, ok bool) {
 	if named := mentionsIn(t.KeyHeading.Text); len(named) == 1 && named[0].isOneDie() && !named[0].isPartial {
 		_, top := named[0].bounds()
 		sides = int64(top)
-	} else if !strings.EqualFold(t.KeyHeading.Text, "roll") && t.KeyHeading.Text != placeName(0) || 2*high <= percentile {
+	} else if !isPlainKeyHeading(t.KeyHeading) || 2*high <= percentile {
 		return Roll{}, false
 	}
 	startsRanges, endsRanges := low == 1, high == sides

@@ -66,11 +66,16 @@ func (f *faults) isOrdinaryRow(first record, rest []record) bool {
 	}
 	// A table may have numbers for all its headings, but a single one is a value.
 	hasValue := first.count(field.bareNumber) == 1 && rest[0].count(field.bareNumber) == 1
-	if !hasValue && !slices.ContainsFunc(first.fields, field.sentence) {
+	const addHeadings = "add a row above it that names every column"
+	key := first.key()
+	switch {
+	case !hasValue && !slices.ContainsFunc(first.fields, field.sentence):
+		return false
+	case !hasValue && len(first.fields) > 2: // rules may use its cells as the names of columns
+		f.warn(key.Pos, "the row %s is taken as the headings, though it looks like the others", key.shown()).fix(addHeadings)
 		return false
 	}
-	f.warn(first.key().Pos, "the row %s looks like the others, so the file is read as having no headings", first.key().shown()).
-		fix("add a row above it that names every column")
+	f.warn(key.Pos, "the row %s looks like the others, so the file is read as having no headings", key.shown()).fix(addHeadings)
 	return true
 }
 

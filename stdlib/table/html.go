@@ -6,12 +6,13 @@ import (
 )
 
 var (
-	htmlStart = lazyRegexp(`^<(table|ol|ul)\b`)
-	htmlRow   = lazyRegexp(`(?is)<tr\b.*?</tr>`)
-	htmlCell  = lazyRegexp(`(?is)<t[dh]\b([^<>]*)>(.*?)</t[dh]>`)
-	htmlItem  = lazyRegexp(`(?is)<li\b[^<>]*>(.*?)</li>`)
-	htmlTag   = lazyRegexp(`</?\w[^<>]*>`)
-	rowSpan   = lazyRegexp(`(?i)rowspan=["']?(?:[2-9]|\d\d)`)
+	htmlStart   = lazyRegexp(`^<(table|ol|ul)\b`)
+	htmlCaption = lazyRegexp(`(?is)<caption\b[^<>]*>(.*?)</caption>`)
+	htmlRow     = lazyRegexp(`(?is)<tr\b.*?</tr>`)
+	htmlCell    = lazyRegexp(`(?is)<t[dh]\b([^<>]*)>(.*?)</t[dh]>`)
+	htmlItem    = lazyRegexp(`(?is)<li\b[^<>]*>(.*?)</li>`)
+	htmlTag     = lazyRegexp(`</?\w[^<>]*>`)
+	rowSpan     = lazyRegexp(`(?i)rowspan=["']?(?:[2-9]|\d\d)`)
 )
 
 // htmlLength returns how many of the first lines are a table or a list in HTML, which a Markdown page may hold.
@@ -40,6 +41,9 @@ func (p *page) addHTML(lines, before []textLine) {
 		return newCell(strings.Join(strings.Fields(shown), " "), p.source.At(start+from))
 	}
 	r := p.startTable(before)
+	if at := htmlCaption().FindStringSubmatchIndex(text); at != nil {
+		r.captions = append(r.captions, cellAt(at[2], at[3]))
+	}
 	rows := htmlRow().FindAllStringIndex(text, -1)
 	if len(rows) < 2 { // a table of one row only sets a list in columns
 		r.kind = numberedList

@@ -63,17 +63,15 @@ func (g *grid) joinRunOnRows() {
 	if slices.ContainsFunc(g.rows, hasSecondKey) {
 		return
 	}
-	var above []Cell
-	for _, row := range g.rows {
-		if !row[0].isBlank() {
-			above = row
-			continue
+	rows := g.rows
+	g.rows = nil
+	for _, parts := range dividedWhere(rows, func(i int) bool { return !rows[i][0].isBlank() }) {
+		var row []Cell
+		for _, cells := range transposed(parts) {
+			row = append(row, joined(cells, " "))
 		}
-		for i := 1; i < len(row); i++ {
-			above[i] = joined([]Cell{above[i], row[i]}, " ")
-		}
+		g.rows = append(g.rows, row)
 	}
-	g.rows = keyed
 }
 
 // turnUpright turns a table whose keys run along its top. They may go on in further rows, each above its own results.

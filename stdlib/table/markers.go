@@ -64,7 +64,8 @@ func marked(line textLine) item {
 		it.body = newCell(opening+it.body.Text, it.body.Pos) // the emphasis goes on into the entry
 	}
 	it.marker = number
-	if isLoose := strings.Trim(divider, " ,-–—") == "" && !strings.Contains(divider, " - "); isLoose && !isClosed {
+	isLoose := strings.Trim(divider, " ,-–—") == "" && !strings.Contains(divider, " - ") && divider != ","
+	if isLoose && !isClosed {
 		it.marker = bareNumber
 	}
 	return it
@@ -168,6 +169,8 @@ func (p *page) numberStyle(items []item) marker {
 		return number
 	case inOrder > 0 && 2*inOrder >= all && (all == len(items) || all >= 3 && p.isEnough(all, len(items))):
 		return bareNumber
+	case all == 1 && last.low == 1 && len(withRunInEntries([][]Cell{{last.key, last.body}})) > 1:
+		return bareNumber // the whole list is on one line
 	case inOrder > 0 && rising == len(items):
 		return bareNumber // so that a slip in the keys is reported, and the lines are not taken for equal entries
 	}

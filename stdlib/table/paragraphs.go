@@ -26,7 +26,7 @@ func longEntries(lines []textLine, parts [][]textLine) [][]textLine {
 }
 
 // dividedWhere divides lines before each later one that starts a part.
-func dividedWhere(lines []textLine, startsPart func(i int) bool) (parts [][]textLine) {
+func dividedWhere[Line any](lines []Line, startsPart func(i int) bool) (parts [][]Line) {
 	start := 0
 	for i := 1; i < len(lines); i++ {
 		if startsPart(i) {

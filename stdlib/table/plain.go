@@ -107,16 +107,20 @@ func (p *page) titlesOver(lines []textLine, b *block) int {
 		return 0
 	}
 	first, rest := lines[0], lines[1:]
-	isSetOff := rest[0].afterGap && !slices.ContainsFunc(rest[1:], func(l textLine) bool { return l.afterGap })
+	isAfterGap := func(l textLine) bool { return l.afterGap }
+	setOff := slices.IndexFunc(rest, isAfterGap) + 1 // how many lines stand before the first blank one
+	const fewestUnderTwoTitles = 5
+	isSetOff := count(rest, isAfterGap) == 1 && (setOff == 1 || setOff == 2 && len(lines)-setOff >= fewestUnderTwoTitles)
 	switch {
-	case p.isTitle(first, rest):
+	case p.isTitle(first, rest) && (!isSetOff || setOff == 1):
 		return 1
 	case isSetOff:
-		if !isRound(len(rest)) {
-			b.faults.warn(first.Pos, "%s is taken as the list's title, since a blank line follows it", first.shown()).
+		if !isRound(len(lines) - setOff) {
+			title := lines[setOff-1]
+			b.faults.warn(title.Pos, "%s is taken as the list's title, since a blank line follows it", title.shown()).
 				fix("end it with a colon if it is one, or remove the blank line if it is an entry")
 		}
-		return 1
+		return setOff
 	case !p.isSheet || len(p.title) > 0 || !mayBeHeading(first):
 		return 0
 	case isRound(len(rest)) || standsOut(first, rest) || p.isInFileName(first):

@@ -67,7 +67,7 @@ func TestEveryPrintingOfATableGivesTheSameOdds(t *testing.T) {
 		var widths []int64
 		var top int64
 		widest := 1 + random.Int64N(5)
-		for range 4 + random.IntN(20) {
+		for range 4 + random.IntN(1+random.IntN(150)) {
 			width := 1 + random.Int64N(widest)
 			key := fmt.Sprint(top + 1)
 			if width > 1 {

@@ -46,7 +46,8 @@ func findSeparator(source *diag.Source) (separator byte, start int) {
 		return m[1][0], len(m[0])
 	}
 	const sampleBytes = 16 << 10
-	sample := &diag.Source{Text: source.Text[:min(len(source.Text), sampleBytes)]}
+	text := strings.TrimLeft(source.Text, "\n")
+	sample := &diag.Source{Text: text[:min(len(text), sampleBytes)]}
 	separator = ','
 	longest := 0
 	for _, candidate := range []byte{'\t', ';', '|', ','} {

@@ -127,6 +127,7 @@ func newCell(raw string, pos diag.Pos) Cell {
 func (f *faults) build(g grid) (*Table, error) {
 	g.tidy()
 	f.recount(&g)
+	f.findUnnamedWeights(&g)
 	t := &Table{KeyHeading: g.header[0], Headings: g.header[1:], Rows: make([]Row, 0, len(g.rows)), origin: g.origin, isUnnumbered: g.isUnnumbered, captions: g.captions, prose: g.prose}
 	t.Weighted = g.readWeights()
 	f.checkHeadings(g.header)

@@ -80,3 +80,27 @@ func (t *Table) weightsAreKeys() bool {
 	}
 	return true
 }
+
+// findUnnamedWeights heads a list's numbers as weights if they repeat and do not count up, as in "3,rope" and "1,gem".
+func (f *faults) findUnnamedWeights(g *grid) {
+	const fewestRows = 4
+	isWhole := func(row []Cell) bool { return isWeight(row[0].Value) && row[0].Value.IsWhole() }
+	if g.origin == inRules || len(g.header) != 2 || g.header[0].Text != placeName(0) ||
+		len(g.rows) < fewestRows || slices.ContainsFunc(g.rows, isFaulty) || !g.everyRow(isWhole) {
+		return
+	}
+	different := map[value.Value]bool{}
+	inTurn := 0
+	for i, row := range g.rows {
+		different[row[0].Value] = true
+		if i > 0 && keysRunOn(g.rows[i-1:i+1]) && value.Order(g.rows[i-1][0].Value, row[0].Value) < 0 {
+			inTurn++
+		}
+	}
+	if len(different) == len(g.rows) || 2*inTurn >= len(g.rows)-1 {
+		return
+	}
+	f.warn(g.rows[0][0].Pos, "this list's numbers repeat and do not count up, so they are taken to say how likely each entry is").
+		fix("if that is meant, put weight as a heading above them; if not, correct the numbers")
+	g.header[0] = newCell("weight", g.header[0].Pos)
+}

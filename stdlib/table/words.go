@@ -64,7 +64,7 @@ func (t *Table) rollBeside(g *grid, numeric []int) (Roll, error) {
 		weights := weightsIn(cells)
 		areShares := addsUpTo(weights, 100) && (heading.Text == "%" || isPercent(cells[0]))
 		isUnnamed := heading.Text == placeName(column) || heading.holdsNumbers()
-		mayBeWeights := isWeightHeading(heading) || isUnnamed && t.origin == inSheet
+		mayBeWeights := strings.HasSuffix(strings.ToLower(heading.Text), "weight") || isWeightHeading(heading) || isUnnamed && t.origin == inSheet
 		switch {
 		case weights != nil && len(numeric) == 1 && hasWord(heading, oddsWords) && !isPercent(cells[0]) || areShares:
 			return Roll{Weights: weights}, nil
