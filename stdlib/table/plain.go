@@ -120,7 +120,7 @@ func (p *page) titlesOver(lines []textLine, b *block) int {
 			b.faults.warn(title.Pos, "%s is taken as the list's title, since a blank line follows it", title.shown()).
 				fix("end it with a colon if it is one, or remove the blank line if it is an entry")
 		}
-		return setOff
+		return setOff + p.titlesOver(lines[setOff:], b)
 	case !p.isSheet || len(p.title) > 0 || !mayBeHeading(first):
 		return 0
 	case isRound(len(rest)) || standsOut(first, rest) || p.isInFileName(first):

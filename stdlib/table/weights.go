@@ -12,10 +12,11 @@ func isWeightHeading(heading Cell) bool {
 	return name == "weight" || name == "weights"
 }
 
-// readWeights reports whether the first column holds weights: numbers of 0 or more under the heading weight,
+// readWeights reports whether the first column holds weights: numbers of 0 or more under a heading such as weight,
 // or percentages that add up to 100, which it turns into numbers.
 func (g *grid) readWeights() bool {
-	if isWeightHeading(g.header[0]) && g.everyRow(func(row []Cell) bool { return isWeight(row[0].Value) }) {
+	isHeaded := isWeightHeading(g.header[0]) || slices.Contains([]string{"frequency", "probability"}, value.Fold(g.header[0].Text))
+	if isHeaded && g.everyRow(func(row []Cell) bool { return isWeight(row[0].Value) }) {
 		return true
 	}
 	if slices.ContainsFunc(g.rows, isFaulty) || g.header[0].Text != "%" && !g.everyRow(isPercent) {

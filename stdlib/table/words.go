@@ -43,7 +43,7 @@ func (t *Table) rollForWords() (Roll, error) {
 var (
 	oddsWords = strings.Fields("probability prob chance chances odds frequency freq likelihood")
 	// A thing's weight may be in pounds, and its count or rarity may or may not be how often it comes up.
-	doubtfulWords = strings.Fields("weight weights count number rarity copies roll")
+	doubtfulWords = strings.Fields("weight weights count number rarity copies roll min max")
 	otherWords    = strings.Fields("value worth cost price gp gold level lvl tier cr hd hp ac xp damage page id")
 )
 
