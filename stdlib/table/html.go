@@ -1,12 +1,13 @@
 package table
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
 
 var (
-	htmlStart   = lazyRegexp(`^<(table|ol|ul)\b`)
+	htmlStart   = lazyRegexp(`^<(?:t(?:able|head|body|r)|(ol|ul))\b`)
 	htmlCaption = lazyRegexp(`(?is)<caption\b[^<>]*>(.*?)</caption>`)
 	htmlRow     = lazyRegexp(`(?is)<tr\b.*?</tr>`)
 	htmlCell    = lazyRegexp(`(?is)<t[dh]\b([^<>]*)>(.*?)</t[dh]>`)
@@ -24,7 +25,8 @@ func htmlLength(lines []textLine) int {
 	if opening == nil {
 		return 0
 	}
-	end := slices.IndexFunc(lines, func(l textLine) bool { return strings.Contains(l.Text, "</"+opening[1]+">") })
+	closing := "</" + cmp.Or(opening[1], "table") + ">"
+	end := slices.IndexFunc(lines, func(l textLine) bool { return strings.Contains(l.Text, closing) })
 	if end < 0 {
 		return len(lines)
 	}

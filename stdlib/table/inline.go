@@ -10,9 +10,10 @@ const fewestInLine = 6
 
 // addListsInLines adds the paragraphs that are lists with a mark between their entries. It reports whether there were any.
 // Lines that each have many such marks are more likely rows, so only a line by itself counts, or lines that end in a comma.
-func (p *page) addListsInLines(paragraphs [][]textLine) (found bool) {
+func (p *page) addListsInLines(paragraphs [][]textLine) bool {
 	const mostTitleLines = 2
 	var before []textLine
+	var lists []*block
 	for _, lines := range paragraphs {
 		start := len(lines) - 1
 		for start > 0 && strings.HasSuffix(lines[start-1].Text, ",") {
@@ -29,9 +30,16 @@ func (p *page) addListsInLines(paragraphs [][]textLine) (found bool) {
 		b.captions = append(p.captionsFrom(slices.Concat(before, lines[:start])), label...)
 		p.add(b)
 		before = nil
-		found = true
+		lists = append(lists, b)
 	}
-	return found
+	const mostProse = 2
+	if len(paragraphs)-len(lists) > mostProse {
+		for _, b := range lists {
+			b.faults.warn(b.header[0].Pos, "this line is taken as the list, and the paragraphs around it are left out").
+				fix("to read other lines, end the file's name with # and their numbers, like #lines 10-30")
+		}
+	}
+	return lists != nil
 }
 
 // dividerIn returns the mark that most likely stands between a line's entries.

@@ -60,6 +60,9 @@ func markdownLines(source *diag.Source, hiddenMarks [][2]string) (shown []textLi
 		if quoted := strings.TrimLeft(line.Text, "> "); strings.HasPrefix(line.Text, ">") {
 			line.Cell = line.from(len(line.Text) - len(quoted))
 		}
+		if strings.HasPrefix(line.Text, "<summary>") { // the title of a part that folds away
+			line.Cell = newCell(htmlTag().ReplaceAllString(line.Text, ""), line.Pos)
+		}
 		rest := line.Text
 		for _, marks := range hiddenMarks {
 			if after, opens := strings.CutPrefix(line.Text, marks[0]); opens && closer == "" {

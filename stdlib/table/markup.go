@@ -9,7 +9,7 @@ var (
 	// link matches [text](address), [[page]] and [[page|text]]. Of its groups, only the one with the text is filled.
 	link      = lazyRegexp(`!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|!?\[([^\[\]]*)\]\((?:[^()]|\([^()]*\))*\)`)
 	lineBreak = lazyRegexp(`(?i) *<br ?/?> *`)
-	styleTag  = lazyRegexp(`(?i)</?(?:a|b|i|p|u|em|code|font|mark|strong|span|center|small|summary)(?: [^<>]*)?>`)
+	styleTag  = lazyRegexp(`(?i)</?(?:a|b|i|p|u|em|code|font|mark|strong|span|center|small)(?: [^<>]*)?>`)
 	entity    = lazyRegexp(`&#?\w+;`)
 	// emphasis matches the marks around some words, but not those in 2*3*4 or snake_case_name.
 	emphasis = lazyRegexp(`(^|[^\pL\pN\\*_])(?:\*{1,3}([^\s*](?:[^*]*[^\s*\\])?)\*{1,3}|_{1,3}([^\s_](?:[^_]*[^\s_\\])?)_{1,3})($|[^\pL\pN])`)

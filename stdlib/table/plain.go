@@ -121,6 +121,10 @@ func (p *page) titlesOver(lines []textLine, b *block) int {
 				fix("end it with a colon if it is one, or remove the blank line if it is an entry")
 		}
 		return setOff + p.titlesOver(lines[setOff:], b)
+	case towersOver(first, rest):
+		b.faults.warn(first.Pos, "%s is taken as the list's title, since it is so much longer than the entries", first.shown()).
+			fix("end it with a colon if it is one, or move it down the list if it is an entry")
+		return 1
 	case !p.isSheet || len(p.title) > 0 || !mayBeHeading(first):
 		return 0
 	case isRound(len(rest)) || standsOut(first, rest) || p.isInFileName(first):
@@ -130,6 +134,12 @@ func (p *page) titlesOver(lines []textLine, b *block) int {
 			fix("end it with a colon if it is one, or put a heading above it if it is an entry")
 	}
 	return 0
+}
+
+// towersOver reports whether a first line is a sentence above a long list of names.
+func towersOver(first textLine, rest []textLine) bool {
+	const fewestWords = 7
+	return len(strings.Fields(first.Text)) >= fewestWords && len(rest) >= longTable && count(rest, mayBeHeading) == len(rest)
 }
 
 // isInFileName reports whether a line is among the words of its file's name, as "Omen" is in dark_omens.csv.
