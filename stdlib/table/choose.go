@@ -123,11 +123,11 @@ func blocksNamed(part string, blocks []*block) []*block {
 func (b *block) isAt(name string) bool {
 	for i, title := range slices.Backward(b.outline) {
 		text := asDisplayed(title).Text
-		rest, isLast := strings.CutSuffix(name, value.Fold(text))
-		if !isLast {
-			rest, isLast = strings.CutSuffix(name, value.Fold(titleAside().ReplaceAllString(text, "")))
+		rest, found := strings.CutSuffix(name, value.Fold(text))
+		if !found {
+			rest, found = strings.CutSuffix(name, value.Fold(titleAside().ReplaceAllString(text, "")))
 		}
-		if !isLast && i == len(b.outline)-1 {
+		if !found && i == len(b.outline)-1 {
 			return false
 		}
 		name = rest

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 )
@@ -28,7 +27,8 @@ func (f *faults) recount(g *grid) {
 	})
 	slip, repeats := miscount(keys)
 	// With no dice to say otherwise, a skipped number is only a gap, and the keys can still be looked up.
-	if isSure := hasSideForEach || named == nil && repeats && len(keys) >= longTable; slip < 0 || !isSure {
+	isSure := hasSideForEach || named == nil && repeats && len(keys) >= longTable
+	if slip < 0 || !isSure {
 		return
 	}
 	f.warn(keys[slip].Pos, "the key %s follows %s, so the %d rows are numbered afresh from 1", keys[slip].shown(), keys[slip-1].shown(), len(keys)).
@@ -42,7 +42,7 @@ func (f *faults) recount(g *grid) {
 // repeats says that two keys are the same.
 func miscount(keys []Cell) (slip int, repeats bool) {
 	var slips []int
-	var last int64
+	var last, highest int64
 	seen := map[int64]bool{}
 	for i, key := range keys {
 		spans := readSpans(key.Text)
@@ -62,8 +62,9 @@ func miscount(keys []Cell) (slip int, repeats bool) {
 		repeats = repeats || seen[n]
 		seen[n] = true
 		last = n
+		highest = max(highest, n)
 	}
-	isShuffled := !repeats && !slices.ContainsFunc(slices.Collect(maps.Keys(seen)), func(n int64) bool { return n > int64(len(keys)) })
+	isShuffled := !repeats && highest <= int64(len(keys))
 	if len(slips) == 0 || isShuffled || len(slips) > max(2, len(keys)/longTable) {
 		return -1, false
 	}

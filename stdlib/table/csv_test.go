@@ -123,8 +123,12 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Add("|k|v\n|..0|a\n|5+|b\n|Q♥|c")
 	base := mustRead(f, "|k|v\n|..3|a\n|4+|b\n|word|c")
+	readers := []func(string) (*table.Table, error){fromCSV, markdown, fromPage, fromText}
+	for _, target := range []string{"t.md#v", "t.md#2", "t.csv#v", "t.txt#lines 2-4"} {
+		readers = append(readers, func(text string) (*table.Table, error) { return fromFile(target, text) })
+	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, read := range []func(string) (*table.Table, error){fromCSV, markdown, fromPage, fromText} {
+		for _, read := range readers {
 			got, err := read(text)
 			if err != nil {
 				wantFault(t, text, err, "error[table]")

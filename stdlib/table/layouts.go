@@ -74,48 +74,6 @@ func (g *grid) joinRunOnRows() {
 	}
 }
 
-// turnUpright turns a table whose keys run along its top. They may go on in further rows, each above its own results.
-func (g *grid) turnUpright() {
-	const fewestKeys = 3
-	rows := g.rows
-	if !allBlank(g.header) {
-		rows = slices.Concat([][]Cell{g.header}, rows)
-	}
-	corner := rows[0][0]
-	labels := 1
-	switch {
-	case corner.holdsNumbers() && g.origin == onPage:
-		labels = 0
-	case !namesDice(corner) && (g.origin != onPage || len(rows) > 2 && !strings.EqualFold(corner.Text, "roll")):
-		return
-	}
-	isKeys := func(row []Cell) bool {
-		keys := slices.DeleteFunc(slices.Clone(row[labels:]), Cell.isFiller)
-		return len(keys) > 0 && keysRunOn(asRows(keys))
-	}
-	if len(rows) < 2 || len(rows[0]) < labels+fewestKeys || !isKeys(rows[0]) || rows[1][0].holdsNumbers() {
-		return
-	}
-	height := len(rows)
-	if next := slices.IndexFunc(rows[2:], isKeys); next >= 0 && len(rows)%(next+2) == 0 && lowOf(lastFilled(rows[next+2])) > lowOf(lastFilled(rows[0])) {
-		height = next + 2
-	}
-	var upright [][]Cell
-	for band := range slices.Chunk(rows, height) {
-		upright = append(upright, transposed(band)[labels:]...)
-	}
-	g.header = blankCells(height, corner.Pos)
-	if labels > 0 {
-		g.header = transposed(rows[:height])[0]
-	}
-	g.rows = slices.DeleteFunc(upright, func(row []Cell) bool { return row[0].isFiller() && allBlank(row[1:]) })
-}
-
-func lastFilled(row []Cell) Cell {
-	filled := slices.DeleteFunc(slices.Clone(row), Cell.isFiller)
-	return filled[len(filled)-1]
-}
-
 func transposed(rows [][]Cell) [][]Cell {
 	columns := make([][]Cell, len(rows[0]))
 	for _, row := range rows {
@@ -154,76 +112,13 @@ func (g *grid) unpackNumberedCells() {
 	g.rows = rows
 }
 
-// keepWantedColumn leaves only the column that was asked for, with the nearest keys on its left.
-// If that column holds rolls itself, as those for one terrain among several, it leaves them and the results.
-func (g *grid) keepWantedColumn() {
-	wanted := slices.IndexFunc(g.header, func(heading Cell) bool { return isCalled(heading, g.wantedColumn) })
-	if wanted < 0 {
-		return
-	}
-	kept := []int{wanted}
-	if g.holdsRolls(wanted) {
-		kept = append(kept, g.resultsFor(wanted)...)
-	} else {
-		for column := wanted - 1; column >= 0 && len(kept) == 1; column-- {
-			if g.holdsRolls(column) || column == 0 && (g.mostlyHasNumberKeys() || isWeightHeading(g.header[0])) {
-				kept = []int{column, wanted}
-			}
-		}
-	}
-	pick := func(row []Cell) (cells []Cell) {
-		for _, column := range kept {
-			cells = append(cells, row[column])
-		}
-		return cells
-	}
-	g.header = pick(g.header)
-	var rows [][]Cell
-	for _, row := range g.rows {
-		if !row[kept[0]].isFiller() {
-			rows = append(rows, pick(row))
-		}
-	}
-	g.rows = rows
-}
-
-// holdsRolls reports whether a column's numbers follow one another, and it is headed by dice or has ranges.
-func (g *grid) holdsRolls(column int) bool {
-	keys := slices.DeleteFunc(g.column(column), func(row []Cell) bool { return row[0].isFiller() })
-	if len(keys) == 0 || !keysRunOn(keys) {
-		return false
-	}
-	isRange := func(row []Cell) bool { return !row[0].Value.IsWhole() }
-	return len(mentionsIn(g.header[column].Text)) > 0 || slices.ContainsFunc(keys, isRange)
-}
-
-// resultsFor returns the columns that a column of rolls picks from: the next that hold no rolls, or else the earlier ones.
-func (g *grid) resultsFor(rolls int) (columns []int) {
-	for column := rolls + 1; column < len(g.header); column++ {
-		if !g.holdsRolls(column) {
-			columns = append(columns, column)
-		} else if columns != nil {
-			break
-		}
-	}
-	if columns != nil {
-		return columns
-	}
-	for column := range rolls {
-		if !g.holdsRolls(column) {
-			columns = append(columns, column)
-		}
-	}
-	return columns
-}
-
 // wordsBeforeKey matches a few words that may stand before a key, and has a group for emphasis that opens before them.
 var wordsBeforeKey = lazyRegexp(`^([*_]*)[^\d.*_]{1,24}`)
 
 // findKeysAfterWords finds the keys of a list whose entries all start alike, as "On 1-4: rain" and "On 5-6: sun" do.
 // If the numbers only count the entries, they stay in the text.
 func (g *grid) findKeysAfterWords() {
-	if len(g.header) > 1 {
+	if len(g.header) > 1 || len(g.rows) == 0 {
 		return
 	}
 	words := wordsBeforeKey().FindStringSubmatch(g.rows[0][0].Text)

@@ -2,6 +2,10 @@
 //
 // It neither rolls dice nor evaluates the expressions in cells. A Table does not change once it is made,
 // and is safe to share.
+//
+// Reading takes three steps. A page or a spreadsheet is cut into cells, and one of its tables is chosen. That grid of cells
+// is rearranged until each row is one result with its key first. Then the keys are read and indexed. What the table is
+// rolled with is worked out only when [Table.Roll] is called, since many tables are only looked up.
 package table
 
 import (
