@@ -12,33 +12,43 @@ import (
 
 // Whether a spend will go through depends on all that comes before it: an effect may refill the track, and a hook may
 // stop the action. So a move that spends is rehearsed. It is taken with the ordinary code, and then undone.
+// A try that is stopped, or comes to another rehearsal, proves nothing: it may never have reached the spend.
 
 const (
 	// rehearsalSteps is the most work that one rehearsal may take. A move that needs more is given the benefit of the doubt.
 	rehearsalSteps = 500_000
-	// A move that rolls is tried with a few seeds. If each is refused, every way that it can go is explored, unless that takes
-	// more than exploringSteps. It then counts as refused, since offering it would all but surely stop a simulation.
+	// A move that rolls is tried with a few seeds. If none goes through, every way that it can go is explored, unless that takes
+	// more than exploringSteps. One refusal then counts for all, since offering it would all but surely stop a simulation.
 	rehearsalSeeds = 8
 	exploringSteps = 30_000
 )
 
-// errCannotTell ends a rehearsal that cannot show what would happen.
-var errCannotTell = errors.New("a rehearsal cannot tell what would happen")
+var (
+	// errCannotTell ends a rehearsal that cannot show what would happen.
+	errCannotTell = errors.New("a rehearsal cannot tell what would happen")
+	// errNested ends a try that comes to another rehearsal, as when a foe cuts in and lists its own moves.
+	errNested = errors.New("a rehearsal cannot hold another")
+)
 
 // A rehearsal tries out one move.
 type rehearsal struct {
 	*Resolver
-	tried    *action
-	at       *diag.Pos
-	give     func(*eval.Run) // gives a run its arguments
-	hasAsked bool
+	tried *action
+	at    *diag.Pos
+	give  func(*eval.Run) // gives a run its arguments
+	seed  uint64          // of the try under way
+
+	hasAsked     bool
+	wasRefused   bool
+	mayGoThrough bool // some try came to its end, or could not tell
 }
 
-// mustBeRefused reports whether an action would be refused whatever is rolled and chosen. The game is left as it was.
+// mustBeRefused reports whether an action would be refused whatever is rolled and chosen, unless it is stopped first.
+// The game is left as it was.
 func (r *Resolver) mustBeRefused(a *action, at *diag.Pos, give func(*eval.Run)) bool {
 	r.Allow(model.Opaque, *at)
 	if r.IsRehearsing {
-		r.Fail(*at, errCannotTell) // moves that ask about one another could go on for ever
+		r.Fail(*at, errNested) // moves that ask about one another could go on for ever
 	}
 	const stepsPerRehearsal = 20
 	r.Spend(stepsPerRehearsal, *at)
@@ -57,12 +67,14 @@ func (r *Resolver) mustBeRefused(a *action, at *diag.Pos, give func(*eval.Run)) 
 	r.Meter.Lend(rehearsalSteps)
 	r.Meter.Limits.OddsSteps = exploringSteps
 
-	isRefused := h.isRefusedWith(0)
-	if isRefused && (h.hasAsked || r.Chance.Rolled()) {
-		for seed := uint64(1); seed < rehearsalSeeds && isRefused; seed++ {
-			isRefused = h.isRefusedWith(seed)
+	h.tryWith(0)
+	if h.hasAsked || r.Chance.Rolled() {
+		for seed := uint64(1); seed < rehearsalSeeds && !h.mayGoThrough; seed++ {
+			h.tryWith(seed)
 		}
-		isRefused = isRefused && h.isRefusedEveryWay()
+		if !h.mayGoThrough {
+			h.tryEveryWay()
+		}
 	}
 
 	r.Rollback(mark)
@@ -72,13 +84,21 @@ func (r *Resolver) mustBeRefused(a *action, at *diag.Pos, give func(*eval.Run)) 
 	if r.Explorer != nil && r.roundReads != roundReads {
 		r.Explorer.RoundRead = true
 	}
-	return isRefused
+	return h.wasRefused && !h.mayGoThrough
 }
 
-func (h *rehearsal) isRefusedWith(seed uint64) bool {
+func (h *rehearsal) tryWith(seed uint64) {
+	h.seed = seed
 	h.Chance.Seed(seed)
-	fault := h.Try(h.take)
-	return fault != nil && fault.Code == diag.Refused
+	mark := h.Mark()
+	switch fault := h.Try(h.take); {
+	case fault == nil, errors.Is(fault, errNested):
+	case fault.Code == diag.Refused:
+		h.wasRefused = true
+	default:
+		h.mayGoThrough = true
+	}
+	h.Rollback(mark)
 }
 
 func (h *rehearsal) take() {
@@ -86,38 +106,54 @@ func (h *rehearsal) take() {
 	h.give(run)
 	run.Wanted = eval.NoSteps
 	h.perform(h.tried, run, new(*variant))
+	if !run.IsStopped() {
+		h.mayGoThrough = true
+	}
 	h.Leave()
 }
 
-// isRefusedEveryWay explores all the rolls and answers. A path that is refused is dropped, so none must be left.
-func (h *rehearsal) isRefusedEveryWay() bool {
+// tryEveryWay explores all the rolls and answers. A path that is refused is dropped, and so its chance is left out.
+func (h *rehearsal) tryEveryWay() {
+	const moreThanExplosions = 1e-11 // exploding dice leave a little out too
 	var spread odds.Spread
-	mayGoThrough := false
 	fault := h.Try(func() {
 		spread = h.Odds(false, func() func() value.Value {
 			h.EveryWay = h.Explorer
 			return func() value.Value {
 				h.take()
-				mayGoThrough = true
 				return value.Value{}
 			}
 		})
 	})
-	if fault != nil {
-		return fault.Code == diag.Limit && !mayGoThrough
+	if fault != nil && fault.Code != diag.Limit && !errors.Is(fault, errNested) {
+		h.mayGoThrough = true
 	}
-	return len(spread.Outcomes) == 0
+	if spread.LeftOut.Float() > moreThanExplosions {
+		h.wasRefused = true
+	}
 }
 
 // answer stands in for the player: with the default at first, and then with each possible answer.
 func (h *rehearsal) answer(q Question) (value.Value, error) {
 	h.hasAsked = true
 	if h.EveryWay == nil {
-		return q.Default, nil
+		return h.answerForSeed(q), nil
 	}
 	answers := PossibleAnswers(q)
 	if answers == nil {
 		return value.Value{}, errCannotTell
 	}
 	return answers[h.EveryWay.Index(int64(len(answers)))], nil
+}
+
+// answerForSeed gives the default, unless no try so far has proved anything. The default may be what cuts them short.
+func (h *rehearsal) answerForSeed(q Question) value.Value {
+	if h.seed == 0 || h.wasRefused {
+		return q.Default
+	}
+	answers := PossibleAnswers(q)
+	if len(answers) == 0 {
+		return q.Default
+	}
+	return answers[h.seed%uint64(len(answers))]
 }
