@@ -18,10 +18,22 @@ func (w *cardWriter) action(action *model.Action) {
 	speaker := phrase.Speaker{Trait: action.Holder, Action: action, Self: "the actor", NamesSteps: true}
 	w.say("", w.standing(speaker, action)...)
 	if action.About == "" {
-		w.say("What it does", phrase.Sentence(speaker.Effects(action.Body.Body)))
+		w.say("What it does", phrase.Sentence(speaker.Effects(ownStatements(action))))
 	}
 	w.add(parameters(speaker, action))
 	w.steps(speaker, action)
+}
+
+// ownStatements returns an action's body, less what it inherits.
+func ownStatements(action *model.Action) *model.Node {
+	body := *action.Body.Body
+	if depth := len(action.Lineage); depth > 1 {
+		inherited := action.Lineage[depth-2].Body.Body.Kids
+		body.Kids = slices.DeleteFunc(slices.Clone(body.Kids), func(statement *model.Node) bool {
+			return slices.ContainsFunc(inherited, func(other *model.Node) bool { return other.Pos == statement.Pos })
+		})
+	}
+	return &body
 }
 
 // summaryOf returns what an action's author says of it, or else what it extends or does.

@@ -296,7 +296,10 @@ func (b *binder) namesFromOutside(action *model.Action) map[*lang.Name]bool {
 func (s *scope) describeAction(v *lang.Value) {
 	switch v.Name.Text {
 	case "about":
-		s.action.About = s.plainText(v)
+		// What a built-in ruleset says of a family does not describe a user's heir.
+		if !s.Program.IsBuiltInText(v.Pos()) || s.Program.IsBuiltInText(s.action.Pos) {
+			s.action.About = s.plainText(v)
+		}
 	case "move":
 		s.action.Move = s.pure(s.condition(v.Value), "move")
 	case "targets":
