@@ -34,7 +34,7 @@ type Tryout struct {
 
 // A RuleUse says how often one modifier, hook or action of a trait came into play.
 type RuleUse struct {
-	Owner string   `json:"owner"` // the trait, a facet or grant of it, or a condition that it applies
+	Owner string   `json:"owner"` // the trait, a facet or grant of it, a condition that it applies, or a unit noun
 	Rule  string   `json:"rule"`  // its first line
 	Pos   diag.Pos `json:"-"`
 	// Applied is the number of fights in which it did so, out of the Of in which someone had it.

@@ -27,7 +27,7 @@ type ruleCount struct {
 	part   *model.Trait
 	rule   *model.Rule   // or else
 	action *model.Action // this
-	// isPassedOn says that the trait applies this part, so that anyone may hold it.
+	// isPassedOn says that anyone may have the rule: the trait applies this part, or the rule is a unit noun's.
 	isPassedOn bool
 
 	// seeds are those of the fights in which it applied.
@@ -52,6 +52,17 @@ func newRuleCounts(p *tryPlan) *ruleCounts {
 			c.byRule[rule] = add(part, rule.Header, rule.Pos)
 			c.byRule[rule].rule = rule
 		}
+	}
+	for _, rule := range p.unitRules {
+		// Each noun that inherits a rule has its own copy.
+		i := slices.IndexFunc(c.all, func(count *ruleCount) bool { return count.Pos == rule.Pos })
+		if i >= 0 {
+			c.byRule[rule] = c.all[i]
+			continue
+		}
+		count := add(p.trait, rule.Header, rule.Pos)
+		count.Owner, count.rule, count.isPassedOn = rule.Owner, rule, true
+		c.byRule[rule] = count
 	}
 	return c
 }
@@ -151,6 +162,8 @@ func (c *ruleCount) whyNever() string {
 		return "it is not a move, and nothing called it"
 	case c.wasWeighed:
 		return "it applied only while moves were being weighed"
+	case c.wasDeclined && c.mayBeOff():
+		return "its when was never true while " + c.Owner + " was on, and a rule does nothing while its trait is switched off"
 	case c.wasDeclined:
 		return "its when was never true"
 	case rule.Kind == model.On:
@@ -163,4 +176,10 @@ func (c *ruleCount) whyNever() string {
 		return rule.Action.Name() + "." + rule.Action.Steps[rule.Slot].Name + " never came up while it was on"
 	}
 	return rule.Action.Name() + " never came up while it was on"
+}
+
+// mayBeOff reports whether the rule belongs to a trait that may start switched off.
+func (c *ruleCount) mayBeOff() bool {
+	active := c.part.Specs[model.ActiveSpec].Default
+	return hasRule(c.part, c.rule) && active != nil && active.Body.Value != value.Bool(true)
 }

@@ -26,8 +26,10 @@ type tryPlan struct {
 	isPassedOn map[*model.Trait]bool
 	// actions has those that each of the parts gives.
 	actions map[*model.Trait][]*model.Action
-	bouts   []*bout
-	notes   []string
+	// unitRules are the user's rules for whole unit nouns that name the trait, as an aura's do.
+	unitRules []*model.Rule
+	bouts     []*bout
+	notes     []string
 	// isGivenByRules says that some rule applies the trait, and may set more up for it than a bout does.
 	isGivenByRules bool
 }
@@ -127,6 +129,22 @@ func (p *tryPlan) findParts(declared runtime.Declaration) {
 			}
 		}
 	}
+	for _, noun := range c.bound.Nouns {
+		for _, rule := range noun.Rules {
+			if !c.bound.Program.IsBuiltInText(rule.Pos) && (names(rule.When, p.trait) || names(rule.Body, p.trait)) {
+				p.unitRules = append(p.unitRules, rule)
+			}
+		}
+	}
+}
+
+// names reports whether a routine, which may be nil, names a trait.
+func names(routine *model.Routine, trait *model.Trait) bool {
+	isNamed := false
+	if routine != nil {
+		routine.Body.Walk(func(n *model.Node) { isNamed = isNamed || n.Value == trait.Value })
+	}
+	return isNamed
 }
 
 // A matchmaker declares the sheets and scenes of bouts.
