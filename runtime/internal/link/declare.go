@@ -95,6 +95,7 @@ func (l *linker) newDecl(item *lang.Decl) *Decl {
 
 func (l *linker) add(decl *Decl) {
 	l.setClaim(decl)
+	l.warnOfDie(decl)
 	isRival := func(d *Decl) bool {
 		return !d.dropped && family(d.Noun) == family(decl.Noun) && (d.Noun != "facet" || d.Owner == decl.Owner)
 	}
