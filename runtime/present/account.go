@@ -88,7 +88,7 @@ func (a *account) addStep(step *runtime.Happening, prefix string) {
 			if len(rolled) > 0 {
 				a.acted = true
 			}
-			if h.Detail != "+0" && h.Detail != "-0" {
+			if !isIdle(h) {
 				adjustments = append(adjustments, strings.Join(append([]string{h.String()}, rolled...), " "))
 			}
 		case "rounded":
@@ -110,6 +110,13 @@ func (a *account) addStep(step *runtime.Happening, prefix string) {
 		a.pending = append(a.pending, prefix+text)
 	}
 	a.add(rest[firstHook:], prefix)
+}
+
+// isIdle reports whether a modifier is seen to have changed nothing: it adds 0, or is a limit that the value is not at.
+func isIdle(modifier *runtime.Happening) bool {
+	isLimit := strings.HasPrefix(modifier.Detail, "at ")
+	isReached := strings.HasSuffix(modifier.Detail, " "+modifier.Value.Quoted())
+	return modifier.Detail == "+0" || modifier.Detail == "-0" || isLimit && !isReached
 }
 
 // valueBeforeHooks returns a step's value as it was before any hook adjusted it, or "" if it was rolled again.

@@ -34,6 +34,11 @@ func (n *Node) changes() []change {
 // settles reports whether a node is a modifier with a plain "=".
 func (n *Node) settles() bool { return n.Kind == Modifier && strings.HasPrefix(n.Detail, "=") }
 
+// isIdle reports whether a modifier changed nothing, as with +0 or a floor that the value was above.
+func (n *Node) isIdle() bool {
+	return n.Detail == "+0" || n.Detail == "-0" || !n.settles() && value.Identical(n.Was, n.Value)
+}
+
 // lastRoll returns the total of the dice that Faces gives, and the changes since. The total is none if there are no such dice.
 func (n *Node) lastRoll() (total value.Value, since []change) {
 	changes := n.changes()

@@ -105,7 +105,7 @@ func (n *Node) Modifiers() string {
 	var told []string
 	for _, c := range n.changes() {
 		switch {
-		case c.Kind == Modifier && c.Detail != "+0" && c.Detail != "-0":
+		case c.Kind == Modifier && !c.isIdle():
 			told = append(told, c.Line())
 		case c.Kind == Effect || c.Kind == Step:
 			told = append(told, c.by+" "+c.change())
