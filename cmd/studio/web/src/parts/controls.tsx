@@ -56,6 +56,31 @@ export function Choice(props: {
   );
 }
 
+/** A drop-down list. Each option is its value, and then the text that shows it. */
+export function Select(props: {
+  options: [string, string][];
+  chosen: string;
+  onChoose: (value: string) => void;
+  /** Needed unless it stands inside a label. */
+  label?: string;
+  class?: string;
+}): VNode {
+  return (
+    <select
+      class={props.class}
+      aria-label={props.label}
+      value={props.chosen}
+      onChange={(event) => props.onChoose(event.currentTarget.value)}
+    >
+      {props.options.map(([value, text]) => (
+        <option key={value} value={value}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
+
 export function Fault({ text }: { text: string }): VNode | null {
   return text ? (
     <p class="fault" role="alert">

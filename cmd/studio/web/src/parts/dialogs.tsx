@@ -7,7 +7,7 @@ import { useQuery } from "../hooks";
 import { openRecipe, recipes, slug } from "../recipes";
 import { isUsable, makeLink } from "../share";
 import { addFiles, files, freeName, games, isTaken, layer, removeFile, renameFile, useLine } from "../workspace";
-import { Dialog, Fault, onSubmit, TextField, words } from "./controls";
+import { Dialog, Fault, onSubmit, Select, TextField, words } from "./controls";
 
 interface Closes {
   onClose: () => void;
@@ -47,13 +47,7 @@ export function NewFileDialog(props: NewFileProps): VNode {
         <TextField label="Name" text={name} hint="Untitled" />
         <label class="field">
           Game
-          <select value={game} onChange={(event) => (picked.value = event.currentTarget.value)}>
-            {Object.entries(games).map(([id, title]) => (
-              <option key={id} value={id}>
-                {title}
-              </option>
-            ))}
-          </select>
+          <Select options={Object.entries(games)} chosen={game} onChoose={(id) => (picked.value = id)} />
         </label>
       </div>
       {props.alternatives?.(name.value.trim() || "Untitled")}

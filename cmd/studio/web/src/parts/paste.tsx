@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { files, freeName, notice, setFile } from "../workspace";
-import { Dialog, Fault, onSubmit, TextField } from "./controls";
+import { Dialog, Fault, onSubmit, Select, TextField } from "./controls";
 
 const tableFormats = {
   txt: "A list, with an entry on each line",
@@ -45,13 +45,7 @@ export function TableDialog({ file, onClose }: { file: string; onClose: () => vo
         </label>
         <label class="field">
           Read it as
-          <select value={ending} onChange={(event) => (picked.value = event.currentTarget.value)}>
-            {Object.entries(tableFormats).map(([id, about]) => (
-              <option key={id} value={id}>
-                {about}
-              </option>
-            ))}
-          </select>
+          <Select options={Object.entries(tableFormats)} chosen={ending} onChoose={(id) => (picked.value = id)} />
         </label>
         <Fault text={isRepeat ? "This file already has a table of that name." : ""} />
         <button class="primary" disabled={!isNamed || isRepeat || !pasted.value.trim()}>

@@ -5,7 +5,7 @@ import { anySeed, quoted, run, sweepFlags, type Finding } from "../commands";
 import { ask } from "../engine";
 import { Job } from "../hooks";
 import { ChartView } from "../parts/chart";
-import { Checkbox, Fault, JobStatus, onSubmit, TextField, type ViewProps } from "../parts/controls";
+import { Checkbox, Fault, JobStatus, onSubmit, Select, TextField, type ViewProps } from "../parts/controls";
 import { FindingView } from "../parts/output";
 import { fightOf, isFight, SidePicker } from "../parts/sides";
 import { download } from "../share";
@@ -138,16 +138,13 @@ function HouseRules({ overview }: ViewProps): VNode {
       <h2>What does a house rule change?</h2>
       {changed ? (
         <div class="row">
-          <select
+          <Select
             class="grow"
-            aria-label="House rule"
-            value={changed}
-            onChange={(event) => (houseRule.value = event.currentTarget.value)}
-          >
-            {others.map((name) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
+            label="House rule"
+            options={others.map((name) => [name, name])}
+            chosen={changed}
+            onChoose={(name) => (houseRule.value = name)}
+          />
           <button disabled={!overview} onClick={() => compare(changed, layer.value, fightOf(overview))}>
             Compare
           </button>

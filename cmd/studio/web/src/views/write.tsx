@@ -8,7 +8,7 @@ import { Editor } from "../editor/editor";
 import { ask, reasonOf, type CallOptions } from "../engine";
 import { openSave, replacing } from "../game";
 import { Job, useQuery } from "../hooks";
-import { Fault, FileButton, JobStatus, type ViewProps } from "../parts/controls";
+import { Fault, FileButton, JobStatus, Select, type ViewProps } from "../parts/controls";
 import { DeleteDialog, NewFileDialog, RenameDialog, ShareDialog } from "../parts/dialogs";
 import { MessageView } from "../parts/message";
 import { FindingView } from "../parts/output";
@@ -162,16 +162,13 @@ function Trials({ overview }: ViewProps): VNode {
       </button>
       {trait && (
         <div class="row">
-          <select
+          <Select
             class="grow"
-            aria-label="Trait"
-            value={trait}
-            onChange={(event) => (picked.value = event.currentTarget.value)}
-          >
-            {traits.map((name) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
+            label="Trait"
+            options={traits.map((name) => [name, name])}
+            chosen={trait}
+            onChoose={(name) => (picked.value = name)}
+          />
           <button
             title="Play it in fights, to find faults"
             onClick={() => void job.start("Trying", (options) => run(`:try ${trait}`, options))}
