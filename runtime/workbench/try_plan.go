@@ -131,15 +131,15 @@ func (p *tryPlan) findParts(declared runtime.Declaration) {
 	}
 	for _, noun := range c.bound.Nouns {
 		for _, rule := range noun.Rules {
-			if !c.bound.Program.IsBuiltInText(rule.Pos) && (names(rule.When, p.trait) || names(rule.Body, p.trait)) {
+			if !c.bound.Program.IsBuiltInText(rule.Pos) && (namesTrait(rule.When, p.trait) || namesTrait(rule.Body, p.trait)) {
 				p.unitRules = append(p.unitRules, rule)
 			}
 		}
 	}
 }
 
-// names reports whether a routine, which may be nil, names a trait.
-func names(routine *model.Routine, trait *model.Trait) bool {
+// namesTrait reports whether a routine, which may be nil, names a trait.
+func namesTrait(routine *model.Routine, trait *model.Trait) bool {
 	isNamed := false
 	if routine != nil {
 		routine.Body.Walk(func(n *model.Node) { isNamed = isNamed || n.Value == trait.Value })

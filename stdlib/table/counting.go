@@ -15,6 +15,10 @@ func (f *faults) recount(g *grid) {
 	for i, row := range g.rows {
 		keys[i] = row[0]
 	}
+	slip, repeats := miscount(keys)
+	if slip < 0 {
+		return
+	}
 	named := mentionsIn(g.header[0].Text)
 	if named == nil && isPlainKeyHeading(g.header[0]) {
 		for _, caption := range g.captions {
@@ -25,10 +29,9 @@ func (f *faults) recount(g *grid) {
 		low, high := m.bounds()
 		return m.isOneDie() && low == 1 && high == float64(len(keys))
 	})
-	slip, repeats := miscount(keys)
 	// With no dice to say otherwise, a skipped number is only a gap, and the keys can still be looked up.
 	isSure := hasSideForEach || named == nil && repeats && len(keys) >= longTable
-	if slip < 0 || !isSure {
+	if !isSure {
 		return
 	}
 	f.warn(keys[slip].Pos, "the key %s follows %s, so the %d rows are numbered afresh from 1", keys[slip].shown(), keys[slip-1].shown(), len(keys)).

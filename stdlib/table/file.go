@@ -52,7 +52,8 @@ func excerptOf(source *diag.Source, from, to string) (*diag.Source, error) {
 func fromMarkdownPage(source *diag.Source, part string) (*Table, error) {
 	p := page{source: source, isMarkdown: true}
 	p.read(markdownLines(source, slices.Concat(codeMarks, commentMarks)))
-	if p.surestKind(part) > plainList {
+	hasCode := slices.ContainsFunc(codeMarks, func(marks [2]string) bool { return strings.Contains(source.Text, marks[0]) })
+	if !hasCode || p.surestKind(part) > plainList {
 		return p.table(part)
 	}
 	withCode := page{source: source, isMarkdown: true}
@@ -65,13 +66,14 @@ func fromMarkdownPage(source *diag.Source, part string) (*Table, error) {
 
 func fromText(source *diag.Source, part string) (*Table, error) {
 	lines := linesOf(source)
-	p := page{source: source}
-	if part == "" && isSpreadsheet(lines) {
+	hasColumns := isSpreadsheet(lines)
+	if hasColumns && part == "" {
 		return fromSheet(source, part)
 	}
+	p := page{source: source}
 	p.read(lines)
-	if p.surestKind(part) == noBlock && isSpreadsheet(lines) {
-		return fromSheet(source, part)
+	if hasColumns && p.surestKind(part) == noBlock {
+		return fromSheet(source, part) // part may be one of its columns
 	}
 	return p.table(part)
 }

@@ -73,7 +73,7 @@ func (g *grid) tidy() {
 			row[0] = unstyled(row[0])
 		}
 	}
-	g.openEnds()
+	g.readOpenEnds()
 	g.nameColumns()
 }
 
@@ -92,8 +92,8 @@ func (g *grid) dropMarkup() {
 	g.dropBlankRows()
 }
 
-// openEnds reads a key such as "6-" as the rest of the numbers, if it lies beyond all the other keys on one side.
-func (g *grid) openEnds() {
+// readOpenEnds reads a key such as "6-" as the rest of the numbers, if it lies beyond all the other keys on one side.
+func (g *grid) readOpenEnds() {
 	for _, row := range g.rows {
 		if row == nil {
 			continue

@@ -50,7 +50,7 @@ func lacksTitle(part []textLine) bool {
 
 // addPlain adds a list that has an entry on each line.
 func (p *page) addPlain(lines []textLine) *block {
-	b := &block{kind: plainList, grid: grid{header: blankCells(1, lines[0].Pos), captions: p.captionsFrom(nil)}}
+	b := &block{kind: plainList, grid: grid{header: blankCells(1, lines[0].Pos)}}
 	titles := p.titlesOver(lines, b)
 	b.captions = p.captionsFrom(lines[:titles])
 	groups := 1
@@ -208,12 +208,7 @@ func standsOut(first textLine, rest []textLine) bool {
 
 // isOneColumn reports whether most rows of a spreadsheet have one cell. The others then hold the separator as text.
 func isOneColumn(records []record) bool {
-	wide := 0
-	for _, r := range records {
-		if r.count(field.filled) > 1 {
-			wide++
-		}
-	}
+	wide := count(records, func(r record) bool { return r.count(field.filled) > 1 })
 	return len(records) > 0 && 2*wide < len(records)
 }
 

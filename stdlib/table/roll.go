@@ -2,8 +2,8 @@ package table
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/cowl-lang/cowl/lang/diag"
@@ -40,7 +40,11 @@ func (r Roll) isOneDie() bool { return len(r.Terms) == 1 && r.Terms[0].Count() =
 // Its error is a [diag.Diagnostic] that says why the table cannot be rolled.
 func (t *Table) Roll() (Roll, error) {
 	if t.Weighted {
-		return Roll{Weights: weightsIn(t.grid().column(0))}, nil
+		weights := make([]value.Value, len(t.Rows))
+		for i, row := range t.Rows {
+			weights[i] = row.Key.Value
+		}
+		return Roll{Weights: weights}, nil
 	}
 	if len(t.spans) == 0 && !namesDice(t.KeyHeading) && !isWeightHeading(t.KeyHeading) {
 		return t.rollForWords()
@@ -123,7 +127,7 @@ func (t *Table) rollFromKeys() (Roll, error) {
 		return Roll{Terms: []dice.Term{term}, Plus: low - 1}, err
 	}
 	fault := notRolled(t.KeyHeading.Pos, "it names no dice, and keys from %d to %d are ambiguous: different dice make them", low, high)
-	even := "d" + strconv.FormatUint(uint64(high-low)+1, 10) + signed(low-1)
+	even := fmt.Sprintf("d%d%+d", uint64(high-low)+1, low-1)
 	if low > 1 && high%low == 0 && high > low {
 		return Roll{}, fault.WithFix("head its first column %dd%d, or %s to make every number as likely", low, high/low, even)
 	}
@@ -134,11 +138,4 @@ func guess(pos diag.Pos, format string, args ...any) *diag.Diagnostic {
 	warning := diag.New(pos, diag.Table, format, args...)
 	warning.Warning = true
 	return warning
-}
-
-func signed(n int64) string {
-	if n < 0 {
-		return strconv.FormatInt(n, 10)
-	}
-	return "+" + strconv.FormatInt(n, 10)
 }

@@ -23,11 +23,11 @@ func (t *Table) rollForWords() (Roll, error) {
 	g := t.grid()
 	var numeric []int
 	for column := 1; column < len(g.header); column++ {
-		heading := g.header[column]
-		numbers, ranges := countNumbers(g.column(column))
-		isRolls := namesDice(heading) || strings.EqualFold(heading.Text, "roll") || ranges > 0 && keysRunOn(g.column(column))
+		heading, cells := g.header[column], g.column(column)
+		numbers, ranges := countNumbers(cells)
+		isRolls := namesDice(heading) || strings.EqualFold(heading.Text, "roll") || ranges > 0 && keysRunOn(cells)
 		if isRolls && numbers+ranges == len(t.Rows) {
-			return t.rollOn(heading, slices.Concat(g.column(column)...))
+			return t.rollOn(heading, slices.Concat(cells...))
 		}
 		if 2*(numbers+ranges) > len(t.Rows) || namesDice(heading) {
 			numeric = append(numeric, column)
@@ -36,7 +36,7 @@ func (t *Table) rollForWords() (Roll, error) {
 	if heading, rolls := g.rollsBetweenBounds(); rolls != nil {
 		return t.rollOn(heading, rolls)
 	}
-	return t.rollBeside(g, numeric)
+	return t.rollWithNumberColumns(g, numeric)
 }
 
 // Words in a heading that tell what a column's numbers are.
@@ -54,8 +54,8 @@ func hasWord(heading Cell, words []string) bool {
 	})
 }
 
-// rollBeside returns the roll for a table of words, given its columns of numbers. One of them may hold weights.
-func (t *Table) rollBeside(g *grid, numeric []int) (Roll, error) {
+// rollWithNumberColumns returns the roll for a table of words, given its columns of numbers. One of them may hold weights.
+func (t *Table) rollWithNumberColumns(g *grid, numeric []int) (Roll, error) {
 	const ifWeights = "if they are weights, move the column to the front and head it weight; " +
 		"if not, number the rows in a new first column"
 	var unknown []Cell
